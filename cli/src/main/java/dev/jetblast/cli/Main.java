@@ -1,0 +1,37 @@
+package dev.jetblast.cli;
+
+import dev.jetblast.DriverException;
+import dev.jetblast.cli.npy.NpyException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point. Exit status: 0 on success, 1 if the work failed, 2 for a bad command line. */
+@Command(
+    name = "jetblast",
+    description = "A tuned BLAS on CUDA, OpenCL and the CPU.",
+    subcommands = {DevicesCommand.class, GemmCommand.class, BenchCommand.class})
+public final class Main {
+  @Option(names = {"-h", "--help"}, usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
+  boolean help;
+
+  public static void main(String[] arguments) {
+    System.exit(commandLine().execute(arguments));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        // A file name may begin with an at sign.
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExecutionExceptionHandler(
+            (failure, command, _) -> {
+              if (failure instanceof NpyException || failure instanceof IllegalArgumentException || failure instanceof DriverException) {
+                command.getErr().println("jetblast: " + failure.getMessage());
+                return 1;
+              }
+              throw failure;
+            });
+  }
+}

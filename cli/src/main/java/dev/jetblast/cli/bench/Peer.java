@@ -1,0 +1,156 @@
+package dev.jetblast.cli.bench;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.jetblast.Backend;
+import dev.jetblast.DeviceBuffer;
+import dev.jetblast.ElementType;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * Another BLAS, working on a site's queue and buffers. All three take the reference's arguments in
+ * the reference's order, so a case lists them once and this class spells them for each.
+ *
+ * @param context cuBLAS's handle, or the address of CLBlast's queue
+ */
+record Peer(Kind kind, Library library, Site site, MemorySegment context) {
+  /** The peers, and the files they come in. */
+  enum Kind {
+    CUBLAS("cuBLAS", Backend.CUDA, "libcublas.so.13 libcublas.so.12 /usr/local/cuda/lib64/libcublas.so cublas64_13.dll cublas64_12.dll"),
+    CLBLAST("CLBlast", Backend.OPENCL, "libclblast.so.1 clblast.dll libclblast.dylib"),
+    OPENBLAS("OpenBLAS", Backend.CPU, "libopenblas.so.0 libopenblas.dll libopenblas.dylib");
+
+    final String title;
+    final Backend backend;
+    private final String files;
+
+    Kind(String title, Backend backend, String files) {
+      this.title = title;
+      this.backend = backend;
+      this.files = files;
+    }
+
+    Optional<Library> load() {
+      return Library.load(files.split(" ", -1));
+    }
+  }
+
+  /** An option, with its number in CBLAS and CLBlast, and in cuBLAS. */
+  enum Flag {
+    COLUMN_MAJOR(102, -1),
+    NO_TRANSPOSE(111, 0),
+    TRANSPOSE(112, 1),
+    LOWER(122, 0),
+    NON_UNIT(131, 0),
+    LEFT(141, 0);
+
+    private final int standard;
+    private final int cublas;
+
+    Flag(int standard, int cublas) {
+      this.standard = standard;
+      this.cublas = cublas;
+    }
+  }
+
+  /** A size that is 64 bits wide in every peer. Other {@code Long} values are narrowed to suit. */
+  record Wide(long value) {}
+
+  /** A buffer from an element on. */
+  record From(DeviceBuffer<?> buffer, long offset) {}
+
+  static Peer open(Kind kind, Library library, Site site) {
+    MemorySegment slot = Arena.ofAuto().allocate(JAVA_LONG);
+    if (kind == Kind.CUBLAS) {
+      DeviceCopy.makeContextCurrent(site);
+      library.call("cublasCreate_v2", slot);
+      MemorySegment handle = MemorySegment.ofAddress(slot.get(JAVA_LONG, 0));
+      library.call("cublasSetStream_v2", handle, site.blas.queueHandle());
+      return new Peer(kind, library, site, handle);
+    }
+    if (kind == Kind.CLBLAST) {
+      slot.set(JAVA_LONG, 0, site.blas.queueHandle());
+    }
+    return new Peer(kind, library, site, slot);
+  }
+
+  /** Binds a routine by its name without the type's letter; a {@code Double} is a factor. */
+  Runnable routine(ElementType type, String routine, Object... arguments) {
+    return function(name(type, routine), type, arguments);
+  }
+
+  String name(ElementType type, String routine) {
+    String letter =
+        switch (type.toString()) {
+          case "F32" -> "S";
+          case "F64" -> "D";
+          case "C32" -> "C";
+          case "C64" -> "Z";
+          default -> throw new Library.RefusedException("no " + type);
+        };
+    boolean index = routine.equals("amax");
+    return switch (kind) {
+      case CUBLAS ->
+          "cublas" + (index ? "I" + letter.toLowerCase(Locale.ROOT) : letter) + routine + (routine.contains("Batched") || routine.equals("geam") ? "" : "_v2");
+      case CLBLAST -> "CLBlast" + (index ? "i" : "") + letter + routine;
+      case OPENBLAS -> "cblas_" + (index ? "i" : "") + letter.toLowerCase(Locale.ROOT) + routine;
+    };
+  }
+
+  /** Binds a function by its whole name. */
+  Runnable function(String name, ElementType type, Object... arguments) {
+    return library.bind(name, kind != Kind.OPENBLAS, spell(type, arguments));
+  }
+
+  List<Object> spell(ElementType type, Object... arguments) {
+    List<Object> spelled = new ArrayList<>();
+    if (kind == Kind.CUBLAS) {
+      spelled.add(context);
+    }
+    for (Object argument : arguments) {
+      spelled.addAll(
+          switch (argument) {
+            case Flag flag when kind != Kind.CUBLAS -> List.of(flag.standard);
+            case Flag flag -> flag.cublas < 0 ? List.of() : List.of(flag.cublas);
+            case Long size when kind != Kind.CLBLAST -> List.of(Math.toIntExact(size));
+            case Wide size -> List.of(size.value);
+            case Double factor -> List.of(factor(type, factor));
+            case DeviceBuffer<?> buffer -> buffer(buffer, 0);
+            case From from -> buffer(from.buffer, from.offset);
+            default -> List.of(argument);
+          });
+    }
+    if (kind == Kind.CLBLAST) {
+      spelled.addAll(List.of(context, MemorySegment.NULL));
+    }
+    return spelled;
+  }
+
+  private List<Object> buffer(DeviceBuffer<?> buffer, long offset) {
+    long bytes = offset * buffer.type().bytes();
+    return switch (kind) {
+      case CUBLAS -> List.of(buffer.handle() + bytes);
+      case CLBLAST -> List.of(buffer.handle(), offset);
+      case OPENBLAS -> List.of(buffer.segment().address() + bytes);
+    };
+  }
+
+  private Object factor(ElementType type, double value) {
+    boolean isDouble = type == ElementType.F64 || type == ElementType.C64;
+    if (kind != Kind.CUBLAS && !type.isComplex()) {
+      return isDouble ? (Object) value : (Object) (float) value;
+    }
+    MemorySegment pair =
+        isDouble ? Arena.ofAuto().allocateFrom(JAVA_DOUBLE, value, 0) : Arena.ofAuto().allocateFrom(JAVA_FLOAT, (float) value, 0);
+    MemoryLayout part = isDouble ? JAVA_DOUBLE : JAVA_FLOAT;
+    return kind == Kind.CLBLAST ? new Library.Struct(MemoryLayout.structLayout(part, part), pair) : pair;
+  }
+}

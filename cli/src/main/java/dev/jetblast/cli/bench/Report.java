@@ -1,0 +1,119 @@
+package dev.jetblast.cli.bench;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.jetblast.Device;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The results of a run, as tables and as JSON. */
+public final class Report {
+  private final Suite suite;
+  private final Device device;
+  private final List<String> missingPeers;
+  private final List<Result> results = new ArrayList<>();
+
+  public Report(Suite suite, Device device, List<String> missingPeers) {
+    this.suite = suite;
+    this.device = device;
+    this.missingPeers = missingPeers;
+  }
+
+  public void add(Result result) {
+    results.add(result);
+  }
+
+  /** Whether Jetblast passed the check of every case. */
+  public boolean allRight() {
+    return results.stream().noneMatch(result -> result.problems().containsKey(Result.JETBLAST));
+  }
+
+  public void print(PrintWriter out) {
+    out.println("Suite " + suite + " on " + device + ": " + String.join(", ", device.features()));
+    missingPeers.forEach(peer -> out.println(peer + ": missing"));
+    out.println("Medians with their spread; in brackets, Jetblast's speed over the other's.");
+    results.stream()
+        .collect(Collectors.groupingBy(Result::group, LinkedHashMap::new, Collectors.toList()))
+        .forEach((group, rows) -> printTable(out, cells(group, rows)));
+    out.println();
+    out.println(allRight() ? "All of Jetblast's results were right." : "Jetblast gave a WRONG result.");
+  }
+
+  private static List<List<String>> cells(String group, List<Result> rows) {
+    List<String> contenders =
+        rows.stream()
+            .flatMap(row -> Stream.concat(row.timings().keySet().stream(), row.problems().keySet().stream()))
+            .distinct()
+            .toList();
+    List<List<String>> table = new ArrayList<>();
+    table.add(line(group + ", " + rows.getFirst().unit(), contenders.stream()));
+    rows.forEach(row -> table.add(line(row.label(), contenders.stream().map(name -> cell(row, name)))));
+    if (rows.size() > 1) {
+      table.add(line("geometric mean", contenders.stream().map(name -> mean(rows, name))));
+    }
+    return table;
+  }
+
+  private static List<String> line(String first, Stream<String> rest) {
+    return Stream.concat(Stream.of(first), rest).toList();
+  }
+
+  private static String cell(Result row, String name) {
+    Result.Timing timing = row.timings().get(name);
+    if (timing == null) {
+      return row.problems().getOrDefault(name, "-");
+    }
+    return String.format(Locale.ROOT, timing.value() < 100 ? "%.1f ~%.0f%%" : "%.0f ~%.0f%%", timing.value(), 100 * timing.spread())
+        + ratio(name, timing.ratio());
+  }
+
+  private static String mean(List<Result> rows, String name) {
+    double sum = 0;
+    for (Result row : rows) {
+      Result.Timing timing = row.timings().get(name);
+      if (timing == null) {
+        return "";
+      }
+      sum += Math.log(timing.ratio());
+    }
+    return ratio(name, Math.exp(sum / rows.size()));
+  }
+
+  private static String ratio(String name, double ratio) {
+    return name.equals(Result.JETBLAST) ? "" : String.format(Locale.ROOT, " (%.2f)", ratio);
+  }
+
+  private static void printTable(PrintWriter out, List<List<String>> table) {
+    int[] widths =
+        IntStream.range(0, table.getFirst().size())
+            .map(column -> table.stream().mapToInt(line -> line.get(column).length()).max().orElse(0))
+            .toArray();
+    out.println();
+    for (List<String> line : table) {
+      out.print(line.getFirst() + " ".repeat(widths[0] - line.getFirst().length()));
+      for (int column = 1; column < widths.length; column++) {
+        out.print(" ".repeat(2 + widths[column] - line.get(column).length()) + line.get(column));
+      }
+      out.println();
+    }
+  }
+
+  public void writeJson(Path file) throws IOException {
+    Map<String, Object> document = new LinkedHashMap<>();
+    document.put("suite", suite.toString());
+    document.put("device", device.id());
+    document.put("name", device.name());
+    document.put("features", device.features());
+    document.put("missingPeers", missingPeers);
+    document.put("results", results);
+    new ObjectMapper().writerWithDefaultPrettyPrinter().writeValue(file.toFile(), document);
+  }
+}

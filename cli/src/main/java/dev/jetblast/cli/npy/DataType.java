@@ -1,0 +1,79 @@
+package dev.jetblast.cli.npy;
+
+import dev.jetblast.ElementType;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+
+/** The NumPy types that Jetblast computes in, from the narrowest to the widest. */
+public enum DataType {
+  FLOAT16("f2", 2, 1),
+  FLOAT32("f4", 4, 1),
+  FLOAT64("f8", 8, 1),
+  COMPLEX64("c8", 4, 2),
+  COMPLEX128("c16", 8, 2);
+
+  final String code;
+  final int componentBytes;
+  final int components;
+
+  DataType(String code, int componentBytes, int components) {
+    this.code = code;
+    this.componentBytes = componentBytes;
+    this.components = components;
+  }
+
+  public ElementType element() {
+    return switch (this) {
+      case FLOAT16 -> ElementType.F16;
+      case FLOAT32 -> ElementType.F32;
+      case FLOAT64 -> ElementType.F64;
+      case COMPLEX64 -> ElementType.C32;
+      case COMPLEX128 -> ElementType.C64;
+    };
+  }
+
+  public int bytes() {
+    return componentBytes * components;
+  }
+
+  /** The narrowest type that holds the values of both. */
+  public DataType promotedWith(DataType other) {
+    for (DataType type : values()) {
+      if (type.componentBytes >= Math.max(componentBytes, other.componentBytes) && type.components >= Math.max(components, other.components)) {
+        return type;
+      }
+    }
+    return COMPLEX128;
+  }
+
+  double load(MemorySegment data, long component, boolean swapped) {
+    return switch (componentBytes) {
+      case 2 -> {
+        short bits = data.getAtIndex(ValueLayout.JAVA_SHORT_UNALIGNED, component);
+        yield Float.float16ToFloat(swapped ? Short.reverseBytes(bits) : bits);
+      }
+      case 4 -> {
+        int bits = data.getAtIndex(ValueLayout.JAVA_INT_UNALIGNED, component);
+        yield Float.intBitsToFloat(swapped ? Integer.reverseBytes(bits) : bits);
+      }
+      default -> {
+        long bits = data.getAtIndex(ValueLayout.JAVA_LONG_UNALIGNED, component);
+        yield Double.longBitsToDouble(swapped ? Long.reverseBytes(bits) : bits);
+      }
+    };
+  }
+
+  void store(MemorySegment data, long component, double value) {
+    switch (componentBytes) {
+      case 2 -> data.setAtIndex(ValueLayout.JAVA_SHORT_UNALIGNED, component, Float.floatToFloat16((float) value));
+      case 4 -> data.setAtIndex(ValueLayout.JAVA_FLOAT_UNALIGNED, component, (float) value);
+      default -> data.setAtIndex(ValueLayout.JAVA_DOUBLE_UNALIGNED, component, value);
+    }
+  }
+
+  /** NumPy's mark for the host's byte order. */
+  static char nativeOrderMark() {
+    return ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN) ? '<' : '>';
+  }
+}

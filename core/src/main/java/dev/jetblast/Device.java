@@ -1,0 +1,127 @@
+package dev.jetblast;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * A processor that routines can run on. Instances are unique, hold nothing that needs closing, and
+ * may be shared between threads.
+ *
+ * {@snippet :
+ * try (Blas blas = Device.best().open()) {
+ *   DeviceVector<F32> x = blas.upload(new float[] {1, 2, 3}).asVector();
+ * }
+ * }
+ */
+public abstract sealed class Device permits CpuDevice, GpuDevice {
+  private static final String VARIABLE = "JETBLAST_DEVICE";
+
+  Device() {}
+
+  /**
+   * Returns the device that the environment variable {@code JETBLAST_DEVICE} names; without it, the
+   * first CUDA GPU, else the first OpenCL GPU, else the CPU.
+   *
+   * @return the device
+   * @throws IllegalArgumentException if the variable names no device that is present
+   */
+  public static Device best() {
+    String named = System.getenv(VARIABLE);
+    if (named != null && !named.isBlank()) {
+      try {
+        return of(named.strip());
+      } catch (IllegalArgumentException absent) {
+        throw new IllegalArgumentException(VARIABLE + ": " + absent.getMessage(), absent);
+      }
+    }
+    for (Backend backend : List.of(Backend.CUDA, Backend.OPENCL)) {
+      for (Device device : Discovery.of(backend).devices()) {
+        if (device.isGpu()) {
+          return device;
+        }
+      }
+    }
+    return of("cpu");
+  }
+
+  /**
+   * Finds a device by its id, loading no other back end, and never falling back to another device.
+   *
+   * @param id {@code cpu}, {@code opencl:N} or {@code cuda:N}
+   * @return the device
+   * @throws IllegalArgumentException if it is not present; the message says why
+   */
+  public static Device of(String id) {
+    for (Backend backend : Backend.values()) {
+      if (id.startsWith(Discovery.prefix(backend))) {
+        Discovery found = Discovery.of(backend);
+        for (Device device : found.devices()) {
+          if (device.id().equals(id)) {
+            return device;
+          }
+        }
+        String present = found.devices().stream().map(Device::id).collect(Collectors.joining(", "));
+        throw new IllegalArgumentException(
+            "there is no device " + id + ": " + whyUnavailable(backend).orElse("this back end has " + present));
+      }
+    }
+    throw new IllegalArgumentException("'" + id + "' is not a device id; use cpu, opencl:N or cuda:N");
+  }
+
+  /** {@return every device that is present: CUDA's, then OpenCL's, then the CPU} */
+  public static List<Device> all() {
+    return Arrays.stream(Backend.values()).flatMap(backend -> Discovery.of(backend).devices().stream()).toList();
+  }
+
+  /**
+   * Explains a back end that has no devices.
+   *
+   * @param backend the back end
+   * @return the reason, in words for the user; empty if it has devices
+   */
+  public static Optional<String> whyUnavailable(Backend backend) {
+    return Optional.ofNullable(Discovery.of(backend).problem());
+  }
+
+  /** {@return the id: {@code cpu}, {@code opencl:N} or {@code cuda:N}} */
+  public abstract String id();
+
+  /** {@return the kind of device} */
+  public abstract Backend backend();
+
+  /** {@return the maker's name for the device} */
+  public abstract String name();
+
+  /** {@return whether it is a GPU; an OpenCL device may be a CPU} */
+  public abstract boolean isGpu();
+
+  /** {@return the size of its memory in bytes} */
+  public abstract long memoryBytes();
+
+  /** {@return short notes for people on its units, driver and so on; the wording may change} */
+  public abstract List<String> features();
+
+  /**
+   * Says whether buffers of a type can be made. Only F64 and C64 can be missing, on OpenCL.
+   *
+   * @param type the element type
+   * @return whether the device computes in it
+   */
+  public abstract boolean supports(ElementType type);
+
+  /**
+   * Opens a new queue. All queues opened this way share their buffers and compiled kernels.
+   *
+   * @return the queue, which the caller closes
+   * @throws DriverException if the driver fails
+   */
+  public abstract Blas open();
+
+  /** {@return the id and the name} */
+  @Override
+  public String toString() {
+    return id() + " (" + name() + ")";
+  }
+}

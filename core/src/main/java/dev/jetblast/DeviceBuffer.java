@@ -1,0 +1,226 @@
+package dev.jetblast;
+
+import dev.jetblast.internal.cpu.HostMemory;
+import dev.jetblast.internal.gpu.GpuMemory;
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.routine.Extents;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * A run of elements on a device. Routines work on views of it, which cost nothing to make.
+ *
+ * <p>A buffer belongs to the {@link Blas} that made it: its transfers take their turn in that queue,
+ * and it is closed with that queue at the latest. Other queues of the device may use it; order them
+ * with {@link Blas#waitFor}. Offsets and lengths count elements. In arrays, a complex element is two
+ * values, the real part first. A view that would reach outside the buffer is refused with an {@link
+ * IllegalArgumentException}.
+ *
+ * @param <T> the element type
+ */
+public final class DeviceBuffer<T extends ElementType> implements AutoCloseable {
+  final Executor executor;
+  final Memory memory;
+  private final Resources owner;
+  private final T type;
+
+  DeviceBuffer(Resources owner, Executor executor, T type, Memory memory) {
+    this.owner = owner;
+    this.executor = executor;
+    this.type = type;
+    this.memory = memory;
+    owner.add(this, memory::close);
+  }
+
+  /** {@return the element type} */
+  public T type() {
+    return type;
+  }
+
+  /** {@return the number of elements} */
+  public long length() {
+    return memory.bytes() / type.bytes();
+  }
+
+  /** {@return the whole buffer as a vector} */
+  public DeviceVector<T> asVector() {
+    return asVector(0, length(), 1);
+  }
+
+  /**
+   * Views evenly spaced elements as a vector.
+   *
+   * @param offset the position of the element that lies first in the buffer
+   * @param length the number of elements
+   * @param increment the step; as in BLAS, a negative one makes the vector start at its far end
+   * @return the view
+   */
+  public DeviceVector<T> asVector(long offset, long length, long increment) {
+    return new DeviceVector<>(this, Extents.vector(memory, type.precision, offset, length, increment));
+  }
+
+  /**
+   * Views the start of the buffer as a row-major matrix without gaps.
+   *
+   * @param rows the number of rows
+   * @param columns the number of columns
+   * @return the view
+   */
+  public DeviceMatrix<T> asRowMajor(long rows, long columns) {
+    return asMatrix(Layout.ROW_MAJOR, 0, rows, columns, columns);
+  }
+
+  /**
+   * Views the start of the buffer as a column-major matrix without gaps.
+   *
+   * @param rows the number of rows
+   * @param columns the number of columns
+   * @return the view
+   */
+  public DeviceMatrix<T> asColumnMajor(long rows, long columns) {
+    return asMatrix(Layout.COLUMN_MAJOR, 0, rows, columns, rows);
+  }
+
+  /**
+   * Views part of the buffer as a matrix.
+   *
+   * @param layout whether rows or columns are adjacent
+   * @param offset the position of the first element
+   * @param rows the number of rows
+   * @param columns the number of columns
+   * @param leadingDimension the step from row to row if row-major, else from column to column
+   * @return the view
+   */
+  public DeviceMatrix<T> asMatrix(Layout layout, long offset, long rows, long columns, long leadingDimension) {
+    return new DeviceMatrix<>(
+        this, layout, Extents.matrix(memory, type.precision, layout.isRowMajor(), offset, rows, columns, leadingDimension));
+  }
+
+  /**
+   * Views the start of the buffer as matrices that follow each other without gaps. For other
+   * arrangements, see {@link DeviceMatrix#batch(long, long)}.
+   *
+   * @param layout whether rows or columns are adjacent
+   * @param count the number of matrices
+   * @param rows the rows of each
+   * @param columns the columns of each
+   * @return the view
+   */
+  public MatrixBatch<T> asBatch(Layout layout, long count, long rows, long columns) {
+    return new MatrixBatch<>(
+        this, layout, Extents.compactBatch(memory, type.precision, layout.isRowMajor(), count, rows, columns));
+  }
+
+  /**
+   * Overwrites elements, rounding the values to the element type. Does not wait for the queue, yet
+   * the array may be changed as soon as this returns.
+   *
+   * @param offset the position of the first element to overwrite
+   * @param values the new values
+   */
+  public void write(long offset, float[] values) {
+    HostArrays.encode(MemorySegment.ofArray(values), Precision.F32, type.precision, stored -> write(offset, stored));
+  }
+
+  /**
+   * Overwrites elements, as {@link #write(long, float[])} does.
+   *
+   * @param offset the position of the first element to overwrite
+   * @param values the new values
+   */
+  public void write(long offset, double[] values) {
+    HostArrays.encode(MemorySegment.ofArray(values), Precision.F64, type.precision, stored -> write(offset, stored));
+  }
+
+  /**
+   * Overwrites elements with a segment's bytes. Does not wait for the queue, yet the segment may be
+   * changed or freed as soon as this returns.
+   *
+   * @param offset the position of the first element to overwrite
+   * @param source whole elements in their stored form and the host's byte order
+   */
+  public void write(long offset, MemorySegment source) {
+    requireRange(offset, source);
+    if (!memory.isWritable()) {
+      throw new IllegalArgumentException("the buffer's memory is read-only");
+    }
+    executor.write(source, memory, offset * type.bytes());
+  }
+
+  /**
+   * Waits for the queue, then fills a segment with elements in their stored form.
+   *
+   * @param offset the position of the first element to read
+   * @param target room for a whole number of elements
+   */
+  public void read(long offset, MemorySegment target) {
+    requireRange(offset, target);
+    executor.read(memory, offset * type.bytes(), target);
+  }
+
+  private void requireRange(long offset, MemorySegment segment) {
+    requireOpen();
+    Extents.vector(memory, type.precision, offset, Extents.elements(type.precision, segment.byteSize()), 1);
+  }
+
+  /**
+   * Waits for the queue, then returns all elements.
+   *
+   * @return the values, exactly
+   * @throws IllegalArgumentException for F64 and C64, which would be rounded
+   */
+  public float[] toFloatArray() {
+    return asVector().toFloatArray();
+  }
+
+  /** {@return all elements, exactly, after waiting for the queue} */
+  public double[] toDoubleArray() {
+    return asVector().toDoubleArray();
+  }
+
+  /**
+   * Returns the CUDA device pointer or the {@code cl_mem}, for the caller's own kernels. Work on it
+   * that is not in the owning queue must be done before the buffer is closed.
+   *
+   * @return the handle, valid until this buffer is closed
+   * @throws UnsupportedOperationException on {@code cpu}
+   */
+  public long handle() {
+    requireOpen();
+    if (memory instanceof GpuMemory onDevice) {
+      return onDevice.handle();
+    }
+    throw new UnsupportedOperationException("a buffer of the cpu device has a segment, not a handle");
+  }
+
+  /**
+   * Returns the memory of a buffer on {@code cpu}, without a copy.
+   *
+   * @return the segment, valid until this buffer is closed
+   * @throws UnsupportedOperationException on other devices
+   */
+  public MemorySegment segment() {
+    if (memory instanceof HostMemory onHost) {
+      return onHost.segment();
+    }
+    throw new UnsupportedOperationException("a buffer on CUDA or OpenCL has a handle, not a segment");
+  }
+
+  private void requireOpen() {
+    if (!memory.isOpen()) {
+      throw new IllegalStateException("the buffer is closed");
+    }
+  }
+
+  /** Frees the buffer once the calls already queued on it are done. Wrapped memory is not freed. */
+  @Override
+  public void close() {
+    owner.release(this);
+  }
+
+  @Override
+  public String toString() {
+    return type + " buffer of " + length();
+  }
+}

@@ -1,0 +1,91 @@
+package dev.jetblast;
+
+import dev.jetblast.internal.operation.Batch;
+import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.Extents;
+
+/**
+ * A dense matrix in a buffer.
+ *
+ * @param <T> the element type
+ */
+public final class DeviceMatrix<T extends ElementType> extends MatrixOperand<T> {
+  DeviceMatrix(DeviceBuffer<T> buffer, Layout layout, View view) {
+    super(buffer, layout, view);
+  }
+
+  @Override
+  public DeviceMatrix<T> transposed() {
+    return new DeviceMatrix<>(buffer, layout.transposed(), view.transposed());
+  }
+
+  @Override
+  public DeviceMatrix<T> conjugated() {
+    return new DeviceMatrix<>(buffer, layout, view.conjugated());
+  }
+
+  @Override
+  public DeviceMatrix<T> adjoint() {
+    return transposed().conjugated();
+  }
+
+  @Override
+  public DeviceMatrix<T> block(long row, long column, long rows, long columns) {
+    return new DeviceMatrix<>(buffer, layout, Extents.block(view, row, column, rows, columns));
+  }
+
+  /**
+   * Views one row.
+   *
+   * @param row its index
+   * @return the view
+   */
+  public DeviceVector<T> row(long row) {
+    return new DeviceVector<>(buffer, Extents.block(view, row, 0, 1, columns()).transposed());
+  }
+
+  /**
+   * Views one column.
+   *
+   * @param column its index
+   * @return the view
+   */
+  public DeviceVector<T> column(long column) {
+    return new DeviceVector<>(buffer, Extents.block(view, 0, column, rows(), 1));
+  }
+
+  /** {@return the main diagonal as a vector} */
+  public DeviceVector<T> diagonal() {
+    long length = Math.min(rows(), columns());
+    return new DeviceVector<>(
+        buffer, view.reshaped(view.offset(), length, 1, view.rowStride() + view.columnStride(), length));
+  }
+
+  /**
+   * Repeats this view at even steps.
+   *
+   * @param count the number of items, of which this matrix is the first
+   * @param stride the step between items in elements; 0 repeats one input for all
+   * @return the batch
+   * @throws IllegalArgumentException if an item lies outside the buffer
+   */
+  public MatrixBatch<T> batch(long count, long stride) {
+    return new MatrixBatch<>(buffer, layout, Extents.batch(view, new Batch.Strided(count, stride)));
+  }
+
+  /**
+   * Repeats this view at listed places.
+   *
+   * @param offsets for each item, how far it lies behind this matrix
+   * @return the batch
+   * @throws IllegalArgumentException if an item lies outside the buffer
+   */
+  public MatrixBatch<T> batch(Offsets offsets) {
+    return new MatrixBatch<>(buffer, layout, Extents.batch(view, new Batch.Listed(offsets.table)));
+  }
+
+  @Override
+  public String toString() {
+    return buffer.type() + " matrix of " + rows() + "x" + columns();
+  }
+}

@@ -1,0 +1,60 @@
+package dev.jetblast;
+
+import dev.jetblast.internal.operation.Batch;
+import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.Extents;
+
+/**
+ * Evenly spaced elements of a buffer.
+ *
+ * @param <T> the element type
+ */
+public final class DeviceVector<T extends ElementType> extends VectorOperand<T> {
+  DeviceVector(DeviceBuffer<T> buffer, View view) {
+    super(buffer, view);
+  }
+
+  @Override
+  public DeviceVector<T> conjugated() {
+    return new DeviceVector<>(buffer, view.conjugated());
+  }
+
+  /**
+   * Views part of this vector.
+   *
+   * @param first the index of the part's first element
+   * @param length its number of elements
+   * @return the view
+   */
+  public DeviceVector<T> slice(long first, long length) {
+    return new DeviceVector<>(buffer, Extents.block(view, first, 0, length, 1));
+  }
+
+  /**
+   * Repeats this view at even steps.
+   *
+   * @param count the number of items, of which this vector is the first
+   * @param stride the step between items in elements; 0 repeats one input for all
+   * @return the batch
+   * @throws IllegalArgumentException if an item lies outside the buffer
+   */
+  public VectorBatch<T> batch(long count, long stride) {
+    return new VectorBatch<>(buffer, Extents.batch(view, new Batch.Strided(count, stride)));
+  }
+
+  /**
+   * Repeats this view at listed places.
+   *
+   * @param offsets for each item, how far it lies behind this vector
+   * @return the batch
+   * @throws IllegalArgumentException if an item lies outside the buffer
+   */
+  public VectorBatch<T> batch(Offsets offsets) {
+    return new VectorBatch<>(buffer, Extents.batch(view, new Batch.Listed(offsets.table)));
+  }
+
+  @Override
+  public String toString() {
+    return buffer.type() + " vector of " + length();
+  }
+}

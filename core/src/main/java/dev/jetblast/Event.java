@@ -1,0 +1,45 @@
+package dev.jetblast;
+
+import dev.jetblast.internal.gpu.GpuEvent;
+import dev.jetblast.internal.operation.Completion;
+
+/** A point in a queue, from {@link Blas#event}. It is closed with its queue at the latest. */
+public final class Event implements AutoCloseable {
+  final Completion completion;
+  private final Resources owner;
+
+  Event(Resources owner, Completion completion) {
+    this.owner = owner;
+    this.completion = completion;
+    owner.add(this, completion::close);
+  }
+
+  /** {@return whether all calls before the event are done; does not wait} */
+  public boolean isComplete() {
+    return completion.isComplete();
+  }
+
+  /** Waits until all calls before the event are done. */
+  public void await() {
+    completion.await();
+  }
+
+  /**
+   * Returns the {@code CUevent} or {@code cl_event}, which stays ours.
+   *
+   * @return the handle, valid until this event is closed
+   * @throws UnsupportedOperationException on {@code cpu}
+   */
+  public long handle() {
+    if (completion instanceof GpuEvent event) {
+      return event.handle();
+    }
+    throw new UnsupportedOperationException("an event of the cpu device has no native handle");
+  }
+
+  /** Releases the event. Queues that were told to wait for it still do. */
+  @Override
+  public void close() {
+    owner.release(this);
+  }
+}

@@ -1,0 +1,132 @@
+package dev.jetblast;
+
+import dev.jetblast.internal.driver.Adapter;
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.driver.opencl.OpenClAdapter;
+import dev.jetblast.internal.gpu.GpuContext;
+import dev.jetblast.internal.gpu.GpuExecutor;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A CUDA or OpenCL device, and its contexts. */
+final class GpuDevice extends Device {
+  /** A caller's OpenCL context, which is held only while a queue of it is open. */
+  private static final class Adopted {
+    final GpuContext context;
+    int queues;
+
+    Adopted(GpuContext context) {
+      this.context = context;
+    }
+  }
+
+  private final Backend backend;
+  private final String id;
+  private final Adapter adapter;
+  private final DeviceTraits traits;
+  private final Map<Long, Adopted> adopted = new HashMap<>();
+
+  /** Kept for the life of the process, so that opening again compiles nothing again. */
+  private @Nullable GpuContext own;
+
+  GpuDevice(Backend backend, String id, Adapter adapter) {
+    this.backend = backend;
+    this.id = id;
+    this.adapter = adapter;
+    traits = adapter.traits();
+  }
+
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public Backend backend() {
+    return backend;
+  }
+
+  @Override
+  public String name() {
+    return traits.name();
+  }
+
+  @Override
+  public boolean isGpu() {
+    return traits.gpu();
+  }
+
+  @Override
+  public long memoryBytes() {
+    return traits.memoryBytes();
+  }
+
+  @Override
+  public List<String> features() {
+    List<String> features = new ArrayList<>();
+    features.add(traits.computeUnits() + " compute units");
+    features.add(traits.sharedBytes() / 1024 + " KiB local memory");
+    if (traits.computeCapability() > 0) {
+      features.add("sm_" + traits.computeCapability());
+    }
+    features.add(traits.doubles() ? "fp64" : "no fp64");
+    features.add("driver " + traits.driverVersion());
+    return List.copyOf(features);
+  }
+
+  @Override
+  public boolean supports(ElementType type) {
+    return traits.doubles() || !type.precision.isDouble();
+  }
+
+  @Override
+  public Blas open() {
+    return new Blas(this, GpuExecutor.create(ownContext()), () -> {});
+  }
+
+  private synchronized GpuContext ownContext() {
+    if (own == null) {
+      own = new GpuContext(adapter.open());
+    }
+    return own;
+  }
+
+  Blas adoptStream(long stream) {
+    return new Blas(this, GpuExecutor.adopt(ownContext(), stream), () -> {});
+  }
+
+  static Blas adoptQueue(long queue) {
+    for (Device candidate : Discovery.of(Backend.OPENCL).devices()) {
+      if (candidate instanceof GpuDevice device && device.adapter instanceof OpenClAdapter adapter && adapter.owns(queue)) {
+        return device.adoptQueue(adapter, queue);
+      }
+    }
+    throw new IllegalArgumentException(
+        "the queue is on none of the OpenCL devices: " + whyUnavailable(Backend.OPENCL).orElse("sub-devices are not supported"));
+  }
+
+  private synchronized Blas adoptQueue(OpenClAdapter openCl, long queue) {
+    long handle = openCl.contextOf(queue);
+    if (own != null && OpenClAdapter.contextOf(own.driver()) == handle) {
+      return adoptStream(queue);
+    }
+    Adopted shared = adopted.computeIfAbsent(handle, _ -> new Adopted(new GpuContext(openCl.adopt(handle))));
+    shared.queues++;
+    try {
+      return new Blas(this, GpuExecutor.adopt(shared.context, queue), () -> leave(handle, shared));
+    } catch (RuntimeException refused) {
+      leave(handle, shared);
+      throw refused;
+    }
+  }
+
+  private synchronized void leave(long handle, Adopted shared) {
+    if (--shared.queues == 0) {
+      adopted.remove(handle);
+      shared.context.close();
+    }
+  }
+}

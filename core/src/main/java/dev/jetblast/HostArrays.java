@@ -1,0 +1,78 @@
+package dev.jetblast;
+
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.Copies;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
+
+/** Converts between Java arrays and the stored form of elements. */
+final class HostArrays {
+  private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
+
+  private HostArrays() {}
+
+  /** Hands an array's values to the action in the form that a buffer of the precision stores. */
+  static void encode(MemorySegment array, Precision arrayType, Precision precision, Consumer<MemorySegment> action) {
+    long components = array.byteSize() / arrayType.bytes();
+    if (components % precision.components() != 0) {
+      throw new IllegalArgumentException(
+          precision + " takes pairs of values, but the array has " + components);
+    }
+    if (precision.real() == arrayType) {
+      action.accept(array);
+      return;
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment stored = arena.allocate(components * precision.real().bytes());
+      convert(array, arrayType, stored, precision, components);
+      action.accept(stored);
+    }
+  }
+
+  static float[] toFloats(DeviceBuffer<?> buffer, View view) {
+    if (view.precision().isDouble()) {
+      throw new IllegalArgumentException(
+          "a float array would round the elements of " + view.precision() + "; use toDoubleArray");
+    }
+    float[] array = new float[components(view)];
+    download(buffer, view, MemorySegment.ofArray(array), Precision.F32);
+    return array;
+  }
+
+  static double[] toDoubles(DeviceBuffer<?> buffer, View view) {
+    double[] array = new double[components(view)];
+    download(buffer, view, MemorySegment.ofArray(array), Precision.F64);
+    return array;
+  }
+
+  private static int components(View view) {
+    double components = (double) view.rows() * view.columns() * view.count() * view.precision().components();
+    if (components > LONGEST_ARRAY) {
+      throw new IllegalArgumentException(
+          (long) components + " values do not fit into a Java array; read them into a MemorySegment");
+    }
+    return (int) components;
+  }
+
+  private static void download(DeviceBuffer<?> buffer, View view, MemorySegment array, Precision arrayType) {
+    Precision precision = view.precision();
+    if (precision.real() == arrayType) {
+      Copies.download(buffer.executor, view, array);
+      return;
+    }
+    long components = array.byteSize() / arrayType.bytes();
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment stored = arena.allocate(components * precision.real().bytes());
+      Copies.download(buffer.executor, view, stored);
+      convert(stored, precision, array, arrayType, components);
+    }
+  }
+
+  private static void convert(MemorySegment source, Precision from, MemorySegment target, Precision to, long components) {
+    for (long index = 0; index < components; index++) {
+      to.store(target, index, from.load(source, index));
+    }
+  }
+}

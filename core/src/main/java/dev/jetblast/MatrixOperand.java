@@ -1,0 +1,82 @@
+package dev.jetblast;
+
+import dev.jetblast.internal.operation.View;
+
+/**
+ * One dense matrix or a batch of them. In a batched call, a single matrix as input serves every
+ * item. Views are immutable.
+ *
+ * @param <T> the element type
+ */
+public abstract sealed class MatrixOperand<T extends ElementType> permits DeviceMatrix, MatrixBatch {
+  final DeviceBuffer<T> buffer;
+  final Layout layout;
+  final View view;
+
+  MatrixOperand(DeviceBuffer<T> buffer, Layout layout, View view) {
+    this.buffer = buffer;
+    this.layout = layout;
+    this.view = view;
+  }
+
+  /** {@return the buffer that this is a view of} */
+  public DeviceBuffer<T> buffer() {
+    return buffer;
+  }
+
+  /** {@return the number of rows} */
+  public long rows() {
+    return view.rows();
+  }
+
+  /** {@return the number of columns} */
+  public long columns() {
+    return view.columns();
+  }
+
+  /** {@return how the matrix lies in its buffer; transposing a view changes it to the other} */
+  public Layout layout() {
+    return layout;
+  }
+
+  /** {@return the transpose; nothing is moved} */
+  public abstract MatrixOperand<T> transposed();
+
+  /** {@return the complex conjugate, for use as an input; real elements are unchanged} */
+  public abstract MatrixOperand<T> conjugated();
+
+  /** {@return the conjugate transpose, for use as an input} */
+  public abstract MatrixOperand<T> adjoint();
+
+  /**
+   * Views a block of each matrix.
+   *
+   * @param row the block's first row
+   * @param column its first column
+   * @param rows its number of rows
+   * @param columns its number of columns
+   * @return the view
+   * @throws IllegalArgumentException if the block does not lie in the matrix
+   */
+  public abstract MatrixOperand<T> block(long row, long column, long rows, long columns);
+
+  /**
+   * Waits for the buffer's queue, then returns the elements in this view's {@link #layout}, without
+   * gaps, item after item.
+   *
+   * @return the values, exactly
+   * @throws IllegalArgumentException for F64 and C64, which would be rounded
+   */
+  public float[] toFloatArray() {
+    return HostArrays.toFloats(buffer, stored());
+  }
+
+  /** {@return the elements as {@link #toFloatArray} orders them, exactly, for any type} */
+  public double[] toDoubleArray() {
+    return HostArrays.toDoubles(buffer, stored());
+  }
+
+  private View stored() {
+    return layout.isRowMajor() ? view.transposed() : view;
+  }
+}

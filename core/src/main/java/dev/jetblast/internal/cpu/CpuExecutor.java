@@ -1,0 +1,148 @@
+package dev.jetblast.internal.cpu;
+
+import dev.jetblast.DriverException;
+import dev.jetblast.internal.operation.Completion;
+import dev.jetblast.internal.operation.Copy;
+import dev.jetblast.internal.operation.Elementwise;
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Operation;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.ConcurrentLinkedDeque;
+
+/** The host as a device. Each call is complete when it returns. */
+public final class CpuExecutor implements Executor {
+  private static final long CACHE_LINE = 64;
+
+  private record Block(Arena arena, MemorySegment segment) {}
+
+  private static final class Reached implements Completion {
+    @Override
+    public boolean isComplete() {
+      return true;
+    }
+
+    @Override
+    public void await() {}
+
+    @Override
+    public void close() {}
+  }
+
+  // Closing a shared arena stops every thread of the JVM, so workspace is kept for reuse.
+  private final ConcurrentLinkedDeque<Block> idleWorkspace = new ConcurrentLinkedDeque<>();
+  private volatile boolean open = true;
+
+  /** Whether the Vector API is in use, and at what width. */
+  public static String vectorSupport() {
+    return Kernels.vectorBits() == 0
+        ? "scalar (add --add-modules jdk.incubator.vector)"
+        : Kernels.vectorBits() + "-bit vectors";
+  }
+
+  @Override
+  public void run(Operation operation) {
+    requireOpen();
+    switch (operation) {
+      case Elementwise elementwise -> CpuElementwise.run(elementwise);
+      case Copy copy -> CpuCopy.run(copy);
+      case Gemm gemm -> CpuGemm.run(gemm);
+    }
+  }
+
+  @Override
+  public Memory allocate(long bytes) {
+    Block block = newBlock(bytes);
+    return new HostMemory(block.segment, block.arena::close);
+  }
+
+  @Override
+  public Memory workspace(long bytes) {
+    Block idle = idleWorkspace.pollFirst();
+    if (idle != null && idle.segment.byteSize() < bytes) {
+      idle.arena.close();
+      idle = null;
+    }
+    Block block = idle != null ? idle : newBlock(bytes + bytes / 4);
+    return new HostMemory(
+        block.segment.asSlice(0, bytes),
+        () -> {
+          idleWorkspace.addFirst(block);
+          if (!open) {
+            close();
+          }
+        });
+  }
+
+  private Block newBlock(long bytes) {
+    requireOpen();
+    Arena arena = Arena.ofShared();
+    try {
+      return new Block(arena, arena.allocate(bytes, CACHE_LINE));
+    } catch (OutOfMemoryError full) {
+      // It is native memory that ran out, so the JVM is sound, and callers catch one type.
+      throw new DriverException("malloc of " + bytes + " bytes", "ENOMEM", "");
+    }
+  }
+
+  /** Uses a caller's memory, which is never freed here. */
+  public Memory wrap(MemorySegment segment) {
+    requireOpen();
+    return new HostMemory(segment, () -> {});
+  }
+
+  @Override
+  public boolean reaches(Memory memory) {
+    return memory instanceof HostMemory;
+  }
+
+  @Override
+  public void fillWithZeros(Memory memory) {
+    ((HostMemory) memory).segment().fill((byte) 0);
+  }
+
+  @Override
+  public void write(MemorySegment source, Memory target, long byteOffset) {
+    requireOpen();
+    MemorySegment.copy(source, 0, ((HostMemory) target).segment(), byteOffset, source.byteSize());
+  }
+
+  @Override
+  public void read(Memory source, long byteOffset, MemorySegment target) {
+    requireOpen();
+    MemorySegment.copy(((HostMemory) source).segment(), byteOffset, target, 0, target.byteSize());
+  }
+
+  @Override
+  public Completion mark() {
+    requireOpen();
+    return new Reached();
+  }
+
+  @Override
+  public void waitFor(Completion completion) {
+    requireOpen();
+    completion.await();
+  }
+
+  @Override
+  public void finish() {
+    requireOpen();
+  }
+
+  @Override
+  public void close() {
+    open = false;
+    for (Block block = idleWorkspace.poll(); block != null; block = idleWorkspace.poll()) {
+      block.arena.close();
+    }
+  }
+
+  private void requireOpen() {
+    if (!open) {
+      throw new IllegalStateException("the Blas is closed");
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package dev.jetblast.internal.cpu;
+
+import dev.jetblast.internal.operation.Precision;
+import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+
+/**
+ * The hot loops for one real type, written with the Vector API. Positions count components. Nothing
+ * outside the implementations may name that API, because a class-path user may run without it.
+ */
+interface Kernels {
+  /** {@code y += alpha x} over adjacent elements. */
+  void axpy(long length, double alpha, MemorySegment x, long xStart, MemorySegment y, long yStart);
+
+  Panels newPanels();
+
+  /** The kernel for small products with so many rows, if they fill a vector. */
+  Optional<SmallProducts> smallProducts(long rows);
+
+  /** The loops for a type's arithmetic, if the Vector API is there. */
+  static Optional<Kernels> of(Precision precision) {
+    return precision.isDouble() ? Loaded.DOUBLES : Loaded.FLOATS;
+  }
+
+  /** The loops that can work directly on a type's memory: F32 and F64, or their pairs. */
+  static Optional<Kernels> forStorage(Precision precision) {
+    return precision.isNarrow() ? Optional.empty() : of(precision);
+  }
+
+  /** The width of the vectors in use, or 0. */
+  static int vectorBits() {
+    return Loaded.hasVectorApi() ? FloatKernels.bits() : 0;
+  }
+
+  /** Loads the implementations at first use, behind the guard. */
+  final class Loaded {
+    private static final boolean AVAILABLE = checkAndWarn();
+    private static final Optional<Kernels> FLOATS = AVAILABLE ? Optional.of(new FloatKernels()) : Optional.empty();
+    private static final Optional<Kernels> DOUBLES = AVAILABLE ? Optional.of(new DoubleKernels()) : Optional.empty();
+
+    private Loaded() {}
+
+    private static boolean hasVectorApi() {
+      return AVAILABLE;
+    }
+
+    private static boolean checkAndWarn() {
+      Optional<Module> vectors = ModuleLayer.boot().findModule("jdk.incubator.vector");
+      if (vectors.isEmpty()) {
+        System.getLogger("dev.jetblast")
+            .log(
+                System.Logger.Level.WARNING,
+                "Jetblast's cpu device is running scalar code, which is several times slower. Start Java with --add-modules jdk.incubator.vector");
+      }
+      vectors.ifPresent(Kernels.class.getModule()::addReads);
+      return vectors.isPresent();
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.jetblast.internal.cpu;
+
+/** The packed product without the Vector API, for all types. */
+final class ScalarPanels implements Panels {
+  private static final int STRIP_ROWS = 2;
+
+  private final double[] a = new double[MOST_ROWS * MOST_DEPTH];
+  private final double[] b = new double[MOST_COLUMNS * MOST_DEPTH];
+  private final double[] sums = new double[PITCH * MOST_COLUMNS];
+
+  @Override
+  public int stripRows() {
+    return STRIP_ROWS;
+  }
+
+  @Override
+  public void set(boolean left, int index, double value) {
+    (left ? a : b)[index] = value;
+  }
+
+  @Override
+  public double sum(int index) {
+    return sums[index];
+  }
+
+  @Override
+  public void multiply(int aStart, int bStart, int depth, int sumStart, boolean first) {
+    for (int column = 0; column < STRIP_COLUMNS; column += 2) {
+      int left = sumStart + column * PITCH;
+      int right = left + PITCH;
+      double topLeft = first ? 0 : sums[left];
+      double bottomLeft = first ? 0 : sums[left + 1];
+      double topRight = first ? 0 : sums[right];
+      double bottomRight = first ? 0 : sums[right + 1];
+      for (int step = 0; step < depth; step++) {
+        double top = a[aStart + step * STRIP_ROWS];
+        double bottom = a[aStart + step * STRIP_ROWS + 1];
+        double leftFactor = b[bStart + step * STRIP_COLUMNS + column];
+        double rightFactor = b[bStart + step * STRIP_COLUMNS + column + 1];
+        topLeft += top * leftFactor;
+        bottomLeft += bottom * leftFactor;
+        topRight += top * rightFactor;
+        bottomRight += bottom * rightFactor;
+      }
+      sums[left] = topLeft;
+      sums[left + 1] = bottomLeft;
+      sums[right] = topRight;
+      sums[right + 1] = bottomRight;
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.jetblast.internal.driver;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** A kernel's arguments in native memory, reused from launch to launch. */
+public final class Arguments {
+  private static final int MOST = 64;
+  private static final int CAPACITY = 2048;
+
+  // A tensor map is the most strictly aligned argument.
+  private static final int BLOB_ALIGNMENT = 128;
+
+  private final MemorySegment values = Arena.ofAuto().allocate(CAPACITY, BLOB_ALIGNMENT);
+  private final MemorySegment pointers = Arena.ofAuto().allocate(JAVA_LONG, MOST);
+  private final int[] sizes = new int[MOST];
+  private int count;
+  private int used;
+
+  public void clear() {
+    count = 0;
+    used = 0;
+  }
+
+  /** Adds a 64-bit integer or a memory handle. */
+  public void addLong(long value) {
+    values.set(JAVA_LONG, reserve(8, 8), value);
+  }
+
+  public void addInt(int value) {
+    values.set(JAVA_INT, reserve(4, 4), value);
+  }
+
+  /** Adds a real number, or a complex one as a pair. */
+  public void addNumber(boolean isDouble, boolean complex, double real, double imaginary) {
+    int size = isDouble ? 8 : 4;
+    int at = reserve(complex ? 2 * size : size, 16);
+    for (int part = 0; part < (complex ? 2 : 1); part++) {
+      double value = part == 0 ? real : imaginary;
+      if (isDouble) {
+        values.set(JAVA_DOUBLE, at + part * 8L, value);
+      } else {
+        values.set(JAVA_FLOAT, at + part * 4L, (float) value);
+      }
+    }
+  }
+
+  /** Adds a structure that is passed by value, and returns it to be filled in. */
+  public MemorySegment addBlob(int bytes) {
+    return values.asSlice(reserve(bytes, BLOB_ALIGNMENT), bytes);
+  }
+
+  /** Replaces the first argument, a 64-bit integer. */
+  public void setFirst(long value) {
+    values.set(JAVA_LONG, 0, value);
+  }
+
+  public int count() {
+    return count;
+  }
+
+  public int size(int index) {
+    return sizes[index];
+  }
+
+  public long address(int index) {
+    return pointers.getAtIndex(JAVA_LONG, index);
+  }
+
+  /** The address of the array of all addresses. */
+  public long table() {
+    return pointers.address();
+  }
+
+  private int reserve(int bytes, int alignment) {
+    int at = (used + alignment - 1) & -alignment;
+    used = at + bytes;
+    sizes[count] = bytes;
+    pointers.setAtIndex(JAVA_LONG, count++, values.address() + at);
+    return at;
+  }
+}

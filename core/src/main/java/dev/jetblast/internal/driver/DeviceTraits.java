@@ -1,0 +1,37 @@
+package dev.jetblast.internal.driver;
+
+/**
+ * What a device is and can do.
+ *
+ * @param computeCapability ten times the major plus the minor version on NVIDIA; 0 elsewhere
+ * @param sharedBytes the most shared (local) memory that one group can have
+ * @param mostGroups the most groups of {@link #MOST_THREADS} threads in one launch
+ */
+public record DeviceTraits(
+    Language language,
+    String name,
+    String vendor,
+    String driverVersion,
+    boolean gpu,
+    long memoryBytes,
+    int computeUnits,
+    int computeCapability,
+    int groupThreads,
+    int sharedBytes,
+    long mostGroups,
+    boolean doubles) {
+
+  /** The largest group of a portable kernel: the limit of AMD's and many mobile GPUs. */
+  public static final int MOST_THREADS = 256;
+
+  /** The dialect that kernels are compiled in. */
+  public enum Language {
+    CUDA,
+    OPENCL
+  }
+
+  /** The group size for kernels that have no wish of their own: a power of two. */
+  public int threads() {
+    return Integer.highestOneBit(Math.min(groupThreads, MOST_THREADS));
+  }
+}

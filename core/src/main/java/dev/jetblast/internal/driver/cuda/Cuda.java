@@ -1,0 +1,72 @@
+package dev.jetblast.internal.driver.cuda;
+
+import dev.jetblast.DriverException;
+import dev.jetblast.internal.driver.BackendUnavailableException;
+import dev.jetblast.internal.driver.NativeLibrary;
+import dev.jetblast.internal.driver.NativeLibrary.Function;
+import java.util.List;
+
+/** The functions of the CUDA driver API that Jetblast calls. */
+final class Cuda {
+  static final int ERROR_NOT_READY = 600;
+
+  private final NativeLibrary library =
+      NativeLibrary.load(List.of("libcuda.so.1", "nvcuda.dll"))
+          .orElseThrow(
+              () ->
+                  new BackendUnavailableException(
+                      "no NVIDIA driver is installed (libcuda.so.1 or nvcuda.dll was not found)"));
+
+  final Function init = library.function("cuInit", "i:i");
+  final Function driverGetVersion = library.function("cuDriverGetVersion", "i:p");
+  final Function getErrorName = library.function("cuGetErrorName", "i:ip");
+  final Function deviceGetCount = library.function("cuDeviceGetCount", "i:p");
+  final Function deviceGet = library.function("cuDeviceGet", "i:pi");
+  final Function deviceGetName = library.function("cuDeviceGetName", "i:pii");
+  final Function deviceGetAttribute = library.function("cuDeviceGetAttribute", "i:pii");
+  final Function deviceTotalMem = library.function("cuDeviceTotalMem_v2", "i:pi");
+  final Function primaryCtxRetain = library.function("cuDevicePrimaryCtxRetain", "i:pi");
+  final Function primaryCtxRelease = library.function("cuDevicePrimaryCtxRelease_v2", "i:i");
+  final Function ctxPushCurrent = library.function("cuCtxPushCurrent_v2", "i:p");
+  final Function ctxPopCurrent = library.function("cuCtxPopCurrent_v2", "i:p");
+  final Function ctxSynchronize = library.function("cuCtxSynchronize", "i:");
+  final Function memAlloc = library.function("cuMemAlloc_v2", "i:pl");
+  final Function memFree = library.function("cuMemFree_v2", "i:p");
+  final Function memGetAddressRange = library.function("cuMemGetAddressRange_v2", "i:ppp");
+  final Function pointerGetAttribute = library.function("cuPointerGetAttribute", "i:pip");
+  final Function memHostAlloc = library.function("cuMemHostAlloc", "i:pli");
+  final Function memFreeHost = library.function("cuMemFreeHost", "i:p");
+  final Function memcpyHtoDAsync = library.function("cuMemcpyHtoDAsync_v2", "i:pplp");
+  final Function memcpyDtoHAsync = library.function("cuMemcpyDtoHAsync_v2", "i:pplp");
+  final Function memsetD8Async = library.function("cuMemsetD8Async", "i:pilp");
+  final Function streamCreate = library.function("cuStreamCreate", "i:pi");
+  final Function streamDestroy = library.function("cuStreamDestroy_v2", "i:p");
+  final Function streamGetCtx = library.function("cuStreamGetCtx", "i:pp");
+  final Function streamSynchronize = library.function("cuStreamSynchronize", "i:p");
+  final Function streamWaitEvent = library.function("cuStreamWaitEvent", "i:ppi");
+  final Function eventCreate = library.function("cuEventCreate", "i:pi");
+  final Function eventRecord = library.function("cuEventRecord", "i:pp");
+  final Function eventQuery = library.function("cuEventQuery", "i:p");
+  final Function eventSynchronize = library.function("cuEventSynchronize", "i:p");
+  final Function eventDestroy = library.function("cuEventDestroy_v2", "i:p");
+  final Function moduleLoadData = library.function("cuModuleLoadData", "i:pp");
+  final Function moduleGetFunction = library.function("cuModuleGetFunction", "i:ppp");
+  final Function moduleUnload = library.function("cuModuleUnload", "i:p");
+  final Function funcGetAttribute = library.function("cuFuncGetAttribute", "i:pip");
+  final Function funcSetAttribute = library.function("cuFuncSetAttribute", "i:pii");
+  final Function launchKernel = library.function("cuLaunchKernel", "i:piiiiiiippp");
+  final Function tensorMapEncodeTiled = library.function("cuTensorMapEncodeTiled", "i:piipppppiiii");
+
+  /** Calls a function that needs no context. */
+  void call(Function function, long... arguments) {
+    check(function, function.call(arguments));
+  }
+
+  void check(Function function, long status) {
+    if (status != 0) {
+      long name = NativeLibrary.output(slot -> getErrorName.call(status, slot));
+      throw new DriverException(
+          function.name(), name == 0 ? "CUDA error " + status : NativeLibrary.string(name), "");
+    }
+  }
+}

@@ -1,0 +1,252 @@
+package dev.jetblast.internal.driver.cuda;
+
+import static dev.jetblast.internal.driver.NativeLibrary.output;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.jetblast.internal.driver.Arguments;
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.driver.Driver;
+import dev.jetblast.internal.driver.NativeLibrary.Function;
+import dev.jetblast.internal.driver.TensorMap;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** A device's primary context, which the CUDA runtime and other libraries share. */
+final class CudaDriver implements Driver {
+  private static final int STREAM_NON_BLOCKING = 1;
+  private static final int EVENT_DISABLE_TIMING = 2;
+  private static final int POINTER_DEVICE_ORDINAL = 9;
+  private static final int FUNCTION_MAX_THREADS_PER_BLOCK = 0;
+  private static final int FUNCTION_MAX_DYNAMIC_SHARED_BYTES = 8;
+  private static final int TENSOR_MAP_BYTES = 128;
+  private static final int TENSOR_MAP_UINT16 = 1;
+  private static final int TENSOR_MAP_UINT32 = 2;
+  private static final int TENSOR_MAP_UINT64 = 4;
+  private static final int TENSOR_MAP_SWIZZLE_128B = 3;
+  private static final int TENSOR_MAP_L2_PROMOTION_128B = 2;
+
+  /** Receives the popped context, which nobody reads. */
+  private static final long DISCARD = Arena.global().allocate(JAVA_LONG).address();
+
+  private final Cuda cuda;
+  private final Nvrtc nvrtc;
+  private final int device;
+  private final DeviceTraits traits;
+  private final long context;
+
+  CudaDriver(Cuda cuda, Nvrtc nvrtc, int device, DeviceTraits traits) {
+    this.cuda = cuda;
+    this.nvrtc = nvrtc;
+    this.device = device;
+    this.traits = traits;
+    context = output(slot -> cuda.call(cuda.primaryCtxRetain, slot, device));
+  }
+
+  /**
+   * A context is current per OS thread, and a virtual thread may move to another whenever it
+   * blocks. So the context is pushed around each single call, with nothing between that can block.
+   * Popping it leaves the caller's own context as it was.
+   */
+  private long status(Function function, long... arguments) {
+    function.link();
+    cuda.ctxPopCurrent.link();
+    cuda.call(cuda.ctxPushCurrent, context);
+    long status = function.call(arguments);
+    cuda.ctxPopCurrent.call(DISCARD);
+    return status;
+  }
+
+  private void call(Function function, long... arguments) {
+    cuda.check(function, status(function, arguments));
+  }
+
+  @Override
+  public DeviceTraits traits() {
+    return traits;
+  }
+
+  @Override
+  public long allocate(long bytes) {
+    return output(slot -> call(cuda.memAlloc, slot, bytes));
+  }
+
+  @Override
+  public void free(long memory) {
+    call(cuda.memFree, memory);
+  }
+
+  @Override
+  public Placement place(long memory) {
+    return new Placement(this, memory);
+  }
+
+  @Override
+  public Placement placeForeign(long memory, long bytes) {
+    // Virtual memory management can back one array with several adjacent ranges.
+    for (long covered = 0; covered < bytes; ) {
+      long address = memory + covered;
+      long base = output(slot -> status(cuda.memGetAddressRange, slot, DISCARD, address));
+      long size = output(slot -> status(cuda.memGetAddressRange, DISCARD, slot, address));
+      long owner = output(slot -> status(cuda.pointerGetAttribute, slot, POINTER_DEVICE_ORDINAL, address));
+      if (size == 0 || owner != device) {
+        throw new IllegalArgumentException(
+            "the pointer 0x" + Long.toHexString(memory) + " has " + covered + " bytes of this device's memory behind it, not " + bytes);
+      }
+      covered = base + size - memory;
+    }
+    return place(memory);
+  }
+
+  @Override
+  public Pinned pin(long queue, long bytes) {
+    long address = output(slot -> call(cuda.memHostAlloc, slot, bytes, 0));
+    return new Pinned(address, MemorySegment.ofAddress(address).reinterpret(bytes));
+  }
+
+  @Override
+  public void unpin(long queue, Pinned pinned) {
+    call(cuda.memFreeHost, pinned.handle());
+  }
+
+  @Override
+  public long createQueue() {
+    return output(slot -> call(cuda.streamCreate, slot, STREAM_NON_BLOCKING));
+  }
+
+  @Override
+  public void adoptQueue(long queue) {
+    if (output(slot -> call(cuda.streamGetCtx, queue, slot)) != context) {
+      throw new IllegalArgumentException(
+          "the stream does not belong to the primary context of " + traits.name());
+    }
+  }
+
+  @Override
+  public void releaseQueue(long queue, boolean adopted) {
+    if (!adopted) {
+      call(cuda.streamDestroy, queue);
+    }
+  }
+
+  @Override
+  public void upload(long queue, MemorySegment pinned, long memory, long byteOffset) {
+    call(cuda.memcpyHtoDAsync, memory + byteOffset, pinned.address(), pinned.byteSize(), queue);
+  }
+
+  @Override
+  public void download(long queue, long memory, long byteOffset, MemorySegment pinned) {
+    call(cuda.memcpyDtoHAsync, pinned.address(), memory + byteOffset, pinned.byteSize(), queue);
+  }
+
+  @Override
+  public void fillWithZeros(long queue, long memory, long bytes) {
+    call(cuda.memsetD8Async, memory, 0, bytes, queue);
+  }
+
+  @Override
+  public Kernel compile(String name, String source, int dynamicSharedBytes) {
+    try (Arena arena = Arena.ofConfined()) {
+      long code = nvrtc.compile(arena, name, source, traits.computeCapability()).address();
+      long entry = arena.allocateFrom(ENTRY_POINT).address();
+      long module = output(slot -> call(cuda.moduleLoadData, slot, code));
+      try {
+        long function = output(slot -> call(cuda.moduleGetFunction, slot, module, entry));
+        if (dynamicSharedBytes > 0) {
+          call(cuda.funcSetAttribute, function, FUNCTION_MAX_DYNAMIC_SHARED_BYTES, dynamicSharedBytes);
+        }
+        long threads =
+            output(slot -> call(cuda.funcGetAttribute, slot, FUNCTION_MAX_THREADS_PER_BLOCK, function));
+        return new Kernel(module, function, (int) threads);
+      } catch (RuntimeException failure) {
+        status(cuda.moduleUnload, module);
+        throw failure;
+      }
+    }
+  }
+
+  @Override
+  public void unload(Kernel kernel) {
+    // Unlike OpenCL, CUDA does not keep a module alive for launches that are still queued.
+    call(cuda.ctxSynchronize);
+    call(cuda.moduleUnload, kernel.module());
+  }
+
+  @Override
+  public void addTensorMap(Arguments arguments, TensorMap map) {
+    int type =
+        switch (map.elementBytes()) {
+          case 2 -> TENSOR_MAP_UINT16;
+          case 4 -> TENSOR_MAP_UINT32;
+          default -> TENSOR_MAP_UINT64;
+        };
+    try (Arena arena = Arena.ofConfined()) {
+      call(
+          cuda.tensorMapEncodeTiled,
+          arguments.addBlob(TENSOR_MAP_BYTES).address(),
+          type,
+          3,
+          map.address(),
+          arena.allocateFrom(JAVA_LONG, map.lineLength(), map.lines(), map.items()).address(),
+          arena.allocateFrom(JAVA_LONG, map.lineStepBytes(), map.itemStepBytes()).address(),
+          arena.allocateFrom(JAVA_INT, map.boxLength(), map.boxLines(), 1).address(),
+          arena.allocateFrom(JAVA_INT, 1, 1, 1).address(),
+          0,
+          TENSOR_MAP_SWIZZLE_128B,
+          TENSOR_MAP_L2_PROMOTION_128B,
+          0);
+    }
+  }
+
+  @Override
+  public void launch(
+      long queue, Kernel kernel, long groups, int threads, int dynamicSharedBytes, Arguments arguments) {
+    call(cuda.launchKernel, kernel.function(), groups, 1, 1, threads, 1, 1, dynamicSharedBytes, queue, arguments.table(), 0);
+  }
+
+  @Override
+  public long record(long queue) {
+    long event = output(slot -> call(cuda.eventCreate, slot, EVENT_DISABLE_TIMING));
+    long status = status(cuda.eventRecord, event, queue);
+    if (status != 0) {
+      status(cuda.eventDestroy, event);
+    }
+    cuda.check(cuda.eventRecord, status);
+    return event;
+  }
+
+  @Override
+  public boolean isReached(long event) {
+    long status = status(cuda.eventQuery, event);
+    if (status == Cuda.ERROR_NOT_READY) {
+      return false;
+    }
+    cuda.check(cuda.eventQuery, status);
+    return true;
+  }
+
+  @Override
+  public void await(long event) {
+    call(cuda.eventSynchronize, event);
+  }
+
+  @Override
+  public void waitFor(long queue, long event) {
+    call(cuda.streamWaitEvent, queue, event, 0);
+  }
+
+  @Override
+  public void releaseEvent(long event) {
+    call(cuda.eventDestroy, event);
+  }
+
+  @Override
+  public void finish(long queue) {
+    call(cuda.streamSynchronize, queue);
+  }
+
+  @Override
+  public void close() {
+    cuda.call(cuda.primaryCtxRelease, device);
+  }
+}

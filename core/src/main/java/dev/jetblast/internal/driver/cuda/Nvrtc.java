@@ -1,0 +1,108 @@
+package dev.jetblast.internal.driver.cuda;
+
+import static dev.jetblast.internal.driver.NativeLibrary.output;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.jetblast.DriverException;
+import dev.jetblast.internal.driver.BackendUnavailableException;
+import dev.jetblast.internal.driver.NativeLibrary;
+import dev.jetblast.internal.driver.NativeLibrary.Function;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** NVIDIA's run-time compiler, which comes with the toolkit and not with the driver. */
+final class Nvrtc {
+  private static final int OLDEST_MAJOR = 12;
+
+  private final Function getErrorString;
+  private final Function createProgram;
+  private final Function compileProgram;
+  private final Function getProgramLogSize;
+  private final Function getProgramLog;
+  private final Function getCubinSize;
+  private final Function getCubin;
+  private final Function destroyProgram;
+
+  /** Loads the newest compiler whose machine code a driver of this major version runs. */
+  Nvrtc(int driverMajor) {
+    NativeLibrary library =
+        NativeLibrary.load(names(driverMajor))
+            .orElseThrow(
+                () ->
+                    new BackendUnavailableException(
+                        "the NVIDIA driver (CUDA " + driverMajor + ") is installed, but NVRTC was not found; install a CUDA toolkit, 12 or later and no newer than the driver, or set CUDA_HOME"));
+    getErrorString = library.function("nvrtcGetErrorString", "p:i");
+    createProgram = library.function("nvrtcCreateProgram", "i:pppipp");
+    compileProgram = library.function("nvrtcCompileProgram", "i:pip");
+    getProgramLogSize = library.function("nvrtcGetProgramLogSize", "i:pp");
+    getProgramLog = library.function("nvrtcGetProgramLog", "i:pp");
+    getCubinSize = library.function("nvrtcGetCUBINSize", "i:pp");
+    getCubin = library.function("nvrtcGetCUBIN", "i:pp");
+    destroyProgram = library.function("nvrtcDestroyProgram", "i:p");
+  }
+
+  private static List<String> names(int driverMajor) {
+    List<String> homes =
+        Stream.of(System.getenv("CUDA_HOME"), System.getenv("CUDA_PATH"), "/usr/local/cuda")
+            .filter(Objects::nonNull)
+            .toList();
+    List<String> names = new ArrayList<>();
+    for (int major = driverMajor; major >= OLDEST_MAJOR; major--) {
+      for (String file : List.of("libnvrtc.so." + major, "nvrtc64_" + major + "0_0.dll")) {
+        names.add(file);
+        for (String home : homes) {
+          for (String folder : List.of("lib64", "lib", "bin", "bin/x64")) {
+            names.add(Path.of(home, folder, file).toString());
+          }
+        }
+      }
+    }
+    return names;
+  }
+
+  /** Compiles to machine code, which lives as long as the arena. */
+  MemorySegment compile(Arena arena, String name, String source, int computeCapability) {
+    // wgmma exists only in Hopper's own target.
+    String target = "sm_" + computeCapability + (computeCapability == 90 ? "a" : "");
+    // Kernels spell out each fused multiply-add, so that all of them round alike.
+    List<String> options = List.of("--gpu-architecture=" + target, "--fmad=false", "--std=c++17");
+    MemorySegment optionTable =
+        arena.allocateFrom(
+            JAVA_LONG,
+            options.stream().mapToLong(option -> arena.allocateFrom(option).address()).toArray());
+    MemorySegment slot = arena.allocate(JAVA_LONG);
+    call(createProgram, slot.address(), arena.allocateFrom(source).address(), arena.allocateFrom(name).address(), 0, 0, 0);
+    long program = slot.get(JAVA_LONG, 0);
+    try {
+      long status = compileProgram.call(program, options.size(), optionTable.address());
+      if (status != 0) {
+        throw failure(compileProgram, status, fetch(arena, program, getProgramLogSize, getProgramLog).getString(0));
+      }
+      return fetch(arena, program, getCubinSize, getCubin);
+    } finally {
+      destroyProgram.call(slot.address());
+    }
+  }
+
+  private MemorySegment fetch(Arena arena, long program, Function size, Function contents) {
+    MemorySegment data = arena.allocate(output(slot -> call(size, program, slot)) + 1, 16);
+    call(contents, program, data.address());
+    return data;
+  }
+
+  private void call(Function function, long... arguments) {
+    long status = function.call(arguments);
+    if (status != 0) {
+      throw failure(function, status, "");
+    }
+  }
+
+  private DriverException failure(Function function, long status, String log) {
+    return new DriverException(function.name(), NativeLibrary.string(getErrorString.call(status)), log);
+  }
+}

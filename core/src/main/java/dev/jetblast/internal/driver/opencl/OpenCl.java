@@ -1,0 +1,123 @@
+package dev.jetblast.internal.driver.opencl;
+
+import static dev.jetblast.internal.driver.NativeLibrary.output;
+
+import dev.jetblast.DriverException;
+import dev.jetblast.internal.driver.BackendUnavailableException;
+import dev.jetblast.internal.driver.NativeLibrary;
+import dev.jetblast.internal.driver.NativeLibrary.Function;
+import java.lang.foreign.Arena;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+
+/** The functions of OpenCL 1.2 that Jetblast calls, and their three ways of reporting. */
+final class OpenCl {
+  private final NativeLibrary library = load();
+
+  final Function getPlatformIds = library.function("clGetPlatformIDs", "i:ipp");
+  final Function getDeviceIds = library.function("clGetDeviceIDs", "i:plipp");
+  final Function getDeviceInfo = library.function("clGetDeviceInfo", "i:pilpp");
+  final Function createContext = library.function("clCreateContext", "p:pipppp");
+  final Function retainContext = library.function("clRetainContext", "i:p");
+  final Function releaseContext = library.function("clReleaseContext", "i:p");
+  final Function createCommandQueue = library.function("clCreateCommandQueue", "p:pplp");
+  final Function getCommandQueueInfo = library.function("clGetCommandQueueInfo", "i:pilpp");
+  final Function retainCommandQueue = library.function("clRetainCommandQueue", "i:p");
+  final Function releaseCommandQueue = library.function("clReleaseCommandQueue", "i:p");
+  final Function createBuffer = library.function("clCreateBuffer", "p:pllpp");
+  final Function getMemObjectInfo = library.function("clGetMemObjectInfo", "i:pilpp");
+  final Function releaseMemObject = library.function("clReleaseMemObject", "i:p");
+  final Function enqueueMapBuffer = library.function("clEnqueueMapBuffer", "p:ppilllippp");
+  final Function enqueueUnmapMemObject = library.function("clEnqueueUnmapMemObject", "i:pppipp");
+  final Function enqueueWriteBuffer = library.function("clEnqueueWriteBuffer", "i:ppillpipp");
+  final Function enqueueReadBuffer = library.function("clEnqueueReadBuffer", "i:ppillpipp");
+  final Function enqueueFillBuffer = library.function("clEnqueueFillBuffer", "i:ppplllipp");
+  final Function createProgramWithSource = library.function("clCreateProgramWithSource", "p:pippp");
+  final Function buildProgram = library.function("clBuildProgram", "i:pipppp");
+  final Function getProgramBuildInfo = library.function("clGetProgramBuildInfo", "i:ppilpp");
+  final Function releaseProgram = library.function("clReleaseProgram", "i:p");
+  final Function createKernel = library.function("clCreateKernel", "p:ppp");
+  final Function getKernelWorkGroupInfo = library.function("clGetKernelWorkGroupInfo", "i:ppilpp");
+  final Function setKernelArg = library.function("clSetKernelArg", "i:pilp");
+  final Function releaseKernel = library.function("clReleaseKernel", "i:p");
+  final Function enqueueNdRangeKernel = library.function("clEnqueueNDRangeKernel", "i:ppipppipp");
+  final Function enqueueMarker = library.function("clEnqueueMarkerWithWaitList", "i:pipp");
+  final Function enqueueBarrier = library.function("clEnqueueBarrierWithWaitList", "i:pipp");
+  final Function getEventInfo = library.function("clGetEventInfo", "i:pilpp");
+  final Function waitForEvents = library.function("clWaitForEvents", "i:ip");
+  final Function releaseEvent = library.function("clReleaseEvent", "i:p");
+  final Function flush = library.function("clFlush", "i:p");
+  final Function finish = library.function("clFinish", "i:p");
+
+  private static NativeLibrary load() {
+    keepPoclOffArithmeticSignals();
+    return NativeLibrary.load(
+            List.of("libOpenCL.so.1", "OpenCL.dll", "/System/Library/Frameworks/OpenCL.framework/OpenCL"))
+        .orElseThrow(
+            () ->
+                new BackendUnavailableException(
+                    "no OpenCL loader is installed (libOpenCL.so.1 or OpenCL.dll was not found)"));
+  }
+
+  /** PoCL would take over SIGFPE, after which Java's integer division by zero no longer throws. */
+  private static void keepPoclOffArithmeticSignals() {
+    var libc = Linker.nativeLinker().defaultLookup();
+    if (libc.find("setenv").isPresent()) {
+      try (Arena arena = Arena.ofConfined()) {
+        new NativeLibrary(libc)
+            .function("setenv", "i:ppi")
+            .call(arena.allocateFrom("POCL_SIGFPE_HANDLER").address(), arena.allocateFrom("0").address(), 1);
+      }
+    }
+  }
+
+  /** Calls a function that returns a status. */
+  static void call(Function function, long... arguments) {
+    check(function, function.call(arguments));
+  }
+
+  /** Calls a function that returns an object and writes its status to one more argument. */
+  static long create(Function function, long... arguments) {
+    long[] all = Arrays.copyOf(arguments, arguments.length + 1);
+    long[] created = new long[1];
+    long status =
+        output(
+            slot -> {
+              all[arguments.length] = slot;
+              created[0] = function.call(all);
+            });
+    check(function, (int) status);
+    return created[0];
+  }
+
+  /** Asks an info function for a number or a handle. */
+  static long number(Function function, long... subject) {
+    return output(slot -> call(function, query(subject, Long.BYTES, slot, 0)));
+  }
+
+  /** Asks an info function for a string. */
+  static String text(Function function, long... subject) {
+    long size = output(slot -> call(function, query(subject, 0, 0, slot)));
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment text = arena.allocate(size + 1);
+      call(function, query(subject, size, text.address(), 0));
+      return text.getString(0).strip();
+    }
+  }
+
+  private static long[] query(long[] subject, long size, long value, long sizeSlot) {
+    long[] all = Arrays.copyOf(subject, subject.length + 3);
+    all[subject.length] = size;
+    all[subject.length + 1] = value;
+    all[subject.length + 2] = sizeSlot;
+    return all;
+  }
+
+  static void check(Function function, long status) {
+    if (status != 0) {
+      throw new DriverException(function.name(), ErrorNames.of((int) status), "");
+    }
+  }
+}

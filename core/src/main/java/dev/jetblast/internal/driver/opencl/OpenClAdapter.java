@@ -1,0 +1,153 @@
+package dev.jetblast.internal.driver.opencl;
+
+import static dev.jetblast.internal.driver.NativeLibrary.output;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.jetblast.DriverException;
+import dev.jetblast.internal.driver.Adapter;
+import dev.jetblast.internal.driver.BackendUnavailableException;
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.driver.Driver;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+
+/** An OpenCL device. */
+public final class OpenClAdapter implements Adapter {
+  private static final long TYPE_GPU = 4;
+  private static final long TYPE_ALL = 0xFFFFFFFFL;
+  private static final int DEVICE_TYPE = 0x1000;
+  private static final int DEVICE_MAX_COMPUTE_UNITS = 0x1002;
+  private static final int DEVICE_MAX_WORK_GROUP_SIZE = 0x1004;
+  private static final int DEVICE_GLOBAL_MEM_SIZE = 0x101F;
+  private static final int DEVICE_LOCAL_MEM_SIZE = 0x1023;
+  private static final int DEVICE_NAME = 0x102B;
+  private static final int DEVICE_VENDOR = 0x102C;
+  private static final int DRIVER_VERSION = 0x102D;
+  private static final int DEVICE_EXTENSIONS = 0x1030;
+  private static final int DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
+  private static final int DEVICE_COMPUTE_CAPABILITY_MINOR_NV = 0x4001;
+
+  /** A global size that fits in 31 bits is safe on devices with 32-bit addresses too. */
+  private static final long MOST_GROUPS = Integer.MAX_VALUE / DeviceTraits.MOST_THREADS;
+
+  private final OpenCl cl;
+  private final long device;
+  private final DeviceTraits traits;
+
+  private OpenClAdapter(OpenCl cl, long device) {
+    this.cl = cl;
+    this.device = device;
+    String extensions = text(DEVICE_EXTENSIONS);
+    boolean nvidia = extensions.contains("cl_nv_device_attribute_query");
+    traits =
+        new DeviceTraits(
+            DeviceTraits.Language.OPENCL,
+            text(DEVICE_NAME),
+            text(DEVICE_VENDOR),
+            text(DRIVER_VERSION),
+            (number(DEVICE_TYPE) & TYPE_GPU) != 0,
+            number(DEVICE_GLOBAL_MEM_SIZE),
+            (int) number(DEVICE_MAX_COMPUTE_UNITS),
+            nvidia ? (int) (10 * number(DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) + number(DEVICE_COMPUTE_CAPABILITY_MINOR_NV)) : 0,
+            (int) number(DEVICE_MAX_WORK_GROUP_SIZE),
+            (int) Math.min(number(DEVICE_LOCAL_MEM_SIZE), Integer.MAX_VALUE),
+            MOST_GROUPS,
+            extensions.contains("cl_khr_fp64"));
+  }
+
+  /**
+   * Loads OpenCL and lists the devices of all platforms. A broken platform hides no other.
+   *
+   * @throws BackendUnavailableException if there is no device
+   */
+  public static List<Adapter> discover() {
+    OpenCl cl = new OpenCl();
+    long count =
+        output(
+            slot -> {
+              long status = cl.getPlatformIds.call(0, 0, slot);
+              OpenCl.check(cl.getPlatformIds, status == ErrorNames.PLATFORM_NOT_FOUND ? 0 : status);
+            });
+    if (count == 0) {
+      throw new BackendUnavailableException(
+          "the OpenCL loader found no working driver; install your GPU's, or PoCL for the CPU");
+    }
+    List<Adapter> adapters = new ArrayList<>();
+    String reason = "the installed OpenCL drivers report no device";
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment platforms = arena.allocate(JAVA_LONG, count);
+      OpenCl.call(cl.getPlatformIds, count, platforms.address(), 0);
+      for (long platform : platforms.toArray(JAVA_LONG)) {
+        try {
+          for (long device : devices(cl, arena, platform)) {
+            adapters.add(new OpenClAdapter(cl, device));
+          }
+        } catch (DriverException broken) {
+          reason = "an OpenCL driver is broken: " + broken.getMessage();
+        }
+      }
+    }
+    if (adapters.isEmpty()) {
+      throw new BackendUnavailableException(reason);
+    }
+    return adapters;
+  }
+
+  private static long[] devices(OpenCl cl, Arena arena, long platform) {
+    long count =
+        output(
+            slot -> {
+              long status = cl.getDeviceIds.call(platform, TYPE_ALL, 0, 0, slot);
+              OpenCl.check(cl.getDeviceIds, status == ErrorNames.DEVICE_NOT_FOUND ? 0 : status);
+            });
+    MemorySegment devices = arena.allocate(JAVA_LONG, count);
+    if (count > 0) {
+      OpenCl.call(cl.getDeviceIds, platform, TYPE_ALL, count, devices.address(), 0);
+    }
+    return devices.toArray(JAVA_LONG);
+  }
+
+  private long number(int property) {
+    return OpenCl.number(cl.getDeviceInfo, device, property);
+  }
+
+  private String text(int property) {
+    return OpenCl.text(cl.getDeviceInfo, device, property);
+  }
+
+  @Override
+  public DeviceTraits traits() {
+    return traits;
+  }
+
+  @Override
+  public Driver open() {
+    try (Arena arena = Arena.ofConfined()) {
+      long devices = arena.allocateFrom(JAVA_LONG, device).address();
+      return new OpenClDriver(cl, OpenCl.create(cl.createContext, 0, 1, devices, 0, 0), device, traits);
+    }
+  }
+
+  /** Whether a caller's queue is on this device. */
+  public boolean owns(long queue) {
+    return OpenCl.number(cl.getCommandQueueInfo, queue, OpenClDriver.QUEUE_DEVICE) == device;
+  }
+
+  /** The context that a caller's queue belongs to. */
+  public long contextOf(long queue) {
+    return OpenCl.number(cl.getCommandQueueInfo, queue, OpenClDriver.QUEUE_CONTEXT);
+  }
+
+  /** Works in a caller's context, holding a reference to it until the driver is closed. */
+  public Driver adopt(long context) {
+    OpenCl.call(cl.retainContext, context);
+    return new OpenClDriver(cl, context, device, traits);
+  }
+
+  /** The context of a driver that this adapter opened or adopted. */
+  public static long contextOf(Driver driver) {
+    return ((OpenClDriver) driver).context();
+  }
+}

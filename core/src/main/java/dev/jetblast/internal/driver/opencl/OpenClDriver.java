@@ -1,0 +1,227 @@
+package dev.jetblast.internal.driver.opencl;
+
+import static dev.jetblast.internal.driver.NativeLibrary.output;
+import static dev.jetblast.internal.driver.opencl.OpenCl.call;
+import static dev.jetblast.internal.driver.opencl.OpenCl.create;
+import static dev.jetblast.internal.driver.opencl.OpenCl.number;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.jetblast.DriverException;
+import dev.jetblast.internal.driver.Arguments;
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.driver.Driver;
+import dev.jetblast.internal.driver.TensorMap;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** One device in one OpenCL context. */
+final class OpenClDriver implements Driver {
+  static final int QUEUE_CONTEXT = 0x1090;
+  static final int QUEUE_DEVICE = 0x1091;
+  private static final int QUEUE_PROPERTIES = 0x1093;
+  private static final int QUEUE_OUT_OF_ORDER = 1;
+  private static final int MEM_READ_WRITE = 1;
+  private static final int MEM_ALLOC_HOST_PTR = 16;
+  private static final int MEM_SIZE = 0x1102;
+  private static final int MEM_CONTEXT = 0x1106;
+  private static final int MEM_ASSOCIATED_MEMOBJECT = 0x1107;
+  private static final int MEM_OFFSET = 0x1108;
+  private static final int MAP_READ_WRITE = 3;
+  private static final int PROGRAM_BUILD_LOG = 0x1183;
+  private static final int KERNEL_WORK_GROUP_SIZE = 0x11B0;
+  private static final int EVENT_EXECUTION_STATUS = 0x11D3;
+  private static final long ZEROS = Arena.global().allocate(16, 16).address();
+
+  private final OpenCl cl;
+  private final long context;
+  private final long device;
+  private final DeviceTraits traits;
+
+  OpenClDriver(OpenCl cl, long context, long device, DeviceTraits traits) {
+    this.cl = cl;
+    this.context = context;
+    this.device = device;
+    this.traits = traits;
+  }
+
+  long context() {
+    return context;
+  }
+
+  @Override
+  public DeviceTraits traits() {
+    return traits;
+  }
+
+  @Override
+  public long allocate(long bytes) {
+    return create(cl.createBuffer, context, MEM_READ_WRITE, bytes, 0);
+  }
+
+  @Override
+  public void free(long memory) {
+    call(cl.releaseMemObject, memory);
+  }
+
+  @Override
+  public Placement place(long memory) {
+    return new Placement(memory, 0);
+  }
+
+  @Override
+  public Placement placeForeign(long memory, long bytes) {
+    if (number(cl.getMemObjectInfo, memory, MEM_CONTEXT) != context) {
+      throw new IllegalArgumentException("the cl_mem belongs to another context than the queue");
+    }
+    long size = number(cl.getMemObjectInfo, memory, MEM_SIZE);
+    if (size < bytes) {
+      throw new IllegalArgumentException("the cl_mem has " + size + " bytes, not " + bytes);
+    }
+    long parent = number(cl.getMemObjectInfo, memory, MEM_ASSOCIATED_MEMOBJECT);
+    return parent == 0 ? place(memory) : new Placement(parent, number(cl.getMemObjectInfo, memory, MEM_OFFSET));
+  }
+
+  @Override
+  public Pinned pin(long queue, long bytes) {
+    long buffer = create(cl.createBuffer, context, MEM_READ_WRITE | MEM_ALLOC_HOST_PTR, bytes, 0);
+    try {
+      long address = create(cl.enqueueMapBuffer, queue, buffer, 1, MAP_READ_WRITE, 0, bytes, 0, 0, 0);
+      return new Pinned(buffer, MemorySegment.ofAddress(address).reinterpret(bytes));
+    } catch (DriverException failure) {
+      cl.releaseMemObject.call(buffer);
+      throw failure;
+    }
+  }
+
+  @Override
+  public void unpin(long queue, Pinned pinned) {
+    try {
+      call(cl.enqueueUnmapMemObject, queue, pinned.handle(), pinned.segment().address(), 0, 0, 0);
+      finish(queue);
+    } finally {
+      free(pinned.handle());
+    }
+  }
+
+  @Override
+  public long createQueue() {
+    return create(cl.createCommandQueue, context, device, 0);
+  }
+
+  @Override
+  public void adoptQueue(long queue) {
+    if ((number(cl.getCommandQueueInfo, queue, QUEUE_PROPERTIES) & QUEUE_OUT_OF_ORDER) != 0) {
+      throw new IllegalArgumentException("the queue runs out of order; Jetblast needs an in-order one");
+    }
+    call(cl.retainCommandQueue, queue);
+  }
+
+  @Override
+  public void releaseQueue(long queue, boolean adopted) {
+    call(cl.releaseCommandQueue, queue);
+  }
+
+  @Override
+  public void upload(long queue, MemorySegment pinned, long memory, long byteOffset) {
+    call(cl.enqueueWriteBuffer, queue, memory, 0, byteOffset, pinned.byteSize(), pinned.address(), 0, 0, 0);
+  }
+
+  @Override
+  public void download(long queue, long memory, long byteOffset, MemorySegment pinned) {
+    call(cl.enqueueReadBuffer, queue, memory, 0, byteOffset, pinned.byteSize(), pinned.address(), 0, 0, 0);
+  }
+
+  @Override
+  public void fillWithZeros(long queue, long memory, long bytes) {
+    call(cl.enqueueFillBuffer, queue, memory, ZEROS, Long.lowestOneBit(bytes | 16), 0, bytes, 0, 0, 0);
+  }
+
+  @Override
+  public Kernel compile(String name, String source, int dynamicSharedBytes) {
+    try (Arena arena = Arena.ofConfined()) {
+      long sources = arena.allocateFrom(JAVA_LONG, arena.allocateFrom(source).address()).address();
+      long program = create(cl.createProgramWithSource, context, 1, sources, 0);
+      try {
+        long devices = arena.allocateFrom(JAVA_LONG, device).address();
+        // Some compilers print their warnings to the process's own error stream.
+        long status = cl.buildProgram.call(program, 1, devices, arena.allocateFrom("-w").address(), 0, 0);
+        if (status != 0) {
+          String log = OpenCl.text(cl.getProgramBuildInfo, program, device, PROGRAM_BUILD_LOG);
+          throw new DriverException(cl.buildProgram.name(), ErrorNames.of((int) status), name + ":\n" + log);
+        }
+        long kernel = create(cl.createKernel, program, arena.allocateFrom(ENTRY_POINT).address());
+        return new Kernel(program, kernel, (int) number(cl.getKernelWorkGroupInfo, kernel, device, KERNEL_WORK_GROUP_SIZE));
+      } catch (DriverException failure) {
+        cl.releaseProgram.call(program);
+        throw failure;
+      }
+    }
+  }
+
+  @Override
+  public void unload(Kernel kernel) {
+    call(cl.releaseKernel, kernel.function());
+    call(cl.releaseProgram, kernel.module());
+  }
+
+  @Override
+  public void addTensorMap(Arguments arguments, TensorMap map) {
+    throw new UnsupportedOperationException("OpenCL has no tensor maps");
+  }
+
+  @Override
+  public void launch(
+      long queue, Kernel kernel, long groups, int threads, int dynamicSharedBytes, Arguments arguments) {
+    for (int index = 0; index < arguments.count(); index++) {
+      call(cl.setKernelArg, kernel.function(), index, arguments.size(index), arguments.address(index));
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      long sizes = arena.allocateFrom(JAVA_LONG, groups * threads, threads).address();
+      call(cl.enqueueNdRangeKernel, queue, kernel.function(), 1, 0, sizes, sizes + Long.BYTES, 0, 0, 0);
+    }
+  }
+
+  @Override
+  public long record(long queue) {
+    long event = output(slot -> call(cl.enqueueMarker, queue, 0, 0, slot));
+    // Without a flush, polling or another queue could wait for work that was never submitted.
+    call(cl.flush, queue);
+    return event;
+  }
+
+  @Override
+  public boolean isReached(long event) {
+    int status = (int) number(cl.getEventInfo, event, EVENT_EXECUTION_STATUS);
+    OpenCl.check(cl.getEventInfo, Math.min(status, 0));
+    return status == 0;
+  }
+
+  @Override
+  public void await(long event) {
+    try (Arena arena = Arena.ofConfined()) {
+      call(cl.waitForEvents, 1, arena.allocateFrom(JAVA_LONG, event).address());
+    }
+  }
+
+  @Override
+  public void waitFor(long queue, long event) {
+    try (Arena arena = Arena.ofConfined()) {
+      call(cl.enqueueBarrier, queue, 1, arena.allocateFrom(JAVA_LONG, event).address(), 0);
+    }
+  }
+
+  @Override
+  public void releaseEvent(long event) {
+    call(cl.releaseEvent, event);
+  }
+
+  @Override
+  public void finish(long queue) {
+    call(cl.finish, queue);
+  }
+
+  @Override
+  public void close() {
+    call(cl.releaseContext, context);
+  }
+}

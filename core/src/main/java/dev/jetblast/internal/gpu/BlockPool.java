@@ -1,0 +1,113 @@
+package dev.jetblast.internal.gpu;
+
+import dev.jetblast.DriverException;
+import dev.jetblast.internal.driver.Driver;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+
+/**
+ * The device memory of one queue. A block that only this queue has used can be handed out again at
+ * once, because the queue runs in order; any other is freed behind events. Not thread-safe.
+ */
+final class BlockPool {
+  /** Larger buffers go back to the driver when closed, since other libraries may need the room. */
+  private static final long LARGEST_KEPT_BUFFER = 16L << 20;
+
+  private static final long SMALLEST_BLOCK = 256;
+  private static final int MOST_IDLE_BLOCKS = 64;
+
+  /** An allocation of the driver. */
+  record Block(long handle, long capacity, boolean reusable) {}
+
+  private record Retired(long handle, List<Long> events) {}
+
+  private final Driver driver;
+  private final long queue;
+  private final long mostIdleBytes;
+  private final ArrayDeque<Block> idle = new ArrayDeque<>();
+  private final ArrayDeque<Retired> retired = new ArrayDeque<>();
+  private long idleBytes;
+
+  BlockPool(Driver driver, long queue) {
+    this.driver = driver;
+    this.queue = queue;
+    mostIdleBytes = Math.min(driver.traits().memoryBytes() / 8, 2L << 30);
+  }
+
+  Block take(long bytes, boolean workspace) {
+    boolean reusable = bytes <= (workspace ? mostIdleBytes : LARGEST_KEPT_BUFFER);
+    // Eight sizes to each doubling let nearby requests share blocks and waste an eighth at most.
+    long grain = Math.max(SMALLEST_BLOCK, Long.highestOneBit(bytes) / 8);
+    long capacity = reusable ? Math.max(1, Math.ceilDiv(bytes, grain)) * grain : bytes;
+    for (Iterator<Block> newest = idle.descendingIterator(); newest.hasNext(); ) {
+      Block block = newest.next();
+      if (block.capacity == capacity) {
+        newest.remove();
+        idleBytes -= capacity;
+        return block;
+      }
+    }
+    // Waiting keeps a host that runs ahead of the device from piling up closed buffers.
+    freeRetired(true);
+    try {
+      return new Block(driver.allocate(capacity), capacity, reusable);
+    } catch (DriverException full) {
+      if (idle.isEmpty()) {
+        throw full;
+      }
+      empty();
+      return new Block(driver.allocate(capacity), capacity, reusable);
+    }
+  }
+
+  /**
+   * Takes a block back.
+   *
+   * @param otherQueues the queues besides this one that may still have work on it
+   */
+  void give(Block block, List<Long> otherQueues) {
+    if (!block.reusable || !otherQueues.isEmpty()) {
+      retire(block, otherQueues);
+      return;
+    }
+    idle.add(block);
+    idleBytes += block.capacity;
+    shrink(MOST_IDLE_BLOCKS);
+  }
+
+  /** Frees the retired blocks that no queue needs any more, or waits and frees them all. */
+  void freeRetired(boolean wait) {
+    while (!retired.isEmpty() && (wait || retired.getFirst().events.stream().allMatch(driver::isReached))) {
+      Retired oldest = retired.removeFirst();
+      try {
+        oldest.events.forEach(driver::await);
+      } finally {
+        oldest.events.forEach(driver::releaseEvent);
+        driver.free(oldest.handle);
+      }
+    }
+  }
+
+  /** Frees all that is not in use. */
+  void empty() {
+    shrink(0);
+    freeRetired(true);
+  }
+
+  private void shrink(int mostBlocks) {
+    while (idle.size() > mostBlocks || idleBytes > mostIdleBytes) {
+      Block oldest = idle.removeFirst();
+      idleBytes -= oldest.capacity;
+      retire(oldest, List.of());
+    }
+  }
+
+  private void retire(Block block, List<Long> otherQueues) {
+    List<Long> events = new ArrayList<>();
+    retired.add(new Retired(block.handle, events));
+    events.add(driver.record(queue));
+    otherQueues.forEach(other -> events.add(driver.record(other)));
+  }
+}

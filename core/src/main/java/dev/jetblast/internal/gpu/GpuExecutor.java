@@ -1,0 +1,261 @@
+package dev.jetblast.internal.gpu;
+
+import dev.jetblast.internal.driver.Arguments;
+import dev.jetblast.internal.driver.Driver;
+import dev.jetblast.internal.gpu.KernelCache.Compiled;
+import dev.jetblast.internal.gpu.kernel.Family;
+import dev.jetblast.internal.gpu.kernel.Variant;
+import dev.jetblast.internal.operation.Completion;
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+
+/** A queue of a CUDA or OpenCL context. */
+public final class GpuExecutor implements Executor {
+  final long queue;
+
+  private final ReentrantLock lock = new ReentrantLock();
+  private final GpuContext context;
+  private final Driver driver;
+  private final boolean adopted;
+  private final BlockPool pool;
+  private final Staging staging;
+  private final Arguments arguments = new Arguments();
+  private volatile Selection selection = Selection.AUTOMATIC;
+
+  /** Written under both locks. */
+  private boolean open = true;
+
+  private GpuExecutor(GpuContext context, long queue, boolean adopted) {
+    this.context = context;
+    this.queue = queue;
+    this.adopted = adopted;
+    driver = context.driver();
+    pool = new BlockPool(driver, queue);
+    staging = new Staging(driver, queue);
+  }
+
+  public static GpuExecutor create(GpuContext context) {
+    return new GpuExecutor(context, context.driver().createQueue(), false);
+  }
+
+  /** Works on a caller's queue. */
+  public static GpuExecutor adopt(GpuContext context, long queue) {
+    context.driver().adoptQueue(queue);
+    return new GpuExecutor(context, queue, true);
+  }
+
+  public GpuContext context() {
+    return context;
+  }
+
+  /** The {@code CUstream} or the {@code cl_command_queue}. */
+  public long queueHandle() {
+    return locked(() -> queue);
+  }
+
+  public void select(Selection newSelection) {
+    selection = newSelection;
+  }
+
+  @Override
+  public void run(Operation operation) {
+    perform(
+        () -> {
+          for (Family<?> family : Family.ALL) {
+            if (family.type().isInstance(operation) && selection.allows(family.name()) && tryFamily(family, operation)) {
+              return;
+            }
+          }
+          throw new UnsupportedOperationException(
+              driver.traits().name() + " has too little local memory for " + operation.getClass().getSimpleName());
+        });
+  }
+
+  private <O extends Operation> boolean tryFamily(Family<O> family, Operation any) {
+    O operation = family.type().cast(any);
+    Optional<Variant<O, ?>> variant = family.classifier().apply(operation, driver.traits());
+    return variant.isPresent() && tryVariant(variant.get(), operation);
+  }
+
+  private <O extends Operation, C extends Record> boolean tryVariant(Variant<O, C> variant, O operation) {
+    C forced = selection.configuration(variant).orElse(null);
+    long bytes = selection.alwaysSpecialises() ? 0 : variant.specialisedBytes(operation);
+    try (KernelCache.Entry entry = context.kernels.claim(variant, forced, bytes)) {
+      Optional<Compiled> compiled = entry == null ? Optional.empty() : entry.kernel(variant, forced);
+      if (compiled.isPresent()) {
+        @SuppressWarnings("unchecked") // The cache got it from an equal variant.
+        C configuration = (C) compiled.get().configuration();
+        variant.launch(operation, configuration, new KernelLauncher(this, compiled.get(), arguments));
+      }
+      return compiled.isPresent();
+    }
+  }
+
+  @Override
+  public Memory allocate(long bytes) {
+    return take(bytes, false);
+  }
+
+  @Override
+  public Memory workspace(long bytes) {
+    return take(bytes, true);
+  }
+
+  private Memory take(long bytes, boolean workspace) {
+    BlockPool.Block block = locked(() -> pool.take(bytes, workspace));
+    return new GpuMemory(this, block, block.handle(), bytes, driver.place(block.handle()));
+  }
+
+  /** Uses a caller's memory, which is never freed here. */
+  public Memory wrap(long handle, long bytes) {
+    return locked(() -> new GpuMemory(this, null, handle, bytes, driver.placeForeign(handle, bytes)));
+  }
+
+  void release(GpuMemory memory) {
+    lock.lock();
+    try {
+      inContext(
+          () -> {
+            boolean wasOpen = memory.open;
+            memory.open = false;
+            if (wasOpen && memory.block != null) {
+              giveBack(memory, memory.block);
+            }
+          });
+      pool.freeRetired(false);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void giveBack(GpuMemory memory, BlockPool.Block block) {
+    if (!open) {
+      // Workspace of a call that another thread's close cut short; the queue has finished.
+      driver.free(block.handle());
+    } else if (memory.borrowers.isEmpty()) {
+      pool.give(block, List.of());
+    } else {
+      pool.give(block, memory.borrowers.stream().filter(other -> other.open).map(other -> other.queue).toList());
+    }
+  }
+
+  @Override
+  public boolean reaches(Memory memory) {
+    return memory instanceof GpuMemory onDevice && onDevice.owner.context == context;
+  }
+
+  @Override
+  public void fillWithZeros(Memory memory) {
+    if (memory.bytes() > 0) {
+      GpuMemory target = (GpuMemory) memory;
+      perform(() -> using(target, () -> driver.fillWithZeros(queue, target.handle(), target.bytes())));
+    }
+  }
+
+  @Override
+  public void write(MemorySegment source, Memory memory, long byteOffset) {
+    GpuMemory target = (GpuMemory) memory;
+    perform(
+        () ->
+            staging.upload(
+                source,
+                (slot, done) -> using(target, () -> driver.upload(queue, slot, target.handle(), byteOffset + done))));
+  }
+
+  @Override
+  public void read(Memory memory, long byteOffset, MemorySegment target) {
+    GpuMemory source = (GpuMemory) memory;
+    perform(
+        () -> {
+          staging.download(
+              target,
+              (slot, done) -> using(source, () -> driver.download(queue, source.handle(), byteOffset + done, slot)));
+          pool.freeRetired(false);
+        });
+  }
+
+  @Override
+  public Completion mark() {
+    return locked(() -> new GpuEvent(context, driver.record(queue)));
+  }
+
+  @Override
+  public void waitFor(Completion completion) {
+    if (completion instanceof GpuEvent event && event.context == context) {
+      perform(() -> event.use(handle -> driver.waitFor(queue, handle)));
+    } else {
+      completion.await();
+    }
+  }
+
+  @Override
+  public void finish() {
+    perform(
+        () -> {
+          driver.finish(queue);
+          pool.freeRetired(false);
+        });
+  }
+
+  @Override
+  public void close() {
+    lock.lock();
+    try {
+      if (open) {
+        try {
+          driver.finish(queue);
+        } finally {
+          inContext(() -> open = false);
+          pool.empty();
+          staging.close();
+          driver.releaseQueue(queue, adopted);
+        }
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void using(GpuMemory memory, Runnable enqueue) {
+    inContext(
+        () -> {
+          memory.useOn(this);
+          enqueue.run();
+        });
+  }
+
+  private void inContext(Runnable action) {
+    context.lock.lock();
+    try {
+      action.run();
+    } finally {
+      context.lock.unlock();
+    }
+  }
+
+  private void perform(Runnable action) {
+    locked(
+        () -> {
+          action.run();
+          return true;
+        });
+  }
+
+  private <T> T locked(Supplier<T> action) {
+    lock.lock();
+    try {
+      if (!open) {
+        throw new IllegalStateException("the Blas is closed");
+      }
+      return action.get();
+    } finally {
+      lock.unlock();
+    }
+  }
+}

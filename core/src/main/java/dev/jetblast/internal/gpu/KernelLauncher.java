@@ -1,0 +1,123 @@
+package dev.jetblast.internal.gpu;
+
+import dev.jetblast.internal.driver.Arguments;
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.KernelCache.Compiled;
+import dev.jetblast.internal.gpu.kernel.Launcher;
+import dev.jetblast.internal.gpu.kernel.Source;
+import dev.jetblast.internal.operation.Batch;
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.Structure;
+import dev.jetblast.internal.operation.View;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Launches one compiled kernel on a queue whose lock the caller holds. */
+final class KernelLauncher implements Launcher {
+  private final GpuExecutor executor;
+  private final Compiled compiled;
+  private final Arguments arguments;
+  private final List<GpuMemory> used = new ArrayList<>();
+  private boolean started;
+
+  KernelLauncher(GpuExecutor executor, Compiled compiled, Arguments arguments) {
+    this.executor = executor;
+    this.compiled = compiled;
+    this.arguments = arguments;
+  }
+
+  /** The queue has one list, which a preparing operation may use until this launch begins. */
+  private Arguments arguments() {
+    if (!started) {
+      started = true;
+      arguments.clear();
+      arguments.addLong(0);
+    }
+    return arguments;
+  }
+
+  private void pointer(@Nullable Memory memory) {
+    if (memory instanceof GpuMemory onDevice) {
+      used.add(onDevice);
+      size(onDevice.handle());
+    } else {
+      size(0);
+    }
+  }
+
+  @Override
+  public DeviceTraits device() {
+    return executor.context().driver().traits();
+  }
+
+  @Override
+  public Executor executor() {
+    return executor;
+  }
+
+  @Override
+  public Launcher size(long value) {
+    arguments().addLong(value);
+    return this;
+  }
+
+  @Override
+  public Launcher integer(int value) {
+    arguments().addInt(value);
+    return this;
+  }
+
+  @Override
+  public Launcher scalar(Scalar scalar, Precision precision) {
+    arguments().addNumber(precision.isDouble(), precision.isComplex(), scalar.real(), scalar.imaginary());
+    View values = scalar.perItem();
+    pointer(values == null ? null : values.memory());
+    return values == null
+        ? size(0).size(0).integer(0)
+        : size(values.offset()).size(values.rowStride()).integer(values.conjugate() ? 1 : 0);
+  }
+
+  @Override
+  public Launcher view(View view) {
+    pointer(view.memory());
+    size(view.offset()).size(view.rowStride()).size(view.columnStride()).size(view.batch().stride());
+    pointer(view.batch() instanceof Batch.Listed listed ? listed.table().memory() : null);
+    return integer(view.conjugate() ? 1 : 0);
+  }
+
+  @Override
+  public Launcher structure(View view) {
+    Structure structure = view.structure();
+    return size(structure.below())
+        .size(structure.above())
+        .integer(Source.ordinal(structure.kind()))
+        .integer(structure.rowCurve())
+        .integer(structure.columnCurve());
+  }
+
+  @Override
+  public void launch(long groups) {
+    GpuContext context = executor.context();
+    long most = device().mostGroups();
+    context.lock.lock();
+    try {
+      for (GpuMemory memory : used) {
+        memory.useOn(executor);
+      }
+      for (long first = 0; first < groups; first += most) {
+        arguments.setFirst(first);
+        context
+            .driver()
+            .launch(executor.queue, compiled.kernel(), Math.min(most, groups - first), compiled.threads(), compiled.dynamicSharedBytes(), arguments);
+      }
+    } finally {
+      context.lock.unlock();
+      used.clear();
+      started = false;
+    }
+  }
+}

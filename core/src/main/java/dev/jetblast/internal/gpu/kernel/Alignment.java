@@ -1,0 +1,55 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.View;
+
+/** How many elements of a view one load can fetch. All results are powers of two. */
+final class Alignment {
+  /** The widest load of a GPU thread. */
+  static final int PACK_BYTES = 16;
+
+  private Alignment() {}
+
+  static int widest(Precision precision) {
+    return PACK_BYTES / precision.bytes();
+  }
+
+  /** The largest power of two up to the limit that divides the value; 0 has every divisor. */
+  static int dividing(long value, int limit) {
+    return (int) Long.lowestOneBit(value | limit);
+  }
+
+  /** The alignment of the view's own offset. */
+  static int ofOffset(View view) {
+    long element = view.memory().address() / view.precision().bytes() + view.offset();
+    return dividing(element, widest(view.precision()));
+  }
+
+  /** The alignment that the first elements of all items share. */
+  static int ofItems(View view) {
+    return dividing(view.batch().startBits(), ofOffset(view));
+  }
+
+  /** The alignment that the starts of all columns share; 1 if their elements are not adjacent. */
+  static int ofColumnStarts(View view) {
+    if (view.rowStride() != 1) {
+      return 1;
+    }
+    return dividing(view.columns() > 1 ? view.columnStride() : 0, ofItems(view));
+  }
+
+  /** The widest load that tiles every column exactly. */
+  static int ofColumns(View view) {
+    return dividing(view.rows(), ofColumnStarts(view));
+  }
+
+  /** The view, transposed if that makes the elements of its columns adjacent. */
+  static View inLines(View view) {
+    return view.rowStride() == 1 ? view : view.transposed();
+  }
+
+  /** The exponent of the smallest power of two that is at least the value. */
+  static int bitsFor(long value) {
+    return value <= 1 ? 0 : Long.SIZE - Long.numberOfLeadingZeros(value - 1);
+  }
+}

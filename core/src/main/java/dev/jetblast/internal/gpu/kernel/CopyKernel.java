@@ -1,0 +1,85 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Copy;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.View;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The family of {@code copy.cl}.
+ *
+ * @param precision the narrower of the two sides' types; a widened side is F32
+ */
+record CopyKernel(
+    Precision precision, boolean sourceWidened, boolean targetWidened, boolean transposing, boolean structured)
+    implements Variant<Copy, CopyKernel.Configuration> {
+
+  private static final int TILE_BITS = 10;
+
+  /**
+   * The shape of a group.
+   *
+   * @param depthBits a thread moves two to this power elements
+   */
+  record Configuration(int groupThreads, int depthBits) {}
+
+  static Optional<Variant<Copy, ?>> of(Copy operation, DeviceTraits device) {
+    View source = operation.source();
+    View target = operation.target();
+    Precision precision = source.precision().isNarrow() ? source.precision() : target.precision();
+    return Optional.of(
+        new CopyKernel(
+            precision,
+            source.precision() != precision,
+            target.precision() != precision,
+            source.rowStride() != 1 && source.columnStride() == 1 && source.columns() > 1,
+            !source.structure().isDense()));
+  }
+
+  @Override
+  public List<Configuration> configurations(DeviceTraits device) {
+    return (precision.bytes() > 4 ? Stream.of(2, 3) : Stream.of(3, 4, 2))
+        .flatMap(bits -> Groups.sizes(device).mapToObj(threads -> new Configuration(threads, bits)))
+        .filter(configuration -> source(configuration).fits(device))
+        .toList();
+  }
+
+  @Override
+  public Source source(Configuration configuration) {
+    int elements = configuration.groupThreads << configuration.depthBits;
+    int sharedBytes = transposing ? (elements + elements / 32) * precision.arithmetic().bytes() : 0;
+    return new Source(List.of("copy.cl"), configuration.groupThreads, sharedBytes, 1, List.of(this, configuration));
+  }
+
+  @Override
+  public void launch(Copy operation, Configuration configuration, Launcher launcher) {
+    View target = operation.target();
+    int groupBits = Alignment.bitsFor(configuration.groupThreads) + configuration.depthBits;
+    int tileBits = Math.min(TILE_BITS, groupBits);
+    int rowsNeed = Alignment.bitsFor(target.rows());
+    int columnsNeed = Alignment.bitsFor(target.columns());
+    // A turned tile is square where the matrix allows; a straight one follows the columns.
+    int rowBits = Math.min(rowsNeed, transposing ? Math.max(tileBits / 2, tileBits - columnsNeed) : tileBits);
+    int columnBits = Math.max(Math.min(columnsNeed, tileBits - rowBits), configuration.depthBits - rowBits);
+    long tilesDown = Math.ceilDiv(target.rows(), 1 << rowBits);
+    long tilesPerItem = tilesDown * Math.ceilDiv(target.columns(), 1 << columnBits);
+    launcher
+        .size(target.count())
+        .size(target.rows())
+        .size(target.columns())
+        .size(operation.source().rows())
+        .size(operation.source().columns())
+        .integer(rowBits)
+        .integer(columnBits)
+        .size(tilesDown)
+        .size(tilesPerItem)
+        .scalar(operation.alpha(), precision)
+        .view(operation.source())
+        .structure(operation.source())
+        .view(target)
+        .launch(Math.ceilDiv(tilesPerItem * target.count(), 1 << (groupBits - rowBits - columnBits)));
+  }
+}

@@ -1,0 +1,27 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Copy;
+import dev.jetblast.internal.operation.Elementwise;
+import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.Operation;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/**
+ * The kernels made from one source.
+ *
+ * @param classifier says whether the family takes an operation, and as which variant
+ */
+public record Family<O extends Operation>(
+    String name, Class<O> type, BiFunction<O, DeviceTraits, Optional<Variant<O, ?>>> classifier) {
+
+  /** All families. An operation goes to the first that takes it. */
+  public static final List<Family<?>> ALL =
+      List.of(
+          new Family<>("elementwise", Elementwise.class, ElementwiseKernel::of),
+          new Family<>("copy", Copy.class, CopyKernel::of),
+          new Family<>("gemm-small", Gemm.class, SmallGemm::of),
+          new Family<>("gemm-tiled", Gemm.class, TiledGemm::of));
+}

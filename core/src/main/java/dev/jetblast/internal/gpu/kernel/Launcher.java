@@ -1,0 +1,33 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.View;
+
+/** Collects a kernel's arguments in order, then launches it. See {@code operands.h}. */
+public interface Launcher {
+  DeviceTraits device();
+
+  /** The queue, for workspace and for operations that prepare this one. */
+  Executor executor();
+
+  /** Adds an {@code int64}. */
+  Launcher size(long value);
+
+  /** Adds an {@code int}. */
+  Launcher integer(int value);
+
+  /** Adds a {@code SCALAR}. */
+  Launcher scalar(Scalar scalar, Precision precision);
+
+  /** Adds a {@code VIEW}. */
+  Launcher view(View view);
+
+  /** Adds a {@code STRUCTURE}. */
+  Launcher structure(View view);
+
+  /** Launches, and starts an empty list of arguments. */
+  void launch(long groups);
+}

@@ -1,0 +1,123 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Batch;
+import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.View;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The family of {@code gemm_small.cl}, compiled for one exact shape. It sums in the same order as
+ * {@link TiledGemm}, so whether a shape has earned its own kernel does not show in the result.
+ */
+record SmallGemm(
+    Precision precision, int m, int n, int k, Access a, Access b, Access c, boolean readsC, boolean itemScalars)
+    implements Variant<Gemm, SmallGemm.Configuration> {
+
+  private static final int LARGEST_SIDE = 64;
+  private static final int LARGEST_DEPTH = 256;
+
+  /** Above this size an item may have to be sliced, which loads that cross lines cannot be. */
+  private static final int LARGEST_CROSSED_ITEM = 1024;
+
+  /** How items follow each other. The kernel knows these by their ordinals. */
+  enum Spacing {
+    CONTIGUOUS,
+    STRIDED,
+    LISTED
+  }
+
+  /**
+   * How an operand is read from global memory.
+   *
+   * @param compact whether its lines follow each other without a gap
+   */
+  record Access(Spacing spacing, int width, boolean compact, boolean conjugate, boolean transposed) {
+    static Access of(View view, boolean mayCrossItems) {
+      View lines = Alignment.inLines(view);
+      long size = lines.rows() * lines.columns();
+      boolean mayCrossLines = lines.isCompact() && size <= LARGEST_CROSSED_ITEM;
+      Spacing spacing =
+          view.batch() instanceof Batch.Listed
+              ? Spacing.LISTED
+              : lines.isContiguous() && view.batch().stride() == size ? Spacing.CONTIGUOUS : Spacing.STRIDED;
+      int width;
+      if (!mayCrossLines) {
+        width = Alignment.ofColumns(lines);
+      } else if (spacing == Spacing.CONTIGUOUS && mayCrossItems) {
+        width = Alignment.ofOffset(view);
+      } else {
+        width = Alignment.dividing(size, Alignment.ofItems(view));
+      }
+      return new Access(spacing, width, lines.isCompact(), view.conjugate(), view.rowStride() != 1);
+    }
+  }
+
+  /** The products of a group, a thread's tile, and the slice of the depth staged at a time. */
+  record Configuration(int groupThreads, int items, int tileRows, int tileColumns, int depth) {}
+
+  /** Whether the shape is one of this family's, whatever the number of items. */
+  static boolean covers(Gemm operation) {
+    View c = operation.c();
+    return c.rows() <= LARGEST_SIDE
+        && c.columns() <= LARGEST_SIDE
+        && operation.depth() > 0
+        && operation.depth() <= LARGEST_DEPTH
+        && c.structure().isDense();
+  }
+
+  static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
+    if (!covers(operation)) {
+      return Optional.empty();
+    }
+    View c = operation.c();
+    boolean itemScalars = operation.alpha().perItem() != null || operation.beta().perItem() != null;
+    return Optional.of(
+        new SmallGemm(
+            c.precision(),
+            (int) c.rows(),
+            (int) c.columns(),
+            (int) operation.depth(),
+            Access.of(operation.a(), true),
+            Access.of(operation.b(), true),
+            Access.of(c, !itemScalars),
+            !operation.beta().isZero(),
+            itemScalars));
+  }
+
+  @Override
+  public long specialisedBytes(Gemm operation) {
+    return operation.c().count() * (m * k + k * n + m * n) * precision.bytes();
+  }
+
+  @Override
+  public List<Configuration> configurations(DeviceTraits device) {
+    return new SmallGemmSearch(this, device).ranked();
+  }
+
+  @Override
+  public Source source(Configuration configuration) {
+    SmallGemmStaging staging = SmallGemmStaging.of(this, configuration);
+    return new Source(
+        List.of("gemm_small.cl"),
+        configuration.groupThreads,
+        staging.totalBytes(),
+        1,
+        List.of(this, configuration, staging));
+  }
+
+  @Override
+  public void launch(Gemm operation, Configuration configuration, Launcher launcher) {
+    long count = operation.c().count();
+    launcher
+        .size(count)
+        .scalar(operation.alpha(), precision)
+        .view(operation.a())
+        .view(operation.b())
+        .scalar(operation.beta(), precision)
+        .view(operation.c())
+        .launch(Math.ceilDiv(count, configuration.items));
+  }
+}

@@ -1,0 +1,62 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.gpu.kernel.SmallGemm.Access;
+import dev.jetblast.internal.gpu.kernel.SmallGemm.Configuration;
+
+/**
+ * How {@link SmallGemm} lays its inputs out in shared memory. Sizes are in elements.
+ *
+ * @param step how many depths a thread reads before it multiplies
+ */
+record SmallGemmStaging(Lines a, Lines b, int bStart, int step, int totalBytes) {
+  private static final int BANK_ROW_BYTES = 128;
+  private static final int WARP = 32;
+
+  /**
+   * One input.
+   *
+   * @param length the elements of a line in one slice of the depth
+   * @param fullLength the elements of a whole line
+   * @param readWidth the elements that a thread reads back in one load
+   */
+  record Lines(boolean alongDepth, int length, int fullLength, int lines, int pitch, int itemPitch, int readWidth) {}
+
+  static SmallGemmStaging of(SmallGemm shape, Configuration configuration) {
+    int widest = Alignment.widest(shape.precision());
+    int step = Alignment.dividing(configuration.depth(), Math.min(4, widest));
+    Lines a = lines(shape, configuration, step, shape.a(), shape.a().transposed(), shape.m(), configuration.tileRows());
+    Lines b = lines(shape, configuration, step, shape.b(), !shape.b().transposed(), shape.n(), configuration.tileColumns());
+    int items = configuration.items();
+    int bStart = Math.ceilDiv(items * a.itemPitch, widest) * widest;
+    int inputBytes = (bStart + items * b.itemPitch) * shape.precision().bytes();
+    int outputBytes = items * shape.m() * shape.n() * shape.precision().arithmetic().bytes();
+    return new SmallGemmStaging(a, b, bStart, step, Math.max(inputBytes, outputBytes));
+  }
+
+  private static Lines lines(
+      SmallGemm shape, Configuration configuration, int step, Access access, boolean alongDepth, int side, int tile) {
+    int length = alongDepth ? configuration.depth() : side;
+    int lines = alongDepth ? side : configuration.depth();
+    int readWidth = alongDepth ? step : Alignment.dividing(side | tile, Alignment.widest(shape.precision()));
+    int pitch = length;
+    int itemPitch = lines * length;
+    // Padding would split a load that crosses lines.
+    if (length % access.width() == 0) {
+      int unit = Math.max(access.width(), readWidth);
+      // Neighbouring threads read neighbouring lines, which an odd pitch puts on different banks.
+      if (alongDepth && length / unit % 2 == 0) {
+        pitch += unit;
+      }
+      itemPitch = lines * pitch;
+      int threadsPerItem =
+          Math.ceilDiv(shape.m(), configuration.tileRows()) * Math.ceilDiv(shape.n(), configuration.tileColumns());
+      if (threadsPerItem < WARP) {
+        // The next item of a warp should start on the bank where this one's threads end.
+        int taken = Math.ceilDiv(side, tile) * (alongDepth ? pitch : readWidth);
+        int gap = Math.floorMod(taken - itemPitch, BANK_ROW_BYTES / shape.precision().bytes());
+        itemPitch += 2 * gap <= itemPitch ? Math.ceilDiv(gap, unit) * unit : 0;
+      }
+    }
+    return new Lines(alongDepth, length, alongDepth ? shape.k() : side, lines, pitch, itemPitch, readWidth);
+  }
+}

@@ -1,0 +1,28 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Operation;
+import java.util.List;
+
+/**
+ * A record of all that a kernel knows of an operation at compile time. Operations with equal
+ * variants share one compiled kernel.
+ *
+ * @param <C> a record of the choices that change the speed but not the meaning
+ */
+public interface Variant<O extends Operation, C extends Record> {
+  /** The configurations that are legal on the device, the most promising first. */
+  List<C> configurations(DeviceTraits device);
+
+  Source source(C configuration);
+
+  void launch(O operation, C configuration, Launcher launcher);
+
+  /**
+   * For a variant of one exact shape, of which there can be any number: the bytes that the
+   * operation moves, by which its compile is justified. Otherwise 0.
+   */
+  default long specialisedBytes(O operation) {
+    return 0;
+  }
+}

@@ -1,0 +1,111 @@
+package dev.jetblast.internal.operation;
+
+/**
+ * A matrix, or a batch of equally shaped ones, somewhere in memory. A vector is a matrix of one
+ * column. The offset is that of element (0, 0), so strides may be negative.
+ */
+public record View(
+    Memory memory,
+    Precision precision,
+    long offset,
+    long rows,
+    long columns,
+    long rowStride,
+    long columnStride,
+    boolean conjugate,
+    Structure structure,
+    Batch batch) {
+
+  /** One dense matrix. */
+  public static View dense(
+      Memory memory,
+      Precision precision,
+      long offset,
+      long rows,
+      long columns,
+      long rowStride,
+      long columnStride) {
+    return new View(
+        memory, precision, offset, rows, columns, rowStride, columnStride, false, Structure.DENSE, Batch.SINGLE);
+  }
+
+  /** A column-major matrix without gaps at the start of the memory. */
+  public static View compact(Memory memory, Precision precision, long rows, long columns) {
+    return dense(memory, precision, 0, rows, columns, 1, Math.max(1, rows));
+  }
+
+  public View transposed() {
+    return new View(
+        memory, precision, offset, columns, rows, columnStride, rowStride, conjugate, structure.transposed(), batch);
+  }
+
+  /** The complex conjugate; a real view is its own. */
+  public View conjugated() {
+    boolean flipped = precision.isComplex() && !conjugate;
+    return new View(
+        memory, precision, offset, rows, columns, rowStride, columnStride, flipped, structure, batch);
+  }
+
+  public View adjoint() {
+    return transposed().conjugated();
+  }
+
+  public View with(Structure other) {
+    return new View(
+        memory, precision, offset, rows, columns, rowStride, columnStride, conjugate, other, batch);
+  }
+
+  public View with(Batch other) {
+    return new View(
+        memory, precision, offset, rows, columns, rowStride, columnStride, conjugate, structure, other);
+  }
+
+  /** The same memory seen from another element, with other sizes and strides. */
+  public View reshaped(long start, long newRows, long newColumns, long newRowStride, long newColumnStride) {
+    return new View(
+        memory, precision, start, newRows, newColumns, newRowStride, newColumnStride, conjugate, Structure.DENSE, batch);
+  }
+
+  /** A dense block of each item. Not for packed storage. */
+  public View block(long row, long column, long blockRows, long blockColumns) {
+    return reshaped(position(row, column), blockRows, blockColumns, rowStride, columnStride);
+  }
+
+  public View item(long item) {
+    return new View(
+        memory, precision, offset + batch.start(item), rows, columns, rowStride, columnStride, conjugate, structure, Batch.SINGLE);
+  }
+
+  /** Where a stored element lies, in elements, before the batch's start is added. */
+  public long position(long row, long column) {
+    long linear = offset + row * rowStride + column * columnStride;
+    if (!structure.isPacked()) {
+      return linear;
+    }
+    return linear
+        + structure.rowCurve() * (row * (row + 1) / 2)
+        + structure.columnCurve() * (column * (column + 1) / 2);
+  }
+
+  public long count() {
+    return batch.count();
+  }
+
+  public boolean isEmpty() {
+    return rows == 0 || columns == 0 || batch.count() == 0;
+  }
+
+  /** Whether each item is one run of memory, column after column. */
+  public boolean isCompact() {
+    return structure.isDense()
+        && (rowStride == 1 || rows == 1)
+        && (columnStride == rows || columns == 1);
+  }
+
+  /** Whether the whole batch is one run of memory, item after item. */
+  public boolean isContiguous() {
+    return isCompact()
+        && !(batch instanceof Batch.Listed)
+        && (batch.count() == 1 || batch.stride() == rows * columns);
+  }
+}

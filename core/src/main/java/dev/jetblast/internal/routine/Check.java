@@ -1,0 +1,135 @@
+package dev.jetblast.internal.routine;
+
+import dev.jetblast.internal.operation.Batch;
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.View;
+import java.util.Optional;
+
+/**
+ * The preconditions of one call. The output is named first; the other operands are held against it.
+ * No message is built unless a check fails.
+ */
+final class Check {
+  private final Executor executor;
+  private final String routine;
+  private final String outputName;
+  private final View output;
+
+  private Check(Executor executor, String routine, String outputName, View output) {
+    this.executor = executor;
+    this.routine = routine;
+    this.outputName = outputName;
+    this.output = output;
+  }
+
+  /** Starts the checks of a routine that writes the given operand. */
+  static Check writing(Executor executor, String routine, String name, View output) {
+    Check check = new Check(executor, routine, name, output);
+    usable(executor, routine, name, output);
+    check.writable(name, output);
+    return check;
+  }
+
+  /** An operand that is read and must not share memory with the output. */
+  Check input(String name, View view) {
+    matching(name, view);
+    return apart(name, view);
+  }
+
+  /** An operand that is read element by element, so that it may also be the output itself. */
+  Check inputOrSame(String name, View view) {
+    matching(name, view);
+    return Overlap.identical(view, output) ? this : apart(name, view);
+  }
+
+  /** Checks a factor and returns it as the arithmetic will see it. */
+  Scalar scalar(String name, Scalar scalar) {
+    View perItem = scalar.perItem();
+    if (perItem != null) {
+      input(name, perItem);
+      if (perItem.rows() != output.count()) {
+        throw refusal(
+            name + " has " + perItem.rows() + " values, but " + outputName + " has " + output.count() + " items");
+      }
+    } else if (scalar.imaginary() != 0 && !output.precision().isComplex()) {
+      throw refusal(name + " has an imaginary part, but the operands are " + output.precision());
+    }
+    return scalar.roundedFor(output.precision());
+  }
+
+  /** Requires a vector to be as long as the output. */
+  Check sameLength(String name, View vector) {
+    if (vector.rows() != output.rows()) {
+      throw refusal(
+          name + " has " + vector.rows() + " elements, but " + outputName + " has " + output.rows());
+    }
+    return this;
+  }
+
+  IllegalArgumentException refusal(String reason) {
+    return new IllegalArgumentException(routine + ": " + reason);
+  }
+
+  static String shape(View view) {
+    return view.rows() + "x" + view.columns();
+  }
+
+  private void matching(String name, View view) {
+    usable(executor, routine, name, view);
+    Precision precision = output.precision();
+    if (view.precision() != precision) {
+      throw refusal(name + " is " + view.precision() + ", but " + outputName + " is " + precision);
+    }
+    if (!(view.batch() instanceof Batch.Single) && view.count() != output.count()) {
+      throw refusal(
+          name + " has " + view.count() + " items, but " + outputName + " has " + output.count());
+    }
+  }
+
+  /** Requires the view's memory to be open and within the queue's reach. */
+  static void usable(Executor executor, String routine, String name, View view) {
+    if (!view.memory().isOpen()) {
+      throw new IllegalStateException(routine + ": the buffer of " + name + " is closed");
+    }
+    if (!executor.reaches(view.memory())) {
+      throw new IllegalArgumentException(routine + ": " + name + " is on another device or context");
+    }
+    if (view.batch() instanceof Batch.Listed listed) {
+      if (!listed.table().memory().isOpen()) {
+        throw new IllegalStateException(routine + ": the offsets of " + name + " are closed");
+      }
+      if (!executor.reaches(listed.table().memory())) {
+        throw new IllegalArgumentException(routine + ": the offsets of " + name + " are on another device or context");
+      }
+    }
+  }
+
+  private void writable(String name, View view) {
+    if (view.conjugate()) {
+      throw refusal(name + " is an output, so it cannot be a conjugated view");
+    }
+    if (!view.memory().isWritable()) {
+      throw refusal(name + " is an output, but its memory is read-only");
+    }
+    Optional<Overlap.Clash> clash = Overlap.within(view);
+    if (clash.isPresent()) {
+      throw refusal(
+          "items " + clash.get().item() + " and " + clash.get().otherItem() + " of the output " + name + " (" + shape(view) + ") share elements");
+    }
+  }
+
+  private Check apart(String name, View view) {
+    Optional<Overlap.Clash> clash = Overlap.between(view, output);
+    if (clash.isPresent()) {
+      throw refusal(
+          label(name, view, clash.get().item()) + " shares elements with the output " + label(outputName, output, clash.get().otherItem()));
+    }
+    return this;
+  }
+
+  private static String label(String name, View view, long item) {
+    return name + (view.batch() instanceof Batch.Single ? "" : ", item " + item) + " (" + shape(view) + ")";
+  }
+}

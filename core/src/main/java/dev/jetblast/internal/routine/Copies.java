@@ -1,0 +1,63 @@
+package dev.jetblast.internal.routine;
+
+import static dev.jetblast.internal.routine.Check.shape;
+
+import dev.jetblast.internal.operation.Batch;
+import dev.jetblast.internal.operation.Copy;
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.View;
+import java.lang.foreign.MemorySegment;
+
+/** Copies of matrices, on the device and to the host. */
+public final class Copies {
+  private Copies() {}
+
+  public static void omatcopy(Executor executor, Scalar alpha, View a, View b) {
+    Check check = Check.writing(executor, "omatcopy", "b", b);
+    if (a.rows() != b.rows() || a.columns() != b.columns()) {
+      throw check.refusal("a is " + shape(a) + ", but b is " + shape(b));
+    }
+    copy(executor, check.inputOrSame("a", a).scalar("alpha", alpha), a, b);
+  }
+
+  public static void pad(Executor executor, Scalar alpha, View a, View b) {
+    Check check = Check.writing(executor, "pad", "b", b);
+    if (a.rows() > b.rows() || a.columns() > b.columns()) {
+      throw check.refusal("a (" + shape(a) + ") does not fit into b (" + shape(b) + ")");
+    }
+    copy(executor, check.inputOrSame("a", a).scalar("alpha", alpha), a, b);
+  }
+
+  /** Brings a view to the host without its gaps: item after item, column after column. */
+  public static void download(Executor executor, View view, MemorySegment target) {
+    Check.usable(executor, "download", "the view", view);
+    if (view.isEmpty()) {
+      return;
+    }
+    if (view.isContiguous() && !view.conjugate()) {
+      executor.read(view.memory(), view.offset() * view.precision().bytes(), target);
+      return;
+    }
+    try (Memory gathered = executor.workspace(target.byteSize())) {
+      View compact =
+          View.compact(gathered, view.precision(), view.rows(), view.columns())
+              .with(new Batch.Strided(view.count(), view.rows() * view.columns()));
+      copy(executor, Scalar.ONE, view, compact);
+      executor.read(gathered, 0, target);
+    }
+  }
+
+  /** Lowers a checked copy, turned so that the target's columns are its runs. */
+  static void copy(Executor executor, Scalar alpha, View source, View target) {
+    if (target.isEmpty()) {
+      return;
+    }
+    boolean turn = target.rowStride() != 1 && target.columnStride() == 1;
+    executor.run(
+        turn
+            ? new Copy(alpha, source.transposed(), target.transposed())
+            : new Copy(alpha, source, target));
+  }
+}

@@ -1,0 +1,179 @@
+package dev.jetblast.internal.routine;
+
+import dev.jetblast.internal.operation.Batch;
+import dev.jetblast.internal.operation.OffsetTable;
+import dev.jetblast.internal.operation.Structure;
+import dev.jetblast.internal.operation.View;
+import java.util.Optional;
+
+/**
+ * Decides exactly whether views share memory. Strided views take arithmetic alone; listed ones take
+ * one walk, whose outcome their table remembers.
+ */
+final class Overlap {
+  private static final long NONE = Long.MIN_VALUE;
+
+  /** Two items that share memory. */
+  record Clash(long item, long otherItem) {}
+
+  private record Disjoint(Footprint first, Footprint second) {}
+
+  private Overlap() {}
+
+  /** Finds two items of a batch that share memory. */
+  static Optional<Clash> within(View view) {
+    if (view.isEmpty() || view.count() == 1) {
+      return Optional.empty();
+    }
+    Footprint footprint = Footprint.of(view);
+    if (view.batch() instanceof Batch.Listed listed) {
+      return withinListed(footprint, listed.table());
+    }
+    // All items are alike, so if any two meet then the first meets some other.
+    for (long item = 1; item < view.count() && item * footprint.itemStep() < footprint.span(); item++) {
+      long distance = item * footprint.itemStep();
+      if (footprint.runs() == 1
+          || distance % footprint.runStep() < footprint.runLength()
+          || footprint.runStep() - distance % footprint.runStep() < footprint.runLength()) {
+        return Optional.of(new Clash(0, item));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Clash> withinListed(Footprint footprint, OffsetTable table) {
+    if (table.smallestGap() * footprint.elementBytes() >= footprint.span()
+        || table.knows(footprint)) {
+      return Optional.empty();
+    }
+    Runs runs = new Runs(footprint);
+    long previous = runs.next();
+    for (long run = runs.next(); run != Runs.END; run = runs.next()) {
+      if (run - previous < footprint.runLength()) {
+        long item = footprint.itemAt(run, 0);
+        return Optional.of(new Clash(item, footprint.itemAt(run, item + 1)));
+      }
+      previous = run;
+    }
+    table.remember(footprint);
+    return Optional.empty();
+  }
+
+  /** Finds an item of each view such that the two share memory. */
+  static Optional<Clash> between(View first, View second) {
+    if (first.isEmpty() || second.isEmpty() || !mayShare(first, second)) {
+      return Optional.empty();
+    }
+    if (!first.structure().isDense()) {
+      return storedPartMeets(first, second) ? Optional.of(new Clash(0, 0)) : Optional.empty();
+    }
+    if (!second.structure().isDense()) {
+      return between(second, first);
+    }
+    Footprint one = Footprint.of(first);
+    Footprint other = Footprint.of(second);
+    if (one.high() < other.low() || other.high() < one.low() || provedApart(one, other)) {
+      return Optional.empty();
+    }
+    long shared =
+        firstShared(one.filled(), other.filled()) == NONE ? NONE : firstShared(one, other);
+    if (shared != NONE) {
+      return Optional.of(new Clash(one.itemAt(shared, 0), other.itemAt(shared, 0)));
+    }
+    tableOf(one, other).ifPresent(table -> table.remember(new Disjoint(one, other)));
+    return Optional.empty();
+  }
+
+  /** Whether the views name the same elements in the same order. */
+  static boolean identical(View first, View second) {
+    int bytes = first.precision().bytes();
+    return first.memory().space().equals(second.memory().space())
+        && first.memory().address() + first.offset() * bytes
+            == second.memory().address() + second.offset() * bytes
+        && first.rows() == second.rows()
+        && first.columns() == second.columns()
+        && (first.rows() == 1 || first.rowStride() == second.rowStride())
+        && (first.columns() == 1 || first.columnStride() == second.columnStride())
+        && sameStarts(first.batch(), second.batch());
+  }
+
+  private static boolean sameStarts(Batch first, Batch second) {
+    if (first.equals(second)) {
+      return true;
+    }
+    long item = 0;
+    while (item < first.count() && item < second.count() && first.start(item) == second.start(item)) {
+      item++;
+    }
+    return item == first.count() && item == second.count();
+  }
+
+  private static boolean mayShare(View first, View second) {
+    return first.memory().space().equals(second.memory().space())
+        && first.memory().address() < second.memory().address() + second.memory().bytes()
+        && second.memory().address() < first.memory().address() + first.memory().bytes();
+  }
+
+  private static boolean provedApart(Footprint one, Footprint other) {
+    Optional<OffsetTable> table = tableOf(one, other);
+    if (table.isPresent()) {
+      return table.get().knows(new Disjoint(one, other));
+    }
+    // Counting one view up from its lowest byte and the other down from its highest, a shared byte
+    // is a way to sum both views' steps to the distance between those two.
+    return !terms(terms(new Lattice(), one), other).contains(other.high() - one.low());
+  }
+
+  private static Lattice terms(Lattice lattice, Footprint footprint) {
+    return lattice
+        .add(1, footprint.runLength() - 1)
+        .add(footprint.runStep(), footprint.runs() - 1)
+        .add(footprint.itemStep(), footprint.batch().count() - 1);
+  }
+
+  private static Optional<OffsetTable> tableOf(Footprint one, Footprint other) {
+    if (one.batch() instanceof Batch.Listed listed) {
+      return Optional.of(listed.table());
+    }
+    return other.batch() instanceof Batch.Listed listed
+        ? Optional.of(listed.table())
+        : Optional.empty();
+  }
+
+  private static long firstShared(Footprint one, Footprint other) {
+    Runs ones = new Runs(one);
+    Runs others = new Runs(other);
+    long first = ones.next();
+    long second = others.next();
+    while (first != Runs.END && second != Runs.END) {
+      if (first + one.runLength() <= second) {
+        first = ones.next();
+      } else if (second + other.runLength() <= first) {
+        second = others.next();
+      } else {
+        return Math.max(first, second);
+      }
+    }
+    return NONE;
+  }
+
+  /** Takes a triangle or band line by line, so that its unused part may hold another operand. */
+  private static boolean storedPartMeets(View structured, View other) {
+    View matrix = structured.rowStride() == 1 && structured.structure().rowCurve() == 0 ? structured : structured.transposed();
+    Structure structure = matrix.structure();
+    long columns = Math.min(matrix.columns(), matrix.rows() + structure.above());
+    long end = matrix.position(structure.endRow(columns - 1, matrix.rows()) - 1, columns - 1) + 1;
+    if (between(matrix.reshaped(matrix.offset(), end - matrix.offset(), 1, 1, 0), other).isEmpty()) {
+      return false;
+    }
+    boolean unit = structure.kind() == Structure.Kind.UNIT_DIAGONAL;
+    for (long column = 0; column < columns; column++) {
+      long first = structure.firstRow(column) + (unit && structure.isLower() ? 1 : 0);
+      long length = structure.endRow(column, matrix.rows()) - first - (unit && !structure.isLower() ? 1 : 0);
+      if (between(matrix.reshaped(matrix.position(first, column), length, 1, 1, 0), other).isPresent()) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,10 @@
+/**
+ * A tuned BLAS on CUDA, OpenCL and the CPU's vector units. Start at {@link dev.jetblast.Device}.
+ */
+module dev.jetblast {
+  requires jdk.management;
+  requires static jdk.incubator.vector;
+  requires static transitive org.jspecify;
+
+  exports dev.jetblast;
+}

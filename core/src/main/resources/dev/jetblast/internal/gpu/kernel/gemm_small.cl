@@ -1,0 +1,175 @@
+// Batched GEMM for one exact small shape. Such products are bound by memory, so a group copies
+// ITEMS whole products to shared memory in wide, adjacent loads, multiplies there with a register
+// tile for each thread, and writes the results back through shared memory in the same way.
+//
+// The two inputs are treated alike: each has a side (M for a, N for b) and the depth K, and is
+// stored in lines that run along one of the two. Where a whole product does not fit, the depth is
+// taken in slices of DEPTH.
+
+#define CONTIGUOUS 0
+#define STRIDED 1
+#define LISTED 2
+
+#define THREADS_DOWN CEILING(M, TILE_ROWS)
+#define THREADS_ACROSS CEILING(N, TILE_COLUMNS)
+#define THREADS_PER_ITEM (THREADS_DOWN * THREADS_ACROSS)
+
+#define C_LENGTH M
+#define C_LINES N
+#define C_FULL_LENGTH M
+#define C_ALONG_DEPTH 0
+
+#define SIZE(X) (X##_LENGTH * X##_LINES)
+#define TURNS(X) CEILING(ITEMS * SIZE(X), THREADS * X##_WIDTH)
+#define FIRST_ELEMENT(X, turn) (((turn) * THREADS + THREAD) * X##_WIDTH)
+#define ITEM_AT(X, element) ((bits32)(element) / SIZE(X))
+#define LINE_AT(X, element) ((bits32)(element) % SIZE(X) / X##_LENGTH)
+#define PLACE_AT(X, element) ((bits32)(element) % X##_LENGTH)
+#define LINE_STRIDE(X, x) \
+  (X##_COMPACT ? X##_FULL_LENGTH : GREATER(x##_row_stride, x##_column_stride))
+
+// Where an element of the group's share lies in global memory.
+#define ADDRESS(X, x, element, first_depth)                                                       \
+  (X##_SPACING == CONTIGUOUS && DEPTH == K                                                        \
+       ? x + (x##_offset + first_item * SIZE(X)) + (element)                                      \
+       : x + (x##_offset +                                                                        \
+              (X##_SPACING == LISTED ? x##_starts[first_item + ITEM_AT(X, element)]               \
+                                     : (first_item + ITEM_AT(X, element)) * x##_item_stride) +    \
+              (LINE_AT(X, element) + (X##_ALONG_DEPTH ? 0 : (first_depth))) * LINE_STRIDE(X, x) + \
+              (PLACE_AT(X, element) + (X##_ALONG_DEPTH ? (first_depth) : 0))))
+
+// Only where packs cross from item to item can the end of the batch cut one.
+#define IS_WHOLE(X, element) (SIZE(X) % X##_WIDTH == 0 || (element) + X##_WIDTH <= items * SIZE(X))
+
+#define FETCH(X, x, packs)                                                                     \
+  UNROLLED for (int turn = 0; turn < TURNS(X); turn++) {                                       \
+    const int element = FIRST_ELEMENT(X, turn);                                                \
+    const int depth = first_depth + (X##_ALONG_DEPTH ? PLACE_AT(X, element) : LINE_AT(X, element)); \
+    packs[turn] = zero_pack();                                                                 \
+    if (element < items * SIZE(X) && (K % DEPTH == 0 || depth < K)) {                          \
+      GLOBAL const storage* const from = ADDRESS(X, x, element, first_depth);                  \
+      packs[turn] = IS_WHOLE(X, element) ? load_global(from, X##_WIDTH)                        \
+                                         : load_part(from, items * SIZE(X) - element);         \
+    }                                                                                          \
+  }
+
+#define STAGE(X, staged, packs)                                                          \
+  UNROLLED for (int turn = 0; turn < TURNS(X); turn++) {                                 \
+    const int element = FIRST_ELEMENT(X, turn);                                          \
+    if (element < ITEMS * SIZE(X)) {                                                     \
+      const int slot = element + ITEM_AT(X, element) * (X##_ITEM_PITCH - X##_LINES * X##_PITCH) + \
+                       (bits32)element / X##_LENGTH * (X##_PITCH - X##_LENGTH);          \
+      store_shared(staged + slot, X##_WIDTH, packs[turn]);                               \
+    }                                                                                    \
+  }
+
+// A thread's rows (or columns) come in runs that one load fetches, and neighbouring threads take
+// neighbouring runs, which keeps them on different banks.
+#define RUN(X) (X##_ALONG_DEPTH ? 1 : X##_READ_WIDTH)
+#define SIDE_INDEX(X, threads, thread, index) \
+  (((index) / RUN(X) * (threads) + (thread)) * RUN(X) + (index) % RUN(X))
+
+// Reads STEP depths of a thread's rows. Rows past the side repeat the last run and are dropped later.
+#define READ_FRAGMENT(X, staged, side, threads, thread, tile, fragment)                          \
+  UNROLLED for (int index = 0; index < tile; index += RUN(X)) {                                  \
+    const int unclamped = SIDE_INDEX(X, threads, thread, index);                                 \
+    const int along_side = side % tile == 0 ? unclamped : LESSER(unclamped, side - RUN(X));      \
+    UNROLLED for (int step = 0; step < STEP; step += X##_READ_WIDTH / RUN(X)) {                  \
+      const int slot = X##_ALONG_DEPTH ? along_side * X##_PITCH + depth + step                   \
+                                       : (depth + step) * X##_PITCH + along_side;                \
+      const Pack pack = load_shared(staged + own_item * X##_ITEM_PITCH + slot, X##_READ_WIDTH);  \
+      UNROLLED for (int part = 0; part < X##_READ_WIDTH; part++) {                               \
+        fragment[step + (X##_ALONG_DEPTH ? part : 0)][index + (X##_ALONG_DEPTH ? 0 : part)] =    \
+            conjugate_if(X##_CONJUGATE, widen(pack.at[part]));                                   \
+      }                                                                                          \
+    }                                                                                            \
+  }
+
+KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const storage, b),
+           SCALAR(beta), VIEW(storage, c)) {
+  DECLARE_SHARED(memory);
+  SHARED storage* const staged_a = (SHARED storage*)memory;
+  SHARED storage* const staged_b = staged_a + B_START;
+  SHARED number* const staged_c = (SHARED number*)memory;
+
+  const int64 first_item = GROUP * ITEMS;
+  const int items = ITEMS == 1 ? 1 : (int)LESSER(count - first_item, ITEMS);
+  const int own_item = (bits32)THREAD / THREADS_PER_ITEM;
+  const int down = (bits32)THREAD % THREADS_DOWN;
+  const int across = (bits32)THREAD / THREADS_DOWN % THREADS_ACROSS;
+  const bool multiplies = THREADS == ITEMS * THREADS_PER_ITEM || own_item < ITEMS;
+
+  number sums[TILE_COLUMNS][TILE_ROWS];
+  UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
+    UNROLLED for (int row = 0; row < TILE_ROWS; row++) sums[column][row] = ZERO;
+  }
+
+  _Pragma("unroll 1") for (int first_depth = 0; first_depth < K; first_depth += DEPTH) {
+    Pack a_packs[TURNS(A)];
+    Pack b_packs[TURNS(B)];
+    FETCH(A, a, a_packs)
+    FETCH(B, b, b_packs)
+    STAGE(A, staged_a, a_packs)
+    STAGE(B, staged_b, b_packs)
+    SYNCHRONIZE();
+    if (multiplies) {
+      _Pragma("unroll 4") for (int depth = 0; depth < DEPTH; depth += STEP) {
+        number a_fragment[STEP][TILE_ROWS];
+        number b_fragment[STEP][TILE_COLUMNS];
+        READ_FRAGMENT(A, staged_a, M, THREADS_DOWN, down, TILE_ROWS, a_fragment)
+        READ_FRAGMENT(B, staged_b, N, THREADS_ACROSS, across, TILE_COLUMNS, b_fragment)
+        UNROLLED for (int step = 0; step < STEP; step++) {
+          UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
+            UNROLLED for (int row = 0; row < TILE_ROWS; row++) {
+              sums[column][row] = multiply_add(a_fragment[step][row], b_fragment[step][column], sums[column][row]);
+            }
+          }
+        }
+      }
+    }
+    SYNCHRONIZE();
+  }
+
+  UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
+    UNROLLED for (int row = 0; row < TILE_ROWS; row++) {
+      const int c_row = SIDE_INDEX(A, THREADS_DOWN, down, row);
+      const int c_column = SIDE_INDEX(B, THREADS_ACROSS, across, column);
+      if (multiplies && (M % TILE_ROWS == 0 || c_row < M) && (N % TILE_COLUMNS == 0 || c_column < N)) {
+        staged_c[own_item * SIZE(C) + c_column * M + c_row] = sums[column][row];
+      }
+    }
+  }
+
+  // With a scalar for each item, no pack of c crosses items.
+#define ITEM_SCALAR(name, element) \
+  (ITEM_SCALARS ? SCALAR_OF(name, first_item + ITEM_AT(C, element)) : name)
+
+  Pack c_packs[TURNS(C)];
+  UNROLLED for (int turn = 0; turn < TURNS(C); turn++) {
+    const int element = FIRST_ELEMENT(C, turn);
+    c_packs[turn] = zero_pack();
+    if (READS_C && element < items * SIZE(C) && !is_zero(ITEM_SCALAR(beta, element))) {
+      GLOBAL const storage* const from = ADDRESS(C, c, element, 0);
+      c_packs[turn] = IS_WHOLE(C, element) ? load_global(from, C_WIDTH) : load_part(from, items * SIZE(C) - element);
+    }
+  }
+  SYNCHRONIZE();
+
+  UNROLLED for (int turn = 0; turn < TURNS(C); turn++) {
+    const int element = FIRST_ELEMENT(C, turn);
+    if (element < items * SIZE(C)) {
+      const number item_alpha = ITEM_SCALAR(alpha, element);
+      const number item_beta = READS_C ? ITEM_SCALAR(beta, element) : ZERO;
+      Pack pack = c_packs[turn];
+      UNROLLED for (int part = 0; part < C_WIDTH; part++) {
+        pack.at[part] = narrow(blend(item_alpha, staged_c[element + part], item_beta, widen(pack.at[part])));
+      }
+      GLOBAL storage* const to = ADDRESS(C, c, element, 0);
+      if (IS_WHOLE(C, element)) {
+        store_global(to, C_WIDTH, pack);
+      } else {
+        store_part(to, items * SIZE(C) - element, pack);
+      }
+    }
+  }
+}

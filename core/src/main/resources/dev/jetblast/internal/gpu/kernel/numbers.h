@@ -1,0 +1,90 @@
+// The element type: `storage` is what memory holds, `number` what arithmetic uses, and `real` one
+// component of a number. Kernels compute only through these functions, so one source serves all.
+
+#if IS_DOUBLE
+typedef double real;
+#else
+typedef float real;
+#endif
+
+#if IS_COMPLEX
+
+#if IS_DOUBLE
+typedef double2 number;
+#else
+typedef float2 number;
+#endif
+
+INLINE number make_number(real real_part, real imaginary_part) {
+  number value;
+  value.x = real_part;
+  value.y = imaginary_part;
+  return value;
+}
+INLINE real real_of(number value) { return value.x; }
+INLINE real imaginary_of(number value) { return value.y; }
+INLINE number multiply_add(number a, number b, number sum) {
+  return make_number(fma(-a.y, b.y, fma(a.x, b.x, sum.x)), fma(a.y, b.x, fma(a.x, b.y, sum.y)));
+}
+
+#else
+
+typedef real number;
+
+INLINE number make_number(real real_part, real imaginary_part) { return real_part; }
+INLINE real real_of(number value) { return value; }
+INLINE real imaginary_of(number value) { return 0; }
+INLINE number multiply_add(number a, number b, number sum) { return fma(a, b, sum); }
+
+#endif
+
+#define ZERO make_number(0, 0)
+#define ONE make_number(1, 0)
+
+INLINE bool is_zero(number value) { return real_of(value) == 0 && imaginary_of(value) == 0; }
+
+INLINE number conjugate_if(int conjugate, number value) {
+  return make_number(real_of(value), conjugate ? -imaginary_of(value) : imaginary_of(value));
+}
+
+INLINE number add(number a, number b) {
+  return make_number(real_of(a) + real_of(b), imaginary_of(a) + imaginary_of(b));
+}
+
+// A real factor scales the parts separately, so that an infinite part leaves the other intact.
+INLINE number scale(number factor, number value) {
+  if (imaginary_of(factor) == 0) {
+    return make_number(real_of(factor) * real_of(value), real_of(factor) * imaginary_of(value));
+  }
+  return multiply_add(factor, value, ZERO);
+}
+
+// alpha * value + beta * old, where a zero factor hides even a NaN.
+INLINE number blend(number alpha, number value, number beta, number old) {
+  const number kept = is_zero(beta) ? ZERO : scale(beta, old);
+  return is_zero(alpha) ? kept : multiply_add(alpha, value, kept);
+}
+
+#if IS_F16
+
+typedef bits16 storage;
+INLINE number widen(storage value) { return half_to_float(value); }
+INLINE storage narrow(number value) { return float_to_half(value); }
+
+#elif IS_BF16
+
+typedef bits16 storage;
+INLINE number widen(storage value) { return AS_FLOAT((bits32)value << 16); }
+INLINE storage narrow(number value) {
+  const bits32 bits = AS_BITS(value);
+  // Rounding a NaN's bits could carry into the sign or leave an infinity.
+  return value != value ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+}
+
+#else
+
+typedef number storage;
+INLINE number widen(storage value) { return value; }
+INLINE storage narrow(number value) { return value; }
+
+#endif

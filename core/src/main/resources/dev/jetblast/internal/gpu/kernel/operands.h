@@ -1,0 +1,92 @@
+// How operands reach a kernel, mirroring Launch.java, and how they are moved in wide accesses.
+
+// A grid too large for one launch is split, so every kernel starts with this parameter.
+#define GRID int64 first_group
+#define GROUP (first_group + GROUP_IN_LAUNCH)
+
+#define VIEW(type, name)                                                                    \
+  GLOBAL type *name, int64 name##_offset, int64 name##_row_stride,                          \
+      int64 name##_column_stride, int64 name##_item_stride, GLOBAL const int64 *name##_starts, \
+      int name##_conjugate
+#define ITEM(name, item) \
+  (name + (name##_offset + (name##_starts ? name##_starts[item] : (item) * name##_item_stride)))
+
+#define SCALAR(name)                                                                     \
+  number name, GLOBAL const storage *name##_values, int64 name##_offset, int64 name##_stride, \
+      int name##_conjugate
+#define SCALAR_OF(name, item)                                                                  \
+  (name##_values                                                                               \
+       ? conjugate_if(name##_conjugate, widen(name##_values[name##_offset + (item) * name##_stride])) \
+       : name)
+
+#define CEILING(count, step) (((count) + (step) - 1) / (step))
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#define UNROLLED _Pragma("unroll")
+
+// A GPU needs these loops unrolled to keep arrays in registers; a CPU only compiles the longer.
+#if ON_GPU
+#define UNROLLED_ON_GPU UNROLLED
+#else
+#define UNROLLED_ON_GPU _Pragma("unroll 1")
+#endif
+
+// Up to 16 bytes of adjacent elements. A width is a power of two that is known at compile time,
+// and the address is a multiple of that many elements.
+#define PACK_WIDTH (16 / STORAGE_BYTES)
+typedef union {
+  uint4 sixteen_bytes;
+  uint2 eight_bytes;
+  bits32 four_bytes;
+  storage at[PACK_WIDTH];
+} Pack;
+
+#define DEFINE_PACK_ACCESS(SPACE, space)                                 \
+  INLINE Pack load_##space(SPACE const storage* from, int width) {       \
+    Pack pack;                                                           \
+    if (width == 1) {                                                    \
+      pack.at[0] = *from;                                                \
+    } else if (width * STORAGE_BYTES == 16) {                            \
+      pack.sixteen_bytes = *(SPACE const uint4*)from;                    \
+    } else if (width * STORAGE_BYTES == 8) {                             \
+      pack.eight_bytes = *(SPACE const uint2*)from;                      \
+    } else {                                                             \
+      pack.four_bytes = *(SPACE const bits32*)from;                      \
+    }                                                                    \
+    return pack;                                                         \
+  }                                                                      \
+  INLINE void store_##space(SPACE storage* to, int width, Pack pack) {   \
+    if (width == 1) {                                                    \
+      *to = pack.at[0];                                                  \
+    } else if (width * STORAGE_BYTES == 16) {                            \
+      *(SPACE uint4*)to = pack.sixteen_bytes;                            \
+    } else if (width * STORAGE_BYTES == 8) {                             \
+      *(SPACE uint2*)to = pack.eight_bytes;                              \
+    } else {                                                             \
+      *(SPACE bits32*)to = pack.four_bytes;                              \
+    }                                                                    \
+  }
+
+DEFINE_PACK_ACCESS(GLOBAL, global)
+DEFINE_PACK_ACCESS(SHARED, shared)
+
+INLINE Pack zero_pack(void) {
+  Pack pack;
+  pack.sixteen_bytes.x = pack.sixteen_bytes.y = pack.sixteen_bytes.z = pack.sixteen_bytes.w = 0;
+  return pack;
+}
+
+// For the end of an operand, where only the first `valid` elements exist; the rest read as zero.
+INLINE Pack load_part(GLOBAL const storage* from, int valid) {
+  Pack pack = zero_pack();
+  UNROLLED for (int index = 0; index < PACK_WIDTH; index++) {
+    if (index < valid) pack.at[index] = from[index];
+  }
+  return pack;
+}
+
+INLINE void store_part(GLOBAL storage* to, int valid, Pack pack) {
+  UNROLLED for (int index = 0; index < PACK_WIDTH; index++) {
+    if (index < valid) to[index] = pack.at[index];
+  }
+}

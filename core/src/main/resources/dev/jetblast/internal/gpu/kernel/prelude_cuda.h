@@ -1,0 +1,28 @@
+// Spells the portable dialect in CUDA C++. It includes no header, because NVRTC has none.
+
+#define KERNEL extern "C" __global__ __launch_bounds__(THREADS, RESIDENT_GROUPS) void
+#define INLINE __device__ __forceinline__
+#define GLOBAL
+#define SHARED
+#define DECLARE_SHARED(name) extern __shared__ uint4 name[]
+#define THREAD ((int)threadIdx.x)
+#define GROUP_IN_LAUNCH blockIdx.x
+#define SYNCHRONIZE() __syncthreads()
+#define AS_FLOAT(bits) __uint_as_float(bits)
+#define AS_BITS(value) __float_as_uint(value)
+
+typedef long long int64;
+typedef unsigned short bits16;
+typedef unsigned int bits32;
+
+INLINE float half_to_float(bits16 bits) {
+  float value;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+  return value;
+}
+
+INLINE bits16 float_to_half(float value) {
+  bits16 bits;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+  return bits;
+}

@@ -1,0 +1,31 @@
+// Spells the portable dialect in OpenCL C 1.2.
+
+// Kernels spell out each fused multiply-add, so that all of them round alike.
+#pragma OPENCL FP_CONTRACT OFF
+#if IS_DOUBLE
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define KERNEL __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void
+#define INLINE static inline __attribute__((always_inline))
+#define GLOBAL __global
+#define SHARED __local
+#define DECLARE_SHARED(name) __local uint4 name[(SHARED_BYTES + 15) / 16]
+#define THREAD ((int)get_local_id(0))
+#define GROUP_IN_LAUNCH get_group_id(0)
+#define SYNCHRONIZE() barrier(CLK_LOCAL_MEM_FENCE)
+#define AS_FLOAT(bits) as_float(bits)
+#define AS_BITS(value) as_uint(value)
+
+typedef long int64;
+typedef ushort bits16;
+typedef uint bits32;
+
+// These two are core OpenCL, so 16-bit storage works without cl_khr_fp16.
+INLINE float half_to_float(bits16 bits) { return vload_half(0, (const half*)&bits); }
+
+INLINE bits16 float_to_half(float value) {
+  bits16 bits;
+  vstore_half_rte(value, 0, (half*)&bits);
+  return bits;
+}

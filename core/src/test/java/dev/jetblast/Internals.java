@@ -1,0 +1,30 @@
+package dev.jetblast;
+
+import dev.jetblast.internal.gpu.GpuExecutor;
+import dev.jetblast.internal.gpu.Selection;
+import dev.jetblast.internal.operation.Executor;
+
+/** Lets tests in other packages reach behind the public API. */
+public final class Internals {
+  private Internals() {}
+
+  public static Executor executor(Blas blas) {
+    return blas.executor;
+  }
+
+  public static GpuExecutor gpu(Blas blas) {
+    return (GpuExecutor) blas.executor;
+  }
+
+  /** Overrules the choice of kernels; the cpu device has none to overrule. */
+  public static void select(Blas blas, Selection selection) {
+    if (blas.executor instanceof GpuExecutor gpu) {
+      gpu.select(selection);
+    }
+  }
+
+  /** A queue on a made-up executor. */
+  public static Blas open(Executor executor) {
+    return new Blas(Device.of("cpu"), executor, () -> {});
+  }
+}

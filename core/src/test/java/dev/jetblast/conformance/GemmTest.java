@@ -1,0 +1,199 @@
+package dev.jetblast.conformance;
+
+import static dev.jetblast.conformance.Arrangement.COMPACT;
+import static dev.jetblast.conformance.Arrangement.input;
+import static dev.jetblast.conformance.Arrangement.inputBatch;
+import static dev.jetblast.conformance.Arrangement.output;
+import static dev.jetblast.conformance.Arrangement.outputBatch;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jetblast.Complex;
+import dev.jetblast.Layout;
+import dev.jetblast.conformance.Targets.Target;
+import java.util.function.IntFunction;
+
+class GemmTest {
+  /** Tile sizes and the switches between kernels, and one either side. */
+  private static final int[] EDGES = {1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 31, 32, 33, 40, 41, 63, 64, 65};
+
+  static void product(Rig rig, int count, int m, int n, int k, Arrangement forA, Arrangement forB, Arrangement forC) {
+    Complex alpha = rig.scalar();
+    product(rig, count, m, n, k, forA, forB, forC, alpha, rig.scalar());
+  }
+
+  /** A product whose alpha is not zero, so that the kernel under test runs. */
+  static void realProduct(Rig rig, int count, int m, int n, int k, Arrangement forA, Arrangement forB, Arrangement forC) {
+    product(rig, count, m, n, k, forA, forB, forC, new Complex(2, rig.type.isComplex() ? -1 : 0), rig.scalar());
+  }
+
+  private static void product(
+      Rig rig, int count, int m, int n, int k, Arrangement forA, Arrangement forB, Arrangement forC, Complex alpha, Complex beta) {
+    var a = rig.matrices(count, m, k, forA, rig.scaledBy(alpha));
+    var b = rig.matrices(count, k, n, forB, rig.scaledBy(alpha));
+    var c = rig.matrices(count, m, n, forC, rig.scaledBy(beta));
+    if (alpha.imaginary() == 0 && beta.imaginary() == 0) {
+      rig.blas.gemm(alpha.real(), a.view(), b.view(), beta.real(), c.view());
+    } else {
+      rig.blas.gemm(alpha, a.view(), b.view(), beta, c.view());
+    }
+    expectProduct(item -> Exact.of(alpha), a.sample(), b.sample(), item -> Exact.of(beta), c.sample());
+  }
+
+  private static void productWithItemScalars(Rig rig, int count, int m, int n, int k) {
+    var alphas = rig.vector(count, rig.increment(), rig.random.nextBoolean(), rig.values());
+    var betas = rig.vector(count, rig.increment(), false, rig.values());
+    var a = rig.matrices(count, m, k, inputBatch(rig.random), rig.values());
+    var b = rig.matrices(count, k, n, inputBatch(rig.random), rig.values());
+    var c = rig.matrices(count, m, n, outputBatch(rig.random), rig.values());
+    rig.blas.gemm(alphas.view(), a.view(), b.view(), betas.view(), c.view());
+    expectProduct(alphas.sample()::get, a.sample(), b.sample(), betas.sample()::get, c.sample());
+  }
+
+  private static void expectProduct(IntFunction<Exact> alpha, Sample a, Sample b, IntFunction<Exact> beta, Sample c) {
+    c.forEach(
+        (item, row, column) -> {
+          Exact sum = Exact.ZERO;
+          for (int step = 0; step < a.columns; step++) {
+            sum = sum.plus(a.get(item, row, step).times(b.get(item, step, column)));
+          }
+          Exact kept = beta.apply(item).scaling(c.get(item, row, column));
+          c.expect(item, row, column, alpha.apply(item).scaling(sum).plus(kept), a.columns);
+        });
+  }
+
+  @OnEveryTarget
+  void singleProductsOfAnyArrangement(Target target) {
+    try (Rig rig = new Rig(target)) {
+      rig.repeat(
+          target.cases(48),
+          _ -> product(rig, 1, rig.oneOf(EDGES), rig.oneOf(EDGES), rig.oneOf(EDGES), input(rig.random), input(rig.random), output(rig.random)));
+    }
+  }
+
+  @OnEveryTarget
+  void emptyProducts(Target target) {
+    try (Rig rig = new Rig(target)) {
+      rig.repeat(12, index -> product(rig, 2, index % 3 == 0 ? 0 : 19, index % 4 == 0 ? 0 : 9, 0, COMPACT, COMPACT, COMPACT));
+    }
+  }
+
+  @OnEveryTarget
+  void batchesOfAnyArrangement(Target target) {
+    try (Rig rig = new Rig(target)) {
+      Forced.on(rig, "gemm-tiled", 0);
+      rig.repeat(
+          target.cases(24),
+          index -> {
+            int count = rig.oneOf(1, 2, 5, 9);
+            if (index % 2 == 0) {
+              productWithItemScalars(rig, count, rig.oneOf(EDGES), rig.oneOf(EDGES), rig.oneOf(EDGES));
+            } else {
+              product(rig, count, rig.oneOf(EDGES), rig.oneOf(EDGES), rig.oneOf(EDGES), inputBatch(rig.random), inputBatch(rig.random), outputBatch(rig.random));
+            }
+          });
+    }
+  }
+
+  @OnEveryTarget
+  void kernelsForExactShapesInAnyConfiguration(Target target) {
+    try (Rig rig = new Rig(target)) {
+      rig.repeat(
+          target.cases(24),
+          index -> {
+            Forced.on(rig, "gemm-small", index % 2 * rig.random.nextInt(100));
+            int m = Math.min(64, rig.oneOf(EDGES));
+            int n = Math.min(64, rig.oneOf(EDGES));
+            int k = index % 8 == 7 ? rig.oneOf(100, 255, 256) : rig.oneOf(EDGES);
+            int count = 2 + rig.random.nextInt(1 + Math.min(600, 200_000 / (m * n * k)));
+            if (index % 3 == 1) {
+              productWithItemScalars(rig, count, m, n, k);
+            } else {
+              realProduct(rig, count, m, n, k, inputBatch(rig.random), inputBatch(rig.random), outputBatch(rig.random));
+            }
+          });
+    }
+  }
+
+  /** Here wide loads cross from item to item, and the last one is cut by the end of the batch. */
+  @OnEveryTarget
+  void compactBatchesOfExactShapes(Target target) {
+    int[] sizes = {3, 64, 2, 4, 5, 7, 8, 12, 16, 17, 24, 31, 32, 48};
+    try (Rig rig = new Rig(target)) {
+      rig.repeat(
+          target.compilesSlowly() ? 2 : sizes.length,
+          index -> {
+            Forced.on(rig, "gemm-small", 0);
+            int n = sizes[index];
+            int count = 3 + Math.min(1100, 100_000 / (n * n * n)) / 2 * 2;
+            realProduct(rig, count, n, n, n, COMPACT.transposed(rig.random.nextBoolean()), COMPACT.transposed(rig.random.nextBoolean()), COMPACT);
+          });
+    }
+  }
+
+  /** Enough items that a GPU takes its largest tiles, in each of their configurations. */
+  @OnEveryTarget
+  void largeTiles(Target target) {
+    try (Rig rig = new Rig(target)) {
+      int count = target.device().isGpu() ? 26 : 1;
+      rig.repeat(
+          target.cases(16),
+          index -> {
+            Forced.on(rig, "gemm-tiled", index / 2);
+            boolean wide = index % 2 == 0;
+            int m = wide ? 136 : rig.oneOf(129, 255);
+            int n = wide ? rig.oneOf(136, 256) : 129;
+            int k = wide ? 24 : 19;
+            Arrangement a = input(rig.random);
+            Arrangement b = input(rig.random);
+            Arrangement c = outputBatch(rig.random);
+            realProduct(rig, count, m, n, k, wide ? a.aligned() : a, wide ? b.aligned() : b, wide ? c.aligned() : c);
+          });
+    }
+  }
+
+  /** Past one tile and one slice of the depth on the host, in each direction. */
+  @OnEveryTarget
+  void longSides(Target target) {
+    int[][] shapes = {{513, 9, 257}, {7, 1030, 33}, {66, 35, 600}};
+    try (Rig rig = new Rig(target)) {
+      rig.repeat(
+          shapes.length,
+          index -> realProduct(rig, 1, shapes[index][0], shapes[index][1], shapes[index][2], COMPACT, COMPACT, COMPACT));
+    }
+  }
+
+  @OnEveryTarget
+  void aZeroFactorOfOneItemHidesItsNans(Target target) {
+    try (Rig rig = new Rig(target)) {
+      for (String family : new String[] {"gemm-small", "gemm-tiled"}) {
+        Forced.on(rig, family, 0);
+        var alphas = rig.vector(2, 1, false, (row, column, part) -> row == 1 && part == 0 ? 1 : 0);
+        var betas = rig.vector(2, 1, false, (row, column, part) -> row == 0 && part == 0 ? 2 : 0);
+        int size = 64 * (target.type().isComplex() ? 2 : 1);
+        int[] seen = new int[2];
+        var a = rig.matrices(2, 8, 8, COMPACT, (row, column, part) -> seen[0]++ < size ? Double.NaN : rig.value());
+        var c = rig.matrices(2, 8, 8, COMPACT, (row, column, part) -> seen[1]++ < size ? rig.value() : Double.NaN);
+        rig.blas.gemm(alphas.view(), a.view(), a.view(), betas.view(), c.view());
+        expectProduct(alphas.sample()::get, a.sample(), a.sample(), betas.sample()::get, c.sample());
+        rig.verify();
+      }
+    }
+  }
+
+  /** Whether a shape has earned its own kernel depends on earlier calls, so it must not show. */
+  @OnEveryTarget
+  void exactAndGeneralKernelsGiveTheSameBits(Target target) {
+    try (Rig rig = new Rig(target)) {
+      rig.integers = false;
+      var a = rig.matrices(7, 3, 3, COMPACT, rig.values()).view();
+      double[][] results = new double[2][];
+      for (int run = 0; run < 2; run++) {
+        Forced.on(rig, run == 0 ? "gemm-small" : "gemm-tiled", 0);
+        var c = rig.blas.upload(rig.type, a.toDoubleArray()).asBatch(Layout.COLUMN_MAJOR, 7, 3, 3);
+        rig.blas.gemm(0.7, a, a, 1.3, c);
+        results[run] = c.toDoubleArray();
+      }
+      assertThat(results[0]).isEqualTo(results[1]).isNotEqualTo(a.toDoubleArray());
+    }
+  }
+}

@@ -1,0 +1,15 @@
+package dev.jetblast.conformance;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** A test that runs for each CUDA and OpenCL device. */
+@Target(ElementType.METHOD)
+@Retention(RetentionPolicy.RUNTIME)
+@ParameterizedTest(name = "{displayName} {0}", allowZeroInvocations = true)
+@MethodSource("dev.jetblast.conformance.Targets#accelerators")
+@interface OnEveryAccelerator {}

@@ -1,0 +1,46 @@
+package dev.jetblast.conformance;
+
+import dev.jetblast.Backend;
+import dev.jetblast.Device;
+import dev.jetblast.ElementType;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What the suite runs on: the device that JETBLAST_DEVICE names, or else all that are present. */
+public final class Targets {
+  /** A device and an element type. */
+  public record Target(Device device, ElementType type) {
+    @Override
+    public String toString() {
+      return device.id() + " " + type;
+    }
+
+    /**
+     * How many random cases to draw. OpenCL on a CPU takes a second or two to compile each kernel
+     * that a case may need, so it gets fewer.
+     */
+    int cases(int plenty) {
+      return compilesSlowly() ? Math.max(2, plenty / 8) : plenty;
+    }
+
+    boolean compilesSlowly() {
+      return device.backend() == Backend.OPENCL && !device.isGpu();
+    }
+  }
+
+  private Targets() {}
+
+  public static List<Device> devices() {
+    return System.getenv("JETBLAST_DEVICE") == null ? Device.all() : List.of(Device.best());
+  }
+
+  /** The devices that run compiled kernels. */
+  public static List<Device> accelerators() {
+    return devices().stream().filter(device -> device.backend() != Backend.CPU).toList();
+  }
+
+  static Stream<Target> all() {
+    return devices().stream()
+        .flatMap(device -> ElementType.all().stream().filter(device::supports).map(type -> new Target(device, type)));
+  }
+}
