@@ -21,7 +21,7 @@ import dev.jetblast.internal.operation.Executor;
  *       have as many; a single input serves all.
  * </ul>
  */
-public final class Blas extends BlasLevel3 {
+public final class Blas extends BlasExtensions {
   Blas(Device device, Executor executor, Runnable afterClose) {
     super(device, executor, afterClose);
   }

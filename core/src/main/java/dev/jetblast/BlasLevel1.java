@@ -1,7 +1,9 @@
 package dev.jetblast;
 
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.routine.VectorRoutines;
+import java.util.List;
 
 /** The routines of {@link Blas} that map vectors to vectors. */
 abstract class BlasLevel1 extends BlasQueue {
@@ -38,7 +40,72 @@ abstract class BlasLevel1 extends BlasQueue {
   }
 
   /** Computes {@code y = alpha x + y} with a factor for each item, taken from the device. */
-  public <T extends ElementType> void axpy(DeviceVector<T> alphas, VectorOperand<T> x, VectorOperand<T> y) {
+  public <T extends ElementType> void axpy(
+      DeviceVector<T> alphas, VectorOperand<T> x, VectorOperand<T> y) {
     VectorRoutines.axpy(executor, scalar(alphas), x.view, y.view);
+  }
+
+  /**
+   * Computes {@code x = alpha x}, for one vector or a batch. A real factor scales both parts of a
+   * complex element separately, and a zero one writes zeros whatever was there.
+   */
+  public <T extends ElementType> void scal(double alpha, VectorOperand<T> x) {
+    VectorRoutines.scal(executor, scalar(alpha), x.view);
+  }
+
+  /** Computes {@code x = alpha x}, with a complex factor. */
+  public <T extends ElementType> void scal(Complex alpha, VectorOperand<T> x) {
+    VectorRoutines.scal(executor, scalar(alpha), x.view);
+  }
+
+  /** Exchanges two vectors of one length, or two batches, bit for bit. */
+  public <T extends ElementType> void swap(VectorOperand<T> x, VectorOperand<T> y) {
+    VectorRoutines.swap(executor, x.view, y.view);
+  }
+
+  /**
+   * Computes {@code z = alpha x y + beta z} element by element, for one vector or a batch. The
+   * output may be one of the inputs.
+   */
+  public <T extends ElementType> void had(
+      double alpha, VectorOperand<T> x, VectorOperand<T> y, double beta, VectorOperand<T> z) {
+    VectorRoutines.had(executor, scalar(alpha), x.view, y.view, scalar(beta), z.view);
+  }
+
+  /** Computes {@code z = alpha x y + beta z} element by element, with complex factors. */
+  public <T extends ElementType> void had(
+      Complex alpha, VectorOperand<T> x, VectorOperand<T> y, Complex beta, VectorOperand<T> z) {
+    VectorRoutines.had(executor, scalar(alpha), x.view, y.view, scalar(beta), z.view);
+  }
+
+  /** Computes {@code (x, y) = (c x + s y, c y - s x)}; see {@link Givens#rotg(double, double)}. */
+  public <T extends ElementType> void rot(
+      VectorOperand<T> x, VectorOperand<T> y, double c, double s) {
+    rot(x, y, c, new Complex(s, 0));
+  }
+
+  /** Computes {@code (x, y) = (c x + s y, c y - conj(s) x)}. */
+  public <T extends ElementType> void rot(
+      VectorOperand<T> x, VectorOperand<T> y, double c, Complex s) {
+    VectorRoutines.rotate(
+        executor,
+        "rot",
+        x.view,
+        y.view,
+        List.of(scalar(c), scalar(s), Scalar.of(-s.real(), s.imaginary()), scalar(c)));
+  }
+
+  /** Computes {@code (x, y) = (h11 x + h12 y, h21 x + h22 y)}; see {@link Givens#rotmg}. */
+  public <T extends ElementType> void rotm(
+      VectorOperand<T> x, VectorOperand<T> y, Givens.ModifiedRotation h) {
+    List<Double> byRows =
+        switch (h.flag()) {
+          case -2 -> List.of();
+          case 0 -> List.of(1.0, h.h12(), h.h21(), 1.0);
+          case 1 -> List.of(h.h11(), 1.0, -1.0, h.h22());
+          default -> List.of(h.h11(), h.h12(), h.h21(), h.h22());
+        };
+    VectorRoutines.rotate(
+        executor, "rotm", x.view, y.view, byRows.stream().map(entry -> scalar(entry)).toList());
   }
 }

@@ -1,11 +1,11 @@
 package dev.jetblast;
 
 import dev.jetblast.internal.operation.Executor;
-import dev.jetblast.internal.routine.Copies;
 import dev.jetblast.internal.routine.Products;
+import dev.jetblast.internal.routine.Triangles;
 
-/** The routines of {@link Blas} that map matrices to matrices. */
-abstract class BlasLevel3 extends BlasLevel1 {
+/** The routines of {@link Blas} that multiply matrices. */
+abstract class BlasLevel3 extends BlasLevel2 {
   BlasLevel3(Device device, Executor executor, Runnable afterClose) {
     super(device, executor, afterClose);
   }
@@ -20,58 +20,182 @@ abstract class BlasLevel3 extends BlasLevel1 {
    * @param beta the factor of the old {@code c}
    * @param c m by n; it shares no element with {@code a} or {@code b}
    */
-  public <T extends ElementType> void gemm(double alpha, MatrixOperand<T> a, MatrixOperand<T> b, double beta, MatrixOperand<T> c) {
+  public <T extends ElementType> void gemm(
+      double alpha, MatrixOperand<T> a, MatrixOperand<T> b, double beta, MatrixOperand<T> c) {
     Products.gemm(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /** Computes {@code c = alpha a b + beta c} with complex factors. */
-  public <T extends ElementType> void gemm(Complex alpha, MatrixOperand<T> a, MatrixOperand<T> b, Complex beta, MatrixOperand<T> c) {
+  public <T extends ElementType> void gemm(
+      Complex alpha, MatrixOperand<T> a, MatrixOperand<T> b, Complex beta, MatrixOperand<T> c) {
     Products.gemm(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /** Computes {@code c = alpha a b + beta c} with factors for each item, taken from the device. */
-  public <T extends ElementType> void gemm(DeviceVector<T> alphas, MatrixOperand<T> a, MatrixOperand<T> b, DeviceVector<T> betas, MatrixOperand<T> c) {
+  public <T extends ElementType> void gemm(
+      DeviceVector<T> alphas,
+      MatrixOperand<T> a,
+      MatrixOperand<T> b,
+      DeviceVector<T> betas,
+      MatrixOperand<T> c) {
     Products.gemm(executor, scalar(alphas), a.view, b.view, scalar(betas), c.view);
   }
 
+  /** Computes one triangle of {@code c = alpha a b + beta c}, where a is n by k and b is k by n. */
+  public <T extends ElementType> void gemmt(
+      double alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, double beta, TriangularMatrix<T> c) {
+    Products.gemmt(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+  }
+
+  /** Computes one triangle of {@code c = alpha a b + beta c}, with complex factors. */
+  public <T extends ElementType> void gemmt(
+      Complex alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, Complex beta, TriangularMatrix<T> c) {
+    Products.gemmt(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+  }
+
+  /** Computes {@code c = alpha a b + beta c}, where a is symmetric and in full storage. */
+  public <T extends ElementType> void symm(
+      double alpha, SymmetricMatrix<T> a, DeviceMatrix<T> b, double beta, DeviceMatrix<T> c) {
+    Products.mirrored(executor, true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+  }
+
+  /** Computes {@code c = alpha a b + beta c}, with complex factors. */
+  public <T extends ElementType> void symm(
+      Complex alpha, SymmetricMatrix<T> a, DeviceMatrix<T> b, Complex beta, DeviceMatrix<T> c) {
+    Products.mirrored(executor, true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+  }
+
+  /** Computes {@code c = alpha b a + beta c}, where a is symmetric and in full storage. */
+  public <T extends ElementType> void symm(
+      double alpha, DeviceMatrix<T> b, SymmetricMatrix<T> a, double beta, DeviceMatrix<T> c) {
+    Products.mirrored(executor, false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+  }
+
+  /** Computes {@code c = alpha b a + beta c}, with complex factors. */
+  public <T extends ElementType> void symm(
+      Complex alpha, DeviceMatrix<T> b, SymmetricMatrix<T> a, Complex beta, DeviceMatrix<T> c) {
+    Products.mirrored(executor, false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+  }
+
+  /** Computes {@code c = alpha a b + beta c}, where a is Hermitian and in full storage. */
+  public <T extends ElementType> void hemm(
+      double alpha, HermitianMatrix<T> a, DeviceMatrix<T> b, double beta, DeviceMatrix<T> c) {
+    Products.mirrored(executor, true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+  }
+
+  /** Computes {@code c = alpha a b + beta c}, with complex factors. */
+  public <T extends ElementType> void hemm(
+      Complex alpha, HermitianMatrix<T> a, DeviceMatrix<T> b, Complex beta, DeviceMatrix<T> c) {
+    Products.mirrored(executor, true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+  }
+
+  /** Computes {@code c = alpha b a + beta c}, where a is Hermitian and in full storage. */
+  public <T extends ElementType> void hemm(
+      double alpha, DeviceMatrix<T> b, HermitianMatrix<T> a, double beta, DeviceMatrix<T> c) {
+    Products.mirrored(executor, false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+  }
+
+  /** Computes {@code c = alpha b a + beta c}, with complex factors. */
+  public <T extends ElementType> void hemm(
+      Complex alpha, DeviceMatrix<T> b, HermitianMatrix<T> a, Complex beta, DeviceMatrix<T> c) {
+    Products.mirrored(executor, false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+  }
+
+  /** Computes {@code c = alpha a transpose(a) + beta c}, where a is n by k. */
+  public <T extends ElementType> void syrk(
+      double alpha, DeviceMatrix<T> a, double beta, SymmetricMatrix<T> c) {
+    Products.rankK(executor, scalar(alpha), a.view, scalar(beta), c.view);
+  }
+
+  /** Computes {@code c = alpha a transpose(a) + beta c}, with complex factors. */
+  public <T extends ElementType> void syrk(
+      Complex alpha, DeviceMatrix<T> a, Complex beta, SymmetricMatrix<T> c) {
+    Products.rankK(executor, scalar(alpha), a.view, scalar(beta), c.view);
+  }
+
+  /** Computes {@code c = alpha a adjoint(a) + beta c}, where a is n by k. */
+  public <T extends ElementType> void herk(
+      double alpha, DeviceMatrix<T> a, double beta, HermitianMatrix<T> c) {
+    Products.rankK(executor, scalar(alpha), a.view, scalar(beta), c.view);
+  }
+
   /**
-   * Computes {@code b = alpha a}, for one matrix or a batch. The views decide the rest: pass {@code
-   * a.transposed()} or {@code a.adjoint()}, or give {@code b} another layout or leading dimension.
-   *
-   * @param <T> the element type
-   * @param alpha the factor
-   * @param a the source
-   * @param b the target, of the same shape; it is {@code a} itself or shares no element with it
+   * Computes {@code c = alpha a transpose(b) + alpha b transpose(a) + beta c}, where a and b are n
+   * by k.
    */
-  public <T extends ElementType> void omatcopy(double alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
-    Copies.omatcopy(executor, scalar(alpha), a.view, b.view);
-  }
-
-  /** Computes {@code b = alpha a} with a complex factor. */
-  public <T extends ElementType> void omatcopy(Complex alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
-    Copies.omatcopy(executor, scalar(alpha), a.view, b.view);
-  }
-
-  /** Computes {@code b = alpha a} with a factor for each item, taken from the device. */
-  public <T extends ElementType> void omatcopy(DeviceVector<T> alphas, MatrixOperand<T> a, MatrixOperand<T> b) {
-    Copies.omatcopy(executor, scalar(alphas), a.view, b.view);
+  public <T extends ElementType> void syr2k(
+      double alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, double beta, SymmetricMatrix<T> c) {
+    Products.rankTwoK(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
-   * Copies {@code alpha a} into the top left of {@code b} and fills the rest of {@code b} with
-   * zeros, for one matrix or a batch.
-   *
-   * @param <T> the element type
-   * @param alpha the factor
-   * @param a the source
-   * @param b the target, with at least as many rows and columns
+   * Computes {@code c = alpha a transpose(b) + alpha b transpose(a) + beta c}, with complex
+   * factors.
    */
-  public <T extends ElementType> void pad(double alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
-    Copies.pad(executor, scalar(alpha), a.view, b.view);
+  public <T extends ElementType> void syr2k(
+      Complex alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, Complex beta, SymmetricMatrix<T> c) {
+    Products.rankTwoK(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
-  /** Copies {@code alpha a} into {@code b} and pads it with zeros, with a complex factor. */
-  public <T extends ElementType> void pad(Complex alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
-    Copies.pad(executor, scalar(alpha), a.view, b.view);
+  /**
+   * Computes {@code c = alpha a adjoint(b) + conj(alpha) b adjoint(a) + beta c}, where a and b are
+   * n by k.
+   */
+  public <T extends ElementType> void her2k(
+      double alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, double beta, HermitianMatrix<T> c) {
+    Products.rankTwoK(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+  }
+
+  /**
+   * Computes {@code c = alpha a adjoint(b) + conj(alpha) b adjoint(a) + beta c}, with a complex
+   * factor.
+   */
+  public <T extends ElementType> void her2k(
+      Complex alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, double beta, HermitianMatrix<T> c) {
+    Products.rankTwoK(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+  }
+
+  /** Computes {@code b = alpha a b}, for a triangle in full storage. */
+  public <T extends ElementType> void trmm(double alpha, TriangularMatrix<T> a, DeviceMatrix<T> b) {
+    Triangles.apply(executor, false, true, scalar(alpha), a.view, b.view);
+  }
+
+  /** Computes {@code b = alpha a b}, with a complex factor. */
+  public <T extends ElementType> void trmm(
+      Complex alpha, TriangularMatrix<T> a, DeviceMatrix<T> b) {
+    Triangles.apply(executor, false, true, scalar(alpha), a.view, b.view);
+  }
+
+  /** Computes {@code b = alpha b a}, for a triangle in full storage. */
+  public <T extends ElementType> void trmm(double alpha, DeviceMatrix<T> b, TriangularMatrix<T> a) {
+    Triangles.apply(executor, false, false, scalar(alpha), a.view, b.view);
+  }
+
+  /** Computes {@code b = alpha b a}, with a complex factor. */
+  public <T extends ElementType> void trmm(
+      Complex alpha, DeviceMatrix<T> b, TriangularMatrix<T> a) {
+    Triangles.apply(executor, false, false, scalar(alpha), a.view, b.view);
+  }
+
+  /** Replaces b by the solution of {@code a x = alpha b}, for a triangle in full storage. */
+  public <T extends ElementType> void trsm(double alpha, TriangularMatrix<T> a, DeviceMatrix<T> b) {
+    Triangles.apply(executor, true, true, scalar(alpha), a.view, b.view);
+  }
+
+  /** Replaces b by the solution of {@code a x = alpha b}, with a complex factor. */
+  public <T extends ElementType> void trsm(
+      Complex alpha, TriangularMatrix<T> a, DeviceMatrix<T> b) {
+    Triangles.apply(executor, true, true, scalar(alpha), a.view, b.view);
+  }
+
+  /** Replaces b by the solution of {@code x a = alpha b}, for a triangle in full storage. */
+  public <T extends ElementType> void trsm(double alpha, DeviceMatrix<T> b, TriangularMatrix<T> a) {
+    Triangles.apply(executor, true, false, scalar(alpha), a.view, b.view);
+  }
+
+  /** Replaces b by the solution of {@code x a = alpha b}, with a complex factor. */
+  public <T extends ElementType> void trsm(
+      Complex alpha, DeviceMatrix<T> b, TriangularMatrix<T> a) {
+    Triangles.apply(executor, true, false, scalar(alpha), a.view, b.view);
   }
 }

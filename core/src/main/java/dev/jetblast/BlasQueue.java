@@ -18,6 +18,7 @@ import java.util.function.Consumer;
 abstract class BlasQueue implements AutoCloseable {
   final Executor executor;
   final Resources resources = new Resources();
+  private final SpareArrays spareArrays = new SpareArrays();
   private final Device device;
   private final Runnable afterClose;
 
@@ -86,7 +87,8 @@ abstract class BlasQueue implements AutoCloseable {
    * @return the buffer
    */
   public <T extends ElementType> DeviceBuffer<T> upload(T type, float[] values) {
-    return create(type, values.length / type.precision.components(), buffer -> buffer.write(0, values));
+    return create(
+        type, values.length / type.precision.components(), buffer -> buffer.write(0, values));
   }
 
   /**
@@ -99,7 +101,8 @@ abstract class BlasQueue implements AutoCloseable {
    * @return the buffer
    */
   public <T extends ElementType> DeviceBuffer<T> upload(T type, double[] values) {
-    return create(type, values.length / type.precision.components(), buffer -> buffer.write(0, values));
+    return create(
+        type, values.length / type.precision.components(), buffer -> buffer.write(0, values));
   }
 
   /**
@@ -111,10 +114,14 @@ abstract class BlasQueue implements AutoCloseable {
    * @return the buffer
    */
   public <T extends ElementType> DeviceBuffer<T> upload(T type, MemorySegment source) {
-    return create(type, Extents.elements(type.precision, source.byteSize()), buffer -> buffer.write(0, source));
+    return create(
+        type,
+        Extents.elements(type.precision, source.byteSize()),
+        buffer -> buffer.write(0, source));
   }
 
-  private <T extends ElementType> DeviceBuffer<T> create(T type, long length, Consumer<DeviceBuffer<T>> fill) {
+  private <T extends ElementType> DeviceBuffer<T> create(
+      T type, long length, Consumer<DeviceBuffer<T>> fill) {
     Memory memory = executor.allocate(Extents.bytes(supported(type), length));
     DeviceBuffer<T> buffer = new DeviceBuffer<>(resources, executor, type, memory);
     try {
@@ -128,7 +135,8 @@ abstract class BlasQueue implements AutoCloseable {
 
   private Precision supported(ElementType type) {
     if (!device.supports(type)) {
-      throw new IllegalArgumentException(device + " has no double precision, so it cannot hold " + type);
+      throw new IllegalArgumentException(
+          device + " has no double precision, so it cannot hold " + type);
     }
     return type.precision;
   }
@@ -144,7 +152,8 @@ abstract class BlasQueue implements AutoCloseable {
    */
   public <T extends ElementType> DeviceBuffer<T> wrap(T type, MemorySegment segment) {
     if (!(executor instanceof CpuExecutor cpu)) {
-      throw new UnsupportedOperationException(device.id() + " cannot work in host memory; upload the segment");
+      throw new UnsupportedOperationException(
+          device.id() + " cannot work in host memory; upload the segment");
     }
     Extents.elements(type.precision, segment.byteSize());
     return new DeviceBuffer<>(resources, executor, type, cpu.wrap(segment));
@@ -166,7 +175,8 @@ abstract class BlasQueue implements AutoCloseable {
   public <T extends ElementType> DeviceBuffer<T> wrap(T type, long handle, long length) {
     Memory memory = gpu().wrap(handle, Extents.bytes(supported(type), length));
     if (memory.address() % type.bytes() != 0) {
-      throw new IllegalArgumentException("memory for " + type + " must be aligned to " + type.bytes() + " bytes");
+      throw new IllegalArgumentException(
+          "memory for " + type + " must be aligned to " + type.bytes() + " bytes");
     }
     return new DeviceBuffer<>(resources, executor, type, memory);
   }
@@ -175,11 +185,14 @@ abstract class BlasQueue implements AutoCloseable {
    * Checks and uploads the places of a batch's items.
    *
    * @param offsets for each item, a distance in elements; the array is copied
-   * @return the list, for {@link DeviceMatrix#batch(Offsets)} and {@link DeviceVector#batch(Offsets)}
+   * @return the list, for {@link DeviceMatrix#batch(Offsets)} and {@link
+   *     DeviceVector#batch(Offsets)}
    * @throws IllegalArgumentException if an offset is negative
    */
   public Offsets offsets(long... offsets) {
-    return new Offsets(resources, new OffsetTable(offsets.clone(), executor));
+    long[] copy = spareArrays.take(offsets.length);
+    System.arraycopy(offsets, 0, copy, 0, offsets.length);
+    return adopt(copy);
   }
 
   /**
@@ -189,11 +202,30 @@ abstract class BlasQueue implements AutoCloseable {
    * @return the list
    */
   public Offsets offsets(int[] offsets) {
-    long[] widened = new long[offsets.length];
+    long[] widened = spareArrays.take(offsets.length);
     for (int item = 0; item < offsets.length; item++) {
       widened[item] = offsets[item];
     }
-    return new Offsets(resources, new OffsetTable(widened, executor));
+    return adopt(widened);
+  }
+
+  private Offsets adopt(long[] offsets) {
+    // The host's kernels read the array itself, and another thread may still be running one.
+    Runnable recycle = executor instanceof GpuExecutor ? () -> spareArrays.give(offsets) : () -> {};
+    return new Offsets(resources, new OffsetTable(offsets, executor), recycle);
+  }
+
+  /**
+   * Makes room for indices that reductions find.
+   *
+   * @param length the number of indices, which start as zeros
+   * @return the buffer
+   */
+  public IndexBuffer allocateIndices(int length) {
+    Memory memory = executor.allocate(Extents.bytes(IndexBuffer.CARRIER, length));
+    IndexBuffer buffer = new IndexBuffer(resources, executor, memory);
+    executor.fillWithZeros(memory);
+    return buffer;
   }
 
   /** {@return an event that completes when all calls made so far, whole, are done} */
@@ -217,8 +249,8 @@ abstract class BlasQueue implements AutoCloseable {
   }
 
   /**
-   * Returns the {@code CUstream} or {@code cl_command_queue}, for the caller's own kernels. A stream
-   * is in the device's primary context.
+   * Returns the {@code CUstream} or {@code cl_command_queue}, for the caller's own kernels. A
+   * stream is in the device's primary context.
    *
    * @return the handle, valid until this queue is closed
    * @throws UnsupportedOperationException on {@code cpu}

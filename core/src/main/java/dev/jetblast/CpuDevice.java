@@ -34,7 +34,8 @@ final class CpuDevice extends Device {
 
   @Override
   public List<String> features() {
-    return List.of(Runtime.getRuntime().availableProcessors() + " threads", CpuExecutor.vectorSupport());
+    return List.of(
+        Runtime.getRuntime().availableProcessors() + " threads", CpuExecutor.vectorSupport());
   }
 
   @Override

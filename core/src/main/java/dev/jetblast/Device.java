@@ -64,15 +64,21 @@ public abstract sealed class Device permits CpuDevice, GpuDevice {
         }
         String present = found.devices().stream().map(Device::id).collect(Collectors.joining(", "));
         throw new IllegalArgumentException(
-            "there is no device " + id + ": " + whyUnavailable(backend).orElse("this back end has " + present));
+            "there is no device "
+                + id
+                + ": "
+                + whyUnavailable(backend).orElse("this back end has " + present));
       }
     }
-    throw new IllegalArgumentException("'" + id + "' is not a device id; use cpu, opencl:N or cuda:N");
+    throw new IllegalArgumentException(
+        "'" + id + "' is not a device id; use cpu, opencl:N or cuda:N");
   }
 
   /** {@return every device that is present: CUDA's, then OpenCL's, then the CPU} */
   public static List<Device> all() {
-    return Arrays.stream(Backend.values()).flatMap(backend -> Discovery.of(backend).devices().stream()).toList();
+    return Arrays.stream(Backend.values())
+        .flatMap(backend -> Discovery.of(backend).devices().stream())
+        .toList();
   }
 
   /**

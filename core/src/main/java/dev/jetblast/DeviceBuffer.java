@@ -11,11 +11,11 @@ import java.lang.foreign.MemorySegment;
 /**
  * A run of elements on a device. Routines work on views of it, which cost nothing to make.
  *
- * <p>A buffer belongs to the {@link Blas} that made it: its transfers take their turn in that queue,
- * and it is closed with that queue at the latest. Other queues of the device may use it; order them
- * with {@link Blas#waitFor}. Offsets and lengths count elements. In arrays, a complex element is two
- * values, the real part first. A view that would reach outside the buffer is refused with an {@link
- * IllegalArgumentException}.
+ * <p>A buffer belongs to the {@link Blas} that made it: its transfers take their turn in that
+ * queue, and it is closed with that queue at the latest. Other queues of the device may use it;
+ * order them with {@link Blas#waitFor}. Offsets and lengths count elements. In arrays, a complex
+ * element is two values, the real part first. A view that would reach outside the buffer is refused
+ * with an {@link IllegalArgumentException}.
  *
  * @param <T> the element type
  */
@@ -57,7 +57,8 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * @return the view
    */
   public DeviceVector<T> asVector(long offset, long length, long increment) {
-    return new DeviceVector<>(this, Extents.vector(memory, type.precision, offset, length, increment));
+    return new DeviceVector<>(
+        this, Extents.vector(memory, type.precision, offset, length, increment));
   }
 
   /**
@@ -92,9 +93,13 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * @param leadingDimension the step from row to row if row-major, else from column to column
    * @return the view
    */
-  public DeviceMatrix<T> asMatrix(Layout layout, long offset, long rows, long columns, long leadingDimension) {
+  public DeviceMatrix<T> asMatrix(
+      Layout layout, long offset, long rows, long columns, long leadingDimension) {
     return new DeviceMatrix<>(
-        this, layout, Extents.matrix(memory, type.precision, layout.isRowMajor(), offset, rows, columns, leadingDimension));
+        this,
+        layout,
+        Extents.matrix(
+            memory, type.precision, layout.isRowMajor(), offset, rows, columns, leadingDimension));
   }
 
   /**
@@ -109,7 +114,58 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    */
   public MatrixBatch<T> asBatch(Layout layout, long count, long rows, long columns) {
     return new MatrixBatch<>(
-        this, layout, Extents.compactBatch(memory, type.precision, layout.isRowMajor(), count, rows, columns));
+        this,
+        layout,
+        Extents.compactBatch(memory, type.precision, layout.isRowMajor(), count, rows, columns));
+  }
+
+  /**
+   * Views part of the buffer as a matrix in BLAS band storage.
+   *
+   * @param layout whether each line of the storage holds a row or a column
+   * @param offset the position of the storage's first line
+   * @param rows the number of rows
+   * @param columns the number of columns
+   * @param below the number of diagonals below the main one
+   * @param above the number of diagonals above it
+   * @param leadingDimension the step between lines, at least {@code below + above + 1}
+   * @return the view
+   */
+  public BandMatrix<T> asBand(
+      Layout layout,
+      long offset,
+      long rows,
+      long columns,
+      long below,
+      long above,
+      long leadingDimension) {
+    return new BandMatrix<>(
+        Extents.band(
+            memory,
+            type.precision,
+            layout.isRowMajor(),
+            offset,
+            rows,
+            columns,
+            below,
+            above,
+            leadingDimension));
+  }
+
+  /**
+   * Views part of the buffer as a triangle in BLAS packed storage. For a symmetric or Hermitian
+   * matrix, go on with {@link TriangularMatrix#symmetric} or {@link TriangularMatrix#hermitian}.
+   *
+   * @param layout whether the triangle is stored row by row or column by column
+   * @param offset the position of the first element
+   * @param size the number of rows and of columns
+   * @param triangle which one is stored
+   * @return the view
+   */
+  public TriangularMatrix<T> asPacked(Layout layout, long offset, long size, Triangle triangle) {
+    return new TriangularMatrix<>(
+        Extents.packed(
+            memory, type.precision, layout.isRowMajor(), offset, size, triangle.isLower()));
   }
 
   /**
@@ -120,7 +176,11 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * @param values the new values
    */
   public void write(long offset, float[] values) {
-    HostArrays.encode(MemorySegment.ofArray(values), Precision.F32, type.precision, stored -> write(offset, stored));
+    HostArrays.encode(
+        MemorySegment.ofArray(values),
+        Precision.F32,
+        type.precision,
+        stored -> write(offset, stored));
   }
 
   /**
@@ -130,7 +190,11 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * @param values the new values
    */
   public void write(long offset, double[] values) {
-    HostArrays.encode(MemorySegment.ofArray(values), Precision.F64, type.precision, stored -> write(offset, stored));
+    HostArrays.encode(
+        MemorySegment.ofArray(values),
+        Precision.F64,
+        type.precision,
+        stored -> write(offset, stored));
   }
 
   /**
@@ -161,7 +225,8 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
 
   private void requireRange(long offset, MemorySegment segment) {
     requireOpen();
-    Extents.vector(memory, type.precision, offset, Extents.elements(type.precision, segment.byteSize()), 1);
+    Extents.vector(
+        memory, type.precision, offset, Extents.elements(type.precision, segment.byteSize()), 1);
   }
 
   /**
@@ -187,11 +252,7 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * @throws UnsupportedOperationException on {@code cpu}
    */
   public long handle() {
-    requireOpen();
-    if (memory instanceof GpuMemory onDevice) {
-      return onDevice.handle();
-    }
-    throw new UnsupportedOperationException("a buffer of the cpu device has a segment, not a handle");
+    return GpuMemory.handleOf(memory);
   }
 
   /**
@@ -204,7 +265,8 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
     if (memory instanceof HostMemory onHost) {
       return onHost.segment();
     }
-    throw new UnsupportedOperationException("a buffer on CUDA or OpenCL has a handle, not a segment");
+    throw new UnsupportedOperationException(
+        "a buffer on CUDA or OpenCL has a handle, not a segment");
   }
 
   private void requireOpen() {

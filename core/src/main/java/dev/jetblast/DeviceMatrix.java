@@ -58,7 +58,38 @@ public final class DeviceMatrix<T extends ElementType> extends MatrixOperand<T> 
   public DeviceVector<T> diagonal() {
     long length = Math.min(rows(), columns());
     return new DeviceVector<>(
-        buffer, view.reshaped(view.offset(), length, 1, view.rowStride() + view.columnStride(), length));
+        buffer,
+        view.reshaped(view.offset(), length, 1, view.rowStride() + view.columnStride(), length));
+  }
+
+  /**
+   * Views one triangle of a square matrix; the rest counts as zeros and is never read.
+   *
+   * @param triangle which one
+   * @return the view
+   */
+  public TriangularMatrix<T> triangular(Triangle triangle) {
+    return new TriangularMatrix<>(Extents.triangle(view, triangle.isLower()));
+  }
+
+  /**
+   * Views a square matrix as symmetric.
+   *
+   * @param stored the triangle that is read or written
+   * @return the view
+   */
+  public SymmetricMatrix<T> symmetric(Triangle stored) {
+    return triangular(stored).symmetric();
+  }
+
+  /**
+   * Views a square matrix as Hermitian.
+   *
+   * @param stored the triangle that is read or written
+   * @return the view
+   */
+  public HermitianMatrix<T> hermitian(Triangle stored) {
+    return triangular(stored).hermitian();
   }
 
   /**

@@ -36,13 +36,16 @@ record Discovery(List<Device> devices, @Nullable String problem) {
       List<Adapter> adapters = source.get();
       return new Discovery(
           IntStream.range(0, adapters.size())
-              .<Device>mapToObj(index -> new GpuDevice(backend, prefix(backend) + ":" + index, adapters.get(index)))
+              .<Device>mapToObj(
+                  index ->
+                      new GpuDevice(backend, prefix(backend) + ":" + index, adapters.get(index)))
               .toList(),
           null);
     } catch (BackendUnavailableException | DriverException unavailable) {
       return new Discovery(List.of(), String.valueOf(unavailable.getMessage()));
     } catch (IllegalCallerException denied) {
-      return new Discovery(List.of(), "native access is denied; start Java with --enable-native-access");
+      return new Discovery(
+          List.of(), "native access is denied; start Java with --enable-native-access");
     }
   }
 }

@@ -100,12 +100,15 @@ final class GpuDevice extends Device {
 
   static Blas adoptQueue(long queue) {
     for (Device candidate : Discovery.of(Backend.OPENCL).devices()) {
-      if (candidate instanceof GpuDevice device && device.adapter instanceof OpenClAdapter adapter && adapter.owns(queue)) {
+      if (candidate instanceof GpuDevice device
+          && device.adapter instanceof OpenClAdapter adapter
+          && adapter.owns(queue)) {
         return device.adoptQueue(adapter, queue);
       }
     }
     throw new IllegalArgumentException(
-        "the queue is on none of the OpenCL devices: " + whyUnavailable(Backend.OPENCL).orElse("sub-devices are not supported"));
+        "the queue is on none of the OpenCL devices: "
+            + whyUnavailable(Backend.OPENCL).orElse("sub-devices are not supported"));
   }
 
   private synchronized Blas adoptQueue(OpenClAdapter openCl, long queue) {
@@ -113,7 +116,8 @@ final class GpuDevice extends Device {
     if (own != null && OpenClAdapter.contextOf(own.driver()) == handle) {
       return adoptStream(queue);
     }
-    Adopted shared = adopted.computeIfAbsent(handle, _ -> new Adopted(new GpuContext(openCl.adopt(handle))));
+    Adopted shared =
+        adopted.computeIfAbsent(handle, _ -> new Adopted(new GpuContext(openCl.adopt(handle))));
     shared.queues++;
     try {
       return new Blas(this, GpuExecutor.adopt(shared.context, queue), () -> leave(handle, shared));

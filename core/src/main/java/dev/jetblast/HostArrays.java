@@ -14,7 +14,11 @@ final class HostArrays {
   private HostArrays() {}
 
   /** Hands an array's values to the action in the form that a buffer of the precision stores. */
-  static void encode(MemorySegment array, Precision arrayType, Precision precision, Consumer<MemorySegment> action) {
+  static void encode(
+      MemorySegment array,
+      Precision arrayType,
+      Precision precision,
+      Consumer<MemorySegment> action) {
     long components = array.byteSize() / arrayType.bytes();
     if (components % precision.components() != 0) {
       throw new IllegalArgumentException(
@@ -48,15 +52,18 @@ final class HostArrays {
   }
 
   private static int components(View view) {
-    double components = (double) view.rows() * view.columns() * view.count() * view.precision().components();
+    double components =
+        (double) view.rows() * view.columns() * view.count() * view.precision().components();
     if (components > LONGEST_ARRAY) {
       throw new IllegalArgumentException(
-          (long) components + " values do not fit into a Java array; read them into a MemorySegment");
+          (long) components
+              + " values do not fit into a Java array; read them into a MemorySegment");
     }
     return (int) components;
   }
 
-  private static void download(DeviceBuffer<?> buffer, View view, MemorySegment array, Precision arrayType) {
+  private static void download(
+      DeviceBuffer<?> buffer, View view, MemorySegment array, Precision arrayType) {
     Precision precision = view.precision();
     if (precision.real() == arrayType) {
       Copies.download(buffer.executor, view, array);
@@ -70,7 +77,8 @@ final class HostArrays {
     }
   }
 
-  private static void convert(MemorySegment source, Precision from, MemorySegment target, Precision to, long components) {
+  private static void convert(
+      MemorySegment source, Precision from, MemorySegment target, Precision to, long components) {
     for (long index = 0; index < components; index++) {
       to.store(target, index, from.load(source, index));
     }

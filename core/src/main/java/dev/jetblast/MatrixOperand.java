@@ -8,7 +8,8 @@ import dev.jetblast.internal.operation.View;
  *
  * @param <T> the element type
  */
-public abstract sealed class MatrixOperand<T extends ElementType> permits DeviceMatrix, MatrixBatch {
+public abstract sealed class MatrixOperand<T extends ElementType>
+    permits DeviceMatrix, MatrixBatch {
   final DeviceBuffer<T> buffer;
   final Layout layout;
   final View view;

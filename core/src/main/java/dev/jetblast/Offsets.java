@@ -11,10 +11,15 @@ public final class Offsets implements AutoCloseable {
   final OffsetTable table;
   private final Resources owner;
 
-  Offsets(Resources owner, OffsetTable table) {
+  Offsets(Resources owner, OffsetTable table, Runnable afterClose) {
     this.owner = owner;
     this.table = table;
-    owner.add(this, table.memory()::close);
+    owner.add(
+        this,
+        () -> {
+          table.memory().close();
+          afterClose.run();
+        });
   }
 
   /** {@return the number of items} */

@@ -8,7 +8,8 @@ import dev.jetblast.internal.operation.View;
  *
  * @param <T> the element type
  */
-public abstract sealed class VectorOperand<T extends ElementType> permits DeviceVector, VectorBatch {
+public abstract sealed class VectorOperand<T extends ElementType>
+    permits DeviceVector, VectorBatch {
   final DeviceBuffer<T> buffer;
   final View view;
 

@@ -22,34 +22,51 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "bench", description = "Check and time routines beside cuBLAS, CLBlast and OpenBLAS, where installed.")
+@Command(
+    name = "bench",
+    description = "Check and time routines beside cuBLAS, CLBlast and OpenBLAS, where installed.")
 final class BenchCommand implements Callable<Integer> {
   @Spec CommandSpec spec = CommandSpec.create();
 
-  @Parameters(arity = "0..1", paramLabel = "SUITE", description = "One of ${COMPLETION-CANDIDATES}. Default: quick.")
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "SUITE",
+      description = "One of ${COMPLETION-CANDIDATES}. Default: quick.")
   Suite suite = Suite.QUICK;
 
-  @Option(names = "--json", paramLabel = "FILE", description = "Also write the results to this file.")
+  @Option(
+      names = "--json",
+      paramLabel = "FILE",
+      description = "Also write the results to this file.")
   @Nullable Path json;
 
-  @Option(names = "--only", paramLabel = "REGEX", description = "Run only the cases whose names contain a match.")
+  @Option(
+      names = "--only",
+      paramLabel = "REGEX",
+      description = "Run only the cases whose names contain a match.")
   Pattern only = Pattern.compile("");
 
   @Mixin DeviceOption deviceOption = new DeviceOption();
 
   @Override
   public Integer call() throws IOException {
-    if (json != null && (Files.isDirectory(json) || !Files.isWritable(Files.exists(json) ? json : json.toAbsolutePath().getParent()))) {
+    if (json != null
+        && (Files.isDirectory(json)
+            || !Files.isWritable(Files.exists(json) ? json : json.toAbsolutePath().getParent()))) {
       throw new IllegalArgumentException(json + ": cannot be written");
     }
     Device device = deviceOption.device();
     List<Case> cases =
-        suite.cases(device).stream().filter(one -> device.supports(one.type()) && only.matcher(one.name()).find()).toList();
+        suite.cases(device).stream()
+            .filter(one -> device.supports(one.type()) && only.matcher(one.name()).find())
+            .toList();
     if (cases.isEmpty()) {
-      throw new IllegalArgumentException("no case of the suite " + suite + " matches '" + only + "'");
+      throw new IllegalArgumentException(
+          "no case of the suite " + suite + " matches '" + only + "'");
     }
     Report report;
-    try (Bench bench = new Bench(device); ProgressBar progress = progressBar(cases.size())) {
+    try (Bench bench = new Bench(device);
+        ProgressBar progress = progressBar(cases.size())) {
       report = new Report(suite, device, bench.missingPeers());
       for (Case one : cases) {
         progress.setExtraMessage(one.name());

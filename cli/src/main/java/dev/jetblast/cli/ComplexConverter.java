@@ -10,7 +10,12 @@ import picocli.CommandLine.TypeConversionException;
 final class ComplexConverter implements ITypeConverter<Complex> {
   private static final String DIGITS = "(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?\\d+)?";
   private static final Pattern NUMBER =
-      Pattern.compile("\\(?(?=[-+.\\d])(?:([+-]?" + DIGITS + ")(?=[-+)]|$))?(?:([+-]?" + DIGITS + ")[jJ])?\\)?");
+      Pattern.compile(
+          "\\(?(?=[-+.\\d])(?:([+-]?"
+              + DIGITS
+              + ")(?=[-+)]|$))?(?:([+-]?"
+              + DIGITS
+              + ")[jJ])?\\)?");
 
   @Override
   public Complex convert(String text) {

@@ -26,7 +26,10 @@ final class DevicesCommand implements Runnable {
     }
     for (Backend backend : Backend.values()) {
       Device.whyUnavailable(backend)
-          .ifPresent(reason -> out.printf("%-9s unavailable: %s%n", backend.name().toLowerCase(Locale.ROOT), reason));
+          .ifPresent(
+              reason ->
+                  out.printf(
+                      "%-9s unavailable: %s%n", backend.name().toLowerCase(Locale.ROOT), reason));
     }
     out.println("default: " + Device.best().id());
   }

@@ -13,7 +13,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "gemm", description = "Compute alpha * A @ B + beta * C0 on .npy files, as NumPy would.")
+@Command(
+    name = "gemm",
+    description = "Compute alpha * A @ B + beta * C0 on .npy files, as NumPy would.")
 final class GemmCommand implements Runnable {
   @Parameters(index = "0", paramLabel = "A.npy")
   Path a = Path.of("");
@@ -21,13 +23,25 @@ final class GemmCommand implements Runnable {
   @Parameters(index = "1", paramLabel = "B.npy")
   Path b = Path.of("");
 
-  @Option(names = {"-o", "--output"}, paramLabel = "C.npy", required = true, description = "Replaced only on success.")
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "C.npy",
+      required = true,
+      description = "Replaced only on success.")
   Path output = Path.of("");
 
-  @Option(names = "--alpha", paramLabel = "X", converter = ComplexConverter.class, description = "Default: 1. May be complex, as in 1+2j.")
+  @Option(
+      names = "--alpha",
+      paramLabel = "X",
+      converter = ComplexConverter.class,
+      description = "Default: 1. May be complex, as in 1+2j.")
   Complex alpha = new Complex(1, 0);
 
-  @Option(names = "--beta", paramLabel = "X", converter = ComplexConverter.class, description = "Default: 1 with --c, else 0.")
+  @Option(
+      names = "--beta",
+      paramLabel = "X",
+      converter = ComplexConverter.class,
+      description = "Default: 1 with --c, else 0.")
   @Nullable Complex beta;
 
   @Option(names = "--c", paramLabel = "C0.npy", description = "The array to add.")
@@ -43,7 +57,12 @@ final class GemmCommand implements Runnable {
     }
     try (Arena arena = Arena.ofShared()) {
       Matmul product =
-          new Matmul(alpha, NpyReader.read(a, arena), NpyReader.read(b, arena), factor, addend == null ? null : NpyReader.read(addend, arena));
+          new Matmul(
+              alpha,
+              NpyReader.read(a, arena),
+              NpyReader.read(b, arena),
+              factor,
+              addend == null ? null : NpyReader.read(addend, arena));
       NpyArray result;
       try (Blas blas = device.device().open()) {
         result = product.compute(blas, arena);

@@ -13,7 +13,11 @@ import picocli.CommandLine.ScopeType;
     description = "A tuned BLAS on CUDA, OpenCL and the CPU.",
     subcommands = {DevicesCommand.class, GemmCommand.class, BenchCommand.class})
 public final class Main {
-  @Option(names = {"-h", "--help"}, usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
   boolean help;
 
   public static void main(String[] arguments) {
@@ -27,7 +31,9 @@ public final class Main {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionExceptionHandler(
             (failure, command, _) -> {
-              if (failure instanceof NpyException || failure instanceof IllegalArgumentException || failure instanceof DriverException) {
+              if (failure instanceof NpyException
+                  || failure instanceof IllegalArgumentException
+                  || failure instanceof DriverException) {
                 command.getErr().println("jetblast: " + failure.getMessage());
                 return 1;
               }

@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** NumPy's rules for {@code alpha * a @ b + beta * c}: shapes, broadcasting and the result's type. */
+/**
+ * NumPy's rules for {@code alpha * a @ b + beta * c}: shapes, broadcasting and the result's type.
+ */
 final class Matmul {
   private final Complex alpha;
   private final Complex beta;
@@ -47,16 +49,24 @@ final class Matmul {
     if (aShape.fromEnd(0) != bShape.fromEnd(1)) {
       throw mismatch("the inner sizes differ");
     }
-    items = aShape.withoutLast(2).broadcastWith(bShape.withoutLast(2)).orElseThrow(() -> mismatch("the batch sizes differ"));
+    items =
+        aShape
+            .withoutLast(2)
+            .broadcastWith(bShape.withoutLast(2))
+            .orElseThrow(() -> mismatch("the batch sizes differ"));
     resultShape =
         items
             .followedBy(a.shape().rank() == 1 ? Shape.of() : Shape.of(aShape.fromEnd(1)))
             .followedBy(b.shape().rank() == 1 ? Shape.of() : Shape.of(bShape.fromEnd(0)));
     if (c != null && c.shape().broadcastWith(resultShape).filter(resultShape::equals).isEmpty()) {
-      throw new IllegalArgumentException(c.name() + ": has shape " + c.shape() + ", but the product has " + resultShape);
+      throw new IllegalArgumentException(
+          c.name() + ": has shape " + c.shape() + ", but the product has " + resultShape);
     }
     DataType common = a.type().promotedWith(b.type()).promotedWith(c == null ? a.type() : c.type());
-    type = alpha.imaginary() != 0 || beta.imaginary() != 0 ? common.promotedWith(DataType.COMPLEX64) : common;
+    type =
+        alpha.imaginary() != 0 || beta.imaginary() != 0
+            ? common.promotedWith(DataType.COMPLEX64)
+            : common;
     if (resultShape.bytes(type).isEmpty()) {
       throw mismatch("the result would exceed 2^63 bytes");
     }
@@ -64,12 +74,23 @@ final class Matmul {
 
   private IllegalArgumentException mismatch(String cause) {
     return new IllegalArgumentException(
-        "cannot multiply " + a.name() + " " + a.shape() + " by " + b.name() + " " + b.shape() + ": " + cause);
+        "cannot multiply "
+            + a.name()
+            + " "
+            + a.shape()
+            + " by "
+            + b.name()
+            + " "
+            + b.shape()
+            + ": "
+            + cause);
   }
 
   NpyArray compute(Blas blas, Arena arena) {
     DeviceBuffer<ElementType> result =
-        c == null ? blas.allocate(type.element(), resultShape.size()) : blas.upload(type.element(), c.inRowOrder(type, resultShape, arena));
+        c == null
+            ? blas.allocate(type.element(), resultShape.size())
+            : blas.upload(type.element(), c.inRowOrder(type, resultShape, arena));
     if (resultShape.size() > 0) {
       blas.gemm(
           alpha,
@@ -87,7 +108,9 @@ final class Matmul {
     long rows = shape.fromEnd(1);
     long columns = shape.fromEnd(0);
     Shape own = shape.withoutLast(2);
-    var first = blas.upload(type.element(), array.inRowOrder(type, array.shape(), arena)).asRowMajor(rows, columns);
+    var first =
+        blas.upload(type.element(), array.inRowOrder(type, array.shape(), arena))
+            .asRowMajor(rows, columns);
     if (own.size() == 1) {
       return first;
     }
@@ -96,6 +119,9 @@ final class Matmul {
     }
     long[] strides = own.stridesWithin(items, false);
     return first.batch(
-        blas.offsets(LongStream.range(0, items.size()).map(item -> items.position(item, strides) * rows * columns).toArray()));
+        blas.offsets(
+            LongStream.range(0, items.size())
+                .map(item -> items.position(item, strides) * rows * columns)
+                .toArray()));
   }
 }

@@ -10,8 +10,16 @@ import java.util.random.RandomGenerator;
  * @param lineGap the elements between the end of a line and the start of the next
  * @param itemGap the same between items
  */
-record Arrangement(Layout layout, boolean transposed, boolean conjugate, int offset, int lineGap, Spacing spacing, int itemGap) {
-  static final Arrangement COMPACT = new Arrangement(Layout.COLUMN_MAJOR, false, false, 0, 0, Spacing.STRIDED, 0);
+record Arrangement(
+    Layout layout,
+    boolean transposed,
+    boolean conjugate,
+    int offset,
+    int lineGap,
+    Spacing spacing,
+    int itemGap) {
+  static final Arrangement COMPACT =
+      new Arrangement(Layout.COLUMN_MAJOR, false, false, 0, 0, Spacing.STRIDED, 0);
 
   /** How the items of a batch follow each other. */
   enum Spacing {
@@ -62,7 +70,14 @@ record Arrangement(Layout layout, boolean transposed, boolean conjugate, int off
 
   /** With every gap a multiple of 16 bytes in any type, so that wide loads apply. */
   Arrangement aligned() {
-    return new Arrangement(layout, transposed, conjugate, 8 * offset, 8 * lineGap, spacing, 8 * itemGap);
+    return new Arrangement(
+        layout, transposed, conjugate, 8 * offset, 8 * lineGap, spacing, 8 * itemGap);
+  }
+
+  /** Aligned, and with lines padded to a multiple of 16 bytes. */
+  Arrangement alignedFor(int rows, int columns) {
+    int gap = Math.floorMod(-(rowsAreLines() ? columns : rows), 8);
+    return new Arrangement(layout, transposed, conjugate, 8 * offset, gap, spacing, 8 * itemGap);
   }
 
   /** Whether the rows of the view are its lines. */

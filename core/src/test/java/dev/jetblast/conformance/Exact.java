@@ -20,7 +20,13 @@ record Exact(Part real, Part imaginary, double magnitude) {
 
     Part times(Part other) {
       double product = high * other.high;
-      return normal(product, Math.fma(high, other.high, -product) + high * other.low + low * other.high);
+      return normal(
+          product, Math.fma(high, other.high, -product) + high * other.low + low * other.high);
+    }
+
+    Part over(Part divisor) {
+      Part estimate = new Part(high / divisor.high, 0);
+      return normal(estimate.high, plus(estimate.times(divisor).negated()).high / divisor.high);
     }
 
     Part negated() {
@@ -34,7 +40,8 @@ record Exact(Part real, Part imaginary, double magnitude) {
   }
 
   static Exact of(double real, double imaginary) {
-    return new Exact(new Part(real, 0), new Part(imaginary, 0), Math.abs(real) + Math.abs(imaginary));
+    return new Exact(
+        new Part(real, 0), new Part(imaginary, 0), Math.abs(real) + Math.abs(imaginary));
   }
 
   static Exact of(Complex value) {
@@ -50,7 +57,8 @@ record Exact(Part real, Part imaginary, double magnitude) {
   }
 
   Exact plus(Exact other) {
-    return new Exact(real.plus(other.real), imaginary.plus(other.imaginary), magnitude + other.magnitude);
+    return new Exact(
+        real.plus(other.real), imaginary.plus(other.imaginary), magnitude + other.magnitude);
   }
 
   /** The product; by the contract, zero as this factor hides whatever the other holds. */
@@ -67,5 +75,21 @@ record Exact(Part real, Part imaginary, double magnitude) {
 
   Exact conjugated() {
     return new Exact(real, imaginary.negated(), magnitude);
+  }
+
+  Exact realPart() {
+    return new Exact(
+        real, new Part(0, 0), Double.isNaN(magnitude) ? Math.abs(real.high) : magnitude);
+  }
+
+  Exact sumOfParts(boolean absolute) {
+    return of(absolute ? Math.abs(real.high) : real.high, 0)
+        .plus(of(absolute ? Math.abs(imaginary.high) : imaginary.high, 0));
+  }
+
+  Exact over(Exact divisor) {
+    Exact top = times(divisor.conjugated());
+    Part size = divisor.times(divisor.conjugated()).real;
+    return new Exact(top.real.over(size), top.imaginary.over(size), top.magnitude / size.high);
   }
 }

@@ -1,10 +1,10 @@
 package dev.jetblast.conformance;
 
-import dev.jetblast.internal.gpu.Selection;
-import dev.jetblast.internal.gpu.kernel.Variant;
-import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.Backend;
 import dev.jetblast.Internals;
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.Selection;
+import dev.jetblast.internal.gpu.kernel.Variant;
 import java.util.List;
 import java.util.Optional;
 

@@ -24,7 +24,8 @@ record Format(int significandBits, int smallestExponent) {
 
   /** The distance between neighbouring numbers of about this size. */
   double spacing(double value) {
-    return Math.scalb(1.0, Math.max(Math.getExponent(value), smallestExponent) - significandBits + 1);
+    return Math.scalb(
+        1.0, Math.max(Math.getExponent(value), smallestExponent) - significandBits + 1);
   }
 
   double round(double value) {

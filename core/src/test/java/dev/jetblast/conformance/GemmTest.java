@@ -6,28 +6,71 @@ import static dev.jetblast.conformance.Arrangement.inputBatch;
 import static dev.jetblast.conformance.Arrangement.output;
 import static dev.jetblast.conformance.Arrangement.outputBatch;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.Complex;
+import dev.jetblast.Device;
+import dev.jetblast.ElementType;
+import dev.jetblast.Internals;
 import dev.jetblast.Layout;
 import dev.jetblast.conformance.Targets.Target;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.IntFunction;
 
 class GemmTest {
   /** Tile sizes and the switches between kernels, and one either side. */
-  private static final int[] EDGES = {1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 31, 32, 33, 40, 41, 63, 64, 65};
+  private static final int[] EDGES = {
+    1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 31, 32, 33, 40, 41, 63, 64, 65
+  };
 
-  static void product(Rig rig, int count, int m, int n, int k, Arrangement forA, Arrangement forB, Arrangement forC) {
+  static void product(
+      Rig rig,
+      int count,
+      int m,
+      int n,
+      int k,
+      Arrangement forA,
+      Arrangement forB,
+      Arrangement forC) {
     Complex alpha = rig.scalar();
     product(rig, count, m, n, k, forA, forB, forC, alpha, rig.scalar());
   }
 
   /** A product whose alpha is not zero, so that the kernel under test runs. */
-  static void realProduct(Rig rig, int count, int m, int n, int k, Arrangement forA, Arrangement forB, Arrangement forC) {
-    product(rig, count, m, n, k, forA, forB, forC, new Complex(2, rig.type.isComplex() ? -1 : 0), rig.scalar());
+  static void realProduct(
+      Rig rig,
+      int count,
+      int m,
+      int n,
+      int k,
+      Arrangement forA,
+      Arrangement forB,
+      Arrangement forC) {
+    product(
+        rig,
+        count,
+        m,
+        n,
+        k,
+        forA,
+        forB,
+        forC,
+        new Complex(2, rig.type.isComplex() ? -1 : 0),
+        rig.scalar());
   }
 
   private static void product(
-      Rig rig, int count, int m, int n, int k, Arrangement forA, Arrangement forB, Arrangement forC, Complex alpha, Complex beta) {
+      Rig rig,
+      int count,
+      int m,
+      int n,
+      int k,
+      Arrangement forA,
+      Arrangement forB,
+      Arrangement forC,
+      Complex alpha,
+      Complex beta) {
     var a = rig.matrices(count, m, k, forA, rig.scaledBy(alpha));
     var b = rig.matrices(count, k, n, forB, rig.scaledBy(alpha));
     var c = rig.matrices(count, m, n, forC, rig.scaledBy(beta));
@@ -36,7 +79,8 @@ class GemmTest {
     } else {
       rig.blas.gemm(alpha, a.view(), b.view(), beta, c.view());
     }
-    expectProduct(item -> Exact.of(alpha), a.sample(), b.sample(), item -> Exact.of(beta), c.sample());
+    expectProduct(
+        item -> Exact.of(alpha), a.sample(), b.sample(), item -> Exact.of(beta), c.sample());
   }
 
   private static void productWithItemScalars(Rig rig, int count, int m, int n, int k) {
@@ -49,13 +93,17 @@ class GemmTest {
     expectProduct(alphas.sample()::get, a.sample(), b.sample(), betas.sample()::get, c.sample());
   }
 
-  private static void expectProduct(IntFunction<Exact> alpha, Sample a, Sample b, IntFunction<Exact> beta, Sample c) {
+  private static void expectProduct(
+      IntFunction<Exact> alpha, Sample a, Sample b, IntFunction<Exact> beta, Sample c) {
+    Exact[][] sums = new Exact[c.rows][c.columns];
     c.forEach(
         (item, row, column) -> {
-          Exact sum = Exact.ZERO;
-          for (int step = 0; step < a.columns; step++) {
-            sum = sum.plus(a.get(item, row, step).times(b.get(item, step, column)));
+          if (item == 0 || a.count > 1 || b.count > 1) {
+            sums[row][column] =
+                Reference.sum(
+                    a.columns, step -> a.get(item, row, step).times(b.get(item, step, column)));
           }
+          Exact sum = sums[row][column];
           Exact kept = beta.apply(item).scaling(c.get(item, row, column));
           c.expect(item, row, column, alpha.apply(item).scaling(sum).plus(kept), a.columns);
         });
@@ -66,14 +114,34 @@ class GemmTest {
     try (Rig rig = new Rig(target)) {
       rig.repeat(
           target.cases(48),
-          _ -> product(rig, 1, rig.oneOf(EDGES), rig.oneOf(EDGES), rig.oneOf(EDGES), input(rig.random), input(rig.random), output(rig.random)));
+          _ ->
+              product(
+                  rig,
+                  1,
+                  rig.oneOf(EDGES),
+                  rig.oneOf(EDGES),
+                  rig.oneOf(EDGES),
+                  input(rig.random),
+                  input(rig.random),
+                  output(rig.random)));
     }
   }
 
   @OnEveryTarget
   void emptyProducts(Target target) {
     try (Rig rig = new Rig(target)) {
-      rig.repeat(12, index -> product(rig, 2, index % 3 == 0 ? 0 : 19, index % 4 == 0 ? 0 : 9, 0, COMPACT, COMPACT, COMPACT));
+      rig.repeat(
+          12,
+          index ->
+              product(
+                  rig,
+                  2,
+                  index % 3 == 0 ? 0 : 19,
+                  index % 4 == 0 ? 0 : 9,
+                  0,
+                  COMPACT,
+                  COMPACT,
+                  COMPACT));
     }
   }
 
@@ -86,9 +154,18 @@ class GemmTest {
           index -> {
             int count = rig.oneOf(1, 2, 5, 9);
             if (index % 2 == 0) {
-              productWithItemScalars(rig, count, rig.oneOf(EDGES), rig.oneOf(EDGES), rig.oneOf(EDGES));
+              productWithItemScalars(
+                  rig, count, rig.oneOf(EDGES), rig.oneOf(EDGES), rig.oneOf(EDGES));
             } else {
-              product(rig, count, rig.oneOf(EDGES), rig.oneOf(EDGES), rig.oneOf(EDGES), inputBatch(rig.random), inputBatch(rig.random), outputBatch(rig.random));
+              product(
+                  rig,
+                  count,
+                  rig.oneOf(EDGES),
+                  rig.oneOf(EDGES),
+                  rig.oneOf(EDGES),
+                  inputBatch(rig.random),
+                  inputBatch(rig.random),
+                  outputBatch(rig.random));
             }
           });
     }
@@ -108,7 +185,15 @@ class GemmTest {
             if (index % 3 == 1) {
               productWithItemScalars(rig, count, m, n, k);
             } else {
-              realProduct(rig, count, m, n, k, inputBatch(rig.random), inputBatch(rig.random), outputBatch(rig.random));
+              realProduct(
+                  rig,
+                  count,
+                  m,
+                  n,
+                  k,
+                  inputBatch(rig.random),
+                  inputBatch(rig.random),
+                  outputBatch(rig.random));
             }
           });
     }
@@ -125,7 +210,15 @@ class GemmTest {
             Forced.on(rig, "gemm-small", 0);
             int n = sizes[index];
             int count = 3 + Math.min(1100, 100_000 / (n * n * n)) / 2 * 2;
-            realProduct(rig, count, n, n, n, COMPACT.transposed(rig.random.nextBoolean()), COMPACT.transposed(rig.random.nextBoolean()), COMPACT);
+            realProduct(
+                rig,
+                count,
+                n,
+                n,
+                n,
+                COMPACT.transposed(rig.random.nextBoolean()),
+                COMPACT.transposed(rig.random.nextBoolean()),
+                COMPACT);
           });
     }
   }
@@ -146,7 +239,15 @@ class GemmTest {
             Arrangement a = input(rig.random);
             Arrangement b = input(rig.random);
             Arrangement c = outputBatch(rig.random);
-            realProduct(rig, count, m, n, k, wide ? a.aligned() : a, wide ? b.aligned() : b, wide ? c.aligned() : c);
+            realProduct(
+                rig,
+                count,
+                m,
+                n,
+                k,
+                wide ? a.aligned() : a,
+                wide ? b.aligned() : b,
+                wide ? c.aligned() : c);
           });
     }
   }
@@ -158,7 +259,16 @@ class GemmTest {
     try (Rig rig = new Rig(target)) {
       rig.repeat(
           shapes.length,
-          index -> realProduct(rig, 1, shapes[index][0], shapes[index][1], shapes[index][2], COMPACT, COMPACT, COMPACT));
+          index ->
+              realProduct(
+                  rig,
+                  1,
+                  shapes[index][0],
+                  shapes[index][1],
+                  shapes[index][2],
+                  COMPACT,
+                  COMPACT,
+                  COMPACT));
     }
   }
 
@@ -171,10 +281,23 @@ class GemmTest {
         var betas = rig.vector(2, 1, false, (row, column, part) -> row == 0 && part == 0 ? 2 : 0);
         int size = 64 * (target.type().isComplex() ? 2 : 1);
         int[] seen = new int[2];
-        var a = rig.matrices(2, 8, 8, COMPACT, (row, column, part) -> seen[0]++ < size ? Double.NaN : rig.value());
-        var c = rig.matrices(2, 8, 8, COMPACT, (row, column, part) -> seen[1]++ < size ? rig.value() : Double.NaN);
+        var a =
+            rig.matrices(
+                2,
+                8,
+                8,
+                COMPACT,
+                (row, column, part) -> seen[0]++ < size ? Double.NaN : rig.value());
+        var c =
+            rig.matrices(
+                2,
+                8,
+                8,
+                COMPACT,
+                (row, column, part) -> seen[1]++ < size ? rig.value() : Double.NaN);
         rig.blas.gemm(alphas.view(), a.view(), a.view(), betas.view(), c.view());
-        expectProduct(alphas.sample()::get, a.sample(), a.sample(), betas.sample()::get, c.sample());
+        expectProduct(
+            alphas.sample()::get, a.sample(), a.sample(), betas.sample()::get, c.sample());
         rig.verify();
       }
     }
@@ -185,15 +308,60 @@ class GemmTest {
   void exactAndGeneralKernelsGiveTheSameBits(Target target) {
     try (Rig rig = new Rig(target)) {
       rig.integers = false;
-      var a = rig.matrices(7, 3, 3, COMPACT, rig.values()).view();
-      double[][] results = new double[2][];
-      for (int run = 0; run < 2; run++) {
-        Forced.on(rig, run == 0 ? "gemm-small" : "gemm-tiled", 0);
-        var c = rig.blas.upload(rig.type, a.toDoubleArray()).asBatch(Layout.COLUMN_MAJOR, 7, 3, 3);
-        rig.blas.gemm(0.7, a, a, 1.3, c);
-        results[run] = c.toDoubleArray();
+      for (int n : target.compilesSlowly() ? new int[] {3} : new int[] {3, 48}) {
+        var a = rig.matrices(7, n, n, COMPACT, rig.values()).view();
+        List<double[]> results = new ArrayList<>();
+        for (String family :
+            n > 16 && hasDoubleTensorCores(rig)
+                ? List.of("gemm-small", "gemm-tiled", "gemm-double-tensor")
+                : List.of("gemm-small", "gemm-tiled")) {
+          Forced.on(rig, family, 0);
+          var c =
+              rig.blas.upload(rig.type, a.toDoubleArray()).asBatch(Layout.COLUMN_MAJOR, 7, n, n);
+          rig.blas.gemm(0.7, a, a, 1.3, c);
+          results.add(c.toDoubleArray());
+        }
+        assertThat(results)
+            .allSatisfy(
+                result ->
+                    assertThat(result)
+                        .isEqualTo(results.getFirst())
+                        .isNotEqualTo(a.toDoubleArray()));
       }
-      assertThat(results[0]).isEqualTo(results[1]).isNotEqualTo(a.toDoubleArray());
+    }
+  }
+
+  private static boolean hasDoubleTensorCores(Rig rig) {
+    return rig.type == ElementType.F64
+        && rig.blas.device().isGpu()
+        && Internals.gpu(rig.blas).context().driver().traits().hasFastDoubleTensorCores();
+  }
+
+  @OnEveryAccelerator
+  void doubleTensorCoresInEveryConfiguration(Device device) {
+    try (Rig rig = new Rig(new Target(device, ElementType.F64))) {
+      assumeTrue(hasDoubleTensorCores(rig));
+      rig.repeat(
+          20,
+          index -> {
+            Forced.on(rig, "gemm-double-tensor", index / 2);
+            int m = rig.oneOf(129, 130, 200);
+            int n = rig.oneOf(129, 136);
+            int k = rig.oneOf(1, 16, 33, 83);
+            Arrangement a = input(rig.random);
+            Arrangement b = input(rig.random);
+            Arrangement c = outputBatch(rig.random);
+            boolean wide = index % 2 == 0;
+            realProduct(
+                rig,
+                26,
+                m,
+                n,
+                k,
+                wide ? a.alignedFor(m, k) : a,
+                wide ? b.alignedFor(k, n) : b,
+                wide ? c.alignedFor(m, n) : c);
+          });
     }
   }
 }

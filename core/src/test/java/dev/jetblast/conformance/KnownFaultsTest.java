@@ -4,6 +4,8 @@ import static dev.jetblast.ElementType.F16;
 import static dev.jetblast.ElementType.F32;
 import static dev.jetblast.ElementType.F64;
 import static dev.jetblast.Layout.COLUMN_MAJOR;
+import static dev.jetblast.Triangle.LOWER;
+import static dev.jetblast.Triangle.UPPER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -45,7 +47,12 @@ class KnownFaultsTest {
         double[] b = random.ints(n * n, -8, 9).asDoubleStream().toArray();
         double[] probe = random.ints(n, 1, 1000).asDoubleStream().toArray();
         var c = blas.allocate(F32, n * n).asColumnMajor(n, n);
-        blas.gemm(1, blas.upload(F32, a).asColumnMajor(n, n), blas.upload(F32, b).asColumnMajor(n, n), 0, c);
+        blas.gemm(
+            1,
+            blas.upload(F32, a).asColumnMajor(n, n),
+            blas.upload(F32, b).asColumnMajor(n, n),
+            0,
+            c);
         assertThat(times(c.toDoubleArray(), probe)).isEqualTo(times(a, times(b, probe)));
       }
     }
@@ -62,10 +69,16 @@ class KnownFaultsTest {
   @OnEveryDevice
   void anEventCoversTheWholeCall(Device device) {
     assumeTrue(device.supports(F64));
-    try (Blas reader = device.open(); Blas worker = device.open()) {
+    try (Blas reader = device.open();
+        Blas worker = device.open()) {
       var c = reader.upload(numbered(4, 3)).asRowMajor(4, 3);
       reader.finish();
-      worker.gemm(10, worker.upload(numbered(4, 5)).asRowMajor(4, 5), worker.upload(numbered(5, 3)).asRowMajor(5, 3), 20, c);
+      worker.gemm(
+          10,
+          worker.upload(numbered(4, 5)).asRowMajor(4, 5),
+          worker.upload(numbered(5, 3)).asRowMajor(5, 3),
+          20,
+          c);
       try (Event done = worker.event()) {
         done.await();
         assertThat(done.isComplete()).isTrue();
@@ -101,7 +114,8 @@ class KnownFaultsTest {
       var matrix = output.asColumnMajor(2, 2);
       for (var c : List.of(matrix.batch(2, 0), matrix.batch(2, 1), matrix.batch(repeated))) {
         assertThatIllegalArgumentException()
-            .isThrownBy(() -> blas.gemm(1, ones.asColumnMajor(2, 2), ones.asColumnMajor(2, 2), 0, c))
+            .isThrownBy(
+                () -> blas.gemm(1, ones.asColumnMajor(2, 2), ones.asColumnMajor(2, 2), 0, c))
             .withMessageContaining("of the output c (2x2) share elements");
       }
       var vector = output.asVector(0, 2, 1);
@@ -118,7 +132,12 @@ class KnownFaultsTest {
   void sixteenBitProductsAreSummedInSinglePrecision(Device device) {
     try (Blas blas = device.open()) {
       var c = blas.allocate(F16, 1).asColumnMajor(1, 1);
-      blas.gemm(1, blas.upload(F16, new float[] {256, 256}).asColumnMajor(1, 2), blas.upload(F16, new float[] {256, -255}).asColumnMajor(2, 1), 0, c);
+      blas.gemm(
+          1,
+          blas.upload(F16, new float[] {256, 256}).asColumnMajor(1, 2),
+          blas.upload(F16, new float[] {256, -255}).asColumnMajor(2, 1),
+          0,
+          c);
       assertThat(c.toFloatArray()).containsExactly(256);
     }
   }
@@ -139,7 +158,12 @@ class KnownFaultsTest {
       var ones = blas.upload(filled(65_536 * 128, 1));
       for (int count : new int[] {65_535, 65_536}) {
         var c = blas.allocate(F32, count * 256L).asBatch(COLUMN_MAJOR, count, 16, 16);
-        blas.gemm(1, ones.asBatch(COLUMN_MAJOR, count, 16, 8), ones.asBatch(COLUMN_MAJOR, count, 8, 16), 0, c);
+        blas.gemm(
+            1,
+            ones.asBatch(COLUMN_MAJOR, count, 16, 8),
+            ones.asBatch(COLUMN_MAJOR, count, 8, 16),
+            0,
+            c);
         assertAll(c.toFloatArray(), 8);
       }
     }
@@ -170,7 +194,8 @@ class KnownFaultsTest {
   @OnEveryDevice
   void twoThreadsOnTwoQueues(Device device) throws Exception {
     try (var threads = Executors.newFixedThreadPool(2)) {
-      for (Future<float[]> result : threads.invokeAll(List.of(accumulating(device, 1), accumulating(device, 2)))) {
+      for (Future<float[]> result :
+          threads.invokeAll(List.of(accumulating(device, 1), accumulating(device, 2)))) {
         float[] values = result.get();
         assertThat(values[0]).isIn(20_000f, 80_000f);
         assertAll(values, values[0]);
@@ -189,5 +214,55 @@ class KnownFaultsTest {
         return c.toFloatArray();
       }
     };
+  }
+
+  @OnEveryDevice
+  void gemvDoesNotReadItsOutputOrNeedAlignment(Device device) {
+    try (Blas blas = device.open()) {
+      var y = blas.upload(filled(2, Float.NaN)).asVector();
+      blas.gemv(
+          1,
+          blas.upload(new float[] {1, 2, 3, 4}).asRowMajor(2, 2),
+          blas.upload(filled(2, 1)).asVector(),
+          0,
+          y);
+      assertThat(y.toFloatArray()).containsExactly(3, 7);
+      var ones = blas.upload(F16, filled(258, 1));
+      var halves = blas.allocate(F16, 2).asVector();
+      blas.gemv(1, ones.asRowMajor(2, 129), ones.asVector(0, 129, 1), 0, halves);
+      assertThat(halves.toFloatArray()).containsExactly(129, 129);
+    }
+  }
+
+  @OnEveryDevice
+  void aMinimalBufferIsAccepted(Device device) {
+    try (Blas blas = device.open()) {
+      var x = blas.upload(new float[] {1, 9, 1});
+      blas.trmv(
+          blas.upload(new float[] {1, 2, 0, 3}).asRowMajor(2, 2).triangular(UPPER),
+          x.asVector(0, 2, 2));
+      assertThat(x.toFloatArray()).containsExactly(3, 9, 3);
+    }
+  }
+
+  /** Multiplying by the zeros outside a triangle would turn the other rows into NaN. */
+  @OnEveryDevice
+  void anInfinityReachesOnlyTheRowsThatDependOnIt(Device device) {
+    int size = 70;
+    try (Blas blas = device.open()) {
+      var lower = blas.upload(filled(size * size, 1)).asColumnMajor(size, size).triangular(LOWER);
+      for (int routine = 0; routine < 4; routine++) {
+        var b = blas.allocate(F32, size);
+        b.write(37, new float[] {Float.POSITIVE_INFINITY});
+        switch (routine) {
+          case 0 -> blas.trmv(lower, b.asVector());
+          case 1 -> blas.trsv(lower, b.asVector());
+          case 2 -> blas.trmm(1, lower, b.asColumnMajor(size, 1));
+          default -> blas.trsm(1, lower, b.asColumnMajor(size, 1));
+        }
+        assertAll(b.asVector(0, 37, 1).toFloatArray(), 0);
+        assertThat(b.toFloatArray()[37]).isEqualTo(Float.POSITIVE_INFINITY);
+      }
+    }
   }
 }

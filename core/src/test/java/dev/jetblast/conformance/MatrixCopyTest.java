@@ -16,7 +16,12 @@ class MatrixCopyTest {
     b.forEach(
         (item, row, column) -> {
           boolean inside = row < a.rows && column < a.columns;
-          b.expect(item, row, column, inside ? alpha.apply(item).scaling(a.get(item, row, column)) : Exact.ZERO, 1);
+          b.expect(
+              item,
+              row,
+              column,
+              inside ? alpha.apply(item).scaling(a.get(item, row, column)) : Exact.ZERO,
+              1);
         });
   }
 
@@ -30,7 +35,13 @@ class MatrixCopyTest {
             int columns = index % 12 == 0 ? 2 : index % 12 == 1 ? 1030 : rig.oneOf(SIDES);
             int count = rig.oneOf(1, 2, rows * columns < 100 ? 700 : 3);
             Complex alpha = rig.scalar();
-            var a = rig.matrices(count, rows, columns, inputBatch(rig.random), index % 4 == 3 ? rig.values() : rig.scaledBy(alpha));
+            var a =
+                rig.matrices(
+                    count,
+                    rows,
+                    columns,
+                    inputBatch(rig.random),
+                    index % 4 == 3 ? rig.values() : rig.scaledBy(alpha));
             var b = rig.matrices(count, rows, columns, outputBatch(rig.random), Rig.UNREAD);
             if (index % 4 == 3) {
               var alphas = rig.vector(count, rig.increment(), false, rig.values());
@@ -54,7 +65,13 @@ class MatrixCopyTest {
             int columns = rig.oneOf(SIDES);
             Complex alpha = rig.scalar();
             var a = rig.matrices(3, rows, columns, inputBatch(rig.random), rig.scaledBy(alpha));
-            var b = rig.matrices(3, rows + rig.oneOf(SIDES), columns + rig.oneOf(SIDES), outputBatch(rig.random), Rig.UNREAD);
+            var b =
+                rig.matrices(
+                    3,
+                    rows + rig.oneOf(SIDES),
+                    columns + rig.oneOf(SIDES),
+                    outputBatch(rig.random),
+                    Rig.UNREAD);
             rig.blas.pad(alpha, a.view(), b.view());
             expectCopy(item -> Exact.of(alpha), a.sample(), b.sample());
           });
@@ -77,17 +94,29 @@ class MatrixCopyTest {
       rig.repeat(
           12,
           _ -> {
-            var a = rig.matrices(3, 5, 7, outputBatch(rig.random).conjugate(rig.random.nextBoolean()), rig.values());
+            var a =
+                rig.matrices(
+                    3,
+                    5,
+                    7,
+                    outputBatch(rig.random).conjugate(rig.random.nextBoolean()),
+                    rig.values());
             double[] values = a.view().toDoubleArray();
             int components = target.type().isComplex() ? 2 : 1;
             assertThat(values).hasSize(3 * 35 * components);
             a.sample()
                 .forEach(
                     (item, row, column) -> {
-                      int at = components * (35 * item + (a.view().layout() == Layout.ROW_MAJOR ? 7 * row + column : row + 5 * column));
+                      int at =
+                          components
+                              * (35 * item
+                                  + (a.view().layout() == Layout.ROW_MAJOR
+                                      ? 7 * row + column
+                                      : row + 5 * column));
                       Complex wanted = a.sample().get(item, row, column).toComplex();
                       assertThat(values[at]).isEqualTo(wanted.real());
-                      assertThat(components == 2 ? values[at + 1] : 0).isEqualTo(wanted.imaginary());
+                      assertThat(components == 2 ? values[at + 1] : 0)
+                          .isEqualTo(wanted.imaginary());
                     });
           });
     }

@@ -20,8 +20,8 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Random;
-import java.util.concurrent.Future;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 /** Transfers, events, and memory that is not ours. */
@@ -30,7 +30,8 @@ class QueueTest {
   void transfersLongerThanTheStagingRingArriveWhole(Device device) {
     byte[] bytes = new byte[(19 << 20) + 12];
     new Random(1).nextBytes(bytes);
-    try (Blas blas = device.open(); Arena arena = Arena.ofConfined()) {
+    try (Blas blas = device.open();
+        Arena arena = Arena.ofConfined()) {
       var buffer = blas.allocate(F32, bytes.length / 4 + 3);
       buffer.write(3, MemorySegment.ofArray(bytes));
       MemorySegment back = arena.allocate(bytes.length);
@@ -55,18 +56,23 @@ class QueueTest {
   @OnEveryDevice
   void sixteenBitTypesRoundToNearestEven(Device device) {
     try (Blas blas = device.open()) {
-      var halves = blas.upload(F16, new float[] {2048, 2050, 65504, 0x1p-24f, Float.NaN}).asVector();
+      var halves =
+          blas.upload(F16, new float[] {2048, 2050, 65504, 0x1p-24f, Float.NaN}).asVector();
       blas.axpy(1, blas.upload(F16, new float[] {1, 1, 16, 0x1p-24f, 1}).asVector(), halves);
-      assertThat(halves.toFloatArray()).isEqualTo(new float[] {2048, 2052, Float.POSITIVE_INFINITY, 0x1p-23f, Float.NaN});
-      var brains = blas.upload(BF16, new float[] {257, 259, Float.NaN, Float.NEGATIVE_INFINITY}).asVector();
+      assertThat(halves.toFloatArray())
+          .isEqualTo(new float[] {2048, 2052, Float.POSITIVE_INFINITY, 0x1p-23f, Float.NaN});
+      var brains =
+          blas.upload(BF16, new float[] {257, 259, Float.NaN, Float.NEGATIVE_INFINITY}).asVector();
       blas.axpy(1, blas.upload(BF16, new float[] {1, -1, 1, 1}).asVector(), brains);
-      assertThat(brains.toFloatArray()).isEqualTo(new float[] {256, 260, Float.NaN, Float.NEGATIVE_INFINITY});
+      assertThat(brains.toFloatArray())
+          .isEqualTo(new float[] {256, 260, Float.NaN, Float.NEGATIVE_INFINITY});
     }
   }
 
   @OnEveryDevice
   void aQueueWaitsForAnotherAndAClosedBufferOutlivesItsWork(Device device) {
-    try (Blas first = device.open(); Blas second = device.open()) {
+    try (Blas first = device.open();
+        Blas second = device.open()) {
       var ones = first.upload(filled(1 << 20, 1));
       var sum = first.allocate(F32, 1 << 20);
       for (int call = 0; call < 50; call++) {
@@ -85,7 +91,8 @@ class QueueTest {
 
   @OnEveryDevice
   void virtualThreadsShareAQueue(Device device) throws Exception {
-    try (Blas blas = device.open(); var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+    try (Blas blas = device.open();
+        var threads = Executors.newVirtualThreadPerTaskExecutor()) {
       var results = new ArrayList<Future<float[]>>();
       for (int index = 0; index < 100; index++) {
         float value = index;
@@ -109,11 +116,16 @@ class QueueTest {
   void handlesCanBeTakenOutAndWrappedAndAreNotFreed(Device device) {
     try (Blas owner = device.open()) {
       var buffer = owner.upload(filled(8, 3));
-      try (Blas guest = device.backend() == Backend.CUDA ? Blas.wrapCudaStream(device, owner.queueHandle()) : Blas.wrapOpenClQueue(owner.queueHandle())) {
+      try (Blas guest =
+          device.backend() == Backend.CUDA
+              ? Blas.wrapCudaStream(device, owner.queueHandle())
+              : Blas.wrapOpenClQueue(owner.queueHandle())) {
         assertThat(guest.device()).isSameAs(device);
         var wrapped = guest.wrap(F32, buffer.handle(), 8);
         guest.axpy(1, wrapped.asVector(0, 4, 1), buffer.asVector(4, 4, 1));
-        refused("shares elements", () -> guest.axpy(1, wrapped.asVector(0, 4, 1), buffer.asVector(3, 4, 1)));
+        refused(
+            "shares elements",
+            () -> guest.axpy(1, wrapped.asVector(0, 4, 1), buffer.asVector(3, 4, 1)));
         refused("bytes", () -> guest.wrap(F32, buffer.handle(), 1L << 40));
         assertThat(guest.event().handle()).isNotZero();
       }
@@ -127,7 +139,10 @@ class QueueTest {
     try (Blas ours = device.open()) {
       boolean cuda = device.backend() == Backend.CUDA;
       int index = Integer.parseInt(device.id().substring(device.id().indexOf(':') + 1));
-      Driver driver = cuda ? Internals.gpu(ours).context().driver() : OpenClAdapter.discover().get(index).open();
+      Driver driver =
+          cuda
+              ? Internals.gpu(ours).context().driver()
+              : OpenClAdapter.discover().get(index).open();
       long queue = driver.createQueue();
       long memory = driver.allocate(16);
       for (int round = 1; round <= 2; round++) {
@@ -152,7 +167,8 @@ class QueueTest {
   void theHostWorksInPlaceOnArraysAndConfinedSegments() {
     int length = 1 << 20;
     float[] array = filled(length, 2);
-    try (Blas blas = Device.of("cpu").open(); Arena arena = Arena.ofConfined()) {
+    try (Blas blas = Device.of("cpu").open();
+        Arena arena = Arena.ofConfined()) {
       MemorySegment segment = arena.allocateFrom(JAVA_FLOAT, filled(length, 1));
       var onHeap = blas.wrap(F32, MemorySegment.ofArray(array));
       var readOnly = blas.wrap(F32, segment.asReadOnly());
@@ -160,7 +176,9 @@ class QueueTest {
       assertAll(array, 5);
       refused("read-only", () -> blas.copy(onHeap.asVector(), readOnly.asVector()));
       var shifted = blas.wrap(F32, segment.asSlice(4));
-      refused("shares elements", () -> blas.copy(readOnly.asVector(0, 2, 1), shifted.asVector(0, 2, 1)));
+      refused(
+          "shares elements",
+          () -> blas.copy(readOnly.asVector(0, 2, 1), shifted.asVector(0, 2, 1)));
       shifted.close();
       assertThat(readOnly.segment().get(JAVA_FLOAT, 4)).isEqualTo(1);
     }

@@ -42,7 +42,11 @@ final class Rig implements AutoCloseable {
   private final List<String> story = new ArrayList<>();
 
   Rig(Target target) {
-    blas = target.device().open();
+    this(target, target.device().open());
+  }
+
+  Rig(Target target, Blas blas) {
+    this.blas = blas;
     type = target.type();
     format = Format.of(type);
     random = new Random(type.toString().hashCode() + Long.getLong("jetblast.seed", 0));
@@ -108,31 +112,50 @@ final class Rig implements AutoCloseable {
   }
 
   /** Keeps a sample for {@link #verify}. Padding that is not NaN shows a stray write of NaN too. */
-  Sample sample(int length, int count, int rows, int columns, Sample.Locator locator, boolean conjugate, Values values) {
+  Sample sample(
+      int length,
+      int count,
+      int rows,
+      int columns,
+      Sample.Locator locator,
+      boolean conjugate,
+      Values values) {
     double padding = random.nextInt(4) == 0 ? 96 : Double.NaN;
-    Sample sample = new Sample(this, length, count, rows, columns, locator, conjugate, padding, values);
+    Sample sample =
+        new Sample(this, length, count, rows, columns, locator, conjugate, padding, values);
     samples.add(sample);
     return sample;
   }
 
-  Operand<DeviceVector<ElementType>> vector(int length, int increment, boolean conjugate, Values values) {
-    var vectors = vectors(1, length, increment, Arrangement.output(random).conjugate(conjugate), values);
+  Operand<DeviceVector<ElementType>> vector(
+      int length, int increment, boolean conjugate, Values values) {
+    Arrangement any = Arrangement.output(random).conjugate(conjugate);
+    var vectors = vectors(1, length, increment, random.nextBoolean() ? any.aligned() : any, values);
     return new Operand<>((DeviceVector<ElementType>) vectors.view, vectors.sample);
   }
 
-  Operand<DeviceMatrix<ElementType>> matrix(int rows, int columns, Arrangement arrangement, Values values) {
+  Operand<DeviceMatrix<ElementType>> matrix(
+      int rows, int columns, Arrangement arrangement, Values values) {
     var matrices = matrices(1, rows, columns, arrangement.with(Spacing.SINGLE), values);
     return new Operand<>((DeviceMatrix<ElementType>) matrices.view, matrices.sample);
   }
 
   /** Buffers end with their last element, so that a check for more room than is needed fails. */
-  Operand<VectorOperand<ElementType>> vectors(int count, int length, int increment, Arrangement arrangement, Values values) {
+  Operand<VectorOperand<ElementType>> vectors(
+      int count, int length, int increment, Arrangement arrangement, Values values) {
     note("vectors", count, "of", length, "increment", increment, arrangement);
     int span = length == 0 ? 0 : (length - 1) * Math.abs(increment) + 1;
     Placement places = place(count, span, arrangement);
     int first = increment < 0 ? span - 1 : 0;
     Sample sample =
-        sample(places.length, places.starts.size(), length, 1, (item, row, column) -> places.starts.get(item) + first + row * increment, arrangement.conjugate(), values);
+        sample(
+            places.length,
+            places.starts.size(),
+            length,
+            1,
+            (item, row, column) -> places.starts.get(item) + first + row * increment,
+            arrangement.conjugate(),
+            values);
     DeviceVector<ElementType> one = sample.buffer.asVector(places.origin, length, increment);
     VectorOperand<ElementType> view =
         switch (arrangement.spacing()) {
@@ -143,7 +166,8 @@ final class Rig implements AutoCloseable {
     return new Operand<>(arrangement.conjugate() ? view.conjugated() : view, sample);
   }
 
-  Operand<MatrixOperand<ElementType>> matrices(int count, int rows, int columns, Arrangement arrangement, Values values) {
+  Operand<MatrixOperand<ElementType>> matrices(
+      int count, int rows, int columns, Arrangement arrangement, Values values) {
     note("matrices", count, "of", rows + "x" + columns, arrangement);
     boolean byRows = arrangement.rowsAreLines();
     int length = byRows ? columns : rows;
@@ -156,12 +180,19 @@ final class Rig implements AutoCloseable {
             places.starts.size(),
             rows,
             columns,
-            (item, row, column) -> places.starts.get(item) + (byRows ? row * leading + column : row + column * leading),
+            (item, row, column) ->
+                places.starts.get(item)
+                    + (byRows ? row * leading + column : row + column * leading),
             arrangement.conjugate(),
             values);
     boolean turned = arrangement.transposed();
     DeviceMatrix<ElementType> one =
-        sample.buffer.asMatrix(arrangement.layout(), places.origin, turned ? columns : rows, turned ? rows : columns, leading);
+        sample.buffer.asMatrix(
+            arrangement.layout(),
+            places.origin,
+            turned ? columns : rows,
+            turned ? rows : columns,
+            leading);
     MatrixOperand<ElementType> view =
         switch (arrangement.spacing()) {
           case SINGLE -> one;
@@ -183,7 +214,9 @@ final class Rig implements AutoCloseable {
     int distinct = spacing == Spacing.SINGLE || spacing == Spacing.STRIDE_ZERO ? 1 : count;
     int step = span + arrangement.itemGap();
     int offset = arrangement.offset();
-    List<Integer> starts = new ArrayList<>(IntStream.range(0, distinct).mapToObj(item -> offset + item * step).toList());
+    List<Integer> starts =
+        new ArrayList<>(
+            IntStream.range(0, distinct).mapToObj(item -> offset + item * step).toList());
     int length = starts.getLast() + span;
     if (spacing == Spacing.SHUFFLED) {
       Collections.shuffle(starts, random);

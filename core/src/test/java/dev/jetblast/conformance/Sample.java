@@ -29,7 +29,16 @@ final class Sample {
   private final double[] tolerance;
 
   /** Fills the stored elements from the source and all others with the padding value. */
-  Sample(Rig rig, int length, int count, int rows, int columns, Locator locator, boolean conjugate, double padding, Rig.Values values) {
+  Sample(
+      Rig rig,
+      int length,
+      int count,
+      int rows,
+      int columns,
+      Locator locator,
+      boolean conjugate,
+      double padding,
+      Rig.Values values) {
     this.rig = rig;
     this.count = count;
     this.rows = rows;
@@ -42,7 +51,8 @@ final class Sample {
     forEach(
         (item, row, column) -> {
           for (int part = 0; part < components; part++) {
-            before[locator.position(item, row, column) * components + part] = values.at(row, column, part);
+            before[locator.position(item, row, column) * components + part] =
+                values.at(row, column, part);
           }
         });
     expected = before.clone();
@@ -93,12 +103,15 @@ final class Sample {
   }
 
   /**
-   * Expects a value that a sum of so many terms gives. Integers must come out exactly; anything else
-   * within the classic bound, doubled for a complex product, plus one rounding to storage.
+   * Expects a value that a sum of so many terms gives. Integers must come out exactly; anything
+   * else within the classic bound, doubled for a complex product, plus one rounding to storage.
    */
   void expect(int item, int row, int column, Exact value, int terms) {
     Format format = rig.format;
-    double error = rig.integers ? 0 : (terms + 3) * components * format.arithmetic().unitRoundoff() * value.magnitude();
+    double error =
+        rig.integers
+            ? 0
+            : (terms + 3) * components * format.arithmetic().unitRoundoff() * value.magnitude();
     expectWithin(item, row, column, value, error);
   }
 
@@ -118,9 +131,14 @@ final class Sample {
   void verify() {
     double[] actual = buffer.toDoubleArray();
     for (int at = 0; at < actual.length; at++) {
-      boolean right = Double.isNaN(expected[at]) ? Double.isNaN(actual[at]) : Math.abs(actual[at] - expected[at]) <= tolerance[at];
+      boolean right =
+          Double.isNaN(expected[at])
+              ? Double.isNaN(actual[at])
+              : Math.abs(actual[at] - expected[at]) <= tolerance[at];
       if (!right) {
-        fail("%s: component %d of %d is %s, not %s within %s (it was %s)", rig.story(), at, actual.length, actual[at], expected[at], tolerance[at], before[at]);
+        fail(
+            "%s: component %d of %d is %s, not %s within %s (it was %s)",
+            rig.story(), at, actual.length, actual[at], expected[at], tolerance[at], before[at]);
       }
     }
   }

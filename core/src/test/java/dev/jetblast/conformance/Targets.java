@@ -41,6 +41,10 @@ public final class Targets {
 
   static Stream<Target> all() {
     return devices().stream()
-        .flatMap(device -> ElementType.all().stream().filter(device::supports).map(type -> new Target(device, type)));
+        .flatMap(
+            device ->
+                ElementType.all().stream()
+                    .filter(device::supports)
+                    .map(type -> new Target(device, type)));
   }
 }

@@ -43,7 +43,9 @@ class TensorMapTest {
       var output = blas.allocate(F32, 64);
       Driver driver = Internals.gpu(blas).context().driver();
       Arguments arguments = new Arguments();
-      driver.addTensorMap(arguments, new TensorMap(blas.upload(F32, values).handle(), 4, 32, 2, 1, 128, 256, 32, 1));
+      driver.addTensorMap(
+          arguments,
+          new TensorMap(blas.upload(F32, values).handle(), 4, 32, 2, 1, 128, 256, 32, 1));
       arguments.addLong(output.handle());
       Driver.Kernel kernel = driver.compile("lines.cu", SOURCE, 0);
       driver.launch(blas.queueHandle(), kernel, 2, 1, 0, arguments);

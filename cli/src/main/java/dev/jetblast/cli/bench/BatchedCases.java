@@ -28,10 +28,13 @@ record BatchedCases(long operandBytes) {
       SIDES.stream().filter(n -> n <= largest).forEach(n -> cases.add(square(type, n)));
     }
     String irregular = "irregular gemm F32";
-    LongStream.of(5, 7, 17, 31).forEach(n -> cases.add(strided(irregular, "n=" + n, F32, n, n, n, "NN", 0)));
+    LongStream.of(5, 7, 17, 31)
+        .forEach(n -> cases.add(strided(irregular, "n=" + n, F32, n, n, n, "NN", 0)));
     cases.add(strided(irregular, "8x24x5", F32, 8, 24, 5, "NN", 0));
     for (long n : new long[] {7, 16, 31}) {
-      List.of("NT", "TN", "TT").forEach(pair -> cases.add(strided(irregular, "n=" + n + " " + pair, F32, n, n, n, pair, 0)));
+      List.of("NT", "TN", "TT")
+          .forEach(
+              pair -> cases.add(strided(irregular, "n=" + n + " " + pair, F32, n, n, n, pair, 0)));
       cases.add(strided(irregular, "n=" + n + " beta=1", F32, n, n, n, "NN", 1));
     }
     LongStream.of(16, 32).forEach(n -> cases.add(ListedCases.reusedGemm(n)));
@@ -45,7 +48,15 @@ record BatchedCases(long operandBytes) {
     return strided("strided gemm " + type, "n=" + n, type, n, n, n, "NN", 0);
   }
 
-  Case strided(String group, String label, ElementType type, long m, long n, long k, String transposes, double beta) {
+  Case strided(
+      String group,
+      String label,
+      ElementType type,
+      long m,
+      long n,
+      long k,
+      String transposes,
+      double beta) {
     long count = operandBytes / type.bytes() / Math.max(m * n, Math.max(m, n) * k);
     StridedGemm gemm = new StridedGemm(type, count, m, n, k, transposes, beta);
     return new Case(group, label, type, Unit.BYTES, gemm.bytes(), gemm::at);
@@ -66,7 +77,11 @@ record BatchedCases(long operandBytes) {
           for (long item : probes.indices(count)) {
             long row = probes.index(n);
             long column = probes.index(n);
-            probes.sum(Probes.ONE, as.item(item).row(row).slice(column, 1), Probes.ZERO, bs.item(item).row(row).slice(column, 1));
+            probes.sum(
+                Probes.ONE,
+                as.item(item).row(row).slice(column, 1),
+                Probes.ZERO,
+                bs.item(item).row(row).slice(column, 1));
           }
           return new Trial(probes, () -> site.blas.omatcopy(1, as, bs));
         });

@@ -28,7 +28,9 @@ public final class Bench implements AutoCloseable {
               twin ->
                   kind.load()
                       .ifPresentOrElse(
-                          library -> peers.add(Peer.open(kind, library, sites.computeIfAbsent(twin, Site::new))),
+                          library ->
+                              peers.add(
+                                  Peer.open(kind, library, sites.computeIfAbsent(twin, Site::new))),
                           () -> missingPeers.add(kind.title)));
     }
   }
@@ -37,7 +39,9 @@ public final class Bench implements AutoCloseable {
     if (device.backend() == backend || !device.isGpu()) {
       return Optional.of(device).filter(same -> same.backend() == backend);
     }
-    return Device.all().stream().filter(other -> other.backend() == backend && other.name().equals(device.name())).findFirst();
+    return Device.all().stream()
+        .filter(other -> other.backend() == backend && other.name().equals(device.name()))
+        .findFirst();
   }
 
   /** The peers that could run on this hardware but are not installed. */
@@ -57,7 +61,13 @@ public final class Bench implements AutoCloseable {
       }
       one.baselines().forEach((name, setUp) -> enter(name, home, setUp, ours, watches, problems));
       for (Peer peer : peers) {
-        enter(peer.kind().title, peer.site(), one.setUp(), trial -> trial.call(peer), watches, problems);
+        enter(
+            peer.kind().title,
+            peer.site(),
+            one.setUp(),
+            trial -> trial.call(peer),
+            watches,
+            problems);
       }
       if (problems.containsKey(Result.JETBLAST)) {
         watches.clear();
@@ -73,7 +83,11 @@ public final class Bench implements AutoCloseable {
           double ourSpeed = one.amount() / watches.values().iterator().next().median();
           timings.put(
               name,
-              new Result.Timing(watch.median(), one.unit().show(amount, watch.median()), watch.spread(), ourSpeed * watch.median() / amount));
+              new Result.Timing(
+                  watch.median(),
+                  one.unit().show(amount, watch.median()),
+                  watch.spread(),
+                  ourSpeed * watch.median() / amount));
         });
     return new Result(one.group(), one.label(), one.unit().symbol, timings, problems);
   }
@@ -108,7 +122,7 @@ public final class Bench implements AutoCloseable {
   private void time(Case one, Map<String, Stopwatch> watches) {
     // Where the host does the work, the JIT needs longer, and other threads need time to settle.
     boolean gpu = home.blas.device().isGpu();
-    double warmUpSeconds = !gpu ? 0.7 : one.unit() == Case.Unit.CALLS ? 0.3 : 0.02;
+    double warmUpSeconds = !gpu || one.unit() == Case.Unit.CALLS ? 0.7 : 0.02;
     watches.values().forEach(watch -> watch.warmUp(warmUpSeconds, gpu ? 0.004 : 0.1));
     for (int round = 0; round < ROUNDS; round++) {
       watches.values().forEach(Stopwatch::sample);

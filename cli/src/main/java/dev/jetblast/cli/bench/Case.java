@@ -40,7 +40,13 @@ public record Case(
     }
   }
 
-  Case(String group, String label, ElementType type, Unit unit, double amount, Function<Site, Trial> setUp) {
+  Case(
+      String group,
+      String label,
+      ElementType type,
+      Unit unit,
+      double amount,
+      Function<Site, Trial> setUp) {
     this(group, label, type, unit, amount, setUp, Map.of());
   }
 

@@ -21,18 +21,40 @@ final class DeviceCopy {
     return switch (site.blas.device().backend()) {
       case CUDA -> {
         makeContextCurrent(site);
-        yield cuda().bind("cuMemcpyDtoDAsync_v2", true, List.of(target.handle(), source.handle(), bytes, site.blas.queueHandle()));
+        yield cuda()
+            .bind(
+                "cuMemcpyDtoDAsync_v2",
+                true,
+                List.of(target.handle(), source.handle(), bytes, site.blas.queueHandle()));
       }
       case OPENCL ->
-          Library.load("libOpenCL.so.1", "OpenCL.dll", "/System/Library/Frameworks/OpenCL.framework/OpenCL")
+          Library.load(
+                  "libOpenCL.so.1",
+                  "OpenCL.dll",
+                  "/System/Library/Frameworks/OpenCL.framework/OpenCL")
               .orElseThrow()
-              .bind("clEnqueueCopyBuffer", true, List.of(site.blas.queueHandle(), source.handle(), target.handle(), 0L, 0L, bytes, 0, 0L, 0L));
+              .bind(
+                  "clEnqueueCopyBuffer",
+                  true,
+                  List.of(
+                      site.blas.queueHandle(),
+                      source.handle(),
+                      target.handle(),
+                      0L,
+                      0L,
+                      bytes,
+                      0,
+                      0L,
+                      0L));
       case CPU -> {
         long part = bytes / HOST_PARTS;
         yield () ->
             IntStream.range(0, HOST_PARTS)
                 .parallel()
-                .forEach(index -> MemorySegment.copy(source.segment(), index * part, target.segment(), index * part, part));
+                .forEach(
+                    index ->
+                        MemorySegment.copy(
+                            source.segment(), index * part, target.segment(), index * part, part));
       }
     };
   }

@@ -51,7 +51,8 @@ record Library(SymbolLookup symbols) {
 
   /** Binds all arguments ahead, so that a peer pays for nothing but its call. */
   Runnable bind(String name, boolean hasStatus, List<?> arguments) {
-    IntSupplier call = MethodHandleProxies.asInterfaceInstance(IntSupplier.class, partial(name, arguments));
+    IntSupplier call =
+        MethodHandleProxies.asInterfaceInstance(IntSupplier.class, partial(name, arguments));
     return () -> {
       int status = call.getAsInt();
       if (hasStatus && status != 0) {
@@ -71,13 +72,17 @@ record Library(SymbolLookup symbols) {
   }
 
   MethodHandle partial(String name, MemoryLayout result, List<?> arguments) {
-    MemorySegment function = symbols.find(name).orElseThrow(() -> new RefusedException("no " + name));
+    MemorySegment function =
+        symbols.find(name).orElseThrow(() -> new RefusedException("no " + name));
     MemoryLayout[] layouts = arguments.stream().map(Library::layout).toArray(MemoryLayout[]::new);
-    MethodHandle handle = Linker.nativeLinker().downcallHandle(function, FunctionDescriptor.of(result, layouts));
+    MethodHandle handle =
+        Linker.nativeLinker().downcallHandle(function, FunctionDescriptor.of(result, layouts));
     for (int index = arguments.size() - 1; index >= 0; index--) {
       Object argument = arguments.get(index);
       if (!(argument instanceof Open)) {
-        handle = MethodHandles.insertArguments(handle, index, argument instanceof Struct struct ? struct.value : argument);
+        handle =
+            MethodHandles.insertArguments(
+                handle, index, argument instanceof Struct struct ? struct.value : argument);
       }
     }
     return handle;

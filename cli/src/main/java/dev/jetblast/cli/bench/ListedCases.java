@@ -32,13 +32,20 @@ final class ListedCases {
   /** The batch is built once, and each operand is shuffled on its own. */
   static Case reusedGemm(long n) {
     StridedGemm strided = new StridedGemm(TYPE, ITEMS, n, n, n, "NN", 0);
-    return new Case("gemm by offsets, reused", "n=" + n, TYPE, Unit.BYTES, strided.bytes(), site -> gemm(site, n, true))
+    return new Case(
+            "gemm by offsets, reused",
+            "n=" + n,
+            TYPE,
+            Unit.BYTES,
+            strided.bytes(),
+            site -> gemm(site, n, true))
         .beside("strided", strided::at);
   }
 
   /** Every call checks and uploads three lists of offsets and two of factors. */
   static Case rebuiltGemm(long n) {
-    return new Case("gemm by offsets, rebuilt", "n=" + n, TYPE, Unit.CALLS, 1, site -> gemm(site, n, false));
+    return new Case(
+        "gemm by offsets, rebuilt", "n=" + n, TYPE, Unit.CALLS, 1, site -> gemm(site, n, false));
   }
 
   private static Trial gemm(Site site, long n, boolean reused) {
@@ -59,7 +66,12 @@ final class ListedCases {
     var residentBetas = resident(site, betas).asVector();
     Probes probes = new Probes(TYPE);
     for (long item : probes.indices(ITEMS)) {
-      probes.product(new Complex(alphas[(int) item], 0), as.item(item), bs.item(item), Probes.ZERO, cs.item(item));
+      probes.product(
+          new Complex(alphas[(int) item], 0),
+          as.item(item),
+          bs.item(item),
+          Probes.ZERO,
+          cs.item(item));
     }
     Runnable rebuilding =
         () -> {
@@ -68,18 +80,41 @@ final class ListedCases {
               var forC = blas.offsets(cOffsets);
               var freshAlphas = blas.upload(TYPE, alphas);
               var freshBetas = blas.upload(TYPE, betas)) {
-            blas.gemm(freshAlphas.asVector(), a.batch(forA), b.batch(forB), freshBetas.asVector(), c.batch(forC));
+            blas.gemm(
+                freshAlphas.asVector(),
+                a.batch(forA),
+                b.batch(forB),
+                freshBetas.asVector(),
+                c.batch(forC));
           }
         };
-    return new Trial(probes, reused ? () -> blas.gemm(residentAlphas, as, bs, residentBetas, cs) : rebuilding)
+    return new Trial(
+            probes,
+            reused ? () -> blas.gemm(residentAlphas, as, bs, residentBetas, cs) : rebuilding)
         .with(
             Kind.CLBLAST,
             peer ->
                 peer.routine(
-                    TYPE, "gemmBatched", Flag.COLUMN_MAJOR, NO_TRANSPOSE, NO_TRANSPOSE, n, n, n, array(alphas),
-                    new Wide(a.buffer().handle()), array(aOffsets), n,
-                    new Wide(b.buffer().handle()), array(bOffsets), n, array(betas),
-                    new Wide(c.buffer().handle()), array(cOffsets), n, (long) ITEMS));
+                    TYPE,
+                    "gemmBatched",
+                    Flag.COLUMN_MAJOR,
+                    NO_TRANSPOSE,
+                    NO_TRANSPOSE,
+                    n,
+                    n,
+                    n,
+                    array(alphas),
+                    new Wide(a.buffer().handle()),
+                    array(aOffsets),
+                    n,
+                    new Wide(b.buffer().handle()),
+                    array(bOffsets),
+                    n,
+                    array(betas),
+                    new Wide(c.buffer().handle()),
+                    array(cOffsets),
+                    n,
+                    (long) ITEMS));
   }
 
   static Case reusedAxpy(long length) {
@@ -94,22 +129,40 @@ final class ListedCases {
           float[] alphas = factors(random);
           long[] xOffsets = offsets(length, true, random);
           long[] yOffsets = offsets(length, true, random);
-          var xs = site.random(TYPE, ITEMS * length).asVector(0, length, 1).batch(site.offsets(xOffsets));
-          var ys = site.random(TYPE, ITEMS * length).asVector(0, length, 1).batch(site.offsets(yOffsets));
+          var xs =
+              site.random(TYPE, ITEMS * length)
+                  .asVector(0, length, 1)
+                  .batch(site.offsets(xOffsets));
+          var ys =
+              site.random(TYPE, ITEMS * length)
+                  .asVector(0, length, 1)
+                  .batch(site.offsets(yOffsets));
           var residentAlphas = resident(site, alphas).asVector();
           Probes probes = new Probes(TYPE);
           for (long item : probes.indices(ITEMS)) {
             long index = probes.index(length);
-            probes.sum(new Complex(alphas[(int) item], 0), xs.item(item).slice(index, 1), Probes.ONE, ys.item(item).slice(index, 1));
+            probes.sum(
+                new Complex(alphas[(int) item], 0),
+                xs.item(item).slice(index, 1),
+                Probes.ONE,
+                ys.item(item).slice(index, 1));
           }
           return new Trial(probes, () -> site.blas.axpy(residentAlphas, xs, ys))
               .with(
                   Kind.CLBLAST,
                   peer ->
                       peer.routine(
-                          TYPE, "axpyBatched", length, array(alphas),
-                          new Wide(xs.buffer().handle()), array(xOffsets), 1L,
-                          new Wide(ys.buffer().handle()), array(yOffsets), 1L, (long) ITEMS));
+                          TYPE,
+                          "axpyBatched",
+                          length,
+                          array(alphas),
+                          new Wide(xs.buffer().handle()),
+                          array(xOffsets),
+                          1L,
+                          new Wide(ys.buffer().handle()),
+                          array(yOffsets),
+                          1L,
+                          (long) ITEMS));
         });
   }
 
@@ -122,7 +175,8 @@ final class ListedCases {
   }
 
   private static long[] offsets(long step, boolean shuffled, Random random) {
-    List<Long> offsets = new ArrayList<>(LongStream.range(0, ITEMS).map(item -> item * step).boxed().toList());
+    List<Long> offsets =
+        new ArrayList<>(LongStream.range(0, ITEMS).map(item -> item * step).boxed().toList());
     if (shuffled) {
       Collections.shuffle(offsets, random);
     }

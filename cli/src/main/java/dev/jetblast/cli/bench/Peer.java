@@ -24,7 +24,10 @@ import java.util.Optional;
 record Peer(Kind kind, Library library, Site site, MemorySegment context) {
   /** The peers, and the files they come in. */
   enum Kind {
-    CUBLAS("cuBLAS", Backend.CUDA, "libcublas.so.13 libcublas.so.12 /usr/local/cuda/lib64/libcublas.so cublas64_13.dll cublas64_12.dll"),
+    CUBLAS(
+        "cuBLAS",
+        Backend.CUDA,
+        "libcublas.so.13 libcublas.so.12 /usr/local/cuda/lib64/libcublas.so cublas64_13.dll cublas64_12.dll"),
     CLBLAST("CLBlast", Backend.OPENCL, "libclblast.so.1 clblast.dll libclblast.dylib"),
     OPENBLAS("OpenBLAS", Backend.CPU, "libopenblas.so.0 libopenblas.dll libopenblas.dylib");
 
@@ -99,7 +102,10 @@ record Peer(Kind kind, Library library, Site site, MemorySegment context) {
     boolean index = routine.equals("amax");
     return switch (kind) {
       case CUBLAS ->
-          "cublas" + (index ? "I" + letter.toLowerCase(Locale.ROOT) : letter) + routine + (routine.contains("Batched") || routine.equals("geam") ? "" : "_v2");
+          "cublas"
+              + (index ? "I" + letter.toLowerCase(Locale.ROOT) : letter)
+              + routine
+              + (routine.contains("Batched") ? "" : "_v2");
       case CLBLAST -> "CLBlast" + (index ? "i" : "") + letter + routine;
       case OPENBLAS -> "cblas_" + (index ? "i" : "") + letter.toLowerCase(Locale.ROOT) + routine;
     };
@@ -149,8 +155,12 @@ record Peer(Kind kind, Library library, Site site, MemorySegment context) {
       return isDouble ? (Object) value : (Object) (float) value;
     }
     MemorySegment pair =
-        isDouble ? Arena.ofAuto().allocateFrom(JAVA_DOUBLE, value, 0) : Arena.ofAuto().allocateFrom(JAVA_FLOAT, (float) value, 0);
+        isDouble
+            ? Arena.ofAuto().allocateFrom(JAVA_DOUBLE, value, 0)
+            : Arena.ofAuto().allocateFrom(JAVA_FLOAT, (float) value, 0);
     MemoryLayout part = isDouble ? JAVA_DOUBLE : JAVA_FLOAT;
-    return kind == Kind.CLBLAST ? new Library.Struct(MemoryLayout.structLayout(part, part), pair) : pair;
+    return kind == Kind.CLBLAST
+        ? new Library.Struct(MemoryLayout.structLayout(part, part), pair)
+        : pair;
   }
 }

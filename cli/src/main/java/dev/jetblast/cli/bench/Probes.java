@@ -26,7 +26,8 @@ final class Probes {
 
   /** The first index, the last, and random ones. */
   long[] indices(long count) {
-    return LongStream.concat(LongStream.of(0, count - 1), random.longs(SAMPLES - 2, 0, count)).toArray();
+    return LongStream.concat(LongStream.of(0, count - 1), random.longs(SAMPLES - 2, 0, count))
+        .toArray();
   }
 
   long index(long count) {
@@ -40,15 +41,26 @@ final class Probes {
   }
 
   /** Expects one element of {@code alpha a b + beta c}. */
-  void product(Complex alpha, DeviceMatrix<?> a, DeviceMatrix<?> b, Complex beta, DeviceMatrix<?> c) {
+  void product(
+      Complex alpha, DeviceMatrix<?> a, DeviceMatrix<?> b, Complex beta, DeviceMatrix<?> c) {
     long row = index(c.rows());
     long column = index(c.columns());
-    dot(alpha, a.row(row).toDoubleArray(), b.column(column).toDoubleArray(), beta, c.row(row).slice(column, 1));
+    dot(
+        alpha,
+        a.row(row).toDoubleArray(),
+        b.column(column).toDoubleArray(),
+        beta,
+        c.row(row).slice(column, 1));
   }
 
   /** Expects an element to become {@code alpha x + beta} times what it is now. */
   void sum(Complex alpha, DeviceVector<?> x, Complex beta, DeviceVector<?> result) {
-    dot(alpha, x.toDoubleArray(), type.isComplex() ? new double[] {1, 0} : new double[] {1}, beta, result);
+    dot(
+        alpha,
+        x.toDoubleArray(),
+        type.isComplex() ? new double[] {1, 0} : new double[] {1},
+        beta,
+        result);
   }
 
   /** Expects an element to become {@code alpha (x . y) + beta} times what it is now. */
@@ -60,7 +72,8 @@ final class Probes {
             new double[] {alpha.real(), alpha.imaginary(), beta.real(), beta.imaginary()},
             new double[] {dot.real, dot.imaginary, old.real(), old.imaginary()},
             true);
-    double magnitude = Math.hypot(alpha.real(), alpha.imaginary()) * dot.magnitude + wanted.magnitude;
+    double magnitude =
+        Math.hypot(alpha.real(), alpha.imaginary()) * dot.magnitude + wanted.magnitude;
     checks.add(() -> agrees(valueOf(result), wanted, magnitude, x.length));
   }
 
@@ -73,11 +86,16 @@ final class Probes {
   boolean agrees(Complex actual, Sum wanted, double magnitude, long terms) {
     int componentBytes = type.bytes() / (type.isComplex() ? 2 : 1);
     double arithmetic = componentBytes == 8 ? 0x1p-53 : 0x1p-24;
-    double storage = type == ElementType.F16 ? 0x1p-11 : type == ElementType.BF16 ? 0x1p-8 : arithmetic;
+    double storage =
+        type == ElementType.F16 ? 0x1p-11 : type == ElementType.BF16 ? 0x1p-8 : arithmetic;
     // The floor is the spacing of F16's subnormal numbers.
     double floor = type == ElementType.F16 ? 0x1p-24 : 0;
-    double allowed = (4 + Math.sqrt((double) terms)) * arithmetic * magnitude + 2 * storage * Math.hypot(wanted.real, wanted.imaginary) + floor;
-    return Math.hypot(actual.real() - wanted.real, actual.imaginary() - wanted.imaginary) <= allowed;
+    double allowed =
+        (4 + Math.sqrt((double) terms)) * arithmetic * magnitude
+            + 2 * storage * Math.hypot(wanted.real, wanted.imaginary)
+            + floor;
+    return Math.hypot(actual.real() - wanted.real, actual.imaginary() - wanted.imaginary)
+        <= allowed;
   }
 
   boolean pass() {
@@ -95,7 +113,9 @@ final class Probes {
         double yImaginary = complex ? y[index + 1] : 0;
         real += x[index] * y[index] - xImaginary * yImaginary;
         imaginary += x[index] * yImaginary + xImaginary * y[index];
-        magnitude += (Math.abs(x[index]) + Math.abs(xImaginary)) * (Math.abs(y[index]) + Math.abs(yImaginary));
+        magnitude +=
+            (Math.abs(x[index]) + Math.abs(xImaginary))
+                * (Math.abs(y[index]) + Math.abs(yImaginary));
       }
       return new Sum(real, imaginary, magnitude);
     }

@@ -44,18 +44,23 @@ public final class Report {
         .collect(Collectors.groupingBy(Result::group, LinkedHashMap::new, Collectors.toList()))
         .forEach((group, rows) -> printTable(out, cells(group, rows)));
     out.println();
-    out.println(allRight() ? "All of Jetblast's results were right." : "Jetblast gave a WRONG result.");
+    out.println(
+        allRight() ? "All of Jetblast's results were right." : "Jetblast gave a WRONG result.");
   }
 
   private static List<List<String>> cells(String group, List<Result> rows) {
     List<String> contenders =
         rows.stream()
-            .flatMap(row -> Stream.concat(row.timings().keySet().stream(), row.problems().keySet().stream()))
+            .flatMap(
+                row ->
+                    Stream.concat(
+                        row.timings().keySet().stream(), row.problems().keySet().stream()))
             .distinct()
             .toList();
     List<List<String>> table = new ArrayList<>();
     table.add(line(group + ", " + rows.getFirst().unit(), contenders.stream()));
-    rows.forEach(row -> table.add(line(row.label(), contenders.stream().map(name -> cell(row, name)))));
+    rows.forEach(
+        row -> table.add(line(row.label(), contenders.stream().map(name -> cell(row, name)))));
     if (rows.size() > 1) {
       table.add(line("geometric mean", contenders.stream().map(name -> mean(rows, name))));
     }
@@ -71,7 +76,11 @@ public final class Report {
     if (timing == null) {
       return row.problems().getOrDefault(name, "-");
     }
-    return String.format(Locale.ROOT, timing.value() < 100 ? "%.1f ~%.0f%%" : "%.0f ~%.0f%%", timing.value(), 100 * timing.spread())
+    return String.format(
+            Locale.ROOT,
+            timing.value() < 100 ? "%.1f ~%.0f%%" : "%.0f ~%.0f%%",
+            timing.value(),
+            100 * timing.spread())
         + ratio(name, timing.ratio());
   }
 
@@ -94,7 +103,9 @@ public final class Report {
   private static void printTable(PrintWriter out, List<List<String>> table) {
     int[] widths =
         IntStream.range(0, table.getFirst().size())
-            .map(column -> table.stream().mapToInt(line -> line.get(column).length()).max().orElse(0))
+            .map(
+                column ->
+                    table.stream().mapToInt(line -> line.get(column).length()).max().orElse(0))
             .toArray();
     out.println();
     for (List<String> line : table) {

@@ -8,7 +8,12 @@ import java.util.Map;
  * @param timings by contender, Jetblast first
  * @param problems why a contender was not timed
  */
-public record Result(String group, String label, String unit, Map<String, Timing> timings, Map<String, String> problems) {
+public record Result(
+    String group,
+    String label,
+    String unit,
+    Map<String, Timing> timings,
+    Map<String, String> problems) {
   static final String JETBLAST = "Jetblast";
 
   /**

@@ -4,6 +4,7 @@ import dev.jetblast.Blas;
 import dev.jetblast.Device;
 import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
+import dev.jetblast.IndexBuffer;
 import dev.jetblast.Offsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,7 +15,7 @@ import java.util.SplittableRandom;
 /** A queue, and the operands of the current case on it. */
 final class Site implements AutoCloseable {
   /** A prime, so that the repeats of the random values line up with no matrix or batch. */
-  private static final int PERIOD = 262_139;
+  static final int PERIOD = 262_139;
 
   final Blas blas;
   private final Map<ElementType, DeviceBuffer<ElementType>> noise = new HashMap<>();
@@ -41,13 +42,19 @@ final class Site implements AutoCloseable {
     DeviceBuffer<ElementType> source =
         noise.computeIfAbsent(
             type,
-            _ -> blas.upload(type, new SplittableRandom(1).doubles(2L * PERIOD * (type.isComplex() ? 2 : 1), -1, 1).toArray()));
+            _ ->
+                blas.upload(
+                    type,
+                    new SplittableRandom(1)
+                        .doubles(2L * PERIOD * (type.isComplex() ? 2 : 1), -1, 1)
+                        .toArray()));
     int shift = ++operands * 10_007 % PERIOD;
     DeviceBuffer<ElementType> buffer = zeros(type, length);
     long periods = length / PERIOD;
     long rest = length % PERIOD;
     if (periods > 0) {
-      blas.copy(source.asVector(shift, PERIOD, 1), buffer.asVector(0, PERIOD, 1).batch(periods, PERIOD));
+      blas.copy(
+          source.asVector(shift, PERIOD, 1), buffer.asVector(0, PERIOD, 1).batch(periods, PERIOD));
     }
     blas.copy(source.asVector(shift, rest, 1), buffer.asVector(length - rest, rest, 1));
     return buffer;
@@ -57,6 +64,12 @@ final class Site implements AutoCloseable {
     Offsets offsets = blas.offsets(values);
     releases.add(offsets::close);
     return offsets;
+  }
+
+  IndexBuffer indices() {
+    IndexBuffer indices = blas.allocateIndices(1);
+    releases.add(indices::close);
+    return indices;
   }
 
   /** Frees the operands of the case. */

@@ -26,6 +26,11 @@ final class Stopwatch {
   }
 
   void sample() {
+    // The contender before may have run in another context, and switching takes the GPU a while.
+    if (callsPerSample > 1) {
+      call.run();
+      queue.finish();
+    }
     samples.add(time());
   }
 

@@ -22,7 +22,8 @@ import java.util.List;
  *
  * @param transposes N or T for each input
  */
-record StridedGemm(ElementType type, long count, long m, long n, long k, String transposes, double beta) {
+record StridedGemm(
+    ElementType type, long count, long m, long n, long k, String transposes, double beta) {
   /** CLBlast puts the batch on a grid dimension that ends here. */
   private static final long CLBLAST_MOST_ITEMS = 65_535;
 
@@ -53,7 +54,23 @@ record StridedGemm(ElementType type, long count, long m, long n, long k, String 
     }
     Trial trial = new Trial(probes, () -> site.blas.gemm(1, as, bs, beta, cs));
     if (count == 1) {
-      trial.withStandard(type, "gemm", Flag.COLUMN_MAJOR, flag(0), flag(1), m, n, k, 1.0, a, lda(), b, ldb(), beta, c, m);
+      trial.withStandard(
+          type,
+          "gemm",
+          Flag.COLUMN_MAJOR,
+          flag(0),
+          flag(1),
+          m,
+          n,
+          k,
+          1.0,
+          a,
+          lda(),
+          b,
+          ldb(),
+          beta,
+          c,
+          m);
     } else {
       trial
           .with(Kind.CUBLAS, peer -> batched(peer, a, b, c, count))
@@ -63,7 +80,8 @@ record StridedGemm(ElementType type, long count, long m, long n, long k, String 
     return type.bytes() == 2 ? trial.with(Kind.CUBLAS, peer -> mixed(peer, a, b, c)) : trial;
   }
 
-  private MatrixBatch<ElementType> input(DeviceBuffer<ElementType> buffer, int which, long rows, long columns) {
+  private MatrixBatch<ElementType> input(
+      DeviceBuffer<ElementType> buffer, int which, long rows, long columns) {
     return flag(which) == TRANSPOSE
         ? buffer.asBatch(COLUMN_MAJOR, count, /* rows= */ columns, /* columns= */ rows).transposed()
         : buffer.asBatch(COLUMN_MAJOR, count, rows, columns);
@@ -81,15 +99,32 @@ record StridedGemm(ElementType type, long count, long m, long n, long k, String 
     return flag(1) == TRANSPOSE ? n : k;
   }
 
-  private Runnable batched(Peer peer, DeviceBuffer<?> a, DeviceBuffer<?> b, DeviceBuffer<?> c, long most) {
+  private Runnable batched(
+      Peer peer, DeviceBuffer<?> a, DeviceBuffer<?> b, DeviceBuffer<?> c, long most) {
     List<Runnable> calls = new ArrayList<>();
     for (long first = 0; first < count; first += most) {
       calls.add(
           peer.routine(
-              type, "gemmStridedBatched", Flag.COLUMN_MAJOR, flag(0), flag(1), m, n, k, 1.0,
-              new From(a, first * m * k), lda(), new Wide(m * k),
-              new From(b, first * k * n), ldb(), new Wide(k * n), beta,
-              new From(c, first * m * n), m, new Wide(m * n), Math.min(most, count - first)));
+              type,
+              "gemmStridedBatched",
+              Flag.COLUMN_MAJOR,
+              flag(0),
+              flag(1),
+              m,
+              n,
+              k,
+              1.0,
+              new From(a, first * m * k),
+              lda(),
+              new Wide(m * k),
+              new From(b, first * k * n),
+              ldb(),
+              new Wide(k * n),
+              beta,
+              new From(c, first * m * n),
+              m,
+              new Wide(m * n),
+              Math.min(most, count - first)));
     }
     return () -> calls.forEach(Runnable::run);
   }
@@ -99,12 +134,52 @@ record StridedGemm(ElementType type, long count, long m, long n, long k, String 
     int storage = type == ElementType.F16 ? CUDA_R_16F : CUDA_R_16BF;
     if (count == 1) {
       return peer.function(
-          "cublasGemmEx", type, flag(0), flag(1), m, n, k, 1.0, a, storage, lda(), b, storage, ldb(), beta, c, storage, m, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+          "cublasGemmEx",
+          type,
+          flag(0),
+          flag(1),
+          m,
+          n,
+          k,
+          1.0,
+          a,
+          storage,
+          lda(),
+          b,
+          storage,
+          ldb(),
+          beta,
+          c,
+          storage,
+          m,
+          CUBLAS_COMPUTE_32F,
+          CUBLAS_GEMM_DEFAULT);
     }
     return peer.function(
-        "cublasGemmStridedBatchedEx", type, flag(0), flag(1), m, n, k, 1.0,
-        a, storage, lda(), new Wide(m * k), b, storage, ldb(), new Wide(k * n), beta,
-        c, storage, m, new Wide(m * n), count, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+        "cublasGemmStridedBatchedEx",
+        type,
+        flag(0),
+        flag(1),
+        m,
+        n,
+        k,
+        1.0,
+        a,
+        storage,
+        lda(),
+        new Wide(m * k),
+        b,
+        storage,
+        ldb(),
+        new Wide(k * n),
+        beta,
+        c,
+        storage,
+        m,
+        new Wide(m * n),
+        count,
+        CUBLAS_COMPUTE_32F,
+        CUBLAS_GEMM_DEFAULT);
   }
 
   private Runnable loop(Peer peer, DeviceBuffer<?> a, DeviceBuffer<?> b, DeviceBuffer<?> c) {
@@ -112,7 +187,22 @@ record StridedGemm(ElementType type, long count, long m, long n, long k, String 
         peer.library()
             .partial(
                 peer.name(type, "gemm"),
-                peer.spell(type, Flag.COLUMN_MAJOR, flag(0), flag(1), m, n, k, 1.0, Open.POINTER, lda(), Open.POINTER, ldb(), beta, Open.POINTER, m));
+                peer.spell(
+                    type,
+                    Flag.COLUMN_MAJOR,
+                    flag(0),
+                    flag(1),
+                    m,
+                    n,
+                    k,
+                    1.0,
+                    Open.POINTER,
+                    lda(),
+                    Open.POINTER,
+                    ldb(),
+                    beta,
+                    Open.POINTER,
+                    m));
     long aStart = a.segment().address();
     long bStart = b.segment().address();
     long cStart = c.segment().address();
@@ -120,7 +210,12 @@ record StridedGemm(ElementType type, long count, long m, long n, long k, String 
     return () -> {
       try {
         for (long item = 0; item < count; item++) {
-          int _ = (int) gemm.invokeExact(aStart + item * m * k * bytes, bStart + item * k * n * bytes, cStart + item * m * n * bytes);
+          int _ =
+              (int)
+                  gemm.invokeExact(
+                      aStart + item * m * k * bytes,
+                      bStart + item * k * n * bytes,
+                      cStart + item * m * n * bytes);
         }
       } catch (Throwable impossible) {
         throw new LinkageError("gemm", impossible);

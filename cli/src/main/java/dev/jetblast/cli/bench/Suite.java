@@ -3,11 +3,13 @@ package dev.jetblast.cli.bench;
 import dev.jetblast.Device;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The named sets of cases. */
 public enum Suite {
   QUICK,
-  BATCHED;
+  BATCHED,
+  BLAS;
 
   public List<Case> cases(Device device) {
     // Large enough to defeat the caches of each kind of device.
@@ -15,6 +17,12 @@ public enum Suite {
     return switch (this) {
       case QUICK -> new BatchedCases(operandBytes).quick();
       case BATCHED -> new BatchedCases(operandBytes).all();
+      case BLAS ->
+          Stream.of(
+                  new VectorCases(operandBytes / Float.BYTES).all(),
+                  device.isGpu() ? MatrixCases.all(8192, 4096) : MatrixCases.all(4096, 1024))
+              .flatMap(List::stream)
+              .toList();
     };
   }
 

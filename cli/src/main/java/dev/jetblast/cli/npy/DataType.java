@@ -40,7 +40,8 @@ public enum DataType {
   /** The narrowest type that holds the values of both. */
   public DataType promotedWith(DataType other) {
     for (DataType type : values()) {
-      if (type.componentBytes >= Math.max(componentBytes, other.componentBytes) && type.components >= Math.max(components, other.components)) {
+      if (type.componentBytes >= Math.max(componentBytes, other.componentBytes)
+          && type.components >= Math.max(components, other.components)) {
         return type;
       }
     }
@@ -66,7 +67,9 @@ public enum DataType {
 
   void store(MemorySegment data, long component, double value) {
     switch (componentBytes) {
-      case 2 -> data.setAtIndex(ValueLayout.JAVA_SHORT_UNALIGNED, component, Float.floatToFloat16((float) value));
+      case 2 ->
+          data.setAtIndex(
+              ValueLayout.JAVA_SHORT_UNALIGNED, component, Float.floatToFloat16((float) value));
       case 4 -> data.setAtIndex(ValueLayout.JAVA_FLOAT_UNALIGNED, component, (float) value);
       default -> data.setAtIndex(ValueLayout.JAVA_DOUBLE_UNALIGNED, component, value);
     }

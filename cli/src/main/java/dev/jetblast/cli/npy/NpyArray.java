@@ -8,7 +8,13 @@ import java.lang.foreign.MemorySegment;
  *
  * @param swapped whether its byte order is not the host's
  */
-public record NpyArray(String name, DataType type, Shape shape, boolean fortranOrder, boolean swapped, MemorySegment data) {
+public record NpyArray(
+    String name,
+    DataType type,
+    Shape shape,
+    boolean fortranOrder,
+    boolean swapped,
+    MemorySegment data) {
 
   /** An array in row order and the host's byte order. */
   public static NpyArray of(String name, DataType type, Shape shape, MemorySegment data) {

@@ -34,10 +34,13 @@ public final class NpyReader {
   /** Maps a file for as long as the arena lives. */
   public static NpyArray read(Path file, Arena arena) {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
-      throw new NpyException(file, Files.isDirectory(file) ? "is a folder" : "is not a regular file");
+      throw new NpyException(
+          file, Files.isDirectory(file) ? "is a folder" : "is not a regular file");
     }
     try (FileChannel channel = FileChannel.open(file)) {
-      return new NpyReader(file, channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena)).parse();
+      return new NpyReader(
+              file, channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena))
+          .parse();
     } catch (IOException failure) {
       throw new NpyException(file, failure);
     }
@@ -49,7 +52,9 @@ public final class NpyReader {
       throw refusal(
           start.isEmpty()
               ? "is empty"
-              : start.startsWith("PK") ? "is a zip archive (.npz); save the one array with numpy.save" : "is not a .npy file");
+              : start.startsWith("PK")
+                  ? "is a zip archive (.npz); save the one array with numpy.save"
+                  : "is not a .npy file");
     }
     int major = text(6, 2).charAt(0);
     if (major < 1 || major > 3) {
@@ -68,9 +73,18 @@ public final class NpyReader {
     Matcher description = field(header, "descr", "['\"]([<>=|]?)([^'\"]{0,40})['\"]|\\[");
     DataType type = type(description);
     Shape shape = shape(field(header, "shape", "\\(([^)]*)\\)").group(1));
-    long bytes = shape.bytes(type).orElseThrow(() -> refusal("has the shape " + shape + ", which overflows"));
+    long bytes =
+        shape
+            .bytes(type)
+            .orElseThrow(() -> refusal("has the shape " + shape + ", which overflows"));
     if (bytes > contents.byteSize() - dataStart) {
-      throw refusal("is cut short: the shape " + shape + " needs " + bytes + " bytes of data, and it has " + (contents.byteSize() - dataStart));
+      throw refusal(
+          "is cut short: the shape "
+              + shape
+              + " needs "
+              + bytes
+              + " bytes of data, and it has "
+              + (contents.byteSize() - dataStart));
     }
     String order = description.group(1);
     return new NpyArray(
@@ -90,7 +104,8 @@ public final class NpyReader {
   }
 
   private Matcher field(String header, String key, String value) {
-    Matcher matcher = Pattern.compile("['\"]" + key + "['\"]\\s*:\\s*(?:" + value + ")").matcher(header);
+    Matcher matcher =
+        Pattern.compile("['\"]" + key + "['\"]\\s*:\\s*(?:" + value + ")").matcher(header);
     if (!matcher.find()) {
       throw refusal("has a damaged header: no valid '" + key + "'");
     }
@@ -113,7 +128,10 @@ public final class NpyReader {
           case "U", "S" -> "text";
           default -> "elements of type '" + code + "'";
         };
-    throw refusal("holds " + kind + "; convert it with astype to float16, float32, float64, complex64 or complex128");
+    throw refusal(
+        "holds "
+            + kind
+            + "; convert it with astype to float16, float32, float64, complex64 or complex128");
   }
 
   private Shape shape(String tuple) {
@@ -123,7 +141,8 @@ public final class NpyReader {
       if (size.strip().matches("\\d{1,18}L?")) {
         sizes.add(Long.parseLong(size.strip().replace("L", "")));
       } else if (!size.equals(",") && !size.isBlank()) {
-        throw refusal("has a damaged header: a size in its shape is negative, too large or no number");
+        throw refusal(
+            "has a damaged header: a size in its shape is negative, too large or no number");
       }
     }
     return new Shape(sizes);

@@ -44,7 +44,8 @@ public final class NpyWriter {
     Path partial = file.resolveSibling(".jetblast-" + UUID.randomUUID());
     try {
       try (FileChannel channel = FileChannel.open(partial, CREATE_NEW, WRITE)) {
-        if (Files.exists(file) && Files.getFileAttributeView(file, PosixFileAttributeView.class) != null) {
+        if (Files.exists(file)
+            && Files.getFileAttributeView(file, PosixFileAttributeView.class) != null) {
           Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(file));
         }
         send(array, channel);
@@ -58,9 +59,18 @@ public final class NpyWriter {
 
   private static void send(NpyArray array, FileChannel channel) throws IOException {
     String fields =
-        "{'descr': '" + DataType.nativeOrderMark() + array.type().code + "', 'fortran_order': False, 'shape': " + array.shape() + ", }";
-    String header = fields + " ".repeat(Math.floorMod(-(PREFIX_BYTES + fields.length() + 1), DATA_ALIGNMENT)) + "\n";
-    String prefix = NpyReader.MAGIC + "\1\0" + (char) (header.length() & 0xff) + (char) (header.length() >> 8);
+        "{'descr': '"
+            + DataType.nativeOrderMark()
+            + array.type().code
+            + "', 'fortran_order': False, 'shape': "
+            + array.shape()
+            + ", }";
+    String header =
+        fields
+            + " ".repeat(Math.floorMod(-(PREFIX_BYTES + fields.length() + 1), DATA_ALIGNMENT))
+            + "\n";
+    String prefix =
+        NpyReader.MAGIC + "\1\0" + (char) (header.length() & 0xff) + (char) (header.length() >> 8);
     send(ISO_8859_1.encode(prefix + header), channel);
     MemorySegment data = array.data();
     for (long done = 0; done < data.byteSize(); done += CHUNK) {

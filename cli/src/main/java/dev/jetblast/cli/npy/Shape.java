@@ -31,7 +31,8 @@ public record Shape(List<Long> sizes) {
   /** The bytes of an array, or empty if its axes that are not 0 multiply past 2^63. */
   public OptionalLong bytes(DataType type) {
     try {
-      long bytes = sizes.stream().filter(size -> size != 0).reduce((long) type.bytes(), Math::multiplyExact);
+      long bytes =
+          sizes.stream().filter(size -> size != 0).reduce((long) type.bytes(), Math::multiplyExact);
       return OptionalLong.of(sizes.contains(0L) ? 0 : bytes);
     } catch (ArithmeticException overflow) {
       return OptionalLong.empty();
@@ -86,6 +87,8 @@ public record Shape(List<Long> sizes) {
   /** The Python tuple. */
   @Override
   public String toString() {
-    return sizes.stream().map(String::valueOf).collect(Collectors.joining(", ", "(", rank() == 1 ? ",)" : ")"));
+    return sizes.stream()
+        .map(String::valueOf)
+        .collect(Collectors.joining(", ", "(", rank() == 1 ? ",)" : ")"));
   }
 }

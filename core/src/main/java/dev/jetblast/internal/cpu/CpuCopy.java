@@ -21,7 +21,11 @@ final class CpuCopy {
     View from = copy.source();
     boolean straight = from.rowStride() == 1 && copy.target().rowStride() == 1;
     verbatim =
-        straight && copy.alpha().isOne() && !from.conjugate() && from.structure().isDense() && from.precision() == target.precision();
+        straight
+            && copy.alpha().isOne()
+            && !from.conjugate()
+            && from.structure().isDense()
+            && from.precision() == target.precision();
     tileRows = straight ? 4096 : 32;
   }
 
@@ -36,7 +40,8 @@ final class CpuCopy {
         (from, to) -> {
           for (long tile = from; tile < to; tile++) {
             long inItem = tile % tilesPerItem;
-            loops.copyTile(tile / tilesPerItem, inItem % down * loops.tileRows, inItem / down * TILE_COLUMNS);
+            loops.copyTile(
+                tile / tilesPerItem, inItem % down * loops.tileRows, inItem / down * TILE_COLUMNS);
           }
         });
   }
@@ -47,14 +52,22 @@ final class CpuCopy {
     Value factor = alpha.of(item, new Value());
     Value value = new Value();
     long endRow = Math.min(to.rows(), firstRow + tileRows);
-    for (long column = firstColumn; column < Math.min(to.columns(), firstColumn + TILE_COLUMNS); column++) {
-      long endOfSource = factor.isZero() || column >= from.columns() ? 0 : Math.min(endRow, from.rows());
+    for (long column = firstColumn;
+        column < Math.min(to.columns(), firstColumn + TILE_COLUMNS);
+        column++) {
+      long endOfSource =
+          factor.isZero() || column >= from.columns() ? 0 : Math.min(endRow, from.rows());
       long fromStart = source.start(item) + column * from.columnStride();
       long toStart = target.start(item) + column * to.columnStride();
       long row = firstRow;
       if (verbatim && row < endOfSource) {
         int bytes = to.precision().bytes();
-        MemorySegment.copy(source.data(), (fromStart + row) * bytes, target.data(), (toStart + row) * bytes, (endOfSource - row) * bytes);
+        MemorySegment.copy(
+            source.data(),
+            (fromStart + row) * bytes,
+            target.data(),
+            (toStart + row) * bytes,
+            (endOfSource - row) * bytes);
         row = endOfSource;
       }
       for (; row < endOfSource; row++) {

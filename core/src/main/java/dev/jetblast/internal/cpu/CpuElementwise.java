@@ -1,9 +1,12 @@
 package dev.jetblast.internal.cpu;
 
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
 import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Elementwise.Formula;
 import dev.jetblast.internal.operation.Precision;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Optional;
 
 /** Applies a formula to vectors on the host, in chunks that the cores share. */
@@ -15,6 +18,8 @@ final class CpuElementwise {
   private final Factor alpha;
   private final Operand x;
   private final Operand y;
+  private final Operand z;
+  private final List<Value> factors;
 
   private CpuElementwise(Elementwise operation) {
     this.operation = operation;
@@ -22,6 +27,11 @@ final class CpuElementwise {
     alpha = new Factor(operation.alpha());
     x = new Operand(operation.x());
     y = new Operand(operation.y());
+    z = new Operand(operation.z());
+    factors =
+        operation.factors().stream()
+            .map(factor -> new Value().set(factor.real(), factor.imaginary()))
+            .toList();
   }
 
   static void run(Elementwise operation) {
@@ -49,18 +59,54 @@ final class CpuElementwise {
     long yStep = y.view().rowStride();
     long xStart = x.start(item) + first * xStep;
     long yStart = y.start(item) + first * yStep;
-    if (xStep == 1 && yStep == 1 && !x.view().conjugate() && applyToRuns(factor, xStart, yStart, length)) {
+    if (xStep == 1
+        && yStep == 1
+        && !x.view().conjugate()
+        && applyToRuns(factor, xStart, yStart, length)) {
       return;
     }
     Value xValue = new Value();
     Value yValue = new Value();
+    Value scratch = new Value();
     for (long index = 0; index < length; index++) {
       long xAt = xStart + index * xStep;
       long yAt = yStart + index * yStep;
       switch (operation.formula()) {
         case COPY -> copy(xAt, yAt, xValue);
         case AXPY -> y.store(yAt, y.load(yAt, yValue).addProduct(factor, x.load(xAt, xValue)));
+        case SCALE -> y.store(yAt, factor.isZero() ? factor : y.load(yAt, yValue).scale(factor));
+        case SWAP -> swap(xAt, yAt);
+        case ROTATE -> {
+          x.load(xAt, xValue);
+          y.load(yAt, yValue);
+          x.store(
+              xAt, scratch.set(0, 0).addProduct(factor, xValue).addProduct(factors.get(1), yValue));
+          y.store(
+              yAt,
+              scratch
+                  .set(0, 0)
+                  .addProduct(factors.get(2), xValue)
+                  .addProduct(factors.get(3), yValue));
+        }
+        case PRODUCT -> {
+          x.load(xAt, xValue)
+              .scale(z.load(z.start(item) + (first + index) * z.view().rowStride(), yValue));
+          y.blend(yAt, factor, xValue, factors.get(1), false, scratch);
+        }
       }
+    }
+  }
+
+  private void swap(long xAt, long yAt) {
+    int bytes = precision.bytes();
+    for (int part = 0; part < bytes; part += Short.BYTES) {
+      short bits = x.data().get(JAVA_SHORT_UNALIGNED, xAt * bytes + part);
+      x.data()
+          .set(
+              JAVA_SHORT_UNALIGNED,
+              xAt * bytes + part,
+              y.data().get(JAVA_SHORT_UNALIGNED, yAt * bytes + part));
+      y.data().set(JAVA_SHORT_UNALIGNED, yAt * bytes + part, bits);
     }
   }
 
@@ -82,11 +128,19 @@ final class CpuElementwise {
       return true;
     }
     Optional<Kernels> kernels = Kernels.forStorage(precision);
-    if (kernels.isEmpty() || factor.imaginary != 0) {
+    if (operation.formula() != Formula.AXPY || kernels.isEmpty() || factor.imaginary != 0) {
       return false;
     }
     int components = precision.components();
-    kernels.get().axpy(length * components, factor.real, x.data(), xStart * components, y.data(), yStart * components);
+    kernels
+        .get()
+        .axpy(
+            length * components,
+            factor.real,
+            x.data(),
+            xStart * components,
+            y.data(),
+            yStart * components);
     return true;
   }
 }

@@ -22,10 +22,15 @@ final class CpuGemm {
     double multiplications = (double) c.rows() * c.columns() * gemm.depth();
     Optional<SmallProducts> small = smallProducts(gemm);
     if (small.isPresent()) {
-      Workers.split(c.count(), 64 + multiplications / 4, (from, to) -> small.get().multiply(operands, from, to));
+      Workers.split(
+          c.count(),
+          64 + multiplications / 4,
+          (from, to) -> small.get().multiply(operands, from, to));
     } else if (multiplications <= LARGEST_PLAIN_PRODUCT) {
       Workers.split(
-          c.count() * c.columns(), 4.0 * c.rows() * (gemm.depth() + 1), (from, to) -> plain(operands, from, to));
+          c.count() * c.columns(),
+          4.0 * c.rows() * (gemm.depth() + 1),
+          (from, to) -> plain(operands, from, to));
     } else {
       new PackedGemm(operands).run();
     }

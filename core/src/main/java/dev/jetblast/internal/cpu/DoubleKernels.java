@@ -39,7 +39,8 @@ final class DoubleKernels implements Kernels {
   }
 
   @Override
-  public void axpy(long length, double alpha, MemorySegment x, long xStart, MemorySegment y, long yStart) {
+  public void axpy(
+      long length, double alpha, MemorySegment x, long xStart, MemorySegment y, long yStart) {
     double factor = alpha;
     DoubleVector factors = DoubleVector.broadcast(SPECIES, factor);
     long index = 0;
@@ -52,6 +53,60 @@ final class DoubleKernels implements Kernels {
   }
 
   @Override
+  public void addFourColumns(
+      long length,
+      MemorySegment a,
+      long aStart,
+      long step,
+      MemorySegment x,
+      long xStart,
+      MemorySegment y,
+      long yStart) {
+    DoubleVector first = DoubleVector.broadcast(SPECIES, get(x, xStart));
+    DoubleVector second = DoubleVector.broadcast(SPECIES, get(x, xStart + 1));
+    DoubleVector third = DoubleVector.broadcast(SPECIES, get(x, xStart + 2));
+    DoubleVector fourth = DoubleVector.broadcast(SPECIES, get(x, xStart + 3));
+    long end = SPECIES.loopBound(length);
+    for (long index = 0; index < end; index += LANES) {
+      DoubleVector sum = load(a, aStart + index).fma(first, load(y, yStart + index));
+      sum = load(a, aStart + step + index).fma(second, sum);
+      sum = load(a, aStart + 2 * step + index).fma(third, sum);
+      store(load(a, aStart + 3 * step + index).fma(fourth, sum), y, yStart + index);
+    }
+    for (int column = 0; column < 4 && end < length; column++) {
+      axpy(length - end, get(x, xStart + column), a, aStart + column * step + end, y, yStart + end);
+    }
+  }
+
+  @Override
+  public double dot(long length, MemorySegment x, long xStart, MemorySegment y, long yStart) {
+    // Four sums hide the latency of an addition.
+    DoubleVector first = DoubleVector.zero(SPECIES);
+    DoubleVector second = first;
+    DoubleVector third = first;
+    DoubleVector fourth = first;
+    long index = 0;
+    for (long end = length - length % (4 * LANES); index < end; index += 4L * LANES) {
+      first = load(x, xStart + index).fma(load(y, yStart + index), first);
+      second = load(x, xStart + index + LANES).fma(load(y, yStart + index + LANES), second);
+      third = load(x, xStart + index + 2L * LANES).fma(load(y, yStart + index + 2L * LANES), third);
+      fourth =
+          load(x, xStart + index + 3L * LANES).fma(load(y, yStart + index + 3L * LANES), fourth);
+    }
+    // The order of reduceLanes changes once the JIT has compiled it, and the result with it.
+    double[] lanes = new double[LANES];
+    first.add(second).add(third.add(fourth)).intoArray(lanes, 0);
+    double sum = 0;
+    for (double lane : lanes) {
+      sum += lane;
+    }
+    for (; index < length; index++) {
+      sum += get(x, xStart + index) * get(y, yStart + index);
+    }
+    return sum;
+  }
+
+  @Override
   public Panels newPanels() {
     return new DoublePanels();
   }
@@ -61,6 +116,8 @@ final class DoubleKernels implements Kernels {
     int bits = (int) Math.min(bits(), Long.highestOneBit(rows) * Double.SIZE);
     return bits < SmallProducts.NARROWEST_BITS
         ? Optional.empty()
-        : Optional.of(smallProducts.computeIfAbsent(bits, width -> SmallProducts.define(DoubleSmallProducts.class, width)));
+        : Optional.of(
+            smallProducts.computeIfAbsent(
+                bits, width -> SmallProducts.define(DoubleSmallProducts.class, width)));
   }
 }

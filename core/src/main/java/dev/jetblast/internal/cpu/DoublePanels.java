@@ -86,29 +86,52 @@ final class DoublePanels implements Panels {
 
   @Override
   public void packStrip(
-      boolean left, int target, Operand source, long start, long sideStride, long depthStride, int side, int depth) {
+      boolean left,
+      int target,
+      Operand source,
+      long start,
+      long sideStride,
+      long depthStride,
+      int side,
+      int depth) {
     MemorySegment data = source.data();
     if (left && sideStride == 1 && side == STRIP_ROWS) {
       for (int step = 0; step < depth; step++) {
-        DoubleKernels.load(data, start + step * depthStride).intoArray(a, target + step * STRIP_ROWS);
-        DoubleKernels.load(data, start + step * depthStride + LANES).intoArray(a, target + step * STRIP_ROWS + LANES);
+        DoubleKernels.load(data, start + step * depthStride)
+            .intoArray(a, target + step * STRIP_ROWS);
+        DoubleKernels.load(data, start + step * depthStride + LANES)
+            .intoArray(a, target + step * STRIP_ROWS + LANES);
       }
     } else {
       for (int index = 0; index < side; index++) {
-        packLine(left ? a : b, target + index, left ? STRIP_ROWS : STRIP_COLUMNS, data, start + index * sideStride, depthStride, depth);
+        packLine(
+            left ? a : b,
+            target + index,
+            left ? STRIP_ROWS : STRIP_COLUMNS,
+            data,
+            start + index * sideStride,
+            depthStride,
+            depth);
       }
     }
   }
 
   private static void packLine(
-      double[] block, int target, int width, MemorySegment data, long start, long stride, int depth) {
+      double[] block,
+      int target,
+      int width,
+      MemorySegment data,
+      long start,
+      long stride,
+      int depth) {
     for (int step = 0; step < depth; step++) {
       block[target + step * width] = DoubleKernels.get(data, start + step * stride);
     }
   }
 
   @Override
-  public int finishRows(int sumStart, int rows, double alpha, double beta, Operand target, long start) {
+  public int finishRows(
+      int sumStart, int rows, double alpha, double beta, Operand target, long start) {
     MemorySegment data = target.data();
     int end = SPECIES.loopBound(rows);
     for (int row = 0; row < end; row += LANES) {
@@ -116,7 +139,8 @@ final class DoublePanels implements Panels {
       if (beta == 0) {
         DoubleKernels.store(result, data, start + row);
       } else {
-        DoubleKernels.store(DoubleKernels.load(data, start + row).mul(beta).add(result), data, start + row);
+        DoubleKernels.store(
+            DoubleKernels.load(data, start + row).mul(beta).add(result), data, start + row);
       }
     }
     return end;

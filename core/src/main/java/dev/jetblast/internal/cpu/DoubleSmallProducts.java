@@ -11,7 +11,8 @@ import jdk.incubator.vector.VectorSpecies;
 /** Small products in double. {@link FloatSmallProducts} is the twin. */
 final class DoubleSmallProducts implements SmallProducts {
   private static final VectorSpecies<Double> SPECIES =
-      VectorSpecies.of(double.class, VectorShape.forBitSize(SmallProducts.bitsOf(MethodHandles.lookup())));
+      VectorSpecies.of(
+          double.class, VectorShape.forBitSize(SmallProducts.bitsOf(MethodHandles.lookup())));
   private static final int LANES = SPECIES.length();
   private static final ByteOrder ORDER = ByteOrder.nativeOrder();
 
@@ -36,15 +37,42 @@ final class DoubleSmallProducts implements SmallProducts {
         for (int next = 0; next < rows; next += LANES) {
           // The last vector steps back to end at the last row, overlapping rows that are done.
           int row = Math.min(next, rows - LANES);
-          sum(operands.a().data(), aStart + row, aStep, operands.b().data(), bStart + column * bColumnStep, bStep, bColumnStep, width, alpha == 0 ? 0 : depth, sums);
-          finish(sums, width, next - row, alpha, beta, operands.c().data(), cStart + row + column * c.columnStride(), c.columnStride());
+          sum(
+              operands.a().data(),
+              aStart + row,
+              aStep,
+              operands.b().data(),
+              bStart + column * bColumnStep,
+              bStep,
+              bColumnStep,
+              width,
+              alpha == 0 ? 0 : depth,
+              sums);
+          finish(
+              sums,
+              width,
+              next - row,
+              alpha,
+              beta,
+              operands.c().data(),
+              cStart + row + column * c.columnStride(),
+              c.columnStride());
         }
       }
     }
   }
 
   private static void sum(
-      MemorySegment a, long aStart, long aStep, MemorySegment b, long bStart, long bStep, long bColumnStep, int width, int depth, double[] sums) {
+      MemorySegment a,
+      long aStart,
+      long aStep,
+      MemorySegment b,
+      long bStart,
+      long bStep,
+      long bColumnStep,
+      int width,
+      int depth,
+      double[] sums) {
     // Missing columns repeat the first.
     long second = width > 1 ? bColumnStep : 0;
     long third = width > 2 ? 2 * bColumnStep : 0;
@@ -54,7 +82,8 @@ final class DoubleSmallProducts implements SmallProducts {
     DoubleVector sum2 = sum0;
     DoubleVector sum3 = sum0;
     for (int step = 0; step < depth; step++) {
-      DoubleVector left = DoubleVector.fromMemorySegment(SPECIES, a, (aStart + step * aStep) * Double.BYTES, ORDER);
+      DoubleVector left =
+          DoubleVector.fromMemorySegment(SPECIES, a, (aStart + step * aStep) * Double.BYTES, ORDER);
       long at = bStart + step * bStep;
       sum0 = left.fma(DoubleVector.broadcast(SPECIES, DoubleKernels.get(b, at)), sum0);
       sum1 = left.fma(DoubleVector.broadcast(SPECIES, DoubleKernels.get(b, at + second)), sum1);
@@ -68,15 +97,26 @@ final class DoubleSmallProducts implements SmallProducts {
   }
 
   private static void finish(
-      double[] sums, int width, int done, double alpha, double beta, MemorySegment c, long start, long columnStep) {
+      double[] sums,
+      int width,
+      int done,
+      double alpha,
+      double beta,
+      MemorySegment c,
+      long start,
+      long columnStep) {
     for (int column = 0; column < width; column++) {
       long position = start + column * columnStep;
       if (beta == 0) {
-        DoubleVector.fromArray(SPECIES, sums, column * LANES).mul(alpha).intoMemorySegment(c, position * Double.BYTES, ORDER);
+        DoubleVector.fromArray(SPECIES, sums, column * LANES)
+            .mul(alpha)
+            .intoMemorySegment(c, position * Double.BYTES, ORDER);
       } else if (done == 0) {
         DoubleVector.fromArray(SPECIES, sums, column * LANES)
             .mul(alpha)
-            .add(DoubleVector.fromMemorySegment(SPECIES, c, position * Double.BYTES, ORDER).mul(beta))
+            .add(
+                DoubleVector.fromMemorySegment(SPECIES, c, position * Double.BYTES, ORDER)
+                    .mul(beta))
             .intoMemorySegment(c, position * Double.BYTES, ORDER);
       } else {
         for (int lane = done; lane < LANES; lane++) {

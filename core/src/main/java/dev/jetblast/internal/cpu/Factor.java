@@ -16,6 +16,8 @@ record Factor(Scalar scalar, @Nullable Operand values) {
   }
 
   double realOf(long item) {
-    return values == null ? scalar.real() : values.precision().load(values.data(), values.view().position(item, 0));
+    return values == null
+        ? scalar.real()
+        : values.precision().load(values.data(), values.view().position(item, 0));
   }
 }

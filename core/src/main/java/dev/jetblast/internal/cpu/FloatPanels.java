@@ -86,31 +86,54 @@ final class FloatPanels implements Panels {
 
   @Override
   public void packStrip(
-      boolean left, int target, Operand source, long start, long sideStride, long depthStride, int side, int depth) {
+      boolean left,
+      int target,
+      Operand source,
+      long start,
+      long sideStride,
+      long depthStride,
+      int side,
+      int depth) {
     MemorySegment data = source.data();
     if (source.precision().isNarrow()) {
       Panels.super.packStrip(left, target, source, start, sideStride, depthStride, side, depth);
     } else if (left && sideStride == 1 && side == STRIP_ROWS) {
       for (int step = 0; step < depth; step++) {
-        FloatKernels.load(data, start + step * depthStride).intoArray(a, target + step * STRIP_ROWS);
-        FloatKernels.load(data, start + step * depthStride + LANES).intoArray(a, target + step * STRIP_ROWS + LANES);
+        FloatKernels.load(data, start + step * depthStride)
+            .intoArray(a, target + step * STRIP_ROWS);
+        FloatKernels.load(data, start + step * depthStride + LANES)
+            .intoArray(a, target + step * STRIP_ROWS + LANES);
       }
     } else {
       for (int index = 0; index < side; index++) {
-        packLine(left ? a : b, target + index, left ? STRIP_ROWS : STRIP_COLUMNS, data, start + index * sideStride, depthStride, depth);
+        packLine(
+            left ? a : b,
+            target + index,
+            left ? STRIP_ROWS : STRIP_COLUMNS,
+            data,
+            start + index * sideStride,
+            depthStride,
+            depth);
       }
     }
   }
 
   private static void packLine(
-      float[] block, int target, int width, MemorySegment data, long start, long stride, int depth) {
+      float[] block,
+      int target,
+      int width,
+      MemorySegment data,
+      long start,
+      long stride,
+      int depth) {
     for (int step = 0; step < depth; step++) {
       block[target + step * width] = FloatKernels.get(data, start + step * stride);
     }
   }
 
   @Override
-  public int finishRows(int sumStart, int rows, double alpha, double beta, Operand target, long start) {
+  public int finishRows(
+      int sumStart, int rows, double alpha, double beta, Operand target, long start) {
     if (target.precision().isNarrow()) {
       return 0;
     }
@@ -121,7 +144,8 @@ final class FloatPanels implements Panels {
       if (beta == 0) {
         FloatKernels.store(result, data, start + row);
       } else {
-        FloatKernels.store(FloatKernels.load(data, start + row).mul((float) beta).add(result), data, start + row);
+        FloatKernels.store(
+            FloatKernels.load(data, start + row).mul((float) beta).add(result), data, start + row);
       }
     }
     return end;

@@ -11,7 +11,8 @@ import jdk.incubator.vector.VectorSpecies;
 /** Small products in float. {@link DoubleSmallProducts} is the twin. */
 final class FloatSmallProducts implements SmallProducts {
   private static final VectorSpecies<Float> SPECIES =
-      VectorSpecies.of(float.class, VectorShape.forBitSize(SmallProducts.bitsOf(MethodHandles.lookup())));
+      VectorSpecies.of(
+          float.class, VectorShape.forBitSize(SmallProducts.bitsOf(MethodHandles.lookup())));
   private static final int LANES = SPECIES.length();
   private static final ByteOrder ORDER = ByteOrder.nativeOrder();
 
@@ -36,15 +37,42 @@ final class FloatSmallProducts implements SmallProducts {
         for (int next = 0; next < rows; next += LANES) {
           // The last vector steps back to end at the last row, overlapping rows that are done.
           int row = Math.min(next, rows - LANES);
-          sum(operands.a().data(), aStart + row, aStep, operands.b().data(), bStart + column * bColumnStep, bStep, bColumnStep, width, alpha == 0 ? 0 : depth, sums);
-          finish(sums, width, next - row, alpha, beta, operands.c().data(), cStart + row + column * c.columnStride(), c.columnStride());
+          sum(
+              operands.a().data(),
+              aStart + row,
+              aStep,
+              operands.b().data(),
+              bStart + column * bColumnStep,
+              bStep,
+              bColumnStep,
+              width,
+              alpha == 0 ? 0 : depth,
+              sums);
+          finish(
+              sums,
+              width,
+              next - row,
+              alpha,
+              beta,
+              operands.c().data(),
+              cStart + row + column * c.columnStride(),
+              c.columnStride());
         }
       }
     }
   }
 
   private static void sum(
-      MemorySegment a, long aStart, long aStep, MemorySegment b, long bStart, long bStep, long bColumnStep, int width, int depth, float[] sums) {
+      MemorySegment a,
+      long aStart,
+      long aStep,
+      MemorySegment b,
+      long bStart,
+      long bStep,
+      long bColumnStep,
+      int width,
+      int depth,
+      float[] sums) {
     // Missing columns repeat the first.
     long second = width > 1 ? bColumnStep : 0;
     long third = width > 2 ? 2 * bColumnStep : 0;
@@ -54,7 +82,8 @@ final class FloatSmallProducts implements SmallProducts {
     FloatVector sum2 = sum0;
     FloatVector sum3 = sum0;
     for (int step = 0; step < depth; step++) {
-      FloatVector left = FloatVector.fromMemorySegment(SPECIES, a, (aStart + step * aStep) * Float.BYTES, ORDER);
+      FloatVector left =
+          FloatVector.fromMemorySegment(SPECIES, a, (aStart + step * aStep) * Float.BYTES, ORDER);
       long at = bStart + step * bStep;
       sum0 = left.fma(FloatVector.broadcast(SPECIES, FloatKernels.get(b, at)), sum0);
       sum1 = left.fma(FloatVector.broadcast(SPECIES, FloatKernels.get(b, at + second)), sum1);
@@ -68,11 +97,20 @@ final class FloatSmallProducts implements SmallProducts {
   }
 
   private static void finish(
-      float[] sums, int width, int done, float alpha, float beta, MemorySegment c, long start, long columnStep) {
+      float[] sums,
+      int width,
+      int done,
+      float alpha,
+      float beta,
+      MemorySegment c,
+      long start,
+      long columnStep) {
     for (int column = 0; column < width; column++) {
       long position = start + column * columnStep;
       if (beta == 0) {
-        FloatVector.fromArray(SPECIES, sums, column * LANES).mul(alpha).intoMemorySegment(c, position * Float.BYTES, ORDER);
+        FloatVector.fromArray(SPECIES, sums, column * LANES)
+            .mul(alpha)
+            .intoMemorySegment(c, position * Float.BYTES, ORDER);
       } else if (done == 0) {
         FloatVector.fromArray(SPECIES, sums, column * LANES)
             .mul(alpha)

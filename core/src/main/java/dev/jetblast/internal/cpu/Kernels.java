@@ -12,6 +12,20 @@ interface Kernels {
   /** {@code y += alpha x} over adjacent elements. */
   void axpy(long length, double alpha, MemorySegment x, long xStart, MemorySegment y, long yStart);
 
+  /** {@code y += a x} for four columns of {@code a}, which are {@code step} apart. */
+  void addFourColumns(
+      long length,
+      MemorySegment a,
+      long aStart,
+      long step,
+      MemorySegment x,
+      long xStart,
+      MemorySegment y,
+      long yStart);
+
+  /** The sum of products of adjacent elements. */
+  double dot(long length, MemorySegment x, long xStart, MemorySegment y, long yStart);
+
   Panels newPanels();
 
   /** The kernel for small products with so many rows, if they fill a vector. */
@@ -35,8 +49,10 @@ interface Kernels {
   /** Loads the implementations at first use, behind the guard. */
   final class Loaded {
     private static final boolean AVAILABLE = checkAndWarn();
-    private static final Optional<Kernels> FLOATS = AVAILABLE ? Optional.of(new FloatKernels()) : Optional.empty();
-    private static final Optional<Kernels> DOUBLES = AVAILABLE ? Optional.of(new DoubleKernels()) : Optional.empty();
+    private static final Optional<Kernels> FLOATS =
+        AVAILABLE ? Optional.of(new FloatKernels()) : Optional.empty();
+    private static final Optional<Kernels> DOUBLES =
+        AVAILABLE ? Optional.of(new DoubleKernels()) : Optional.empty();
 
     private Loaded() {}
 

@@ -12,6 +12,10 @@ record Operand(View view, MemorySegment data, Precision precision) {
     this(view, ((HostMemory) view.memory()).shared(), view.precision());
   }
 
+  Operand conjugated() {
+    return new Operand(view.conjugated(), data, precision);
+  }
+
   /** The position of an item's first element. */
   long start(long item) {
     return view.offset() + view.batch().start(item);
@@ -55,10 +59,13 @@ record Operand(View view, MemorySegment data, Precision precision) {
       return into.set(1, 0);
     }
     boolean stored = structure.isStored(row, column);
-    if (!stored && !(structure.isMirrored() && structure.isStored(/* row= */ column, /* column= */ row))) {
+    if (!stored
+        && !(structure.isMirrored() && structure.isStored(/* row= */ column, /* column= */ row))) {
       return into.set(0, 0);
     }
-    load(view.batch().start(item) + view.position(stored ? row : column, stored ? column : row), into);
+    load(
+        view.batch().start(item) + view.position(stored ? row : column, stored ? column : row),
+        into);
     if (structure.kind() == Kind.HERMITIAN && (row == column || !stored)) {
       into.imaginary = row == column ? 0 : -into.imaginary;
     }

@@ -20,8 +20,10 @@ import java.util.concurrent.ArrayBlockingQueue;
  * the block [re -im; im re], and one of {@code b} the column [re; im].
  */
 final class PackedGemm {
-  private static final ArrayBlockingQueue<Panels> IDLE_FLOATS = new ArrayBlockingQueue<>(Workers.COUNT);
-  private static final ArrayBlockingQueue<Panels> IDLE_DOUBLES = new ArrayBlockingQueue<>(Workers.COUNT);
+  private static final ArrayBlockingQueue<Panels> IDLE_FLOATS =
+      new ArrayBlockingQueue<>(Workers.COUNT);
+  private static final ArrayBlockingQueue<Panels> IDLE_DOUBLES =
+      new ArrayBlockingQueue<>(Workers.COUNT);
 
   /** Tile sides are multiples of this, which every strip's width divides. */
   private static final int GRAIN = 32;
@@ -44,7 +46,8 @@ final class PackedGemm {
     long down = Math.ceilDiv(c.rows(), MOST_ROWS / components);
     long across = Math.ceilDiv(c.columns(), MOST_COLUMNS);
     // Large tiles pack less, but the last round of tiles should keep the cores busy.
-    while (wastesCores(down * across * c.count()) && Math.max(c.rows() / down, c.columns() / across) > 2 * GRAIN) {
+    while (wastesCores(down * across * c.count())
+        && Math.max(c.rows() / down, c.columns() / across) > 2 * GRAIN) {
       if (c.rows() / down > c.columns() / across) {
         down++;
       } else {
@@ -62,7 +65,10 @@ final class PackedGemm {
   void run() {
     long down = Math.ceilDiv(c.rows(), tileRows);
     long tilesPerItem = down * Math.ceilDiv(c.columns(), tileColumns);
-    double work = (double) Math.min(tileRows, c.rows()) * tileColumns * (operands.a().view().columns() / 16.0 + 4);
+    double work =
+        (double) Math.min(tileRows, c.rows())
+            * tileColumns
+            * (operands.a().view().columns() / 16.0 + 4);
     ArrayBlockingQueue<Panels> idle = precision.isDouble() ? IDLE_DOUBLES : IDLE_FLOATS;
     Workers.split(
         tilesPerItem * c.count(),
@@ -74,7 +80,8 @@ final class PackedGemm {
           }
           for (long tile = from; tile < to; tile++) {
             long inItem = tile % tilesPerItem;
-            computeTile(panels, tile / tilesPerItem, inItem % down * tileRows, inItem / down * tileColumns);
+            computeTile(
+                panels, tile / tilesPerItem, inItem % down * tileRows, inItem / down * tileColumns);
           }
           idle.offer(panels);
         });
@@ -91,19 +98,48 @@ final class PackedGemm {
     View b = operands.b().view();
     for (long done = 0; done < a.columns() && !alpha.isZero(); done += MOST_DEPTH / components) {
       int depth = (int) Math.min(MOST_DEPTH / components, a.columns() - done);
-      pack(panels, true, a.batch().start(item) + a.position(row, done), a.rowStride(), a.columnStride(), rows, depth);
-      pack(panels, false, b.batch().start(item) + b.position(done, column), b.columnStride(), b.rowStride(), columns, depth);
+      pack(
+          panels,
+          true,
+          a.batch().start(item) + a.position(row, done),
+          a.rowStride(),
+          a.columnStride(),
+          rows,
+          depth);
+      pack(
+          panels,
+          false,
+          b.batch().start(item) + b.position(done, column),
+          b.columnStride(),
+          b.rowStride(),
+          columns,
+          depth);
       multiply(panels, row, column, rows * components, columns, depth * components, done == 0);
     }
     finish(panels, item, row, column, rows, columns, alpha);
   }
 
-  private void pack(Panels panels, boolean left, long start, long sideStride, long depthStride, int side, int depth) {
+  private void pack(
+      Panels panels,
+      boolean left,
+      long start,
+      long sideStride,
+      long depthStride,
+      int side,
+      int depth) {
     Operand source = left ? operands.a() : operands.b();
     int width = left ? panels.stripRows() : STRIP_COLUMNS;
     if (components == 1) {
       for (int first = 0; first < side; first += width) {
-        panels.packStrip(left, first * depth, source, start + first * sideStride, sideStride, depthStride, Math.min(width, side - first), depth);
+        panels.packStrip(
+            left,
+            first * depth,
+            source,
+            start + first * sideStride,
+            sideStride,
+            depthStride,
+            Math.min(width, side - first),
+            depth);
       }
       return;
     }
@@ -126,7 +162,14 @@ final class PackedGemm {
     }
   }
 
-  private void multiply(Panels panels, long tileRow, long tileColumn, int rows, int columns, int depth, boolean first) {
+  private void multiply(
+      Panels panels,
+      long tileRow,
+      long tileColumn,
+      int rows,
+      int columns,
+      int depth,
+      boolean first) {
     int stripRows = panels.stripRows();
     int sweep = SWEEP_BYTES / MOST_DEPTH / precision.arithmetic().real().bytes();
     Structure structure = c.structure();
@@ -134,7 +177,9 @@ final class PackedGemm {
       int bottom = Math.min(rows, top + sweep);
       for (int column = 0; column < columns; column += STRIP_COLUMNS) {
         for (int row = top; row < bottom; row += stripRows) {
-          if (structure.isDense() || structure.meets(tileRow + row / components, tileColumn + column, stripRows, STRIP_COLUMNS)) {
+          if (structure.isDense()
+              || structure.meets(
+                  tileRow + row / components, tileColumn + column, stripRows, STRIP_COLUMNS)) {
             panels.multiply(row * depth, column * depth, depth, column * PITCH + row, first);
           }
         }
@@ -142,7 +187,8 @@ final class PackedGemm {
     }
   }
 
-  private void finish(Panels panels, long item, long tileRow, long tileColumn, int rows, int columns, Value alpha) {
+  private void finish(
+      Panels panels, long item, long tileRow, long tileColumn, int rows, int columns, Value alpha) {
     Value beta = operands.beta().of(item, new Value());
     Value sum = new Value();
     Value scratch = new Value();
@@ -153,12 +199,17 @@ final class PackedGemm {
       int row = Math.clamp(structure.firstRow(cColumn) - tileRow, 0, rows);
       int end = Math.clamp(structure.endRow(cColumn, c.rows()) - tileRow, row, rows);
       if (components == 1 && !alpha.isZero()) {
-        row += panels.finishRows(column * PITCH + row, end - row, alpha.real, beta.real, operands.c(), start + row);
+        row +=
+            panels.finishRows(
+                column * PITCH + row, end - row, alpha.real, beta.real, operands.c(), start + row);
       }
       for (; row < end; row++) {
         int index = column * PITCH + row * components;
         sum.set(panels.sum(index), components == 2 ? panels.sum(index + 1) : 0);
-        operands.c().blend(start + row, alpha, sum, beta, structure.isRealAt(tileRow + row, cColumn), scratch);
+        operands
+            .c()
+            .blend(
+                start + row, alpha, sum, beta, structure.isRealAt(tileRow + row, cColumn), scratch);
       }
     }
   }

@@ -31,11 +31,19 @@ interface Panels {
    * never used.
    */
   default void packStrip(
-      boolean left, int target, Operand source, long start, long sideStride, long depthStride, int side, int depth) {
+      boolean left,
+      int target,
+      Operand source,
+      long start,
+      long sideStride,
+      long depthStride,
+      int side,
+      int depth) {
     int width = left ? stripRows() : STRIP_COLUMNS;
     for (int step = 0; step < depth; step++) {
       for (int index = 0; index < side; index++) {
-        double value = source.precision().load(source.data(), start + index * sideStride + step * depthStride);
+        double value =
+            source.precision().load(source.data(), start + index * sideStride + step * depthStride);
         set(left, target + step * width + index, value);
       }
     }
@@ -45,7 +53,8 @@ interface Panels {
    * Finishes as many rows of a column as whole vectors cover, if the target is stored in the type
    * of the sums, and returns their number.
    */
-  default int finishRows(int sumStart, int rows, double alpha, double beta, Operand target, long start) {
+  default int finishRows(
+      int sumStart, int rows, double alpha, double beta, Operand target, long start) {
     return 0;
   }
 }

@@ -21,7 +21,9 @@ interface SmallProducts {
     String file = template.getSimpleName() + ".class";
     try (InputStream code = Objects.requireNonNull(template.getResourceAsStream(file), file)) {
       Class<?> copy =
-          MethodHandles.lookup().defineHiddenClassWithClassData(code.readAllBytes(), bits, true).lookupClass();
+          MethodHandles.lookup()
+              .defineHiddenClassWithClassData(code.readAllBytes(), bits, true)
+              .lookupClass();
       return (SmallProducts) copy.getDeclaredConstructor().newInstance();
     } catch (IOException | ReflectiveOperationException failure) {
       throw new LinkageError(file, failure);

@@ -29,7 +29,10 @@ final class Workers {
   /** Runs the units from 0 to the count, in any grouping, and returns when all are done. */
   static void split(long count, double workPerUnit, Range range) {
     int shares =
-        (int) Math.min((double) Math.min(count, COUNT * (long) SHARES_PER_THREAD), count * workPerUnit / SMALLEST_SHARE);
+        (int)
+            Math.min(
+                (double) Math.min(count, COUNT * (long) SHARES_PER_THREAD),
+                count * workPerUnit / SMALLEST_SHARE);
     if (shares <= 1 || COUNT == 1) {
       range.run(0, count);
       return;

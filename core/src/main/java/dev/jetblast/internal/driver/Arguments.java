@@ -8,16 +8,19 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** A kernel's arguments in native memory, reused from launch to launch. */
+/** A kernel's arguments in native memory, laid out as a C structure and reused for each launch. */
 public final class Arguments {
   private static final int MOST = 64;
   private static final int CAPACITY = 2048;
+  private static final long LAUNCH_BUFFER_POINTER = 1;
+  private static final long LAUNCH_BUFFER_SIZE = 2;
 
   // A tensor map is the most strictly aligned argument.
-  private static final int BLOB_ALIGNMENT = 128;
+  private static final int BLOB_ALIGNMENT = 64;
 
   private final MemorySegment values = Arena.ofAuto().allocate(CAPACITY, BLOB_ALIGNMENT);
-  private final MemorySegment pointers = Arena.ofAuto().allocate(JAVA_LONG, MOST);
+  private final MemorySegment description = Arena.ofAuto().allocate(JAVA_LONG, 6);
+  private final int[] starts = new int[MOST];
   private final int[] sizes = new int[MOST];
   private int count;
   private int used;
@@ -39,7 +42,8 @@ public final class Arguments {
   /** Adds a real number, or a complex one as a pair. */
   public void addNumber(boolean isDouble, boolean complex, double real, double imaginary) {
     int size = isDouble ? 8 : 4;
-    int at = reserve(complex ? 2 * size : size, 16);
+    int bytes = complex ? 2 * size : size;
+    int at = reserve(bytes, bytes);
     for (int part = 0; part < (complex ? 2 : 1); part++) {
       double value = part == 0 ? real : imaginary;
       if (isDouble) {
@@ -69,19 +73,27 @@ public final class Arguments {
   }
 
   public long address(int index) {
-    return pointers.getAtIndex(JAVA_LONG, index);
+    return values.address() + starts[index];
   }
 
-  /** The address of the array of all addresses. */
-  public long table() {
-    return pointers.address();
+  /**
+   * The whole structure as the {@code extra} list of {@code cuLaunchKernel}, which copies it at
+   * once.
+   */
+  public long asLaunchOptions() {
+    description.setAtIndex(JAVA_LONG, 0, LAUNCH_BUFFER_POINTER);
+    description.setAtIndex(JAVA_LONG, 1, values.address());
+    description.setAtIndex(JAVA_LONG, 2, LAUNCH_BUFFER_SIZE);
+    description.setAtIndex(JAVA_LONG, 3, description.address() + 5 * Long.BYTES);
+    description.setAtIndex(JAVA_LONG, 5, used);
+    return description.address();
   }
 
   private int reserve(int bytes, int alignment) {
     int at = (used + alignment - 1) & -alignment;
     used = at + bytes;
     sizes[count] = bytes;
-    pointers.setAtIndex(JAVA_LONG, count++, values.address() + at);
+    starts[count++] = at;
     return at;
   }
 }

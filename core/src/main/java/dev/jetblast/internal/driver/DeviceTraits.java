@@ -30,6 +30,11 @@ public record DeviceTraits(
     OPENCL
   }
 
+  /** Whether it is an A100, H100 or B200 class GPU; on others FP64 tensor cores gain nothing. */
+  public boolean hasFastDoubleTensorCores() {
+    return computeCapability == 80 || computeCapability == 90 || computeCapability == 100;
+  }
+
   /** The group size for kernels that have no wish of their own: a power of two. */
   public int threads() {
     return Integer.highestOneBit(Math.min(groupThreads, MOST_THREADS));

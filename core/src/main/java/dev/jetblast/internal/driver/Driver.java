@@ -71,7 +71,12 @@ public interface Driver extends AutoCloseable {
 
   /** Launches a one-dimensional grid. A kernel that runs in clusters says so in its source. */
   void launch(
-      long queue, Kernel kernel, long groups, int threads, int dynamicSharedBytes, Arguments arguments);
+      long queue,
+      Kernel kernel,
+      long groups,
+      int threads,
+      int dynamicSharedBytes,
+      Arguments arguments);
 
   /** Returns an event that is reached when all earlier work of the queue is done. */
   long record(long queue);

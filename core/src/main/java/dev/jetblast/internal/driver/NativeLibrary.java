@@ -109,7 +109,8 @@ public final class NativeLibrary {
           signature.substring(2).chars().mapToObj(Function::layout).toArray(MemoryLayout[]::new);
       MethodHandle exact =
           Linker.nativeLinker()
-              .downcallHandle(address, FunctionDescriptor.of(layout(signature.charAt(0)), parameters));
+              .downcallHandle(
+                  address, FunctionDescriptor.of(layout(signature.charAt(0)), parameters));
       MethodType widened =
           MethodType.methodType(long.class, Collections.nCopies(parameters.length, long.class));
       return MethodHandles.explicitCastArguments(exact, widened)

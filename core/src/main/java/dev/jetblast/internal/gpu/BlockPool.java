@@ -79,7 +79,8 @@ final class BlockPool {
 
   /** Frees the retired blocks that no queue needs any more, or waits and frees them all. */
   void freeRetired(boolean wait) {
-    while (!retired.isEmpty() && (wait || retired.getFirst().events.stream().allMatch(driver::isReached))) {
+    while (!retired.isEmpty()
+        && (wait || retired.getFirst().events.stream().allMatch(driver::isReached))) {
       Retired oldest = retired.removeFirst();
       try {
         oldest.events.forEach(driver::await);

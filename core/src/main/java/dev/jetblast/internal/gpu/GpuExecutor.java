@@ -68,12 +68,16 @@ public final class GpuExecutor implements Executor {
     perform(
         () -> {
           for (Family<?> family : Family.ALL) {
-            if (family.type().isInstance(operation) && selection.allows(family.name()) && tryFamily(family, operation)) {
+            if (family.type().isInstance(operation)
+                && selection.allows(family.name())
+                && tryFamily(family, operation)) {
               return;
             }
           }
           throw new UnsupportedOperationException(
-              driver.traits().name() + " has too little local memory for " + operation.getClass().getSimpleName());
+              driver.traits().name()
+                  + " has too little local memory for "
+                  + operation.getClass().getSimpleName());
         });
   }
 
@@ -83,15 +87,18 @@ public final class GpuExecutor implements Executor {
     return variant.isPresent() && tryVariant(variant.get(), operation);
   }
 
-  private <O extends Operation, C extends Record> boolean tryVariant(Variant<O, C> variant, O operation) {
+  private <O extends Operation, C extends Record> boolean tryVariant(
+      Variant<O, C> variant, O operation) {
     C forced = selection.configuration(variant).orElse(null);
     long bytes = selection.alwaysSpecialises() ? 0 : variant.specialisedBytes(operation);
     try (KernelCache.Entry entry = context.kernels.claim(variant, forced, bytes)) {
-      Optional<Compiled> compiled = entry == null ? Optional.empty() : entry.kernel(variant, forced);
+      Optional<Compiled> compiled =
+          entry == null ? Optional.empty() : entry.kernel(variant, forced);
       if (compiled.isPresent()) {
         @SuppressWarnings("unchecked") // The cache got it from an equal variant.
         C configuration = (C) compiled.get().configuration();
-        variant.launch(operation, configuration, new KernelLauncher(this, compiled.get(), arguments));
+        variant.launch(
+            operation, configuration, new KernelLauncher(this, compiled.get(), arguments));
       }
       return compiled.isPresent();
     }
@@ -114,7 +121,8 @@ public final class GpuExecutor implements Executor {
 
   /** Uses a caller's memory, which is never freed here. */
   public Memory wrap(long handle, long bytes) {
-    return locked(() -> new GpuMemory(this, null, handle, bytes, driver.placeForeign(handle, bytes)));
+    return locked(
+        () -> new GpuMemory(this, null, handle, bytes, driver.placeForeign(handle, bytes)));
   }
 
   void release(GpuMemory memory) {
@@ -141,8 +149,15 @@ public final class GpuExecutor implements Executor {
     } else if (memory.borrowers.isEmpty()) {
       pool.give(block, List.of());
     } else {
-      pool.give(block, memory.borrowers.stream().filter(other -> other.open).map(other -> other.queue).toList());
+      pool.give(
+          block,
+          memory.borrowers.stream().filter(other -> other.open).map(other -> other.queue).toList());
     }
+  }
+
+  @Override
+  public boolean hasDoubles() {
+    return driver.traits().doubles();
   }
 
   @Override
@@ -154,7 +169,8 @@ public final class GpuExecutor implements Executor {
   public void fillWithZeros(Memory memory) {
     if (memory.bytes() > 0) {
       GpuMemory target = (GpuMemory) memory;
-      perform(() -> using(target, () -> driver.fillWithZeros(queue, target.handle(), target.bytes())));
+      perform(
+          () -> using(target, () -> driver.fillWithZeros(queue, target.handle(), target.bytes())));
     }
   }
 
@@ -165,7 +181,10 @@ public final class GpuExecutor implements Executor {
         () ->
             staging.upload(
                 source,
-                (slot, done) -> using(target, () -> driver.upload(queue, slot, target.handle(), byteOffset + done))));
+                (slot, done) ->
+                    using(
+                        target,
+                        () -> driver.upload(queue, slot, target.handle(), byteOffset + done))));
   }
 
   @Override
@@ -175,7 +194,10 @@ public final class GpuExecutor implements Executor {
         () -> {
           staging.download(
               target,
-              (slot, done) -> using(source, () -> driver.download(queue, source.handle(), byteOffset + done, slot)));
+              (slot, done) ->
+                  using(
+                      source,
+                      () -> driver.download(queue, source.handle(), byteOffset + done, slot)));
           pool.freeRetired(false);
         });
   }

@@ -23,7 +23,12 @@ public final class GpuMemory implements Memory {
   private final long bytes;
   private final Driver.Placement placement;
 
-  GpuMemory(GpuExecutor owner, BlockPool.@Nullable Block block, long handle, long bytes, Driver.Placement placement) {
+  GpuMemory(
+      GpuExecutor owner,
+      BlockPool.@Nullable Block block,
+      long handle,
+      long bytes,
+      Driver.Placement placement) {
     this.owner = owner;
     this.block = block;
     this.handle = handle;
@@ -31,8 +36,19 @@ public final class GpuMemory implements Memory {
     this.placement = placement;
   }
 
+  /** The handle of memory that is open and on a GPU, for a caller's own kernels. */
+  public static long handleOf(Memory memory) {
+    if (!memory.isOpen()) {
+      throw new IllegalStateException("the buffer is closed");
+    }
+    if (memory instanceof GpuMemory onDevice) {
+      return onDevice.handle;
+    }
+    throw new UnsupportedOperationException("a buffer of the cpu device has no native handle");
+  }
+
   /** The device pointer or the {@code cl_mem}. */
-  public long handle() {
+  long handle() {
     return handle;
   }
 

@@ -18,7 +18,8 @@ final class KernelCache {
   static final int CAPACITY = 1024;
 
   /** A loaded kernel, with what its launches need. */
-  record Compiled(Record configuration, Driver.Kernel kernel, int threads, int dynamicSharedBytes) {}
+  record Compiled(
+      Record configuration, Driver.Kernel kernel, int threads, int dynamicSharedBytes) {}
 
   private record Key(Variant<?, ?> variant, @Nullable Record forced) {}
 
@@ -35,7 +36,10 @@ final class KernelCache {
         compiling.lock();
         try {
           if (!settled) {
-            compiled = compile(variant, forced == null ? variant.configurations(driver.traits()) : List.of(forced));
+            compiled =
+                compile(
+                    variant,
+                    forced == null ? variant.configurations(driver.traits()) : List.of(forced));
             settled = true;
           }
         } finally {
@@ -102,7 +106,8 @@ final class KernelCache {
 
   private List<Entry> removeIdle(int keep) {
     List<Entry> removed = new ArrayList<>();
-    for (Iterator<Entry> oldest = entries.values().iterator(); oldest.hasNext() && entries.size() > keep; ) {
+    for (Iterator<Entry> oldest = entries.values().iterator();
+        oldest.hasNext() && entries.size() > keep; ) {
       Entry entry = oldest.next();
       if (entry.claims == 0) {
         oldest.remove();
@@ -126,14 +131,17 @@ final class KernelCache {
    *
    * @throws DriverException if the compiler fails
    */
-  private <C extends Record> @Nullable Compiled compile(Variant<?, C> variant, List<C> configurations) {
+  private <C extends Record> @Nullable Compiled compile(
+      Variant<?, C> variant, List<C> configurations) {
     DeviceTraits device = driver.traits();
     int mostThreads = Integer.MAX_VALUE;
     for (C configuration : configurations) {
       Source source = variant.source(configuration);
       if (source.threads() <= mostThreads) {
-        int dynamicSharedBytes = device.language() == DeviceTraits.Language.CUDA ? source.sharedBytes() : 0;
-        Driver.Kernel kernel = driver.compile(source.name(), source.text(device), dynamicSharedBytes);
+        int dynamicSharedBytes =
+            device.language() == DeviceTraits.Language.CUDA ? source.sharedBytes() : 0;
+        Driver.Kernel kernel =
+            driver.compile(source.name(), source.text(device), dynamicSharedBytes);
         if (source.threads() <= kernel.groupThreads()) {
           return new Compiled(configuration, kernel, source.threads(), dynamicSharedBytes);
         }

@@ -40,13 +40,20 @@ final class KernelLauncher implements Launcher {
     return arguments;
   }
 
-  private void pointer(@Nullable Memory memory) {
+  @Override
+  public Launcher pointer(@Nullable Memory memory) {
     if (memory instanceof GpuMemory onDevice) {
       used.add(onDevice);
-      size(onDevice.handle());
-    } else {
-      size(0);
+      return size(onDevice.handle());
     }
+    return size(0);
+  }
+
+  @Override
+  public Launcher number(Scalar scalar, Precision precision) {
+    arguments()
+        .addNumber(precision.isDouble(), precision.isComplex(), scalar.real(), scalar.imaginary());
+    return this;
   }
 
   @Override
@@ -73,7 +80,7 @@ final class KernelLauncher implements Launcher {
 
   @Override
   public Launcher scalar(Scalar scalar, Precision precision) {
-    arguments().addNumber(precision.isDouble(), precision.isComplex(), scalar.real(), scalar.imaginary());
+    number(scalar, precision);
     View values = scalar.perItem();
     pointer(values == null ? null : values.memory());
     return values == null
@@ -84,7 +91,10 @@ final class KernelLauncher implements Launcher {
   @Override
   public Launcher view(View view) {
     pointer(view.memory());
-    size(view.offset()).size(view.rowStride()).size(view.columnStride()).size(view.batch().stride());
+    size(view.offset())
+        .size(view.rowStride())
+        .size(view.columnStride())
+        .size(view.batch().stride());
     pointer(view.batch() instanceof Batch.Listed listed ? listed.table().memory() : null);
     return integer(view.conjugate() ? 1 : 0);
   }
@@ -112,7 +122,13 @@ final class KernelLauncher implements Launcher {
         arguments.setFirst(first);
         context
             .driver()
-            .launch(executor.queue, compiled.kernel(), Math.min(most, groups - first), compiled.threads(), compiled.dynamicSharedBytes(), arguments);
+            .launch(
+                executor.queue,
+                compiled.kernel(),
+                Math.min(most, groups - first),
+                compiled.threads(),
+                compiled.dynamicSharedBytes(),
+                arguments);
       }
     } finally {
       context.lock.unlock();

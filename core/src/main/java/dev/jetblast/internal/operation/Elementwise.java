@@ -1,20 +1,42 @@
 package dev.jetblast.internal.operation;
 
+import java.util.List;
+
 /**
  * A formula applied to each element of vectors, or of batches of vectors. Operands that the formula
  * does not name repeat one that it does.
+ *
+ * @param factors alpha, beta, gamma and delta, as far as the formula has them; only alpha may
+ *     differ by item
  */
-public record Elementwise(Formula formula, Scalar alpha, View x, View y) implements Operation {
+public record Elementwise(Formula formula, List<Scalar> factors, View x, View y, View z)
+    implements Operation {
   /** The kernels know these by their ordinals. */
   public enum Formula {
     /** {@code y = x}, bit for bit. */
     COPY,
     /** {@code y = alpha x + y}. */
-    AXPY
+    AXPY,
+    /** {@code y = alpha y}. */
+    SCALE,
+    /** Exchanges {@code x} and {@code y}, bit for bit. */
+    SWAP,
+    /** {@code (x, y) = (alpha x + beta y, gamma x + delta y)}. */
+    ROTATE,
+    /** {@code y = alpha x z + beta y}. */
+    PRODUCT;
+
+    public boolean writesX() {
+      return this == SWAP || this == ROTATE;
+    }
+  }
+
+  public Scalar alpha() {
+    return factors.isEmpty() ? Scalar.ONE : factors.getFirst();
   }
 
   /** Whether an output has increment 0, so that the elements must be taken in order. */
   public boolean isSequential() {
-    return y.rows() > 1 && y.rowStride() == 0;
+    return y.rows() > 1 && (y.rowStride() == 0 || (formula.writesX() && x.rowStride() == 0));
   }
 }

@@ -13,6 +13,9 @@ public interface Executor extends AutoCloseable {
   /** Allocates memory for the length of one call, from a store that makes this cheap. */
   Memory workspace(long bytes);
 
+  /** Whether the device computes in double precision. */
+  boolean hasDoubles();
+
   /** Whether operations of this queue can use the memory. */
   boolean reaches(Memory memory);
 

@@ -19,18 +19,8 @@ public final class OffsetTable {
   private final int lowestItem;
   private final int highestItem;
   private final Set<Object> proofs = ConcurrentHashMap.newKeySet();
-  private volatile @Nullable Order order;
-
-  /** The offsets in ascending order, and the smallest step between two of them. */
-  private static final class Order {
-    final long[] sorted;
-    final long smallestStep;
-
-    Order(long[] sorted, long smallestStep) {
-      this.sorted = sorted;
-      this.smallestStep = smallestStep;
-    }
-  }
+  private volatile long @Nullable [] sorted;
+  private volatile long provenGap;
 
   /** Takes the array over and uploads it. */
   public OffsetTable(long[] offsets, Executor executor) {
@@ -48,11 +38,10 @@ public final class OffsetTable {
           "item " + item + " has the negative offset " + offsets[item]);
     }
     bits = union;
-    long step = smallestStep(offsets);
     int lowest = 0;
     int highest = offsets.length - 1;
-    if (step >= 0) {
-      order = new Order(offsets, step);
+    if (risesBy(offsets, 0)) {
+      sorted = offsets;
     } else {
       for (int item = 0; item < offsets.length; item++) {
         lowest = offsets[item] < offsets[lowest] ? item : lowest;
@@ -70,21 +59,21 @@ public final class OffsetTable {
     }
   }
 
-  private static long smallestStep(long[] values) {
-    long smallest = Long.MAX_VALUE;
+  /** Collects sign bits, which the JIT does in vectors, unlike a minimum of longs. */
+  private static boolean risesBy(long[] values, long step) {
+    long signs = 0;
     for (int index = 1; index < values.length; index++) {
-      smallest = Math.min(smallest, values[index] - values[index - 1]);
+      signs |= values[index] - values[index - 1] - step;
     }
-    return smallest;
+    return signs >= 0;
   }
 
-  private Order order() {
-    Order known = order;
+  private long[] sorted() {
+    long[] known = sorted;
     if (known == null) {
-      long[] sorted = offsets.clone();
-      Arrays.sort(sorted);
-      known = new Order(sorted, smallestStep(sorted));
-      order = known;
+      known = offsets.clone();
+      Arrays.sort(known);
+      sorted = known;
     }
     return known;
   }
@@ -93,18 +82,23 @@ public final class OffsetTable {
     return offsets.length;
   }
 
+  /** Valid until the memory is closed, after which the array may serve another table. */
   public long get(int item) {
     return offsets[item];
   }
 
   /** The offset at a place in ascending order. */
   public long ascending(int rank) {
-    return order().sorted[rank];
+    return sorted()[rank];
   }
 
-  /** The smallest distance between two offsets. */
-  public long smallestGap() {
-    return order().smallestStep;
+  /** Whether any two offsets are at least so far apart. */
+  public boolean hasGapsOf(long gap) {
+    if (gap > provenGap && risesBy(sorted(), gap)) {
+      provenGap = gap;
+      return true;
+    }
+    return gap <= provenGap;
   }
 
   public Memory memory() {
@@ -125,7 +119,7 @@ public final class OffsetTable {
 
   /** Whether {@link #remember} was told of an equal fact. */
   public boolean knows(Object fact) {
-    return proofs.contains(fact);
+    return !proofs.isEmpty() && proofs.contains(fact);
   }
 
   /** Keeps the outcome of a check that had to walk the table. */

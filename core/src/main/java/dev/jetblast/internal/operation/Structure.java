@@ -30,13 +30,22 @@ public record Structure(long below, long above, Kind kind, int rowCurve, int col
     return new Structure(above, below, kind, columnCurve, rowCurve);
   }
 
+  public Structure as(Kind newKind) {
+    return new Structure(below, above, newKind, rowCurve, columnCurve);
+  }
+
   /** Keeps one triangle of what is stored. */
-  public Structure triangle(boolean lower, Kind newKind) {
-    return new Structure(lower ? below : 0, lower ? 0 : above, newKind, rowCurve, columnCurve);
+  public Structure triangle(boolean lower) {
+    return new Structure(lower ? below : 0, lower ? 0 : above, kind, rowCurve, columnCurve);
   }
 
   public boolean isDense() {
     return below == UNBOUNDED && above == UNBOUNDED;
+  }
+
+  /** Whether every element has a place, used or not, so that blocks are dense matrices. */
+  public boolean isInFullStorage() {
+    return !isPacked() && Math.max(below, above) == UNBOUNDED;
   }
 
   public boolean isPacked() {
@@ -69,6 +78,16 @@ public record Structure(long below, long above, Kind kind, int rowCurve, int col
   /** The first row stored in a column, a unit diagonal included. */
   public long firstRow(long column) {
     return Math.max(0, column - above);
+  }
+
+  /** As {@link #firstRow}, but past a diagonal that is implied or counts once for two halves. */
+  public long firstOrdinaryRow(long column) {
+    return kind != Kind.PLAIN && above == 0 ? column + 1 : firstRow(column);
+  }
+
+  /** As {@link #endRow}, but before such a diagonal. */
+  public long endOrdinaryRow(long column, long rows) {
+    return kind != Kind.PLAIN && below == 0 ? column : endRow(column, rows);
   }
 
   /** One past the last row stored in a column. */

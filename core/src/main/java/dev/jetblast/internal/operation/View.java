@@ -26,7 +26,16 @@ public record View(
       long rowStride,
       long columnStride) {
     return new View(
-        memory, precision, offset, rows, columns, rowStride, columnStride, false, Structure.DENSE, Batch.SINGLE);
+        memory,
+        precision,
+        offset,
+        rows,
+        columns,
+        rowStride,
+        columnStride,
+        false,
+        Structure.DENSE,
+        Batch.SINGLE);
   }
 
   /** A column-major matrix without gaps at the start of the memory. */
@@ -36,14 +45,32 @@ public record View(
 
   public View transposed() {
     return new View(
-        memory, precision, offset, columns, rows, columnStride, rowStride, conjugate, structure.transposed(), batch);
+        memory,
+        precision,
+        offset,
+        columns,
+        rows,
+        columnStride,
+        rowStride,
+        conjugate,
+        structure.transposed(),
+        batch);
   }
 
   /** The complex conjugate; a real view is its own. */
   public View conjugated() {
     boolean flipped = precision.isComplex() && !conjugate;
     return new View(
-        memory, precision, offset, rows, columns, rowStride, columnStride, flipped, structure, batch);
+        memory,
+        precision,
+        offset,
+        rows,
+        columns,
+        rowStride,
+        columnStride,
+        flipped,
+        structure,
+        batch);
   }
 
   public View adjoint() {
@@ -57,13 +84,32 @@ public record View(
 
   public View with(Batch other) {
     return new View(
-        memory, precision, offset, rows, columns, rowStride, columnStride, conjugate, structure, other);
+        memory,
+        precision,
+        offset,
+        rows,
+        columns,
+        rowStride,
+        columnStride,
+        conjugate,
+        structure,
+        other);
   }
 
   /** The same memory seen from another element, with other sizes and strides. */
-  public View reshaped(long start, long newRows, long newColumns, long newRowStride, long newColumnStride) {
+  public View reshaped(
+      long start, long newRows, long newColumns, long newRowStride, long newColumnStride) {
     return new View(
-        memory, precision, start, newRows, newColumns, newRowStride, newColumnStride, conjugate, Structure.DENSE, batch);
+        memory,
+        precision,
+        start,
+        newRows,
+        newColumns,
+        newRowStride,
+        newColumnStride,
+        conjugate,
+        Structure.DENSE,
+        batch);
   }
 
   /** A dense block of each item. Not for packed storage. */
@@ -71,9 +117,23 @@ public record View(
     return reshaped(position(row, column), blockRows, blockColumns, rowStride, columnStride);
   }
 
+  /** A square block on the diagonal, which keeps the structure. Not for packed storage. */
+  public View diagonalBlock(long first, long size) {
+    return block(first, first, size, size).with(structure);
+  }
+
   public View item(long item) {
     return new View(
-        memory, precision, offset + batch.start(item), rows, columns, rowStride, columnStride, conjugate, structure, Batch.SINGLE);
+        memory,
+        precision,
+        offset + batch.start(item),
+        rows,
+        columns,
+        rowStride,
+        columnStride,
+        conjugate,
+        structure,
+        Batch.SINGLE);
   }
 
   /** Where a stored element lies, in elements, before the batch's start is added. */
@@ -93,6 +153,11 @@ public record View(
 
   public boolean isEmpty() {
     return rows == 0 || columns == 0 || batch.count() == 0;
+  }
+
+  /** Whether the stored elements of each column are adjacent; if not, those of each row are. */
+  public boolean hasColumnRuns() {
+    return rowStride == 1 && structure.rowCurve() == 0;
   }
 
   /** Whether each item is one run of memory, column after column. */

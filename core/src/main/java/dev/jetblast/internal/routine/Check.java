@@ -4,6 +4,7 @@ import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.View;
 import java.util.Optional;
 
@@ -44,6 +45,63 @@ final class Check {
     return Overlap.identical(view, output) ? this : apart(name, view);
   }
 
+  /** A second output. It may be the first one itself. */
+  Check alsoWriting(String name, View view) {
+    writable(name, view);
+    if (view.count() != output.count()) {
+      throw refusal(
+          name + " has " + view.count() + " items, but " + outputName + " has " + output.count());
+    }
+    return inputOrSame(name, view);
+  }
+
+  /** Requires a step between elements, as the reference does of every vector beside a matrix. */
+  Check stepping(String name, View vector) {
+    if (vector.rows() > 1 && vector.rowStride() == 0) {
+      throw refusal(name + " has increment 0");
+    }
+    return this;
+  }
+
+  /** Requires a triangle that has a place for every element of its square. */
+  Check inFullStorage(String name, View matrix) {
+    if (!matrix.structure().isInFullStorage()) {
+      throw refusal(
+          name + " is in band or packed storage, which only the matrix-vector routines take");
+    }
+    return this;
+  }
+
+  /** Requires the output's diagonal to be stored. */
+  Check storingDiagonal() {
+    if (output.structure().kind() == Structure.Kind.UNIT_DIAGONAL) {
+      throw refusal(outputName + " is an output, so it cannot have a unit diagonal");
+    }
+    return this;
+  }
+
+  /** Requires that the shapes of {@code left} times {@code right} give that of {@code result}. */
+  Check product(String leftName, View left, String rightName, View right, View result) {
+    if (left.columns() != right.rows()
+        || left.rows() != result.rows()
+        || right.columns() != result.columns()) {
+      throw refusal(
+          leftName
+              + " ("
+              + shape(left)
+              + ") times "
+              + rightName
+              + " ("
+              + shape(right)
+              + ") does not give "
+              + outputName
+              + " ("
+              + shape(result)
+              + ")");
+    }
+    return this;
+  }
+
   /** Checks a factor and returns it as the arithmetic will see it. */
   Scalar scalar(String name, Scalar scalar) {
     View perItem = scalar.perItem();
@@ -51,7 +109,14 @@ final class Check {
       input(name, perItem);
       if (perItem.rows() != output.count()) {
         throw refusal(
-            name + " has " + perItem.rows() + " values, but " + outputName + " has " + output.count() + " items");
+            name
+                + " has "
+                + perItem.rows()
+                + " values, but "
+                + outputName
+                + " has "
+                + output.count()
+                + " items");
       }
     } else if (scalar.imaginary() != 0 && !output.precision().isComplex()) {
       throw refusal(name + " has an imaginary part, but the operands are " + output.precision());
@@ -63,7 +128,13 @@ final class Check {
   Check sameLength(String name, View vector) {
     if (vector.rows() != output.rows()) {
       throw refusal(
-          name + " has " + vector.rows() + " elements, but " + outputName + " has " + output.rows());
+          name
+              + " has "
+              + vector.rows()
+              + " elements, but "
+              + outputName
+              + " has "
+              + output.rows());
     }
     return this;
   }
@@ -94,14 +165,16 @@ final class Check {
       throw new IllegalStateException(routine + ": the buffer of " + name + " is closed");
     }
     if (!executor.reaches(view.memory())) {
-      throw new IllegalArgumentException(routine + ": " + name + " is on another device or context");
+      throw new IllegalArgumentException(
+          routine + ": " + name + " is on another device or context");
     }
     if (view.batch() instanceof Batch.Listed listed) {
       if (!listed.table().memory().isOpen()) {
         throw new IllegalStateException(routine + ": the offsets of " + name + " are closed");
       }
       if (!executor.reaches(listed.table().memory())) {
-        throw new IllegalArgumentException(routine + ": the offsets of " + name + " are on another device or context");
+        throw new IllegalArgumentException(
+            routine + ": the offsets of " + name + " are on another device or context");
       }
     }
   }
@@ -116,7 +189,15 @@ final class Check {
     Optional<Overlap.Clash> clash = Overlap.within(view);
     if (clash.isPresent()) {
       throw refusal(
-          "items " + clash.get().item() + " and " + clash.get().otherItem() + " of the output " + name + " (" + shape(view) + ") share elements");
+          "items "
+              + clash.get().item()
+              + " and "
+              + clash.get().otherItem()
+              + " of the output "
+              + name
+              + " ("
+              + shape(view)
+              + ") share elements");
     }
   }
 
@@ -124,12 +205,18 @@ final class Check {
     Optional<Overlap.Clash> clash = Overlap.between(view, output);
     if (clash.isPresent()) {
       throw refusal(
-          label(name, view, clash.get().item()) + " shares elements with the output " + label(outputName, output, clash.get().otherItem()));
+          label(name, view, clash.get().item())
+              + " shares elements with the output "
+              + label(outputName, output, clash.get().otherItem()));
     }
     return this;
   }
 
   private static String label(String name, View view, long item) {
-    return name + (view.batch() instanceof Batch.Single ? "" : ", item " + item) + " (" + shape(view) + ")";
+    return name
+        + (view.batch() instanceof Batch.Single ? "" : ", item " + item)
+        + " ("
+        + shape(view)
+        + ")";
   }
 }

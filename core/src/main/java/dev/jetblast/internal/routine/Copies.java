@@ -2,10 +2,8 @@ package dev.jetblast.internal.routine;
 
 import static dev.jetblast.internal.routine.Check.shape;
 
-import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Executor;
-import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
@@ -40,12 +38,10 @@ public final class Copies {
       executor.read(view.memory(), view.offset() * view.precision().bytes(), target);
       return;
     }
-    try (Memory gathered = executor.workspace(target.byteSize())) {
-      View compact =
-          View.compact(gathered, view.precision(), view.rows(), view.columns())
-              .with(new Batch.Strided(view.count(), view.rows() * view.columns()));
-      copy(executor, Scalar.ONE, view, compact);
-      executor.read(gathered, 0, target);
+    try (Workspace gathered =
+        new Workspace(executor, view.precision(), view.rows(), view.columns(), view.count())) {
+      copy(executor, Scalar.ONE, view, gathered.view());
+      executor.read(gathered.view().memory(), 0, target);
     }
   }
 

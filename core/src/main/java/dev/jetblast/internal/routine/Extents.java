@@ -7,6 +7,7 @@ import static java.lang.Math.multiplyExact;
 import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.View;
 
 /** Makes views from a caller's numbers, so that every view that exists lies inside its memory. */
@@ -49,7 +50,12 @@ public final class Extents {
     long lines = rowMajor ? rows : columns;
     if (leadingDimension < length) {
       throw new IllegalArgumentException(
-          "leading dimension " + leadingDimension + " is too short for " + describe(rowMajor, rows, columns) + ", which needs " + length);
+          "leading dimension "
+              + leadingDimension
+              + " is too short for "
+              + describe(rowMajor, rows, columns)
+              + ", which needs "
+              + length);
     }
     try {
       if (rows == 0
@@ -65,9 +71,107 @@ public final class Extents {
       // As for a vector.
     }
     throw pastTheEnd(
-        describe(rowMajor, rows, columns) + " at offset " + offset + " with leading dimension " + leadingDimension,
+        describe(rowMajor, rows, columns)
+            + " at offset "
+            + offset
+            + " with leading dimension "
+            + leadingDimension,
         memory,
         precision);
+  }
+
+  /** A matrix in BLAS band storage, which is dense storage with each line shifted by one. */
+  public static View band(
+      Memory memory,
+      Precision precision,
+      boolean rowMajor,
+      long offset,
+      long rows,
+      long columns,
+      long below,
+      long above,
+      long leadingDimension) {
+    requireNotNegative("offset", offset);
+    requireNotNegative("rows", rows);
+    requireNotNegative("columns", columns);
+    requireNotNegative("below", below);
+    requireNotNegative("above", above);
+    String what =
+        describe(rowMajor, rows, columns)
+            + " with "
+            + below
+            + " diagonals below and "
+            + above
+            + " above";
+    if (leadingDimension <= below || leadingDimension - below <= above) {
+      throw new IllegalArgumentException(
+          "leading dimension " + leadingDimension + " is too short for " + what);
+    }
+    long length = rowMajor ? columns : rows;
+    long lines = rowMajor ? rows : columns;
+    long before = rowMajor ? below : above;
+    // Diagonals that lie outside the matrix hold nothing, but those before a line still take room.
+    Structure structure =
+        new Structure(
+            Math.min(rowMajor ? above : below, length),
+            Math.min(before, lines),
+            Structure.Kind.PLAIN,
+            0,
+            0);
+    try {
+      long lastLine = Math.min(lines, addExact(length, before)) - 1;
+      long corner = addExact(offset, before);
+      long end =
+          addExact(
+              addExact(corner, structure.endRow(lastLine, length)),
+              multiplyExact(lastLine, leadingDimension - 1));
+      if (Math.max(rows, columns) < Structure.UNBOUNDED
+          && (rows == 0 || columns == 0 || end <= capacity(memory, precision))) {
+        View stored =
+            View.dense(memory, precision, corner, length, lines, 1, leadingDimension - 1)
+                .with(structure);
+        return rowMajor ? stored.transposed() : stored;
+      }
+    } catch (ArithmeticException overflow) {
+      // As for a vector.
+    }
+    throw pastTheEnd(
+        what + " at offset " + offset + " with leading dimension " + leadingDimension,
+        memory,
+        precision);
+  }
+
+  /** A triangle in BLAS packed storage: its lines follow each other without gaps. */
+  public static View packed(
+      Memory memory, Precision precision, boolean rowMajor, long offset, long size, boolean lower) {
+    requireNotNegative("offset", offset);
+    requireNotNegative("size", size);
+    if (size > Integer.MAX_VALUE
+        || (size > 0 && size * (size + 1) / 2 > capacity(memory, precision) - offset)) {
+      throw pastTheEnd(
+          "a packed " + size + "x" + size + " triangle at offset " + offset, memory, precision);
+    }
+    boolean shrinking = lower != rowMajor;
+    Structure structure =
+        new Structure(
+                Structure.UNBOUNDED,
+                Structure.UNBOUNDED,
+                Structure.Kind.PLAIN,
+                0,
+                shrinking ? -1 : 1)
+            .triangle(shrinking);
+    View stored =
+        View.dense(memory, precision, offset, size, size, 1, shrinking ? size : 0).with(structure);
+    return rowMajor ? stored.transposed() : stored;
+  }
+
+  /** One triangle of a square matrix. */
+  public static View triangle(View matrix, boolean lower) {
+    if (matrix.rows() != matrix.columns()) {
+      throw new IllegalArgumentException(
+          "a " + Check.shape(matrix) + " matrix is not square, so it has no triangle");
+    }
+    return matrix.with(matrix.structure().triangle(lower));
   }
 
   /** A dense block of a dense matrix. */
@@ -76,7 +180,19 @@ public final class Extents {
         || rows > matrix.rows() - row
         || columns > matrix.columns() - column) {
       throw new IllegalArgumentException(
-          "a " + rows + "x" + columns + " block at (" + row + ", " + column + ") does not lie in a " + matrix.rows() + "x" + matrix.columns() + " matrix");
+          "a "
+              + rows
+              + "x"
+              + columns
+              + " block at ("
+              + row
+              + ", "
+              + column
+              + ") does not lie in a "
+              + matrix.rows()
+              + "x"
+              + matrix.columns()
+              + " matrix");
     }
     return matrix.block(row, column, rows, columns);
   }
@@ -84,6 +200,7 @@ public final class Extents {
   /** Copies of a dense view, shifted by the batch's starts. */
   public static View batch(View first, Batch batch) {
     requireNotNegative("count", batch.count());
+    requireOpen(batch);
     View view = first.with(batch);
     if (!view.isEmpty()) {
       requireInside(view, batch.lowestItem());
@@ -98,7 +215,8 @@ public final class Extents {
     requireNotNegative("rows", rows);
     requireNotNegative("columns", columns);
     if (count == 0) {
-      View none = View.compact(memory, precision, rowMajor ? columns : rows, rowMajor ? rows : columns);
+      View none =
+          View.compact(memory, precision, rowMajor ? columns : rows, rowMajor ? rows : columns);
       return (rowMajor ? none.transposed() : none).with(new Batch.Strided(0, 0));
     }
     View first = matrix(memory, precision, rowMajor, 0, rows, columns, rowMajor ? columns : rows);
@@ -108,9 +226,17 @@ public final class Extents {
   /** One item of a batch. */
   public static View item(View batch, long item) {
     if (item < 0 || item >= batch.count()) {
-      throw new IllegalArgumentException("there is no item " + item + " in a batch of " + batch.count());
+      throw new IllegalArgumentException(
+          "there is no item " + item + " in a batch of " + batch.count());
     }
+    requireOpen(batch.batch());
     return batch.item(item);
+  }
+
+  private static void requireOpen(Batch batch) {
+    if (batch instanceof Batch.Listed listed && !listed.table().memory().isOpen()) {
+      throw new IllegalStateException("the offsets are closed");
+    }
   }
 
   private static void requireInside(View view, long item) {
@@ -129,7 +255,17 @@ public final class Extents {
       // The place above says so.
     }
     throw new IllegalArgumentException(
-        "item " + item + " of the batch (" + view.rows() + "x" + view.columns() + ") lies " + place + ", outside its buffer of " + capacity + " elements");
+        "item "
+            + item
+            + " of the batch ("
+            + view.rows()
+            + "x"
+            + view.columns()
+            + ") lies "
+            + place
+            + ", outside its buffer of "
+            + capacity
+            + " elements");
   }
 
   /** The size in bytes of so many elements. */
@@ -145,7 +281,8 @@ public final class Extents {
   /** The number of elements in so many bytes. */
   public static long elements(Precision precision, long bytes) {
     if (bytes % precision.bytes() != 0) {
-      throw new IllegalArgumentException(bytes + " bytes are not a whole number of " + precision + " elements");
+      throw new IllegalArgumentException(
+          bytes + " bytes are not a whole number of " + precision + " elements");
     }
     return bytes / precision.bytes();
   }

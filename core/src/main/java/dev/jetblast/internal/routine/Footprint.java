@@ -9,7 +9,8 @@ import dev.jetblast.internal.operation.View;
  * @param start the address of the lowest byte of an item whose start is 0
  * @param runStep the distance between runs; more than the run's length unless there is only one
  */
-record Footprint(long start, long runLength, long runs, long runStep, int elementBytes, Batch batch) {
+record Footprint(
+    long start, long runLength, long runs, long runStep, int elementBytes, Batch batch) {
 
   /** The footprint of a view that is not empty. */
   static Footprint of(View view) {
@@ -37,7 +38,12 @@ record Footprint(long start, long runLength, long runs, long runStep, int elemen
     }
     long lowest = Math.min(view.offset(), view.position(rows - 1, columns - 1));
     return new Footprint(
-        view.memory().address() + lowest * bytes, length * bytes, runs, step * bytes, bytes, view.batch());
+        view.memory().address() + lowest * bytes,
+        length * bytes,
+        runs,
+        step * bytes,
+        bytes,
+        view.batch());
   }
 
   /** The distance from an item's first byte to just past its last. */

@@ -30,7 +30,9 @@ final class Overlap {
       return withinListed(footprint, listed.table());
     }
     // All items are alike, so if any two meet then the first meets some other.
-    for (long item = 1; item < view.count() && item * footprint.itemStep() < footprint.span(); item++) {
+    for (long item = 1;
+        item < view.count() && item * footprint.itemStep() < footprint.span();
+        item++) {
       long distance = item * footprint.itemStep();
       if (footprint.runs() == 1
           || distance % footprint.runStep() < footprint.runLength()
@@ -42,8 +44,7 @@ final class Overlap {
   }
 
   private static Optional<Clash> withinListed(Footprint footprint, OffsetTable table) {
-    if (table.smallestGap() * footprint.elementBytes() >= footprint.span()
-        || table.knows(footprint)) {
+    if (table.knows(footprint) || table.hasGapsOf(footprint.span() / footprint.elementBytes())) {
       return Optional.empty();
     }
     Runs runs = new Runs(footprint);
@@ -102,7 +103,9 @@ final class Overlap {
       return true;
     }
     long item = 0;
-    while (item < first.count() && item < second.count() && first.start(item) == second.start(item)) {
+    while (item < first.count()
+        && item < second.count()
+        && first.start(item) == second.start(item)) {
       item++;
     }
     return item == first.count() && item == second.count();
@@ -159,18 +162,21 @@ final class Overlap {
 
   /** Takes a triangle or band line by line, so that its unused part may hold another operand. */
   private static boolean storedPartMeets(View structured, View other) {
-    View matrix = structured.rowStride() == 1 && structured.structure().rowCurve() == 0 ? structured : structured.transposed();
+    View matrix = structured.hasColumnRuns() ? structured : structured.transposed();
     Structure structure = matrix.structure();
     long columns = Math.min(matrix.columns(), matrix.rows() + structure.above());
     long end = matrix.position(structure.endRow(columns - 1, matrix.rows()) - 1, columns - 1) + 1;
-    if (between(matrix.reshaped(matrix.offset(), end - matrix.offset(), 1, 1, 0), other).isEmpty()) {
+    if (between(matrix.reshaped(matrix.offset(), end - matrix.offset(), 1, 1, 0), other)
+        .isEmpty()) {
       return false;
     }
     boolean unit = structure.kind() == Structure.Kind.UNIT_DIAGONAL;
     for (long column = 0; column < columns; column++) {
       long first = structure.firstRow(column) + (unit && structure.isLower() ? 1 : 0);
-      long length = structure.endRow(column, matrix.rows()) - first - (unit && !structure.isLower() ? 1 : 0);
-      if (between(matrix.reshaped(matrix.position(first, column), length, 1, 1, 0), other).isPresent()) {
+      long length =
+          structure.endRow(column, matrix.rows()) - first - (unit && !structure.isLower() ? 1 : 0);
+      if (between(matrix.reshaped(matrix.position(first, column), length, 1, 1, 0), other)
+          .isPresent()) {
         return true;
       }
     }

@@ -1,28 +1,134 @@
 package dev.jetblast.internal.routine;
 
-import static dev.jetblast.internal.routine.Check.shape;
-
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.View;
 
 /** The matrix products. */
 public final class Products {
+  /** The most workspace for the written-out rows of a symmetric matrix. */
+  private static final long PANEL_BYTES = 128L << 20;
+
   private Products() {}
 
   public static void gemm(Executor executor, Scalar alpha, View a, View b, Scalar beta, View c) {
     Check check = Check.writing(executor, "gemm", "c", c);
-    requireProductShapes(check, a, b, c);
-    check.input("a", a).input("b", b);
+    check.product("a", a, "b", b, c).input("a", a).input("b", b);
     multiply(executor, check.scalar("alpha", alpha), a, b, check.scalar("beta", beta), c);
   }
 
-  private static void requireProductShapes(Check check, View a, View b, View c) {
-    if (a.columns() != b.rows() || a.rows() != c.rows() || b.columns() != c.columns()) {
-      throw check.refusal(
-          "a (" + shape(a) + ") times b (" + shape(b) + ") does not give c (" + shape(c) + ")");
+  /** The product's part that lies in a triangle. */
+  public static void gemmt(Executor executor, Scalar alpha, View a, View b, Scalar beta, View c) {
+    Check check = Check.writing(executor, "gemmt", "c", c).inFullStorage("c", c).storingDiagonal();
+    check.product("a", a, "b", b, c).input("a", a).input("b", b);
+    multiply(executor, check.scalar("alpha", alpha), a, b, check.scalar("beta", beta), c);
+  }
+
+  /** {@code symm} and {@code hemm}, with the mirrored matrix on the left or the right of b. */
+  public static void mirrored(
+      Executor executor, boolean onLeft, Scalar alpha, View a, View b, Scalar beta, View c) {
+    Check check =
+        Check.writing(executor, isHermitian(a) ? "hemm" : "symm", "c", c).inFullStorage("a", a);
+    check.product(onLeft ? "a" : "b", onLeft ? a : b, onLeft ? "b" : "a", onLeft ? b : a, c);
+    check.input("a", a).input("b", b);
+    Scalar factor = check.scalar("alpha", alpha);
+    Scalar kept = check.scalar("beta", beta);
+    if (onLeft) {
+      multiplyMirrored(executor, factor, a, b, kept, c);
+    } else {
+      multiplyMirrored(executor, factor, a.transposed(), b.transposed(), kept, c.transposed());
     }
+  }
+
+  /** Writes panels of rows of {@code a} out in full, so that each element of c is one GEMM sum. */
+  private static void multiplyMirrored(
+      Executor executor, Scalar alpha, View a, View b, Scalar beta, View c) {
+    long size = a.rows();
+    if (c.isEmpty() || alpha.isZero()) {
+      multiply(executor, alpha, a.block(0, 0, size, size), b, beta, c);
+      return;
+    }
+    View mirror = isHermitian(a) ? a.adjoint() : a.transposed();
+    View lower = a.structure().isLower() ? a : mirror;
+    View upper = a.structure().isLower() ? mirror : a;
+    long panelRows =
+        Math.min(
+            size, Math.max(128, Long.highestOneBit(PANEL_BYTES / a.precision().bytes() / size)));
+    try (Workspace workspace = new Workspace(executor, a.precision(), panelRows, size)) {
+      for (long top = 0; top < size; top += panelRows) {
+        long rows = Math.min(panelRows, size - top);
+        long rest = size - top - rows;
+        View panel = workspace.view().block(0, 0, rows, size);
+        Copies.copy(
+            executor, Scalar.ONE, lower.block(top, 0, rows, top), panel.block(0, 0, rows, top));
+        Copies.copy(
+            executor, Scalar.ONE, a.diagonalBlock(top, rows), panel.block(0, top, rows, rows));
+        Copies.copy(
+            executor,
+            Scalar.ONE,
+            upper.block(top, top + rows, rows, rest),
+            panel.block(0, top + rows, rows, rest));
+        multiply(executor, alpha, panel, b, beta, c.block(top, 0, rows, c.columns()));
+      }
+    }
+  }
+
+  /** {@code syrk} and {@code herk}. */
+  public static void rankK(Executor executor, Scalar alpha, View a, Scalar beta, View c) {
+    Check check =
+        Check.writing(executor, isHermitian(c) ? "herk" : "syrk", "c", c).inFullStorage("c", c);
+    check.product("a", a, "its transpose", a.transposed(), c).input("a", a);
+    multiply(
+        executor, check.scalar("alpha", alpha), a, mirrorFor(c, a), check.scalar("beta", beta), c);
+  }
+
+  /** {@code syr2k} and {@code her2k}. */
+  public static void rankTwoK(
+      Executor executor, Scalar alpha, View a, View b, Scalar beta, View c) {
+    Check check =
+        Check.writing(executor, isHermitian(c) ? "her2k" : "syr2k", "c", c).inFullStorage("c", c);
+    check.product("a", a, "the transpose of b", b.transposed(), c).input("a", a).input("b", b);
+    Scalar factor = check.scalar("alpha", alpha);
+    Scalar kept = check.scalar("beta", beta);
+    if (!c.precision().isNarrow() || a.isEmpty() || factor.isZero()) {
+      multiply(executor, factor, a, mirrorFor(c, b), kept, c);
+      multiply(
+          executor,
+          isHermitian(c) ? factor.conjugated() : factor,
+          b,
+          mirrorFor(c, a),
+          Scalar.ONE,
+          c);
+      return;
+    }
+    // A 16-bit c cannot carry a sum from one product to the next, but [a b] times [b a] is one
+    // product, and both of those lie in [a b a].
+    long size = a.rows();
+    long depth = a.columns();
+    try (Workspace workspace = new Workspace(executor, a.precision(), size, 3 * depth)) {
+      View joined = workspace.view();
+      for (int part = 0; part < 3; part++) {
+        Copies.copy(
+            executor, Scalar.ONE, part == 1 ? b : a, joined.block(0, part * depth, size, depth));
+      }
+      multiply(
+          executor,
+          factor,
+          joined.block(0, 0, size, 2 * depth),
+          joined.block(0, depth, size, 2 * depth).transposed(),
+          kept,
+          c);
+    }
+  }
+
+  static boolean isHermitian(View matrix) {
+    return matrix.structure().kind() == Structure.Kind.HERMITIAN;
+  }
+
+  private static View mirrorFor(View result, View factor) {
+    return isHermitian(result) ? factor.adjoint() : factor.transposed();
   }
 
   /** Lowers a checked product of dense matrices. */

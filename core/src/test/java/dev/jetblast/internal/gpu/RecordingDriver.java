@@ -19,7 +19,19 @@ import java.util.Set;
 /** A driver that runs nothing and keeps the books: what was compiled, launched and not released. */
 public final class RecordingDriver implements Driver {
   public static final DeviceTraits HOPPER =
-      new DeviceTraits(DeviceTraits.Language.CUDA, "Hopper", "NVIDIA", "", true, 80L << 30, 132, 90, 1024, 227 << 10, Integer.MAX_VALUE, true);
+      new DeviceTraits(
+          DeviceTraits.Language.CUDA,
+          "Hopper",
+          "NVIDIA",
+          "",
+          true,
+          80L << 30,
+          132,
+          90,
+          1024,
+          227 << 10,
+          Integer.MAX_VALUE,
+          true);
 
   /** One launch. */
   public record Launch(String file, long groups, int threads) {}
@@ -135,7 +147,13 @@ public final class RecordingDriver implements Driver {
   public void addTensorMap(Arguments arguments, TensorMap map) {}
 
   @Override
-  public void launch(long queue, Kernel kernel, long groups, int threads, int dynamicSharedBytes, Arguments arguments) {
+  public void launch(
+      long queue,
+      Kernel kernel,
+      long groups,
+      int threads,
+      int dynamicSharedBytes,
+      Arguments arguments) {
     launches.add(new Launch(files.get(kernel.module()), groups, threads));
   }
 

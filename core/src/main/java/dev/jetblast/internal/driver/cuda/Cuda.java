@@ -55,7 +55,8 @@ final class Cuda {
   final Function funcGetAttribute = library.function("cuFuncGetAttribute", "i:pip");
   final Function funcSetAttribute = library.function("cuFuncSetAttribute", "i:pii");
   final Function launchKernel = library.function("cuLaunchKernel", "i:piiiiiiippp");
-  final Function tensorMapEncodeTiled = library.function("cuTensorMapEncodeTiled", "i:piipppppiiii");
+  final Function tensorMapEncodeTiled =
+      library.function("cuTensorMapEncodeTiled", "i:piipppppiiii");
 
   /** Calls a function that needs no context. */
   void call(Function function, long... arguments) {

@@ -88,10 +88,16 @@ final class CudaDriver implements Driver {
       long address = memory + covered;
       long base = output(slot -> status(cuda.memGetAddressRange, slot, DISCARD, address));
       long size = output(slot -> status(cuda.memGetAddressRange, DISCARD, slot, address));
-      long owner = output(slot -> status(cuda.pointerGetAttribute, slot, POINTER_DEVICE_ORDINAL, address));
+      long owner =
+          output(slot -> status(cuda.pointerGetAttribute, slot, POINTER_DEVICE_ORDINAL, address));
       if (size == 0 || owner != device) {
         throw new IllegalArgumentException(
-            "the pointer 0x" + Long.toHexString(memory) + " has " + covered + " bytes of this device's memory behind it, not " + bytes);
+            "the pointer 0x"
+                + Long.toHexString(memory)
+                + " has "
+                + covered
+                + " bytes of this device's memory behind it, not "
+                + bytes);
       }
       covered = base + size - memory;
     }
@@ -153,10 +159,16 @@ final class CudaDriver implements Driver {
       try {
         long function = output(slot -> call(cuda.moduleGetFunction, slot, module, entry));
         if (dynamicSharedBytes > 0) {
-          call(cuda.funcSetAttribute, function, FUNCTION_MAX_DYNAMIC_SHARED_BYTES, dynamicSharedBytes);
+          call(
+              cuda.funcSetAttribute,
+              function,
+              FUNCTION_MAX_DYNAMIC_SHARED_BYTES,
+              dynamicSharedBytes);
         }
         long threads =
-            output(slot -> call(cuda.funcGetAttribute, slot, FUNCTION_MAX_THREADS_PER_BLOCK, function));
+            output(
+                slot ->
+                    call(cuda.funcGetAttribute, slot, FUNCTION_MAX_THREADS_PER_BLOCK, function));
         return new Kernel(module, function, (int) threads);
       } catch (RuntimeException failure) {
         status(cuda.moduleUnload, module);
@@ -200,8 +212,25 @@ final class CudaDriver implements Driver {
 
   @Override
   public void launch(
-      long queue, Kernel kernel, long groups, int threads, int dynamicSharedBytes, Arguments arguments) {
-    call(cuda.launchKernel, kernel.function(), groups, 1, 1, threads, 1, 1, dynamicSharedBytes, queue, arguments.table(), 0);
+      long queue,
+      Kernel kernel,
+      long groups,
+      int threads,
+      int dynamicSharedBytes,
+      Arguments arguments) {
+    call(
+        cuda.launchKernel,
+        kernel.function(),
+        groups,
+        1,
+        1,
+        threads,
+        1,
+        1,
+        dynamicSharedBytes,
+        queue,
+        0,
+        arguments.asLaunchOptions());
   }
 
   @Override

@@ -27,6 +27,7 @@ final class Nvrtc {
   private final Function getCubinSize;
   private final Function getCubin;
   private final Function destroyProgram;
+  private volatile boolean initialised;
 
   /** Loads the newest compiler whose machine code a driver of this major version runs. */
   Nvrtc(int driverMajor) {
@@ -35,7 +36,9 @@ final class Nvrtc {
             .orElseThrow(
                 () ->
                     new BackendUnavailableException(
-                        "the NVIDIA driver (CUDA " + driverMajor + ") is installed, but NVRTC was not found; install a CUDA toolkit, 12 or later and no newer than the driver, or set CUDA_HOME"));
+                        "the NVIDIA driver (CUDA "
+                            + driverMajor
+                            + ") is installed, but NVRTC was not found; install a CUDA toolkit, 12 or later and no newer than the driver, or set CUDA_HOME"));
     getErrorString = library.function("nvrtcGetErrorString", "p:i");
     createProgram = library.function("nvrtcCreateProgram", "i:pppipp");
     compileProgram = library.function("nvrtcCompileProgram", "i:pip");
@@ -44,6 +47,21 @@ final class Nvrtc {
     getCubinSize = library.function("nvrtcGetCUBINSize", "i:pp");
     getCubin = library.function("nvrtcGetCUBIN", "i:pp");
     destroyProgram = library.function("nvrtcDestroyProgram", "i:p");
+  }
+
+  /** Compiles to machine code, which lives as long as the arena. */
+  MemorySegment compile(Arena arena, String name, String source, int computeCapability) {
+    // NVRTC sets up its global state in the first compile, and crashes if others run beside that.
+    if (!initialised) {
+      synchronized (this) {
+        if (!initialised) {
+          MemorySegment code = compileNow(arena, name, source, computeCapability);
+          initialised = true;
+          return code;
+        }
+      }
+    }
+    return compileNow(arena, name, source, computeCapability);
   }
 
   private static List<String> names(int driverMajor) {
@@ -65,8 +83,7 @@ final class Nvrtc {
     return names;
   }
 
-  /** Compiles to machine code, which lives as long as the arena. */
-  MemorySegment compile(Arena arena, String name, String source, int computeCapability) {
+  private MemorySegment compileNow(Arena arena, String name, String source, int computeCapability) {
     // wgmma exists only in Hopper's own target.
     String target = "sm_" + computeCapability + (computeCapability == 90 ? "a" : "");
     // Kernels spell out each fused multiply-add, so that all of them round alike.
@@ -76,12 +93,22 @@ final class Nvrtc {
             JAVA_LONG,
             options.stream().mapToLong(option -> arena.allocateFrom(option).address()).toArray());
     MemorySegment slot = arena.allocate(JAVA_LONG);
-    call(createProgram, slot.address(), arena.allocateFrom(source).address(), arena.allocateFrom(name).address(), 0, 0, 0);
+    call(
+        createProgram,
+        slot.address(),
+        arena.allocateFrom(source).address(),
+        arena.allocateFrom(name).address(),
+        0,
+        0,
+        0);
     long program = slot.get(JAVA_LONG, 0);
     try {
       long status = compileProgram.call(program, options.size(), optionTable.address());
       if (status != 0) {
-        throw failure(compileProgram, status, fetch(arena, program, getProgramLogSize, getProgramLog).getString(0));
+        throw failure(
+            compileProgram,
+            status,
+            fetch(arena, program, getProgramLogSize, getProgramLog).getString(0));
       }
       return fetch(arena, program, getCubinSize, getCubin);
     } finally {
@@ -103,6 +130,7 @@ final class Nvrtc {
   }
 
   private DriverException failure(Function function, long status, String log) {
-    return new DriverException(function.name(), NativeLibrary.string(getErrorString.call(status)), log);
+    return new DriverException(
+        function.name(), NativeLibrary.string(getErrorString.call(status)), log);
   }
 }

@@ -54,7 +54,10 @@ final class OpenCl {
   private static NativeLibrary load() {
     keepPoclOffArithmeticSignals();
     return NativeLibrary.load(
-            List.of("libOpenCL.so.1", "OpenCL.dll", "/System/Library/Frameworks/OpenCL.framework/OpenCL"))
+            List.of(
+                "libOpenCL.so.1",
+                "OpenCL.dll",
+                "/System/Library/Frameworks/OpenCL.framework/OpenCL"))
         .orElseThrow(
             () ->
                 new BackendUnavailableException(
@@ -68,7 +71,10 @@ final class OpenCl {
       try (Arena arena = Arena.ofConfined()) {
         new NativeLibrary(libc)
             .function("setenv", "i:ppi")
-            .call(arena.allocateFrom("POCL_SIGFPE_HANDLER").address(), arena.allocateFrom("0").address(), 1);
+            .call(
+                arena.allocateFrom("POCL_SIGFPE_HANDLER").address(),
+                arena.allocateFrom("0").address(),
+                1);
       }
     }
   }

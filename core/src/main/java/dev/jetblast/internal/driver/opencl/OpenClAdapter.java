@@ -50,7 +50,11 @@ public final class OpenClAdapter implements Adapter {
             (number(DEVICE_TYPE) & TYPE_GPU) != 0,
             number(DEVICE_GLOBAL_MEM_SIZE),
             (int) number(DEVICE_MAX_COMPUTE_UNITS),
-            nvidia ? (int) (10 * number(DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) + number(DEVICE_COMPUTE_CAPABILITY_MINOR_NV)) : 0,
+            nvidia
+                ? (int)
+                    (10 * number(DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)
+                        + number(DEVICE_COMPUTE_CAPABILITY_MINOR_NV))
+                : 0,
             (int) number(DEVICE_MAX_WORK_GROUP_SIZE),
             (int) Math.min(number(DEVICE_LOCAL_MEM_SIZE), Integer.MAX_VALUE),
             MOST_GROUPS,
@@ -126,7 +130,8 @@ public final class OpenClAdapter implements Adapter {
   public Driver open() {
     try (Arena arena = Arena.ofConfined()) {
       long devices = arena.allocateFrom(JAVA_LONG, device).address();
-      return new OpenClDriver(cl, OpenCl.create(cl.createContext, 0, 1, devices, 0, 0), device, traits);
+      return new OpenClDriver(
+          cl, OpenCl.create(cl.createContext, 0, 1, devices, 0, 0), device, traits);
     }
   }
 

@@ -78,14 +78,17 @@ final class OpenClDriver implements Driver {
       throw new IllegalArgumentException("the cl_mem has " + size + " bytes, not " + bytes);
     }
     long parent = number(cl.getMemObjectInfo, memory, MEM_ASSOCIATED_MEMOBJECT);
-    return parent == 0 ? place(memory) : new Placement(parent, number(cl.getMemObjectInfo, memory, MEM_OFFSET));
+    return parent == 0
+        ? place(memory)
+        : new Placement(parent, number(cl.getMemObjectInfo, memory, MEM_OFFSET));
   }
 
   @Override
   public Pinned pin(long queue, long bytes) {
     long buffer = create(cl.createBuffer, context, MEM_READ_WRITE | MEM_ALLOC_HOST_PTR, bytes, 0);
     try {
-      long address = create(cl.enqueueMapBuffer, queue, buffer, 1, MAP_READ_WRITE, 0, bytes, 0, 0, 0);
+      long address =
+          create(cl.enqueueMapBuffer, queue, buffer, 1, MAP_READ_WRITE, 0, bytes, 0, 0, 0);
       return new Pinned(buffer, MemorySegment.ofAddress(address).reinterpret(bytes));
     } catch (DriverException failure) {
       cl.releaseMemObject.call(buffer);
@@ -111,7 +114,8 @@ final class OpenClDriver implements Driver {
   @Override
   public void adoptQueue(long queue) {
     if ((number(cl.getCommandQueueInfo, queue, QUEUE_PROPERTIES) & QUEUE_OUT_OF_ORDER) != 0) {
-      throw new IllegalArgumentException("the queue runs out of order; Jetblast needs an in-order one");
+      throw new IllegalArgumentException(
+          "the queue runs out of order; Jetblast needs an in-order one");
     }
     call(cl.retainCommandQueue, queue);
   }
@@ -123,17 +127,47 @@ final class OpenClDriver implements Driver {
 
   @Override
   public void upload(long queue, MemorySegment pinned, long memory, long byteOffset) {
-    call(cl.enqueueWriteBuffer, queue, memory, 0, byteOffset, pinned.byteSize(), pinned.address(), 0, 0, 0);
+    call(
+        cl.enqueueWriteBuffer,
+        queue,
+        memory,
+        0,
+        byteOffset,
+        pinned.byteSize(),
+        pinned.address(),
+        0,
+        0,
+        0);
   }
 
   @Override
   public void download(long queue, long memory, long byteOffset, MemorySegment pinned) {
-    call(cl.enqueueReadBuffer, queue, memory, 0, byteOffset, pinned.byteSize(), pinned.address(), 0, 0, 0);
+    call(
+        cl.enqueueReadBuffer,
+        queue,
+        memory,
+        0,
+        byteOffset,
+        pinned.byteSize(),
+        pinned.address(),
+        0,
+        0,
+        0);
   }
 
   @Override
   public void fillWithZeros(long queue, long memory, long bytes) {
-    call(cl.enqueueFillBuffer, queue, memory, ZEROS, Long.lowestOneBit(bytes | 16), 0, bytes, 0, 0, 0);
+    call(
+        cl.enqueueFillBuffer,
+        queue,
+        memory,
+        ZEROS,
+        Long.lowestOneBit(bytes | 16),
+        0,
+        bytes,
+        0,
+        0,
+        0);
   }
 
   @Override
@@ -144,13 +178,18 @@ final class OpenClDriver implements Driver {
       try {
         long devices = arena.allocateFrom(JAVA_LONG, device).address();
         // Some compilers print their warnings to the process's own error stream.
-        long status = cl.buildProgram.call(program, 1, devices, arena.allocateFrom("-w").address(), 0, 0);
+        long status =
+            cl.buildProgram.call(program, 1, devices, arena.allocateFrom("-w").address(), 0, 0);
         if (status != 0) {
           String log = OpenCl.text(cl.getProgramBuildInfo, program, device, PROGRAM_BUILD_LOG);
-          throw new DriverException(cl.buildProgram.name(), ErrorNames.of((int) status), name + ":\n" + log);
+          throw new DriverException(
+              cl.buildProgram.name(), ErrorNames.of((int) status), name + ":\n" + log);
         }
         long kernel = create(cl.createKernel, program, arena.allocateFrom(ENTRY_POINT).address());
-        return new Kernel(program, kernel, (int) number(cl.getKernelWorkGroupInfo, kernel, device, KERNEL_WORK_GROUP_SIZE));
+        return new Kernel(
+            program,
+            kernel,
+            (int) number(cl.getKernelWorkGroupInfo, kernel, device, KERNEL_WORK_GROUP_SIZE));
       } catch (DriverException failure) {
         cl.releaseProgram.call(program);
         throw failure;
@@ -171,13 +210,33 @@ final class OpenClDriver implements Driver {
 
   @Override
   public void launch(
-      long queue, Kernel kernel, long groups, int threads, int dynamicSharedBytes, Arguments arguments) {
+      long queue,
+      Kernel kernel,
+      long groups,
+      int threads,
+      int dynamicSharedBytes,
+      Arguments arguments) {
     for (int index = 0; index < arguments.count(); index++) {
-      call(cl.setKernelArg, kernel.function(), index, arguments.size(index), arguments.address(index));
+      call(
+          cl.setKernelArg,
+          kernel.function(),
+          index,
+          arguments.size(index),
+          arguments.address(index));
     }
     try (Arena arena = Arena.ofConfined()) {
       long sizes = arena.allocateFrom(JAVA_LONG, groups * threads, threads).address();
-      call(cl.enqueueNdRangeKernel, queue, kernel.function(), 1, 0, sizes, sizes + Long.BYTES, 0, 0, 0);
+      call(
+          cl.enqueueNdRangeKernel,
+          queue,
+          kernel.function(),
+          1,
+          0,
+          sizes,
+          sizes + Long.BYTES,
+          0,
+          0,
+          0);
     }
   }
 

@@ -32,10 +32,21 @@ final class Alignment {
 
   /** The alignment that the starts of all columns share; 1 if their elements are not adjacent. */
   static int ofColumnStarts(View view) {
-    if (view.rowStride() != 1) {
+    if (view.rowStride() != 1 || view.structure().isPacked()) {
       return 1;
     }
     return dividing(view.columns() > 1 ? view.columnStride() : 0, ofItems(view));
+  }
+
+  /** The widest load if all views' columns start on one, else 1; so that there are two variants. */
+  static int allOrOne(View... views) {
+    int widest = widest(views[0].precision());
+    for (View view : views) {
+      if (ofColumnStarts(view) != widest) {
+        return 1;
+      }
+    }
+    return widest;
   }
 
   /** The widest load that tiles every column exactly. */

@@ -4,6 +4,7 @@ import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -12,9 +13,15 @@ import java.util.stream.Stream;
  * The family of {@code copy.cl}.
  *
  * @param precision the narrower of the two sides' types; a widened side is F32
+ * @param square whether tiles are 32 by 32
  */
 record CopyKernel(
-    Precision precision, boolean sourceWidened, boolean targetWidened, boolean transposing, boolean structured)
+    Precision precision,
+    boolean sourceWidened,
+    boolean targetWidened,
+    boolean transposing,
+    boolean structured,
+    boolean square)
     implements Variant<Copy, CopyKernel.Configuration> {
 
   private static final int TILE_BITS = 10;
@@ -36,14 +43,27 @@ record CopyKernel(
             source.precision() != precision,
             target.precision() != precision,
             source.rowStride() != 1 && source.columnStride() == 1 && source.columns() > 1,
-            !source.structure().isDense()));
+            !source.structure().isDense(),
+            device.gpu()
+                && device.threads() == DeviceTraits.MOST_THREADS
+                && Math.min(target.rows(), target.columns()) > 16));
   }
 
   @Override
   public List<Configuration> configurations(DeviceTraits device) {
-    return (precision.bytes() > 4 ? Stream.of(2, 3) : Stream.of(3, 4, 2))
-        .flatMap(bits -> Groups.sizes(device).mapToObj(threads -> new Configuration(threads, bits)))
+    return (precision.bytes() > 4 ? Stream.of(2, 3, 4) : Stream.of(3, 4, 2))
+        .flatMap(
+            bits ->
+                Streaming.groupSizes(device).mapToObj(threads -> new Configuration(threads, bits)))
+        .filter(
+            configuration ->
+                !square || configuration.groupThreads << configuration.depthBits >= 1 << TILE_BITS)
         .filter(configuration -> source(configuration).fits(device))
+        // A group that holds one tile waits least at its barrier.
+        .sorted(
+            Comparator.comparing(
+                configuration ->
+                    configuration.groupThreads << configuration.depthBits > 1 << TILE_BITS))
         .toList();
   }
 
@@ -51,7 +71,12 @@ record CopyKernel(
   public Source source(Configuration configuration) {
     int elements = configuration.groupThreads << configuration.depthBits;
     int sharedBytes = transposing ? (elements + elements / 32) * precision.arithmetic().bytes() : 0;
-    return new Source(List.of("copy.cl"), configuration.groupThreads, sharedBytes, 1, List.of(this, configuration));
+    return new Source(
+        List.of("copy.cl"),
+        configuration.groupThreads,
+        sharedBytes,
+        1,
+        List.of(this, configuration));
   }
 
   @Override
@@ -62,8 +87,14 @@ record CopyKernel(
     int rowsNeed = Alignment.bitsFor(target.rows());
     int columnsNeed = Alignment.bitsFor(target.columns());
     // A turned tile is square where the matrix allows; a straight one follows the columns.
-    int rowBits = Math.min(rowsNeed, transposing ? Math.max(tileBits / 2, tileBits - columnsNeed) : tileBits);
-    int columnBits = Math.max(Math.min(columnsNeed, tileBits - rowBits), configuration.depthBits - rowBits);
+    int rowBits =
+        Math.min(
+            rowsNeed,
+            square
+                ? tileBits / 2
+                : transposing ? Math.max(tileBits / 2, tileBits - columnsNeed) : tileBits);
+    int columnBits =
+        Math.max(Math.min(columnsNeed, tileBits - rowBits), configuration.depthBits - rowBits);
     long tilesDown = Math.ceilDiv(target.rows(), 1 << rowBits);
     long tilesPerItem = tilesDown * Math.ceilDiv(target.columns(), 1 << columnBits);
     launcher
@@ -80,6 +111,7 @@ record CopyKernel(
         .view(operation.source())
         .structure(operation.source())
         .view(target)
-        .launch(Math.ceilDiv(tilesPerItem * target.count(), 1 << (groupBits - rowBits - columnBits)));
+        .launch(
+            Math.ceilDiv(tilesPerItem * target.count(), 1 << (groupBits - rowBits - columnBits)));
   }
 }

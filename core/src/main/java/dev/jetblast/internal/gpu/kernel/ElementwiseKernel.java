@@ -5,60 +5,54 @@ import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Precision;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** The family of {@code elementwise.cl}: wide loads where alignment allows, else one element. */
 record ElementwiseKernel(
     Precision precision, Elementwise.Formula formula, int width, boolean sequential)
-    implements Variant<Elementwise, ElementwiseKernel.Configuration> {
-
-  /**
-   * The shape of a group.
-   *
-   * @param depth the loads of each operand that a thread has in flight
-   */
-  record Configuration(int groupThreads, int depth) {}
+    implements Variant<Elementwise, Streaming> {
 
   static Optional<Variant<Elementwise, ?>> of(Elementwise operation, DeviceTraits device) {
-    Precision precision = operation.y().precision();
-    int widest = Alignment.widest(precision);
-    boolean wide =
-        Alignment.ofColumnStarts(operation.x()) == widest
-            && Alignment.ofColumnStarts(operation.y()) == widest;
+    int width = Alignment.allOrOne(operation.x(), operation.y(), operation.z());
     return Optional.of(
-        new ElementwiseKernel(precision, operation.formula(), wide ? widest : 1, operation.isSequential()));
+        new ElementwiseKernel(
+            operation.y().precision(), operation.formula(), width, operation.isSequential()));
   }
 
   @Override
-  public List<Configuration> configurations(DeviceTraits device) {
-    IntStream depths =
-        sequential ? IntStream.of(1) : width > 1 ? IntStream.of(2, 1, 4) : IntStream.of(4, 2, 8);
-    return depths
-        .boxed()
-        .flatMap(depth -> Groups.sizes(device).mapToObj(threads -> new Configuration(threads, depth)))
-        .toList();
+  public List<Streaming> configurations(DeviceTraits device) {
+    if (sequential) {
+      return Streaming.list(device, this, 1);
+    }
+    return width > 1
+        ? Streaming.list(device, this, 2, 1, 4)
+        : Streaming.list(device, this, 4, 2, 8);
   }
 
   @Override
-  public Source source(Configuration configuration) {
-    return new Source(List.of("elementwise.cl"), configuration.groupThreads, 0, 1, List.of(this, configuration));
+  public Source source(Streaming configuration) {
+    return new Source(
+        List.of("vectors.h", "elementwise.cl"),
+        configuration.groupThreads(),
+        0,
+        1,
+        List.of(this, configuration));
   }
 
   @Override
-  public void launch(Elementwise operation, Configuration configuration, Launcher launcher) {
+  public void launch(Elementwise operation, Streaming configuration, Launcher launcher) {
     long count = operation.y().count();
     long length = operation.y().rows();
-    long lanes = sequential ? 1 : Math.ceilDiv(length, width * configuration.depth);
-    int laneBits = Alignment.bitsFor(Math.min(lanes, configuration.groupThreads));
+    long lanes = sequential ? 1 : Math.ceilDiv(length, width * configuration.depth());
+    int laneBits = configuration.laneBits(lanes);
     long chunks = Math.ceilDiv(lanes, 1 << laneBits);
-    launcher
-        .size(count)
-        .size(length)
-        .integer(laneBits)
-        .size(chunks)
-        .scalar(operation.alpha(), precision)
-        .view(operation.x())
-        .view(operation.y())
-        .launch(Math.ceilDiv(count, configuration.groupThreads >> laneBits) * chunks);
+    launcher.size(count).size(length).integer(laneBits).size(chunks);
+    launcher.scalar(operation.alpha(), precision).view(operation.x()).view(operation.y());
+    for (int index = 1; index < operation.factors().size(); index++) {
+      launcher.number(operation.factors().get(index), precision);
+    }
+    if (formula == Elementwise.Formula.PRODUCT) {
+      launcher.view(operation.z());
+    }
+    launcher.launch(Math.ceilDiv(count, configuration.groupThreads() >> laneBits) * chunks);
   }
 }

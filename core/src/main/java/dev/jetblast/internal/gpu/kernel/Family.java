@@ -4,7 +4,13 @@ import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.MatVec;
 import dev.jetblast.internal.operation.Operation;
+import dev.jetblast.internal.operation.Patches;
+import dev.jetblast.internal.operation.RankUpdate;
+import dev.jetblast.internal.operation.Reduce;
+import dev.jetblast.internal.operation.TriangleBlock;
+import dev.jetblast.internal.operation.VectorSolve;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -21,7 +27,15 @@ public record Family<O extends Operation>(
   public static final List<Family<?>> ALL =
       List.of(
           new Family<>("elementwise", Elementwise.class, ElementwiseKernel::of),
+          new Family<>("reduce", Reduce.class, ReduceKernel::of),
+          new Family<>("matvec-mirrored", MatVec.class, MirroredMatVecKernel::of),
+          new Family<>("matvec", MatVec.class, MatVecKernel::of),
+          new Family<>("rank-update", RankUpdate.class, RankUpdateKernel::of),
+          new Family<>("vector-solve", VectorSolve.class, VectorSolveKernel::of),
+          new Family<>("triangle", TriangleBlock.class, TriangleKernel::of),
+          new Family<>("patches", Patches.class, PatchesKernel::of),
           new Family<>("copy", Copy.class, CopyKernel::of),
           new Family<>("gemm-small", Gemm.class, SmallGemm::of),
+          new Family<>("gemm-double-tensor", Gemm.class, DoubleTensorGemm::of),
           new Family<>("gemm-tiled", Gemm.class, TiledGemm::of));
 }

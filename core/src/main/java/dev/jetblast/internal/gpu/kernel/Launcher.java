@@ -2,9 +2,11 @@ package dev.jetblast.internal.gpu.kernel;
 
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
+import org.jspecify.annotations.Nullable;
 
 /** Collects a kernel's arguments in order, then launches it. See {@code operands.h}. */
 public interface Launcher {
@@ -18,6 +20,12 @@ public interface Launcher {
 
   /** Adds an {@code int}. */
   Launcher integer(int value);
+
+  /** Adds a {@code number}, from a factor that is known on the host. */
+  Launcher number(Scalar scalar, Precision precision);
+
+  /** Adds a pointer to global memory. */
+  Launcher pointer(@Nullable Memory memory);
 
   /** Adds a {@code SCALAR}. */
   Launcher scalar(Scalar scalar, Precision precision);

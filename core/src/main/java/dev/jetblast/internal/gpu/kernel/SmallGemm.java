@@ -13,14 +13,22 @@ import java.util.Optional;
  * {@link TiledGemm}, so whether a shape has earned its own kernel does not show in the result.
  */
 record SmallGemm(
-    Precision precision, int m, int n, int k, Access a, Access b, Access c, boolean readsC, boolean itemScalars)
+    Precision precision,
+    int m,
+    int n,
+    int k,
+    Access a,
+    Access b,
+    Access c,
+    boolean readsC,
+    boolean itemScalars)
     implements Variant<Gemm, SmallGemm.Configuration> {
 
   private static final int LARGEST_SIDE = 64;
   private static final int LARGEST_DEPTH = 256;
 
-  /** Above this size an item may have to be sliced, which loads that cross lines cannot be. */
-  private static final int LARGEST_CROSSED_ITEM = 1024;
+  /** Larger products may have to be sliced, which loads that cross lines cannot be. */
+  private static final int LARGEST_CROSSED_PRODUCT = 3 * 32 * 32;
 
   /** How items follow each other. The kernel knows these by their ordinals. */
   enum Spacing {
@@ -34,15 +42,18 @@ record SmallGemm(
    *
    * @param compact whether its lines follow each other without a gap
    */
-  record Access(Spacing spacing, int width, boolean compact, boolean conjugate, boolean transposed) {
-    static Access of(View view, boolean mayCrossItems) {
+  record Access(
+      Spacing spacing, int width, boolean compact, boolean conjugate, boolean transposed) {
+    static Access of(View view, boolean staysWhole, boolean mayCrossItems) {
       View lines = Alignment.inLines(view);
       long size = lines.rows() * lines.columns();
-      boolean mayCrossLines = lines.isCompact() && size <= LARGEST_CROSSED_ITEM;
+      boolean mayCrossLines = lines.isCompact() && staysWhole;
       Spacing spacing =
           view.batch() instanceof Batch.Listed
               ? Spacing.LISTED
-              : lines.isContiguous() && view.batch().stride() == size ? Spacing.CONTIGUOUS : Spacing.STRIDED;
+              : lines.isContiguous() && view.batch().stride() == size
+                  ? Spacing.CONTIGUOUS
+                  : Spacing.STRIDED;
       int width;
       if (!mayCrossLines) {
         width = Alignment.ofColumns(lines);
@@ -55,8 +66,30 @@ record SmallGemm(
     }
   }
 
-  /** The products of a group, a thread's tile, and the slice of the depth staged at a time. */
-  record Configuration(int groupThreads, int items, int tileRows, int tileColumns, int depth) {}
+  /**
+   * The products of a group, a thread's tile, and the slice of the depth staged at a time.
+   *
+   * @param direct whether inputs are copied to shared memory without passing through registers
+   * @param tensor whether the FP64 tensor cores multiply
+   */
+  record Configuration(
+      int groupThreads,
+      int items,
+      int tileRows,
+      int tileColumns,
+      int depth,
+      boolean direct,
+      boolean tensor) {}
+
+  /** The threads that share the rows of one product; on tensor cores they come in fours. */
+  int threadsDown(int tileRows, boolean tensor) {
+    return tensor ? 4 * Math.ceilDiv(m, 4 * tileRows) : Math.ceilDiv(m, tileRows);
+  }
+
+  /** The threads that share the columns of one product; on tensor cores they come in eights. */
+  int threadsAcross(int tileColumns, boolean tensor) {
+    return tensor ? 8 * Math.ceilDiv(n, 8 * tileColumns) : Math.ceilDiv(n, tileColumns);
+  }
 
   /** Whether the shape is one of this family's, whatever the number of items. */
   static boolean covers(Gemm operation) {
@@ -74,15 +107,18 @@ record SmallGemm(
     }
     View c = operation.c();
     boolean itemScalars = operation.alpha().perItem() != null || operation.beta().perItem() != null;
+    boolean staysWhole =
+        (c.rows() + c.columns()) * operation.depth() + c.rows() * c.columns()
+            <= LARGEST_CROSSED_PRODUCT;
     return Optional.of(
         new SmallGemm(
             c.precision(),
             (int) c.rows(),
             (int) c.columns(),
             (int) operation.depth(),
-            Access.of(operation.a(), true),
-            Access.of(operation.b(), true),
-            Access.of(c, !itemScalars),
+            Access.of(operation.a(), staysWhole, true),
+            Access.of(operation.b(), staysWhole, true),
+            Access.of(c, staysWhole, !itemScalars),
             !operation.beta().isZero(),
             itemScalars));
   }

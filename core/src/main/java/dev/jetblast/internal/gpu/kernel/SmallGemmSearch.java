@@ -3,8 +3,8 @@ package dev.jetblast.internal.gpu.kernel;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.kernel.SmallGemm.Access;
 import dev.jetblast.internal.gpu.kernel.SmallGemm.Configuration;
+import dev.jetblast.internal.operation.Precision;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -19,27 +19,52 @@ record SmallGemmSearch(SmallGemm shape, DeviceTraits device) {
   private static final double MEMORY_BYTES_PER_CYCLE = 13;
 
   List<Configuration> ranked() {
-    List<Map.Entry<Configuration, Double>> costs = new ArrayList<>();
+    List<Configuration> legal = new ArrayList<>();
     for (int tileRows : tiles(shape.m())) {
       for (int tileColumns : tiles(shape.n())) {
-        if (tileRows * tileColumns * shape.precision().arithmetic().bytes() > MOST_SUM_BYTES) {
-          continue;
-        }
-        int threadsPerItem = Math.ceilDiv(shape.m(), tileRows) * Math.ceilDiv(shape.n(), tileColumns);
-        for (int limit = device.threads(); limit >= Math.min(64, device.threads()); limit /= 2) {
-          int items = limit / threadsPerItem / itemMultiple() * itemMultiple();
-          int threads = Math.min(limit, Math.ceilDiv(items * threadsPerItem, WARP) * WARP);
-          for (int depth : depths()) {
-            Configuration candidate = new Configuration(threads, items, tileRows, tileColumns, depth);
-            if (items > 0 && loadBytes(candidate) <= MOST_LOAD_BYTES && shape.source(candidate).fits(device)) {
-              costs.add(Map.entry(candidate, cost(candidate)));
-            }
-          }
+        addGroups(legal, tileRows, tileColumns, false);
+      }
+    }
+    if (shape.precision() == Precision.F64
+        && device.hasFastDoubleTensorCores()
+        && Math.min(shape.m(), shape.n()) > 8) {
+      for (int tileRows = 2; tileRows <= 8; tileRows += 2) {
+        for (int tileColumns = 2; tileColumns <= 8; tileColumns += 2) {
+          addGroups(legal, tileRows, tileColumns, true);
         }
       }
     }
-    costs.sort(Comparator.comparingDouble(Map.Entry::getValue));
-    return costs.stream().map(Map.Entry::getKey).distinct().toList();
+    return legal.stream()
+        .distinct()
+        .map(configuration -> Map.entry(configuration, cost(configuration)))
+        .sorted(Map.Entry.comparingByValue())
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private void addGroups(List<Configuration> legal, int tileRows, int tileColumns, boolean tensor) {
+    if (tileRows * tileColumns * shape.precision().arithmetic().bytes() > MOST_SUM_BYTES) {
+      return;
+    }
+    boolean direct =
+        device.computeCapability() >= 80
+            && Math.min(shape.a().width(), shape.b().width()) * shape.precision().bytes() >= 4;
+    int threadsPerItem =
+        shape.threadsDown(tileRows, tensor) * shape.threadsAcross(tileColumns, tensor);
+    for (int limit = device.threads(); limit >= Math.min(64, device.threads()); limit /= 2) {
+      int items = limit / threadsPerItem / itemMultiple() * itemMultiple();
+      int threads = Math.min(limit, Math.ceilDiv(items * threadsPerItem, WARP) * WARP);
+      for (int depth : depths()) {
+        Configuration candidate =
+            new Configuration(threads, items, tileRows, tileColumns, depth, direct, tensor);
+        if (items > 0
+            && (!tensor || depth % 4 == 0)
+            && loadBytes(candidate) <= (direct ? 2 : 1) * MOST_LOAD_BYTES
+            && shape.source(candidate).fits(device)) {
+          legal.add(candidate);
+        }
+      }
+    }
   }
 
   /** Tile sides that leave no thread without work. */
@@ -53,7 +78,9 @@ record SmallGemmSearch(SmallGemm shape, DeviceTraits device) {
   private int itemMultiple() {
     return Math.max(
         itemMultiple(shape.a(), shape.m() * shape.k()),
-        Math.max(itemMultiple(shape.b(), shape.k() * shape.n()), itemMultiple(shape.c(), shape.m() * shape.n())));
+        Math.max(
+            itemMultiple(shape.b(), shape.k() * shape.n()),
+            itemMultiple(shape.c(), shape.m() * shape.n())));
   }
 
   private static int itemMultiple(Access access, int size) {
@@ -76,21 +103,52 @@ record SmallGemmSearch(SmallGemm shape, DeviceTraits device) {
 
   /** The bytes that a thread has in flight. */
   private double loadBytes(Configuration configuration) {
-    double elements = configuration.items() * configuration.depth() * (double) (shape.m() + shape.n());
+    double elements =
+        configuration.items() * configuration.depth() * (double) (shape.m() + shape.n());
     return elements * shape.precision().bytes() / configuration.groupThreads();
   }
 
-  /** Estimated time, as a multiple of the time that memory alone would take. */
+  /**
+   * Estimated time, as a multiple of the time that memory alone would take. The weights are fitted
+   * to timings of all candidates on an H100.
+   */
   private double cost(Configuration configuration) {
+    SmallGemmStaging staging = SmallGemmStaging.of(shape, configuration);
     int bytes = shape.precision().bytes();
-    int slices = Math.ceilDiv(shape.k(), configuration.depth());
-    double memory = (shape.m() * shape.k() + shape.k() * shape.n() + shape.m() * shape.n()) * bytes / MEMORY_BYTES_PER_CYCLE;
-    double threadSteps = (double) slices * configuration.depth() * configuration.groupThreads() / configuration.items();
     int components = shape.precision().components();
-    int lanes = shape.precision().isDouble() ? 64 : 128;
-    double arithmetic = threadSteps * configuration.tileRows() * configuration.tileColumns() * components * components / lanes;
-    double shared = threadSteps * (configuration.tileRows() + configuration.tileColumns()) * Math.max(bytes, 4) / 256;
-    double inFlight = Math.abs(Math.log(loadBytes(configuration) / 96));
-    return 1 + 0.3 * (arithmetic + shared) / memory + 0.05 * inFlight + 0.01 * slices + configuration.groupThreads() / 25600.0;
+    int slices = Math.ceilDiv(shape.k(), configuration.depth());
+    int itemBytes = (shape.m() * shape.k() + shape.k() * shape.n() + shape.m() * shape.n()) * bytes;
+    double threadSteps =
+        (double) slices
+            * configuration.depth()
+            * configuration.groupThreads()
+            / configuration.items();
+    int products = configuration.tileRows() * configuration.tileColumns() * components * components;
+    double reads =
+        configuration.tileRows() * readCycles(staging.a())
+            + configuration.tileColumns() * readCycles(staging.b());
+    double stepCycles =
+        configuration.tensor()
+            ? products / 128.0 + reads / 3
+            : products / (shape.precision().isDouble() ? 64.0 : 128.0) + reads;
+    double work = threadSteps * stepCycles / (itemBytes / MEMORY_BYTES_PER_CYCLE);
+    double loadImbalance = Math.abs(Math.log(loadBytes(configuration) / 64));
+    // Groups start at a limited rate, and many sums leave registers for few threads.
+    double tooSmall = Math.max(0, 1 - configuration.items() * itemBytes / 3072.0);
+    double crowded = configuration.tileRows() * configuration.tileColumns() > 32 ? 0.1 : 0;
+    double ties = configuration.groupThreads() / 12800.0 + configuration.tileColumns() / 4000.0;
+    return 1
+        + 0.3 * work
+        + 0.06 * loadImbalance
+        + 0.1 * (slices - 1)
+        + tooSmall / 2
+        + crowded
+        + ties;
+  }
+
+  /** The share of a cycle that one thread's element costs shared memory; wide reads serve pairs. */
+  private double readCycles(SmallGemmStaging.Lines lines) {
+    return Math.max(shape.precision().bytes(), 4)
+        / (lines.readWidth() > 1 || shape.precision().bytes() > 4 ? 256.0 : 128.0);
   }
 }

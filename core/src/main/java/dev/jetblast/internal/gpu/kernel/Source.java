@@ -40,12 +40,14 @@ public record Source(
     define(text, "SHARED_BYTES", sharedBytes);
     define(text, "RESIDENT_GROUPS", residentGroups);
     define(text, "ON_GPU", device.gpu());
+    define(text, "COMPUTE_CAPABILITY", device.computeCapability());
     for (Record record : constants) {
       defineComponents(text, "", record);
     }
     List<String> all = new ArrayList<>();
-    all.add(device.language() == DeviceTraits.Language.CUDA ? "prelude_cuda.h" : "prelude_opencl.h");
-    all.addAll(List.of("numbers.h", "operands.h", "structure.h"));
+    all.add(
+        device.language() == DeviceTraits.Language.CUDA ? "prelude_cuda.h" : "prelude_opencl.h");
+    all.addAll(List.of("numbers.h", "operands.h", "structure.h", "nvidia.h"));
     all.addAll(files);
     for (String file : all) {
       text.append("#line 1 \"").append(file).append("\"\n").append(read(file));

@@ -12,11 +12,13 @@ import java.util.Optional;
  *
  * @param largestBlock the side of the largest tile that suits the operation's size
  */
-record TiledGemm(Precision precision, boolean aAlongDepth, boolean bAlongDepth, int width, int largestBlock)
+record TiledGemm(
+    Precision precision, boolean aAlongDepth, boolean bAlongDepth, int width, int largestBlock)
     implements Variant<Gemm, TiledGemm.Configuration> {
 
   /** A group's tile, the slice of the depth that it stages, and a thread's tile. */
-  record Configuration(int blockRows, int blockColumns, int blockDepth, int tileRows, int tileColumns) {
+  record Configuration(
+      int blockRows, int blockColumns, int blockDepth, int tileRows, int tileColumns) {
     int threads() {
       return blockRows / tileRows * (blockColumns / tileColumns);
     }
@@ -25,8 +27,8 @@ record TiledGemm(Precision precision, boolean aAlongDepth, boolean bAlongDepth, 
   /** From the fastest on a large product down to what the smallest device can run. */
   private static final List<Configuration> CANDIDATES =
       List.of(
-          new Configuration(128, 128, 8, 8, 8),
           new Configuration(128, 128, 16, 8, 8),
+          new Configuration(128, 128, 8, 8, 8),
           new Configuration(128, 128, 8, 16, 8),
           new Configuration(128, 128, 8, 8, 16),
           new Configuration(128, 64, 8, 8, 8),
@@ -58,7 +60,7 @@ record TiledGemm(Precision precision, boolean aAlongDepth, boolean bAlongDepth, 
             largestBlock(c, device)));
   }
 
-  private static int largestBlock(View c, DeviceTraits device) {
+  static int largestBlock(View c, DeviceTraits device) {
     long shorter = Math.min(c.rows(), c.columns());
     if (!device.gpu()) {
       return 32;

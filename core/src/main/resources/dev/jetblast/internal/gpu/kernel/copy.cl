@@ -21,8 +21,11 @@ typedef storage target_type;
 #define SLOT(index) ((index) + ((index) >> 5))
 
 KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 source_rows, int64 source_columns,
-           int row_bits, int column_bits, int64 tiles_down, int64 tiles_per_item, SCALAR(alpha),
+           int any_row_bits, int any_column_bits, int64 tiles_down, int64 tiles_per_item, SCALAR(alpha),
            VIEW(const source_type, source), STRUCTURE(source), VIEW(target_type, target)) {
+  // The commonest tile is known at compile time, which makes its addresses constants.
+  const int row_bits = SQUARE ? 5 : any_row_bits;
+  const int column_bits = SQUARE ? 5 : any_column_bits;
   const int lane_bits = row_bits + column_bits - DEPTH_BITS;
   const int lane = THREAD & ((1 << lane_bits) - 1);
   const int64 tile = GROUP * (THREADS >> lane_bits) + (THREAD >> lane_bits);
@@ -37,25 +40,38 @@ KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 source_rows, int6
   const int row_mask = (1 << row_bits) - 1;
   const int column_mask = (1 << column_bits) - 1;
 
+  // An element's index in the tile is the lane plus a multiple of the number of lanes. The two have
+  // no bit in common, so its row and column are sums of a thread's part and a part that all share.
+#define ROW_READ(index) (TRANSPOSING ? (index) >> column_bits : (index) & row_mask)
+#define COLUMN_READ(index) (TRANSPOSING ? (index) & column_mask : (index) >> row_bits)
+#define LEFT_OF(size, first) ((int)GREATER(LESSER((size) - (first), 1 << 30), 0))
+
+  const int64 read_row = first_row + ROW_READ(lane);
+  const int64 read_column = first_column + COLUMN_READ(lane);
   GLOBAL const source_type* const from = ITEM(source, safe_item);
-  GLOBAL const source_type* const corner =
-      from + (first_row * source_row_stride + first_column * source_column_stride);
-  const int rows_to_read =
-      active && !is_zero(item_alpha) ? (int)GREATER(LESSER(source_rows - first_row, 1 << 30), 0) : 0;
-  const int columns_to_read = (int)GREATER(LESSER(source_columns - first_column, 1 << 30), 0);
+  const int64 own_start = read_row * source_row_stride + read_column * source_column_stride;
+  const int rows_to_read = active && !is_zero(item_alpha) ? LEFT_OF(source_rows, read_row) : 0;
+  const int columns_to_read = LEFT_OF(source_columns, read_column);
+  source_type fetched[1 << DEPTH_BITS];
   number values[1 << DEPTH_BITS];
+  // Nothing here uses what it loads, so that all loads are in flight together.
   UNROLLED for (int turn = 0; turn < 1 << DEPTH_BITS; turn++) {
-    const int index = lane + (turn << lane_bits);
-    const int row = TRANSPOSING ? index >> column_bits : index & row_mask;
-    const int column = TRANSPOSING ? index & column_mask : index >> row_bits;
+    const int row = ROW_READ(turn << lane_bits);
+    const int column = COLUMN_READ(turn << lane_bits);
+    if (!STRUCTURED && row < rows_to_read && column < columns_to_read) {
+      fetched[turn] = from[own_start + (row * source_row_stride + column * source_column_stride)];
+    }
+  }
+  UNROLLED for (int turn = 0; turn < 1 << DEPTH_BITS; turn++) {
+    const int row = ROW_READ(turn << lane_bits);
+    const int column = COLUMN_READ(turn << lane_bits);
     values[turn] = ZERO;
     if (row < rows_to_read && column < columns_to_read) {
 #if STRUCTURED
       const Structure structure = STRUCTURE_OF(source);
-      values[turn] = scale(item_alpha, element_of(from, structure, first_row + row, first_column + column));
+      values[turn] = scale(item_alpha, element_of(from, structure, read_row + row, read_column + column));
 #else
-      const number value = READ(corner[row * source_row_stride + column * source_column_stride]);
-      values[turn] = scale(item_alpha, conjugate_if(source_conjugate, value));
+      values[turn] = scale(item_alpha, conjugate_if(source_conjugate, READ(fetched[turn])));
 #endif
     }
   }
@@ -64,24 +80,26 @@ KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 source_rows, int6
   DECLARE_SHARED(memory);
   SHARED number* const turning = (SHARED number*)memory;
   const int tile_start = (THREAD - lane) << DEPTH_BITS;
+#define TURNED(index) ((COLUMN_READ(index) << row_bits) + ROW_READ(index))
+  const int own_slot = SLOT(tile_start + TURNED(lane));
   UNROLLED for (int turn = 0; turn < 1 << DEPTH_BITS; turn++) {
-    const int index = lane + (turn << lane_bits);
-    turning[SLOT(tile_start + ((index & column_mask) << row_bits) + (index >> column_bits))] = values[turn];
+    turning[own_slot + SLOT(TURNED(turn << lane_bits))] = values[turn];
   }
   SYNCHRONIZE();
   UNROLLED for (int turn = 0; turn < 1 << DEPTH_BITS; turn++) {
-    values[turn] = turning[SLOT(tile_start + lane + (turn << lane_bits))];
+    values[turn] = turning[SLOT(tile_start + lane) + SLOT(turn << lane_bits)];
   }
 #endif
 
+  const int64 write_row = first_row + (lane & row_mask);
+  const int64 write_column = first_column + (lane >> row_bits);
   GLOBAL target_type* const to =
-      ITEM(target, safe_item) + (first_row * target_row_stride + first_column * target_column_stride);
-  const int rows_to_write = active ? (int)LESSER(rows - first_row, 1 << 30) : 0;
-  const int columns_to_write = (int)LESSER(columns - first_column, 1 << 30);
+      ITEM(target, safe_item) + (write_row * target_row_stride + write_column * target_column_stride);
+  const int rows_to_write = active ? LEFT_OF(rows, write_row) : 0;
+  const int columns_to_write = LEFT_OF(columns, write_column);
   UNROLLED for (int turn = 0; turn < 1 << DEPTH_BITS; turn++) {
-    const int index = lane + (turn << lane_bits);
-    const int row = index & row_mask;
-    const int column = index >> row_bits;
+    const int row = (turn << lane_bits) & row_mask;
+    const int column = (turn << lane_bits) >> row_bits;
     if (row < rows_to_write && column < columns_to_write) {
       to[row * target_row_stride + column * target_column_stride] = WRITE(values[turn]);
     }

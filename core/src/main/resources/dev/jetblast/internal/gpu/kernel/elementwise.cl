@@ -3,50 +3,71 @@
 
 #define COPY 0
 #define AXPY 1
+#define SCALE 2
+#define SWAP 3
+#define ROTATE 4
+#define PRODUCT 5
 
-#define READS_Y (FORMULA != COPY)
+#define WRITES_X (FORMULA == SWAP || FORMULA == ROTATE)
 
 typedef struct {
-  Pack x, y;
+  Pack x, y, z;
 } Packs;
 
-INLINE Packs apply(Packs packs, number alpha, int x_conjugate) {
+typedef struct {
+  number alpha, beta, gamma, delta;
+  int x_conjugate, z_conjugate;
+} Factors;
+
+INLINE Packs apply(Packs packs, Factors factors) {
   UNROLLED for (int index = 0; index < WIDTH; index++) {
-    const number x = conjugate_if(x_conjugate, widen(packs.x.at[index]));
+    const storage x_bits = packs.x.at[index];
+    const number x = conjugate_if(factors.x_conjugate, widen(x_bits));
+    const number y = widen(packs.y.at[index]);
 #if FORMULA == COPY && IS_COMPLEX
     packs.y.at[index] = x;
 #elif FORMULA == COPY
-    packs.y.at[index] = packs.x.at[index];
+    packs.y.at[index] = x_bits;
 #elif FORMULA == AXPY
-    packs.y.at[index] = narrow(multiply_add(alpha, x, widen(packs.y.at[index])));
+    packs.y.at[index] = narrow(multiply_add(factors.alpha, x, y));
+#elif FORMULA == SCALE
+    packs.y.at[index] = narrow(is_zero(factors.alpha) ? ZERO : scale(factors.alpha, y));
+#elif FORMULA == SWAP
+    packs.x.at[index] = packs.y.at[index];
+    packs.y.at[index] = x_bits;
+#elif FORMULA == ROTATE
+    packs.x.at[index] = narrow(add(scale(factors.alpha, x), scale(factors.beta, y)));
+    packs.y.at[index] = narrow(add(scale(factors.gamma, x), scale(factors.delta, y)));
+#elif FORMULA == PRODUCT
+    const number product = multiply_add(x, conjugate_if(factors.z_conjugate, widen(packs.z.at[index])), ZERO);
+    packs.y.at[index] = narrow(blend(factors.alpha, product, factors.beta, y));
 #endif
   }
   return packs;
 }
 
-INLINE Pack fetch(GLOBAL const storage* vector, int64 stride, int64 element, int64 length) {
-  if (WIDTH == 1) return load_global(vector + element * stride, 1);
-  if (element + WIDTH <= length) return load_global(vector + element, WIDTH);
-  return load_part(vector + element, (int)(length - element));
-}
-
-INLINE void put(GLOBAL storage* vector, int64 stride, int64 element, int64 length, Pack pack) {
-  if (WIDTH == 1) {
-    store_global(vector + element * stride, 1, pack);
-  } else if (element + WIDTH <= length) {
-    store_global(vector + element, WIDTH, pack);
-  } else {
-    store_part(vector + element, (int)(length - element), pack);
-  }
-}
-
 KERNEL run(GRID, int64 count, int64 length, int lane_bits, int64 chunks, SCALAR(alpha),
-           VIEW(storage, x), VIEW(storage, y)) {
+           VIEW(storage, x), VIEW(storage, y)
+#if FORMULA == ROTATE
+           , number beta, number gamma, number delta
+#elif FORMULA == PRODUCT
+           , number beta, VIEW(const storage, z)
+#endif
+) {
   const int64 item_group = count == 1 ? 0 : GROUP / chunks;
   const int64 item = item_group * (THREADS >> lane_bits) + (THREAD >> lane_bits);
   if (item >= count) return;
-  const number item_alpha = SCALAR_OF(alpha, item);
-  if (FORMULA == AXPY && is_zero(item_alpha)) return;
+  Factors factors = {SCALAR_OF(alpha, item), ONE, ONE, ONE, x_conjugate, 0};
+#if FORMULA == ROTATE
+  factors.beta = beta;
+  factors.gamma = gamma;
+  factors.delta = delta;
+#elif FORMULA == PRODUCT
+  factors.beta = beta;
+  factors.z_conjugate = z_conjugate;
+#endif
+  if (FORMULA == AXPY && is_zero(factors.alpha)) return;
+  const bool reads_y = FORMULA == PRODUCT ? !is_zero(factors.beta) : FORMULA != COPY;
   GLOBAL storage* const xs = ITEM(x, item);
   GLOBAL storage* const ys = ITEM(y, item);
   const int lane = THREAD & ((1 << lane_bits) - 1);
@@ -59,14 +80,18 @@ KERNEL run(GRID, int64 count, int64 length, int lane_bits, int64 chunks, SCALAR(
     UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
       const int64 element = first + turn * step;
       if (element < length) {
-        packs[turn].x = fetch(xs, x_row_stride, element, length);
-        if (READS_Y) packs[turn].y = fetch(ys, y_row_stride, element, length);
+        packs[turn].x = FORMULA == SCALE ? zero_pack() : fetch(xs, x_row_stride, element, length);
+        packs[turn].y = reads_y ? fetch(ys, y_row_stride, element, length) : zero_pack();
+#if FORMULA == PRODUCT
+        packs[turn].z = fetch(ITEM(z, item), z_row_stride, element, length);
+#endif
       }
     }
     UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
       const int64 element = first + turn * step;
       if (element < length) {
-        const Packs result = apply(packs[turn], item_alpha, x_conjugate);
+        const Packs result = apply(packs[turn], factors);
+        if (WRITES_X) put(xs, x_row_stride, element, length, result.x);
         put(ys, y_row_stride, element, length, result.y);
       }
     }

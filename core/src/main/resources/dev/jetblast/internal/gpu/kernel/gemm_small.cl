@@ -10,8 +10,6 @@
 #define STRIDED 1
 #define LISTED 2
 
-#define THREADS_DOWN CEILING(M, TILE_ROWS)
-#define THREADS_ACROSS CEILING(N, TILE_COLUMNS)
 #define THREADS_PER_ITEM (THREADS_DOWN * THREADS_ACROSS)
 
 #define C_LENGTH M
@@ -33,7 +31,7 @@
   (X##_SPACING == CONTIGUOUS && DEPTH == K                                                        \
        ? x + (x##_offset + first_item * SIZE(X)) + (element)                                      \
        : x + (x##_offset +                                                                        \
-              (X##_SPACING == LISTED ? x##_starts[first_item + ITEM_AT(X, element)]               \
+              (X##_SPACING == LISTED ? entries[ITEM_AT(X, element)].x##_start                     \
                                      : (first_item + ITEM_AT(X, element)) * x##_item_stride) +    \
               (LINE_AT(X, element) + (X##_ALONG_DEPTH ? 0 : (first_depth))) * LINE_STRIDE(X, x) + \
               (PLACE_AT(X, element) + (X##_ALONG_DEPTH ? (first_depth) : 0))))
@@ -41,27 +39,47 @@
 // Only where packs cross from item to item can the end of the batch cut one.
 #define IS_WHOLE(X, element) (SIZE(X) % X##_WIDTH == 0 || (element) + X##_WIDTH <= items * SIZE(X))
 
-#define FETCH(X, x, packs)                                                                     \
-  UNROLLED for (int turn = 0; turn < TURNS(X); turn++) {                                       \
-    const int element = FIRST_ELEMENT(X, turn);                                                \
-    const int depth = first_depth + (X##_ALONG_DEPTH ? PLACE_AT(X, element) : LINE_AT(X, element)); \
-    packs[turn] = zero_pack();                                                                 \
-    if (element < items * SIZE(X) && (K % DEPTH == 0 || depth < K)) {                          \
-      GLOBAL const storage* const from = ADDRESS(X, x, element, first_depth);                  \
-      packs[turn] = IS_WHOLE(X, element) ? load_global(from, X##_WIDTH)                        \
-                                         : load_part(from, items * SIZE(X) - element);         \
-    }                                                                                          \
+#define SLOT(X, element)                                                             \
+  ((element) + ITEM_AT(X, element) * (X##_ITEM_PITCH - X##_LINES * X##_PITCH) +      \
+   (bits32)(element) / X##_LENGTH * (X##_PITCH - X##_LENGTH))
+#define IS_IN_DEPTH(X, element) \
+  (K % DEPTH == 0 || first_depth + (X##_ALONG_DEPTH ? PLACE_AT(X, element) : LINE_AT(X, element)) < K)
+
+#if DIRECT
+
+#define FETCH(X, x, staged, packs)                                                              \
+  UNROLLED for (int turn = 0; turn < TURNS(X); turn++) {                                        \
+    const int element = FIRST_ELEMENT(X, turn);                                                 \
+    if (element < items * SIZE(X)) {                                                            \
+      const int valid = IS_WHOLE(X, element) ? X##_WIDTH : items * SIZE(X) - element;           \
+      start_copy(staged + SLOT(X, element), ADDRESS(X, x, element, first_depth),                \
+                 X##_WIDTH * STORAGE_BYTES, IS_IN_DEPTH(X, element) ? valid * STORAGE_BYTES : 0); \
+    }                                                                                           \
+  }
+#define STAGE(X, staged, packs) \
+  commit_copies();              \
+  AWAIT_COPIES(0);
+
+#else
+
+#define FETCH(X, x, staged, packs)                                                     \
+  Pack packs[TURNS(X)];                                                                \
+  UNROLLED for (int turn = 0; turn < TURNS(X); turn++) {                               \
+    const int element = FIRST_ELEMENT(X, turn);                                        \
+    packs[turn] = zero_pack();                                                         \
+    if (element < items * SIZE(X) && IS_IN_DEPTH(X, element)) {                        \
+      GLOBAL const storage* const from = ADDRESS(X, x, element, first_depth);          \
+      packs[turn] = IS_WHOLE(X, element) ? load_global(from, X##_WIDTH)                \
+                                         : load_part(from, items * SIZE(X) - element); \
+    }                                                                                  \
+  }
+#define STAGE(X, staged, packs)                                                                  \
+  UNROLLED for (int turn = 0; turn < TURNS(X); turn++) {                                         \
+    const int element = FIRST_ELEMENT(X, turn);                                                  \
+    if (element < ITEMS * SIZE(X)) store_shared(staged + SLOT(X, element), X##_WIDTH, packs[turn]); \
   }
 
-#define STAGE(X, staged, packs)                                                          \
-  UNROLLED for (int turn = 0; turn < TURNS(X); turn++) {                                 \
-    const int element = FIRST_ELEMENT(X, turn);                                          \
-    if (element < ITEMS * SIZE(X)) {                                                     \
-      const int slot = element + ITEM_AT(X, element) * (X##_ITEM_PITCH - X##_LINES * X##_PITCH) + \
-                       (bits32)element / X##_LENGTH * (X##_PITCH - X##_LENGTH);          \
-      store_shared(staged + slot, X##_WIDTH, packs[turn]);                               \
-    }                                                                                    \
-  }
+#endif
 
 // A thread's rows (or columns) come in runs that one load fetches, and neighbouring threads take
 // neighbouring runs, which keeps them on different banks.
@@ -85,6 +103,22 @@
     }                                                                                            \
   }
 
+// On tensor cores a warp shares a tile; see multiply_blocks for what each lane brings and holds.
+#define TENSOR_FRAGMENT(X, staged, side, first, blocks, fragment)                       \
+  UNROLLED for (int block = 0; block < blocks; block++) {                               \
+    const int along_side = LESSER(first + 8 * block + THREAD % 32 / 4, side - 1);       \
+    const int along_depth = depth + THREAD % 4;                                         \
+    fragment[block] = staged[own_item * X##_ITEM_PITCH +                                \
+                             (X##_ALONG_DEPTH ? along_side * X##_PITCH + along_depth    \
+                                              : along_depth * X##_PITCH + along_side)]; \
+  }
+
+// What differs from item to item, fetched for the whole group in one round trip.
+typedef struct {
+  number alpha, beta;
+  int64 a_start, b_start, c_start;
+} Entry;
+
 KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const storage, b),
            SCALAR(beta), VIEW(storage, c)) {
   DECLARE_SHARED(memory);
@@ -95,9 +129,34 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
   const int64 first_item = GROUP * ITEMS;
   const int items = ITEMS == 1 ? 1 : (int)LESSER(count - first_item, ITEMS);
   const int own_item = (bits32)THREAD / THREADS_PER_ITEM;
-  const int down = (bits32)THREAD % THREADS_DOWN;
-  const int across = (bits32)THREAD / THREADS_DOWN % THREADS_ACROSS;
+  const bits32 in_item = (bits32)THREAD % THREADS_PER_ITEM;
+#if TENSOR
+  const int warp_row = in_item / 32 % (THREADS_DOWN / 4) * 4 * TILE_ROWS;
+  const int warp_column = in_item / 32 / (THREADS_DOWN / 4) * 8 * TILE_COLUMNS;
+#define C_ROW(row) (warp_row + (row) / 2 * 8 + THREAD % 4 * 2 + (row) % 2)
+#define C_COLUMN(column) (warp_column + (column) * 8 + THREAD % 32 / 4)
+#else
+  const int down = GRID_ROW(in_item, THREADS_DOWN, THREADS_ACROSS);
+  const int across = GRID_COLUMN(in_item, THREADS_DOWN, THREADS_ACROSS);
+#define C_ROW(row) SIDE_INDEX(A, THREADS_DOWN, down, row)
+#define C_COLUMN(column) SIDE_INDEX(B, THREADS_ACROSS, across, column)
+#endif
   const bool multiplies = THREADS == ITEMS * THREADS_PER_ITEM || own_item < ITEMS;
+
+  SHARED Entry* const entries = (SHARED Entry*)(memory + ENTRIES_START);
+#if HAS_ENTRIES
+  if (THREAD < items) {
+    const int64 item = first_item + THREAD;
+    Entry entry;
+    entry.a_start = A_SPACING == LISTED ? a_starts[item] : 0;
+    entry.b_start = B_SPACING == LISTED ? b_starts[item] : 0;
+    entry.c_start = C_SPACING == LISTED ? c_starts[item] : 0;
+    entry.alpha = SCALAR_OF(alpha, item);
+    entry.beta = SCALAR_OF(beta, item);
+    entries[THREAD] = entry;
+  }
+  SYNCHRONIZE();
+#endif
 
   number sums[TILE_COLUMNS][TILE_ROWS];
   UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
@@ -105,14 +164,26 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
   }
 
   _Pragma("unroll 1") for (int first_depth = 0; first_depth < K; first_depth += DEPTH) {
-    Pack a_packs[TURNS(A)];
-    Pack b_packs[TURNS(B)];
-    FETCH(A, a, a_packs)
-    FETCH(B, b, b_packs)
+    FETCH(A, a, staged_a, a_packs)
+    FETCH(B, b, staged_b, b_packs)
     STAGE(A, staged_a, a_packs)
     STAGE(B, staged_b, b_packs)
     SYNCHRONIZE();
     if (multiplies) {
+#if TENSOR
+      _Pragma("unroll 4") for (int depth = 0; depth < DEPTH; depth += 4) {
+        number a_fragment[TILE_ROWS / 2];
+        number b_fragment[TILE_COLUMNS];
+        TENSOR_FRAGMENT(A, staged_a, M, warp_row, TILE_ROWS / 2, a_fragment)
+        TENSOR_FRAGMENT(B, staged_b, N, warp_column, TILE_COLUMNS, b_fragment)
+        UNROLLED for (int column = 0; column < TILE_COLUMNS; column += 2) {
+          UNROLLED for (int row = 0; row < TILE_ROWS; row += 2) {
+            multiply_blocks(&sums[column][row], &sums[column + 1][row], a_fragment[row / 2],
+                            b_fragment[column], b_fragment[column + 1]);
+          }
+        }
+      }
+#else
       _Pragma("unroll 4") for (int depth = 0; depth < DEPTH; depth += STEP) {
         number a_fragment[STEP][TILE_ROWS];
         number b_fragment[STEP][TILE_COLUMNS];
@@ -126,23 +197,24 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
           }
         }
       }
+#endif
     }
     SYNCHRONIZE();
   }
 
   UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
     UNROLLED for (int row = 0; row < TILE_ROWS; row++) {
-      const int c_row = SIDE_INDEX(A, THREADS_DOWN, down, row);
-      const int c_column = SIDE_INDEX(B, THREADS_ACROSS, across, column);
-      if (multiplies && (M % TILE_ROWS == 0 || c_row < M) && (N % TILE_COLUMNS == 0 || c_column < N)) {
-        staged_c[own_item * SIZE(C) + c_column * M + c_row] = sums[column][row];
+      const int c_row = C_ROW(row);
+      const int c_column = C_COLUMN(column);
+      if (multiplies && (M == THREADS_DOWN * TILE_ROWS || c_row < M) &&
+          (N == THREADS_ACROSS * TILE_COLUMNS || c_column < N)) {
+        staged_c[(own_item * N + c_column) * C_PITCH + c_row] = sums[column][row];
       }
     }
   }
 
   // With a scalar for each item, no pack of c crosses items.
-#define ITEM_SCALAR(name, element) \
-  (ITEM_SCALARS ? SCALAR_OF(name, first_item + ITEM_AT(C, element)) : name)
+#define ITEM_SCALAR(name, element) (ITEM_SCALARS ? entries[ITEM_AT(C, element)].name : name)
 
   Pack c_packs[TURNS(C)];
   UNROLLED for (int turn = 0; turn < TURNS(C); turn++) {
@@ -160,9 +232,10 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
     if (element < items * SIZE(C)) {
       const number item_alpha = ITEM_SCALAR(alpha, element);
       const number item_beta = READS_C ? ITEM_SCALAR(beta, element) : ZERO;
+      SHARED const number* const from = staged_c + (element + (bits32)element / M * (C_PITCH - M));
       Pack pack = c_packs[turn];
       UNROLLED for (int part = 0; part < C_WIDTH; part++) {
-        pack.at[part] = narrow(blend(item_alpha, staged_c[element + part], item_beta, widen(pack.at[part])));
+        pack.at[part] = narrow(blend(item_alpha, from[part], item_beta, widen(pack.at[part])));
       }
       GLOBAL storage* const to = ADDRESS(C, c, element, 0);
       if (IS_WHOLE(C, element)) {

@@ -83,8 +83,9 @@ KERNEL run(GEMM_PARAMETERS) {
 #define PATCH_DOWN LESSER(THREADS_DOWN, 8)
 #define PATCH_ACROSS LESSER(THREADS_ACROSS, 32 / PATCH_DOWN)
   const bits32 patch = (bits32)THREAD / (PATCH_DOWN * PATCH_ACROSS);
-  const int down = patch % (THREADS_DOWN / PATCH_DOWN) * PATCH_DOWN + (bits32)THREAD % PATCH_DOWN;
-  const int across = patch / (THREADS_DOWN / PATCH_DOWN) * PATCH_ACROSS + (bits32)THREAD / PATCH_DOWN % PATCH_ACROSS;
+  const bits32 in_patch = (bits32)THREAD % (PATCH_DOWN * PATCH_ACROSS);
+  const int down = patch % (THREADS_DOWN / PATCH_DOWN) * PATCH_DOWN + GRID_ROW(in_patch, PATCH_DOWN, PATCH_ACROSS);
+  const int across = patch / (THREADS_DOWN / PATCH_DOWN) * PATCH_ACROSS + GRID_COLUMN(in_patch, PATCH_DOWN, PATCH_ACROSS);
 
   GLOBAL const storage* a_pointers[TURNS(A)];
   GLOBAL const storage* b_pointers[TURNS(B)];

@@ -51,6 +51,8 @@ INLINE number add(number a, number b) {
   return make_number(real_of(a) + real_of(b), imaginary_of(a) + imaginary_of(b));
 }
 
+INLINE number negate(number value) { return make_number(-real_of(value), -imaginary_of(value)); }
+
 // A real factor scales the parts separately, so that an infinite part leaves the other intact.
 INLINE number scale(number factor, number value) {
   if (imaginary_of(factor) == 0) {
@@ -76,9 +78,15 @@ INLINE storage narrow(number value) { return float_to_half(value); }
 typedef bits16 storage;
 INLINE number widen(storage value) { return AS_FLOAT((bits32)value << 16); }
 INLINE storage narrow(number value) {
+#if COMPUTE_CAPABILITY >= 80
+  bits16 rounded;
+  asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(rounded) : "f"(value));
+  return rounded;
+#else
   const bits32 bits = AS_BITS(value);
   // Rounding a NaN's bits could carry into the sign or leave an infinity.
   return value != value ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+#endif
 }
 
 #else

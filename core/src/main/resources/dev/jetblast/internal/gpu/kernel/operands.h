@@ -31,6 +31,16 @@
 #define UNROLLED_ON_GPU _Pragma("unroll 1")
 #endif
 
+// The place of a thread in a grid of `height` rows. Each four threads form a 2 x 2 square where the
+// grid allows it: a 16-byte load from shared memory takes half the time if it serves such pairs.
+#define IN_SQUARES(height, width) ((height) % 2 == 0 && (width) % 2 == 0)
+#define GRID_ROW(thread, height, width)                                                   \
+  (IN_SQUARES(height, width) ? (bits32)(thread) / 4 % CEILING(height, 2) * 2 + (thread) % 2 \
+                             : (bits32)(thread) % (height))
+#define GRID_COLUMN(thread, height, width)                                                    \
+  (IN_SQUARES(height, width) ? (bits32)(thread) / 4 / CEILING(height, 2) * 2 + (thread) / 2 % 2 \
+                             : (bits32)(thread) / (height))
+
 // Up to 16 bytes of adjacent elements. A width is a power of two that is known at compile time,
 // and the address is a multiple of that many elements.
 #define PACK_WIDTH (16 / STORAGE_BYTES)

@@ -8,6 +8,8 @@
 #define THREAD ((int)threadIdx.x)
 #define GROUP_IN_LAUNCH blockIdx.x
 #define SYNCHRONIZE() __syncthreads()
+#define SHARED_ADDRESS(pointer) ((bits32)__cvta_generic_to_shared(pointer))
+#define TAKE_TICKET(counter) atomicAdd(counter, 1)
 #define AS_FLOAT(bits) __uint_as_float(bits)
 #define AS_BITS(value) __float_as_uint(value)
 

@@ -2,7 +2,7 @@
 
 // Kernels spell out each fused multiply-add, so that all of them round alike.
 #pragma OPENCL FP_CONTRACT OFF
-#if IS_DOUBLE
+#if IS_DOUBLE || DOUBLE_SUMS
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
@@ -14,6 +14,8 @@
 #define THREAD ((int)get_local_id(0))
 #define GROUP_IN_LAUNCH get_group_id(0)
 #define SYNCHRONIZE() barrier(CLK_LOCAL_MEM_FENCE)
+#define SHARED_ADDRESS(pointer) ((bits32)(size_t)(pointer))
+#define TAKE_TICKET(counter) atomic_inc(counter)
 #define AS_FLOAT(bits) as_float(bits)
 #define AS_BITS(value) as_uint(value)
 

@@ -1,0 +1,44 @@
+package dev.jetblast.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.jetblast.Device;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BenchCommandTest {
+  @Test
+  void aCaseIsCheckedTimedAndWrittenAsJson(@TempDir Path folder) throws IOException {
+    Path file = folder.resolve("results.json");
+    Run run = Run.of("bench", "--device", "cpu", "--only", "n=16", "--json", file);
+    assertThat(run.status()).isZero();
+    assertThat(run.out())
+        .contains("strided gemm F32, GB/s", "n=16", "OpenBLAS", "results were right");
+    JsonNode results = new ObjectMapper().readTree(file.toFile()).get("results");
+    assertThat(results).hasSize(1);
+    assertThat(results.at("/0/problems")).isEmpty();
+    assertThat(results.at("/0/timings/copy/ratio").asDouble()).isPositive();
+  }
+
+  @Test
+  void mistakesAreReportedBeforeAnythingRuns(@TempDir Path folder) {
+    assertThat(Run.of("bench", "--json", folder.resolve("none/results.json")).err())
+        .contains("results.json: cannot be written");
+    assertThat(Run.of("bench", "--only", "nothing").err())
+        .contains("no case of the suite quick matches");
+    assertThat(Run.of("bench", "fast").status()).isEqualTo(2);
+  }
+
+  @Test
+  void devicesListsEachDeviceOrWhyThereIsNone() {
+    Run run = Run.of("devices");
+    assertThat(run.out())
+        .containsPattern("(?m)^cuda(:0 | +unavailable: \\w)")
+        .containsPattern("(?m)^opencl(:0 | +unavailable: \\w)");
+    Device.all().forEach(device -> assertThat(run.out()).contains(device.id(), device.name()));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.jetblast;
+
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.routine.Convolutions;
+import dev.jetblast.internal.routine.Copies;
+
+/** The routines of {@link Blas} that copy matrices and convolve images. */
+abstract class BlasExtensions extends BlasLevel3 {
+  BlasExtensions(Device device, Executor executor, Runnable afterClose) {
+    super(device, executor, afterClose);
+  }
+
+  /**
+   * Computes {@code b = alpha a}, for one matrix or a batch. The views decide the rest: pass {@code
+   * a.transposed()} or {@code a.adjoint()}, or give {@code b} another layout or leading dimension.
+   *
+   * @param <T> the element type
+   * @param alpha the factor
+   * @param a the source
+   * @param b the target, of the same shape; it is {@code a} itself or shares no element with it
+   */
+  public <T extends ElementType> void omatcopy(
+      double alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
+    Copies.omatcopy(executor, scalar(alpha), a.view, b.view);
+  }
+
+  /** Computes {@code b = alpha a} with a complex factor. */
+  public <T extends ElementType> void omatcopy(
+      Complex alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
+    Copies.omatcopy(executor, scalar(alpha), a.view, b.view);
+  }
+
+  /** Computes {@code b = alpha a} with a factor for each item, taken from the device. */
+  public <T extends ElementType> void omatcopy(
+      DeviceVector<T> alphas, MatrixOperand<T> a, MatrixOperand<T> b) {
+    Copies.omatcopy(executor, scalar(alphas), a.view, b.view);
+  }
+
+  /**
+   * Copies {@code alpha a} into the top left of {@code b} and fills the rest of {@code b} with
+   * zeros, for one matrix or a batch.
+   *
+   * @param <T> the element type
+   * @param alpha the factor
+   * @param a the source
+   * @param b the target, with at least as many rows and columns
+   */
+  public <T extends ElementType> void pad(double alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
+    Copies.pad(executor, scalar(alpha), a.view, b.view);
+  }
+
+  /** Copies {@code alpha a} into {@code b} and pads it with zeros, with a complex factor. */
+  public <T extends ElementType> void pad(Complex alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
+    Copies.pad(executor, scalar(alpha), a.view, b.view);
+  }
+
+  /**
+   * Cuts images into patches, for one image or a batch. A matrix of patches has {@link
+   * Convolution#patchLength} rows, and a column for each pixel of the result, row by row.
+   */
+  public <T extends ElementType> void im2col(
+      Convolution convolution, VectorOperand<T> images, MatrixOperand<T> patches) {
+    Convolutions.im2col(executor, convolution.window, images.view, patches.view);
+  }
+
+  /** Adds patches into the pixels that {@link #im2col} would cut them from. */
+  public <T extends ElementType> void col2im(
+      Convolution convolution, MatrixOperand<T> patches, VectorOperand<T> images) {
+    Convolutions.col2im(executor, convolution.window, patches.view, images.view);
+  }
+
+  /**
+   * Convolves one image or a batch with a set of kernels. A row of {@code kernels} is one kernel,
+   * and gives the same row of each result, which holds its pixels row by row.
+   */
+  public <T extends ElementType> void convgemm(
+      Convolution convolution,
+      VectorOperand<T> images,
+      DeviceMatrix<T> kernels,
+      MatrixOperand<T> results) {
+    Convolutions.convgemm(executor, convolution.window, images.view, kernels.view, results.view);
+  }
+}

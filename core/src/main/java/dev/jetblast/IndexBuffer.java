@@ -1,0 +1,63 @@
+package dev.jetblast;
+
+import dev.jetblast.internal.gpu.GpuMemory;
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.Copies;
+import dev.jetblast.internal.routine.Extents;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * 64-bit indices on a device, from {@link Blas#allocateIndices}, which reductions fill without
+ * waiting. It is closed with its queue at the latest.
+ */
+public final class IndexBuffer implements AutoCloseable {
+  /** The element type whose size an index has. */
+  static final Precision CARRIER = Precision.F64;
+
+  private final Resources owner;
+  private final Executor executor;
+  private final Memory memory;
+
+  IndexBuffer(Resources owner, Executor executor, Memory memory) {
+    this.owner = owner;
+    this.executor = executor;
+    this.memory = memory;
+    owner.add(this, memory::close);
+  }
+
+  View at(long position) {
+    return Extents.vector(memory, CARRIER, position, 1, 1);
+  }
+
+  /** {@return the number of indices} */
+  public long length() {
+    return memory.bytes() / Long.BYTES;
+  }
+
+  /** {@return all indices, after waiting for the queue} */
+  public long[] toArray() {
+    long[] indices = new long[Math.toIntExact(length())];
+    Copies.download(
+        executor, View.compact(memory, CARRIER, indices.length, 1), MemorySegment.ofArray(indices));
+    return indices;
+  }
+
+  /**
+   * Returns the CUDA device pointer or the {@code cl_mem}, for the caller's own kernels.
+   *
+   * @return the handle, valid until this buffer is closed
+   * @throws UnsupportedOperationException on {@code cpu}
+   */
+  public long handle() {
+    return GpuMemory.handleOf(memory);
+  }
+
+  /** Frees the buffer once the calls already queued on it are done. */
+  @Override
+  public void close() {
+    owner.release(this);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.jetblast;
+
+import java.util.ArrayDeque;
+import java.util.Iterator;
+
+/**
+ * The host copies of closed offset lists. A caller who builds a batch for every call would
+ * otherwise spend longer on fresh heap memory than the device does on the batch.
+ */
+final class SpareArrays {
+  private static final int MOST_ARRAYS = 8;
+  private static final int LONGEST_ARRAY = 1 << 20;
+
+  private final ArrayDeque<long[]> spares = new ArrayDeque<>();
+
+  /** An array with any contents. */
+  synchronized long[] take(int length) {
+    for (Iterator<long[]> newest = spares.descendingIterator(); newest.hasNext(); ) {
+      long[] spare = newest.next();
+      if (spare.length == length) {
+        newest.remove();
+        return spare;
+      }
+    }
+    return new long[length];
+  }
+
+  synchronized void give(long[] array) {
+    if (array.length <= LONGEST_ARRAY) {
+      spares.add(array);
+    }
+    if (spares.size() > MOST_ARRAYS) {
+      spares.removeFirst();
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package dev.jetblast.internal.cpu;
+
+import dev.jetblast.internal.operation.Copy;
+import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.Structure;
+import dev.jetblast.internal.operation.Structure.Kind;
+import dev.jetblast.internal.operation.TriangleBlock;
+import dev.jetblast.internal.operation.VectorSolve;
+import dev.jetblast.internal.operation.View;
+
+/** Substitution and multiplication with triangles on the host. */
+final class CpuTriangles {
+  /** The columns of b that are worked on side by side, in loops that the JIT vectorises. */
+  private static final int STRIP = 64;
+
+  private final TriangleBlock block;
+  private final Operand b;
+  private final int size;
+  private final boolean complex;
+
+  /** The triangle as a lower one: an upper one is taken from its far corner. */
+  private final Value[][] lower;
+
+  private CpuTriangles(TriangleBlock block) {
+    this.block = block;
+    b = new Operand(block.b());
+    size = (int) block.a().rows();
+    complex = b.precision().isComplex();
+    Operand a = new Operand(block.a());
+    lower = new Value[size][size];
+    for (int row = 0; row < size; row++) {
+      for (int column = 0; column <= row; column++) {
+        lower[row][column] = a.element(0, actual(row), actual(column), new Value());
+      }
+    }
+  }
+
+  /** Substitutes along whichever of rows and columns are the runs in memory. */
+  static void run(VectorSolve solve, CpuExecutor executor) {
+    boolean byColumns = solve.a().hasColumnRuns();
+    View stored = byColumns ? solve.a() : solve.a().transposed();
+    Structure structure = stored.structure();
+    Operand a = new Operand(stored);
+    ColumnLoops loops = new ColumnLoops(a);
+    long size = stored.rows();
+    Value value = new Value();
+    Value other = new Value();
+    try (Scratch scratch = Scratch.copyOf(executor, solve.x())) {
+      Operand x = scratch.operand();
+      for (long step = 0; step < size; step++) {
+        long index = solve.a().structure().isLower() ? step : size - 1 - step;
+        long from = structure.isLower() ? index + 1 : structure.firstRow(index);
+        long to = structure.isLower() ? structure.endRow(index, size) : index;
+        x.load(index, value);
+        if (!byColumns) {
+          value.add(loops.dot(x, index, from, to, other).negate());
+        }
+        if (structure.kind() != Kind.UNIT_DIAGONAL) {
+          value.divide(a.element(0, index, index, other));
+        }
+        x.store(index, value);
+        if (byColumns) {
+          loops.addTo(x, 0, value.negate(), index, from, to);
+        }
+      }
+      CpuCopy.run(new Copy(Scalar.ONE, x.view(), solve.x()));
+    }
+  }
+
+  static void run(TriangleBlock block) {
+    CpuTriangles triangle = new CpuTriangles(block);
+    Workers.split(
+        Math.ceilDiv(block.b().columns(), STRIP),
+        STRIP * (8.0 + triangle.size / 4.0) * triangle.size,
+        triangle::applyToStrips);
+  }
+
+  private int actual(int index) {
+    return block.a().structure().isLower() ? index : size - 1 - index;
+  }
+
+  private void applyToStrips(long from, long to) {
+    double[][] reals = new double[size][STRIP];
+    double[][] imaginaries = new double[size][STRIP];
+    Value alpha = new Factor(block.alpha()).of(0, new Value());
+    Value value = new Value();
+    for (long first = from * STRIP; first < to * STRIP; first += STRIP) {
+      int width = (int) Math.min(STRIP, b.view().columns() - first);
+      for (int row = 0; row < size; row++) {
+        long start = b.view().position(actual(row), first);
+        for (int column = 0; column < width; column++) {
+          b.load(start + column * b.view().columnStride(), value).scale(alpha);
+          reals[row][column] = value.real;
+          imaginaries[row][column] = value.imaginary;
+        }
+      }
+      // A solve needs the earlier rows finished, a product needs them untouched.
+      for (int step = 0; step < size; step++) {
+        int row = block.solve() ? step : size - 1 - step;
+        finishRow(reals, imaginaries, row, width);
+        long start = b.view().position(actual(row), first);
+        for (int column = 0; column < width; column++) {
+          b.store(
+              start + column * b.view().columnStride(),
+              value.set(reals[row][column], imaginaries[row][column]));
+        }
+      }
+    }
+  }
+
+  private void finishRow(double[][] reals, double[][] imaginaries, int row, int width) {
+    double sign = block.solve() ? -1 : 1;
+    if (!block.solve()) {
+      applyDiagonal(reals[row], imaginaries[row], lower[row][row], width);
+    }
+    for (int earlier = 0; earlier < row; earlier++) {
+      Value element = lower[row][earlier];
+      addMultiple(reals[row], sign * element.real, reals[earlier], width);
+      if (complex) {
+        addMultiple(reals[row], -sign * element.imaginary, imaginaries[earlier], width);
+        addMultiple(imaginaries[row], sign * element.real, imaginaries[earlier], width);
+        addMultiple(imaginaries[row], sign * element.imaginary, reals[earlier], width);
+      }
+    }
+    if (block.solve()) {
+      applyDiagonal(reals[row], imaginaries[row], lower[row][row], width);
+    }
+  }
+
+  private void applyDiagonal(double[] reals, double[] imaginaries, Value diagonal, int width) {
+    Value value = new Value();
+    for (int column = 0; column < width; column++) {
+      value.set(reals[column], imaginaries[column]);
+      if (block.solve()) {
+        value.divide(diagonal);
+      } else {
+        value.scale(diagonal);
+      }
+      reals[column] = value.real;
+      imaginaries[column] = value.imaginary;
+    }
+  }
+
+  private static void addMultiple(double[] target, double factor, double[] source, int width) {
+    for (int index = 0; index < width; index++) {
+      target[index] += factor * source[index];
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.MatVec;
+import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Structure;
+import dev.jetblast.internal.operation.View;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The family of {@code matvec.cl}. */
+record MatVecKernel(
+    Precision precision, int width, boolean straight, boolean turned, boolean packed)
+    implements Variant<MatVec, MatVecKernel.Configuration> {
+
+  private static final int SUM_AND_FINISH = 0;
+  private static final int SUM_IN_PARTS = 1;
+  private static final int FOLD = 2;
+  private static final int WARP = 32;
+
+  /**
+   * The shape of the grid.
+   *
+   * @param depth the loads of the matrix that a thread has in flight
+   * @param groupsPerUnit sums are split until each compute unit has about so many groups
+   */
+  record Configuration(int groupThreads, int depth, int groupsPerUnit) {}
+
+  /** The groups of one direction: each takes one block of outputs and one split of their sums. */
+  private record Plan(long blocks, long splits, long splitLength, int laneBits) {
+    static final Plan NONE = new Plan(1, 0, 0, 0);
+  }
+
+  static Optional<Variant<MatVec, ?>> of(MatVec operation, DeviceTraits device) {
+    View a = operation.a();
+    int width =
+        operation.sumsColumns() ? Alignment.allOrOne(a, operation.x()) : Alignment.allOrOne(a);
+    return Optional.of(
+        new MatVecKernel(
+            a.precision(),
+            width,
+            operation.sumsRows(),
+            operation.sumsColumns(),
+            a.structure().isPacked()));
+  }
+
+  @Override
+  public List<Configuration> configurations(DeviceTraits device) {
+    return Streaming.groupSizes(device)
+        .boxed()
+        .<Configuration>mapMulti(
+            (threads, sink) -> {
+              for (int depth : new int[] {8, 4, 2}) {
+                for (int groupsPerUnit : new int[] {8, 4, 16, 32}) {
+                  sink.accept(new Configuration(threads, depth, groupsPerUnit));
+                }
+              }
+            })
+        .filter(configuration -> source(configuration).fits(device))
+        .toList();
+  }
+
+  @Override
+  public Source source(Configuration configuration) {
+    int sharedBytes = configuration.groupThreads * width * precision.arithmetic().bytes();
+    return new Source(
+        List.of("matvec.cl"),
+        configuration.groupThreads,
+        sharedBytes,
+        3,
+        List.of(this, configuration));
+  }
+
+  @Override
+  public void launch(MatVec operation, Configuration configuration, Launcher launcher) {
+    Plan rows = straight ? plan(operation.a(), false, configuration, launcher.device()) : Plan.NONE;
+    Plan columns = turned ? plan(operation.a(), true, configuration, launcher.device()) : Plan.NONE;
+    long groups = rows.blocks * rows.splits + columns.blocks * columns.splits;
+    long parts = rows.splits + columns.splits;
+    if (parts == 1 && !operation.inPlace()) {
+      arguments(launcher.integer(SUM_AND_FINISH), operation, rows, columns, null).launch(groups);
+      return;
+    }
+    long length = operation.y().rows();
+    try (Memory partials =
+        launcher.executor().workspace(parts * length * precision.arithmetic().bytes())) {
+      arguments(launcher.integer(SUM_IN_PARTS), operation, rows, columns, partials).launch(groups);
+      arguments(launcher.integer(FOLD), operation, rows, columns, partials)
+          .launch(Math.ceilDiv(length, Math.min(WARP, configuration.groupThreads)));
+    }
+  }
+
+  private Plan plan(
+      View a, boolean alongColumns, Configuration configuration, DeviceTraits device) {
+    Structure structure = a.structure();
+    long band = structure.below() + structure.above() + 1;
+    int threads = configuration.groupThreads;
+    int laneBits =
+        Alignment.bitsFor(
+            Math.min(
+                Math.ceilDiv(Math.min(a.rows(), alongColumns ? band : a.rows()), width),
+                Math.min(WARP, threads)));
+    int down = width << laneBits;
+    int across = threads >> laneBits;
+    int outputs = alongColumns ? across : down;
+    long blocks = Math.ceilDiv(alongColumns ? a.columns() : a.rows(), outputs);
+    long terms = Math.min(alongColumns ? a.rows() : a.columns(), band + outputs + width);
+    long round = (long) (alongColumns ? down : across) * configuration.depth;
+    long wanted = (long) configuration.groupsPerUnit * device.computeUnits();
+    long splits = Math.clamp(wanted / blocks, 1, Math.ceilDiv(terms, 2 * round));
+    long splitLength = Math.ceilDiv(terms, splits * round) * round;
+    return new Plan(blocks, Math.ceilDiv(terms, splitLength), splitLength, laneBits);
+  }
+
+  private Launcher arguments(
+      Launcher launcher, MatVec operation, Plan rows, Plan columns, @Nullable Memory partials) {
+    launcher.size(operation.a().rows()).size(operation.a().columns());
+    for (Plan plan : List.of(rows, columns)) {
+      launcher.size(plan.blocks).size(plan.splits).size(plan.splitLength).integer(plan.laneBits);
+    }
+    return operands(launcher, operation, partials);
+  }
+
+  /** Adds the parameters that all matrix-vector kernels end with. */
+  static Launcher operands(Launcher launcher, MatVec operation, @Nullable Memory partials) {
+    Precision precision = operation.a().precision();
+    return launcher
+        .number(operation.alpha(), precision)
+        .view(operation.a())
+        .structure(operation.a())
+        .view(operation.x())
+        .number(operation.beta(), precision)
+        .view(operation.y())
+        .pointer(partials);
+  }
+}

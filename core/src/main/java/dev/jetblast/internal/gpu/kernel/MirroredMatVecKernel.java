@@ -1,0 +1,68 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.MatVec;
+import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Structure;
+import dev.jetblast.internal.operation.View;
+import java.util.List;
+import java.util.Optional;
+
+/** The family of {@code mirrored_matvec.cl}, for symmetric matrices too large for the cache. */
+record MirroredMatVecKernel(Precision precision, int width)
+    implements Variant<MatVec, MirroredMatVecKernel.Configuration> {
+  private static final int LANES = 32;
+
+  /** Below this, reading the matrix twice is as fast, and fills the device better. */
+  private static final int SMALLEST_SIDE = 512;
+
+  /** The shape of a group. */
+  record Configuration(int groupThreads) {}
+
+  static Optional<Variant<MatVec, ?>> of(MatVec operation, DeviceTraits device) {
+    View a = operation.a();
+    Structure structure = a.structure();
+    boolean suits =
+        structure.isMirrored()
+            && (structure.isInFullStorage() || structure.isPacked())
+            && a.rows() >= SMALLEST_SIDE;
+    return suits
+        ? Optional.of(new MirroredMatVecKernel(a.precision(), Alignment.allOrOne(a)))
+        : Optional.empty();
+  }
+
+  @Override
+  public List<Configuration> configurations(DeviceTraits device) {
+    return Streaming.groupSizes(device)
+        .filter(threads -> threads >= LANES)
+        .mapToObj(Configuration::new)
+        .filter(configuration -> source(configuration).fits(device))
+        .toList();
+  }
+
+  @Override
+  public Source source(Configuration configuration) {
+    int numbers = width * (configuration.groupThreads + LANES * (LANES + 1));
+    return new Source(
+        List.of("mirrored_matvec.cl"),
+        configuration.groupThreads,
+        numbers * precision.arithmetic().bytes(),
+        2,
+        List.of(this, configuration));
+  }
+
+  @Override
+  public void launch(MatVec operation, Configuration configuration, Launcher launcher) {
+    long size = operation.a().rows();
+    long blocks = Math.ceilDiv(size, LANES * width);
+    try (Memory partials =
+        launcher.executor().workspace(blocks * size * precision.arithmetic().bytes())) {
+      for (int folding = 0; folding < 2; folding++) {
+        launcher.integer(folding).size(size).size(blocks);
+        MatVecKernel.operands(launcher, operation, partials)
+            .launch(folding == 0 ? blocks * (blocks + 1) / 2 : Math.ceilDiv(size, LANES));
+      }
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Reduce;
+import dev.jetblast.internal.operation.Scalar;
+import java.util.List;
+import java.util.Optional;
+
+/** The family of {@code reduce.cl}. */
+record ReduceKernel(Precision precision, Reduce.Kind kind, int width, boolean doubleSums)
+    implements Variant<Reduce, Streaming> {
+
+  private static final int PARTIAL_BYTES = 32;
+
+  /** Groups for each compute unit: few enough that all run at once, and none is left for later. */
+  private static final int RESIDENT_GROUPS = 4;
+
+  static Optional<Variant<Reduce, ?>> of(Reduce operation, DeviceTraits device) {
+    return Optional.of(
+        new ReduceKernel(
+            operation.x().precision(),
+            operation.kind(),
+            Alignment.allOrOne(operation.x(), operation.y()),
+            operation.doubleSums()));
+  }
+
+  @Override
+  public List<Streaming> configurations(DeviceTraits device) {
+    return Streaming.list(device, this, width > 1 ? 4 : 8, width > 1 ? 8 : 4, 2);
+  }
+
+  @Override
+  public Source source(Streaming configuration) {
+    int threads = configuration.groupThreads();
+    return new Source(
+        List.of("vectors.h", "reduce.cl"),
+        threads,
+        threads * PARTIAL_BYTES,
+        RESIDENT_GROUPS,
+        List.of(this, configuration));
+  }
+
+  @Override
+  public void launch(Reduce operation, Streaming configuration, Launcher launcher) {
+    long length = operation.x().rows();
+    int share = configuration.groupThreads() * configuration.depth() * width;
+    int groups =
+        Math.clamp(
+            Math.ceilDiv(length, share), 1, RESIDENT_GROUPS * launcher.device().computeUnits());
+    try (Memory partials = launcher.executor().workspace((long) groups * PARTIAL_BYTES)) {
+      for (int folding = 0; folding < (groups > 1 ? 2 : 1); folding++) {
+        launcher
+            .integer(folding)
+            .integer(groups)
+            .size(length)
+            .view(operation.x())
+            .view(operation.y())
+            .pointer(partials)
+            .number(Scalar.of(operation.start(), 0), precision.real())
+            .pointer(operation.result().memory())
+            .size(operation.result().offset())
+            .integer(operation.result().precision().bytes())
+            .launch(folding == 0 ? groups : 1);
+      }
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.VectorSolve;
+import dev.jetblast.internal.operation.View;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The family of {@code vector_solve.cl}. */
+record VectorSolveKernel(Precision precision)
+    implements Variant<VectorSolve, VectorSolveKernel.Configuration> {
+  private static final int WARP = 32;
+
+  /** Room for the counter that groups draw their blocks from. */
+  private static final int HEADER_BYTES = 32;
+
+  /**
+   * The shape of the work.
+   *
+   * @param block the rows that are solved together
+   * @param chained whether groups wait for each other, which is safe on NVIDIA from Volta on
+   */
+  record Configuration(int groupThreads, int block, boolean chained) {}
+
+  static Optional<Variant<VectorSolve, ?>> of(VectorSolve operation, DeviceTraits device) {
+    return Optional.of(new VectorSolveKernel(operation.a().precision()));
+  }
+
+  @Override
+  public List<Configuration> configurations(DeviceTraits device) {
+    Stream<Configuration> chained =
+        Stream.of(256, 128)
+            .filter(_ -> device.computeCapability() >= 70)
+            .map(threads -> new Configuration(threads, WARP, true));
+    Stream<Configuration> alone =
+        Streaming.groupSizes(device)
+            .mapToObj(
+                threads ->
+                    new Configuration(threads, Math.min(threads, threads > 64 ? WARP : 8), false));
+    return Stream.concat(chained, alone)
+        .filter(configuration -> source(configuration).fits(device))
+        .toList();
+  }
+
+  @Override
+  public Source source(Configuration configuration) {
+    int numbers = configuration.block * (configuration.block + 2) + configuration.groupThreads + 1;
+    return new Source(
+        List.of("division.h", "vector_solve.cl"),
+        configuration.groupThreads,
+        numbers * precision.arithmetic().bytes(),
+        1,
+        List.of(this, configuration));
+  }
+
+  @Override
+  public void launch(VectorSolve operation, Configuration configuration, Launcher launcher) {
+    View a = operation.a();
+    try (Memory scratch =
+        launcher.executor().workspace(HEADER_BYTES + a.rows() * precision.arithmetic().bytes())) {
+      if (configuration.chained) {
+        launcher.executor().fillWithZeros(scratch);
+      }
+      launcher
+          .size(a.rows())
+          .integer(a.structure().isLower() ? 0 : 1)
+          .view(a)
+          .structure(a)
+          .view(operation.x())
+          .pointer(scratch)
+          .launch(configuration.chained ? Math.ceilDiv(a.rows(), configuration.block) : 1);
+    }
+  }
+}

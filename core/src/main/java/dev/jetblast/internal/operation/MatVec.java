@@ -1,0 +1,22 @@
+package dev.jetblast.internal.operation;
+
+/**
+ * {@code y = alpha a x + beta y}, or the same with the transpose of {@code a}. The columns of
+ * {@code a} are runs in memory, and it may have any structure.
+ *
+ * @param transposed never set for a symmetric or Hermitian matrix
+ * @param inPlace whether {@code y} is {@code x}
+ */
+public record MatVec(
+    Scalar alpha, View a, boolean transposed, View x, Scalar beta, View y, boolean inPlace)
+    implements Operation {
+  /** Whether stored elements are summed along their rows. */
+  public boolean sumsRows() {
+    return !transposed;
+  }
+
+  /** Whether stored elements are summed along their columns. */
+  public boolean sumsColumns() {
+    return transposed || a.structure().isMirrored();
+  }
+}

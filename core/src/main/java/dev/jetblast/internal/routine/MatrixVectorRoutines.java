@@ -1,0 +1,93 @@
+package dev.jetblast.internal.routine;
+
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.MatVec;
+import dev.jetblast.internal.operation.RankUpdate;
+import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.VectorSolve;
+import dev.jetblast.internal.operation.View;
+
+/** Level 2. Storage and structure belong to the view, so each routine here serves several names. */
+public final class MatrixVectorRoutines {
+  private MatrixVectorRoutines() {}
+
+  /** {@code y = alpha a x + beta y}. */
+  public static void multiply(
+      Executor executor, String routine, Scalar alpha, View a, View x, Scalar beta, View y) {
+    Check check = Check.writing(executor, routine, "y", y).product("a", a, "x", x, y);
+    check.stepping("x", x).stepping("y", y).input("a", a).input("x", x);
+    Scalar factor = check.scalar("alpha", alpha);
+    Scalar kept = check.scalar("beta", beta);
+    // Unlike GEMM, the reference leaves y as it is when the matrix has no columns.
+    if (a.isEmpty()) {
+      return;
+    }
+    if (factor.isZero()) {
+      VectorRoutines.scal(executor, kept, y);
+    } else {
+      executor.run(byColumns(factor, a, x, kept, y, false));
+    }
+  }
+
+  public static void trmv(Executor executor, View a, View x) {
+    checkTriangular(executor, "trmv", a, x);
+    if (!a.isEmpty()) {
+      executor.run(byColumns(Scalar.ONE, a, x, Scalar.ZERO, x, true));
+    }
+  }
+
+  public static void trsv(Executor executor, View a, View x) {
+    checkTriangular(executor, "trsv", a, x);
+    if (!a.isEmpty()) {
+      executor.run(new VectorSolve(a, x));
+    }
+  }
+
+  private static void checkTriangular(Executor executor, String routine, View a, View x) {
+    Check.writing(executor, routine, "x", x)
+        .product("a", a, "x", x, x)
+        .stepping("x", x)
+        .input("a", a);
+  }
+
+  private static MatVec byColumns(
+      Scalar alpha, View a, View x, Scalar beta, View y, boolean inPlace) {
+    if (a.hasColumnRuns()) {
+      return new MatVec(alpha, a, false, x, beta, y, inPlace);
+    }
+    if (a.structure().isMirrored()) {
+      return new MatVec(
+          alpha,
+          Products.isHermitian(a) ? a.adjoint() : a.transposed(),
+          false,
+          x,
+          beta,
+          y,
+          inPlace);
+    }
+    return new MatVec(alpha, a.transposed(), true, x, beta, y, inPlace);
+  }
+
+  /**
+   * {@code a += alpha x transpose(y)}; conjugation is up to the views.
+   *
+   * @param twoSided whether the mirror image of that term is added too
+   */
+  public static void update(
+      Executor executor, String routine, Scalar alpha, View x, View y, boolean twoSided, View a) {
+    Check check =
+        Check.writing(executor, routine, "a", a)
+            .product("x", x, "the transpose of y", y.transposed(), a);
+    check.stepping("x", x).stepping("y", y).input("x", x).input("y", y);
+    Scalar factor = check.scalar("alpha", alpha);
+    if (!a.structure().isInFullStorage() && !a.structure().isPacked()) {
+      throw check.refusal("a is in band storage, which has no room for the update");
+    }
+    if (!a.isEmpty() && !factor.isZero()) {
+      executor.run(
+          a.hasColumnRuns()
+              ? new RankUpdate(factor, x, y, twoSided, a)
+              : new RankUpdate(factor, /* x= */ y, /* y= */ x, twoSided, a.transposed()));
+    }
+  }
+}

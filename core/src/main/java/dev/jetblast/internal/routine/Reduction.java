@@ -1,0 +1,110 @@
+package dev.jetblast.internal.routine;
+
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Reduce;
+import dev.jetblast.internal.operation.Reduce.Kind;
+import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.View;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * A checked reduction, whose result can go to the device or be waited for.
+ *
+ * @param resultType the type that the result is computed in
+ */
+public record Reduction(
+    Executor executor,
+    String routine,
+    Kind kind,
+    View x,
+    View y,
+    boolean doubleSums,
+    double start,
+    Precision resultType) {
+
+  /** A reduction of one vector. */
+  public static Reduction of(Executor executor, String routine, Kind kind, View x) {
+    Check.usable(executor, routine, "x", x);
+    Precision resultType = kind.findsIndex() ? Precision.F64 : x.precision().arithmetic().real();
+    return new Reduction(executor, routine, kind, x, x, false, 0, resultType);
+  }
+
+  /** The sum of products; conjugation is up to the views. */
+  public static Reduction dot(Executor executor, String routine, View x, View y) {
+    Check.usable(executor, routine, "x", x);
+    Check.usable(executor, routine, "y", y);
+    if (x.precision() != y.precision() || x.rows() != y.rows()) {
+      throw new IllegalArgumentException(
+          routine
+              + ": x has "
+              + x.rows()
+              + " elements of "
+              + x.precision()
+              + ", but y has "
+              + y.rows()
+              + " of "
+              + y.precision());
+    }
+    return new Reduction(executor, routine, Kind.DOT, x, y, false, 0, x.precision().arithmetic());
+  }
+
+  /** Refuses complex vectors, for which the caller has to choose between two products. */
+  public Reduction realOnly() {
+    if (x.precision().isComplex()) {
+      throw new IllegalArgumentException(
+          routine + ": x is " + x.precision() + "; use dotu or dotc");
+    }
+    return this;
+  }
+
+  /** Multiplies and sums F32 vectors in double, starting from a given value. */
+  public Reduction inDouble(double first, Precision type) {
+    if (!executor.hasDoubles()) {
+      throw new IllegalArgumentException(routine + ": this device has no double precision");
+    }
+    return new Reduction(executor, routine, kind, x, y, true, first, type);
+  }
+
+  /** Queues the reduction. The result is written after all of the vectors are read. */
+  public void into(View result) {
+    Check check = Check.writing(executor, routine, "result", result);
+    if (result.rows() != 1) {
+      throw check.refusal("result has " + result.rows() + " elements, not 1; take a slice of it");
+    }
+    boolean asStored = x.precision().isNarrow() && result.precision() == x.precision();
+    if (result.precision() != resultType && !asStored) {
+      throw check.refusal(
+          "result is "
+              + result.precision()
+              + ", but that of "
+              + x.precision()
+              + " vectors is "
+              + resultType);
+    }
+    executor.run(new Reduce(kind, x, y, doubleSums, start, result));
+  }
+
+  /** Waits for the value. */
+  public Scalar value() {
+    MemorySegment stored = fetch(new long[2]);
+    return Scalar.of(
+        resultType.load(stored, 0), resultType.isComplex() ? resultType.load(stored, 1) : 0);
+  }
+
+  /** Waits for the index. */
+  public long index() {
+    long[] index = new long[1];
+    fetch(index);
+    return index[0];
+  }
+
+  private MemorySegment fetch(long[] room) {
+    MemorySegment target = MemorySegment.ofArray(room).asSlice(0, resultType.bytes());
+    try (Workspace result = new Workspace(executor, resultType, 1, 1)) {
+      into(result.view());
+      executor.read(result.view().memory(), 0, target);
+    }
+    return target;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.jetblast.internal.routine;
+
+import static dev.jetblast.internal.operation.TriangleBlock.LARGEST_SIDE;
+
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.TriangleBlock;
+import dev.jetblast.internal.operation.View;
+
+/**
+ * {@code trmm} and {@code trsm}. The triangle is halved until it is small, so that nearly all of
+ * the work is GEMM. No block is inverted, which keeps the error that of plain substitution.
+ */
+public final class Triangles {
+  private Triangles() {}
+
+  /** Replaces b by alpha times its product with a, or with the inverse of a, on either side. */
+  public static void apply(
+      Executor executor, boolean solve, boolean onLeft, Scalar alpha, View a, View b) {
+    Check check = Check.writing(executor, solve ? "trsm" : "trmm", "b", b).inFullStorage("a", a);
+    check
+        .product(onLeft ? "a" : "b", onLeft ? a : b, onLeft ? "b" : "a", onLeft ? b : a, b)
+        .input("a", a);
+    Scalar factor = check.scalar("alpha", alpha);
+    View triangle = onLeft ? a : a.transposed();
+    View columns = onLeft ? b : b.transposed();
+    if (b.isEmpty() || factor.isZero()) {
+      Copies.copy(executor, Scalar.ZERO, b, b);
+    } else if (b.precision().isNarrow()) {
+      inSinglePrecision(executor, solve, factor, triangle, columns);
+    } else {
+      halve(executor, solve, factor, triangle, columns);
+    }
+  }
+
+  /** The steps hand sums to each other through b, which 16 bits would round. */
+  private static void inSinglePrecision(
+      Executor executor, boolean solve, Scalar alpha, View a, View b) {
+    try (Workspace wideA = new Workspace(executor, Precision.F32, a.rows(), a.rows());
+        Workspace wideB = new Workspace(executor, Precision.F32, b.rows(), b.columns())) {
+      Copies.copy(executor, Scalar.ONE, a, wideA.view());
+      Copies.copy(executor, Scalar.ONE, b, wideB.view());
+      halve(executor, solve, alpha, wideA.view().with(a.structure()), wideB.view());
+      Copies.copy(executor, Scalar.ONE, wideB.view(), b);
+    }
+  }
+
+  private static void halve(Executor executor, boolean solve, Scalar alpha, View a, View b) {
+    long size = a.rows();
+    if (size <= LARGEST_SIDE) {
+      executor.run(new TriangleBlock(solve, alpha, a, b));
+      return;
+    }
+    long half = Math.ceilDiv(size, 2L * LARGEST_SIDE) * LARGEST_SIDE;
+    // The leading rows depend only on themselves; the trailing ones depend on them too.
+    boolean lower = a.structure().isLower();
+    long leadingStart = lower ? 0 : half;
+    long trailingStart = lower ? half : 0;
+    long leadingSize = lower ? half : size - half;
+    long trailingSize = size - leadingSize;
+    View leading = b.block(leadingStart, 0, leadingSize, b.columns());
+    View trailing = b.block(trailingStart, 0, trailingSize, b.columns());
+    View coupling = a.block(trailingStart, leadingStart, trailingSize, leadingSize);
+    if (solve) {
+      halve(executor, true, alpha, a.diagonalBlock(leadingStart, leadingSize), leading);
+      Products.multiply(executor, Scalar.MINUS_ONE, coupling, leading, alpha, trailing);
+      halve(executor, true, Scalar.ONE, a.diagonalBlock(trailingStart, trailingSize), trailing);
+    } else {
+      halve(executor, false, alpha, a.diagonalBlock(trailingStart, trailingSize), trailing);
+      Products.multiply(executor, alpha, coupling, leading, Scalar.ONE, trailing);
+      halve(executor, false, alpha, a.diagonalBlock(leadingStart, leadingSize), leading);
+    }
+  }
+}

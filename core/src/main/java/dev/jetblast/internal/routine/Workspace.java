@@ -1,0 +1,31 @@
+package dev.jetblast.internal.routine;
+
+import dev.jetblast.internal.operation.Batch;
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.View;
+
+/** Column-major matrices without gaps, for the length of one call. Their contents are undefined. */
+record Workspace(View view) implements AutoCloseable {
+  Workspace(Executor executor, Precision precision, long rows, long columns) {
+    this(allocate(executor, precision, rows, columns, 1));
+  }
+
+  Workspace(Executor executor, Precision precision, long rows, long columns, long count) {
+    this(
+        allocate(executor, precision, rows, columns, count)
+            .with(new Batch.Strided(count, rows * columns)));
+  }
+
+  private static View allocate(
+      Executor executor, Precision precision, long rows, long columns, long count) {
+    long length = Math.multiplyExact(Math.multiplyExact(rows, columns), count);
+    return View.compact(
+        executor.workspace(Extents.bytes(precision, length)), precision, rows, columns);
+  }
+
+  @Override
+  public void close() {
+    view.memory().close();
+  }
+}

@@ -1,0 +1,45 @@
+// Instructions of NVIDIA GPUs from Ampere on. Both CUDA and NVIDIA's OpenCL take inline PTX.
+
+#if COMPUTE_CAPABILITY >= 80
+
+// Starts a copy to shared memory that passes through no register. `bytes` is 4, 8 or 16; only the
+// first `valid` are read, and the rest become zeros.
+INLINE void start_copy(SHARED void* to, GLOBAL const void* from, int bytes, int valid) {
+  const bits32 target = SHARED_ADDRESS(to);
+  const int64 source = (int64)from;
+  if (bytes == 16) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(target), "l"(source), "r"(valid) : "memory");
+  } else if (bytes == 8) {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"(target), "l"(source), "r"(valid) : "memory");
+  } else {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4, %2;" ::"r"(target), "l"(source), "r"(valid) : "memory");
+  }
+}
+
+// Closes a set of copies, so that it can be waited for.
+INLINE void commit_copies(void) { asm volatile("cp.async.commit_group;" ::: "memory"); }
+
+// Waits until at most so many of this thread's sets are unfinished.
+#define AWAIT_COPIES(unfinished) asm volatile("cp.async.wait_group %0;" ::"n"(unfinished) : "memory")
+
+#if IS_DOUBLE
+
+// A warp adds an 8 x 4 block of a times a 4 x 16 block of b to an 8 x 16 block of sums, rounding as
+// four fused multiply-adds in order would. Lane 4 * g + t brings a(g, t), b(t, g) and b(t, g + 8),
+// and holds rows 2 * t and 2 * t + 1 of columns g and g + 8. This is the transpose of PTX's own
+// picture, so that a lane's two sums are adjacent in a column-major result.
+INLINE void multiply_blocks(double* left_sums, double* right_sums, double a, double left_b, double right_b) {
+#if COMPUTE_CAPABILITY >= 90
+  asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+      : "+d"(left_sums[0]), "+d"(left_sums[1]), "+d"(right_sums[0]), "+d"(right_sums[1])
+      : "d"(left_b), "d"(right_b), "d"(a));
+#else
+  asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%4}, {%6}, {%0, %1};"
+      "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%2, %3}, {%5}, {%6}, {%2, %3};"
+      : "+d"(left_sums[0]), "+d"(left_sums[1]), "+d"(right_sums[0]), "+d"(right_sums[1])
+      : "d"(left_b), "d"(right_b), "d"(a));
+#endif
+}
+
+#endif
+#endif

@@ -1,0 +1,174 @@
+// Reduces a vector in two launches: many groups each leave a partial result, then one group folds
+// those. The order depends only on the length and the grid, so the result is reproducible.
+
+#define DOT 0
+#define NORM 1
+#define ABSOLUTE_SUM 2
+#define SUM 3
+#define LARGEST_ABSOLUTE 4
+#define SMALLEST_ABSOLUTE 5
+#define LARGEST 6
+#define SMALLEST 7
+
+#define FINDS_INDEX (KIND >= LARGEST_ABSOLUTE)
+
+#if DOUBLE_SUMS
+typedef double total;
+#else
+typedef real total;
+#endif
+
+// A norm keeps the squares of large, middling and small elements apart, each scaled by a power of
+// two so that 2^40 of them can neither overflow nor lose bits (Blue's algorithm).
+#if IS_DOUBLE
+#define LARGE 0x1p480
+#define SHRINK 0x1p-544
+#define SMALL 0x1p-500
+#define GROW 0x1p600
+#else
+#define LARGE 0x1p40f
+#define SHRINK 0x1p-88f
+#define SMALL 0x1p-50f
+#define GROW 0x1p90f
+#endif
+
+// A sum's real and imaginary parts; a norm's middling, large and small squares; or the best key so
+// far and its index.
+typedef struct {
+  total first, second, third;
+  int64 index;
+} Partial;
+
+INLINE Partial nothing(void) {
+  const Partial partial = {FINDS_INDEX ? (total)AS_FLOAT(0xff800000) : 0, 0, 0, 0};
+  return partial;
+}
+
+INLINE real key_of(number x) {
+  const real size = IS_COMPLEX ? fabs(real_of(x)) + fabs(imaginary_of(x)) : fabs(real_of(x));
+  return KIND == LARGEST ? real_of(x) : KIND == SMALLEST ? -real_of(x) : KIND == SMALLEST_ABSOLUTE ? -size : size;
+}
+
+INLINE Partial add_square(Partial partial, real value) {
+  const real size = fabs(value);
+  if (size > LARGE) {
+    partial.second = fma((total)(size * SHRINK), (total)(size * SHRINK), partial.second);
+  } else if (size < SMALL) {
+    partial.third = fma((total)(size * GROW), (total)(size * GROW), partial.third);
+  } else {
+    partial.first = fma((total)size, (total)size, partial.first);
+  }
+  return partial;
+}
+
+// A thread takes its elements in rising order, so the first of equals stays.
+INLINE Partial take(Partial partial, number x, number y, int64 index) {
+  if (KIND == DOT) {
+    partial.first = fma((total)real_of(x), (total)real_of(y), partial.first);
+    if (IS_COMPLEX) {
+      partial.first = fma((total)-imaginary_of(x), (total)imaginary_of(y), partial.first);
+      partial.second = fma((total)real_of(x), (total)imaginary_of(y), partial.second);
+      partial.second = fma((total)imaginary_of(x), (total)real_of(y), partial.second);
+    }
+  } else if (KIND == NORM) {
+    partial = add_square(partial, real_of(x));
+    if (IS_COMPLEX) partial = add_square(partial, imaginary_of(x));
+  } else if (KIND == ABSOLUTE_SUM) {
+    partial.first += key_of(x);
+  } else if (KIND == SUM) {
+    partial.first += IS_COMPLEX ? real_of(x) + imaginary_of(x) : real_of(x);
+  } else if (key_of(x) > partial.first) {
+    partial.first = key_of(x);
+    partial.index = index;
+  }
+  return partial;
+}
+
+INLINE Partial merge(Partial one, Partial other) {
+  if (FINDS_INDEX) {
+    return other.first > one.first || (other.first == one.first && other.index < one.index) ? other : one;
+  }
+  one.first += other.first;
+  one.second += other.second;
+  one.third += other.third;
+  return one;
+}
+
+INLINE total norm_of(Partial squares) {
+  if (squares.second > 0) return sqrt(squares.second + squares.first * SHRINK * SHRINK) * (1 / SHRINK);
+  if (squares.first == 0) return sqrt(squares.third) * (1 / GROW);
+  return sqrt(squares.first + squares.third * (1 / GROW) * (1 / GROW));
+}
+
+KERNEL run(GRID, int folding, int groups, int64 length, VIEW(const storage, x), VIEW(const storage, y),
+           GLOBAL Partial* partials, real start, GLOBAL char* result, int64 result_offset, int result_bytes) {
+  DECLARE_SHARED(memory);
+  SHARED Partial* const tree = (SHARED Partial*)memory;
+  GLOBAL const storage* const xs = x + x_offset;
+  GLOBAL const storage* const ys = y + y_offset;
+
+  Partial partial = nothing();
+  if (folding) {
+    for (int group = THREAD; group < groups; group += THREADS) partial = merge(partial, partials[group]);
+  } else {
+#define TAKE_PACK(x_pack, y_pack, element, valid)                                        \
+  UNROLLED for (int part = 0; part < WIDTH; part++) {                                    \
+    if (part < valid) {                                                                  \
+      partial = take(partial, conjugate_if(x_conjugate, widen(x_pack.at[part])),         \
+                     conjugate_if(y_conjugate, widen(y_pack.at[part])), element + part); \
+    }                                                                                    \
+  }
+    const int step = THREADS * WIDTH;
+    int64 first = GROUP * DEPTH * step + THREAD * WIDTH;
+    for (; first + (DEPTH - 1) * step + WIDTH <= length; first += (int64)groups * DEPTH * step) {
+      Pack x_packs[DEPTH];
+      Pack y_packs[DEPTH];
+      UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
+        const int64 element = first + turn * step;
+        x_packs[turn] = load_global(xs + element * (WIDTH == 1 ? x_row_stride : 1), WIDTH);
+        y_packs[turn] = KIND == DOT ? load_global(ys + element * (WIDTH == 1 ? y_row_stride : 1), WIDTH) : zero_pack();
+      }
+      UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
+        TAKE_PACK(x_packs[turn], y_packs[turn], first + turn * step, WIDTH)
+      }
+    }
+    for (; first < length; first += step) {
+      const Pack x_pack = fetch(xs, x_row_stride, first, length);
+      const Pack y_pack = KIND == DOT ? fetch(ys, y_row_stride, first, length) : zero_pack();
+      TAKE_PACK(x_pack, y_pack, first, length - first)
+    }
+  }
+
+  tree[THREAD] = partial;
+  for (int distance = THREADS / 2; distance > 0; distance /= 2) {
+    SYNCHRONIZE();
+    if (THREAD < distance) tree[THREAD] = merge(tree[THREAD], tree[THREAD + distance]);
+  }
+  if (THREAD != 0) return;
+  partial = tree[0];
+  if (!folding && groups > 1) {
+    partials[GROUP] = partial;
+  } else if (FINDS_INDEX) {
+    // The reference starts from the first element, and nothing compares greater than a NaN.
+    const real first_key = length > 0 ? key_of(widen(*xs)) : 0;
+    ((GLOBAL int64*)result)[result_offset] = length == 0 ? -1 : first_key != first_key ? 0 : partial.index;
+  } else {
+    const total value = KIND == NORM ? norm_of(partial) : partial.first + start;
+#if IS_COMPLEX
+    if (KIND == DOT) {
+      ((GLOBAL number*)result)[result_offset] = make_number(value, partial.second);
+      return;
+    }
+#elif STORAGE_BYTES == 2
+    if (result_bytes == 2) {
+      ((GLOBAL storage*)result)[result_offset] = narrow(value);
+      return;
+    }
+#endif
+    if (result_bytes == sizeof(total)) {
+      ((GLOBAL total*)result)[result_offset] = value;
+    } else {
+      ((GLOBAL real*)result)[result_offset] = (real)value;
+    }
+  }
+}

@@ -1,0 +1,92 @@
+// b = alpha * a * b, or the solution of a * x = alpha * b, for a triangle of at most SIDE rows. A
+// thread keeps CHUNK rows of one column of b in registers. An upper triangle is taken from its far
+// corner, which makes it a lower one. Zeros outside the triangle are never multiplied, so an
+// infinity in b reaches only the rows that depend on it.
+
+#define SIDE 64
+#define CHUNK 8
+#define COLUMNS (THREADS / (SIDE / CHUNK))
+#define INDEX(index) (upper ? size - 1 - (index) : (index))
+#define FETCH_ELEMENT(row, column) \
+  ((row) < size && (column) <= (row) ? element_of(a + a_offset, structure, INDEX(row), INDEX(column)) : ONE)
+
+#if STAGED
+#define ELEMENT(row, column) staged[(column) * SIDE + (row)]
+#else
+#define ELEMENT(row, column) FETCH_ELEMENT(row, column)
+#endif
+
+KERNEL run(GRID, int size, int64 columns, int upper, number alpha, VIEW(const storage, a), STRUCTURE(a), VIEW(storage, b)) {
+  DECLARE_SHARED(memory);
+  SHARED number* const known = (SHARED number*)memory;
+  SHARED number* const staged = known + SIDE * COLUMNS;
+  const Structure structure = STRUCTURE_OF(a);
+  const bool unit = a_kind == UNIT_DIAGONAL;
+  const int lane = THREAD % COLUMNS;
+  const int first = THREAD / COLUMNS * CHUNK;
+  const int64 column = GROUP * COLUMNS + lane;
+  GLOBAL storage* const own = b + (b_offset + LESSER(column, columns - 1) * b_column_stride);
+
+  number values[CHUNK];
+  UNROLLED for (int row = 0; row < CHUNK; row++) {
+    values[row] = column < columns && first + row < size ? own[INDEX(first + row) * b_row_stride] : ZERO;
+  }
+#if STAGED
+#define TURNS (SIDE * SIDE / THREADS)
+  // Loaded apart from their use, so that all loads are in flight together.
+  number elements[TURNS];
+  UNROLLED_ON_GPU for (int turn = 0; turn < TURNS; turn++) {
+    const int row = (turn * THREADS + THREAD) % SIDE;
+    const int across = (turn * THREADS + THREAD) / SIDE;
+    elements[turn] = ONE;
+    if (row < size && across + unit <= row) elements[turn] = a[a_offset + INDEX(row) * a_row_stride + INDEX(across) * a_column_stride];
+  }
+  UNROLLED_ON_GPU for (int turn = 0; turn < TURNS; turn++) {
+    staged[turn * THREADS + THREAD] = conjugate_if(a_conjugate, elements[turn]);
+  }
+#endif
+  UNROLLED for (int row = 0; row < CHUNK; row++) {
+    values[row] = scale(alpha, values[row]);
+    if (!SOLVE) known[(first + row) * COLUMNS + lane] = values[row];
+  }
+  SYNCHRONIZE();
+
+#if SOLVE
+  Divisor divisors[CHUNK];
+  UNROLLED for (int row = 0; row < CHUNK; row++) divisors[row] = divisor_of(ELEMENT(first + row, first + row));
+#else
+  UNROLLED for (int row = CHUNK - 1; row >= 0; row--) {
+    if (!unit) values[row] = multiply_add(ELEMENT(first + row, first + row), values[row], ZERO);
+    UNROLLED for (int earlier = 0; earlier < row; earlier++) {
+      values[row] = multiply_add(ELEMENT(first + row, first + earlier), values[earlier], values[row]);
+    }
+  }
+#endif
+
+  for (int chunk = 0; chunk < size; chunk += CHUNK) {
+#if SOLVE
+    if (first == chunk) {
+      UNROLLED for (int row = 0; row < CHUNK; row++) {
+        if (!unit) values[row] = divide(values[row], divisors[row]);
+        known[(first + row) * COLUMNS + lane] = negate(values[row]);
+        UNROLLED for (int later = row + 1; later < CHUNK; later++) {
+          values[later] = multiply_add(ELEMENT(first + later, first + row), negate(values[row]), values[later]);
+        }
+      }
+    }
+    SYNCHRONIZE();
+#endif
+    if (first > chunk) {
+      UNROLLED_ON_GPU for (int earlier = chunk; earlier < chunk + CHUNK; earlier++) {
+        const number value = known[earlier * COLUMNS + lane];
+        UNROLLED for (int row = 0; row < CHUNK; row++) {
+          values[row] = multiply_add(ELEMENT(first + row, earlier), value, values[row]);
+        }
+      }
+    }
+  }
+
+  UNROLLED for (int row = 0; row < CHUNK; row++) {
+    if (column < columns && first + row < size) own[INDEX(first + row) * b_row_stride] = values[row];
+  }
+}

@@ -1,0 +1,88 @@
+package dev.jetblast;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .importUrl(Blas.class.getProtectionDomain().getCodeSource().getLocation());
+
+  @Test
+  void importsPointDown() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("api")
+        .definedBy("dev.jetblast")
+        .layer("routines")
+        .definedBy("..internal.routine..")
+        .layer("operations")
+        .definedBy("..internal.operation..")
+        .layer("cpu")
+        .definedBy("..internal.cpu..")
+        .layer("gpu")
+        .definedBy("..internal.gpu")
+        .layer("kernels")
+        .definedBy("..internal.gpu.kernel..")
+        .layer("driver")
+        .definedBy("..internal.driver..")
+        .whereLayer("routines")
+        .mayOnlyAccessLayers("operations")
+        .whereLayer("operations")
+        .mayNotAccessAnyLayer()
+        .whereLayer("cpu")
+        .mayOnlyAccessLayers("operations")
+        .whereLayer("gpu")
+        .mayOnlyAccessLayers("operations", "kernels", "driver")
+        .whereLayer("kernels")
+        .mayOnlyAccessLayers("operations", "driver")
+        .whereLayer("driver")
+        .mayNotAccessAnyLayer()
+        // Drivers throw the one exception that callers catch.
+        .ignoreDependency(DescribedPredicate.alwaysTrue(), equivalentTo(DriverException.class))
+        .check(CLASSES);
+  }
+
+  @Test
+  void onlyTheGuardedTwinsNameTheVectorApi() {
+    noClasses()
+        .that()
+        .haveNameNotMatching(".*\\.cpu\\.(Float|Double)\\w+")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("jdk.incubator..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void theApiShowsNoInternalType() {
+    var signatures =
+        CLASSES.stream()
+            .filter(
+                type ->
+                    type.getPackageName().equals("dev.jetblast")
+                        && Modifier.isPublic(type.reflect().getModifiers()))
+            .flatMap(
+                type ->
+                    Stream.of(
+                        type.reflect().getMethods(),
+                        type.reflect().getConstructors(),
+                        type.reflect().getFields()))
+            .flatMap(Arrays::stream)
+            .map(Object::toString)
+            .toList();
+    assertThat(signatures)
+        .hasSizeGreaterThan(100)
+        .noneMatch(signature -> signature.contains(".internal."));
+  }
+}

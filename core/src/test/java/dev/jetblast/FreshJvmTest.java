@@ -1,0 +1,110 @@
+package dev.jetblast;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What only a JVM of its own shows. None of them has the Vector API. */
+class FreshJvmTest {
+  private static String run(String task, Map<String, String> environment)
+      throws IOException, InterruptedException {
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "--enable-native-access=ALL-UNNAMED",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Child.class.getName(),
+            task);
+    builder
+        .environment()
+        .keySet()
+        .removeIf(name -> name.startsWith("JETBLAST_") || name.startsWith("POCL_SIGFPE"));
+    builder.environment().putAll(environment);
+    Process child = builder.redirectErrorStream(true).start();
+    String output = new String(child.getInputStream().readAllBytes(), UTF_8);
+    child.waitFor();
+    return output;
+  }
+
+  @Test
+  void withoutTheVectorApiTheHostWarnsOnceAndIsRight() throws Exception {
+    assertThat(run("scalar", Map.of()))
+        .containsOnlyOnce("--add-modules jdk.incubator.vector")
+        .contains("largest error 0.0");
+  }
+
+  @Test
+  void loadingTheDriversLeavesIntegerDivisionIntact() throws Exception {
+    assertThat(run("divide", Map.of())).contains("ArithmeticException: / by zero");
+  }
+
+  @Test
+  void aNamedDeviceNeverFallsBack() throws Exception {
+    assertThat(run("best", Map.of("JETBLAST_DEVICE", "cpu"))).isEqualToIgnoringNewLines("cpu");
+    assertThat(run("best", Map.of("JETBLAST_DEVICE", "cuda:99")))
+        .contains("JETBLAST_DEVICE: there is no device cuda:99: ");
+    assertThat(run("best", Map.of("JETBLAST_DEVICE", "gpu"))).contains("'gpu' is not a device id");
+  }
+
+  @Test
+  void aBackEndWithoutDriversSaysSo(@TempDir Path empty) throws Exception {
+    assertThat(
+            run(
+                "best",
+                Map.of(
+                    "JETBLAST_DEVICE",
+                    "opencl:0",
+                    "OCL_ICD_VENDORS",
+                    empty.toString(),
+                    "OCL_ICD_FILENAMES",
+                    "")))
+        .containsAnyOf("found no working driver", "no OpenCL loader is installed");
+  }
+
+  static final class Child {
+    private Child() {}
+
+    public static void main(String[] arguments) {
+      switch (arguments[0]) {
+        case "best" -> System.out.println(Device.best().id());
+        case "divide" -> {
+          Device.all().forEach(device -> device.open().close());
+          System.out.println(5 / (arguments.length - 1));
+        }
+        default -> System.out.println("largest error " + scalarError());
+      }
+    }
+
+    private static double scalarError() {
+      int n = 45;
+      double[] values = new Random(1).ints(n * n, -3, 4).asDoubleStream().toArray();
+      try (Blas blas = Device.of("cpu").open()) {
+        var a = blas.upload(values).asRowMajor(n, n);
+        var c = blas.upload(values).asRowMajor(n, n);
+        blas.gemm(1, a, a, 0, c);
+        blas.gemv(-1, a, a.column(0), 1, c.column(0));
+        blas.axpy(1, a.row(0), c.row(1));
+        double[] wanted = new double[n * n];
+        for (int index = 0; index < n * n * n; index++) {
+          int row = index / n / n;
+          int column = index % n;
+          wanted[row * n + column] += column == 0 ? 0 : values[index / n] * values[index % (n * n)];
+        }
+        double[] actual = c.toDoubleArray();
+        Arrays.setAll(
+            actual,
+            index ->
+                Math.abs(actual[index] - wanted[index] - (index / n == 1 ? values[index - n] : 0)));
+        return Arrays.stream(actual).max().orElseThrow();
+      }
+    }
+  }
+}
