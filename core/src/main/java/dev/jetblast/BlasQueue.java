@@ -190,9 +190,10 @@ abstract class BlasQueue implements AutoCloseable {
    * @throws IllegalArgumentException if an offset is negative
    */
   public Offsets offsets(long... offsets) {
-    long[] copy = spareArrays.take(offsets.length);
-    System.arraycopy(offsets, 0, copy, 0, offsets.length);
-    return adopt(copy);
+    int[] words = spareArrays.take(offsets.length);
+    return OffsetTable.narrow(offsets, words)
+        ? adopt(words, false)
+        : adopt(OffsetTable.split(offsets), true);
   }
 
   /**
@@ -202,17 +203,15 @@ abstract class BlasQueue implements AutoCloseable {
    * @return the list
    */
   public Offsets offsets(int[] offsets) {
-    long[] widened = spareArrays.take(offsets.length);
-    for (int item = 0; item < offsets.length; item++) {
-      widened[item] = offsets[item];
-    }
-    return adopt(widened);
+    int[] words = spareArrays.take(offsets.length);
+    System.arraycopy(offsets, 0, words, 0, offsets.length);
+    return adopt(words, false);
   }
 
-  private Offsets adopt(long[] offsets) {
+  private Offsets adopt(int[] words, boolean wide) {
     // The host's kernels read the array itself, and another thread may still be running one.
-    Runnable recycle = executor instanceof GpuExecutor ? () -> spareArrays.give(offsets) : () -> {};
-    return new Offsets(resources, new OffsetTable(offsets, executor), recycle);
+    Runnable recycle = executor instanceof GpuExecutor ? () -> spareArrays.give(words) : () -> {};
+    return new Offsets(resources, new OffsetTable(words, wide, executor), recycle);
   }
 
   /**

@@ -8,7 +8,8 @@ import java.util.List;
  * of buffers and views, so that mixing types by accident does not compile.
  */
 // Only this class makes instances of the subclasses, and they have no static state to wait for.
-@SuppressWarnings("ClassInitializationDeadlock")
+// A constant has its class's name on purpose: F32 reads the same as an argument and as a type.
+@SuppressWarnings({"ClassInitializationDeadlock", "VariableNameSameAsType"})
 public abstract sealed class ElementType permits F16, BF16, F32, F64, C32, C64 {
   /** IEEE half precision. */
   public static final F16 F16 = new F16();

@@ -3,11 +3,10 @@ package dev.jetblast;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** What a queue has handed out and must release when it is closed. */
 final class Resources {
-  private final Map<Object, Runnable> releases = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Runnable> releases = new IdentityHashMap<>();
   private boolean open = true;
 
   void add(Object resource, Runnable release) {

@@ -11,21 +11,21 @@ final class SpareArrays {
   private static final int MOST_ARRAYS = 8;
   private static final int LONGEST_ARRAY = 1 << 20;
 
-  private final ArrayDeque<long[]> spares = new ArrayDeque<>();
+  private final ArrayDeque<int[]> spares = new ArrayDeque<>();
 
   /** An array with any contents. */
-  synchronized long[] take(int length) {
-    for (Iterator<long[]> newest = spares.descendingIterator(); newest.hasNext(); ) {
-      long[] spare = newest.next();
+  synchronized int[] take(int length) {
+    for (Iterator<int[]> newest = spares.descendingIterator(); newest.hasNext(); ) {
+      int[] spare = newest.next();
       if (spare.length == length) {
         newest.remove();
         return spare;
       }
     }
-    return new long[length];
+    return new int[length];
   }
 
-  synchronized void give(long[] array) {
+  synchronized void give(int[] array) {
     if (array.length <= LONGEST_ARRAY) {
       spares.add(array);
     }

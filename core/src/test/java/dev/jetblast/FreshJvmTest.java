@@ -85,7 +85,7 @@ class FreshJvmTest {
 
     private static double scalarError() {
       int n = 45;
-      double[] values = new Random(1).ints(n * n, -3, 4).asDoubleStream().toArray();
+      double[] values = new Random(1).ints((long) n * n, -3, 4).asDoubleStream().toArray();
       try (Blas blas = Device.of("cpu").open()) {
         var a = blas.upload(values).asRowMajor(n, n);
         var c = blas.upload(values).asRowMajor(n, n);

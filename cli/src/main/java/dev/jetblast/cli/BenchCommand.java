@@ -5,10 +5,12 @@ import dev.jetblast.cli.bench.Bench;
 import dev.jetblast.cli.bench.Case;
 import dev.jetblast.cli.bench.Report;
 import dev.jetblast.cli.bench.Suite;
+import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import me.tongfei.progressbar.ProgressBar;
@@ -86,7 +88,10 @@ final class BenchCommand implements Callable<Integer> {
         .setTaskName(suite.toString())
         .setInitialMax(cases)
         .setStyle(ProgressBarStyle.ASCII)
-        .setUpdateIntervalMillis(System.console() == null ? 10_000 : 500)
+        .setUpdateIntervalMillis(
+            Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent()
+                ? 500
+                : 10_000)
         .build();
   }
 }

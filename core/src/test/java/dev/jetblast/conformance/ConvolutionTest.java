@@ -230,10 +230,12 @@ class ConvolutionTest {
               .toArray();
       var images =
           blas.upload(ElementType.F32, pixels)
-              .asVector(0, side * side, 1)
-              .batch(count, side * side);
+              .asVector(0, (long) side * side, 1)
+              .batch(count, (long) side * side);
       var results =
-          blas.allocate(ElementType.F32, count * 10_000).asRowMajor(1, 10_000).batch(count, 10_000);
+          blas.allocate(ElementType.F32, count * 10_000L)
+              .asRowMajor(1, 10_000)
+              .batch(count, 10_000);
       blas.convgemm(
           convolution,
           images,

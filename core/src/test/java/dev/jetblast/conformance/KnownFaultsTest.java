@@ -43,10 +43,10 @@ class KnownFaultsTest {
     try (Blas blas = device.open()) {
       for (int n : new int[] {1151, 1152}) {
         Random random = new Random(n);
-        double[] a = random.ints(n * n, -8, 9).asDoubleStream().toArray();
-        double[] b = random.ints(n * n, -8, 9).asDoubleStream().toArray();
+        double[] a = random.ints((long) n * n, -8, 9).asDoubleStream().toArray();
+        double[] b = random.ints((long) n * n, -8, 9).asDoubleStream().toArray();
         double[] probe = random.ints(n, 1, 1000).asDoubleStream().toArray();
-        var c = blas.allocate(F32, n * n).asColumnMajor(n, n);
+        var c = blas.allocate(F32, (long) n * n).asColumnMajor(n, n);
         blas.gemm(
             1,
             blas.upload(F32, a).asColumnMajor(n, n),

@@ -45,6 +45,19 @@ class LargeInputsTest {
   }
 
   @OnEveryDevice
+  void offsetsPastTwoToThe32(Device device) {
+    try (Blas blas = open(device)) {
+      long far = (1L << 32) + 8;
+      var buffer = blas.allocate(F16, far + 4);
+      var items = buffer.asColumnMajor(2, 2).batch(blas.offsets(far, 16));
+      var ones = ones(blas, F16, 4).asColumnMajor(2, 2);
+      blas.gemm(1, ones, ones, 0, items);
+      assertAll(buffer.asVector(far, 4, 1).toFloatArray(), 2);
+      assertAll(buffer.asVector(0, 16, 1).toFloatArray(), 0);
+    }
+  }
+
+  @OnEveryDevice
   void aProductOfMoreThanTwoToThe31Terms(Device device) {
     try (Blas blas = open(device)) {
       var a = ones(blas, F32, 2048 * 2048).asColumnMajor(2048, 2048);
@@ -81,7 +94,7 @@ class LargeInputsTest {
       blas.trsv(band, x);
       assertAll(x.toFloatArray(), 1);
 
-      int side = 6000;
+      long side = 6000;
       var whole = blas.allocate(F32, side * side).asColumnMajor(side, side);
       blas.pad(1, ones(blas, F32, side * 5000).asColumnMajor(5000, side), whole);
       var c = blas.allocate(F32, side).asColumnMajor(side, 1);

@@ -8,13 +8,14 @@ import dev.jetblast.conformance.Half.Meaning;
 import dev.jetblast.conformance.Half.Storage;
 import dev.jetblast.conformance.Reference.Matrix;
 import dev.jetblast.conformance.Targets.Target;
+import java.util.List;
 
 class MatrixVectorTest {
   /** Around a pack, a block of the solver, a group's rows, and the point where sums are split. */
   private static final int[] SIZES = {0, 1, 2, 7, 8, 9, 31, 32, 33, 64, 65, 127, 128, 129, 264};
 
   private static Storage storage(int index) {
-    return Storage.values()[index / 3 % 3];
+    return List.of(Storage.values()).get(index / 3 % 3);
   }
 
   private static int size(Rig rig, int index) {

@@ -39,12 +39,15 @@ public final class Targets {
     return devices().stream().filter(device -> device.backend() != Backend.CPU).toList();
   }
 
+  /** Every type that the pattern in -Djetblast.types matches, on every device. */
   static Stream<Target> all() {
     return devices().stream()
         .flatMap(
             device ->
                 ElementType.all().stream()
                     .filter(device::supports)
+                    .filter(
+                        type -> type.toString().matches(System.getProperty("jetblast.types", ".*")))
                     .map(type -> new Target(device, type)));
   }
 }

@@ -59,7 +59,7 @@ final class DeviceCopy {
     };
   }
 
-  /** Jetblast leaves no context current, but direct calls of CUDA and cuBLAS need one. */
+  /** Direct calls of CUDA and cuBLAS need the context to be current. */
   static void makeContextCurrent(Site site) {
     MemorySegment context = Arena.ofAuto().allocate(JAVA_LONG);
     cuda().call("cuStreamGetCtx", site.blas.queueHandle(), context);

@@ -63,7 +63,7 @@ public final class NpyReader {
     String lengthBytes = text(8, major == 1 ? 2 : 4);
     long length = 0;
     for (int index = 0; index < lengthBytes.length(); index++) {
-      length |= (long) lengthBytes.charAt(index) << 8 * index;
+      length |= (long) lengthBytes.charAt(index) << (8 * index);
     }
     if (length > LONGEST_HEADER) {
       throw refusal("claims a header of " + length + " bytes; the limit is " + LONGEST_HEADER);

@@ -86,7 +86,7 @@ final class DoubleKernels implements Kernels {
     DoubleVector third = first;
     DoubleVector fourth = first;
     long index = 0;
-    for (long end = length - length % (4 * LANES); index < end; index += 4L * LANES) {
+    for (long end = length - length % (4L * LANES); index < end; index += 4L * LANES) {
       first = load(x, xStart + index).fma(load(y, yStart + index), first);
       second = load(x, xStart + index + LANES).fma(load(y, yStart + index + LANES), second);
       third = load(x, xStart + index + 2L * LANES).fma(load(y, yStart + index + 2L * LANES), third);

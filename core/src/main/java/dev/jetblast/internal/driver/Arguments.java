@@ -1,9 +1,9 @@
 package dev.jetblast.internal.driver;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -19,11 +19,24 @@ public final class Arguments {
   private static final int BLOB_ALIGNMENT = 64;
 
   private final MemorySegment values = Arena.ofAuto().allocate(CAPACITY, BLOB_ALIGNMENT);
-  private final MemorySegment description = Arena.ofAuto().allocate(JAVA_LONG, 6);
+  private final MemorySegment description = Arena.ofAuto().allocate(6 * Long.BYTES, Long.BYTES);
+  private final MemorySegment spareSlot = Arena.ofAuto().allocate(Long.BYTES, Long.BYTES);
   private final int[] starts = new int[MOST];
   private final int[] sizes = new int[MOST];
   private int count;
   private int used;
+
+  public Arguments() {
+    description.setAtIndex(JAVA_LONG_UNALIGNED, 0, LAUNCH_BUFFER_POINTER);
+    description.setAtIndex(JAVA_LONG_UNALIGNED, 1, values.address());
+    description.setAtIndex(JAVA_LONG_UNALIGNED, 2, LAUNCH_BUFFER_SIZE);
+    description.setAtIndex(JAVA_LONG_UNALIGNED, 3, description.address() + 5 * Long.BYTES);
+  }
+
+  /** Eight bytes for the launching thread's own use. */
+  public MemorySegment spareSlot() {
+    return spareSlot;
+  }
 
   public void clear() {
     count = 0;
@@ -32,11 +45,11 @@ public final class Arguments {
 
   /** Adds a 64-bit integer or a memory handle. */
   public void addLong(long value) {
-    values.set(JAVA_LONG, reserve(8, 8), value);
+    values.set(JAVA_LONG_UNALIGNED, reserve(8, 8), value);
   }
 
   public void addInt(int value) {
-    values.set(JAVA_INT, reserve(4, 4), value);
+    values.set(JAVA_INT_UNALIGNED, reserve(4, 4), value);
   }
 
   /** Adds a real number, or a complex one as a pair. */
@@ -47,9 +60,9 @@ public final class Arguments {
     for (int part = 0; part < (complex ? 2 : 1); part++) {
       double value = part == 0 ? real : imaginary;
       if (isDouble) {
-        values.set(JAVA_DOUBLE, at + part * 8L, value);
+        values.set(JAVA_DOUBLE_UNALIGNED, at + part * 8L, value);
       } else {
-        values.set(JAVA_FLOAT, at + part * 4L, (float) value);
+        values.set(JAVA_FLOAT_UNALIGNED, at + part * 4L, (float) value);
       }
     }
   }
@@ -61,7 +74,7 @@ public final class Arguments {
 
   /** Replaces the first argument, a 64-bit integer. */
   public void setFirst(long value) {
-    values.set(JAVA_LONG, 0, value);
+    values.set(JAVA_LONG_UNALIGNED, 0, value);
   }
 
   public int count() {
@@ -81,11 +94,7 @@ public final class Arguments {
    * once.
    */
   public long asLaunchOptions() {
-    description.setAtIndex(JAVA_LONG, 0, LAUNCH_BUFFER_POINTER);
-    description.setAtIndex(JAVA_LONG, 1, values.address());
-    description.setAtIndex(JAVA_LONG, 2, LAUNCH_BUFFER_SIZE);
-    description.setAtIndex(JAVA_LONG, 3, description.address() + 5 * Long.BYTES);
-    description.setAtIndex(JAVA_LONG, 5, used);
+    description.setAtIndex(JAVA_LONG_UNALIGNED, 5, used);
     return description.address();
   }
 

@@ -21,7 +21,7 @@ final class KernelLauncher implements Launcher {
   private final GpuExecutor executor;
   private final Compiled compiled;
   private final Arguments arguments;
-  private final List<GpuMemory> used = new ArrayList<>();
+  private final List<GpuMemory> used = new ArrayList<>(8);
   private boolean started;
 
   KernelLauncher(GpuExecutor executor, Compiled compiled, Arguments arguments) {
@@ -91,11 +91,12 @@ final class KernelLauncher implements Launcher {
   @Override
   public Launcher view(View view) {
     pointer(view.memory());
-    size(view.offset())
-        .size(view.rowStride())
-        .size(view.columnStride())
-        .size(view.batch().stride());
-    pointer(view.batch() instanceof Batch.Listed listed ? listed.table().memory() : null);
+    size(view.offset()).size(view.rowStride()).size(view.columnStride());
+    if (view.batch() instanceof Batch.Listed listed) {
+      size(listed.table().isWide() ? 1 : 0).pointer(listed.table().memory());
+    } else {
+      size(view.batch().stride()).pointer(null);
+    }
     return integer(view.conjugate() ? 1 : 0);
   }
 

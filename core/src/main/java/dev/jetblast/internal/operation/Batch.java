@@ -2,8 +2,6 @@ package dev.jetblast.internal.operation;
 
 /** Where the items of a view start, in elements from the view's own offset. */
 public sealed interface Batch {
-  Batch SINGLE = new Single();
-
   long count();
 
   long start(long item);

@@ -35,7 +35,7 @@ public record View(
         columnStride,
         false,
         Structure.DENSE,
-        Batch.SINGLE);
+        new Batch.Single());
   }
 
   /** A column-major matrix without gaps at the start of the memory. */
@@ -133,7 +133,7 @@ public record View(
         columnStride,
         conjugate,
         structure,
-        Batch.SINGLE);
+        new Batch.Single());
   }
 
   /** Where a stored element lies, in elements, before the batch's start is added. */

@@ -58,7 +58,7 @@ record Footprint(
   /** The start of the item at a place in ascending order. */
   long ascendingStart(long rank) {
     return batch instanceof Batch.Listed listed
-        ? start + listed.table().ascending((int) rank) * elementBytes
+        ? start + listed.table().inOrder((int) rank) * elementBytes
         : low() + rank * itemStep();
   }
 

@@ -85,6 +85,6 @@ public final class VectorRoutines {
   /** A batch without gaps as one long vector, which wide loads can cross whatever the item size. */
   private static View joined(View batch) {
     long length = batch.rows() * batch.count();
-    return batch.with(Batch.SINGLE).reshaped(batch.offset(), length, 1, 1, length);
+    return batch.with(new Batch.Single()).reshaped(batch.offset(), length, 1, 1, length);
   }
 }

@@ -20,9 +20,9 @@ class BookkeepingTest {
 
   private static void multiply(
       Blas blas, DeviceBuffer<F32> input, DeviceBuffer<F32> output, long count, int shape) {
-    long m = 1 + shape % 25;
-    long n = 1 + shape / 25 % 20;
-    long k = 1 + shape / 500;
+    long m = 1L + shape % 25;
+    long n = 1L + shape / 25 % 20;
+    long k = 1L + shape / 500;
     blas.gemm(
         1,
         input.asBatch(COLUMN_MAJOR, count, m, k),

@@ -41,11 +41,14 @@ class OverlapTest {
     return switch (random.nextInt(3)) {
       case 0 -> one;
       case 1 -> Extents.batch(one, new Batch.Strided(count, random.nextInt(-20, 21)));
-      default ->
-          Extents.batch(
-              one,
-              new Batch.Listed(new OffsetTable(random.longs(count, 0, 40).toArray(), executor)));
+      default -> Extents.batch(one, new Batch.Listed(table(random, count)));
     };
+  }
+
+  private OffsetTable table(Random random, int count) {
+    return random.nextBoolean()
+        ? new OffsetTable(random.ints(count, 0, 40).toArray(), false, executor)
+        : new OffsetTable(OffsetTable.split(random.longs(count, 0, 40).toArray()), true, executor);
   }
 
   private View structured(Random random) {

@@ -27,6 +27,8 @@ final class Cuda {
   final Function deviceTotalMem = library.function("cuDeviceTotalMem_v2", "i:pi");
   final Function primaryCtxRetain = library.function("cuDevicePrimaryCtxRetain", "i:pi");
   final Function primaryCtxRelease = library.function("cuDevicePrimaryCtxRelease_v2", "i:i");
+  final Function ctxGetCurrent = library.function("cuCtxGetCurrent", "i:p");
+  final Function ctxSetCurrent = library.function("cuCtxSetCurrent", "i:p");
   final Function ctxPushCurrent = library.function("cuCtxPushCurrent_v2", "i:p");
   final Function ctxPopCurrent = library.function("cuCtxPopCurrent_v2", "i:p");
   final Function ctxSynchronize = library.function("cuCtxSynchronize", "i:");

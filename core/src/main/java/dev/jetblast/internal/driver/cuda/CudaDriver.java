@@ -218,19 +218,34 @@ final class CudaDriver implements Driver {
       int threads,
       int dynamicSharedBytes,
       Arguments arguments) {
-    call(
+    long[] all = {
+      kernel.function(),
+      groups,
+      1,
+      1,
+      threads,
+      1,
+      1,
+      dynamicSharedBytes,
+      queue,
+      0,
+      arguments.asLaunchOptions()
+    };
+    // Small launches are bound by the host, so they avoid the push: like the CUDA runtime, they
+    // leave the primary context current on a thread that had none.
+    cuda.launchKernel.link();
+    cuda.ctxSetCurrent.link();
+    MemorySegment slot = arguments.spareSlot();
+    cuda.call(cuda.ctxGetCurrent, slot.address());
+    long current = slot.get(JAVA_LONG, 0);
+    if (current == 0) {
+      cuda.call(cuda.ctxSetCurrent, context);
+    }
+    cuda.check(
         cuda.launchKernel,
-        kernel.function(),
-        groups,
-        1,
-        1,
-        threads,
-        1,
-        1,
-        dynamicSharedBytes,
-        queue,
-        0,
-        arguments.asLaunchOptions());
+        current == 0 || current == context
+            ? cuda.launchKernel.call(all)
+            : status(cuda.launchKernel, all));
   }
 
   @Override

@@ -94,7 +94,8 @@ final class OpenCl {
               all[arguments.length] = slot;
               created[0] = function.call(all);
             });
-    check(function, (int) status);
+    // The status is the low half of the slot, and negative.
+    check(function, status << Integer.SIZE >> Integer.SIZE);
     return created[0];
   }
 

@@ -2,7 +2,6 @@ package dev.jetblast.internal.driver.opencl;
 
 import static dev.jetblast.internal.driver.NativeLibrary.output;
 import static dev.jetblast.internal.driver.opencl.OpenCl.call;
-import static dev.jetblast.internal.driver.opencl.OpenCl.create;
 import static dev.jetblast.internal.driver.opencl.OpenCl.number;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -30,18 +29,27 @@ final class OpenClDriver implements Driver {
   private static final int PROGRAM_BUILD_LOG = 0x1183;
   private static final int KERNEL_WORK_GROUP_SIZE = 0x11B0;
   private static final int EVENT_EXECUTION_STATUS = 0x11D3;
+  private static final int DEVICE_SINGLE_FP_CONFIG = 0x101B;
+  private static final int CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7;
+  private static final long LONGEST_FILL = 1L << 30;
   private static final long ZEROS = Arena.global().allocate(16, 16).address();
 
   private final OpenCl cl;
   private final long context;
   private final long device;
   private final DeviceTraits traits;
+  private final String options;
 
   OpenClDriver(OpenCl cl, long context, long device, DeviceTraits traits) {
     this.cl = cl;
     this.context = context;
     this.device = device;
     this.traits = traits;
+    boolean exact =
+        (number(cl.getDeviceInfo, device, DEVICE_SINGLE_FP_CONFIG) & CORRECTLY_ROUNDED_DIVIDE_SQRT)
+            != 0;
+    // Some compilers print their warnings to the process's own error stream.
+    options = "-w" + (exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
   }
 
   long context() {
@@ -55,7 +63,7 @@ final class OpenClDriver implements Driver {
 
   @Override
   public long allocate(long bytes) {
-    return create(cl.createBuffer, context, MEM_READ_WRITE, bytes, 0);
+    return OpenCl.create(cl.createBuffer, context, MEM_READ_WRITE, bytes, 0);
   }
 
   @Override
@@ -85,10 +93,11 @@ final class OpenClDriver implements Driver {
 
   @Override
   public Pinned pin(long queue, long bytes) {
-    long buffer = create(cl.createBuffer, context, MEM_READ_WRITE | MEM_ALLOC_HOST_PTR, bytes, 0);
+    long buffer =
+        OpenCl.create(cl.createBuffer, context, MEM_READ_WRITE | MEM_ALLOC_HOST_PTR, bytes, 0);
     try {
       long address =
-          create(cl.enqueueMapBuffer, queue, buffer, 1, MAP_READ_WRITE, 0, bytes, 0, 0, 0);
+          OpenCl.create(cl.enqueueMapBuffer, queue, buffer, 1, MAP_READ_WRITE, 0, bytes, 0, 0, 0);
       return new Pinned(buffer, MemorySegment.ofAddress(address).reinterpret(bytes));
     } catch (DriverException failure) {
       cl.releaseMemObject.call(buffer);
@@ -108,7 +117,7 @@ final class OpenClDriver implements Driver {
 
   @Override
   public long createQueue() {
-    return create(cl.createCommandQueue, context, device, 0);
+    return OpenCl.create(cl.createCommandQueue, context, device, 0);
   }
 
   @Override
@@ -157,35 +166,39 @@ final class OpenClDriver implements Driver {
 
   @Override
   public void fillWithZeros(long queue, long memory, long bytes) {
-    call(
-        cl.enqueueFillBuffer,
-        queue,
-        memory,
-        ZEROS,
-        Long.lowestOneBit(bytes | 16),
-        0,
-        bytes,
-        0,
-        0,
-        0);
+    // Drivers count the repeats of the pattern in 32 bits.
+    for (long done = 0; done < bytes; done += LONGEST_FILL) {
+      long part = Math.min(LONGEST_FILL, bytes - done);
+      call(
+          cl.enqueueFillBuffer,
+          queue,
+          memory,
+          ZEROS,
+          Long.lowestOneBit(part | 16),
+          done,
+          part,
+          0,
+          0,
+          0);
+    }
   }
 
   @Override
   public Kernel compile(String name, String source, int dynamicSharedBytes) {
     try (Arena arena = Arena.ofConfined()) {
       long sources = arena.allocateFrom(JAVA_LONG, arena.allocateFrom(source).address()).address();
-      long program = create(cl.createProgramWithSource, context, 1, sources, 0);
+      long program = OpenCl.create(cl.createProgramWithSource, context, 1, sources, 0);
       try {
         long devices = arena.allocateFrom(JAVA_LONG, device).address();
-        // Some compilers print their warnings to the process's own error stream.
         long status =
-            cl.buildProgram.call(program, 1, devices, arena.allocateFrom("-w").address(), 0, 0);
+            cl.buildProgram.call(program, 1, devices, arena.allocateFrom(options).address(), 0, 0);
         if (status != 0) {
           String log = OpenCl.text(cl.getProgramBuildInfo, program, device, PROGRAM_BUILD_LOG);
           throw new DriverException(
               cl.buildProgram.name(), ErrorNames.of((int) status), name + ":\n" + log);
         }
-        long kernel = create(cl.createKernel, program, arena.allocateFrom(ENTRY_POINT).address());
+        long kernel =
+            OpenCl.create(cl.createKernel, program, arena.allocateFrom(ENTRY_POINT).address());
         return new Kernel(
             program,
             kernel,

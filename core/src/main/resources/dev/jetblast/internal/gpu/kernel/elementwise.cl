@@ -21,26 +21,26 @@ typedef struct {
 
 INLINE Packs apply(Packs packs, Factors factors) {
   UNROLLED for (int index = 0; index < WIDTH; index++) {
-    const storage x_bits = packs.x.at[index];
+    const storage x_bits = AT(packs.x, index);
     const number x = conjugate_if(factors.x_conjugate, widen(x_bits));
-    const number y = widen(packs.y.at[index]);
+    const number y = widen(AT(packs.y, index));
 #if FORMULA == COPY && IS_COMPLEX
-    packs.y.at[index] = x;
+    SET(packs.y, index, x);
 #elif FORMULA == COPY
-    packs.y.at[index] = x_bits;
+    SET(packs.y, index, x_bits);
 #elif FORMULA == AXPY
-    packs.y.at[index] = narrow(multiply_add(factors.alpha, x, y));
+    SET(packs.y, index, narrow(multiply_add(factors.alpha, x, y)));
 #elif FORMULA == SCALE
-    packs.y.at[index] = narrow(is_zero(factors.alpha) ? ZERO : scale(factors.alpha, y));
+    SET(packs.y, index, narrow(is_zero(factors.alpha) ? ZERO : scale(factors.alpha, y)));
 #elif FORMULA == SWAP
-    packs.x.at[index] = packs.y.at[index];
-    packs.y.at[index] = x_bits;
+    SET(packs.x, index, AT(packs.y, index));
+    SET(packs.y, index, x_bits);
 #elif FORMULA == ROTATE
-    packs.x.at[index] = narrow(add(scale(factors.alpha, x), scale(factors.beta, y)));
-    packs.y.at[index] = narrow(add(scale(factors.gamma, x), scale(factors.delta, y)));
+    SET(packs.x, index, narrow(add(scale(factors.alpha, x), scale(factors.beta, y))));
+    SET(packs.y, index, narrow(add(scale(factors.gamma, x), scale(factors.delta, y))));
 #elif FORMULA == PRODUCT
-    const number product = multiply_add(x, conjugate_if(factors.z_conjugate, widen(packs.z.at[index])), ZERO);
-    packs.y.at[index] = narrow(blend(factors.alpha, product, factors.beta, y));
+    const number product = multiply_add(x, conjugate_if(factors.z_conjugate, widen(AT(packs.z, index))), ZERO);
+    SET(packs.y, index, narrow(blend(factors.alpha, product, factors.beta, y)));
 #endif
   }
   return packs;

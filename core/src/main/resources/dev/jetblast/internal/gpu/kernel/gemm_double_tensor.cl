@@ -118,7 +118,7 @@ KERNEL run(GEMM_PARAMETERS) {
       UNROLLED for (int row = 0; row < WARP_ROWS / 4; row += WIDTH) {
         Pack pack = packs[row / WIDTH];
         UNROLLED for (int part = 0; part < WIDTH; part++) {
-          pack.at[part] = blend(item_alpha, sums[column][row + part], item_beta, pack.at[part]);
+          SET(pack, part, blend(item_alpha, sums[column][row + part], item_beta, AT(pack, part)));
         }
         store_global(line + ROW_OF(row), WIDTH, pack);
       }

@@ -98,7 +98,7 @@
       const Pack pack = load_shared(staged + own_item * X##_ITEM_PITCH + slot, X##_READ_WIDTH);  \
       UNROLLED for (int part = 0; part < X##_READ_WIDTH; part++) {                               \
         fragment[step + (X##_ALONG_DEPTH ? part : 0)][index + (X##_ALONG_DEPTH ? 0 : part)] =    \
-            conjugate_if(X##_CONJUGATE, widen(pack.at[part]));                                   \
+            conjugate_if(X##_CONJUGATE, widen(AT(pack, part)));                                   \
       }                                                                                          \
     }                                                                                            \
   }
@@ -148,9 +148,9 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
   if (THREAD < items) {
     const int64 item = first_item + THREAD;
     Entry entry;
-    entry.a_start = A_SPACING == LISTED ? a_starts[item] : 0;
-    entry.b_start = B_SPACING == LISTED ? b_starts[item] : 0;
-    entry.c_start = C_SPACING == LISTED ? c_starts[item] : 0;
+    entry.a_start = A_SPACING == LISTED ? LISTED_START(a, item) : 0;
+    entry.b_start = B_SPACING == LISTED ? LISTED_START(b, item) : 0;
+    entry.c_start = C_SPACING == LISTED ? LISTED_START(c, item) : 0;
     entry.alpha = SCALAR_OF(alpha, item);
     entry.beta = SCALAR_OF(beta, item);
     entries[THREAD] = entry;
@@ -235,7 +235,7 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
       SHARED const number* const from = staged_c + (element + (bits32)element / M * (C_PITCH - M));
       Pack pack = c_packs[turn];
       UNROLLED for (int part = 0; part < C_WIDTH; part++) {
-        pack.at[part] = narrow(blend(item_alpha, from[part], item_beta, widen(pack.at[part])));
+        SET(pack, part, narrow(blend(item_alpha, from[part], item_beta, widen(AT(pack, part)))));
       }
       GLOBAL storage* const to = ADDRESS(C, c, element, 0);
       if (IS_WHOLE(C, element)) {

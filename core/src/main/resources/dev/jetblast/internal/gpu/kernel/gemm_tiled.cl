@@ -49,7 +49,7 @@
     SHARED number* const to = staged + (DEPTH_AT(X, turn) * PITCH(X) + SIDE_AT(X, turn)); \
     if (HAS_PACK(X, turn)) {                                                              \
       UNROLLED for (int part = 0; part < WIDTH; part++) {                                 \
-        to[part * (X##_ALONG_DEPTH ? PITCH(X) : 1)] = conjugate_if(conjugate, widen(packs[turn].at[part])); \
+        to[part * (X##_ALONG_DEPTH ? PITCH(X) : 1)] = conjugate_if(conjugate, widen(AT(packs[turn], part))); \
       }                                                                                   \
     }                                                                                     \
   }
@@ -141,7 +141,7 @@ KERNEL run(GEMM_PARAMETERS) {
       UNROLLED for (int row = 0; row < TILE_ROWS; row += C_WIDTH) {
         Pack pack = packs[row / C_WIDTH];
         UNROLLED for (int part = 0; part < C_WIDTH; part++) {
-          pack.at[part] = narrow(blend(item_alpha, sums[column][row + part], item_beta, widen(pack.at[part])));
+          SET(pack, part, narrow(blend(item_alpha, sums[column][row + part], item_beta, widen(AT(pack, part)))));
         }
         store_global(line + SIDE_INDEX(A, THREADS_DOWN, down, row), C_WIDTH, pack);
       }

@@ -50,8 +50,8 @@ INLINE void accumulate(number* sums, const bool turned, Inputs inputs, int64 own
       }
       UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
         UNROLLED for (int part = 0; part < WIDTH; part++) {
-          const number x = conjugate_if(inputs.x_conjugate, widen(x_packs[turn].at[turned ? part : 0]));
-          sums[part] = multiply_add(conjugate_if(conjugate, widen(a_packs[turn].at[part])), x, sums[part]);
+          const number x = conjugate_if(inputs.x_conjugate, widen(AT(x_packs[turn], turned ? part : 0)));
+          sums[part] = multiply_add(conjugate_if(conjugate, widen(AT(a_packs[turn], part))), x, sums[part]);
         }
       }
       index += DEPTH * step;

@@ -22,9 +22,9 @@
     UNROLLED for (int turn = 0; turn < DEPTH; turn++) {                                            \
       const int64 column = first_column + (first_turn + turn) * LINES + line;                      \
       GLOBAL const storage* const from = a + (a_offset + position_of(structure, row, column));     \
-      if (!edge) packs[turn] = load_global(from, WIDTH);                                           \
+      packs[turn] = edge ? zero_pack() : load_global(from, WIDTH);                                 \
       UNROLLED for (int part = 0; part < WIDTH; part++) {                                          \
-        if (edge && IS_USED(edge, row + part, column)) packs[turn].at[part] = from[part];          \
+        if (edge && IS_USED(edge, row + part, column)) SET(packs[turn], part, from[part]);          \
       }                                                                                            \
       factors[turn] = X(column);                                                                   \
     }                                                                                              \
@@ -34,7 +34,7 @@
       number column_sum = ZERO;                                                                    \
       UNROLLED for (int part = 0; part < WIDTH; part++) {                                          \
         if (IS_USED(edge, row + part, column)) {                                                   \
-          number element = conjugate_if(a_conjugate, widen(packs[turn].at[part]));                 \
+          number element = conjugate_if(a_conjugate, widen(AT(packs[turn], part)));                 \
           const bool diagonal = edge && row + part == column;                                      \
           if (diagonal && hermitian) element = make_number(real_of(element), 0);                   \
           row_sums[part] = multiply_add(element, factors[turn], row_sums[part]);                   \

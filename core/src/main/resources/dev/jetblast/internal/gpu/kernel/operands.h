@@ -6,10 +6,14 @@
 
 #define VIEW(type, name)                                                                    \
   GLOBAL type *name, int64 name##_offset, int64 name##_row_stride,                          \
-      int64 name##_column_stride, int64 name##_item_stride, GLOBAL const int64 *name##_starts, \
+      int64 name##_column_stride, int64 name##_item_stride, GLOBAL const bits32 *name##_starts, \
       int name##_conjugate
+// A listed batch has no stride; in its place comes whether an offset is two words.
+#define LISTED_START(name, item)                                                                    \
+  (name##_item_stride ? name##_starts[2 * (item)] | (int64)name##_starts[2 * (item) + 1] << 32 \
+                      : (int64)name##_starts[item])
 #define ITEM(name, item) \
-  (name + (name##_offset + (name##_starts ? name##_starts[item] : (item) * name##_item_stride)))
+  (name + (name##_offset + (name##_starts ? LISTED_START(name, item) : (item) * name##_item_stride)))
 
 #define SCALAR(name)                                                                     \
   number name, GLOBAL const storage *name##_values, int64 name##_offset, int64 name##_stride, \
@@ -48,14 +52,35 @@ typedef union {
   uint4 sixteen_bytes;
   uint2 eight_bytes;
   bits32 four_bytes;
+#if STORAGE_BYTES == 2
+  bits32 pairs[4];
+#else
   storage at[PACK_WIDTH];
+#endif
 } Pack;
+
+// NVIDIA's OpenCL compiler would move a pack to memory if it were accessed in 16-bit parts.
+#if STORAGE_BYTES == 2
+#define AT(pack, index) ((storage)((pack).pairs[(index) / 2] >> (index) % 2 * 16))
+#define SET(pack, index, value)                                                            \
+  (pack).pairs[(index) / 2] = ((pack).pairs[(index) / 2] & 0xffff0000u >> (index) % 2 * 16) | \
+                              (bits32)(value) << (index) % 2 * 16
+#else
+#define AT(pack, index) (pack).at[index]
+#define SET(pack, index, value) (pack).at[index] = (value)
+#endif
+
+INLINE Pack zero_pack(void) {
+  Pack pack;
+  pack.sixteen_bytes.x = pack.sixteen_bytes.y = pack.sixteen_bytes.z = pack.sixteen_bytes.w = 0;
+  return pack;
+}
 
 #define DEFINE_PACK_ACCESS(SPACE, space)                                 \
   INLINE Pack load_##space(SPACE const storage* from, int width) {       \
-    Pack pack;                                                           \
+    Pack pack = zero_pack();                                             \
     if (width == 1) {                                                    \
-      pack.at[0] = *from;                                                \
+      SET(pack, 0, *from);                                                \
     } else if (width * STORAGE_BYTES == 16) {                            \
       pack.sixteen_bytes = *(SPACE const uint4*)from;                    \
     } else if (width * STORAGE_BYTES == 8) {                             \
@@ -67,7 +92,7 @@ typedef union {
   }                                                                      \
   INLINE void store_##space(SPACE storage* to, int width, Pack pack) {   \
     if (width == 1) {                                                    \
-      *to = pack.at[0];                                                  \
+      *to = AT(pack, 0);                                                  \
     } else if (width * STORAGE_BYTES == 16) {                            \
       *(SPACE uint4*)to = pack.sixteen_bytes;                            \
     } else if (width * STORAGE_BYTES == 8) {                             \
@@ -80,23 +105,17 @@ typedef union {
 DEFINE_PACK_ACCESS(GLOBAL, global)
 DEFINE_PACK_ACCESS(SHARED, shared)
 
-INLINE Pack zero_pack(void) {
-  Pack pack;
-  pack.sixteen_bytes.x = pack.sixteen_bytes.y = pack.sixteen_bytes.z = pack.sixteen_bytes.w = 0;
-  return pack;
-}
-
 // For the end of an operand, where only the first `valid` elements exist; the rest read as zero.
 INLINE Pack load_part(GLOBAL const storage* from, int valid) {
   Pack pack = zero_pack();
   UNROLLED for (int index = 0; index < PACK_WIDTH; index++) {
-    if (index < valid) pack.at[index] = from[index];
+    if (index < valid) SET(pack, index, from[index]);
   }
   return pack;
 }
 
 INLINE void store_part(GLOBAL storage* to, int valid, Pack pack) {
   UNROLLED for (int index = 0; index < PACK_WIDTH; index++) {
-    if (index < valid) to[index] = pack.at[index];
+    if (index < valid) to[index] = AT(pack, index);
   }
 }

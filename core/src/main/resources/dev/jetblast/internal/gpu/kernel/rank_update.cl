@@ -42,10 +42,10 @@ KERNEL run(GRID, int64 rows, int64 columns, int64 blocks_down, int lane_bits, nu
     GLOBAL storage* const to = matrix + position_of(structure, row, column);
     UNROLLED for (int part = 0; part < WIDTH; part++) {
       if (interior || (row + part < rows && column < columns && is_stored(structure, row + part, column))) {
-        number sum = multiply_add(xs[part], factors[turn], widen(interior ? packs[turn].at[part] : to[part]));
+        number sum = multiply_add(xs[part], factors[turn], widen(interior ? AT(packs[turn], part) : to[part]));
         if (TWO_SIDED) sum = multiply_add(mirrored_ys[part], mirrored_factors[turn], sum);
         if (interior) {
-          packs[turn].at[part] = narrow(sum);
+          SET(packs[turn], part, narrow(sum));
         } else {
           to[part] = narrow(hermitian && row + part == column ? make_number(real_of(sum), 0) : sum);
         }

@@ -114,8 +114,8 @@ KERNEL run(GRID, int folding, int groups, int64 length, VIEW(const storage, x), 
 #define TAKE_PACK(x_pack, y_pack, element, valid)                                        \
   UNROLLED for (int part = 0; part < WIDTH; part++) {                                    \
     if (part < valid) {                                                                  \
-      partial = take(partial, conjugate_if(x_conjugate, widen(x_pack.at[part])),         \
-                     conjugate_if(y_conjugate, widen(y_pack.at[part])), element + part); \
+      partial = take(partial, conjugate_if(x_conjugate, widen(AT(x_pack, part))),         \
+                     conjugate_if(y_conjugate, widen(AT(y_pack, part))), element + part); \
     }                                                                                    \
   }
     const int step = THREADS * WIDTH;
