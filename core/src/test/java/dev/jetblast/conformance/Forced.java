@@ -9,14 +9,35 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Sends every product to one GEMM family, which must then take it.
- *
- * @param rank which of the legal configurations to use, counted round from the first
+ * Sends every product to one GEMM family, which must then take it, unless the device has too little
+ * local memory for any of its configurations.
  */
-record Forced(String family, int rank, DeviceTraits device) implements Selection {
+final class Forced implements Selection {
+  private final String family;
+  private final int rank;
+  private final DeviceTraits device;
+  private boolean askingFamily;
+  private boolean impossible;
+
+  private Forced(String family, int rank, DeviceTraits device) {
+    this.family = family;
+    this.rank = rank;
+    this.device = device;
+  }
+
+  /** The rank tells which of the legal configurations to use, counted round from the first. */
+  static void on(Rig rig, String family, int rank) {
+    if (rig.blas.device().backend() != Backend.CPU) {
+      var gpu = Internals.gpu(rig.blas);
+      gpu.select(new Forced(family, rank, gpu.context().driver().traits()));
+      rig.note("forced", family, "configuration", rank);
+    }
+  }
+
   @Override
   public boolean allows(String other) {
-    return other.equals(family) || !other.startsWith("gemm-");
+    askingFamily = other.equals(family);
+    return askingFamily || impossible || !other.startsWith("gemm-");
   }
 
   @Override
@@ -26,18 +47,13 @@ record Forced(String family, int rank, DeviceTraits device) implements Selection
 
   @Override
   public <C extends Record> Optional<C> configuration(Variant<?, C> variant) {
-    if (rank == 0) {
+    if (!askingFamily) {
       return Optional.empty();
     }
     List<C> legal = variant.configurations(device);
-    return Optional.of(legal.get(rank % legal.size()));
-  }
-
-  static void on(Rig rig, String family, int rank) {
-    if (rig.blas.device().backend() != Backend.CPU) {
-      var gpu = Internals.gpu(rig.blas);
-      gpu.select(new Forced(family, rank, gpu.context().driver().traits()));
-      rig.note("forced", family, "configuration", rank);
-    }
+    impossible = legal.isEmpty() && device.sharedBytes() < 100 << 10;
+    return rank == 0 || legal.isEmpty()
+        ? Optional.empty()
+        : Optional.of(legal.get(rank % legal.size()));
   }
 }

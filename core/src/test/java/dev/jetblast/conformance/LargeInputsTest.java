@@ -99,7 +99,7 @@ class LargeInputsTest {
       blas.pad(1, ones(blas, F32, side * 5000).asColumnMajor(5000, side), whole);
       var c = blas.allocate(F32, side).asColumnMajor(side, 1);
       blas.symm(1, whole.symmetric(UPPER), ones(blas, F32, side).asColumnMajor(side, 1), 0, c);
-      assertAll(c.block(0, 0, 5000, 1).toFloatArray(), side);
+      assertAll(c.block(0, 0, 5000, 1).toFloatArray(), 6000);
       assertAll(c.block(5000, 0, 1000, 1).toFloatArray(), 5000);
     }
   }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A queue of a CUDA or OpenCL context. */
 public final class GpuExecutor implements Executor {
@@ -27,6 +28,9 @@ public final class GpuExecutor implements Executor {
   private final Staging staging;
   private final Arguments arguments = new Arguments();
   private volatile Selection selection = Selection.AUTOMATIC;
+
+  /** Stays claimed, so that a run of small calls need not lock the context's cache. */
+  private KernelCache.@Nullable Entry lastUsed;
 
   /** Written under both locks. */
   private boolean open = true;
@@ -90,10 +94,18 @@ public final class GpuExecutor implements Executor {
   private <O extends Operation, C extends Record> boolean tryVariant(
       Variant<O, C> variant, O operation) {
     C forced = selection.configuration(variant).orElse(null);
-    long bytes = selection.alwaysSpecialises() ? 0 : variant.specialisedBytes(operation);
-    try (KernelCache.Entry entry = context.kernels.claim(variant, forced, bytes)) {
-      Optional<Compiled> compiled =
-          entry == null ? Optional.empty() : entry.kernel(variant, forced);
+    KernelCache.Entry entry = lastUsed;
+    if (entry != null && entry.serves(variant, forced)) {
+      lastUsed = null;
+    } else {
+      long bytes = selection.alwaysSpecialises() ? 0 : variant.specialisedBytes(operation);
+      entry = context.kernels.claim(variant, forced, bytes);
+      if (entry == null) {
+        return false;
+      }
+    }
+    try {
+      Optional<Compiled> compiled = entry.kernel(variant, forced);
       if (compiled.isPresent()) {
         @SuppressWarnings("unchecked") // The cache got it from an equal variant.
         C configuration = (C) compiled.get().configuration();
@@ -101,7 +113,16 @@ public final class GpuExecutor implements Executor {
             operation, configuration, new KernelLauncher(this, compiled.get(), arguments));
       }
       return compiled.isPresent();
+    } finally {
+      keep(entry);
     }
+  }
+
+  private void keep(KernelCache.@Nullable Entry entry) {
+    if (lastUsed != null) {
+      lastUsed.close();
+    }
+    lastUsed = entry;
   }
 
   @Override
@@ -234,6 +255,7 @@ public final class GpuExecutor implements Executor {
           driver.finish(queue);
         } finally {
           inContext(() -> open = false);
+          keep(null);
           pool.empty();
           staging.close();
           driver.releaseQueue(queue, adopted);

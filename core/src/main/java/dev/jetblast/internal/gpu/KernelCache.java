@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,16 @@ final class KernelCache {
     private final ReentrantLock compiling = new ReentrantLock();
     private volatile boolean settled;
     private @Nullable Compiled compiled;
+    private final Key key;
     private int claims;
+
+    private Entry(Key key) {
+      this.key = key;
+    }
+
+    boolean serves(Variant<?, ?> variant, @Nullable Record forced) {
+      return key.variant.equals(variant) && Objects.equals(key.forced, forced);
+    }
 
     /** Compiles at first use. Empty if the device can run no configuration of the variant. */
     <C extends Record> Optional<Compiled> kernel(Variant<?, C> variant, @Nullable C forced) {
@@ -81,19 +91,13 @@ final class KernelCache {
           return null;
         }
         evicted = removeIdle(CAPACITY - 1);
-        entry = new Entry();
+        entry = new Entry(key);
         entries.put(key, entry);
       }
       entry.claims++;
     }
     unload(evicted);
     return entry;
-  }
-
-  int size() {
-    synchronized (entries) {
-      return entries.size();
-    }
   }
 
   void clear() {

@@ -27,7 +27,7 @@ record SmallGemmSearch(SmallGemm shape, DeviceTraits device) {
     }
     if (shape.precision() == Precision.F64
         && device.hasFastDoubleTensorCores()
-        && Math.min(shape.m(), shape.n()) > 8) {
+        && Math.min(shape.m(), shape.n()) > 16) {
       for (int tileRows = 2; tileRows <= 8; tileRows += 2) {
         for (int tileColumns = 2; tileColumns <= 8; tileColumns += 2) {
           addGroups(legal, tileRows, tileColumns, true);
@@ -136,7 +136,10 @@ record SmallGemmSearch(SmallGemm shape, DeviceTraits device) {
     // Groups start at a limited rate, and many sums leave registers for few threads.
     double tooSmall = Math.max(0, 1 - configuration.items() * itemBytes / 3072.0);
     double crowded = configuration.tileRows() * configuration.tileColumns() > 32 ? 0.1 : 0;
-    double ties = configuration.groupThreads() / 12800.0 + configuration.tileColumns() / 4000.0;
+    double ties =
+        configuration.tensor()
+            ? configuration.tileColumns() / 50.0 - configuration.groupThreads() / 12800.0
+            : configuration.tileColumns() / 4000.0 + configuration.groupThreads() / 12800.0;
     return 1
         + 0.3 * work
         + 0.06 * loadImbalance
