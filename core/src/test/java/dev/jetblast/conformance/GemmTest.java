@@ -6,10 +6,8 @@ import static dev.jetblast.conformance.Arrangement.inputBatch;
 import static dev.jetblast.conformance.Arrangement.output;
 import static dev.jetblast.conformance.Arrangement.outputBatch;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.Complex;
-import dev.jetblast.Device;
 import dev.jetblast.ElementType;
 import dev.jetblast.Internals;
 import dev.jetblast.Layout;
@@ -60,7 +58,7 @@ class GemmTest {
         rig.scalar());
   }
 
-  private static void product(
+  static void product(
       Rig rig,
       int count,
       int m,
@@ -207,8 +205,8 @@ class GemmTest {
       rig.repeat(
           target.compilesSlowly() ? 2 : sizes.length,
           index -> {
-            Forced.on(rig, "gemm-small", 0);
             int n = sizes[index];
+            Forced.on(rig, "gemm-small", 0);
             int count = 3 + Math.min(1100, 100_000 / (n * n * n)) / 2 * 2;
             realProduct(
                 rig,
@@ -252,10 +250,10 @@ class GemmTest {
     }
   }
 
-  /** Past one tile and one slice of the depth on the host, in each direction. */
+  /** Past one tile and one slice on the host, and deep enough for a GPU to split the sum. */
   @OnEveryTarget
   void longSides(Target target) {
-    int[][] shapes = {{513, 9, 257}, {7, 1030, 33}, {66, 35, 600}};
+    int[][] shapes = {{513, 9, 257}, {7, 1030, 33}, {66, 35, 600}, {9, 70, 1024}, {33, 8, 2500}};
     try (Rig rig = new Rig(target)) {
       rig.repeat(
           shapes.length,
@@ -311,9 +309,12 @@ class GemmTest {
       for (int n : target.compilesSlowly() ? new int[] {3} : new int[] {3, 48}) {
         var a = rig.matrices(7, n, n, COMPACT, rig.values()).view();
         List<double[]> results = new ArrayList<>();
+        if (n > 16 && target.type().bytes() == 2) {
+          continue;
+        }
         for (String family :
             n > 16 && hasDoubleTensorCores(rig)
-                ? List.of("gemm-small", "gemm-tiled", "gemm-double-tensor")
+                ? List.of("gemm-small", "gemm-tiled", "gemm-tensor")
                 : List.of("gemm-small", "gemm-tiled")) {
           Forced.on(rig, family, 0);
           var c =
@@ -335,33 +336,5 @@ class GemmTest {
     return rig.type == ElementType.F64
         && rig.blas.device().isGpu()
         && Internals.gpu(rig.blas).context().driver().traits().hasFastDoubleTensorCores();
-  }
-
-  @OnEveryAccelerator
-  void doubleTensorCoresInEveryConfiguration(Device device) {
-    try (Rig rig = new Rig(new Target(device, ElementType.F64))) {
-      assumeTrue(hasDoubleTensorCores(rig));
-      rig.repeat(
-          20,
-          index -> {
-            Forced.on(rig, "gemm-double-tensor", index / 2);
-            int m = rig.oneOf(129, 130, 200);
-            int n = rig.oneOf(129, 136);
-            int k = rig.oneOf(1, 16, 33, 83);
-            Arrangement a = input(rig.random);
-            Arrangement b = input(rig.random);
-            Arrangement c = outputBatch(rig.random);
-            boolean wide = index % 2 == 0;
-            realProduct(
-                rig,
-                26,
-                m,
-                n,
-                k,
-                wide ? a.alignedFor(m, k) : a,
-                wide ? b.alignedFor(k, n) : b,
-                wide ? c.alignedFor(m, n) : c);
-          });
-    }
   }
 }

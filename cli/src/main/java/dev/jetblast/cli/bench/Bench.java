@@ -122,8 +122,8 @@ public final class Bench implements AutoCloseable {
   private void time(Case one, Map<String, Stopwatch> watches) {
     // Where the host does the work, the JIT needs longer, and other threads need time to settle.
     boolean gpu = home.blas.device().isGpu();
-    double warmUpSeconds = !gpu || one.unit() == Case.Unit.CALLS ? 0.7 : 0.02;
-    watches.values().forEach(watch -> watch.warmUp(warmUpSeconds, gpu ? 0.004 : 0.1));
+    double warmUpSeconds = !gpu ? 2 : one.unit() == Case.Unit.CALLS ? 0.7 : 0.02;
+    watches.values().forEach(watch -> watch.warmUp(warmUpSeconds, gpu ? 0.004 : 0.08));
     for (int round = 0; round < ROUNDS; round++) {
       watches.values().forEach(Stopwatch::sample);
     }

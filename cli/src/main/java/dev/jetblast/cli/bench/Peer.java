@@ -22,6 +22,8 @@ import java.util.Optional;
  * @param context cuBLAS's handle, or the address of CLBlast's queue
  */
 record Peer(Kind kind, Library library, Site site, MemorySegment context) {
+  private static final int CUBLAS_DISALLOW_REDUCED_PRECISION_REDUCTION = 16;
+
   /** The peers, and the files they come in. */
   enum Kind {
     CUBLAS(
@@ -77,6 +79,8 @@ record Peer(Kind kind, Library library, Site site, MemorySegment context) {
       library.call("cublasCreate_v2", slot);
       MemorySegment handle = MemorySegment.ofAddress(slot.get(JAVA_LONG, 0));
       library.call("cublasSetStream_v2", handle, site.blas.queueHandle());
+      // By default it may add the parts of a split 16-bit product in 16 bits.
+      library.call("cublasSetMathMode", handle, CUBLAS_DISALLOW_REDUCED_PRECISION_REDUCTION);
       return new Peer(kind, library, site, handle);
     }
     if (kind == Kind.CLBLAST) {

@@ -26,8 +26,10 @@ final class Stopwatch {
   }
 
   void sample() {
-    // The contender before may have run in another context, and switching takes the GPU a while.
-    if (callsPerSample > 1) {
+    // After the contender before, a GPU switches contexts and a library's threads spin for a while.
+    if (!queue.device().isGpu()) {
+      double _ = time();
+    } else if (callsPerSample > 1) {
       call.run();
       queue.finish();
     }

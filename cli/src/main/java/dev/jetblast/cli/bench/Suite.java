@@ -9,7 +9,8 @@ import java.util.stream.Stream;
 public enum Suite {
   QUICK,
   BATCHED,
-  BLAS;
+  BLAS,
+  GEMM;
 
   public List<Case> cases(Device device) {
     // Large enough to defeat the caches of each kind of device.
@@ -17,6 +18,7 @@ public enum Suite {
     return switch (this) {
       case QUICK -> new BatchedCases(operandBytes).quick();
       case BATCHED -> new BatchedCases(operandBytes).all();
+      case GEMM -> device.isGpu() ? GemmCases.forGpu(operandBytes) : GemmCases.forHost();
       case BLAS ->
           Stream.of(
                   new VectorCases(operandBytes / Float.BYTES).all(),

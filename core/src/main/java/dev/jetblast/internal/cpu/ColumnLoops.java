@@ -1,5 +1,6 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.operation.View;
 import java.util.Optional;
 
 /**
@@ -61,6 +62,28 @@ final class ColumnLoops {
             column,
             vector.data(),
             vectorStart + from);
+    return true;
+  }
+
+  /**
+   * Adds the products of a vector with four columns of a dense matrix to the sums; says whether it
+   * could.
+   */
+  boolean dotFour(Operand vector, long column, Operand sums) {
+    if (kernels.isEmpty() || !matrix.view().structure().isDense()) {
+      return false;
+    }
+    View view = matrix.view();
+    kernels
+        .get()
+        .dotFourColumns(
+            view.rows(),
+            matrix.data(),
+            view.position(0, column),
+            view.columnStride(),
+            vector.data(),
+            sums.data(),
+            column);
     return true;
   }
 

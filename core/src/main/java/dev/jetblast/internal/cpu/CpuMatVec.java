@@ -38,7 +38,8 @@ final class CpuMatVec {
     long width = Math.min(a.columns(), a.structure().below() + a.structure().above() + 1);
     long bands = operation.sumsRows() ? Math.clamp(width / NARROWEST_BAND, 1, MOST_BANDS) : 0;
     try (Scratch x = Scratch.copyOf(executor, operation.x());
-        Scratch partials = Scratch.zeros(executor, a.precision(), a.rows(), bands)) {
+        Scratch partials =
+            Scratch.zeros(executor, a.precision(), operation.y().rows(), Math.max(1, bands))) {
       CpuMatVec product = new CpuMatVec(operation, x.operand(), partials.operand(), bands);
       long blocks = Math.ceilDiv(a.rows(), ROW_BLOCK);
       Workers.split(
@@ -54,8 +55,11 @@ final class CpuMatVec {
           operation.sumsColumns()
               ? Math.min(a.rows(), a.structure().below() + a.structure().above()) / 4.0
               : 0;
+      long length = y.view().rows();
       Workers.split(
-          y.view().rows(), 8 + 2 * bands + terms, (from, to) -> product.finish(y, from, to));
+          Math.ceilDiv(length, 4),
+          4 * (8 + bands / 4.0 + terms),
+          (from, to) -> product.finish(y, 4 * from, Math.min(length, 4 * to)));
     }
   }
 
@@ -85,18 +89,24 @@ final class CpuMatVec {
     Value sum = new Value();
     Value term = new Value();
     Value factor = new Value();
+    ColumnLoops bandLoops = new ColumnLoops(partials);
+    for (long band = 1; band < bands; band++) {
+      bandLoops.addTo(partials, 0, factor.set(1, 0), band, from, to);
+    }
+    long summed = from;
+    while (operation.sumsColumns() && summed + 4 <= to && loops.dotFour(x, summed, partials)) {
+      summed += 4;
+    }
     for (long index = from; index < to; index++) {
-      sum.set(0, 0);
-      if (operation.sumsColumns()) {
-        loops.dot(
-            x,
-            index,
-            structure.firstOrdinaryRow(index),
-            structure.endOrdinaryRow(index, view.rows()),
-            sum);
-      }
-      for (long band = 0; band < bands; band++) {
-        sum.add(partials.load(band * view.rows() + index, term));
+      partials.load(index, sum);
+      if (operation.sumsColumns() && index >= summed) {
+        sum.add(
+            loops.dot(
+                x,
+                index,
+                structure.firstOrdinaryRow(index),
+                structure.endOrdinaryRow(index, view.rows()),
+                term));
       }
       if (structure.kind() != Kind.PLAIN) {
         sum.addProduct(a.element(0, index, index, term), x.load(index, factor));

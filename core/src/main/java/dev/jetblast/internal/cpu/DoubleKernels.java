@@ -79,6 +79,44 @@ final class DoubleKernels implements Kernels {
   }
 
   @Override
+  public void dotFourColumns(
+      long length,
+      MemorySegment a,
+      long aStart,
+      long step,
+      MemorySegment x,
+      MemorySegment y,
+      long yStart) {
+    DoubleVector first = DoubleVector.zero(SPECIES);
+    DoubleVector second = first;
+    DoubleVector third = first;
+    DoubleVector fourth = first;
+    long end = SPECIES.loopBound(length);
+    for (long index = 0; index < end; index += LANES) {
+      DoubleVector factors = load(x, index);
+      first = load(a, aStart + index).fma(factors, first);
+      second = load(a, aStart + step + index).fma(factors, second);
+      third = load(a, aStart + 2 * step + index).fma(factors, third);
+      fourth = load(a, aStart + 3 * step + index).fma(factors, fourth);
+    }
+    double[] lanes = new double[4 * LANES];
+    first.intoArray(lanes, 0);
+    second.intoArray(lanes, LANES);
+    third.intoArray(lanes, 2 * LANES);
+    fourth.intoArray(lanes, 3 * LANES);
+    for (int column = 0; column < 4; column++) {
+      double sum = get(y, yStart + column);
+      for (int lane = 0; lane < LANES; lane++) {
+        sum += lanes[column * LANES + lane];
+      }
+      for (long index = end; index < length; index++) {
+        sum += get(a, aStart + column * step + index) * get(x, index);
+      }
+      set(y, yStart + column, sum);
+    }
+  }
+
+  @Override
   public double dot(long length, MemorySegment x, long xStart, MemorySegment y, long yStart) {
     // Four sums hide the latency of an addition.
     DoubleVector first = DoubleVector.zero(SPECIES);

@@ -23,6 +23,16 @@ interface Kernels {
       MemorySegment y,
       long yStart);
 
+  /** {@code y += transpose(a) x} for four columns of {@code a}, which are {@code step} apart. */
+  void dotFourColumns(
+      long length,
+      MemorySegment a,
+      long aStart,
+      long step,
+      MemorySegment x,
+      MemorySegment y,
+      long yStart);
+
   /** The sum of products of adjacent elements. */
   double dot(long length, MemorySegment x, long xStart, MemorySegment y, long yStart);
 

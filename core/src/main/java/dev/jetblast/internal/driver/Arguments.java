@@ -7,19 +7,19 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
-/** A kernel's arguments in native memory, laid out as a C structure and reused for each launch. */
+/** A kernel's arguments in native memory, reused for each launch. */
 public final class Arguments {
   private static final int MOST = 64;
   private static final int CAPACITY = 2048;
-  private static final long LAUNCH_BUFFER_POINTER = 1;
-  private static final long LAUNCH_BUFFER_SIZE = 2;
 
   // A tensor map is the most strictly aligned argument.
   private static final int BLOB_ALIGNMENT = 64;
 
   private final MemorySegment values = Arena.ofAuto().allocate(CAPACITY, BLOB_ALIGNMENT);
-  private final MemorySegment description = Arena.ofAuto().allocate(6 * Long.BYTES, Long.BYTES);
+  private final MemorySegment pointers =
+      Arena.ofAuto().allocate((long) MOST * Long.BYTES, Long.BYTES);
   private final MemorySegment spareSlot = Arena.ofAuto().allocate(Long.BYTES, Long.BYTES);
   private final int[] starts = new int[MOST];
   private final int[] sizes = new int[MOST];
@@ -27,10 +27,7 @@ public final class Arguments {
   private int used;
 
   public Arguments() {
-    description.setAtIndex(JAVA_LONG_UNALIGNED, 0, LAUNCH_BUFFER_POINTER);
-    description.setAtIndex(JAVA_LONG_UNALIGNED, 1, values.address());
-    description.setAtIndex(JAVA_LONG_UNALIGNED, 2, LAUNCH_BUFFER_SIZE);
-    description.setAtIndex(JAVA_LONG_UNALIGNED, 3, description.address() + 5 * Long.BYTES);
+    Arrays.fill(starts, -1);
   }
 
   /** Eight bytes for the launching thread's own use. */
@@ -89,20 +86,21 @@ public final class Arguments {
     return values.address() + starts[index];
   }
 
-  /**
-   * The whole structure as the {@code extra} list of {@code cuLaunchKernel}, which copies it at
-   * once.
-   */
-  public long asLaunchOptions() {
-    description.setAtIndex(JAVA_LONG_UNALIGNED, 5, used);
-    return description.address();
+  /** The address of the array of all addresses. */
+  public long table() {
+    return pointers.address();
   }
 
   private int reserve(int bytes, int alignment) {
     int at = (used + alignment - 1) & -alignment;
     used = at + bytes;
     sizes[count] = bytes;
-    starts[count++] = at;
+    // Most launches have the layout of the one before.
+    if (starts[count] != at) {
+      starts[count] = at;
+      pointers.setAtIndex(JAVA_LONG_UNALIGNED, count, values.address() + at);
+    }
+    count++;
     return at;
   }
 }

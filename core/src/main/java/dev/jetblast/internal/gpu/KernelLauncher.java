@@ -2,6 +2,7 @@ package dev.jetblast.internal.gpu;
 
 import dev.jetblast.internal.driver.Arguments;
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.driver.TensorMap;
 import dev.jetblast.internal.gpu.KernelCache.Compiled;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Source;
@@ -108,6 +109,30 @@ final class KernelLauncher implements Launcher {
         .integer(Source.ordinal(structure.kind()))
         .integer(structure.rowCurve())
         .integer(structure.columnCurve());
+  }
+
+  @Override
+  public Launcher tensorMap(View lines, int boxLength, int boxLines) {
+    GpuMemory memory = (GpuMemory) lines.memory();
+    int bytes = lines.precision().bytes();
+    long itemStep = lines.batch().stride() * bytes;
+    used.add(memory);
+    executor
+        .context()
+        .driver()
+        .addTensorMap(
+            arguments(),
+            new TensorMap(
+                memory.handle() + lines.offset() * bytes,
+                bytes,
+                lines.rows(),
+                lines.columns(),
+                itemStep == 0 ? 1 : lines.count(),
+                lines.columnStride() * bytes,
+                itemStep == 0 ? lines.columnStride() * bytes : itemStep,
+                boxLength,
+                boxLines));
+    return this;
   }
 
   @Override

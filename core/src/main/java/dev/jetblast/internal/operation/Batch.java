@@ -12,6 +12,14 @@ public sealed interface Batch {
   /** The item with the highest start. */
   long highestItem();
 
+  default long lowestStart() {
+    return start(lowestItem());
+  }
+
+  default long highestStart() {
+    return start(highestItem());
+  }
+
   /** The bitwise or of all starts: its trailing zeros give the alignment that they share. */
   long startBits();
 
@@ -85,12 +93,22 @@ public sealed interface Batch {
 
     @Override
     public long lowestItem() {
-      return table.lowestItem();
+      return table.itemAt(table.lowest());
     }
 
     @Override
     public long highestItem() {
-      return table.highestItem();
+      return table.itemAt(table.highest());
+    }
+
+    @Override
+    public long lowestStart() {
+      return table.lowest();
+    }
+
+    @Override
+    public long highestStart() {
+      return table.highest();
     }
 
     @Override

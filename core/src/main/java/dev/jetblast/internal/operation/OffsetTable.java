@@ -2,8 +2,10 @@ package dev.jetblast.internal.operation;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.LongSummaryStatistics;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +23,8 @@ public final class OffsetTable {
   private final Memory memory;
   private final Set<Object> proofs = ConcurrentHashMap.newKeySet();
   private final long bits;
-  private final boolean ascending;
-  private final int lowestItem;
-  private final int highestItem;
+  private final long lowest;
+  private final long highest;
   private volatile long @Nullable [] sorted;
   private volatile long provenGap;
 
@@ -31,22 +32,14 @@ public final class OffsetTable {
   public OffsetTable(int[] words, boolean wide, Executor executor) {
     this.words = words;
     this.wide = wide;
-    bits = union();
-    for (int item = 0; bits < 0; item++) {
-      if (get(item) < 0) {
-        throw new IllegalArgumentException(
-            "item " + item + " has the negative offset " + get(item));
-      }
+    Summary summary = wide ? summariseWide() : summarise(words);
+    bits = summary.bits;
+    lowest = summary.lowest;
+    highest = summary.highest;
+    if (lowest < 0) {
+      throw new IllegalArgumentException(
+          "item " + itemAt(lowest) + " has the negative offset " + lowest);
     }
-    ascending = !wide && risesBy(0);
-    int lowest = 0;
-    int highest = count() - 1;
-    for (int item = 0; !ascending && item < count(); item++) {
-      lowest = get(item) < get(lowest) ? item : lowest;
-      highest = get(item) > get(highest) ? item : highest;
-    }
-    lowestItem = lowest;
-    highestItem = highest;
     memory = executor.allocate((long) words.length * Integer.BYTES);
     try {
       executor.write(MemorySegment.ofArray(words), memory, 0);
@@ -75,25 +68,37 @@ public final class OffsetTable {
     return words;
   }
 
-  private long union() {
-    long union = 0;
-    for (int item = 0; wide && item < count(); item++) {
-      union |= get(item);
+  private record Summary(long bits, long lowest, long highest) {}
+
+  /** A loop of this form the JIT does in vectors. */
+  private static Summary summarise(int[] offsets) {
+    int union = 0;
+    int least = Integer.MAX_VALUE;
+    int most = 0;
+    for (int offset : offsets) {
+      union |= offset;
+      least = Math.min(least, offset);
+      most = Math.max(most, offset);
     }
-    int narrowUnion = 0;
-    for (int item = 0; item < (wide ? 0 : words.length); item++) {
-      narrowUnion |= words[item];
-    }
-    return union | narrowUnion;
+    return new Summary(union, least, most);
   }
 
-  /** For single words. Collects sign bits, which the JIT does in vectors. */
-  private boolean risesBy(int step) {
-    int signs = 0;
-    for (int item = 1; item < words.length; item++) {
-      signs |= words[item] - words[item - 1] - step;
+  private Summary summariseWide() {
+    LongSummaryStatistics range =
+        IntStream.range(0, count()).mapToLong(this::get).summaryStatistics();
+    long union =
+        IntStream.range(0, count()).mapToLong(this::get).reduce(0, (some, next) -> some | next);
+    return new Summary(union, range.getMin(), range.getMax());
+  }
+
+  /** For single words: whether each exceeds the one before by the step. */
+  private static boolean risesBy(int[] offsets, int step) {
+    for (int item = 1; item < offsets.length; item++) {
+      if (offsets[item] - offsets[item - 1] < step) {
+        return false;
+      }
     }
-    return signs >= 0;
+    return true;
   }
 
   public int count() {
@@ -108,9 +113,6 @@ public final class OffsetTable {
 
   /** The offset at a place in ascending order. */
   public long inOrder(int rank) {
-    if (ascending) {
-      return words[rank];
-    }
     long[] known = sorted;
     if (known == null) {
       known = new long[count()];
@@ -126,11 +128,7 @@ public final class OffsetTable {
     if (gap <= provenGap) {
       return true;
     }
-    if (ascending && gap <= Integer.MAX_VALUE) {
-      if (!risesBy((int) gap)) {
-        return false;
-      }
-    } else {
+    if (wide || gap > Integer.MAX_VALUE || !risesBy(words, (int) gap)) {
       for (int rank = 1; rank < count(); rank++) {
         if (inOrder(rank) - inOrder(rank - 1) < gap) {
           return false;
@@ -154,12 +152,20 @@ public final class OffsetTable {
     return bits;
   }
 
-  int lowestItem() {
-    return lowestItem;
+  long lowest() {
+    return lowest;
   }
 
-  int highestItem() {
-    return highestItem;
+  long highest() {
+    return highest;
+  }
+
+  /** The first item at an offset that is in the list. */
+  int itemAt(long offset) {
+    return IntStream.range(0, count())
+        .filter(item -> get(item) == offset)
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Whether {@link #remember} was told of an equal fact. */

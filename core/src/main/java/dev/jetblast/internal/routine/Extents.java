@@ -9,6 +9,7 @@ import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.View;
+import java.util.function.LongSupplier;
 
 /** Makes views from a caller's numbers, so that every view that exists lies inside its memory. */
 public final class Extents {
@@ -203,8 +204,8 @@ public final class Extents {
     requireOpen(batch);
     View view = first.with(batch);
     if (!view.isEmpty()) {
-      requireInside(view, batch.lowestItem());
-      requireInside(view, batch.highestItem());
+      requireInside(view, batch::lowestStart, batch::lowestItem);
+      requireInside(view, batch::highestStart, batch::highestItem);
     }
     return view;
   }
@@ -239,12 +240,12 @@ public final class Extents {
     }
   }
 
-  private static void requireInside(View view, long item) {
+  private static void requireInside(View view, LongSupplier itemStart, LongSupplier item) {
     long capacity = capacity(view.memory(), view.precision());
     long corner = view.position(view.rows() - 1, view.columns() - 1);
     String place = "beyond element 2^63";
     try {
-      long start = view.batch().start(item);
+      long start = itemStart.getAsLong();
       long low = addExact(start, Math.min(view.offset(), corner));
       long high = addExact(start, Math.max(view.offset(), corner));
       if (low >= 0 && high < capacity) {
@@ -256,7 +257,7 @@ public final class Extents {
     }
     throw new IllegalArgumentException(
         "item "
-            + item
+            + item.getAsLong()
             + " of the batch ("
             + view.rows()
             + "x"

@@ -67,12 +67,12 @@ record Footprint(
   }
 
   long low() {
-    return itemStart(batch.lowestItem());
+    return start + batch.lowestStart() * elementBytes;
   }
 
   /** The address of the last byte. */
   long high() {
-    return itemStart(batch.highestItem()) + span() - 1;
+    return start + batch.highestStart() * elementBytes + span() - 1;
   }
 
   /** Each item as one run from its first byte to its last. */

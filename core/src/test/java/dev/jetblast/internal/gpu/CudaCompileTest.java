@@ -56,6 +56,13 @@ class CudaCompileTest {
     blas.trsm(1, matrix(blas, F32, 64).triangular(LOWER), matrix(blas, F32, 64));
     blas.im2col(Convolution.of(1, 3, 3, 2, 2), matrix(blas, F32, 9).row(0), matrix(blas, F32, 4));
     blas.omatcopy(1, matrix(blas, F16, 64).transposed(), matrix(blas, F16, 64));
+    blas.gemm(
+        1,
+        matrix(blas, BF16, 2048).block(0, 0, 8, 2048),
+        matrix(blas, BF16, 2048),
+        0,
+        matrix(blas, BF16, 2048).block(0, 0, 8, 2048));
+    blas.gemm(1, matrix(blas, C64, 128), matrix(blas, C64, 128), 0, matrix(blas, C64, 128));
     for (ElementType type : List.of(F16, F32, F64)) {
       var batch = blas.allocate(type, 1 << 24).asBatch(COLUMN_MAJOR, 10_000, 12, 12);
       blas.gemm(

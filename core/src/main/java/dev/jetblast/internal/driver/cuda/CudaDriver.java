@@ -228,8 +228,8 @@ final class CudaDriver implements Driver {
       1,
       dynamicSharedBytes,
       queue,
-      0,
-      arguments.asLaunchOptions()
+      arguments.table(),
+      0
     };
     // Small launches are bound by the host, so they avoid the push: like the CUDA runtime, they
     // leave the primary context current on a thread that had none.

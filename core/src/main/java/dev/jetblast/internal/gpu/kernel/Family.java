@@ -36,6 +36,8 @@ public record Family<O extends Operation>(
           new Family<>("patches", Patches.class, PatchesKernel::of),
           new Family<>("copy", Copy.class, CopyKernel::of),
           new Family<>("gemm-small", Gemm.class, SmallGemm::of),
-          new Family<>("gemm-double-tensor", Gemm.class, DoubleTensorGemm::of),
+          new Family<>("split-gemm", Gemm.class, SplitGemm::of),
+          new Family<>("gemm-hopper", Gemm.class, HopperGemm::of),
+          new Family<>("gemm-tensor", Gemm.class, TensorGemm::of),
           new Family<>("gemm-tiled", Gemm.class, TiledGemm::of));
 }

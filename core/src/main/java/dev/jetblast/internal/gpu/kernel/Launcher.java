@@ -36,6 +36,9 @@ public interface Launcher {
   /** Adds a {@code STRUCTURE}. */
   Launcher structure(View view);
 
+  /** Adds a {@code TensorMap} of a view whose columns are its lines. */
+  Launcher tensorMap(View lines, int boxLength, int boxLines);
+
   /** Launches, and starts an empty list of arguments. */
   void launch(long groups);
 }

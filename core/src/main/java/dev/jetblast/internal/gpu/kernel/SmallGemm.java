@@ -27,6 +27,9 @@ record SmallGemm(
   private static final int LARGEST_SIDE = 64;
   private static final int LARGEST_DEPTH = 256;
 
+  /** From here on, 16-bit products have too much arithmetic for each byte. */
+  private static final int SMALLEST_TENSOR_SIDE = 24;
+
   /** Larger products may have to be sliced, which loads that cross lines cannot be. */
   private static final int LARGEST_CROSSED_PRODUCT = 3 * 32 * 32;
 
@@ -92,9 +95,18 @@ record SmallGemm(
   }
 
   /** Whether the shape is one of this family's, whatever the number of items. */
-  static boolean covers(Gemm operation) {
+  static boolean covers(Gemm operation, DeviceTraits device) {
     View c = operation.c();
-    return c.rows() <= LARGEST_SIDE
+    boolean forTensorCores =
+        c.precision().isNarrow()
+            && device.computeCapability() >= 80
+            && Math.min(Math.min(c.rows(), c.columns()), operation.depth()) >= SMALLEST_TENSOR_SIDE
+            && Alignment.allOrOne(
+                    Alignment.inLines(operation.a()), Alignment.inLines(operation.b()))
+                > 1;
+    return !forTensorCores
+        && c.precision() == operation.a().precision()
+        && c.rows() <= LARGEST_SIDE
         && c.columns() <= LARGEST_SIDE
         && operation.depth() > 0
         && operation.depth() <= LARGEST_DEPTH
@@ -102,7 +114,7 @@ record SmallGemm(
   }
 
   static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
-    if (!covers(operation)) {
+    if (!covers(operation, device)) {
       return Optional.empty();
     }
     View c = operation.c();

@@ -64,6 +64,7 @@ public record Source(
         define(text, "IS_COMPLEX", precision.isComplex());
         define(text, "STORAGE_BYTES", precision.bytes());
       }
+      case GemmClass common -> defineComponents(text, "", common);
       case Record record -> defineComponents(text, name + "_", record);
       case Enum<?> constant -> define(text, name, ordinal(constant));
       case Boolean flag -> define(text, name, flag ? 1 : 0);

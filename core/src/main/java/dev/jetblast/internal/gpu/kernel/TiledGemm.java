@@ -2,19 +2,11 @@ package dev.jetblast.internal.gpu.kernel;
 
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.operation.Gemm;
-import dev.jetblast.internal.operation.Precision;
-import dev.jetblast.internal.operation.View;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * The family of {@code gemm_tiled.cl}, which takes every product on every device.
- *
- * @param largestBlock the side of the largest tile that suits the operation's size
- */
-record TiledGemm(
-    Precision precision, boolean aAlongDepth, boolean bAlongDepth, int width, int largestBlock)
-    implements Variant<Gemm, TiledGemm.Configuration> {
+/** The family of {@code gemm_tiled.cl}, which takes every product on every device. */
+record TiledGemm(GemmClass product, int width) implements Variant<Gemm, TiledGemm.Configuration> {
 
   /** A group's tile, the slice of the depth that it stages, and a thread's tile. */
   record Configuration(
@@ -28,15 +20,20 @@ record TiledGemm(
   private static final List<Configuration> CANDIDATES =
       List.of(
           new Configuration(128, 128, 16, 8, 8),
-          new Configuration(128, 128, 8, 8, 8),
-          new Configuration(128, 128, 8, 16, 8),
           new Configuration(128, 128, 8, 8, 16),
-          new Configuration(128, 64, 8, 8, 8),
+          new Configuration(128, 128, 8, 8, 8),
+          new Configuration(128, 64, 16, 8, 4),
           new Configuration(128, 64, 16, 8, 8),
+          new Configuration(128, 64, 8, 8, 8),
           new Configuration(128, 64, 8, 8, 4),
           new Configuration(64, 64, 16, 8, 4),
           new Configuration(64, 64, 16, 4, 4),
           new Configuration(64, 64, 8, 4, 4),
+          new Configuration(128, 16, 16, 4, 4),
+          new Configuration(16, 128, 16, 4, 4),
+          new Configuration(64, 16, 32, 4, 2),
+          new Configuration(16, 64, 32, 4, 2),
+          new Configuration(32, 32, 16, 4, 2),
           new Configuration(32, 32, 8, 4, 4),
           new Configuration(16, 16, 8, 2, 2),
           new Configuration(16, 16, 8, 4, 4),
@@ -45,52 +42,42 @@ record TiledGemm(
   private static final int MOST_SUM_BYTES = 512;
 
   static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
-    View c = operation.c();
-    int widest = Alignment.widest(c.precision());
+    int widest = Alignment.widest(operation.a().precision());
     boolean wide =
         Alignment.ofColumns(Alignment.inLines(operation.a())) == widest
             && Alignment.ofColumns(Alignment.inLines(operation.b())) == widest
-            && Alignment.ofColumnStarts(c) == widest;
-    return Optional.of(
-        new TiledGemm(
-            c.precision(),
-            operation.a().rowStride() != 1,
-            operation.b().rowStride() == 1,
-            wide ? widest : 1,
-            largestBlock(c, device)));
-  }
-
-  static int largestBlock(View c, DeviceTraits device) {
-    long shorter = Math.min(c.rows(), c.columns());
-    if (!device.gpu()) {
-      return 32;
-    }
-    for (int block = 128; block > 16; block /= 2) {
-      long tiles = Math.ceilDiv(c.rows(), block) * Math.ceilDiv(c.columns(), block) * c.count();
-      if (shorter > block / 2 && (block == 32 || 4 * tiles >= 3L * device.computeUnits())) {
-        return block;
-      }
-    }
-    return 16;
+            && Alignment.allOrOne(operation.c()) == Alignment.widest(operation.c().precision());
+    return Optional.of(new TiledGemm(GemmClass.of(operation, device), wide ? widest : 1));
   }
 
   @Override
   public List<Configuration> configurations(DeviceTraits device) {
     return CANDIDATES.stream()
-        .filter(candidate -> candidate.blockRows <= largestBlock)
+        // Single elements need a pointer each, for which the largest slices leave no registers.
+        .filter(
+            candidate ->
+                width > 1
+                    || candidate.blockRows + candidate.blockColumns < 256
+                    || candidate.blockDepth <= 8)
+        // A CPU runs a group's threads in turn, so it gains only from large tiles for each.
+        .filter(candidate -> device.gpu() || candidate.tileColumns >= 4)
+        .filter(candidate -> product.admits(candidate.blockRows, candidate.blockColumns))
         .filter(candidate -> sumBytes(candidate) <= MOST_SUM_BYTES || candidate.threads() == 1)
         .filter(candidate -> source(candidate).fits(device))
         .toList();
   }
 
   private int sumBytes(Configuration configuration) {
-    return configuration.tileRows * configuration.tileColumns * precision.arithmetic().bytes();
+    return configuration.tileRows
+        * configuration.tileColumns
+        * product.precision().arithmetic().bytes();
   }
 
   @Override
   public Source source(Configuration configuration) {
     int lineBytes =
-        (configuration.blockRows + configuration.blockColumns) * precision.arithmetic().bytes()
+        (configuration.blockRows + configuration.blockColumns)
+                * product.precision().arithmetic().bytes()
             + 2 * Alignment.PACK_BYTES;
     // With up to 64 registers of sums a thread fits in 128, so that 512 threads hide the barriers.
     int residentThreads = sumBytes(configuration) <= 256 ? 512 : 256;
@@ -104,26 +91,8 @@ record TiledGemm(
 
   @Override
   public void launch(Gemm operation, Configuration configuration, Launcher launcher) {
-    launchTiles(operation, configuration.blockRows, configuration.blockColumns, launcher);
-  }
-
-  /** Launches a kernel with the parameters of {@code gemm_common.h}, a group for each tile. */
-  static void launchTiles(Gemm operation, int blockRows, int blockColumns, Launcher launcher) {
-    View c = operation.c();
-    long tilesDown = Math.ceilDiv(c.rows(), blockRows);
-    long tilesAcross = Math.ceilDiv(c.columns(), blockColumns);
-    launcher
-        .size(c.rows())
-        .size(c.columns())
-        .size(operation.depth())
-        .size(tilesDown)
-        .size(tilesAcross)
-        .scalar(operation.alpha(), c.precision())
-        .view(operation.a())
-        .view(operation.b())
-        .scalar(operation.beta(), c.precision())
-        .view(c)
-        .structure(c)
-        .launch(tilesDown * tilesAcross * c.count());
+    launcher.launch(
+        GemmClass.addParameters(
+            operation, configuration.blockRows, configuration.blockColumns, launcher));
   }
 }

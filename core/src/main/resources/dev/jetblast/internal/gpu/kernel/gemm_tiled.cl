@@ -127,12 +127,12 @@ KERNEL run(GEMM_PARAMETERS) {
   }
 
   const number item_beta = SCALAR_OF(beta, tile.item);
-  GLOBAL storage* const result = ITEM(c, tile.item);
+  GLOBAL result_type* const result = ITEM(c, tile.item);
 #define C_WIDTH LESSER(WIDTH, A_RUN)
-  if (is_interior(tile, m, n, c_below, c_above)) {
+  if (!WIDENED && is_interior(tile, m, n, c_below, c_above)) {
     UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
       GLOBAL storage* const line =
-          result + (tile.row + (tile.column + SIDE_INDEX(B, THREADS_ACROSS, across, column)) * c_column_stride);
+          (GLOBAL storage*)result + (tile.row + (tile.column + SIDE_INDEX(B, THREADS_ACROSS, across, column)) * c_column_stride);
       Pack packs[TILE_ROWS / C_WIDTH];
       UNROLLED for (int row = 0; row < TILE_ROWS; row += C_WIDTH) {
         packs[row / C_WIDTH] = zero_pack();

@@ -2,12 +2,14 @@
 
 #if COMPUTE_CAPABILITY >= 80
 
-// Starts a copy to shared memory that passes through no register. `bytes` is 4, 8 or 16; only the
-// first `valid` are read, and the rest become zeros.
+// Starts a copy to shared memory that passes through no register. Only the first `valid` bytes
+// are read, and the rest become zeros. Two bytes are too few for that, and are copied at once.
 INLINE void start_copy(SHARED void* to, GLOBAL const void* from, int bytes, int valid) {
   const bits32 target = SHARED_ADDRESS(to);
   const int64 source = (int64)from;
-  if (bytes == 16) {
+  if (bytes == 2) {
+    *(SHARED bits16*)to = valid ? *(GLOBAL const bits16*)from : 0;
+  } else if (bytes == 16) {
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(target), "l"(source), "r"(valid) : "memory");
   } else if (bytes == 8) {
     asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"(target), "l"(source), "r"(valid) : "memory");
@@ -21,6 +23,12 @@ INLINE void commit_copies(void) { asm volatile("cp.async.commit_group;" ::: "mem
 
 // Waits until at most so many of this thread's sets are unfinished.
 #define AWAIT_COPIES(unfinished) asm volatile("cp.async.wait_group %0;" ::"n"(unfinished) : "memory")
+
+#if IS_F16
+#define PTX_TYPE "f16"
+#elif IS_BF16
+#define PTX_TYPE "bf16"
+#endif
 
 #if IS_DOUBLE
 

@@ -1,0 +1,81 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.View;
+
+/**
+ * What the tiled GEMM families know of a product at compile time.
+ *
+ * @param widened whether c is F32 while the inputs have 16 bits
+ * @param mostRows the rows of the largest tile that suits the product's size
+ * @param mostColumns its columns
+ */
+record GemmClass(
+    Precision precision,
+    boolean widened,
+    boolean aAlongDepth,
+    boolean bAlongDepth,
+    int mostRows,
+    int mostColumns) {
+  private static final int SMALLEST_SIDE = 16;
+  private static final int LARGEST_SIDE = 128;
+
+  static GemmClass of(Gemm operation, DeviceTraits device) {
+    View c = operation.c();
+    Precision precision = operation.a().precision();
+    int rows = device.gpu() ? sideFor(c.rows(), precision) : 32;
+    int columns = device.gpu() ? sideFor(c.columns(), precision) : 32;
+    // Smaller tiles load more, but are better than idle compute units.
+    while (4 * tiles(c, rows, columns) < 3L * device.computeUnits()
+        && Math.max(rows, columns) > 32) {
+      if (rows > columns) {
+        rows = Integer.highestOneBit(rows - 1);
+      } else {
+        columns = Integer.highestOneBit(columns - 1);
+      }
+    }
+    return new GemmClass(
+        precision,
+        c.precision() != precision,
+        operation.a().rowStride() != 1,
+        operation.b().rowStride() == 1,
+        rows,
+        columns);
+  }
+
+  private static int sideFor(long size, Precision precision) {
+    // In 16 bits the instructions for a half-empty tile take longer than its memory traffic.
+    if (precision.isNarrow() && size > 32 && size <= 48) {
+      return 48;
+    }
+    return 1 << Alignment.bitsFor(Math.clamp(size, SMALLEST_SIDE, LARGEST_SIDE));
+  }
+
+  static long tiles(View c, int rows, int columns) {
+    return Math.ceilDiv(c.rows(), rows) * Math.ceilDiv(c.columns(), columns) * c.count();
+  }
+
+  boolean admits(int blockRows, int blockColumns) {
+    return blockRows <= mostRows && blockColumns <= mostColumns;
+  }
+
+  /** Adds the parameters of {@code gemm_common.h}, and returns the number of tiles. */
+  static long addParameters(Gemm operation, int blockRows, int blockColumns, Launcher launcher) {
+    View c = operation.c();
+    launcher
+        .size(c.rows())
+        .size(c.columns())
+        .size(operation.depth())
+        .size(Math.ceilDiv(c.rows(), blockRows))
+        .size(Math.ceilDiv(c.columns(), blockColumns))
+        .scalar(operation.alpha(), c.precision())
+        .view(operation.a())
+        .view(operation.b())
+        .scalar(operation.beta(), c.precision())
+        .view(c)
+        .structure(c);
+    return tiles(c, blockRows, blockColumns);
+  }
+}

@@ -1,0 +1,102 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Batch;
+import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.View;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The family of {@code gemm_fold.cl}. A deep product with too few tiles to fill the device runs as
+ * a batch over parts of its depth, whose results this kernel adds up.
+ */
+record SplitGemm(Precision precision) implements Variant<Gemm, Streaming> {
+  private static final int SHORTEST_PART = 256;
+  private static final int FEWEST_PARTS = 4;
+  private static final int PART_GRAIN = 64;
+  private static final int LANES = 32;
+
+  static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
+    View c = operation.c();
+    boolean suits =
+        device.gpu()
+            && c.count() == 1
+            && c.structure().isDense()
+            && c.precision() == operation.a().precision()
+            && operation.alpha().perItem() == null
+            && operation.beta().perItem() == null
+            && operation.depth() >= FEWEST_PARTS * SHORTEST_PART
+            && GemmClass.tiles(c, 64, 64) < device.computeUnits();
+    return suits ? Optional.of(new SplitGemm(c.precision())) : Optional.empty();
+  }
+
+  @Override
+  public List<Streaming> configurations(DeviceTraits device) {
+    return Streaming.list(device, this, 1);
+  }
+
+  @Override
+  public Source source(Streaming configuration) {
+    int threads = configuration.groupThreads();
+    return new Source(
+        List.of("gemm_fold.cl"),
+        threads,
+        threads * precision.arithmetic().bytes(),
+        1,
+        List.of(this));
+  }
+
+  @Override
+  public void launch(Gemm operation, Streaming configuration, Launcher launcher) {
+    View c = operation.c();
+    long depth = operation.depth();
+    long wanted =
+        Math.clamp(
+            8L * launcher.device().computeUnits() / GemmClass.tiles(c, 64, 64),
+            2,
+            depth / SHORTEST_PART);
+    // A power of two often divides the depth, which saves the launch for a remainder.
+    long length = depth / Long.highestOneBit(wanted) / PART_GRAIN * PART_GRAIN;
+    long whole = depth / length;
+    long parts = Math.ceilDiv(depth, length);
+    long size = c.rows() * c.columns();
+    try (Memory memory =
+        launcher.executor().workspace(parts * size * precision.arithmetic().bytes())) {
+      View partials =
+          View.compact(memory, precision.arithmetic(), c.rows(), c.columns())
+              .with(new Batch.Strided(whole, size));
+      View a = operation.a().item(0);
+      View b = operation.b().item(0);
+      multiply(
+          launcher,
+          a.block(0, 0, c.rows(), length).with(new Batch.Strided(whole, length * a.columnStride())),
+          b.block(0, 0, length, c.columns()).with(new Batch.Strided(whole, length * b.rowStride())),
+          partials);
+      if (parts > whole) {
+        long done = whole * length;
+        multiply(
+            launcher,
+            a.block(0, done, c.rows(), depth - done),
+            b.block(done, 0, depth - done, c.columns()),
+            partials.item(whole));
+      }
+      launcher
+          .size(c.rows())
+          .size(size)
+          .size(parts)
+          .pointer(memory)
+          .number(operation.alpha(), precision)
+          .number(operation.beta(), precision)
+          .view(c)
+          .launch(Math.ceilDiv(size, Math.min(LANES, configuration.groupThreads())));
+    }
+  }
+
+  private static void multiply(Launcher launcher, View a, View b, View c) {
+    launcher.executor().run(new Gemm(Scalar.ONE, a, b, Scalar.ZERO, c));
+  }
+}

@@ -1,0 +1,59 @@
+// Stores what a warp has summed on tensor cores: ROW_BLOCKS blocks of 8 x 16, one below the other.
+// Of each block, lane 4 * g + t holds rows 2 * t and 2 * t + 1 of column g, then of column g + 8.
+
+#define SUM_AT(block, side, row) sums[4 * (block) + 2 * (side) + (row)]
+
+INLINE void finish_blocks(const number* sums, GLOBAL result_type* c, Structure structure, int64 m, int64 n,
+                          int64 first_row, int64 first_column, number alpha, number beta) {
+  const int quarter = THREAD % 4;
+  const bool off_diagonal = first_row + 8 * ROW_BLOCKS - 1 - first_column < structure.below &&
+                            first_column + 15 - first_row < structure.above;
+  // A thread stores RUN rows at once: its own pair, or with 16 bits that and a neighbour's pair, so
+  // that four lanes fill a whole sector of memory.
+#define RUN (STORAGE_BYTES == 2 ? 4 : PACK_WIDTH)
+#define BLOCKS_PER_STORE (RUN == 4 ? 2 : 1)
+#if C_ALIGNED && !WIDENED && !IS_COMPLEX
+  if (off_diagonal && (m % RUN == 0 || first_row + 8 * ROW_BLOCKS <= m)) {
+    const int rows = (int)LESSER(m - first_row, 8 * ROW_BLOCKS);
+    UNROLLED for (int side = 0; side < 2; side++) {
+      const int64 column = first_column + 8 * side + THREAD % 32 / 4;
+      GLOBAL storage* const line = c + (first_row + column * structure.column_stride);
+      const int rows_here = column < n ? rows : 0;
+#define BLOCKS_IN_FLIGHT LESSER(ROW_BLOCKS, 8)
+      UNROLLED for (int first = 0; first < ROW_BLOCKS; first += BLOCKS_IN_FLIGHT) {
+        Pack pairs[BLOCKS_IN_FLIGHT];
+        UNROLLED for (int block = 0; block < BLOCKS_IN_FLIGHT; block++) {
+          const int row = 8 * (first + block) + 2 * quarter;
+          pairs[block] = beta != 0 && row < rows_here ? load_global(line + row, 2) : zero_pack();
+        }
+        UNROLLED for (int block = 0; block < BLOCKS_IN_FLIGHT; block++) {
+          const number top = blend(alpha, SUM_AT(first + block, side, 0), beta, widen(AT(pairs[block], 0)));
+          const number bottom = blend(alpha, SUM_AT(first + block, side, 1), beta, widen(AT(pairs[block], 1)));
+          SET(pairs[block], 0, narrow(top));
+          SET(pairs[block], 1, narrow(bottom));
+        }
+        UNROLLED for (int block = 0; block < BLOCKS_IN_FLIGHT; block += BLOCKS_PER_STORE) {
+          Pack pack = pairs[block];
+          int row = 8 * (first + block) + 2 * quarter;
+#if STORAGE_BYTES == 2
+          const bool odd = quarter % 2;
+          const bits32 upper = pairs[block].pairs[0];
+          const bits32 lower = pairs[block + 1].pairs[0];
+          bits32 traded = odd ? upper : lower;
+          asm volatile("shfl.sync.bfly.b32 %0, %0, 1, 31, -1;" : "+r"(traded));
+          pack.pairs[0] = odd ? traded : upper;
+          pack.pairs[1] = odd ? lower : traded;
+          row += odd ? 6 : 0;
+#endif
+          if (row < rows_here) store_global(line + row, RUN, pack);
+        }
+      }
+    }
+    return;
+  }
+#endif
+  UNROLLED for (int index = 0; index < 4 * ROW_BLOCKS; index++) {
+    finish_element(c, structure, m, n, first_row + index / 4 * 8 + 2 * quarter + index % 2,
+                   first_column + index / 2 % 2 * 8 + THREAD % 32 / 4, alpha, sums[index], beta);
+  }
+}

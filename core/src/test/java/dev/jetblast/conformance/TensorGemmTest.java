@@ -1,0 +1,153 @@
+package dev.jetblast.conformance;
+
+import static dev.jetblast.conformance.Arrangement.input;
+import static dev.jetblast.conformance.Arrangement.inputBatch;
+import static dev.jetblast.conformance.Arrangement.outputBatch;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.jetblast.Backend;
+import dev.jetblast.Complex;
+import dev.jetblast.Internals;
+import dev.jetblast.Layout;
+import dev.jetblast.conformance.Half.Meaning;
+import dev.jetblast.conformance.Half.Storage;
+import dev.jetblast.conformance.Targets.Target;
+import dev.jetblast.internal.driver.DeviceTraits;
+
+/** The families that need NVIDIA's tensor cores, each forced in its configurations. */
+class TensorGemmTest {
+  private static DeviceTraits traits(Rig rig) {
+    assumeTrue(rig.blas.device().isGpu());
+    return Internals.gpu(rig.blas).context().driver().traits();
+  }
+
+  private static void product(
+      Rig rig, boolean aligned, int count, int m, int n, int k, boolean ownInputs) {
+    Arrangement a = ownInputs ? inputBatch(rig.random) : input(rig.random);
+    Arrangement b = ownInputs ? inputBatch(rig.random) : input(rig.random);
+    Arrangement c = outputBatch(rig.random);
+    GemmTest.realProduct(
+        rig,
+        count,
+        m,
+        n,
+        k,
+        aligned ? a.alignedFor(m, k) : a,
+        aligned ? b.alignedFor(k, n) : b,
+        aligned ? c.alignedFor(m, n) : c);
+  }
+
+  @OnEveryTarget
+  void warpProducts(Target target) {
+    try (Rig rig = new Rig(target)) {
+      boolean isDouble = rig.format.significandBits() == 53;
+      assumeTrue(
+          isDouble
+              ? traits(rig).hasFastDoubleTensorCores()
+              : rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
+      rig.repeat(
+          isDouble ? 9 : 17,
+          index -> {
+            Forced.on(rig, "gemm-tensor", index);
+            product(
+                rig,
+                index % 4 != 3,
+                26,
+                rig.oneOf(129, 132, 200),
+                rig.oneOf(129, 136),
+                rig.oneOf(1, 32, 65, 203),
+                false);
+          });
+    }
+  }
+
+  private static void assumeHopper(Rig rig) {
+    assumeTrue(
+        rig.type.bytes() == 2
+            && rig.blas.device().backend() == Backend.CUDA
+            && traits(rig).computeCapability() == 90);
+  }
+
+  /** Many items make a block come round to further tiles; a long depth goes round the ring. */
+  @OnEveryTarget
+  void warpgroupProducts(Target target) {
+    try (Rig rig = new Rig(target)) {
+      assumeHopper(rig);
+      rig.repeat(
+          8,
+          index -> {
+            Forced.on(rig, "gemm-hopper", index);
+            boolean ownInputs = index % 3 == 1;
+            int depth = index == 0 ? 470 : ownInputs ? 9 : rig.oneOf(1, 64, 65);
+            product(
+                rig,
+                index % 2 == 0,
+                index == 3 ? 40 : 9,
+                rig.oneOf(256, 257, 300),
+                rig.oneOf(256, 257),
+                depth,
+                ownInputs);
+          });
+    }
+  }
+
+  /** An aligned c that is overwritten leaves through TMA. */
+  @OnEveryTarget
+  void warpgroupProductsThatOverwrite(Target target) {
+    try (Rig rig = new Rig(target)) {
+      assumeHopper(rig);
+      rig.repeat(
+          8,
+          index -> {
+            Forced.on(rig, "gemm-hopper", index);
+            int count = index < 4 ? 9 : 300;
+            int m = index < 4 ? 264 : 96;
+            int n = index < 4 ? 259 : 97;
+            int k = index < 4 ? 130 : 8;
+            Arrangement c =
+                new Arrangement(
+                    Layout.COLUMN_MAJOR, false, false, 8, 8, Arrangement.Spacing.STRIDED, 8);
+            GemmTest.product(
+                rig,
+                count,
+                m,
+                n,
+                k,
+                Arrangement.COMPACT
+                    .transposed(index % 2 == 0)
+                    .with(Arrangement.Spacing.SINGLE)
+                    .alignedFor(m, k),
+                Arrangement.COMPACT
+                    .transposed(index % 4 < 2)
+                    .with(Arrangement.Spacing.SINGLE)
+                    .alignedFor(k, n),
+                c,
+                new Complex(-2, 0),
+                new Complex(0, 0));
+          });
+    }
+  }
+
+  /** Large enough for the largest tiles, of which those outside the triangle are skipped. */
+  @OnEveryTarget
+  void aLargeTriangle(Target target) {
+    try (Rig rig = new Rig(target)) {
+      assumeTrue(traits(rig).gpu());
+      int size = 1300;
+      Half c = Half.of(rig, size, Storage.FULL, Meaning.SYMMETRIC, rig.values());
+      var a = rig.matrix(size, 3, input(rig.random), rig.values());
+      rig.blas.syrk(1, a.view(), 1, c.view().symmetric());
+      c.sample()
+          .forEach(
+              (item, row, column) -> {
+                Exact product =
+                    Reference.sum(
+                        3,
+                        step ->
+                            a.sample().get(0, row, step).times(a.sample().get(0, column, step)));
+                c.expect(row, column, product.plus(c.get(row, column)), 3);
+              });
+      rig.verify();
+    }
+  }
+}
