@@ -25,18 +25,7 @@ class SmallDeviceTest {
     Driver driver = Internals.gpu(real).context().driver();
     DeviceTraits traits =
         new DeviceTraits(
-            driver.traits().language(),
-            "small",
-            "",
-            "",
-            driver.traits().gpu(),
-            1L << 30,
-            2,
-            0,
-            32,
-            8192,
-            3,
-            true);
+            driver.traits().language(), "small", "", "", true, 1L << 30, 2, 0, 32, 8192, 3, true);
     Driver poor =
         (Driver)
             Proxy.newProxyInstance(
@@ -74,6 +63,15 @@ class SmallDeviceTest {
       Forced.on(rig, "gemm-small", 0);
       GemmTest.realProduct(rig, 99, 5, 6, 7, COMPACT, COMPACT, COMPACT);
       rig.verify();
+    }
+  }
+
+  /** Without tensor cores, the portable kernel writes the parts of a 16-bit product in F32. */
+  @OnEveryAccelerator
+  void aDeepProductIsSplit(Device device) {
+    try (Blas real = device.open();
+        Rig rig = new Rig(new Target(device, ElementType.F16), diminished(real))) {
+      rig.repeat(3, _ -> GemmTest.realProduct(rig, 1, 19, 18, 1100, COMPACT, COMPACT, COMPACT));
     }
   }
 }

@@ -128,6 +128,16 @@ class TensorGemmTest {
     }
   }
 
+  /** The parts of the depth are a batch whose items interleave, and whose results are F32. */
+  @OnEveryTarget
+  void aSplitWarpgroupProduct(Target target) {
+    try (Rig rig = new Rig(target)) {
+      assumeHopper(rig);
+      product(rig, true, 1, 130, 129, 4200, false);
+      rig.verify();
+    }
+  }
+
   /** Large enough for the largest tiles, of which those outside the triangle are skipped. */
   @OnEveryTarget
   void aLargeTriangle(Target target) {

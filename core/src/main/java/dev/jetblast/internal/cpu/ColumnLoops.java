@@ -44,47 +44,58 @@ final class ColumnLoops {
     }
   }
 
-  /** The same for four adjacent columns of a dense matrix; says whether it could. */
-  boolean addFourTo(
-      Operand vector, long vectorStart, Operand factors, long column, long from, long to) {
-    if (kernels.isEmpty() || !matrix.view().structure().isDense()) {
-      return false;
-    }
-    long step = matrix.view().columnStride();
-    kernels
-        .get()
-        .addFourColumns(
-            to - from,
-            matrix.data(),
-            matrix.view().position(from, column),
-            step,
-            factors.data(),
-            column,
-            vector.data(),
-            vectorStart + from);
-    return true;
+  /**
+   * Whether columns can be taken four at a time. The four come from the four quarters of a range,
+   * so that the processor's prefetcher sees long streams.
+   */
+  boolean takesFour() {
+    return kernels.isPresent() && matrix.view().structure().isDense();
   }
 
-  /**
-   * Adds the products of a vector with four columns of a dense matrix to the sums; says whether it
-   * could.
-   */
-  boolean dotFour(Operand vector, long column, Operand sums) {
-    if (kernels.isEmpty() || !matrix.view().structure().isDense()) {
-      return false;
+  /** As {@link #addTo}, for {@code 4 * quarter} columns, each with its own factor. */
+  void addQuarters(
+      Operand vector,
+      long vectorStart,
+      Operand factors,
+      long first,
+      long quarter,
+      long from,
+      long to) {
+    long step = quarter * matrix.view().columnStride();
+    for (long column = first; column < first + quarter; column++) {
+      long start = matrix.view().position(from, column);
+      kernels
+          .orElseThrow()
+          .addFourColumns(
+              to - from,
+              matrix.data(),
+              start,
+              step,
+              factors.data(),
+              column,
+              quarter,
+              vector.data(),
+              vectorStart + from);
     }
+  }
+
+  /** Adds the products of a vector with {@code 4 * quarter} whole columns to the sums. */
+  void dotQuarters(Operand vector, long first, long quarter, Operand sums) {
     View view = matrix.view();
-    kernels
-        .get()
-        .dotFourColumns(
-            view.rows(),
-            matrix.data(),
-            view.position(0, column),
-            view.columnStride(),
-            vector.data(),
-            sums.data(),
-            column);
-    return true;
+    long step = quarter * view.columnStride();
+    for (long column = first; column < first + quarter; column++) {
+      kernels
+          .orElseThrow()
+          .dotFourColumns(
+              view.rows(),
+              matrix.data(),
+              view.position(0, column),
+              step,
+              vector.data(),
+              sums.data(),
+              column,
+              quarter);
+    }
   }
 
   /** Sums part of a column times the same rows of a vector. */

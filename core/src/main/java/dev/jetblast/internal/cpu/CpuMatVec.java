@@ -70,10 +70,9 @@ final class CpuMatVec {
     long bottom = Math.min(view.rows(), top + ROW_BLOCK);
     long end = Math.min(view.columns() * (band + 1) / bands, bottom + structure.above());
     long column = Math.max(view.columns() * band / bands, top - structure.below());
-    while (column + 4 <= end
-        && loops.addFourTo(partials, band * view.rows(), x, column, top, bottom)) {
-      column += 4;
-    }
+    long quarter = loops.takesFour() ? (end - column) / 4 : 0;
+    loops.addQuarters(partials, band * view.rows(), x, column, quarter, top, bottom);
+    column += 4 * quarter;
     for (; column < end; column++) {
       long from = Math.max(top, structure.firstOrdinaryRow(column));
       long to = Math.min(bottom, structure.endOrdinaryRow(column, view.rows()));
@@ -93,13 +92,11 @@ final class CpuMatVec {
     for (long band = 1; band < bands; band++) {
       bandLoops.addTo(partials, 0, factor.set(1, 0), band, from, to);
     }
-    long summed = from;
-    while (operation.sumsColumns() && summed + 4 <= to && loops.dotFour(x, summed, partials)) {
-      summed += 4;
-    }
+    long quarter = operation.sumsColumns() && loops.takesFour() ? (to - from) / 4 : 0;
+    loops.dotQuarters(x, from, quarter, partials);
     for (long index = from; index < to; index++) {
       partials.load(index, sum);
-      if (operation.sumsColumns() && index >= summed) {
+      if (operation.sumsColumns() && index >= from + 4 * quarter) {
         sum.add(
             loops.dot(
                 x,

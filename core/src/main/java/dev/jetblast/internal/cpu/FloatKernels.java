@@ -60,12 +60,13 @@ final class FloatKernels implements Kernels {
       long step,
       MemorySegment x,
       long xStart,
+      long xStep,
       MemorySegment y,
       long yStart) {
     FloatVector first = FloatVector.broadcast(SPECIES, get(x, xStart));
-    FloatVector second = FloatVector.broadcast(SPECIES, get(x, xStart + 1));
-    FloatVector third = FloatVector.broadcast(SPECIES, get(x, xStart + 2));
-    FloatVector fourth = FloatVector.broadcast(SPECIES, get(x, xStart + 3));
+    FloatVector second = FloatVector.broadcast(SPECIES, get(x, xStart + xStep));
+    FloatVector third = FloatVector.broadcast(SPECIES, get(x, xStart + 2 * xStep));
+    FloatVector fourth = FloatVector.broadcast(SPECIES, get(x, xStart + 3 * xStep));
     long end = SPECIES.loopBound(length);
     for (long index = 0; index < end; index += LANES) {
       FloatVector sum = load(a, aStart + index).fma(first, load(y, yStart + index));
@@ -74,7 +75,13 @@ final class FloatKernels implements Kernels {
       store(load(a, aStart + 3 * step + index).fma(fourth, sum), y, yStart + index);
     }
     for (int column = 0; column < 4 && end < length; column++) {
-      axpy(length - end, get(x, xStart + column), a, aStart + column * step + end, y, yStart + end);
+      axpy(
+          length - end,
+          get(x, xStart + column * xStep),
+          a,
+          aStart + column * step + end,
+          y,
+          yStart + end);
     }
   }
 
@@ -86,7 +93,8 @@ final class FloatKernels implements Kernels {
       long step,
       MemorySegment x,
       MemorySegment y,
-      long yStart) {
+      long yStart,
+      long yStep) {
     FloatVector first = FloatVector.zero(SPECIES);
     FloatVector second = first;
     FloatVector third = first;
@@ -105,14 +113,14 @@ final class FloatKernels implements Kernels {
     third.intoArray(lanes, 2 * LANES);
     fourth.intoArray(lanes, 3 * LANES);
     for (int column = 0; column < 4; column++) {
-      float sum = get(y, yStart + column);
+      float sum = get(y, yStart + column * yStep);
       for (int lane = 0; lane < LANES; lane++) {
         sum += lanes[column * LANES + lane];
       }
       for (long index = end; index < length; index++) {
         sum += get(a, aStart + column * step + index) * get(x, index);
       }
-      set(y, yStart + column, sum);
+      set(y, yStart + column * yStep, sum);
     }
   }
 

@@ -20,6 +20,7 @@ interface Kernels {
       long step,
       MemorySegment x,
       long xStart,
+      long xStep,
       MemorySegment y,
       long yStart);
 
@@ -31,7 +32,8 @@ interface Kernels {
       long step,
       MemorySegment x,
       MemorySegment y,
-      long yStart);
+      long yStart,
+      long yStep);
 
   /** The sum of products of adjacent elements. */
   double dot(long length, MemorySegment x, long xStart, MemorySegment y, long yStart);

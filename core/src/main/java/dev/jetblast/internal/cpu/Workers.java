@@ -4,6 +4,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Spreads a loop over the cores. The caller works too, so a busy pool only costs speed. */
@@ -16,7 +17,7 @@ final class Workers {
   /** More shares than threads, so that one slow core does not hold up the rest. */
   private static final int SHARES_PER_THREAD = 8;
 
-  private static final int SPINS = 2000;
+  private static final long LINGER_NANOS = 1_000_000;
   private static final ForkJoinPool POOL = new ForkJoinPool(Math.max(1, COUNT - 1));
 
   /** A part of a loop. */
@@ -52,7 +53,11 @@ final class Workers {
           }
         };
     for (int helper = 1; helper < Math.min(shares, COUNT); helper++) {
-      POOL.execute(work);
+      POOL.execute(
+          () -> {
+            work.run();
+            lingerUntil(POOL::hasQueuedSubmissions);
+          });
     }
     work.run();
     awaitUninterruptibly(left);
@@ -63,11 +68,21 @@ final class Workers {
     }
   }
 
+  /**
+   * Stays awake for a moment, since waking a parked thread costs a short call dearly. Yielding lets
+   * the awaited thread run if the system has put both on one core.
+   */
+  @SuppressWarnings("ThreadPriorityCheck") // Only the speed depends on the scheduler.
+  private static void lingerUntil(BooleanSupplier condition) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean() && System.nanoTime() - start < LINGER_NANOS) {
+      Thread.yield();
+    }
+  }
+
   /** The workers are writing the caller's memory, so an interrupt cannot end the wait. */
   private static void awaitUninterruptibly(CountDownLatch latch) {
-    for (int spin = 0; spin < SPINS && latch.getCount() > 0; spin++) {
-      Thread.onSpinWait();
-    }
+    lingerUntil(() -> latch.getCount() == 0);
     boolean interrupted = false;
     while (latch.getCount() > 0) {
       try {

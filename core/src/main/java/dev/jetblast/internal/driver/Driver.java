@@ -11,6 +11,9 @@ public interface Driver extends AutoCloseable {
   /** The name of the entry point in every kernel source. */
   String ENTRY_POINT = "run";
 
+  /** NVIDIA's OpenCL can fault when it fills a buffer of several gigabytes, even piece by piece. */
+  long LONGEST_FILL = 1L << 30;
+
   /** Host memory that the device can reach without the driver copying it first. */
   record Pinned(long handle, MemorySegment segment) {}
 
@@ -55,6 +58,7 @@ public interface Driver extends AutoCloseable {
 
   void download(long queue, long memory, long byteOffset, MemorySegment pinned);
 
+  /** Fills at most {@link #LONGEST_FILL} bytes. */
   void fillWithZeros(long queue, long memory, long bytes);
 
   /**

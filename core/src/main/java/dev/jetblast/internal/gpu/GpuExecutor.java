@@ -6,9 +6,13 @@ import dev.jetblast.internal.gpu.KernelCache.Compiled;
 import dev.jetblast.internal.gpu.kernel.Family;
 import dev.jetblast.internal.gpu.kernel.Variant;
 import dev.jetblast.internal.operation.Completion;
+import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
@@ -188,7 +192,10 @@ public final class GpuExecutor implements Executor {
 
   @Override
   public void fillWithZeros(Memory memory) {
-    if (memory.bytes() > 0) {
+    if (memory.bytes() > Driver.LONGEST_FILL) {
+      View all = View.compact(memory, Precision.F16, memory.bytes() / Precision.F16.bytes(), 1);
+      run(new Elementwise(Elementwise.Formula.SCALE, List.of(Scalar.ZERO), all, all, all));
+    } else if (memory.bytes() > 0) {
       GpuMemory target = (GpuMemory) memory;
       perform(
           () -> using(target, () -> driver.fillWithZeros(queue, target.handle(), target.bytes())));

@@ -11,6 +11,8 @@ import dev.jetblast.internal.driver.NativeLibrary.Function;
 import dev.jetblast.internal.driver.TensorMap;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A device's primary context, which the CUDA runtime and other libraries share. */
 final class CudaDriver implements Driver {
@@ -19,6 +21,7 @@ final class CudaDriver implements Driver {
   private static final int POINTER_DEVICE_ORDINAL = 9;
   private static final int FUNCTION_MAX_THREADS_PER_BLOCK = 0;
   private static final int FUNCTION_MAX_DYNAMIC_SHARED_BYTES = 8;
+  private static final int MOST_TENSOR_MAPS = 1024;
   private static final int TENSOR_MAP_BYTES = 128;
   private static final int TENSOR_MAP_UINT16 = 1;
   private static final int TENSOR_MAP_UINT32 = 2;
@@ -34,6 +37,9 @@ final class CudaDriver implements Driver {
   private final int device;
   private final DeviceTraits traits;
   private final long context;
+
+  /** Encoding takes the host longer than a launch, and depends on nothing but the description. */
+  private final Map<TensorMap, MemorySegment> tensorMaps = new ConcurrentHashMap<>();
 
   CudaDriver(Cuda cuda, Nvrtc nvrtc, int device, DeviceTraits traits) {
     this.cuda = cuda;
@@ -186,6 +192,18 @@ final class CudaDriver implements Driver {
 
   @Override
   public void addTensorMap(Arguments arguments, TensorMap map) {
+    MemorySegment encoded = tensorMaps.get(map);
+    if (encoded == null) {
+      if (tensorMaps.size() >= MOST_TENSOR_MAPS) {
+        tensorMaps.clear();
+      }
+      encoded = encode(map);
+      tensorMaps.put(map, encoded);
+    }
+    arguments.addBlob(TENSOR_MAP_BYTES).copyFrom(encoded);
+  }
+
+  private MemorySegment encode(TensorMap map) {
     int type =
         switch (map.elementBytes()) {
           case 2 -> TENSOR_MAP_UINT16;
@@ -193,9 +211,10 @@ final class CudaDriver implements Driver {
           default -> TENSOR_MAP_UINT64;
         };
     try (Arena arena = Arena.ofConfined()) {
+      MemorySegment encoded = arena.allocate(TENSOR_MAP_BYTES, TENSOR_MAP_BYTES);
       call(
           cuda.tensorMapEncodeTiled,
-          arguments.addBlob(TENSOR_MAP_BYTES).address(),
+          encoded.address(),
           type,
           3,
           map.address(),
@@ -207,6 +226,7 @@ final class CudaDriver implements Driver {
           TENSOR_MAP_SWIZZLE_128B,
           TENSOR_MAP_L2_PROMOTION_128B,
           0);
+      return MemorySegment.ofArray(encoded.toArray(JAVA_LONG));
     }
   }
 

@@ -31,7 +31,6 @@ final class OpenClDriver implements Driver {
   private static final int EVENT_EXECUTION_STATUS = 0x11D3;
   private static final int DEVICE_SINGLE_FP_CONFIG = 0x101B;
   private static final int CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7;
-  private static final long LONGEST_FILL = 1L << 30;
   private static final long ZEROS = Arena.global().allocate(16, 16).address();
 
   private final OpenCl cl;
@@ -166,21 +165,17 @@ final class OpenClDriver implements Driver {
 
   @Override
   public void fillWithZeros(long queue, long memory, long bytes) {
-    // Drivers count the repeats of the pattern in 32 bits.
-    for (long done = 0; done < bytes; done += LONGEST_FILL) {
-      long part = Math.min(LONGEST_FILL, bytes - done);
-      call(
-          cl.enqueueFillBuffer,
-          queue,
-          memory,
-          ZEROS,
-          Long.lowestOneBit(part | 16),
-          done,
-          part,
-          0,
-          0,
-          0);
-    }
+    call(
+        cl.enqueueFillBuffer,
+        queue,
+        memory,
+        ZEROS,
+        Long.lowestOneBit(bytes | 16),
+        0,
+        bytes,
+        0,
+        0,
+        0);
   }
 
   @Override
