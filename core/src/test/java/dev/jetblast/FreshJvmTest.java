@@ -3,12 +3,19 @@ package dev.jetblast;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jetblast.internal.driver.NativeLibrary;
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What only a JVM of its own shows. None of them has the Vector API. */
@@ -47,6 +54,13 @@ class FreshJvmTest {
   }
 
   @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void compilingLeavesTheJvmItsSignalHandlers(@TempDir Path cache) throws Exception {
+    assertThat(run("signals", Map.of("POCL_CACHE_DIR", cache.toString())))
+        .contains("handler kept true");
+  }
+
+  @Test
   void aNamedDeviceNeverFallsBack() throws Exception {
     assertThat(run("best", Map.of("JETBLAST_DEVICE", "cpu"))).isEqualToIgnoringNewLines("cpu");
     assertThat(run("best", Map.of("JETBLAST_DEVICE", "cuda:99")))
@@ -79,8 +93,26 @@ class FreshJvmTest {
           Device.all().forEach(device -> device.open().close());
           System.out.println(5 / (arguments.length - 1));
         }
+        case "signals" -> {
+          long before = segmentationFaultHandler();
+          for (Device device : Device.all()) {
+            try (Blas blas = device.open()) {
+              var x = blas.upload(new float[] {1, 2}).asVector();
+              blas.scal(blas.nrm2(x), x);
+            }
+          }
+          System.out.println("handler kept " + (segmentationFaultHandler() == before));
+        }
         default -> System.out.println("largest error " + scalarError());
       }
+    }
+
+    private static long segmentationFaultHandler() {
+      MemorySegment action = Arena.global().allocate(256, 8);
+      new NativeLibrary(Linker.nativeLinker().defaultLookup())
+          .function("sigaction", "i:ipp")
+          .call(11, 0, action.address());
+      return action.get(ValueLayout.JAVA_LONG, 0);
     }
 
     private static double scalarError() {

@@ -17,7 +17,7 @@ final class Workers {
   /** More shares than threads, so that one slow core does not hold up the rest. */
   private static final int SHARES_PER_THREAD = 8;
 
-  private static final long LINGER_NANOS = 1_000_000;
+  private static final long LINGER_NANOS = 500_000;
   private static final ForkJoinPool POOL = new ForkJoinPool(Math.max(1, COUNT - 1));
 
   /** A part of a loop. */
@@ -68,15 +68,11 @@ final class Workers {
     }
   }
 
-  /**
-   * Stays awake for a moment, since waking a parked thread costs a short call dearly. Yielding lets
-   * the awaited thread run if the system has put both on one core.
-   */
-  @SuppressWarnings("ThreadPriorityCheck") // Only the speed depends on the scheduler.
+  /** Stays awake for a moment, since waking a parked thread costs a short call dearly. */
   private static void lingerUntil(BooleanSupplier condition) {
     long start = System.nanoTime();
     while (!condition.getAsBoolean() && System.nanoTime() - start < LINGER_NANOS) {
-      Thread.yield();
+      Thread.onSpinWait();
     }
   }
 

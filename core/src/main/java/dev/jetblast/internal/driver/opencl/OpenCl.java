@@ -7,7 +7,6 @@ import dev.jetblast.internal.driver.BackendUnavailableException;
 import dev.jetblast.internal.driver.NativeLibrary;
 import dev.jetblast.internal.driver.NativeLibrary.Function;
 import java.lang.foreign.Arena;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
@@ -52,7 +51,7 @@ final class OpenCl {
   final Function finish = library.function("clFinish", "i:p");
 
   private static NativeLibrary load() {
-    keepPoclOffArithmeticSignals();
+    SignalGuard.beforeLoading();
     return NativeLibrary.load(
             List.of(
                 "libOpenCL.so.1",
@@ -62,21 +61,6 @@ final class OpenCl {
             () ->
                 new BackendUnavailableException(
                     "no OpenCL loader is installed (libOpenCL.so.1 or OpenCL.dll was not found)"));
-  }
-
-  /** PoCL would take over SIGFPE, after which Java's integer division by zero no longer throws. */
-  private static void keepPoclOffArithmeticSignals() {
-    var libc = Linker.nativeLinker().defaultLookup();
-    if (libc.find("setenv").isPresent()) {
-      try (Arena arena = Arena.ofConfined()) {
-        new NativeLibrary(libc)
-            .function("setenv", "i:ppi")
-            .call(
-                arena.allocateFrom("POCL_SIGFPE_HANDLER").address(),
-                arena.allocateFrom("0").address(),
-                1);
-      }
-    }
   }
 
   /** Calls a function that returns a status. */

@@ -186,7 +186,10 @@ final class OpenClDriver implements Driver {
       try {
         long devices = arena.allocateFrom(JAVA_LONG, device).address();
         long status =
-            cl.buildProgram.call(program, 1, devices, arena.allocateFrom(options).address(), 0, 0);
+            SignalGuard.build(
+                () ->
+                    cl.buildProgram.call(
+                        program, 1, devices, arena.allocateFrom(options).address(), 0, 0));
         if (status != 0) {
           String log = OpenCl.text(cl.getProgramBuildInfo, program, device, PROGRAM_BUILD_LOG);
           throw new DriverException(
