@@ -2,18 +2,10 @@ package dev.jetblast.internal.cpu;
 
 import dev.jetblast.DriverException;
 import dev.jetblast.internal.operation.Completion;
-import dev.jetblast.internal.operation.Copy;
-import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Gemm;
-import dev.jetblast.internal.operation.MatVec;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
-import dev.jetblast.internal.operation.Patches;
-import dev.jetblast.internal.operation.RankUpdate;
-import dev.jetblast.internal.operation.Reduce;
-import dev.jetblast.internal.operation.TriangleBlock;
-import dev.jetblast.internal.operation.VectorSolve;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -51,17 +43,12 @@ public final class CpuExecutor implements Executor {
   @Override
   public void run(Operation operation) {
     requireOpen();
-    switch (operation) {
-      case Elementwise elementwise -> CpuElementwise.run(elementwise);
-      case Reduce reduce -> CpuReduce.run(reduce);
-      case MatVec product -> CpuMatVec.run(product, this);
-      case RankUpdate update -> CpuRankUpdate.run(update, this);
-      case VectorSolve solve -> CpuTriangles.run(solve, this);
-      case TriangleBlock block -> CpuTriangles.run(block);
-      case Patches patches -> CpuPatches.run(patches);
-      case Copy copy -> CpuCopy.run(copy);
-      case Gemm gemm -> CpuGemm.run(gemm);
-    }
+    CpuOperations.run(operation, this);
+  }
+
+  /** How to cut a product that is worth packing. */
+  Blocking blocking(Gemm gemm) {
+    return Blocking.DEFAULT;
   }
 
   @Override

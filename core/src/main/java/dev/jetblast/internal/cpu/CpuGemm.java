@@ -16,7 +16,7 @@ final class CpuGemm {
 
   private CpuGemm() {}
 
-  static void run(Gemm gemm) {
+  static void run(Gemm gemm, CpuExecutor executor) {
     GemmOperands operands = new GemmOperands(gemm);
     View c = gemm.c();
     double multiplications = (double) c.rows() * c.columns() * gemm.depth();
@@ -32,7 +32,7 @@ final class CpuGemm {
           4.0 * c.rows() * (gemm.depth() + 1),
           (from, to) -> plain(operands, from, to));
     } else {
-      new PackedGemm(operands).run();
+      new PackedGemm(operands, executor.blocking(gemm)).run();
     }
   }
 

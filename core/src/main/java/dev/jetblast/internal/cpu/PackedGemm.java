@@ -1,8 +1,5 @@
 package dev.jetblast.internal.cpu;
 
-import static dev.jetblast.internal.cpu.Panels.MOST_COLUMNS;
-import static dev.jetblast.internal.cpu.Panels.MOST_DEPTH;
-import static dev.jetblast.internal.cpu.Panels.MOST_ROWS;
 import static dev.jetblast.internal.cpu.Panels.PITCH;
 import static dev.jetblast.internal.cpu.Panels.STRIP_COLUMNS;
 
@@ -28,9 +25,7 @@ final class PackedGemm {
   /** Tile sides are multiples of this, which every strip's width divides. */
   private static final int GRAIN = 32;
 
-  /** How much of the packed {@code a} is swept at a time: half of a small second-level cache. */
-  private static final int SWEEP_BYTES = 192 << 10;
-
+  private final Blocking blocking;
   private final GemmOperands operands;
   private final View c;
   private final Precision precision;
@@ -38,13 +33,14 @@ final class PackedGemm {
   private final int tileRows;
   private final int tileColumns;
 
-  PackedGemm(GemmOperands operands) {
+  PackedGemm(GemmOperands operands, Blocking blocking) {
+    this.blocking = blocking;
     this.operands = operands;
     c = operands.c().view();
     precision = c.precision();
     components = precision.components();
-    long down = Math.ceilDiv(c.rows(), MOST_ROWS / components);
-    long across = Math.ceilDiv(c.columns(), MOST_COLUMNS);
+    long down = Math.ceilDiv(c.rows(), blocking.rows() / components);
+    long across = Math.ceilDiv(c.columns(), blocking.columns());
     // Large tiles pack less, but the last round of tiles should keep the cores busy.
     while (wastesCores(down * across * c.count())
         && Math.max(c.rows() / down, c.columns() / across) > 2 * GRAIN) {
@@ -96,8 +92,10 @@ final class PackedGemm {
     Value alpha = operands.alpha().of(item, new Value());
     View a = operands.a().view();
     View b = operands.b().view();
-    for (long done = 0; done < a.columns() && !alpha.isZero(); done += MOST_DEPTH / components) {
-      int depth = (int) Math.min(MOST_DEPTH / components, a.columns() - done);
+    for (long done = 0;
+        done < a.columns() && !alpha.isZero();
+        done += blocking.depth() / components) {
+      int depth = (int) Math.min(blocking.depth() / components, a.columns() - done);
       pack(
           panels,
           true,
@@ -171,7 +169,10 @@ final class PackedGemm {
       int depth,
       boolean first) {
     int stripRows = panels.stripRows();
-    int sweep = SWEEP_BYTES / MOST_DEPTH / precision.arithmetic().real().bytes();
+    int sweep =
+        (blocking.sweepKibibytes() << 10)
+            / blocking.depth()
+            / precision.arithmetic().real().bytes();
     Structure structure = c.structure();
     for (int top = 0; top < rows; top += sweep) {
       int bottom = Math.min(rows, top + sweep);
