@@ -34,6 +34,16 @@
 
   <build>
     <finalName>jetblast-core</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <JETBLAST_HOME>${project.build.directory}/home</JETBLAST_HOME>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

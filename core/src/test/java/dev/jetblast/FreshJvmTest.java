@@ -33,7 +33,7 @@ class FreshJvmTest {
     builder
         .environment()
         .keySet()
-        .removeIf(name -> name.startsWith("JETBLAST_") || name.startsWith("POCL_SIGFPE"));
+        .removeIf(name -> name.equals("JETBLAST_DEVICE") || name.startsWith("POCL_SIGFPE"));
     builder.environment().putAll(environment);
     Process child = builder.redirectErrorStream(true).start();
     String output = new String(child.getInputStream().readAllBytes(), UTF_8);

@@ -62,7 +62,7 @@ public interface Driver extends AutoCloseable {
   void fillWithZeros(long queue, long memory, long bytes);
 
   /**
-   * Compiles and loads a kernel.
+   * Loads a kernel, compiling it unless the cache on disk has it.
    *
    * @param dynamicSharedBytes the shared memory that each launch will ask for; 0 on OpenCL
    */

@@ -1,6 +1,7 @@
 package dev.jetblast.internal.driver.cuda;
 
 import static dev.jetblast.internal.driver.NativeLibrary.output;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -9,6 +10,7 @@ import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
 import dev.jetblast.internal.driver.NativeLibrary.Function;
 import dev.jetblast.internal.driver.TensorMap;
+import dev.jetblast.internal.store.CodeCache;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
@@ -37,6 +39,7 @@ final class CudaDriver implements Driver {
   private final int device;
   private final DeviceTraits traits;
   private final long context;
+  private final String compiler;
 
   /** Encoding takes the host longer than a launch, and depends on nothing but the description. */
   private final Map<TensorMap, MemorySegment> tensorMaps = new ConcurrentHashMap<>();
@@ -46,6 +49,7 @@ final class CudaDriver implements Driver {
     this.nvrtc = nvrtc;
     this.device = device;
     this.traits = traits;
+    compiler = nvrtc.identity(traits.computeCapability());
     context = output(slot -> cuda.call(cuda.primaryCtxRetain, slot, device));
   }
 
@@ -158,8 +162,30 @@ final class CudaDriver implements Driver {
 
   @Override
   public Kernel compile(String name, String source, int dynamicSharedBytes) {
+    String key = CodeCache.key(traits.name(), traits.driverVersion(), compiler, source);
+    return CodeCache.USER
+        .load(key, code -> load(code, dynamicSharedBytes))
+        .orElseGet(
+            () -> {
+              try (Arena arena = Arena.ofConfined()) {
+                byte[] code =
+                    nvrtc
+                        .compile(arena, name, source, traits.computeCapability())
+                        .toArray(JAVA_BYTE);
+                Kernel kernel = load(code, dynamicSharedBytes);
+                CodeCache.USER.store(key, () -> code);
+                return kernel;
+              }
+            });
+  }
+
+  private Kernel load(byte[] machineCode, int dynamicSharedBytes) {
     try (Arena arena = Arena.ofConfined()) {
-      long code = nvrtc.compile(arena, name, source, traits.computeCapability()).address();
+      long code =
+          arena
+              .allocate(machineCode.length, 16)
+              .copyFrom(MemorySegment.ofArray(machineCode))
+              .address();
       long entry = arena.allocateFrom(ENTRY_POINT).address();
       long module = output(slot -> call(cuda.moduleLoadData, slot, code));
       try {

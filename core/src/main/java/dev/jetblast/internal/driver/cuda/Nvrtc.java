@@ -27,6 +27,7 @@ final class Nvrtc {
   private final Function getCubinSize;
   private final Function getCubin;
   private final Function destroyProgram;
+  private final String version;
   private volatile boolean initialised;
 
   /** Loads the newest compiler whose machine code a driver of this major version runs. */
@@ -47,6 +48,21 @@ final class Nvrtc {
     getCubinSize = library.function("nvrtcGetCUBINSize", "i:pp");
     getCubin = library.function("nvrtcGetCUBIN", "i:pp");
     destroyProgram = library.function("nvrtcDestroyProgram", "i:p");
+    Function getVersion = library.function("nvrtcVersion", "i:pp");
+    long both = output(slot -> call(getVersion, slot, slot + Integer.BYTES));
+    version = Long.toHexString(both);
+  }
+
+  /** All that shapes the machine code besides the source. */
+  String identity(int computeCapability) {
+    return "NVRTC " + version + " " + options(computeCapability);
+  }
+
+  private static List<String> options(int computeCapability) {
+    // wgmma exists only in Hopper's own target.
+    String target = "sm_" + computeCapability + (computeCapability == 90 ? "a" : "");
+    // Kernels spell out each fused multiply-add, so that all of them round alike.
+    return List.of("--gpu-architecture=" + target, "--fmad=false", "--std=c++17");
   }
 
   /** Compiles to machine code, which lives as long as the arena. */
@@ -84,10 +100,7 @@ final class Nvrtc {
   }
 
   private MemorySegment compileNow(Arena arena, String name, String source, int computeCapability) {
-    // wgmma exists only in Hopper's own target.
-    String target = "sm_" + computeCapability + (computeCapability == 90 ? "a" : "");
-    // Kernels spell out each fused multiply-add, so that all of them round alike.
-    List<String> options = List.of("--gpu-architecture=" + target, "--fmad=false", "--std=c++17");
+    List<String> options = options(computeCapability);
     MemorySegment optionTable =
         arena.allocateFrom(
             JAVA_LONG,

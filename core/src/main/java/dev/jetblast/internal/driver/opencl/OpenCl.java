@@ -34,6 +34,10 @@ final class OpenCl {
   final Function enqueueReadBuffer = library.function("clEnqueueReadBuffer", "i:ppillpipp");
   final Function enqueueFillBuffer = library.function("clEnqueueFillBuffer", "i:ppplllipp");
   final Function createProgramWithSource = library.function("clCreateProgramWithSource", "p:pippp");
+  final Function createProgramWithBinary =
+      library.function("clCreateProgramWithBinary", "p:pippppp");
+  final Function getProgramInfo = library.function("clGetProgramInfo", "i:pilpp");
+  final Function getPlatformInfo = library.function("clGetPlatformInfo", "i:pilpp");
   final Function buildProgram = library.function("clBuildProgram", "i:pipppp");
   final Function getProgramBuildInfo = library.function("clGetProgramBuildInfo", "i:ppilpp");
   final Function releaseProgram = library.function("clReleaseProgram", "i:p");

@@ -26,29 +26,21 @@ final class OpenClDriver implements Driver {
   private static final int MEM_ASSOCIATED_MEMOBJECT = 0x1107;
   private static final int MEM_OFFSET = 0x1108;
   private static final int MAP_READ_WRITE = 3;
-  private static final int PROGRAM_BUILD_LOG = 0x1183;
-  private static final int KERNEL_WORK_GROUP_SIZE = 0x11B0;
   private static final int EVENT_EXECUTION_STATUS = 0x11D3;
-  private static final int DEVICE_SINGLE_FP_CONFIG = 0x101B;
-  private static final int CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7;
   private static final long ZEROS = Arena.global().allocate(16, 16).address();
 
   private final OpenCl cl;
   private final long context;
   private final long device;
   private final DeviceTraits traits;
-  private final String options;
+  private final OpenClPrograms programs;
 
   OpenClDriver(OpenCl cl, long context, long device, DeviceTraits traits) {
     this.cl = cl;
     this.context = context;
     this.device = device;
     this.traits = traits;
-    boolean exact =
-        (number(cl.getDeviceInfo, device, DEVICE_SINGLE_FP_CONFIG) & CORRECTLY_ROUNDED_DIVIDE_SQRT)
-            != 0;
-    // Some compilers print their warnings to the process's own error stream.
-    options = "-w" + (exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    programs = new OpenClPrograms(cl, context, device, traits);
   }
 
   long context() {
@@ -180,32 +172,7 @@ final class OpenClDriver implements Driver {
 
   @Override
   public Kernel compile(String name, String source, int dynamicSharedBytes) {
-    try (Arena arena = Arena.ofConfined()) {
-      long sources = arena.allocateFrom(JAVA_LONG, arena.allocateFrom(source).address()).address();
-      long program = OpenCl.create(cl.createProgramWithSource, context, 1, sources, 0);
-      try {
-        long devices = arena.allocateFrom(JAVA_LONG, device).address();
-        long status =
-            SignalGuard.build(
-                () ->
-                    cl.buildProgram.call(
-                        program, 1, devices, arena.allocateFrom(options).address(), 0, 0));
-        if (status != 0) {
-          String log = OpenCl.text(cl.getProgramBuildInfo, program, device, PROGRAM_BUILD_LOG);
-          throw new DriverException(
-              cl.buildProgram.name(), ErrorNames.of((int) status), name + ":\n" + log);
-        }
-        long kernel =
-            OpenCl.create(cl.createKernel, program, arena.allocateFrom(ENTRY_POINT).address());
-        return new Kernel(
-            program,
-            kernel,
-            (int) number(cl.getKernelWorkGroupInfo, kernel, device, KERNEL_WORK_GROUP_SIZE));
-      } catch (DriverException failure) {
-        cl.releaseProgram.call(program);
-        throw failure;
-      }
-    }
+    return programs.compile(name, source);
   }
 
   @Override
