@@ -26,8 +26,7 @@ final class CudaDriver implements Driver {
   private static final int MOST_TENSOR_MAPS = 1024;
   private static final int TENSOR_MAP_BYTES = 128;
   private static final int TENSOR_MAP_UINT16 = 1;
-  private static final int TENSOR_MAP_UINT32 = 2;
-  private static final int TENSOR_MAP_UINT64 = 4;
+  private static final int TENSOR_MAP_TF32 = 11;
   private static final int TENSOR_MAP_SWIZZLE_128B = 3;
   private static final int TENSOR_MAP_L2_PROMOTION_128B = 2;
 
@@ -230,12 +229,7 @@ final class CudaDriver implements Driver {
   }
 
   private MemorySegment encode(TensorMap map) {
-    int type =
-        switch (map.elementBytes()) {
-          case 2 -> TENSOR_MAP_UINT16;
-          case 4 -> TENSOR_MAP_UINT32;
-          default -> TENSOR_MAP_UINT64;
-        };
+    int type = map.elementBytes() == Float.BYTES ? TENSOR_MAP_TF32 : TENSOR_MAP_UINT16;
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment encoded = arena.allocate(TENSOR_MAP_BYTES, TENSOR_MAP_BYTES);
       call(
