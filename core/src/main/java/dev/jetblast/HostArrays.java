@@ -29,9 +29,8 @@ final class HostArrays {
       return;
     }
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment stored = arena.allocate(components * precision.real().bytes());
-      convert(array, arrayType, stored, precision, components);
-      action.accept(stored);
+      MemorySegment values = arena.allocate(array.byteSize()).copyFrom(array);
+      action.accept(convert(values, arrayType, precision, components, arena));
     }
   }
 
@@ -73,14 +72,20 @@ final class HostArrays {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment stored = arena.allocate(components * precision.real().bytes());
       Copies.download(buffer.executor, view, stored);
-      convert(stored, precision, array, arrayType, components);
+      array.copyFrom(convert(stored, precision, arrayType, components, arena));
     }
   }
 
-  private static void convert(
-      MemorySegment source, Precision from, MemorySegment target, Precision to, long components) {
+  /**
+   * Converts between native segments alone. Reading single elements of a heap segment would teach
+   * the JIT to expect one in every loop over a segment, those of the cpu device too.
+   */
+  private static MemorySegment convert(
+      MemorySegment source, Precision from, Precision to, long components, Arena arena) {
+    MemorySegment target = arena.allocate(components * to.real().bytes());
     for (long index = 0; index < components; index++) {
       to.store(target, index, from.load(source, index));
     }
+    return target;
   }
 }

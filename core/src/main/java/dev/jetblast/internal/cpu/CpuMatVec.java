@@ -80,35 +80,58 @@ final class CpuMatVec {
     }
   }
 
+  /**
+   * Each step has a small method of its own. Where a program has used several kinds of segment, the
+   * JIT guesses wrong about a loop over one and compiles it up to a hundred times, which for a
+   * large method keeps a core busy for a minute.
+   */
   private void finish(Operand y, long from, long to) {
-    View view = a.view();
+    ColumnLoops bandLoops = new ColumnLoops(partials);
+    Value one = new Value().set(1, 0);
+    for (long band = 1; band < bands; band++) {
+      bandLoops.addTo(partials, 0, one, band, from, to);
+    }
+    if (operation.sumsColumns()) {
+      sumColumns(from, to);
+    }
+    if (structure.kind() != Kind.PLAIN) {
+      addDiagonal(from, to);
+    }
+    store(y, from, to);
+  }
+
+  private void sumColumns(long from, long to) {
     ColumnLoops loops = new ColumnLoops(structure.kind() == Kind.HERMITIAN ? a.conjugated() : a);
+    long quarter = loops.takesFour() ? (to - from) / 4 : 0;
+    loops.dotQuarters(x, from, quarter, partials);
+    Value sum = new Value();
+    Value term = new Value();
+    for (long column = from + 4 * quarter; column < to; column++) {
+      long end = structure.endOrdinaryRow(column, a.view().rows());
+      loops.dot(x, column, structure.firstOrdinaryRow(column), end, term);
+      partials.store(column, partials.load(column, sum).add(term));
+    }
+  }
+
+  private void addDiagonal(long from, long to) {
+    Value sum = new Value();
+    Value element = new Value();
+    Value factor = new Value();
+    for (long index = from; index < to; index++) {
+      partials
+          .load(index, sum)
+          .addProduct(a.element(0, index, index, element), x.load(index, factor));
+      partials.store(index, sum);
+    }
+  }
+
+  private void store(Operand y, long from, long to) {
     Value alpha = new Factor(operation.alpha()).of(0, new Value());
     Value beta = new Factor(operation.beta()).of(0, new Value());
     Value sum = new Value();
-    Value term = new Value();
-    Value factor = new Value();
-    ColumnLoops bandLoops = new ColumnLoops(partials);
-    for (long band = 1; band < bands; band++) {
-      bandLoops.addTo(partials, 0, factor.set(1, 0), band, from, to);
-    }
-    long quarter = operation.sumsColumns() && loops.takesFour() ? (to - from) / 4 : 0;
-    loops.dotQuarters(x, from, quarter, partials);
+    Value scratch = new Value();
     for (long index = from; index < to; index++) {
-      partials.load(index, sum);
-      if (operation.sumsColumns() && index >= from + 4 * quarter) {
-        sum.add(
-            loops.dot(
-                x,
-                index,
-                structure.firstOrdinaryRow(index),
-                structure.endOrdinaryRow(index, view.rows()),
-                term));
-      }
-      if (structure.kind() != Kind.PLAIN) {
-        sum.addProduct(a.element(0, index, index, term), x.load(index, factor));
-      }
-      y.blend(y.view().position(index, 0), alpha, sum, beta, false, term);
+      y.blend(y.view().position(index, 0), alpha, partials.load(index, sum), beta, false, scratch);
     }
   }
 }

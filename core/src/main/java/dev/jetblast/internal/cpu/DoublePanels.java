@@ -2,6 +2,7 @@ package dev.jetblast.internal.cpu;
 
 import static dev.jetblast.internal.cpu.DoubleKernels.LANES;
 import static dev.jetblast.internal.cpu.DoubleKernels.SPECIES;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.DoubleVector;
@@ -10,14 +11,32 @@ import jdk.incubator.vector.DoubleVector;
 final class DoublePanels implements Panels {
   private static final int STRIP_ROWS = 2 * LANES;
 
+  /**
+   * Sixteen sums need the 32 registers that come with 512-bit vectors. With sixteen registers the
+   * JIT spills even twelve.
+   */
+  private static final boolean WIDE = SPECIES.vectorBitSize() >= 512;
+
+  private static final int STRIP_COLUMNS = WIDE ? 8 : 4;
+
   private final double[] a = new double[MOST_ROWS * MOST_DEPTH];
-  private final double[] b = new double[MOST_COLUMNS * MOST_DEPTH];
+  private final double[] b = new double[MOST_COLUMNS * LINE];
   private final double[] sums = new double[PITCH * MOST_COLUMNS];
   private final double[] tile = new double[STRIP_ROWS * STRIP_COLUMNS];
 
   @Override
   public int stripRows() {
     return STRIP_ROWS;
+  }
+
+  @Override
+  public int stripColumns() {
+    return STRIP_COLUMNS;
+  }
+
+  @Override
+  public double get(boolean left, int index) {
+    return (left ? a : b)[index];
   }
 
   @Override
@@ -30,7 +49,6 @@ final class DoublePanels implements Panels {
     return sums[index];
   }
 
-  /** Eight accumulators: with twelve, the JIT spills on machines with sixteen vector registers. */
   @Override
   public void multiply(int aStart, int bStart, int depth, int sumStart, boolean first) {
     double[] a = this.a;
@@ -39,25 +57,47 @@ final class DoublePanels implements Panels {
     DoubleVector top1 = top0;
     DoubleVector top2 = top0;
     DoubleVector top3 = top0;
+    DoubleVector top4 = top0;
+    DoubleVector top5 = top0;
+    DoubleVector top6 = top0;
+    DoubleVector top7 = top0;
     DoubleVector bottom0 = top0;
     DoubleVector bottom1 = top0;
     DoubleVector bottom2 = top0;
     DoubleVector bottom3 = top0;
+    DoubleVector bottom4 = top0;
+    DoubleVector bottom5 = top0;
+    DoubleVector bottom6 = top0;
+    DoubleVector bottom7 = top0;
     for (int step = 0; step < depth; step++) {
       DoubleVector top = DoubleVector.fromArray(SPECIES, a, aStart + step * STRIP_ROWS);
       DoubleVector bottom = DoubleVector.fromArray(SPECIES, a, aStart + step * STRIP_ROWS + LANES);
-      DoubleVector factor = DoubleVector.broadcast(SPECIES, b[bStart + step * STRIP_COLUMNS]);
+      DoubleVector factor = DoubleVector.broadcast(SPECIES, b[bStart + step]);
       top0 = top.fma(factor, top0);
       bottom0 = bottom.fma(factor, bottom0);
-      factor = DoubleVector.broadcast(SPECIES, b[bStart + step * STRIP_COLUMNS + 1]);
+      factor = DoubleVector.broadcast(SPECIES, b[bStart + step + LINE]);
       top1 = top.fma(factor, top1);
       bottom1 = bottom.fma(factor, bottom1);
-      factor = DoubleVector.broadcast(SPECIES, b[bStart + step * STRIP_COLUMNS + 2]);
+      factor = DoubleVector.broadcast(SPECIES, b[bStart + step + 2 * LINE]);
       top2 = top.fma(factor, top2);
       bottom2 = bottom.fma(factor, bottom2);
-      factor = DoubleVector.broadcast(SPECIES, b[bStart + step * STRIP_COLUMNS + 3]);
+      factor = DoubleVector.broadcast(SPECIES, b[bStart + step + 3 * LINE]);
       top3 = top.fma(factor, top3);
       bottom3 = bottom.fma(factor, bottom3);
+      if (WIDE) {
+        factor = DoubleVector.broadcast(SPECIES, b[bStart + step + 4 * LINE]);
+        top4 = top.fma(factor, top4);
+        bottom4 = bottom.fma(factor, bottom4);
+        factor = DoubleVector.broadcast(SPECIES, b[bStart + step + 5 * LINE]);
+        top5 = top.fma(factor, top5);
+        bottom5 = bottom.fma(factor, bottom5);
+        factor = DoubleVector.broadcast(SPECIES, b[bStart + step + 6 * LINE]);
+        top6 = top.fma(factor, top6);
+        bottom6 = bottom.fma(factor, bottom6);
+        factor = DoubleVector.broadcast(SPECIES, b[bStart + step + 7 * LINE]);
+        top7 = top.fma(factor, top7);
+        bottom7 = bottom.fma(factor, bottom7);
+      }
     }
     // A call that is not inlined would box the accumulators, so they leave through an array.
     double[] tile = this.tile;
@@ -69,6 +109,16 @@ final class DoublePanels implements Panels {
     bottom2.intoArray(tile, 5 * LANES);
     top3.intoArray(tile, 6 * LANES);
     bottom3.intoArray(tile, 7 * LANES);
+    if (WIDE) {
+      top4.intoArray(tile, 8 * LANES);
+      bottom4.intoArray(tile, 9 * LANES);
+      top5.intoArray(tile, 10 * LANES);
+      bottom5.intoArray(tile, 11 * LANES);
+      top6.intoArray(tile, 12 * LANES);
+      bottom6.intoArray(tile, 13 * LANES);
+      top7.intoArray(tile, 14 * LANES);
+      bottom7.intoArray(tile, 15 * LANES);
+    }
     addTile(sumStart, first);
   }
 
@@ -85,47 +135,37 @@ final class DoublePanels implements Panels {
   }
 
   @Override
-  public void packStrip(
-      boolean left,
-      int target,
-      Operand source,
-      long start,
-      long sideStride,
-      long depthStride,
-      int side,
-      int depth) {
-    MemorySegment data = source.data();
-    if (left && sideStride == 1 && side == STRIP_ROWS) {
-      for (int step = 0; step < depth; step++) {
-        DoubleKernels.load(data, start + step * depthStride)
-            .intoArray(a, target + step * STRIP_ROWS);
-        DoubleKernels.load(data, start + step * depthStride + LANES)
-            .intoArray(a, target + step * STRIP_ROWS + LANES);
-      }
+  public void packLine(
+      boolean left, int target, int targetStep, Operand source, long start, long step, int count) {
+    if (targetStep == 1 && step == 1) {
+      MemorySegment.copy(
+          source.data(), JAVA_DOUBLE_UNALIGNED, start * Double.BYTES, left ? a : b, target, count);
     } else {
-      for (int index = 0; index < side; index++) {
-        packLine(
-            left ? a : b,
-            target + index,
-            left ? STRIP_ROWS : STRIP_COLUMNS,
-            data,
-            start + index * sideStride,
-            depthStride,
-            depth);
-      }
+      gather(left ? a : b, target, targetStep, source.data(), start, step, count);
     }
   }
 
-  private static void packLine(
+  private static void gather(
       double[] block,
       int target,
-      int width,
+      int targetStep,
       MemorySegment data,
       long start,
-      long stride,
-      int depth) {
-    for (int step = 0; step < depth; step++) {
-      block[target + step * width] = DoubleKernels.get(data, start + step * stride);
+      long step,
+      int count) {
+    for (int index = 0; index < count; index++) {
+      block[target + index * targetStep] = DoubleKernels.get(data, start + index * step);
+    }
+  }
+
+  @Override
+  public void packRuns(
+      int target, int targetStep, Operand source, long start, long step, int count) {
+    MemorySegment data = source.data();
+    for (int index = 0; index < count; index++) {
+      DoubleKernels.load(data, start + index * step).intoArray(a, target + index * targetStep);
+      DoubleKernels.load(data, start + index * step + LANES)
+          .intoArray(a, target + index * targetStep + LANES);
     }
   }
 

@@ -72,8 +72,21 @@ interface Kernels {
       return AVAILABLE;
     }
 
+    /**
+     * Asking for a class also finds a module that was added after the start, as the C library does.
+     */
+    private static Optional<Module> vectorModule() {
+      try {
+        ClassLoader loader = Kernels.class.getClassLoader();
+        return Optional.of(
+            Class.forName("jdk.incubator.vector.VectorShape", false, loader).getModule());
+      } catch (ClassNotFoundException absent) {
+        return Optional.empty();
+      }
+    }
+
     private static boolean checkAndWarn() {
-      Optional<Module> vectors = ModuleLayer.boot().findModule("jdk.incubator.vector");
+      Optional<Module> vectors = vectorModule();
       if (vectors.isEmpty()) {
         System.getLogger("dev.jetblast")
             .log(

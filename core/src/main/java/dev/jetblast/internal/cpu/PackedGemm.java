@@ -1,7 +1,7 @@
 package dev.jetblast.internal.cpu;
 
+import static dev.jetblast.internal.cpu.Panels.LINE;
 import static dev.jetblast.internal.cpu.Panels.PITCH;
-import static dev.jetblast.internal.cpu.Panels.STRIP_COLUMNS;
 
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Structure;
@@ -12,18 +12,17 @@ import java.util.concurrent.ArrayBlockingQueue;
  * A product in tiles of {@code c}. A thread sums a tile over the whole depth in its own scratch, so
  * 16-bit types are rounded once, threads never wait for each other, and their number does not show
  * in the result.
- *
- * <p>A complex product is a real one of twice the rows and depth: an element of {@code a} becomes
- * the block [re -im; im re], and one of {@code b} the column [re; im].
  */
 final class PackedGemm {
-  private static final ArrayBlockingQueue<Panels> IDLE_FLOATS =
+  private static final ArrayBlockingQueue<Desk> IDLE_FLOATS =
       new ArrayBlockingQueue<>(Workers.COUNT);
-  private static final ArrayBlockingQueue<Panels> IDLE_DOUBLES =
+  private static final ArrayBlockingQueue<Desk> IDLE_DOUBLES =
       new ArrayBlockingQueue<>(Workers.COUNT);
 
-  /** Tile sides are multiples of this, which every strip's width divides. */
+  /** Tile sides are multiples of these, which every strip's sides divide. */
   private static final int GRAIN = 32;
+
+  private static final int COLUMN_GRAIN = 8;
 
   private final Blocking blocking;
   private final GemmOperands operands;
@@ -32,6 +31,13 @@ final class PackedGemm {
   private final int components;
   private final int tileRows;
   private final int tileColumns;
+
+  /** All that a thread needs for a tile, so that it allocates nothing. */
+  private record Desk(Panels panels, Value alpha, Value beta, Value sum, Value scratch) {
+    Desk(Panels panels) {
+      this(panels, new Value(), new Value(), new Value(), new Value());
+    }
+  }
 
   PackedGemm(GemmOperands operands, Blocking blocking) {
     this.blocking = blocking;
@@ -51,7 +57,7 @@ final class PackedGemm {
       }
     }
     tileRows = (int) Math.ceilDiv(c.rows(), down * GRAIN) * GRAIN;
-    tileColumns = (int) Math.ceilDiv(c.columns(), across * STRIP_COLUMNS) * STRIP_COLUMNS;
+    tileColumns = (int) Math.ceilDiv(c.columns(), across * COLUMN_GRAIN) * COLUMN_GRAIN;
   }
 
   private static boolean wastesCores(long tiles) {
@@ -65,99 +71,48 @@ final class PackedGemm {
         (double) Math.min(tileRows, c.rows())
             * tileColumns
             * (operands.a().view().columns() / 16.0 + 4);
-    ArrayBlockingQueue<Panels> idle = precision.isDouble() ? IDLE_DOUBLES : IDLE_FLOATS;
+    ArrayBlockingQueue<Desk> idle = precision.isDouble() ? IDLE_DOUBLES : IDLE_FLOATS;
     Workers.split(
         tilesPerItem * c.count(),
         work,
         (from, to) -> {
-          Panels panels = idle.poll();
-          if (panels == null) {
-            panels = Kernels.of(precision).map(Kernels::newPanels).orElseGet(ScalarPanels::new);
+          Desk desk = idle.poll();
+          if (desk == null) {
+            desk =
+                new Desk(
+                    Kernels.of(precision).map(Kernels::newPanels).orElseGet(ScalarPanels::new));
           }
           for (long tile = from; tile < to; tile++) {
             long inItem = tile % tilesPerItem;
             computeTile(
-                panels, tile / tilesPerItem, inItem % down * tileRows, inItem / down * tileColumns);
+                desk, tile / tilesPerItem, inItem % down * tileRows, inItem / down * tileColumns);
           }
-          idle.offer(panels);
+          idle.offer(desk);
         });
   }
 
-  private void computeTile(Panels panels, long item, long row, long column) {
+  private void computeTile(Desk desk, long item, long row, long column) {
     int rows = (int) Math.min(tileRows, c.rows() - row);
     int columns = (int) Math.min(tileColumns, c.columns() - column);
     if (!c.structure().meets(row, column, rows, columns)) {
       return;
     }
-    Value alpha = operands.alpha().of(item, new Value());
+    Value alpha = operands.alpha().of(item, desk.alpha);
+    Panels panels = desk.panels;
     View a = operands.a().view();
     View b = operands.b().view();
     for (long done = 0;
         done < a.columns() && !alpha.isZero();
         done += blocking.depth() / components) {
       int depth = (int) Math.min(blocking.depth() / components, a.columns() - done);
-      pack(
-          panels,
-          true,
-          a.batch().start(item) + a.position(row, done),
-          a.rowStride(),
-          a.columnStride(),
-          rows,
-          depth);
-      pack(
-          panels,
-          false,
-          b.batch().start(item) + b.position(done, column),
-          b.columnStride(),
-          b.rowStride(),
-          columns,
-          depth);
+      Packing.left(
+          panels, operands.a(), a.batch().start(item) + a.position(row, done), rows, depth);
+      Packing.right(
+          panels, operands.b(), b.batch().start(item) + b.position(done, column), columns, depth);
       multiply(panels, row, column, rows * components, columns, depth * components, done == 0);
     }
-    finish(panels, item, row, column, rows, columns, alpha);
-  }
-
-  private void pack(
-      Panels panels,
-      boolean left,
-      long start,
-      long sideStride,
-      long depthStride,
-      int side,
-      int depth) {
-    Operand source = left ? operands.a() : operands.b();
-    int width = left ? panels.stripRows() : STRIP_COLUMNS;
-    if (components == 1) {
-      for (int first = 0; first < side; first += width) {
-        panels.packStrip(
-            left,
-            first * depth,
-            source,
-            start + first * sideStride,
-            sideStride,
-            depthStride,
-            Math.min(width, side - first),
-            depth);
-      }
-      return;
-    }
-    Value value = new Value();
-    int perStrip = left ? width / 2 : width;
-    for (int first = 0; first < side; first += perStrip) {
-      int strip = first / perStrip * width * 2 * depth;
-      for (int step = 0; step < depth; step++) {
-        for (int index = 0; index < Math.min(perStrip, side - first); index++) {
-          source.load(start + (first + index) * sideStride + step * depthStride, value);
-          int target = strip + 2 * step * width + (left ? 2 * index : index);
-          panels.set(left, target, value.real);
-          panels.set(left, target + (left ? 1 : width), value.imaginary);
-          if (left) {
-            panels.set(true, target + width, -value.imaginary);
-            panels.set(true, target + width + 1, value.real);
-          }
-        }
-      }
-    }
+    operands.beta().of(item, desk.beta);
+    finish(desk, item, row, column, rows, columns);
   }
 
   private void multiply(
@@ -169,49 +124,63 @@ final class PackedGemm {
       int depth,
       boolean first) {
     int stripRows = panels.stripRows();
-    int sweep =
-        (blocking.sweepKibibytes() << 10)
-            / blocking.depth()
-            / precision.arithmetic().real().bytes();
+    int stripColumns = panels.stripColumns();
+    int rowBytes = blocking.depth() * precision.arithmetic().real().bytes();
+    int sweep = Math.ceilDiv(blocking.sweepKibibytes() << 10, rowBytes * GRAIN) * GRAIN;
     Structure structure = c.structure();
     for (int top = 0; top < rows; top += sweep) {
       int bottom = Math.min(rows, top + sweep);
-      for (int column = 0; column < columns; column += STRIP_COLUMNS) {
+      for (int column = 0; column < columns; column += stripColumns) {
         for (int row = top; row < bottom; row += stripRows) {
           if (structure.isDense()
               || structure.meets(
-                  tileRow + row / components, tileColumn + column, stripRows, STRIP_COLUMNS)) {
-            panels.multiply(row * depth, column * depth, depth, column * PITCH + row, first);
+                  tileRow + row / components, tileColumn + column, stripRows, stripColumns)) {
+            panels.multiply(row * depth, column * LINE, depth, column * PITCH + row, first);
           }
         }
       }
     }
   }
 
-  private void finish(
-      Panels panels, long item, long tileRow, long tileColumn, int rows, int columns, Value alpha) {
-    Value beta = operands.beta().of(item, new Value());
-    Value sum = new Value();
-    Value scratch = new Value();
+  private void finish(Desk desk, long item, long tileRow, long tileColumn, int rows, int columns) {
     Structure structure = c.structure();
+    boolean byComponents =
+        !desk.alpha.isZero()
+            && (components == 1
+                || (structure.isDense() && desk.alpha.imaginary == 0 && desk.beta.imaginary == 0));
     for (int column = 0; column < columns; column++) {
       long cColumn = tileColumn + column;
       long start = operands.c().start(item) + tileRow + cColumn * c.columnStride();
       int row = Math.clamp(structure.firstRow(cColumn) - tileRow, 0, rows);
       int end = Math.clamp(structure.endRow(cColumn, c.rows()) - tileRow, row, rows);
-      if (components == 1 && !alpha.isZero()) {
+      if (byComponents) {
         row +=
-            panels.finishRows(
-                column * PITCH + row, end - row, alpha.real, beta.real, operands.c(), start + row);
+            desk.panels.finishRows(
+                    column * PITCH + row * components,
+                    (end - row) * components,
+                    desk.alpha.real,
+                    desk.beta.real,
+                    operands.c(),
+                    (start + row) * components)
+                / components;
       }
-      for (; row < end; row++) {
-        int index = column * PITCH + row * components;
-        sum.set(panels.sum(index), components == 2 ? panels.sum(index + 1) : 0);
-        operands
-            .c()
-            .blend(
-                start + row, alpha, sum, beta, structure.isRealAt(tileRow + row, cColumn), scratch);
-      }
+      finishElements(
+          desk,
+          column * PITCH,
+          start,
+          row,
+          end,
+          structure.isRealAt(cColumn, cColumn) ? cColumn - tileRow : -1);
+    }
+  }
+
+  private void finishElements(Desk desk, int sumStart, long start, int from, int to, long realRow) {
+    for (int row = from; row < to; row++) {
+      int index = sumStart + row * components;
+      desk.sum.set(desk.panels.sum(index), components == 2 ? desk.panels.sum(index + 1) : 0);
+      operands
+          .c()
+          .blend(start + row, desk.alpha, desk.sum, desk.beta, row == realRow, desk.scratch);
     }
   }
 }

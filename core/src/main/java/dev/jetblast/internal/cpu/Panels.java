@@ -2,14 +2,13 @@ package dev.jetblast.internal.cpu;
 
 /**
  * One thread's scratch for a packed product, in real arithmetic: a block of each input, and a tile
- * of sums.
+ * of sums. Positions in operands count components.
  *
- * <p>A block is cut into strips of {@link #stripRows} rows of {@code a}, or {@link #STRIP_COLUMNS}
- * columns of {@code b}. A strip holds, for each depth in turn, its rows or columns side by side, so
- * the innermost loop reads memory in order. The sums are column-major with {@link #PITCH}.
+ * <p>The block of {@code a} is cut into strips of {@link #stripRows} rows. A strip holds its rows
+ * side by side for each depth in turn, so the innermost loop reads it in order. The block of {@code
+ * b} is column-major with {@link #LINE}, and the sums with {@link #PITCH}.
  */
 interface Panels {
-  int STRIP_COLUMNS = 4;
   int MOST_ROWS = 512;
   int MOST_COLUMNS = 512;
   int MOST_DEPTH = 256;
@@ -17,7 +16,13 @@ interface Panels {
   /** Not a power of two, which would put the columns of a strip into one set of the cache. */
   int PITCH = MOST_ROWS + 16;
 
+  int LINE = MOST_DEPTH + 16;
+
   int stripRows();
+
+  int stripColumns();
+
+  double get(boolean left, int index);
 
   void set(boolean left, int index, double value);
 
@@ -26,26 +31,22 @@ interface Panels {
   /** Adds the product of two strips to the sums, or stores it if it is the first. */
   void multiply(int aStart, int bStart, int depth, int sumStart, boolean first);
 
-  /**
-   * Packs one strip of a real operand. Rows past {@code side} keep stale values, whose sums are
-   * never used.
-   */
-  default void packStrip(
-      boolean left,
-      int target,
-      Operand source,
-      long start,
-      long sideStride,
-      long depthStride,
-      int side,
-      int depth) {
-    int width = left ? stripRows() : STRIP_COLUMNS;
-    for (int step = 0; step < depth; step++) {
-      for (int index = 0; index < side; index++) {
-        double value =
-            source.precision().load(source.data(), start + index * sideStride + step * depthStride);
-        set(left, target + step * width + index, value);
-      }
+  /** Copies evenly spaced components into a block. */
+  default void packLine(
+      boolean left, int target, int targetStep, Operand source, long start, long step, int count) {
+    for (int index = 0; index < count; index++) {
+      set(
+          left,
+          target + index * targetStep,
+          source.precision().load(source.data(), start + index * step));
+    }
+  }
+
+  /** Copies runs of {@link #stripRows} adjacent components into the block of {@code a}. */
+  default void packRuns(
+      int target, int targetStep, Operand source, long start, long step, int count) {
+    for (int index = 0; index < count; index++) {
+      packLine(true, target + index * targetStep, 1, source, start + index * step, 1, stripRows());
     }
   }
 

@@ -3,14 +3,25 @@ package dev.jetblast.internal.cpu;
 /** The packed product without the Vector API, for all types. */
 final class ScalarPanels implements Panels {
   private static final int STRIP_ROWS = 2;
+  private static final int STRIP_COLUMNS = 4;
 
   private final double[] a = new double[MOST_ROWS * MOST_DEPTH];
-  private final double[] b = new double[MOST_COLUMNS * MOST_DEPTH];
+  private final double[] b = new double[MOST_COLUMNS * LINE];
   private final double[] sums = new double[PITCH * MOST_COLUMNS];
 
   @Override
   public int stripRows() {
     return STRIP_ROWS;
+  }
+
+  @Override
+  public int stripColumns() {
+    return STRIP_COLUMNS;
+  }
+
+  @Override
+  public double get(boolean left, int index) {
+    return (left ? a : b)[index];
   }
 
   @Override
@@ -35,8 +46,8 @@ final class ScalarPanels implements Panels {
       for (int step = 0; step < depth; step++) {
         double top = a[aStart + step * STRIP_ROWS];
         double bottom = a[aStart + step * STRIP_ROWS + 1];
-        double leftFactor = b[bStart + step * STRIP_COLUMNS + column];
-        double rightFactor = b[bStart + step * STRIP_COLUMNS + column + 1];
+        double leftFactor = b[bStart + column * LINE + step];
+        double rightFactor = b[bStart + (column + 1) * LINE + step];
         topLeft += top * leftFactor;
         bottomLeft += bottom * leftFactor;
         topRight += top * rightFactor;
