@@ -4,8 +4,8 @@ import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.routine.Convolutions;
 import dev.jetblast.internal.routine.Copies;
 
-/** The routines of {@link Blas} that copy matrices and convolve images. */
-abstract class BlasExtensions extends BlasLevel3 {
+/** The routines of {@link Blas} that copy and convert matrices, and convolve images. */
+abstract class BlasExtensions extends BlasGroups {
   BlasExtensions(Device device, Executor executor, Runnable afterClose) {
     super(device, executor, afterClose);
   }
@@ -52,6 +52,28 @@ abstract class BlasExtensions extends BlasLevel3 {
   /** Copies {@code alpha a} into {@code b} and pads it with zeros, with a complex factor. */
   public <T extends ElementType> void pad(Complex alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
     Copies.pad(executor, scalar(alpha), a.view, b.view);
+  }
+
+  /**
+   * Copies one matrix or a batch into another element type, rounding each value once, to nearest.
+   * What is too large for the new type becomes infinite. As in {@link #omatcopy}, the views may
+   * differ in layout.
+   *
+   * @param <S> the source's element type
+   * @param <T> the target's element type
+   * @param a the source
+   * @param b the target, of the same shape; unless it is {@code a} itself, they share no memory
+   * @throws IllegalArgumentException if the source is complex and the target is not
+   */
+  public <S extends ElementType, T extends ElementType> void convert(
+      MatrixOperand<S> a, MatrixOperand<T> b) {
+    Copies.convert(executor, "a", a.view, "b", b.view);
+  }
+
+  /** Copies one vector or a batch into another element type; y may not have increment 0. */
+  public <S extends ElementType, T extends ElementType> void convert(
+      VectorOperand<S> x, VectorOperand<T> y) {
+    Copies.convert(executor, "x", x.view, "y", y.view);
   }
 
   /**

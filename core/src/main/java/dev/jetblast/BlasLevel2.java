@@ -12,20 +12,31 @@ abstract class BlasLevel2 extends BlasReductions {
   }
 
   /**
-   * Computes {@code y = alpha a x + beta y}. As in the reference, y stays as it is if a has no
-   * columns.
+   * Computes {@code y = alpha a x + beta y}, for one product or a batch. As in the reference, y
+   * stays as it is if a has no columns.
    */
   public <T extends ElementType> void gemv(
-      double alpha, DeviceMatrix<T> a, DeviceVector<T> x, double beta, DeviceVector<T> y) {
+      double alpha, MatrixOperand<T> a, VectorOperand<T> x, double beta, VectorOperand<T> y) {
     MatrixVectorRoutines.multiply(
         executor, "gemv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
   }
 
   /** Computes {@code y = alpha a x + beta y}, with complex factors. */
   public <T extends ElementType> void gemv(
-      Complex alpha, DeviceMatrix<T> a, DeviceVector<T> x, Complex beta, DeviceVector<T> y) {
+      Complex alpha, MatrixOperand<T> a, VectorOperand<T> x, Complex beta, VectorOperand<T> y) {
     MatrixVectorRoutines.multiply(
         executor, "gemv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
+  }
+
+  /** Computes {@code y = alpha a x + beta y} with factors for each item, taken from the device. */
+  public <T extends ElementType> void gemv(
+      DeviceVector<T> alphas,
+      MatrixOperand<T> a,
+      VectorOperand<T> x,
+      DeviceVector<T> betas,
+      VectorOperand<T> y) {
+    MatrixVectorRoutines.multiply(
+        executor, "gemv", scalar(alphas), a.view, x.view, scalar(betas), y.view);
   }
 
   /** Computes {@code y = alpha a x + beta y}, for a band matrix. */

@@ -176,26 +176,4 @@ abstract class BlasLevel3 extends BlasLevel2 {
       Complex alpha, DeviceMatrix<T> b, TriangularMatrix<T> a) {
     Triangles.apply(executor, false, false, scalar(alpha), a.view, b.view);
   }
-
-  /** Replaces b by the solution of {@code a x = alpha b}, for a triangle in full storage. */
-  public <T extends ElementType> void trsm(double alpha, TriangularMatrix<T> a, DeviceMatrix<T> b) {
-    Triangles.apply(executor, true, true, scalar(alpha), a.view, b.view);
-  }
-
-  /** Replaces b by the solution of {@code a x = alpha b}, with a complex factor. */
-  public <T extends ElementType> void trsm(
-      Complex alpha, TriangularMatrix<T> a, DeviceMatrix<T> b) {
-    Triangles.apply(executor, true, true, scalar(alpha), a.view, b.view);
-  }
-
-  /** Replaces b by the solution of {@code x a = alpha b}, for a triangle in full storage. */
-  public <T extends ElementType> void trsm(double alpha, DeviceMatrix<T> b, TriangularMatrix<T> a) {
-    Triangles.apply(executor, true, false, scalar(alpha), a.view, b.view);
-  }
-
-  /** Replaces b by the solution of {@code x a = alpha b}, with a complex factor. */
-  public <T extends ElementType> void trsm(
-      Complex alpha, DeviceMatrix<T> b, TriangularMatrix<T> a) {
-    Triangles.apply(executor, true, false, scalar(alpha), a.view, b.view);
-  }
 }

@@ -56,10 +56,7 @@ public final class DeviceMatrix<T extends ElementType> extends MatrixOperand<T> 
 
   /** {@return the main diagonal as a vector} */
   public DeviceVector<T> diagonal() {
-    long length = Math.min(rows(), columns());
-    return new DeviceVector<>(
-        buffer,
-        view.reshaped(view.offset(), length, 1, view.rowStride() + view.columnStride(), length));
+    return new DeviceVector<>(buffer, view.diagonal());
   }
 
   /**

@@ -10,8 +10,8 @@ import dev.jetblast.internal.routine.Extents;
 import java.lang.foreign.MemorySegment;
 
 /**
- * 64-bit indices on a device, from {@link Blas#allocateIndices}, which reductions fill without
- * waiting. It is closed with its queue at the latest.
+ * 64-bit indices on a device, from {@link Blas#allocateIndices}, which reductions and
+ * factorizations fill without waiting. It is closed with its queue at the latest.
  */
 public final class IndexBuffer implements AutoCloseable {
   /** The element type whose size an index has. */
@@ -32,6 +32,10 @@ public final class IndexBuffer implements AutoCloseable {
     return Extents.vector(memory, CARRIER, position, 1, 1);
   }
 
+  View all() {
+    return View.compact(memory, CARRIER, length(), 1);
+  }
+
   /** {@return the number of indices} */
   public long length() {
     return memory.bytes() / Long.BYTES;
@@ -40,8 +44,7 @@ public final class IndexBuffer implements AutoCloseable {
   /** {@return all indices, after waiting for the queue} */
   public long[] toArray() {
     long[] indices = new long[Math.toIntExact(length())];
-    Copies.download(
-        executor, View.compact(memory, CARRIER, indices.length, 1), MemorySegment.ofArray(indices));
+    Copies.download(executor, all(), MemorySegment.ofArray(indices));
     return indices;
   }
 

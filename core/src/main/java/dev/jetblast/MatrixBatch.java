@@ -49,6 +49,41 @@ public final class MatrixBatch<T extends ElementType> extends MatrixOperand<T> {
     return new MatrixBatch<>(buffer, layout, Extents.block(view, row, column, rows, columns));
   }
 
+  /**
+   * Views one row of each matrix.
+   *
+   * @param row its index
+   * @return the view
+   */
+  public VectorBatch<T> row(long row) {
+    return new VectorBatch<>(buffer, Extents.block(view, row, 0, 1, columns()).transposed());
+  }
+
+  /**
+   * Views one column of each matrix.
+   *
+   * @param column its index
+   * @return the view
+   */
+  public VectorBatch<T> column(long column) {
+    return new VectorBatch<>(buffer, Extents.block(view, 0, column, rows(), 1));
+  }
+
+  /** {@return the main diagonal of each matrix as a vector} */
+  public VectorBatch<T> diagonal() {
+    return new VectorBatch<>(buffer, view.diagonal());
+  }
+
+  /**
+   * Views one triangle of each square matrix; the rest counts as zeros and never affects a result.
+   *
+   * @param triangle which one
+   * @return the view
+   */
+  public TriangularBatch<T> triangular(Triangle triangle) {
+    return new TriangularBatch<>(Extents.triangle(view, triangle.isLower()));
+  }
+
   @Override
   public String toString() {
     return count() + " " + buffer.type() + " matrices of " + rows() + "x" + columns();

@@ -9,24 +9,22 @@ import dev.jetblast.internal.operation.View;
  *
  * @param <T> the element type
  */
-public final class TriangularMatrix<T extends ElementType> {
-  final View view;
-
+public final class TriangularMatrix<T extends ElementType> extends TriangularOperand<T> {
   TriangularMatrix(View view) {
-    this.view = view;
+    super(view);
   }
 
-  /** {@return the same triangle with ones on its diagonal, whose stored values are never read} */
+  @Override
   public TriangularMatrix<T> unitDiagonal() {
     return new TriangularMatrix<>(as(Kind.UNIT_DIAGONAL));
   }
 
-  /** {@return the transpose; nothing is moved} */
+  @Override
   public TriangularMatrix<T> transposed() {
     return new TriangularMatrix<>(view.transposed());
   }
 
-  /** {@return the conjugate transpose} */
+  @Override
   public TriangularMatrix<T> adjoint() {
     return new TriangularMatrix<>(view.adjoint());
   }
@@ -39,9 +37,5 @@ public final class TriangularMatrix<T extends ElementType> {
   /** {@return the Hermitian matrix of which this triangle, with its stored diagonal, is half} */
   public HermitianMatrix<T> hermitian() {
     return new HermitianMatrix<>(as(Kind.HERMITIAN));
-  }
-
-  private View as(Kind kind) {
-    return view.with(view.structure().as(kind));
   }
 }

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -23,6 +24,26 @@ final class Rig implements AutoCloseable {
   /** The contents of an operand. */
   interface Values {
     double at(int row, int column, int part);
+
+    default Values ofItem(int item) {
+      return this;
+    }
+
+    /** Contents that differ from item to item in more than chance. */
+    static Values byItem(int count, IntFunction<Values> maker) {
+      List<Values> items = IntStream.range(0, count).mapToObj(maker).toList();
+      return new Values() {
+        @Override
+        public double at(int row, int column, int part) {
+          return ofItem(0).at(row, column, part);
+        }
+
+        @Override
+        public Values ofItem(int item) {
+          return items.get(item);
+        }
+      };
+    }
   }
 
   /** A view and what it holds. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.fail;
 import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
 import java.util.Arrays;
+import java.util.function.BiPredicate;
 
 /**
  * An operand as the test knows it: the contents of its whole buffer before a call, and what they
@@ -52,7 +53,7 @@ final class Sample {
         (item, row, column) -> {
           for (int part = 0; part < components; part++) {
             before[locator.position(item, row, column) * components + part] =
-                values.at(row, column, part);
+                values.ofItem(item).at(row, column, part);
           }
         });
     expected = before.clone();
@@ -128,13 +129,28 @@ final class Sample {
     }
   }
 
+  /**
+   * Takes what a call left in some elements as expected, for a test that judges them by a residual
+   * through {@link #current}.
+   */
+  void adopt(BiPredicate<Integer, Integer> isResult) {
+    double[] actual = buffer.toDoubleArray();
+    forEach(
+        (item, row, column) -> {
+          if (isResult.test(row, column)) {
+            int at = locator.position(item, row, column) * components;
+            System.arraycopy(actual, at, expected, at, components);
+          }
+        });
+  }
+
   void verify() {
     double[] actual = buffer.toDoubleArray();
     for (int at = 0; at < actual.length; at++) {
       boolean right =
           Double.isNaN(expected[at])
               ? Double.isNaN(actual[at])
-              : Math.abs(actual[at] - expected[at]) <= tolerance[at];
+              : actual[at] == expected[at] || Math.abs(actual[at] - expected[at]) <= tolerance[at];
       if (!right) {
         fail(
             "%s: component %d of %d is %s, not %s within %s (it was %s)",

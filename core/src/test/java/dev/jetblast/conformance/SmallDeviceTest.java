@@ -21,7 +21,7 @@ import java.lang.reflect.Proxy;
  * launch, and none of NVIDIA's instructions.
  */
 class SmallDeviceTest {
-  private static Blas diminished(Blas real) {
+  static Blas diminished(Blas real) {
     Driver driver = Internals.gpu(real).context().driver();
     DeviceTraits traits =
         new DeviceTraits(

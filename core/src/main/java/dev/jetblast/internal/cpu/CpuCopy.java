@@ -12,6 +12,7 @@ final class CpuCopy {
   private final Operand source;
   private final Operand target;
   private final boolean verbatim;
+  private final boolean roundsTwice;
   private final int tileRows;
 
   private CpuCopy(Copy copy) {
@@ -26,6 +27,7 @@ final class CpuCopy {
             && !from.conjugate()
             && from.structure().isDense()
             && from.precision() == target.precision();
+    roundsTwice = from.precision().isDouble() && target.precision().isNarrow();
     tileRows = straight ? 4096 : 32;
   }
 
@@ -76,11 +78,24 @@ final class CpuCopy {
         } else {
           source.element(item, row, column, value);
         }
+        if (roundsTwice) {
+          value.real = roundedToOdd(value.real);
+        }
         target.store(toStart + row * to.rowStride(), value.scale(factor));
       }
       for (value.set(0, 0); row < endRow; row++) {
         target.store(toStart + row * to.rowStride(), value);
       }
     }
+  }
+
+  /**
+   * Of the two floats around an inexact value, the one whose last bit is set. That is never a tie
+   * between two 16-bit numbers, so rounding on from it is the same as rounding once.
+   */
+  private static float roundedToOdd(double value) {
+    float nearest = (float) value;
+    boolean stays = (double) nearest == value || (Float.floatToRawIntBits(nearest) & 1) == 1;
+    return stays ? nearest : Math.nextAfter(nearest, value);
   }
 }

@@ -7,6 +7,7 @@ import dev.jetblast.internal.operation.Structure.Kind;
 import dev.jetblast.internal.operation.TriangleBlock;
 import dev.jetblast.internal.operation.VectorSolve;
 import dev.jetblast.internal.operation.View;
+import java.util.Arrays;
 
 /** Substitution and multiplication with triangles on the host. */
 final class CpuTriangles {
@@ -14,24 +15,29 @@ final class CpuTriangles {
   private static final int STRIP = 64;
 
   private final TriangleBlock block;
+  private final Operand a;
   private final Operand b;
   private final int size;
   private final boolean complex;
+  private final double[][] reals;
+  private final double[][] imaginaries;
 
-  /** The triangle as a lower one: an upper one is taken from its far corner. */
+  /** One item's triangle as a lower one: an upper one is taken from its far corner. */
   private final Value[][] lower;
 
-  private CpuTriangles(TriangleBlock block) {
+  /** An instance serves one thread. */
+  private CpuTriangles(TriangleBlock block, Operand a, Operand b) {
     this.block = block;
-    b = new Operand(block.b());
+    this.a = a;
+    this.b = b;
     size = (int) block.a().rows();
     complex = b.precision().isComplex();
-    Operand a = new Operand(block.a());
+    int width = (int) Math.min(STRIP, block.b().columns());
+    reals = new double[size][width];
+    imaginaries = new double[size][width];
     lower = new Value[size][size];
-    for (int row = 0; row < size; row++) {
-      for (int column = 0; column <= row; column++) {
-        lower[row][column] = a.element(0, actual(row), actual(column), new Value());
-      }
+    for (Value[] row : lower) {
+      Arrays.setAll(row, _ -> new Value());
     }
   }
 
@@ -68,47 +74,64 @@ final class CpuTriangles {
   }
 
   static void run(TriangleBlock block) {
-    CpuTriangles triangle = new CpuTriangles(block);
+    Operand a = new Operand(block.a());
+    Operand b = new Operand(block.b());
+    long size = block.a().rows();
+    long strips = Math.ceilDiv(block.b().columns(), STRIP);
     Workers.split(
-        Math.ceilDiv(block.b().columns(), STRIP),
-        STRIP * (8.0 + triangle.size / 4.0) * triangle.size,
-        triangle::applyToStrips);
+        strips * block.b().count(),
+        Math.min(STRIP, block.b().columns() + size) * (8.0 + size / 4.0) * size,
+        (from, to) -> {
+          CpuTriangles triangle = new CpuTriangles(block, a, b);
+          for (long strip = from; strip < to; strip++) {
+            if (strip == from || strip % strips == 0) {
+              triangle.load(strip / strips);
+            }
+            triangle.applyToStrip(strip / strips, strip % strips * STRIP);
+          }
+        });
   }
 
   private int actual(int index) {
     return block.a().structure().isLower() ? index : size - 1 - index;
   }
 
-  private void applyToStrips(long from, long to) {
-    double[][] reals = new double[size][STRIP];
-    double[][] imaginaries = new double[size][STRIP];
-    Value alpha = new Factor(block.alpha()).of(0, new Value());
-    Value value = new Value();
-    for (long first = from * STRIP; first < to * STRIP; first += STRIP) {
-      int width = (int) Math.min(STRIP, b.view().columns() - first);
-      for (int row = 0; row < size; row++) {
-        long start = b.view().position(actual(row), first);
-        for (int column = 0; column < width; column++) {
-          b.load(start + column * b.view().columnStride(), value).scale(alpha);
-          reals[row][column] = value.real;
-          imaginaries[row][column] = value.imaginary;
-        }
-      }
-      // A solve needs the earlier rows finished, a product needs them untouched.
-      for (int step = 0; step < size; step++) {
-        int row = block.solve() ? step : size - 1 - step;
-        finishRow(reals, imaginaries, row, width);
-        long start = b.view().position(actual(row), first);
-        for (int column = 0; column < width; column++) {
-          b.store(
-              start + column * b.view().columnStride(),
-              value.set(reals[row][column], imaginaries[row][column]));
-        }
+  private void load(long item) {
+    for (int row = 0; row < size; row++) {
+      for (int column = 0; column <= row; column++) {
+        a.element(item, actual(row), actual(column), lower[row][column]);
       }
     }
   }
 
-  private void finishRow(double[][] reals, double[][] imaginaries, int row, int width) {
+  private void applyToStrip(long item, long first) {
+    Value alpha = new Factor(block.alpha()).of(0, new Value());
+    Value value = new Value();
+    View view = b.view();
+    long itemStart = view.batch().start(item);
+    int width = (int) Math.min(STRIP, view.columns() - first);
+    for (int row = 0; row < size; row++) {
+      long start = itemStart + view.position(actual(row), first);
+      for (int column = 0; column < width; column++) {
+        b.load(start + column * view.columnStride(), value).scale(alpha);
+        reals[row][column] = value.real;
+        imaginaries[row][column] = value.imaginary;
+      }
+    }
+    // A solve needs the earlier rows finished, a product needs them untouched.
+    for (int step = 0; step < size; step++) {
+      int row = block.solve() ? step : size - 1 - step;
+      finishRow(row, width);
+      long start = itemStart + view.position(actual(row), first);
+      for (int column = 0; column < width; column++) {
+        b.store(
+            start + column * view.columnStride(),
+            value.set(reals[row][column], imaginaries[row][column]));
+      }
+    }
+  }
+
+  private void finishRow(int row, int width) {
     double sign = block.solve() ? -1 : 1;
     if (!block.solve()) {
       applyDiagonal(reals[row], imaginaries[row], lower[row][row], width);

@@ -2,7 +2,7 @@ package dev.jetblast.internal.operation;
 
 /**
  * {@code y = alpha a x + beta y}, or the same with the transpose of {@code a}. The columns of
- * {@code a} are runs in memory, and it may have any structure.
+ * {@code a} are runs in memory, and it may have any structure unless this is a batch.
  *
  * @param transposed never set for a symmetric or Hermitian matrix
  * @param inPlace whether {@code y} is {@code x}
@@ -10,6 +10,13 @@ package dev.jetblast.internal.operation;
 public record MatVec(
     Scalar alpha, View a, boolean transposed, View x, Scalar beta, View y, boolean inPlace)
     implements Operation {
+  /** Whether there is more to it than one product with factors that the host knows. */
+  public boolean isBatch() {
+    return !(y.batch() instanceof Batch.Single)
+        || alpha.perItem() != null
+        || beta.perItem() != null;
+  }
+
   /** Whether stored elements are summed along their rows. */
   public boolean sumsRows() {
     return !transposed;

@@ -11,6 +11,9 @@ public sealed interface Operation
         RankUpdate,
         VectorSolve,
         TriangleBlock,
+        Factorization,
+        RowSwaps,
         Gemm,
+        GroupedGemm,
         Copy,
         Patches {}

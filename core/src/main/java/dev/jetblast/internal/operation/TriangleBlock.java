@@ -1,7 +1,7 @@
 package dev.jetblast.internal.operation;
 
 /**
- * Replaces {@code b} by {@code alpha a b} or {@code alpha inverse(a) b}, for a small triangle in
+ * Replaces {@code b} by {@code alpha a b} or {@code alpha inverse(a) b}, for small triangles in
  * dense storage. The type is not a 16-bit one, and alpha is not zero.
  */
 public record TriangleBlock(boolean solve, Scalar alpha, View a, View b) implements Operation {

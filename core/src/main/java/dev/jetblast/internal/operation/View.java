@@ -122,6 +122,27 @@ public record View(
     return block(first, first, size, size).with(structure);
   }
 
+  /** The main diagonal of each dense item, as a vector. */
+  public View diagonal() {
+    long length = Math.min(rows, columns);
+    return reshaped(offset, length, 1, rowStride + columnStride, length);
+  }
+
+  /** The same elements by way of another handle of their memory. */
+  public View in(Memory alias) {
+    return new View(
+        alias,
+        precision,
+        offset,
+        rows,
+        columns,
+        rowStride,
+        columnStride,
+        conjugate,
+        structure,
+        batch);
+  }
+
   public View item(long item) {
     return new View(
         memory,

@@ -45,6 +45,56 @@ final class Check {
     return Overlap.identical(view, output) ? this : apart(name, view);
   }
 
+  /** An operand of any type, which may be the output itself if it has the output's. */
+  Check convertible(String name, View view) {
+    if (view.precision() == output.precision()) {
+      return inputOrSame(name, view);
+    }
+    usable(executor, routine, name, view);
+    if (view.precision().isComplex() && !output.precision().isComplex()) {
+      throw refusal(
+          name
+              + " is "
+              + view.precision()
+              + ", but "
+              + outputName
+              + " is "
+              + output.precision()
+              + ", which has no room for imaginary parts");
+    }
+    return counted(name, view).apart(name, view);
+  }
+
+  /** A buffer with so many indices for each item of an operand. */
+  Check indices(String name, View indices, long perItem, String ownerName, View owner) {
+    usable(executor, routine, name, indices);
+    if (indices.rows() != perItem * owner.count()) {
+      throw refusal(
+          name
+              + " has "
+              + indices.rows()
+              + " indices, but needs "
+              + perItem
+              + " for each of the "
+              + owner.count()
+              + " items of "
+              + ownerName);
+    }
+    return apart(name, indices);
+  }
+
+  /** Requires a type that is more than storage. */
+  Check inFullPrecision() {
+    if (output.precision().isNarrow()) {
+      throw refusal(
+          outputName
+              + " is "
+              + output.precision()
+              + ", which is too coarse to hold factors; convert it to F32");
+    }
+    return this;
+  }
+
   /** A second output. It may be the first one itself. */
   Check alsoWriting(String name, View view) {
     writable(name, view);
@@ -147,16 +197,22 @@ final class Check {
     return view.rows() + "x" + view.columns();
   }
 
-  private void matching(String name, View view) {
+  /** An operand of the output's type and number of items. */
+  Check matching(String name, View view) {
     usable(executor, routine, name, view);
     Precision precision = output.precision();
     if (view.precision() != precision) {
       throw refusal(name + " is " + view.precision() + ", but " + outputName + " is " + precision);
     }
+    return counted(name, view);
+  }
+
+  private Check counted(String name, View view) {
     if (!(view.batch() instanceof Batch.Single) && view.count() != output.count()) {
       throw refusal(
           name + " has " + view.count() + " items, but " + outputName + " has " + output.count());
     }
+    return this;
   }
 
   /** Requires the view's memory to be open and within the queue's reach. */

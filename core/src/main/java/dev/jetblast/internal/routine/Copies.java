@@ -2,6 +2,7 @@ package dev.jetblast.internal.routine;
 
 import static dev.jetblast.internal.routine.Check.shape;
 
+import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Scalar;
@@ -26,6 +27,28 @@ public final class Copies {
       throw check.refusal("a (" + shape(a) + ") does not fit into b (" + shape(b) + ")");
     }
     copy(executor, check.inputOrSame("a", a).scalar("alpha", alpha), a, b);
+  }
+
+  /** Copies matrices or vectors into another type. */
+  public static void convert(
+      Executor executor, String sourceName, View source, String targetName, View target) {
+    Check check = Check.writing(executor, "convert", targetName, target);
+    if (source.rows() != target.rows() || source.columns() != target.columns()) {
+      throw check.refusal(
+          sourceName + " is " + shape(source) + ", but " + targetName + " is " + shape(target));
+    }
+    check.stepping(targetName, target).convertible(sourceName, source);
+    boolean turn = target.rowStride() != 1 && target.columnStride() == 1;
+    View from = turn ? source.transposed() : source;
+    View to = turn ? target.transposed() : target;
+    boolean joins = from.count() == to.count() && from.isContiguous() && to.isContiguous();
+    copy(executor, Scalar.ONE, joins ? joined(from) : from, joins ? joined(to) : to);
+  }
+
+  /** Items without gaps as one long vector, which fills every tile whatever their shape. */
+  private static View joined(View batch) {
+    long length = batch.rows() * batch.columns() * batch.count();
+    return batch.with(new Batch.Single()).reshaped(batch.offset(), length, 1, 1, length);
   }
 
   /** Brings a view to the host without its gaps: item after item, column after column. */

@@ -19,11 +19,13 @@ public final class MatrixVectorRoutines {
     Scalar factor = check.scalar("alpha", alpha);
     Scalar kept = check.scalar("beta", beta);
     // Unlike GEMM, the reference leaves y as it is when the matrix has no columns.
-    if (a.isEmpty()) {
+    if (a.isEmpty() || y.isEmpty()) {
       return;
     }
     if (factor.isZero()) {
       VectorRoutines.scal(executor, kept, y);
+    } else if (y.count() == 1) {
+      executor.run(byColumns(factor, a.item(0), x.item(0), kept, y.item(0), false));
     } else {
       executor.run(byColumns(factor, a, x, kept, y, false));
     }

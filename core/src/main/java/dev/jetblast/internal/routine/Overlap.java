@@ -25,6 +25,9 @@ final class Overlap {
     if (view.isEmpty() || view.count() == 1) {
       return Optional.empty();
     }
+    if (!view.structure().isDense()) {
+      return withinTriangles(view);
+    }
     Footprint footprint = Footprint.of(view);
     if (view.batch() instanceof Batch.Listed listed) {
       return withinListed(footprint, listed.table());
@@ -41,6 +44,22 @@ final class Overlap {
       }
     }
     return Optional.empty();
+  }
+
+  /** One item's triangle may lie in the unused part of another. */
+  private static Optional<Clash> withinTriangles(View triangles) {
+    if (within(triangles.with(Structure.DENSE)).isEmpty()) {
+      return Optional.empty();
+    }
+    View matrix = triangles.hasColumnRuns() ? triangles : triangles.transposed();
+    Optional<Clash> clash = Optional.empty();
+    for (long column = 0; column < matrix.columns() && clash.isEmpty(); column++) {
+      clash = within(storedPart(matrix, column));
+      for (long earlier = 0; earlier < column && clash.isEmpty(); earlier++) {
+        clash = between(storedPart(matrix, earlier), storedPart(matrix, column));
+      }
+    }
+    return clash;
   }
 
   private static Optional<Clash> withinListed(Footprint footprint, OffsetTable table) {
@@ -66,10 +85,10 @@ final class Overlap {
       return Optional.empty();
     }
     if (!first.structure().isDense()) {
-      return storedPartMeets(first, second) ? Optional.of(new Clash(0, 0)) : Optional.empty();
+      return storedPartMeets(first, second);
     }
     if (!second.structure().isDense()) {
-      return between(second, first);
+      return between(second, first).map(clash -> new Clash(clash.otherItem, clash.item));
     }
     Footprint one = Footprint.of(first);
     Footprint other = Footprint.of(second);
@@ -111,7 +130,8 @@ final class Overlap {
     return item == first.count() && item == second.count();
   }
 
-  private static boolean mayShare(View first, View second) {
+  /** Whether the memories of the views have any byte in common. */
+  static boolean mayShare(View first, View second) {
     return first.memory().space().equals(second.memory().space())
         && first.memory().address() < second.memory().address() + second.memory().bytes()
         && second.memory().address() < first.memory().address() + first.memory().bytes();
@@ -161,25 +181,28 @@ final class Overlap {
   }
 
   /** Takes a triangle or band line by line, so that its unused part may hold another operand. */
-  private static boolean storedPartMeets(View structured, View other) {
+  private static Optional<Clash> storedPartMeets(View structured, View other) {
     View matrix = structured.hasColumnRuns() ? structured : structured.transposed();
     Structure structure = matrix.structure();
     long columns = Math.min(matrix.columns(), matrix.rows() + structure.above());
     long end = matrix.position(structure.endRow(columns - 1, matrix.rows()) - 1, columns - 1) + 1;
     if (between(matrix.reshaped(matrix.offset(), end - matrix.offset(), 1, 1, 0), other)
         .isEmpty()) {
-      return false;
+      return Optional.empty();
     }
+    Optional<Clash> clash = Optional.empty();
+    for (long column = 0; column < columns && clash.isEmpty(); column++) {
+      clash = between(storedPart(matrix, column), other);
+    }
+    return clash;
+  }
+
+  /** What is stored of a column that is a run. */
+  private static View storedPart(View matrix, long column) {
+    Structure structure = matrix.structure();
     boolean unit = structure.kind() == Structure.Kind.UNIT_DIAGONAL;
-    for (long column = 0; column < columns; column++) {
-      long first = structure.firstRow(column) + (unit && structure.isLower() ? 1 : 0);
-      long length =
-          structure.endRow(column, matrix.rows()) - first - (unit && !structure.isLower() ? 1 : 0);
-      if (between(matrix.reshaped(matrix.position(first, column), length, 1, 1, 0), other)
-          .isPresent()) {
-        return true;
-      }
-    }
-    return false;
+    long first = structure.firstRow(column) + (unit && structure.isLower() ? 1 : 0);
+    long end = structure.endRow(column, matrix.rows()) - (unit && !structure.isLower() ? 1 : 0);
+    return matrix.reshaped(matrix.position(first, column), end - first, 1, 1, 0);
   }
 }

@@ -5,6 +5,7 @@ import static dev.jetblast.internal.operation.TriangleBlock.LARGEST_SIDE;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.TriangleBlock;
 import dev.jetblast.internal.operation.View;
 
@@ -37,16 +38,17 @@ public final class Triangles {
   /** The steps hand sums to each other through b, which 16 bits would round. */
   private static void inSinglePrecision(
       Executor executor, boolean solve, Scalar alpha, View a, View b) {
-    try (Workspace wideA = new Workspace(executor, Precision.F32, a.rows(), a.rows());
-        Workspace wideB = new Workspace(executor, Precision.F32, b.rows(), b.columns())) {
-      Copies.copy(executor, Scalar.ONE, a, wideA.view());
+    try (Workspace wideA = Workspace.like(executor, Precision.F32, a);
+        Workspace wideB = Workspace.like(executor, Precision.F32, b)) {
+      Copies.copy(executor, Scalar.ONE, a.with(Structure.DENSE), wideA.view());
       Copies.copy(executor, Scalar.ONE, b, wideB.view());
       halve(executor, solve, alpha, wideA.view().with(a.structure()), wideB.view());
       Copies.copy(executor, Scalar.ONE, wideB.view(), b);
     }
   }
 
-  private static void halve(Executor executor, boolean solve, Scalar alpha, View a, View b) {
+  /** Lowers a checked call, with the triangle on the left, that is not empty or of 16 bits. */
+  static void halve(Executor executor, boolean solve, Scalar alpha, View a, View b) {
     long size = a.rows();
     if (size <= LARGEST_SIDE) {
       executor.run(new TriangleBlock(solve, alpha, a, b));

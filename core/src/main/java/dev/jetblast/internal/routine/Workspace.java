@@ -17,6 +17,13 @@ record Workspace(View view) implements AutoCloseable {
             .with(new Batch.Strided(count, rows * columns)));
   }
 
+  /** Room for the items of a view, in another type. A single matrix stays single. */
+  static Workspace like(Executor executor, Precision precision, View view) {
+    return view.batch() instanceof Batch.Single
+        ? new Workspace(executor, precision, view.rows(), view.columns())
+        : new Workspace(executor, precision, view.rows(), view.columns(), view.count());
+  }
+
   private static View allocate(
       Executor executor, Precision precision, long rows, long columns, long count) {
     long length = Math.multiplyExact(Math.multiplyExact(rows, columns), count);

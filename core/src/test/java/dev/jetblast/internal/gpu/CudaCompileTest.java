@@ -63,12 +63,25 @@ class CudaCompileTest {
         0,
         matrix(blas, BF16, 2048).block(0, 0, 8, 2048));
     blas.gemm(1, matrix(blas, C64, 128), matrix(blas, C64, 128), 0, matrix(blas, C64, 128));
+    useTheBatchFamilies(blas);
     for (ElementType type : List.of(F16, F32, F64)) {
       var batch = blas.allocate(type, 1 << 24).asBatch(COLUMN_MAJOR, 10_000, 12, 12);
       blas.gemm(
           1, batch, batch, 0, blas.allocate(type, 1 << 24).asBatch(COLUMN_MAJOR, 10_000, 12, 12));
       blas.gemm(1, matrix(blas, type, 2048), matrix(blas, type, 2048), 0, matrix(blas, type, 2048));
     }
+  }
+
+  private static void useTheBatchFamilies(Blas blas) {
+    int count = 10_000;
+    var a = blas.allocate(F64, 1 << 20).asBatch(COLUMN_MAJOR, count, 6, 6);
+    var b = blas.allocate(F64, 1 << 20).asBatch(COLUMN_MAJOR, count, 6, 2);
+    var pivots = blas.allocateIndices(6 * count);
+    blas.gemv(1, a, a.column(0), 0, b.column(0));
+    blas.getrf(a, pivots, blas.allocateIndices(count));
+    blas.getrs(a, pivots, b);
+    blas.potrf(matrix(blas, C32, 100).triangular(LOWER), blas.allocateIndices(1));
+    blas.gemm(1, blas.group(List.of(a.item(0)), List.of(a.item(1)), List.of(a.item(2))), 0);
   }
 
   @Test

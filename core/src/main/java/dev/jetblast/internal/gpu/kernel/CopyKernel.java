@@ -12,16 +12,12 @@ import java.util.stream.Stream;
 /**
  * The family of {@code copy.cl}.
  *
- * @param precision the narrower of the two sides' types; a widened side is F32
+ * @param precision the target's type
+ * @param sourceType the number of the source's type
  * @param square whether tiles are 32 by 32
  */
 record CopyKernel(
-    Precision precision,
-    boolean sourceWidened,
-    boolean targetWidened,
-    boolean transposing,
-    boolean structured,
-    boolean square)
+    Precision precision, int sourceType, boolean transposing, boolean structured, boolean square)
     implements Variant<Copy, CopyKernel.Configuration> {
 
   private static final int TILE_BITS = 10;
@@ -36,12 +32,10 @@ record CopyKernel(
   static Optional<Variant<Copy, ?>> of(Copy operation, DeviceTraits device) {
     View source = operation.source();
     View target = operation.target();
-    Precision precision = source.precision().isNarrow() ? source.precision() : target.precision();
     return Optional.of(
         new CopyKernel(
-            precision,
-            source.precision() != precision,
-            target.precision() != precision,
+            target.precision(),
+            Source.ordinal(source.precision()),
             source.rowStride() != 1 && source.columnStride() == 1 && source.columns() > 1,
             !source.structure().isDense(),
             device.gpu()

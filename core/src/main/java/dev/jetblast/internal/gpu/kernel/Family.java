@@ -3,12 +3,15 @@ package dev.jetblast.internal.gpu.kernel;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Elementwise;
+import dev.jetblast.internal.operation.Factorization;
 import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.GroupedGemm;
 import dev.jetblast.internal.operation.MatVec;
 import dev.jetblast.internal.operation.Operation;
 import dev.jetblast.internal.operation.Patches;
 import dev.jetblast.internal.operation.RankUpdate;
 import dev.jetblast.internal.operation.Reduce;
+import dev.jetblast.internal.operation.RowSwaps;
 import dev.jetblast.internal.operation.TriangleBlock;
 import dev.jetblast.internal.operation.VectorSolve;
 import java.util.List;
@@ -28,11 +31,17 @@ public record Family<O extends Operation>(
       List.of(
           new Family<>("elementwise", Elementwise.class, ElementwiseKernel::of),
           new Family<>("reduce", Reduce.class, ReduceKernel::of),
+          new Family<>("matvec-batch", MatVec.class, BatchedMatVecKernel::of),
           new Family<>("matvec-mirrored", MatVec.class, MirroredMatVecKernel::of),
           new Family<>("matvec", MatVec.class, MatVecKernel::of),
           new Family<>("rank-update", RankUpdate.class, RankUpdateKernel::of),
           new Family<>("vector-solve", VectorSolve.class, VectorSolveKernel::of),
+          new Family<>("solve-small", TriangleBlock.class, SmallSolve::of),
           new Family<>("triangle", TriangleBlock.class, TriangleKernel::of),
+          new Family<>("factor-small", Factorization.class, SmallFactorization::of),
+          new Family<>("factor", Factorization.class, FactorKernel::of),
+          new Family<>("row-swaps", RowSwaps.class, RowSwapsKernel::of),
+          new Family<>("grouped-gemm", GroupedGemm.class, GroupedGemmKernel::of),
           new Family<>("patches", Patches.class, PatchesKernel::of),
           new Family<>("copy", Copy.class, CopyKernel::of),
           new Family<>("gemm-small", Gemm.class, SmallGemm::of),

@@ -34,6 +34,9 @@ record MatVecKernel(
   }
 
   static Optional<Variant<MatVec, ?>> of(MatVec operation, DeviceTraits device) {
+    if (operation.isBatch()) {
+      return Optional.empty();
+    }
     View a = operation.a();
     int width =
         operation.sumsColumns() ? Alignment.allOrOne(a, operation.x()) : Alignment.allOrOne(a);

@@ -54,14 +54,16 @@ record TriangleKernel(Precision precision, boolean solve)
   @Override
   public void launch(TriangleBlock operation, Configuration configuration, Launcher launcher) {
     long columns = operation.b().columns();
+    long groupsPerItem = Math.ceilDiv(columns, configuration.groupThreads / THREADS_PER_COLUMN);
     launcher
         .integer((int) operation.a().rows())
         .size(columns)
+        .size(groupsPerItem)
         .integer(operation.a().structure().isLower() ? 0 : 1)
         .number(operation.alpha(), precision)
         .view(operation.a())
         .structure(operation.a())
         .view(operation.b())
-        .launch(Math.ceilDiv(columns, configuration.groupThreads / THREADS_PER_COLUMN));
+        .launch(groupsPerItem * operation.b().count());
   }
 }

@@ -1,20 +1,40 @@
 // target = alpha * source, in tiles of 2^row_bits by 2^column_bits elements. Small tiles share a
 // group. A transposing copy turns each tile in shared memory, so both sides move in whole lines.
 
-#if SOURCE_WIDENED
-typedef number source_type;
-#define READ(value) (value)
-#else
-typedef storage source_type;
-#define READ(value) widen(value)
+// The element type is the target's. The source's may be any; see Precision.java for their numbers.
+#define FROM_F16 (SOURCE_TYPE == 0)
+#define FROM_BF16 (SOURCE_TYPE == 1)
+#define FROM_DOUBLE (SOURCE_TYPE == 3 || SOURCE_TYPE == 5)
+#define FROM_COMPLEX (SOURCE_TYPE >= 4)
+
+#if FROM_DOUBLE && defined(cl_khr_fp64)
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
-#if TARGET_WIDENED
-typedef number target_type;
-#define WRITE(value) (value)
+#if FROM_F16 || FROM_BF16
+typedef bits16 source_type;
+#define READ(value) make_number(FROM_F16 ? half_to_float(value) : AS_FLOAT((bits32)(value) << 16), 0)
+#elif FROM_COMPLEX
+#if FROM_DOUBLE
+typedef double2 source_type;
 #else
-typedef storage target_type;
-#define WRITE(value) narrow(value)
+typedef float2 source_type;
+#endif
+#define READ(value) make_number((real)(value).x, (real)(value).y)
+#elif FROM_DOUBLE
+typedef double source_type;
+#define READ(value) make_number(STORAGE_BYTES == 2 ? rounded_to_odd(value) : (real)(value), 0)
+
+// Of the two floats around an inexact value, the one whose last bit is set. That is never a tie
+// between two 16-bit numbers, so rounding on from it is the same as rounding once.
+INLINE float rounded_to_odd(double value) {
+  const float nearest = (float)value;
+  const bits32 toward_zero = AS_BITS(nearest) - (fabs((double)nearest) > fabs(value) ? 1 : 0);
+  return AS_FLOAT(toward_zero | ((double)nearest != value ? 1u : 0u));
+}
+#else
+typedef float source_type;
+#define READ(value) make_number(value, 0)
 #endif
 
 // One spare slot in 32 spreads a tile's columns over the banks.
@@ -22,7 +42,7 @@ typedef storage target_type;
 
 KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 source_rows, int64 source_columns,
            int any_row_bits, int any_column_bits, int64 tiles_down, int64 tiles_per_item, SCALAR(alpha),
-           VIEW(const source_type, source), STRUCTURE(source), VIEW(target_type, target)) {
+           VIEW(const source_type, source), STRUCTURE(source), VIEW(storage, target)) {
   // The commonest tile is known at compile time, which makes its addresses constants.
   const int row_bits = SQUARE ? 5 : any_row_bits;
   const int column_bits = SQUARE ? 5 : any_column_bits;
@@ -93,7 +113,7 @@ KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 source_rows, int6
 
   const int64 write_row = first_row + (lane & row_mask);
   const int64 write_column = first_column + (lane >> row_bits);
-  GLOBAL target_type* const to =
+  GLOBAL storage* const to =
       ITEM(target, safe_item) + (write_row * target_row_stride + write_column * target_column_stride);
   const int rows_to_write = active ? LEFT_OF(rows, write_row) : 0;
   const int columns_to_write = LEFT_OF(columns, write_column);
@@ -101,7 +121,7 @@ KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 source_rows, int6
     const int row = (turn << lane_bits) & row_mask;
     const int column = (turn << lane_bits) >> row_bits;
     if (row < rows_to_write && column < columns_to_write) {
-      to[row * target_row_stride + column * target_column_stride] = WRITE(values[turn]);
+      to[row * target_row_stride + column * target_column_stride] = narrow(values[turn]);
     }
   }
 }

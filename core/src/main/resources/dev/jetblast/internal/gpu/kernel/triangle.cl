@@ -1,4 +1,4 @@
-// b = alpha * a * b, or the solution of a * x = alpha * b, for a triangle of at most SIDE rows. A
+// b = alpha * a * b, or the solution of a * x = alpha * b, for triangles of at most SIDE rows. A
 // thread keeps CHUNK rows of one column of b in registers. An upper triangle is taken from its far
 // corner, which makes it a lower one. Zeros outside the triangle are never multiplied, so an
 // infinity in b reaches only the rows that depend on it.
@@ -8,7 +8,7 @@
 #define COLUMNS (THREADS / (SIDE / CHUNK))
 #define INDEX(index) (upper ? size - 1 - (index) : (index))
 #define FETCH_ELEMENT(row, column) \
-  ((row) < size && (column) <= (row) ? element_of(a + a_offset, structure, INDEX(row), INDEX(column)) : ONE)
+  ((row) < size && (column) <= (row) ? element_of(triangle, structure, INDEX(row), INDEX(column)) : ONE)
 
 #if STAGED
 #define ELEMENT(row, column) staged[(column) * SIDE + (row)]
@@ -16,7 +16,8 @@
 #define ELEMENT(row, column) FETCH_ELEMENT(row, column)
 #endif
 
-KERNEL run(GRID, int size, int64 columns, int upper, number alpha, VIEW(const storage, a), STRUCTURE(a), VIEW(storage, b)) {
+KERNEL run(GRID, int size, int64 columns, int64 groups_per_item, int upper, number alpha,
+           VIEW(const storage, a), STRUCTURE(a), VIEW(storage, b)) {
   DECLARE_SHARED(memory);
   SHARED number* const known = (SHARED number*)memory;
   SHARED number* const staged = known + SIDE * COLUMNS;
@@ -24,8 +25,10 @@ KERNEL run(GRID, int size, int64 columns, int upper, number alpha, VIEW(const st
   const bool unit = a_kind == UNIT_DIAGONAL;
   const int lane = THREAD % COLUMNS;
   const int first = THREAD / COLUMNS * CHUNK;
-  const int64 column = GROUP * COLUMNS + lane;
-  GLOBAL storage* const own = b + (b_offset + LESSER(column, columns - 1) * b_column_stride);
+  const int64 item = GROUP / groups_per_item;
+  const int64 column = (GROUP - item * groups_per_item) * COLUMNS + lane;
+  GLOBAL const storage* const triangle = ITEM(a, item);
+  GLOBAL storage* const own = ITEM(b, item) + LESSER(column, columns - 1) * b_column_stride;
 
   number values[CHUNK];
   UNROLLED for (int row = 0; row < CHUNK; row++) {
@@ -39,7 +42,7 @@ KERNEL run(GRID, int size, int64 columns, int upper, number alpha, VIEW(const st
     const int row = (turn * THREADS + THREAD) % SIDE;
     const int across = (turn * THREADS + THREAD) / SIDE;
     elements[turn] = ONE;
-    if (row < size && across + unit <= row) elements[turn] = a[a_offset + INDEX(row) * a_row_stride + INDEX(across) * a_column_stride];
+    if (row < size && across + unit <= row) elements[turn] = triangle[INDEX(row) * a_row_stride + INDEX(across) * a_column_stride];
   }
   UNROLLED_ON_GPU for (int turn = 0; turn < TURNS; turn++) {
     staged[turn * THREADS + THREAD] = conjugate_if(a_conjugate, elements[turn]);

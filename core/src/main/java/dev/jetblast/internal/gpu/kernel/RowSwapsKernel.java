@@ -1,0 +1,38 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.RowSwaps;
+import dev.jetblast.internal.operation.View;
+import java.util.List;
+import java.util.Optional;
+
+/** The family of {@code row_swaps.cl}. */
+record RowSwapsKernel(Precision precision) implements Variant<RowSwaps, Streaming> {
+  static Optional<Variant<RowSwaps, ?>> of(RowSwaps operation, DeviceTraits device) {
+    return Optional.of(new RowSwapsKernel(operation.b().precision()));
+  }
+
+  @Override
+  public List<Streaming> configurations(DeviceTraits device) {
+    return Streaming.list(device, this, 1);
+  }
+
+  @Override
+  public Source source(Streaming configuration) {
+    return new Source(List.of("row_swaps.cl"), configuration.groupThreads(), 0, 1, List.of(this));
+  }
+
+  @Override
+  public void launch(RowSwaps operation, Streaming configuration, Launcher launcher) {
+    View b = operation.b();
+    launcher
+        .size(b.count())
+        .size(b.rows())
+        .size(b.columns())
+        .integer(operation.backwards() ? 1 : 0)
+        .view(operation.pivots())
+        .view(b)
+        .launch(Math.ceilDiv(b.count() * b.columns(), configuration.groupThreads()));
+  }
+}

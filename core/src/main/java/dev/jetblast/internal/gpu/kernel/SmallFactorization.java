@@ -1,0 +1,109 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Factorization;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.View;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The family of {@code factor_small.cl}, compiled for one exact size. It gives the same bits as
+ * {@link FactorKernel}, so whether a size has earned its own kernel does not show in the result.
+ */
+record SmallFactorization(Precision precision, boolean cholesky, int n, StagedItems.Access access)
+    implements Variant<Factorization, SmallFactorization.Configuration> {
+
+  /** More would need a barrier between warps in the search for each pivot. */
+  private static final int MOST_LANES = 32;
+
+  /** Of the 1,020 bytes of registers that a thread can have, those for its rows. */
+  private static final int MOST_ROW_BYTES = 640;
+
+  /**
+   * The shape of a group.
+   *
+   * @param lanes the threads that share an item, a power of two
+   */
+  record Configuration(int groupThreads, int lanes) {
+    int items() {
+      return groupThreads / lanes;
+    }
+  }
+
+  /** What the kernel needs beyond the variant and the configuration. */
+  record Staging(int items, StagedItems a) {}
+
+  static Optional<Variant<Factorization, ?>> of(Factorization operation, DeviceTraits device) {
+    View a = operation.a();
+    SmallFactorization variant =
+        new SmallFactorization(
+            a.precision(),
+            operation.isCholesky(),
+            operation.side(),
+            StagedItems.Access.of(operation.isCholesky() ? a : a.transposed()));
+    return variant.rowBytes(MOST_LANES) <= MOST_ROW_BYTES && variant.n <= 2 * MOST_LANES
+        ? Optional.of(variant)
+        : Optional.empty();
+  }
+
+  private int rowBytes(int lanes) {
+    return Math.ceilDiv(n, lanes) * n * precision.bytes();
+  }
+
+  @Override
+  public long specialisedBytes(Factorization operation) {
+    return 2 * operation.a().count() * n * n * precision.bytes();
+  }
+
+  @Override
+  public List<Configuration> configurations(DeviceTraits device) {
+    List<Configuration> legal = new ArrayList<>();
+    for (int lanes = 1; lanes <= MOST_LANES && lanes < 2 * n; lanes *= 2) {
+      for (int threads : new int[] {32, 64, 128, 16, 8, 1}) {
+        Configuration configuration = new Configuration(threads, lanes);
+        if (threads >= lanes
+            && (!device.gpu() || rowBytes(lanes) <= MOST_ROW_BYTES)
+            && (threads >= 32 || device.computeCapability() == 0)
+            && source(configuration).fits(device)) {
+          legal.add(configuration);
+        }
+      }
+    }
+    // A CPU runs the threads of a group in turn, so sharing an item gains it nothing.
+    if (device.gpu()) {
+      legal.sort(Comparator.comparing(configuration -> rowBytes(configuration.lanes) > 256));
+    }
+    return legal;
+  }
+
+  @Override
+  public Source source(Configuration configuration) {
+    int items = configuration.items();
+    StagedItems a =
+        StagedItems.of(
+            precision, access, n, n, cholesky ? 1 : 0, 0, cholesky ? 1 : configuration.lanes);
+    int pivotingBytes =
+        configuration.groupThreads * FactorKernel.candidateBytes(precision)
+            + items * n * Integer.BYTES;
+    return new Source(
+        List.of("division.h", "factoring.h", "staged_items.h", "factor_small.cl"),
+        configuration.groupThreads,
+        a.end(items) * precision.bytes() + (cholesky ? 0 : pivotingBytes),
+        1,
+        List.of(this, configuration, new Staging(items, a)));
+  }
+
+  @Override
+  public void launch(Factorization operation, Configuration configuration, Launcher launcher) {
+    long count = operation.a().count();
+    launcher
+        .size(count)
+        .view(operation.a())
+        .pointer(operation.pivots())
+        .pointer(operation.status())
+        .launch(Math.ceilDiv(count, configuration.items()));
+  }
+}

@@ -1,0 +1,23 @@
+package dev.jetblast.internal.operation;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Factors each square item of {@code a} in place: into L and U if there are pivots to write, else
+ * its lower triangle into the Cholesky factor. The type is not a 16-bit one.
+ *
+ * @param pivots 64-bit indices, a column's worth for each item, without gaps
+ * @param status a 64-bit index for each item
+ */
+public record Factorization(View a, @Nullable Memory pivots, Memory status) implements Operation {
+  /** One group or thread factors a whole item, which suits no larger one. */
+  public static final int LARGEST_SIDE = 512;
+
+  public boolean isCholesky() {
+    return pivots == null;
+  }
+
+  public int side() {
+    return (int) a.rows();
+  }
+}

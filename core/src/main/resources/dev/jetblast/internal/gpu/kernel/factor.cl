@@ -1,0 +1,111 @@
+// LU or Cholesky of any size. A group factors one item where it lies, a panel of PANEL columns at
+// a time, so that the rest of the matrix is read and written once for each panel. Every element
+// still loses its terms one by one and in order, as in factor_small.cl.
+
+#ifdef __OPENCL_VERSION__
+#define SYNCHRONIZE_GLOBAL() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#else
+#define SYNCHRONIZE_GLOBAL() SYNCHRONIZE()
+#endif
+
+#define A(row, column) matrix[BY_ROWS ? (row) * step_between_lines + (column) : (column) * step_between_lines + (row)]
+#define ABOVE(step, column) (CHOLESKY ? A(column, step) : A(step, column))
+#define FOR_PANEL UNROLLED_ON_GPU for (int index = 0; index < PANEL; index++)
+#define ALONG LESSER(THREADS, 32)
+#define LINES_AT_ONCE 4
+
+// Takes a panel's terms off all that lies below it and to its right. Threads lie along the lines.
+INLINE void update_rest(GLOBAL storage* matrix, int64 step_between_lines, int size, int first) {
+  const int end = first + PANEL;
+  for (int place = end + THREAD % ALONG; place < size; place += ALONG) {
+    number own[PANEL];
+    FOR_PANEL own[index] = BY_ROWS ? ABOVE(first + index, place) : A(place, first + index);
+    const int first_line = CHOLESKY && BY_ROWS ? place : end;
+    const int last_line = CHOLESKY && !BY_ROWS ? place : size - 1;
+    for (int lines = end + THREAD / ALONG * LINES_AT_ONCE; lines <= last_line; lines += THREADS / ALONG * LINES_AT_ONCE) {
+      number values[LINES_AT_ONCE];
+      UNROLLED for (int turn = 0; turn < LINES_AT_ONCE; turn++) {
+        const int line = LESSER(lines + turn, last_line);
+        values[turn] = line >= first_line ? matrix[line * step_between_lines + place] : ZERO;
+        FOR_PANEL {
+          values[turn] = BY_ROWS ? eliminate(values[turn], A(line, first + index), own[index])
+                                 : eliminate(values[turn], own[index], ABOVE(first + index, line));
+        }
+      }
+      UNROLLED for (int turn = 0; turn < LINES_AT_ONCE; turn++) {
+        const int line = lines + turn;
+        if (line >= first_line && line <= last_line) matrix[line * step_between_lines + place] = values[turn];
+      }
+    }
+  }
+}
+
+// Finishes the rows of U to the right of a panel.
+INLINE void update_right(GLOBAL storage* matrix, int64 step_between_lines, int size, int first) {
+  for (int column = first + PANEL + THREAD; column < size; column += THREADS) {
+    number values[PANEL];
+    FOR_PANEL values[index] = A(first + index, column);
+    FOR_PANEL {
+      UNROLLED_ON_GPU for (int later = 1; later < PANEL; later++) {
+        if (later > index) values[later] = eliminate(values[later], A(first + later, first + index), values[index]);
+      }
+    }
+    FOR_PANEL A(first + index, column) = values[index];
+  }
+}
+
+// Takes one step's terms off the rest of its panel.
+INLINE void update_panel(GLOBAL storage* matrix, int64 step_between_lines, int size, int step, int end) {
+  for (int row = step + 1 + THREAD; row < size; row += THREADS) {
+    const int columns = (CHOLESKY ? LESSER(end, row + 1) : end) - (step + 1);
+    const number left = A(row, step);
+    number values[PANEL];
+    FOR_PANEL {
+      if (index < columns) values[index] = eliminate(A(row, step + 1 + index), left, ABOVE(step, step + 1 + index));
+    }
+    FOR_PANEL {
+      if (index < columns) A(row, step + 1 + index) = values[index];
+    }
+  }
+}
+
+KERNEL run(GRID, int size, VIEW(storage, a), GLOBAL int64* pivots, GLOBAL int64* statuses) {
+  DECLARE_SHARED(memory);
+  GLOBAL storage* const matrix = ITEM(a, GROUP);
+  const int64 step_between_lines = BY_ROWS ? a_row_stride : a_column_stride;
+  int status = 0;
+  for (int step = 0; step < size; step++) {
+#if CHOLESKY
+    const number diagonal = root_of(A(step, step));
+    const Divisor divisor = divisor_of(diagonal);
+    SYNCHRONIZE_GLOBAL();
+    if (THREAD == 0) A(step, step) = diagonal;
+#else
+    Candidate best = no_candidate();
+    for (int row = step + THREAD; row < size; row += THREADS) best = better(best, candidate_of(A(row, step), row));
+    const int chosen = pivot_row(best, (SHARED Candidate*)memory);
+    const number diagonal = A(chosen, step);
+    const Divisor divisor = pivot_divisor(diagonal);
+    SYNCHRONIZE_GLOBAL();
+    if (THREAD == 0) pivots[GROUP * size + step] = chosen;
+    for (int column = THREAD; chosen != step && column < size; column += THREADS) {
+      const number displaced = A(step, column);
+      A(step, column) = A(chosen, column);
+      A(chosen, column) = displaced;
+    }
+    SYNCHRONIZE_GLOBAL();
+#endif
+    status = status_after(status, step, diagonal);
+    for (int row = step + 1 + THREAD; row < size; row += THREADS) A(row, step) = divide(A(row, step), divisor);
+    // LU goes on with a thread's own rows and the pivot's, but Cholesky with the whole column.
+    if (CHOLESKY) SYNCHRONIZE_GLOBAL();
+    const int first = step / PANEL * PANEL;
+    const bool ends_panel = step == first + PANEL - 1;
+    if (!ends_panel) update_panel(matrix, step_between_lines, size, step, LESSER(first + PANEL, size));
+    if (ends_panel && !CHOLESKY) update_right(matrix, step_between_lines, size, first);
+    SYNCHRONIZE_GLOBAL();
+    if (ends_panel) update_rest(matrix, step_between_lines, size, first);
+    SYNCHRONIZE_GLOBAL();
+  }
+  if (THREAD == 0) statuses[GROUP] = status;
+}
