@@ -17,6 +17,7 @@ public final class Bench implements AutoCloseable {
   private final Map<Device, Site> sites = new LinkedHashMap<>();
   private final Site home;
   private final List<Peer> peers = new ArrayList<>();
+  private final List<Trial> trials = new ArrayList<>();
   private final List<String> missingPeers = new ArrayList<>();
 
   /** Opens the device, and the same hardware through any other back end that a peer needs. */
@@ -74,6 +75,8 @@ public final class Bench implements AutoCloseable {
       }
       time(one, watches);
     } finally {
+      trials.forEach(Trial::release);
+      trials.clear();
       sites.values().forEach(Site::clear);
     }
     Map<String, Result.Timing> timings = new LinkedHashMap<>();
@@ -92,7 +95,7 @@ public final class Bench implements AutoCloseable {
     return new Result(one.group(), one.label(), one.unit().symbol, timings, problems);
   }
 
-  private static void enter(
+  private void enter(
       String name,
       Site site,
       Function<Site, Trial> setUp,
@@ -101,6 +104,7 @@ public final class Bench implements AutoCloseable {
       Map<String, String> problems) {
     site.startTrial();
     Trial trial = setUp.apply(site);
+    trials.add(trial);
     site.blas.finish();
     try {
       select
@@ -109,7 +113,7 @@ public final class Bench implements AutoCloseable {
               call -> {
                 call.run();
                 if (trial.probes.pass()) {
-                  watches.put(name, new Stopwatch(site.blas, call));
+                  watches.put(name, trial.stopwatch(site, call));
                 } else {
                   problems.put(name, "WRONG");
                 }

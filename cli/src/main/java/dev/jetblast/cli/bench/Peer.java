@@ -16,10 +16,10 @@ import java.util.Locale;
 import java.util.Optional;
 
 /**
- * Another BLAS, working on a site's queue and buffers. All three take the reference's arguments in
- * the reference's order, so a case lists them once and this class spells them for each.
+ * Another BLAS, working on a site's queue and buffers. All take the reference's arguments in the
+ * reference's order, so a case lists them once and this class spells them for each.
  *
- * @param context cuBLAS's handle, or the address of CLBlast's queue
+ * @param context the handle of cuBLAS or cuSOLVER, or the address of CLBlast's queue
  */
 record Peer(Kind kind, Library library, Site site, MemorySegment context) {
   private static final int CUBLAS_DISALLOW_REDUCED_PRECISION_REDUCTION = 16;
@@ -30,6 +30,10 @@ record Peer(Kind kind, Library library, Site site, MemorySegment context) {
         "cuBLAS",
         Backend.CUDA,
         "libcublas.so.13 libcublas.so.12 /usr/local/cuda/lib64/libcublas.so cublas64_13.dll cublas64_12.dll"),
+    CUSOLVER(
+        "cuSOLVER",
+        Backend.CUDA,
+        "libcusolver.so.12 libcusolver.so.11 /usr/local/cuda/lib64/libcusolver.so cusolver64_12.dll cusolver64_11.dll"),
     CLBLAST("CLBlast", Backend.OPENCL, "libclblast.so.1 clblast.dll libclblast.dylib"),
     OPENBLAS("OpenBLAS", Backend.CPU, "libopenblas.so.0 libopenblas.dll libopenblas.dylib");
 
@@ -83,6 +87,13 @@ record Peer(Kind kind, Library library, Site site, MemorySegment context) {
       library.call("cublasSetMathMode", handle, CUBLAS_DISALLOW_REDUCED_PRECISION_REDUCTION);
       return new Peer(kind, library, site, handle);
     }
+    if (kind == Kind.CUSOLVER) {
+      DeviceCopy.makeContextCurrent(site);
+      library.call("cusolverDnCreate", slot);
+      MemorySegment handle = MemorySegment.ofAddress(slot.get(JAVA_LONG, 0));
+      library.call("cusolverDnSetStream", handle, site.blas.queueHandle());
+      return new Peer(kind, library, site, handle);
+    }
     if (kind == Kind.CLBLAST) {
       slot.set(JAVA_LONG, 0, site.blas.queueHandle());
     }
@@ -110,6 +121,7 @@ record Peer(Kind kind, Library library, Site site, MemorySegment context) {
               + (index ? "I" + letter.toLowerCase(Locale.ROOT) : letter)
               + routine
               + (routine.contains("Batched") ? "" : "_v2");
+      case CUSOLVER -> "cusolverDn" + letter + routine;
       case CLBLAST -> "CLBlast" + (index ? "i" : "") + letter + routine;
       case OPENBLAS -> "cblas_" + (index ? "i" : "") + letter.toLowerCase(Locale.ROOT) + routine;
     };
@@ -122,13 +134,13 @@ record Peer(Kind kind, Library library, Site site, MemorySegment context) {
 
   List<Object> spell(ElementType type, Object... arguments) {
     List<Object> spelled = new ArrayList<>();
-    if (kind == Kind.CUBLAS) {
+    if (kind.backend == Backend.CUDA) {
       spelled.add(context);
     }
     for (Object argument : arguments) {
       spelled.addAll(
           switch (argument) {
-            case Flag flag when kind != Kind.CUBLAS -> List.of(flag.standard);
+            case Flag flag when kind.backend != Backend.CUDA -> List.of(flag.standard);
             case Flag flag -> flag.cublas < 0 ? List.of() : List.of(flag.cublas);
             case Long size when kind != Kind.CLBLAST -> List.of(Math.toIntExact(size));
             case Wide size -> List.of(size.value);
@@ -147,7 +159,7 @@ record Peer(Kind kind, Library library, Site site, MemorySegment context) {
   private List<Object> buffer(DeviceBuffer<?> buffer, long offset) {
     long bytes = offset * buffer.type().bytes();
     return switch (kind) {
-      case CUBLAS -> List.of(buffer.handle() + bytes);
+      case CUBLAS, CUSOLVER -> List.of(buffer.handle() + bytes);
       case CLBLAST -> List.of(buffer.handle(), offset);
       case OPENBLAS -> List.of(buffer.segment().address() + bytes);
     };

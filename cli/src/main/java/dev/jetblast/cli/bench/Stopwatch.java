@@ -3,15 +3,23 @@ package dev.jetblast.cli.bench;
 import dev.jetblast.Blas;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Times one contender by the host's clock, from its first call until its queue is idle. */
 final class Stopwatch {
   private final Blas queue;
   private final Runnable call;
+  private final @Nullable Runnable restore;
   private final List<Double> samples = new ArrayList<>();
   private long callsPerSample = 1;
 
   Stopwatch(Blas queue, Runnable call) {
+    this(queue, call, null);
+  }
+
+  /** With an action that must come before each call, calls are timed one by one without it. */
+  Stopwatch(Blas queue, Runnable call, @Nullable Runnable restore) {
+    this.restore = restore;
     this.queue = queue;
     this.call = call;
   }
@@ -37,12 +45,25 @@ final class Stopwatch {
   }
 
   private double time() {
-    long start = System.nanoTime();
+    if (restore == null) {
+      return secondsOf(callsPerSample) / callsPerSample;
+    }
+    double seconds = 0;
     for (long turn = 0; turn < callsPerSample; turn++) {
+      restore.run();
+      queue.finish();
+      seconds += secondsOf(1);
+    }
+    return seconds / callsPerSample;
+  }
+
+  private double secondsOf(long calls) {
+    long start = System.nanoTime();
+    for (long turn = 0; turn < calls; turn++) {
       call.run();
     }
     queue.finish();
-    return (System.nanoTime() - start) * 1e-9 / callsPerSample;
+    return (System.nanoTime() - start) * 1e-9;
   }
 
   /** The seconds of one call. */

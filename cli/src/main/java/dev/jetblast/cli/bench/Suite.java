@@ -10,7 +10,8 @@ public enum Suite {
   QUICK,
   BATCHED,
   BLAS,
-  GEMM;
+  GEMM,
+  EXTRAS;
 
   public List<Case> cases(Device device) {
     // Large enough to defeat the caches of each kind of device.
@@ -19,6 +20,7 @@ public enum Suite {
       case QUICK -> new BatchedCases(operandBytes).quick();
       case BATCHED -> new BatchedCases(operandBytes).all();
       case GEMM -> device.isGpu() ? GemmCases.forGpu(operandBytes) : GemmCases.forHost();
+      case EXTRAS -> new ExtraCases(operandBytes).all();
       case BLAS ->
           Stream.of(
                   new VectorCases(operandBytes / Float.BYTES).all(),
