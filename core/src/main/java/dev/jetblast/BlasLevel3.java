@@ -1,6 +1,8 @@
 package dev.jetblast;
 
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Fusion;
+import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.routine.Products;
 import dev.jetblast.internal.routine.Triangles;
 
@@ -39,6 +41,80 @@ abstract class BlasLevel3 extends BlasLevel2 {
       DeviceVector<T> betas,
       MatrixOperand<T> c) {
     Products.gemm(executor, scalar(alphas), a.view, b.view, scalar(betas), c.view);
+  }
+
+  /**
+   * Computes {@code alpha a b + beta c}, applies an epilogue, and stores that in c, rounding once.
+   *
+   * @throws IllegalArgumentException for complex types, or a bias of the wrong length
+   */
+  public <T extends ElementType> void gemm(
+      double alpha,
+      MatrixOperand<T> a,
+      MatrixOperand<T> b,
+      double beta,
+      MatrixOperand<T> c,
+      Epilogue<T> epilogue) {
+    Products.gemm(executor, product(alpha, a, b, beta, c, epilogue.fusion, F32Mode.STANDARD));
+  }
+
+  /** Computes {@code c = alpha a b + beta c} on tensor cores, as far as the mode allows. */
+  public void gemm(
+      double alpha,
+      MatrixOperand<F32> a,
+      MatrixOperand<F32> b,
+      double beta,
+      MatrixOperand<F32> c,
+      F32Mode mode) {
+    Products.gemm(executor, product(alpha, a, b, beta, c, Fusion.NONE, mode));
+  }
+
+  /** Computes {@code alpha a b + beta c} in a mode, applies an epilogue, and stores that in c. */
+  public void gemm(
+      double alpha,
+      MatrixOperand<F32> a,
+      MatrixOperand<F32> b,
+      double beta,
+      MatrixOperand<F32> c,
+      Epilogue<F32> epilogue,
+      F32Mode mode) {
+    Products.gemm(executor, product(alpha, a, b, beta, c, epilogue.fusion, mode));
+  }
+
+  /**
+   * Computes {@code c = alpha a b + beta c} from 16-bit inputs, keeping the sums in F32.
+   *
+   * @throws IllegalArgumentException unless a and b are F16 or BF16
+   */
+  public <T extends ElementType> void gemmMixed(
+      double alpha, MatrixOperand<T> a, MatrixOperand<T> b, double beta, MatrixOperand<F32> c) {
+    Products.gemmMixed(executor, product(alpha, a, b, beta, c, Fusion.NONE, F32Mode.STANDARD));
+  }
+
+  /**
+   * Computes {@code alpha a b + beta c} from 16-bit inputs, applies an epilogue, and stores that in
+   * c.
+   */
+  public <T extends ElementType> void gemmMixed(
+      double alpha,
+      MatrixOperand<T> a,
+      MatrixOperand<T> b,
+      double beta,
+      MatrixOperand<F32> c,
+      Epilogue<F32> epilogue) {
+    Products.gemmMixed(executor, product(alpha, a, b, beta, c, epilogue.fusion, F32Mode.STANDARD));
+  }
+
+  private Gemm product(
+      double alpha,
+      MatrixOperand<?> a,
+      MatrixOperand<?> b,
+      double beta,
+      MatrixOperand<?> c,
+      Fusion fusion,
+      F32Mode mode) {
+    return new Gemm(
+        scalar(alpha), a.view, b.view, scalar(beta), c.view, fusion, mode.multiplication);
   }
 
   /** Computes one triangle of {@code c = alpha a b + beta c}, where a is n by k and b is k by n. */

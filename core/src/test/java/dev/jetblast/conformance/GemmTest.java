@@ -6,6 +6,7 @@ import static dev.jetblast.conformance.Arrangement.inputBatch;
 import static dev.jetblast.conformance.Arrangement.output;
 import static dev.jetblast.conformance.Arrangement.outputBatch;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.Complex;
 import dev.jetblast.ElementType;
@@ -250,6 +251,28 @@ class GemmTest {
     }
   }
 
+  /** Past a tile and a slice in each direction, with each width of vector. */
+  @OnEveryTarget
+  void tilesOfOneThread(Target target) {
+    assumeTrue(target.compilesSlowly() && !target.type().isComplex());
+    try (Rig rig = new Rig(target)) {
+      rig.repeat(
+          3,
+          index -> {
+            Forced.on(rig, "gemm-serial", index == 0 ? 0 : rig.random.nextInt(100));
+            realProduct(
+                rig,
+                index == 0 ? 1 : 2,
+                index == 0 ? 520 : 70,
+                index == 0 ? 389 : 49,
+                index == 0 ? 5 : 257,
+                input(rig.random),
+                inputBatch(rig.random),
+                outputBatch(rig.random));
+          });
+    }
+  }
+
   /** Past one tile and one slice on the host, and deep enough for a GPU to split the sum. */
   @OnEveryTarget
   void longSides(Target target) {
@@ -315,7 +338,9 @@ class GemmTest {
         for (String family :
             n > 16 && hasDoubleTensorCores(rig)
                 ? List.of("gemm-small", "gemm-tiled", "gemm-tensor")
-                : List.of("gemm-small", "gemm-tiled")) {
+                : target.compilesSlowly() && !target.type().isComplex()
+                    ? List.of("gemm-small", "gemm-tiled", "gemm-serial")
+                    : List.of("gemm-small", "gemm-tiled")) {
           Forced.on(rig, family, 0);
           var c =
               rig.blas.upload(rig.type, a.toDoubleArray()).asBatch(Layout.COLUMN_MAJOR, 7, n, n);

@@ -17,6 +17,7 @@ public final class Bench implements AutoCloseable {
   private final Map<Device, Site> sites = new LinkedHashMap<>();
   private final Site home;
   private final List<Peer> peers = new ArrayList<>();
+  private Map<String, Double> errors = new LinkedHashMap<>();
   private final List<Trial> trials = new ArrayList<>();
   private final List<String> missingPeers = new ArrayList<>();
 
@@ -53,6 +54,7 @@ public final class Bench implements AutoCloseable {
   public Result measure(Case one) {
     Map<String, Stopwatch> watches = new LinkedHashMap<>();
     Map<String, String> problems = new LinkedHashMap<>();
+    errors = new LinkedHashMap<>();
     Function<Trial, Optional<Runnable>> ours = trial -> Optional.of(trial.jetblast);
     long copyBytes = home.blas.device().isGpu() ? 256L << 20 : 64L << 20;
     try {
@@ -92,7 +94,7 @@ public final class Bench implements AutoCloseable {
                   watch.spread(),
                   ourSpeed * watch.median() / amount));
         });
-    return new Result(one.group(), one.label(), one.unit().symbol, timings, problems);
+    return new Result(one.group(), one.label(), one.unit().symbol, timings, problems, errors);
   }
 
   private void enter(
@@ -117,6 +119,7 @@ public final class Bench implements AutoCloseable {
                 } else {
                   problems.put(name, "WRONG");
                 }
+                trial.probes.error().ifPresent(error -> errors.put(name, error));
               });
     } catch (Library.RefusedException refused) {
       problems.put(name, "refused (" + refused.getMessage() + ")");

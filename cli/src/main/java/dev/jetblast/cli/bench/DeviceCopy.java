@@ -28,11 +28,7 @@ final class DeviceCopy {
                 List.of(target.handle(), source.handle(), bytes, site.blas.queueHandle()));
       }
       case OPENCL ->
-          Library.load(
-                  "libOpenCL.so.1",
-                  "OpenCL.dll",
-                  "/System/Library/Frameworks/OpenCL.framework/OpenCL")
-              .orElseThrow()
+          openCl()
               .bind(
                   "clEnqueueCopyBuffer",
                   true,
@@ -68,5 +64,11 @@ final class DeviceCopy {
 
   private static Library cuda() {
     return Library.load("libcuda.so.1", "nvcuda.dll").orElseThrow();
+  }
+
+  static Library openCl() {
+    return Library.load(
+            "libOpenCL.so.1", "OpenCL.dll", "/System/Library/Frameworks/OpenCL.framework/OpenCL")
+        .orElseThrow();
   }
 }

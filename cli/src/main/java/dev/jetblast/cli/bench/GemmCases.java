@@ -8,6 +8,7 @@ import static dev.jetblast.ElementType.F32;
 import static dev.jetblast.ElementType.F64;
 
 import dev.jetblast.ElementType;
+import dev.jetblast.F32Mode;
 import dev.jetblast.cli.bench.Case.Unit;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,11 @@ final class GemmCases {
     {1000, 3000, 777}
   };
 
+  /** Round sizes and their neighbours, where a cliff would show. */
+  private static final long[] SIZES = {
+    256, 384, 512, 513, 768, 1000, 1024, 1025, 1536, 2048, 2049, 3000, 4096, 4097, 6144
+  };
+
   private GemmCases() {}
 
   static List<Case> forGpu(long operandBytes) {
@@ -35,6 +41,10 @@ final class GemmCases {
     List.of(1024L, 4097L).forEach(n -> cases.add(square(F16, n, "NN")));
     List.of(1024L, 4096L, 4097L).forEach(n -> cases.add(square(F32, n, "NN")));
     List.<ElementType>of(F64, C32, C64).forEach(type -> cases.add(square(type, 4096, "NN")));
+    cases.add(inMode(new ModeGemm(F32Mode.TF32, 4096, 0), "TF32"));
+    cases.add(inMode(new ModeGemm(F32Mode.SPLIT, 4096, 0), "split"));
+    cases.add(inMode(new ModeGemm(F32Mode.SPLIT, 4096, 20), "split, 2^-20 to 2^20"));
+    cases.addAll(FusedGemm.cases(4096));
     for (long n : new long[] {24, 32, 48, 64, 96, 128}) {
       cases.add(
           new BatchedCases(operandBytes)
@@ -53,7 +63,22 @@ final class GemmCases {
                 gemm::at));
       }
     }
+    for (ElementType type : List.<ElementType>of(F16, F32, F64)) {
+      for (long n : SIZES) {
+        cases.add(square("sizes " + type, type, n, "NN"));
+      }
+    }
     return cases;
+  }
+
+  private static Case inMode(ModeGemm gemm, String label) {
+    return new Case(
+        "modes F32 n=" + gemm.n(),
+        label,
+        F32,
+        Unit.OPERATIONS,
+        2 * Math.pow((double) gemm.n(), 3),
+        gemm::at);
   }
 
   static List<Case> forHost() {
@@ -65,13 +90,17 @@ final class GemmCases {
   }
 
   private static Case square(ElementType type, long n, String transposes) {
+    return square("square " + type, type, n, transposes);
+  }
+
+  private static Case square(String group, ElementType type, long n, String transposes) {
     StridedGemm gemm = new StridedGemm(type, 1, n, n, n, transposes, 0);
     return new Case(
-        "square " + type,
+        group,
         "n=" + n + " " + transposes,
         type,
         Unit.OPERATIONS,
         gemm.operations(),
-        gemm::at);
+        site -> gemm.at(site).preparing(Peer.Kind.CLBLAST, TunedClblast::apply));
   }
 }

@@ -6,8 +6,10 @@ import dev.jetblast.DeviceVector;
 import dev.jetblast.ElementType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
+import java.util.function.DoubleSupplier;
 import java.util.stream.LongStream;
 
 /** Checks sampled elements of a result against sums in double on the host. */
@@ -19,6 +21,8 @@ final class Probes {
   private final ElementType type;
   private final SplittableRandom random = new SplittableRandom(2);
   private final List<BooleanSupplier> checks = new ArrayList<>();
+
+  private OptionalDouble error = OptionalDouble.empty();
 
   Probes(ElementType type) {
     this.type = type;
@@ -80,6 +84,20 @@ final class Probes {
   /** Adds a check of the caller's own. */
   void add(BooleanSupplier check) {
     checks.add(check);
+  }
+
+  /** Adds a measure of the error, which must be under the limit and is reported. */
+  void measure(DoubleSupplier measure, double limit) {
+    add(
+        () -> {
+          error = OptionalDouble.of(measure.getAsDouble());
+          return error.getAsDouble() < limit;
+        });
+  }
+
+  /** What {@link #pass} has measured. */
+  OptionalDouble error() {
+    return error;
   }
 
   /** Rounding errors of random data grow with the root of the number of terms. */

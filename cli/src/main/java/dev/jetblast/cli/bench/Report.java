@@ -59,8 +59,12 @@ public final class Report {
             .toList();
     List<List<String>> table = new ArrayList<>();
     table.add(line(group + ", " + rows.getFirst().unit(), contenders.stream()));
-    rows.forEach(
-        row -> table.add(line(row.label(), contenders.stream().map(name -> cell(row, name)))));
+    for (Result row : rows) {
+      table.add(line(row.label(), contenders.stream().map(name -> cell(row, name))));
+      if (!row.errors().isEmpty()) {
+        table.add(line("  error", contenders.stream().map(name -> error(row, name))));
+      }
+    }
     if (rows.size() > 1) {
       table.add(line("geometric mean", contenders.stream().map(name -> mean(rows, name))));
     }
@@ -82,6 +86,11 @@ public final class Report {
             timing.value(),
             100 * timing.spread())
         + ratio(name, timing.ratio());
+  }
+
+  private static String error(Result row, String name) {
+    Double error = row.errors().get(name);
+    return error == null ? "-" : String.format(Locale.ROOT, "%.2e", error);
   }
 
   private static String mean(List<Result> rows, String name) {

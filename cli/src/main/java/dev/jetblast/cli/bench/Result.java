@@ -7,13 +7,15 @@ import java.util.Map;
  *
  * @param timings by contender, Jetblast first
  * @param problems why a contender was not timed
+ * @param errors the relative error of each contender against F64, where the case measures it
  */
 public record Result(
     String group,
     String label,
     String unit,
     Map<String, Timing> timings,
-    Map<String, String> problems) {
+    Map<String, String> problems,
+    Map<String, Double> errors) {
   static final String JETBLAST = "Jetblast";
 
   /**

@@ -32,7 +32,11 @@ final class Site implements AutoCloseable {
   }
 
   DeviceBuffer<ElementType> zeros(ElementType type, long length) {
-    DeviceBuffer<ElementType> buffer = blas.allocate(type, length);
+    return kept(blas.allocate(type, length));
+  }
+
+  /** Takes a buffer into the operands of the case. */
+  <T extends ElementType> DeviceBuffer<T> kept(DeviceBuffer<T> buffer) {
     releases.add(buffer::close);
     return buffer;
   }

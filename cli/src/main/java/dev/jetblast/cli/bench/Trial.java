@@ -7,6 +7,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -60,5 +61,17 @@ final class Trial {
 
   Optional<Runnable> call(Peer peer) {
     return Optional.ofNullable(peerCalls.get(peer.kind())).map(call -> call.apply(peer));
+  }
+
+  /** Runs something on a peer before its call is bound. */
+  Trial preparing(Peer.Kind kind, Consumer<Peer> preparation) {
+    peerCalls.computeIfPresent(
+        kind,
+        (_, call) ->
+            peer -> {
+              preparation.accept(peer);
+              return call.apply(peer);
+            });
+    return this;
   }
 }

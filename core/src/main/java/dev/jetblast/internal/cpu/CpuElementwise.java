@@ -88,6 +88,7 @@ final class CpuElementwise {
                   .addProduct(factors.get(2), xValue)
                   .addProduct(factors.get(3), yValue));
         }
+        case SPLIT -> throw new UnsupportedOperationException("the host has no tensor cores");
         case PRODUCT -> {
           x.load(xAt, xValue)
               .scale(z.load(z.start(item) + (first + index) * z.view().rowStride(), yValue));

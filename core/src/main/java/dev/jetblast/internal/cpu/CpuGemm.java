@@ -43,7 +43,9 @@ final class CpuGemm {
         Math.max(Math.max(c.rows(), c.columns()), gemm.depth()) <= LARGEST_UNPACKED_SIDE
             && gemm.a().rowStride() == 1
             && c.structure().isDense()
-            && !precision.isComplex();
+            && !precision.isComplex()
+            && !gemm.isWidened()
+            && gemm.fusion().isNone();
     return suits
         ? Kernels.forStorage(precision).flatMap(kernels -> kernels.smallProducts(c.rows()))
         : Optional.empty();
@@ -67,14 +69,13 @@ final class CpuGemm {
       operands.beta().of(item, beta);
       long aStart = operands.a().start(item);
       long bStart = operands.b().start(item) + column * b.columnStride();
-      long cStart = operands.c().start(item) + column * c.columnStride();
       for (long row = structure.firstRow(column); row < structure.endRow(column, c.rows()); row++) {
         sum.set(0, 0);
         for (long step = 0; step < depth; step++) {
           operands.a().load(aStart + row * a.rowStride() + step * a.columnStride(), left);
           sum.addProduct(left, operands.b().load(bStart + step * b.rowStride(), right));
         }
-        operands.c().blend(cStart + row, alpha, sum, beta, structure.isRealAt(row, column), left);
+        operands.finish(item, row, column, alpha, sum, beta, left);
       }
     }
   }

@@ -146,6 +146,7 @@ final class PackedGemm {
     Structure structure = c.structure();
     boolean byComponents =
         !desk.alpha.isZero()
+            && operands.fusion().isNone()
             && (components == 1
                 || (structure.isDense() && desk.alpha.imaginary == 0 && desk.beta.imaginary == 0));
     for (int column = 0; column < columns; column++) {
@@ -164,23 +165,16 @@ final class PackedGemm {
                     (start + row) * components)
                 / components;
       }
-      finishElements(
-          desk,
-          column * PITCH,
-          start,
-          row,
-          end,
-          structure.isRealAt(cColumn, cColumn) ? cColumn - tileRow : -1);
+      finishElements(desk, column * PITCH, item, tileRow, cColumn, row, end);
     }
   }
 
-  private void finishElements(Desk desk, int sumStart, long start, int from, int to, long realRow) {
+  private void finishElements(
+      Desk desk, int sumStart, long item, long tileRow, long column, int from, int to) {
     for (int row = from; row < to; row++) {
       int index = sumStart + row * components;
       desk.sum.set(desk.panels.sum(index), components == 2 ? desk.panels.sum(index + 1) : 0);
-      operands
-          .c()
-          .blend(start + row, desk.alpha, desk.sum, desk.beta, row == realRow, desk.scratch);
+      operands.finish(item, tileRow + row, column, desk.alpha, desk.sum, desk.beta, desk.scratch);
     }
   }
 }

@@ -24,10 +24,14 @@ public record Elementwise(Formula formula, List<Scalar> factors, View x, View y,
     /** {@code (x, y) = (alpha x + beta y, gamma x + delta y)}. */
     ROTATE,
     /** {@code y = alpha x z + beta y}. */
-    PRODUCT;
+    PRODUCT,
+    /**
+     * Cuts F32 into two TF32 pieces, of which {@code y} gets the lesser. For tensor cores alone.
+     */
+    SPLIT;
 
     public boolean writesX() {
-      return this == SWAP || this == ROTATE;
+      return this == SWAP || this == ROTATE || this == SPLIT;
     }
   }
 

@@ -1,7 +1,9 @@
 package dev.jetblast.internal.routine;
 
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.View;
@@ -14,9 +16,73 @@ public final class Products {
   private Products() {}
 
   public static void gemm(Executor executor, Scalar alpha, View a, View b, Scalar beta, View c) {
-    Check check = Check.writing(executor, "gemm", "c", c);
-    check.product("a", a, "b", b, c).input("a", a).input("b", b);
-    multiply(executor, check.scalar("alpha", alpha), a, b, check.scalar("beta", beta), c);
+    gemm(executor, new Gemm(alpha, a, b, beta, c));
+  }
+
+  /** Checks and lowers a product as the caller has given it. */
+  public static void gemm(Executor executor, Gemm given) {
+    Check check = Check.writing(executor, "gemm", "c", given.c());
+    check
+        .product("a", given.a(), "b", given.b(), given.c())
+        .input("a", given.a())
+        .input("b", given.b());
+    finishChecks(executor, check, given);
+  }
+
+  /** The same for 16-bit inputs and an F32 result. */
+  public static void gemmMixed(Executor executor, Gemm given) {
+    View a = given.a();
+    View b = given.b();
+    Check check = Check.writing(executor, "gemmMixed", "c", given.c());
+    if (!a.precision().isNarrow()
+        || b.precision() != a.precision()
+        || given.c().precision() != Precision.F32) {
+      throw check.refusal(
+          "a and b must both be F16 or both BF16, and c F32, but they are "
+              + a.precision()
+              + ", "
+              + b.precision()
+              + " and "
+              + given.c().precision());
+    }
+    check.product("a", a, "b", b, given.c()).convertible("a", a).convertible("b", b);
+    finishChecks(executor, check, given);
+  }
+
+  private static void finishChecks(Executor executor, Check check, Gemm given) {
+    View c = given.c();
+    Fusion fusion = given.fusion();
+    if (!fusion.isNone() && c.precision().isComplex()) {
+      throw check.refusal("an epilogue needs a real type, but c is " + c.precision());
+    }
+    if (given.multiplication() != Gemm.Multiplication.IN_FULL && c.precision() != Precision.F32) {
+      throw check.refusal("a mode needs F32, but c is " + c.precision());
+    }
+    View bias = fusion.values();
+    if (bias != null) {
+      boolean byRow = fusion.form().bias() == Fusion.Bias.BY_ROW;
+      if (bias.rows() != (byRow ? c.rows() : c.columns())) {
+        throw check.refusal(
+            "the bias has "
+                + bias.rows()
+                + " elements, but needs one for each "
+                + (byRow ? "row" : "column")
+                + " of c ("
+                + Check.shape(c)
+                + ")");
+      }
+      check.input("the bias", bias);
+    }
+    multiply(
+        executor,
+        new Gemm(
+            check.scalar("alpha", given.alpha()),
+            given.a(),
+            given.b(),
+            check.scalar("beta", given.beta()),
+            c,
+            fusion,
+            given.multiplication()));
   }
 
   /** The product's part that lies in a triangle. */
@@ -133,17 +199,28 @@ public final class Products {
 
   /** Lowers a checked product of dense matrices. */
   static void multiply(Executor executor, Scalar alpha, View a, View b, Scalar beta, View c) {
-    if (c.isEmpty()) {
+    multiply(executor, new Gemm(alpha, a, b, beta, c));
+  }
+
+  private static void multiply(Executor executor, Gemm given) {
+    if (given.c().isEmpty()) {
       return;
     }
-    if (c.rowStride() != 1) {
-      multiply(executor, alpha, b.transposed(), a.transposed(), beta, c.transposed());
-    } else if (!alpha.isZero() && a.columns() > 0) {
-      executor.run(new Gemm(alpha, a, b, beta, c));
-    } else if (!beta.isOne()) {
+    Gemm product = given.c().rowStride() == 1 ? given : given.transposed();
+    View c = product.c();
+    if (!product.alpha().isZero() && product.depth() > 0) {
+      executor.run(product);
+    } else if (!product.beta().isOne() || !product.fusion().isNone()) {
       // An empty sum reads no input, and alpha must not make a NaN of it by being infinite.
-      View noColumns = a.block(0, 0, a.rows(), 0);
-      executor.run(new Gemm(Scalar.ZERO, noColumns, b.block(0, 0, 0, b.columns()), beta, c));
+      executor.run(
+          new Gemm(
+              Scalar.ZERO,
+              product.a().block(0, 0, c.rows(), 0),
+              product.b().block(0, 0, 0, c.columns()),
+              product.beta(),
+              c,
+              product.fusion(),
+              Gemm.Multiplication.IN_FULL));
     }
   }
 }

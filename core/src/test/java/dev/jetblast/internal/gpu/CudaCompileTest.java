@@ -12,10 +12,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.jetblast.Activation;
 import dev.jetblast.Blas;
 import dev.jetblast.Convolution;
 import dev.jetblast.DeviceMatrix;
 import dev.jetblast.ElementType;
+import dev.jetblast.Epilogue;
+import dev.jetblast.F32Mode;
 import dev.jetblast.internal.gpu.RecordingDriver.Launch;
 import dev.jetblast.internal.gpu.kernel.Family;
 import java.io.File;
@@ -64,12 +67,29 @@ class CudaCompileTest {
         matrix(blas, BF16, 2048).block(0, 0, 8, 2048));
     blas.gemm(1, matrix(blas, C64, 128), matrix(blas, C64, 128), 0, matrix(blas, C64, 128));
     useTheBatchFamilies(blas);
+    useTheOptionsOfGemm(blas);
     for (ElementType type : List.of(F16, F32, F64)) {
       var batch = blas.allocate(type, 1 << 24).asBatch(COLUMN_MAJOR, 10_000, 12, 12);
       blas.gemm(
           1, batch, batch, 0, blas.allocate(type, 1 << 24).asBatch(COLUMN_MAJOR, 10_000, 12, 12));
       blas.gemm(1, matrix(blas, type, 2048), matrix(blas, type, 2048), 0, matrix(blas, type, 2048));
     }
+  }
+
+  private static void useTheOptionsOfGemm(Blas blas) {
+    for (int side : new int[] {128, 2048}) {
+      var a = blas.allocate(F32, (long) side * side).asColumnMajor(side, side);
+      blas.gemm(
+          1,
+          a,
+          a,
+          0,
+          blas.allocate(F32, (long) side * side).asColumnMajor(side, side),
+          F32Mode.SPLIT);
+    }
+    var a = matrix(blas, F16, 2048);
+    blas.gemm(
+        1, a, a, 0, matrix(blas, F16, 2048), Epilogue.biasByRow(a.row(0)).then(Activation.GELU));
   }
 
   private static void useTheBatchFamilies(Blas blas) {
@@ -93,7 +113,9 @@ class CudaCompileTest {
     try (Blas blas = driver.open()) {
       useEveryFamily(blas);
     }
-    assertThat(driver.launches.stream().map(Launch::file).distinct()).hasSameSizeAs(Family.ALL);
+    assertThat(driver.launches.stream().map(Launch::file).distinct())
+        .hasSameSizeAs(
+            Family.ALL.stream().filter(family -> !family.name().equals("gemm-serial")).toList());
     for (String source : driver.sources) {
       Files.writeString(folder.resolve("kernel.cu"), source);
       Process compiler =

@@ -31,7 +31,9 @@ record ElementwiseKernel(
   @Override
   public Source source(Streaming configuration) {
     return new Source(
-        List.of("vectors.h", "elementwise.cl"),
+        formula == Elementwise.Formula.SPLIT
+            ? List.of("vectors.h", "tf32.h", "elementwise.cl")
+            : List.of("vectors.h", "elementwise.cl"),
         configuration.groupThreads(),
         0,
         1,

@@ -48,5 +48,6 @@ public record Family<O extends Operation>(
           new Family<>("split-gemm", Gemm.class, SplitGemm::of),
           new Family<>("gemm-hopper", Gemm.class, HopperGemm::of),
           new Family<>("gemm-tensor", Gemm.class, TensorGemm::of),
+          new Family<>("gemm-serial", Gemm.class, SerialGemm::of),
           new Family<>("gemm-tiled", Gemm.class, TiledGemm::of));
 }

@@ -1,6 +1,7 @@
 package dev.jetblast.internal.gpu.kernel;
 
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
@@ -15,6 +16,7 @@ import dev.jetblast.internal.operation.View;
 record GemmClass(
     Precision precision,
     boolean widened,
+    Fusion.Form fusion,
     boolean aAlongDepth,
     boolean bAlongDepth,
     int mostRows,
@@ -38,7 +40,8 @@ record GemmClass(
     }
     return new GemmClass(
         precision,
-        c.precision() != precision,
+        operation.isWidened(),
+        operation.fusion().form(),
         operation.a().rowStride() != 1,
         operation.b().rowStride() == 1,
         rows,
@@ -76,6 +79,15 @@ record GemmClass(
         .scalar(operation.beta(), c.precision())
         .view(c)
         .structure(c);
+    addBias(operation, launcher);
     return tiles(c, blockRows, blockColumns);
+  }
+
+  /** Adds the {@code BIAS_PARAMETER} of {@code gemm_finish.h}. */
+  static void addBias(Gemm operation, Launcher launcher) {
+    View bias = operation.fusion().values();
+    if (bias != null) {
+      launcher.view(bias);
+    }
   }
 }

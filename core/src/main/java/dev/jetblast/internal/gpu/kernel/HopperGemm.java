@@ -1,21 +1,18 @@
 package dev.jetblast.internal.gpu.kernel;
 
 import dev.jetblast.internal.driver.DeviceTraits;
-import dev.jetblast.internal.operation.Batch;
-import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Gemm;
-import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Gemm.Multiplication;
 import dev.jetblast.internal.operation.Precision;
-import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
- * The family of {@code gemm_hopper.cu}. An input that TMA cannot address is first copied to
- * workspace.
+ * The family of {@code gemm_hopper.cu}.
  *
  * @param sendsBoxes whether TMA writes c, which it can where c is simply overwritten
  * @param tall whether tiles of 256 rows fill the device well enough to be the faster
@@ -24,6 +21,8 @@ import java.util.function.Consumer;
 record HopperGemm(
     Precision precision,
     boolean widened,
+    Fusion.Form fusion,
+    Multiplication multiplication,
     boolean aAlongDepth,
     boolean bAlongDepth,
     boolean cAligned,
@@ -33,15 +32,13 @@ record HopperGemm(
     implements Variant<Gemm, HopperGemm.Configuration> {
 
   private static final int BOX = 64;
+  private static final int LINE_BYTES = 128;
   private static final int COLUMNS_PER_BLOCK = 128;
   private static final int COLUMNS_PER_WARP = 16;
   private static final int OUTBOX_BYTES = 2 * BOX * COLUMNS_PER_BLOCK * 2;
   private static final int THREADS = 384;
   private static final int SMALLEST_SIDE = 96;
   private static final int LINE_ALIGNMENT = 8;
-
-  /** The most workspace for each repacked input. */
-  private static final long REPACK_BYTES = 512L << 20;
 
   /** A block's rows, the slices in its ring, and the blocks of a cluster. */
   record Configuration(int blockRows, int stages, int cluster) {}
@@ -57,15 +54,15 @@ record HopperGemm(
     boolean suits =
         device.language() == DeviceTraits.Language.CUDA
             && device.computeCapability() == 90
-            && a.precision().isNarrow()
+            && (a.precision().isNarrow() || operation.multiplication() != Multiplication.IN_FULL)
             && smaller >= SMALLEST_SIDE
             && operation.depth() > 0
             && Math.max(Math.max(c.rows(), c.columns()), Math.max(operation.depth(), c.count()))
                 < 1 << 30
             && 4 * GemmClass.tiles(c, 128, COLUMNS_PER_BLOCK) >= device.computeUnits();
     if (!suits
-        || !(isAddressable(a) || repaysCopy(a, c.columns()))
-        || !(isAddressable(b) || repaysCopy(b, c.rows()))) {
+        || !HopperInput.suits(a.transposed(), operation.multiplication(), c.columns())
+        || !HopperInput.suits(b, operation.multiplication(), c.rows())) {
       return Optional.empty();
     }
     long tallWaves =
@@ -76,54 +73,55 @@ record HopperGemm(
     return Optional.of(
         new HopperGemm(
             a.precision(),
-            c.precision() != a.precision(),
-            a.rowStride() != 1,
-            b.rowStride() == 1,
-            Alignment.ofColumnStarts(c) >= 4,
+            operation.isWidened(),
+            operation.fusion().form(),
+            operation.multiplication(),
+            HopperInput.alongDepth(a.transposed()),
+            HopperInput.alongDepth(b),
+            Alignment.ofColumnStarts(c) >= (c.precision().isNarrow() ? 4 : 2),
             operation.beta().isZero()
                 && operation.alpha().perItem() == null
                 && c.precision().isNarrow()
                 && c.structure().isDense()
                 && c.rows() % LINE_ALIGNMENT == 0
-                && isAddressable(c),
+                && HopperInput.isAddressable(c),
             // A short tile takes about 0.58 of a tall one's time.
             100 * tallWaves < 58 * shortWaves,
             blocksAcross % 2 == 0 || blocksAcross > 16));
   }
 
-  /** TMA needs 16-byte aligned lines, and items at one rising step. */
-  private static boolean isAddressable(View input) {
-    View lines = Alignment.inLines(input);
-    return Alignment.ofColumnStarts(lines) == LINE_ALIGNMENT
-        && lines.columnStride() % LINE_ALIGNMENT == 0
-        && !(input.batch() instanceof Batch.Listed)
-        && input.batch().stride() >= 0
-        && input.batch().stride() % LINE_ALIGNMENT == 0;
-  }
-
-  private static boolean repaysCopy(View input, long uses) {
-    View lines = Alignment.inLines(input);
-    return uses >= 256
-        && 2.0 * (lines.rows() + BOX) * lines.columns() * input.count() <= REPACK_BYTES;
-  }
-
   @Override
   public List<Configuration> configurations(DeviceTraits device) {
-    List<Configuration> clustered =
-        List.of(new Configuration(256, 4, 2), new Configuration(128, 6, 2));
-    List<Configuration> alone = List.of(new Configuration(256, 4, 1), new Configuration(128, 6, 1));
-    return (paired ? List.of(clustered, alone) : List.of(alone, clustered))
-        .stream().flatMap(pair -> (tall ? pair : pair.reversed()).stream()).toList();
+    return (paired ? Stream.of(2, 1) : Stream.of(1, 2)).flatMap(this::inClustersOf).toList();
+  }
+
+  private Stream<Configuration> inClustersOf(int blocks) {
+    if (multiplication == Multiplication.SPLIT_IN_TWO) {
+      // It has two sets of sums, and slices of twice the size.
+      return Stream.of(new Configuration(128, 3, blocks));
+    }
+    List<Configuration> both =
+        List.of(new Configuration(256, 4, blocks), new Configuration(128, 6, blocks));
+    return (tall ? both : both.reversed()).stream();
   }
 
   @Override
   public Source source(Configuration configuration) {
     int stageBytes =
-        (configuration.blockRows + COLUMNS_PER_BLOCK) * BOX * precision.bytes() + 2 * Long.BYTES;
+        HopperInput.planes(multiplication)
+                * (configuration.blockRows + COLUMNS_PER_BLOCK)
+                * LINE_BYTES
+            + 2 * Long.BYTES;
     return new Source(
-        List.of("gemm_common.h", "tensor_result.h", "hopper.cuh", "gemm_hopper.cu"),
+        List.of(
+            "gemm_finish.h",
+            "gemm_common.h",
+            "tensor_result.h",
+            "tf32.h",
+            "hopper.cuh",
+            "gemm_hopper.cu"),
         THREADS,
-        configuration.stages * stageBytes + OUTBOX_BYTES,
+        configuration.stages * stageBytes + (sendsBoxes ? OUTBOX_BYTES : 0),
         1,
         List.of(
             this,
@@ -134,46 +132,24 @@ record HopperGemm(
   @Override
   public void launch(Gemm operation, Configuration configuration, Launcher launcher) {
     Executor executor = launcher.executor();
-    addressable(
-        executor,
-        operation.a(),
-        a ->
-            addressable(
-                executor,
-                operation.b(),
-                b -> {
-                  Gemm product = new Gemm(operation.alpha(), a, b, operation.beta(), operation.c());
-                  int cluster = configuration.cluster;
-                  long tiles =
-                      GemmClass.addParameters(
-                          product, configuration.blockRows, COLUMNS_PER_BLOCK * cluster, launcher);
-                  launcher
-                      .size(tiles)
-                      .tensorMap(Alignment.inLines(a), BOX, BOX)
-                      .tensorMap(Alignment.inLines(b), BOX, BOX);
-                  if (sendsBoxes) {
-                    launcher.tensorMap(operation.c(), BOX, COLUMNS_PER_WARP);
-                  }
-                  launcher.launch(
-                      Math.min(tiles, launcher.device().computeUnits() / cluster) * cluster);
-                }));
-  }
-
-  /** Runs the action on the input, or on a copy of it in the same orientation. */
-  private static void addressable(Executor executor, View input, Consumer<View> action) {
-    if (isAddressable(input)) {
-      action.accept(input);
-      return;
-    }
-    View lines = Alignment.inLines(input);
-    long step = Math.ceilDiv(lines.rows(), BOX) * BOX;
-    long size = step * lines.columns();
-    try (Memory memory = executor.workspace(size * input.count() * input.precision().bytes())) {
-      View copy =
-          View.dense(memory, input.precision(), 0, lines.rows(), lines.columns(), 1, step)
-              .with(new Batch.Strided(input.count(), input.count() > 1 ? size : 0));
-      executor.run(new Copy(Scalar.ONE, lines, copy));
-      action.accept(input.rowStride() == 1 ? copy : copy.transposed());
+    try (HopperInput a = HopperInput.of(operation.a().transposed(), multiplication, executor);
+        HopperInput b = HopperInput.of(operation.b(), multiplication, executor)) {
+      int cluster = configuration.cluster;
+      long tiles =
+          GemmClass.addParameters(
+              operation.from(a.view().transposed(), b.view()),
+              configuration.blockRows,
+              COLUMNS_PER_BLOCK * cluster,
+              launcher);
+      int boxLength = LINE_BYTES / precision.bytes();
+      launcher
+          .size(tiles)
+          .tensorMap(a.lines(), boxLength, BOX)
+          .tensorMap(b.lines(), boxLength, BOX);
+      if (sendsBoxes) {
+        launcher.tensorMap(operation.c(), BOX, COLUMNS_PER_WARP);
+      }
+      launcher.launch(Math.min(tiles, launcher.device().computeUnits() / cluster) * cluster);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.jetblast.internal.gpu.kernel;
 
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.operation.Batch;
+import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
@@ -21,7 +22,9 @@ record SmallGemm(
     Access b,
     Access c,
     boolean readsC,
-    boolean itemScalars)
+    boolean itemScalars,
+    boolean widened,
+    Fusion.Form fusion)
     implements Variant<Gemm, SmallGemm.Configuration> {
 
   private static final int LARGEST_SIDE = 64;
@@ -98,14 +101,13 @@ record SmallGemm(
   static boolean covers(Gemm operation, DeviceTraits device) {
     View c = operation.c();
     boolean forTensorCores =
-        c.precision().isNarrow()
+        operation.a().precision().isNarrow()
             && device.computeCapability() >= 80
             && Math.min(Math.min(c.rows(), c.columns()), operation.depth()) >= SMALLEST_TENSOR_SIDE
             && Alignment.allOrOne(
                     Alignment.inLines(operation.a()), Alignment.inLines(operation.b()))
                 > 1;
     return !forTensorCores
-        && c.precision() == operation.a().precision()
         && c.rows() <= LARGEST_SIDE
         && c.columns() <= LARGEST_SIDE
         && operation.depth() > 0
@@ -119,20 +121,23 @@ record SmallGemm(
     }
     View c = operation.c();
     boolean itemScalars = operation.alpha().perItem() != null || operation.beta().perItem() != null;
+    View bias = operation.fusion().values();
     boolean staysWhole =
         (c.rows() + c.columns()) * operation.depth() + c.rows() * c.columns()
             <= LARGEST_CROSSED_PRODUCT;
     return Optional.of(
         new SmallGemm(
-            c.precision(),
+            operation.a().precision(),
             (int) c.rows(),
             (int) c.columns(),
             (int) operation.depth(),
             Access.of(operation.a(), staysWhole, true),
             Access.of(operation.b(), staysWhole, true),
-            Access.of(c, staysWhole, !itemScalars),
+            Access.of(c, staysWhole, !itemScalars && (bias == null || bias.count() == 1)),
             !operation.beta().isZero(),
-            itemScalars));
+            itemScalars,
+            operation.isWidened(),
+            operation.fusion().form()));
   }
 
   @Override
@@ -149,7 +154,7 @@ record SmallGemm(
   public Source source(Configuration configuration) {
     SmallGemmStaging staging = SmallGemmStaging.of(this, configuration);
     return new Source(
-        List.of("gemm_small.cl"),
+        List.of("gemm_finish.h", "gemm_small.cl"),
         configuration.groupThreads,
         staging.totalBytes(),
         1,
@@ -165,7 +170,8 @@ record SmallGemm(
         .view(operation.a())
         .view(operation.b())
         .scalar(operation.beta(), precision)
-        .view(operation.c())
-        .launch(Math.ceilDiv(count, configuration.items));
+        .view(operation.c());
+    GemmClass.addBias(operation, launcher);
+    launcher.launch(Math.ceilDiv(count, configuration.items));
   }
 }

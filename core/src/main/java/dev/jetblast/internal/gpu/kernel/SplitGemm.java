@@ -2,6 +2,7 @@ package dev.jetblast.internal.gpu.kernel;
 
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.operation.Batch;
+import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
@@ -14,7 +15,7 @@ import java.util.Optional;
  * The family of {@code gemm_fold.cl}. A deep product with too few tiles to fill the device runs as
  * a batch over parts of its depth, whose results this kernel adds up.
  */
-record SplitGemm(Precision precision) implements Variant<Gemm, Streaming> {
+record SplitGemm(Precision precision, Fusion.Form fusion) implements Variant<Gemm, Streaming> {
   private static final int SHORTEST_PART = 256;
   private static final int FEWEST_PARTS = 4;
   private static final int PART_GRAIN = 64;
@@ -26,12 +27,13 @@ record SplitGemm(Precision precision) implements Variant<Gemm, Streaming> {
         device.gpu()
             && c.count() == 1
             && c.structure().isDense()
-            && c.precision() == operation.a().precision()
             && operation.alpha().perItem() == null
             && operation.beta().perItem() == null
             && operation.depth() >= FEWEST_PARTS * SHORTEST_PART
             && GemmClass.tiles(c, 64, 64) < device.computeUnits();
-    return suits ? Optional.of(new SplitGemm(c.precision())) : Optional.empty();
+    return suits
+        ? Optional.of(new SplitGemm(c.precision(), operation.fusion().form()))
+        : Optional.empty();
   }
 
   @Override
@@ -43,7 +45,7 @@ record SplitGemm(Precision precision) implements Variant<Gemm, Streaming> {
   public Source source(Streaming configuration) {
     int threads = configuration.groupThreads();
     return new Source(
-        List.of("gemm_fold.cl"),
+        List.of("gemm_finish.h", "gemm_fold.cl"),
         threads,
         threads * precision.arithmetic().bytes(),
         1,
@@ -73,6 +75,7 @@ record SplitGemm(Precision precision) implements Variant<Gemm, Streaming> {
       View b = operation.b().item(0);
       multiply(
           launcher,
+          operation,
           a.block(0, 0, c.rows(), length).with(new Batch.Strided(whole, length * a.columnStride())),
           b.block(0, 0, length, c.columns()).with(new Batch.Strided(whole, length * b.rowStride())),
           partials);
@@ -80,6 +83,7 @@ record SplitGemm(Precision precision) implements Variant<Gemm, Streaming> {
         long done = whole * length;
         multiply(
             launcher,
+            operation,
             a.block(0, done, c.rows(), depth - done),
             b.block(done, 0, depth - done, c.columns()),
             partials.item(whole));
@@ -91,12 +95,15 @@ record SplitGemm(Precision precision) implements Variant<Gemm, Streaming> {
           .pointer(memory)
           .number(operation.alpha(), precision)
           .number(operation.beta(), precision)
-          .view(c)
-          .launch(Math.ceilDiv(size, Math.min(LANES, configuration.groupThreads())));
+          .view(c);
+      GemmClass.addBias(operation, launcher);
+      launcher.launch(Math.ceilDiv(size, Math.min(LANES, configuration.groupThreads())));
     }
   }
 
-  private static void multiply(Launcher launcher, View a, View b, View c) {
-    launcher.executor().run(new Gemm(Scalar.ONE, a, b, Scalar.ZERO, c));
+  private static void multiply(Launcher launcher, Gemm whole, View a, View b, View c) {
+    launcher
+        .executor()
+        .run(new Gemm(Scalar.ONE, a, b, Scalar.ZERO, c, Fusion.NONE, whole.multiplication()));
   }
 }

@@ -2,18 +2,28 @@ package dev.jetblast.internal.gpu.kernel;
 
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.Gemm.Multiplication;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
 import java.util.List;
 import java.util.Optional;
 
 /** The family of {@code gemm_tensor.cl}, for NVIDIA GPUs from Ampere on. */
-record TensorGemm(GemmClass product, int width, boolean cAligned)
+record TensorGemm(GemmClass product, Multiplication multiplication, int width, boolean cAligned)
     implements Variant<Gemm, TensorGemm.Configuration> {
 
-  /** A group's tile, the slice of the depth in each stage of the ring, and a warp's tile. */
+  /**
+   * A group's tile, the slice of the depth in each stage of the ring, a warp's tile, and the depth
+   * of one instruction.
+   */
   record Configuration(
-      int blockRows, int blockColumns, int blockDepth, int stages, int warpRows, int warpColumns) {
+      int blockRows,
+      int blockColumns,
+      int blockDepth,
+      int stages,
+      int warpRows,
+      int warpColumns,
+      int step) {
     int threads() {
       return 32 * (blockRows / warpRows) * (blockColumns / warpColumns);
     }
@@ -24,73 +34,124 @@ record TensorGemm(GemmClass product, int width, boolean cAligned)
 
   private static final List<Configuration> FOR_16_BITS =
       List.of(
-          new Configuration(128, 128, 32, 4, 64, 64),
-          new Configuration(128, 128, 64, 3, 64, 64),
-          new Configuration(128, 128, 32, 2, 64, 64),
-          new Configuration(128, 128, 32, 3, 64, 32),
-          new Configuration(128, 128, 32, 2, 64, 32),
-          new Configuration(128, 64, 32, 3, 64, 32),
-          new Configuration(64, 64, 32, 3, 32, 32),
-          new Configuration(64, 64, 64, 2, 32, 32),
-          new Configuration(48, 48, 48, 2, 48, 16),
-          new Configuration(128, 16, 64, 3, 32, 16),
-          new Configuration(16, 128, 64, 3, 16, 32),
-          new Configuration(64, 16, 64, 4, 16, 16),
-          new Configuration(16, 64, 64, 4, 16, 16),
-          new Configuration(32, 32, 32, 2, 32, 32),
-          new Configuration(32, 32, 32, 2, 32, 16),
-          new Configuration(32, 32, 64, 4, 16, 16),
-          new Configuration(16, 16, 32, 4, 16, 16));
+          new Configuration(128, 128, 32, 4, 64, 64, 16),
+          new Configuration(128, 128, 64, 3, 64, 64, 16),
+          new Configuration(128, 128, 32, 2, 64, 64, 16),
+          new Configuration(128, 128, 32, 3, 64, 32, 16),
+          new Configuration(128, 128, 32, 2, 64, 32, 16),
+          new Configuration(128, 64, 32, 3, 64, 32, 16),
+          new Configuration(64, 64, 32, 3, 32, 32, 16),
+          new Configuration(64, 64, 64, 2, 32, 32, 16),
+          new Configuration(48, 48, 48, 2, 48, 16, 16),
+          new Configuration(128, 16, 64, 3, 32, 16, 16),
+          new Configuration(16, 128, 64, 3, 16, 32, 16),
+          new Configuration(64, 16, 64, 4, 16, 16, 16),
+          new Configuration(16, 64, 64, 4, 16, 16, 16),
+          new Configuration(32, 32, 32, 2, 32, 32, 16),
+          new Configuration(32, 32, 32, 2, 32, 16, 16),
+          new Configuration(32, 32, 64, 4, 16, 16, 16),
+          new Configuration(16, 16, 32, 4, 16, 16, 16),
+          new Configuration(16, 32, 256, 4, 16, 16, 16),
+          new Configuration(16, 32, 128, 6, 16, 16, 16),
+          new Configuration(16, 16, 256, 4, 16, 16, 16),
+          new Configuration(16, 16, 128, 8, 16, 16, 16),
+          new Configuration(32, 16, 256, 4, 16, 16, 16),
+          new Configuration(32, 16, 128, 6, 16, 16, 16),
+          new Configuration(16, 64, 256, 3, 16, 16, 16),
+          new Configuration(32, 32, 32, 2, 16, 16, 16));
+
+  private static final List<Configuration> FOR_TF32 =
+      List.of(
+          new Configuration(128, 128, 16, 4, 64, 64, 8),
+          new Configuration(128, 128, 16, 3, 64, 32, 8),
+          new Configuration(128, 128, 16, 2, 64, 64, 8),
+          new Configuration(128, 64, 16, 3, 64, 32, 8),
+          new Configuration(64, 64, 16, 3, 32, 32, 8),
+          new Configuration(32, 32, 16, 4, 16, 16, 8));
 
   private static final List<Configuration> FOR_F64 =
       List.of(
-          new Configuration(128, 64, 16, 3, 64, 32),
-          new Configuration(128, 128, 16, 4, 64, 32),
-          new Configuration(128, 128, 32, 3, 64, 32),
-          new Configuration(128, 64, 16, 3, 32, 64),
-          new Configuration(128, 64, 16, 3, 32, 32),
-          new Configuration(128, 64, 32, 2, 64, 32),
-          new Configuration(64, 64, 16, 3, 32, 32),
-          new Configuration(64, 64, 16, 2, 32, 32),
-          new Configuration(32, 32, 16, 4, 16, 16));
+          new Configuration(128, 64, 16, 3, 64, 32, 4),
+          new Configuration(128, 64, 16, 3, 64, 32, 8),
+          new Configuration(128, 64, 16, 3, 64, 32, 16),
+          new Configuration(128, 128, 16, 4, 64, 32, 8),
+          new Configuration(128, 128, 16, 4, 64, 32, 16),
+          new Configuration(128, 128, 32, 3, 64, 32, 16),
+          new Configuration(128, 128, 32, 3, 64, 32, 8),
+          new Configuration(128, 64, 16, 3, 32, 64, 8),
+          new Configuration(64, 64, 16, 3, 32, 32, 8),
+          new Configuration(64, 64, 16, 3, 32, 32, 16),
+          new Configuration(64, 64, 16, 2, 32, 32, 8),
+          new Configuration(128, 128, 16, 4, 64, 32, 4),
+          new Configuration(128, 128, 32, 3, 64, 32, 4),
+          new Configuration(128, 64, 16, 3, 32, 64, 4),
+          new Configuration(128, 64, 16, 3, 32, 32, 4),
+          new Configuration(128, 64, 32, 2, 64, 32, 4),
+          new Configuration(64, 64, 16, 3, 32, 32, 4),
+          new Configuration(64, 64, 16, 2, 32, 32, 4),
+          new Configuration(32, 32, 16, 4, 16, 16, 4));
 
   private static final List<Configuration> FOR_C64 =
       List.of(
-          new Configuration(64, 64, 16, 2, 32, 32),
-          new Configuration(64, 64, 8, 4, 32, 32),
-          new Configuration(128, 64, 16, 3, 32, 32),
-          new Configuration(64, 64, 8, 2, 32, 32),
-          new Configuration(32, 32, 8, 3, 16, 16));
+          new Configuration(64, 64, 16, 2, 32, 32, 4),
+          new Configuration(64, 64, 16, 2, 32, 32, 8),
+          new Configuration(64, 64, 8, 4, 32, 32, 8),
+          new Configuration(64, 64, 16, 3, 32, 32, 8),
+          new Configuration(128, 64, 16, 3, 32, 32, 8),
+          new Configuration(64, 64, 16, 2, 32, 32, 16),
+          new Configuration(64, 64, 16, 2, 32, 16, 8),
+          new Configuration(64, 32, 16, 3, 32, 16, 8),
+          new Configuration(64, 64, 8, 4, 32, 32, 4),
+          new Configuration(128, 64, 16, 3, 32, 32, 4),
+          new Configuration(64, 64, 8, 2, 32, 32, 4),
+          new Configuration(32, 32, 8, 3, 16, 16, 4));
 
   static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
     View c = operation.c();
     Precision precision = operation.a().precision();
     boolean able =
-        precision.isNarrow()
-            ? device.computeCapability() >= 80
-            : precision.isDouble()
-                && device.hasFastDoubleTensorCores()
-                && Math.min(c.rows(), c.columns()) > 16;
+        precision.isDouble()
+            ? device.hasFastDoubleTensorCores() && Math.min(c.rows(), c.columns()) > 16
+            : device.computeCapability() >= 80
+                && (precision.isNarrow() || gainsFromTf32(operation, device));
     // What an exact shape's kernel may take over must be summed as it would; F64 tensor cores do.
     if (!able || (precision != Precision.F64 && SmallGemm.covers(operation, device))) {
       return Optional.empty();
     }
     int width =
         Alignment.allOrOne(Alignment.inLines(operation.a()), Alignment.inLines(operation.b()));
-    boolean cAligned = Alignment.ofColumnStarts(c) >= Math.min(4, Alignment.widest(precision));
-    return Optional.of(new TensorGemm(GemmClass.of(operation, device), width, cAligned));
+    boolean cAligned = Alignment.ofColumnStarts(c) >= (c.precision().isNarrow() ? 4 : 2);
+    return Optional.of(
+        new TensorGemm(
+            GemmClass.of(operation, device), operation.multiplication(), width, cAligned));
+  }
+
+  /** Elsewhere TF32 has less than three times the speed of F32, so that a split would lose. */
+  private static boolean gainsFromTf32(Gemm operation, DeviceTraits device) {
+    return switch (operation.multiplication()) {
+      case IN_FULL -> false;
+      case TF32 -> true;
+      case SPLIT_IN_TWO -> device.hasFastDoubleTensorCores();
+    };
   }
 
   @Override
   public List<Configuration> configurations(DeviceTraits device) {
-    Precision precision = product.precision();
-    return (precision.isNarrow() ? FOR_16_BITS : precision.isComplex() ? FOR_C64 : FOR_F64)
-        .stream()
-            .filter(
-                candidate ->
-                    product.admits(candidate.blockRows, candidate.blockColumns)
-                        && source(candidate).fits(device))
-            .toList();
+    List<Configuration> candidates =
+        switch (product.precision()) {
+          case F16, BF16 -> FOR_16_BITS;
+          case F32 -> FOR_TF32;
+          case F64 -> FOR_F64;
+          case C32, C64 -> FOR_C64;
+        };
+    boolean onlyShallowSteps = product.precision().isDouble() && device.computeCapability() < 90;
+    return candidates.stream()
+        .filter(candidate -> product.admits(candidate.blockRows, candidate.blockColumns))
+        .filter(candidate -> !onlyShallowSteps || candidate.step == 4)
+        // A turn of the group's copies must cover a line.
+        .filter(candidate -> candidate.threads() * width >= candidate.blockDepth)
+        .filter(candidate -> source(candidate).fits(device))
+        .toList();
   }
 
   @Override
@@ -110,7 +171,7 @@ record TensorGemm(GemmClass product, int width, boolean cAligned)
             * product.precision().arithmetic().bytes();
     int residentThreads = sumBytes > 256 ? 256 : sumBytes > 128 ? 512 : 640;
     return new Source(
-        List.of("gemm_common.h", "tensor_result.h", "gemm_tensor.cl"),
+        List.of("gemm_finish.h", "gemm_common.h", "tensor_result.h", "tf32.h", "gemm_tensor.cl"),
         configuration.threads(),
         configuration.stages * elements * product.precision().bytes(),
         residentThreads / configuration.threads(),
@@ -119,9 +180,12 @@ record TensorGemm(GemmClass product, int width, boolean cAligned)
 
   /** Shifts each line by as much as one cycle of a fragment load takes from it. */
   private int padding(boolean alongDepth) {
-    return product.precision().isNarrow()
-        ? 8
-        : product.precision().isComplex() && !alongDepth ? 2 : 4;
+    return switch (product.precision()) {
+      case F16, BF16 -> 8;
+      case F32 -> alongDepth ? 4 : 8;
+      case F64 -> 4;
+      case C32, C64 -> alongDepth ? 4 : 2;
+    };
   }
 
   private int staged(boolean alongDepth, int side, Configuration configuration) {

@@ -82,7 +82,7 @@ record TiledGemm(GemmClass product, int width) implements Variant<Gemm, TiledGem
     // With up to 64 registers of sums a thread fits in 128, so that 512 threads hide the barriers.
     int residentThreads = sumBytes(configuration) <= 256 ? 512 : 256;
     return new Source(
-        List.of("gemm_common.h", "gemm_tiled.cl"),
+        List.of("gemm_finish.h", "gemm_common.h", "gemm_tiled.cl"),
         configuration.threads(),
         2 * configuration.blockDepth * lineBytes,
         Math.min(8, residentThreads / configuration.threads()),

@@ -7,8 +7,9 @@
 #define SWAP 3
 #define ROTATE 4
 #define PRODUCT 5
+#define SPLIT 6
 
-#define WRITES_X (FORMULA == SWAP || FORMULA == ROTATE)
+#define WRITES_X (FORMULA == SWAP || FORMULA == ROTATE || FORMULA == SPLIT)
 
 typedef struct {
   Pack x, y, z;
@@ -41,6 +42,9 @@ INLINE Packs apply(Packs packs, Factors factors) {
 #elif FORMULA == PRODUCT
     const number product = multiply_add(x, conjugate_if(factors.z_conjugate, widen(AT(packs.z, index))), ZERO);
     SET(packs.y, index, narrow(blend(factors.alpha, product, factors.beta, y)));
+#elif FORMULA == SPLIT
+    SET(packs.x, index, leading_piece(x));
+    SET(packs.y, index, remaining_piece(x, leading_piece(x)));
 #endif
   }
   return packs;
@@ -67,7 +71,7 @@ KERNEL run(GRID, int64 count, int64 length, int lane_bits, int64 chunks, SCALAR(
   factors.z_conjugate = z_conjugate;
 #endif
   if (FORMULA == AXPY && is_zero(factors.alpha)) return;
-  const bool reads_y = FORMULA == PRODUCT ? !is_zero(factors.beta) : FORMULA != COPY;
+  const bool reads_y = FORMULA == PRODUCT ? !is_zero(factors.beta) : FORMULA != COPY && FORMULA != SPLIT;
   GLOBAL storage* const xs = ITEM(x, item);
   GLOBAL storage* const ys = ITEM(y, item);
   const int lane = THREAD & ((1 << lane_bits) - 1);

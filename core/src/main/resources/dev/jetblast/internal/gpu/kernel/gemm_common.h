@@ -1,19 +1,9 @@
 // What the tiled GEMM kernels share: their parameters, the order of tiles, and the last step.
 
-// The partial results of a split product are kept in the type of the sums.
-#if WIDENED
-typedef number result_type;
-#define READ_RESULT(value) (value)
-#define WRITE_RESULT(value) (value)
-#else
-typedef storage result_type;
-#define READ_RESULT(value) widen(value)
-#define WRITE_RESULT(value) narrow(value)
-#endif
-
 #define GEMM_PARAMETERS                                                                  \
   GRID, int64 m, int64 n, int64 k, int64 tiles_down, int64 tiles_across, SCALAR(alpha),  \
-      VIEW(const storage, a), VIEW(const storage, b), SCALAR(beta), VIEW(result_type, c), STRUCTURE(c)
+      VIEW(const storage, a), VIEW(const storage, b), SCALAR(beta), VIEW(result_type, c), \
+      STRUCTURE(c) BIAS_PARAMETER
 
 typedef struct {
   int64 item, row, column;
@@ -23,7 +13,9 @@ typedef struct {
 #define PATCH 8
 
 INLINE Tile tile_of(int64 index, int64 tiles_down, int64 tiles_across) {
-  Tile tile;
+  Tile tile = {index, 0, 0};
+  // The divisions would be much of a small item's work.
+  if (tiles_down * tiles_across == 1) return tile;
   tile.item = index / (tiles_down * tiles_across);
   const int64 in_item = index - tile.item * tiles_down * tiles_across;
   const int64 patch = in_item / (tiles_down * PATCH);
@@ -47,9 +39,9 @@ INLINE bool is_interior(Tile tile, int64 m, int64 n, int64 below, int64 above) {
 
 // Finishes one element that may lie outside the stored part of c.
 INLINE void finish_element(GLOBAL result_type* c, Structure structure, int64 m, int64 n, int64 row,
-                           int64 column, number alpha, number sum, number beta) {
+                           int64 column, Finish finish, number sum) {
   if (row >= m || column >= n || !is_stored(structure, row, column)) return;
   GLOBAL result_type* const to = c + (row + column * structure.column_stride);
-  const number result = blend(alpha, sum, beta, is_zero(beta) ? ZERO : READ_RESULT(*to));
+  const number result = finished(finish, sum, is_zero(finish.beta) ? ZERO : READ_RESULT(*to), bias_at(finish, row, column));
   *to = WRITE_RESULT(structure.kind == HERMITIAN && row == column ? make_number(real_of(result), 0) : result);
 }

@@ -4,7 +4,7 @@
 #define LINES (THREADS / LANES)
 
 KERNEL run(GRID, int64 m, int64 size, int64 parts, GLOBAL const number* partials, number alpha, number beta,
-           VIEW(storage, c)) {
+           VIEW(storage, c) BIAS_PARAMETER) {
   DECLARE_SHARED(memory);
   SHARED number* const gathered = (SHARED number*)memory;
   const int64 index = GROUP * LANES + THREAD % LANES;
@@ -16,7 +16,7 @@ KERNEL run(GRID, int64 m, int64 size, int64 parts, GLOBAL const number* partials
   SYNCHRONIZE();
   if (THREAD < LANES && index < size) {
     for (int line = 1; line < LINES; line++) sum = add(sum, gathered[line * LANES + THREAD]);
-    GLOBAL storage* const to = ITEM(c, 0) + (index % m + index / m * c_column_stride);
-    *to = narrow(blend(alpha, sum, beta, is_zero(beta) ? ZERO : widen(*to)));
+    const Finish finish = FINISH_OF(alpha, beta, 0, m, size / m);
+    finish_at(ITEM(c, 0) + (index % m + index / m * c_column_stride), finish, sum, index % m, index / m);
   }
 }

@@ -1,16 +1,20 @@
-// 16-bit GEMM on Hopper. Blocks are persistent and walk the tiles of c. One thread keeps a ring of
+// GEMM on Hopper in 16 bits or TF32. Persistent blocks walk the tiles of c. One thread keeps a ring of
 // STAGES slices of the depth filled through TMA, running ahead into the next tile, while two
 // warpgroups multiply 64 columns each. The blocks of a cluster lie side by side and so need the same
 // slice of a: each fetches a part of it for all. TMA reads zeros past the edges of an operand.
 //
 // PTX's left operand is our b, so that a thread's neighbouring sums are adjacent in column-major c.
+// Split inputs come as two planes, the leading pieces and the rest, which TMA takes for two items.
 
 #define BOX 64
-#define BOX_BYTES (BOX * BOX * 2)
+#define BOX_BYTES (BOX * 128)
+#define SLICE (128 / STORAGE_BYTES)
+#define PLANES (MULTIPLICATION == SPLIT_IN_TWO ? 2 : 1)
 #define CONSUMERS 2
 #define A_BOXES (BLOCK_ROWS / BOX)
-#define STAGE_BYTES ((A_BOXES + CONSUMERS) * BOX_BYTES)
-#define OUTBOX_BYTES (16 * BOX * 2)
+#define PLANE_BYTES ((A_BOXES + CONSUMERS) * BOX_BYTES)
+#define STAGE_BYTES (PLANES * PLANE_BYTES)
+#define OUTBOX_BYTES (SENDS_BOXES ? 16 * BOX * 2 : 0)
 #define OUTBOX(warp, which) (ring + STAGES * STAGE_BYTES + (2 * (warp) + (which)) * OUTBOX_BYTES)
 #define FULL(stage) (OUTBOX(4 * CONSUMERS, 0) + 16 * (stage))
 #define EMPTY(stage) (FULL(stage) + 8)
@@ -25,9 +29,30 @@ struct Cursor {
   }
 };
 
+#if SENDS_BOXES
+
+// A lane's share of its warp's bias, fetched before the tile is multiplied: two rows of each box, or
+// the lane's two columns.
+struct BiasShare {
+  float values[BLOCK_ROWS / BOX][2];
+
+  INLINE BiasShare(Finish finish, int64 row, int64 column) {
+    UNROLLED for (int box = 0; box < BLOCK_ROWS / BOX; box++) {
+      UNROLLED for (int part = 0; part < 2; part++) {
+        values[box][part] = bias_at(finish, row + box * BOX + THREAD % 32 * 2 + part, column + THREAD % 32 / 4 + 8 * part);
+      }
+    }
+  }
+
+  INLINE float at(int box, int block, int side, int row) const {
+    return FUSION_BIAS == BY_ROW ? __shfl_sync(~0u, values[box][row], 4 * block + THREAD % 4) : values[0][side];
+  }
+};
+
 // A warp hands its 16 columns to TMA, 64 rows at a time through two boxes in turn, so that the last
 // are still on their way to memory while the next tile is multiplied.
-INLINE void send_sums(const float* sums, float alpha, bits32 ring, const TensorMap* map, int row, int column, int item) {
+INLINE void send_sums(const float* sums, float alpha, const BiasShare& bias, bits32 ring, const TensorMap* map, int row,
+                      int column, int item) {
   const int lane = THREAD % 32;
   UNROLLED for (int box = 0; box < BLOCK_ROWS / BOX; box++) {
     const bits32 outbox = OUTBOX(THREAD / 32, box % 2);
@@ -36,8 +61,12 @@ INLINE void send_sums(const float* sums, float alpha, bits32 ring, const TensorM
     UNROLLED for (int block = 0; block < BOX / 8; block += 2) {
       bits32 pairs[4];
       UNROLLED for (int pair = 0; pair < 4; pair++) {
-        const float* const two = sums + 4 * (box * BOX / 8 + block) + 2 * pair;
-        asm("cvt.rn." PTX_TYPE "x2.f32 %0, %1, %2;" : "=r"(pairs[pair]) : "f"(alpha * two[1]), "f"(alpha * two[0]));
+        float two[2];
+        UNROLLED for (int part = 0; part < 2; part++) {
+          const float sum = sums[4 * (box * BOX / 8 + block) + 2 * pair + part];
+          two[part] = activate(FUSION_BIAS ? fma(alpha, sum, bias.at(box, block + pair / 2, pair % 2, part)) : alpha * sum);
+        }
+        asm("cvt.rn." PTX_TYPE "x2.f32 %0, %1, %2;" : "=r"(pairs[pair]) : "f"(two[1]), "f"(two[0]));
       }
       const bits32 to = outbox + lane % 16 * 128 + ((block + lane / 16) ^ lane % 8) * 16;
       asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(to), "r"(pairs[0]),
@@ -47,6 +76,24 @@ INLINE void send_sums(const float* sums, float alpha, bits32 ring, const TensorM
     __syncwarp();
     if (lane == 0) send_box(outbox, map, row + box * BOX, column, item);
   }
+}
+
+#endif
+
+// Starts the four products of a slice. Their depths are 32 bytes along a line or 16 lines apart,
+// counted in units of 16 bytes.
+template <int adds>
+INLINE void start_slice(float* sums, int64 left, int64 right) {
+  start_product<adds, !B_ALONG_DEPTH, !A_ALONG_DEPTH>(sums, left, right);
+  UNROLLED for (int step = 1; step < 4; step++) {
+    start_product<1, !B_ALONG_DEPTH, !A_ALONG_DEPTH>(sums, left + step * (B_ALONG_DEPTH ? 2 : 128),
+                                                     right + step * (A_ALONG_DEPTH ? 2 : 128));
+  }
+}
+
+// The compiler does not know that the tensor cores write the sums only by the time of a wait.
+INLINE void settle(float* sums) {
+  UNROLLED for (int sum = 0; sum < 4 * ROW_BLOCKS; sum++) asm volatile("" : "+f"(sums[sum])::"memory");
 }
 
 extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) void run(
@@ -59,7 +106,7 @@ extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) vo
   extern __shared__ __align__(1024) char memory[];
   const bits32 ring = SHARED_ADDRESS(memory);
   const int rank = blockIdx.x % CLUSTER;
-  const int slices = (int)CEILING(k, BOX);
+  const int slices = (int)CEILING(k, SLICE);
 
   if (THREAD < STAGES) {
     create_barrier(FULL(THREAD), 1);
@@ -76,22 +123,24 @@ extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) vo
       FOR_EACH_TILE {
         const Tile tile = tile_of(index, tiles_down, tiles_across);
         if (!is_needed(tile, c_below, c_above)) continue;
-        const int a_item = a_item_stride == 0 ? 0 : (int)tile.item;
-        const int b_item = b_item_stride == 0 ? 0 : (int)tile.item;
-        for (int depth = 0; depth < slices * BOX; depth += BOX, cursor.advance()) {
-          const bits32 buffer = ring + cursor.stage * STAGE_BYTES;
+        const int a_item = a_item_stride == 0 ? 0 : (int)tile.item * PLANES;
+        const int b_item = b_item_stride == 0 ? 0 : (int)tile.item * PLANES;
+        for (int depth = 0; depth < slices * SLICE; depth += SLICE, cursor.advance()) {
           await_barrier(EMPTY(cursor.stage), cursor.parity ^ 1);
           arrive_expecting(FULL(cursor.stage), STAGE_BYTES);
-          UNROLLED for (int part = 0; part < A_BOXES / CLUSTER; part++) {
-            const int box = rank * (A_BOXES / CLUSTER) + part;
-            const int row = (int)tile.row + box * BOX;
-            fetch_box(buffer + box * BOX_BYTES, &a_map, A_ALONG_DEPTH ? depth : row, A_ALONG_DEPTH ? row : depth, a_item,
-                      FULL(cursor.stage), CLUSTER);
-          }
-          UNROLLED for (int box = 0; box < CONSUMERS; box++) {
-            const int column = (int)tile.column + (rank * CONSUMERS + box) * BOX;
-            fetch_box(buffer + (A_BOXES + box) * BOX_BYTES, &b_map, B_ALONG_DEPTH ? depth : column,
-                      B_ALONG_DEPTH ? column : depth, b_item, FULL(cursor.stage), 1);
+          UNROLLED for (int plane = 0; plane < PLANES; plane++) {
+            const bits32 buffer = ring + cursor.stage * STAGE_BYTES + plane * PLANE_BYTES;
+            UNROLLED for (int part = 0; part < A_BOXES / CLUSTER; part++) {
+              const int box = rank * (A_BOXES / CLUSTER) + part;
+              const int row = (int)tile.row + box * BOX;
+              fetch_box(buffer + box * BOX_BYTES, &a_map, A_ALONG_DEPTH ? depth : row, A_ALONG_DEPTH ? row : depth,
+                        a_item + plane, FULL(cursor.stage), CLUSTER);
+            }
+            UNROLLED for (int box = 0; box < CONSUMERS; box++) {
+              const int column = (int)tile.column + (rank * CONSUMERS + box) * BOX;
+              fetch_box(buffer + (A_BOXES + box) * BOX_BYTES, &b_map, B_ALONG_DEPTH ? depth : column,
+                        B_ALONG_DEPTH ? column : depth, b_item + plane, FULL(cursor.stage), 1);
+            }
           }
         }
       }
@@ -105,7 +154,13 @@ extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) vo
       float sums[4 * ROW_BLOCKS];
       UNROLLED for (int sum = 0; sum < 4 * ROW_BLOCKS; sum++) sums[sum] = 0;
 
-      // A slice is released one step late, so that the tensor cores always have the next one queued.
+      const int64 column = tile.column + rank * CONSUMERS * BOX + THREAD / 32 * 16;
+      const Finish finish = FINISH_OF(SCALAR_OF(alpha, tile.item), SCALAR_OF(beta, tile.item), tile.item, m, n);
+#if SENDS_BOXES
+      const BiasShare bias_share(finish, tile.row, column);
+#endif
+
+#define RELEASE(stage) if (THREAD % 32 < CLUSTER) arrive_at(EMPTY(stage), THREAD % 32)
       int previous = 0;
       for (int slice = 0; slice < slices; slice++, cursor.advance()) {
         const bits32 buffer = ring + cursor.stage * STAGE_BYTES;
@@ -113,27 +168,35 @@ extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) vo
         const int64 right = describe(buffer);
         await_barrier(FULL(cursor.stage), cursor.parity);
         asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
-        UNROLLED for (int step = 0; step < BOX / 16; step++) {
-          // Sixteen depths are 32 bytes along a line or 16 lines, counted in units of 16 bytes.
-          start_product<!B_ALONG_DEPTH, !A_ALONG_DEPTH>(sums, left + step * (B_ALONG_DEPTH ? 2 : 128),
-                                                        right + step * (A_ALONG_DEPTH ? 2 : 128));
-        }
+#if PLANES == 2
+        // Tensor cores truncate their sums, so they get the small terms first, and one slice alone.
+        float product[4 * ROW_BLOCKS];
+        start_slice<0>(product, left + PLANE_BYTES / 16, right);
+        start_slice<1>(product, left, right + PLANE_BYTES / 16);
+        start_slice<1>(product, left, right);
+        asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;" ::: "memory");
+        RELEASE(cursor.stage);
+        settle(product);
+        UNROLLED for (int sum = 0; sum < 4 * ROW_BLOCKS; sum++) sums[sum] += product[sum];
+#else
+        // A slice is released one step late, so that the tensor cores always have the next one queued.
+        start_slice<1>(sums, left, right);
         asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 1;" ::: "memory");
-        if (slice > 0 && THREAD % 32 < CLUSTER) arrive_at(EMPTY(previous), THREAD % 32);
+        if (slice > 0) RELEASE(previous);
         previous = cursor.stage;
+#endif
       }
+#if PLANES == 1
       asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
-      if (THREAD % 32 < CLUSTER) arrive_at(EMPTY(previous), THREAD % 32);
-      // The compiler does not know that the sums were written only now.
-      UNROLLED for (int sum = 0; sum < 4 * ROW_BLOCKS; sum++) asm volatile("" : "+f"(sums[sum])::"memory");
+      RELEASE(previous);
+      settle(sums);
+#endif
 
-      const int64 column = tile.column + rank * CONSUMERS * BOX + THREAD / 32 * 16;
 #if SENDS_BOXES
-      send_sums(sums, alpha, ring, &c_map, (int)tile.row, (int)column, (int)tile.item);
+      send_sums(sums, alpha, bias_share, ring, &c_map, (int)tile.row, (int)column, (int)tile.item);
 #else
       const Structure structure = STRUCTURE_OF(c);
-      finish_blocks(sums, ITEM(c, tile.item), structure, m, n, tile.row, column, SCALAR_OF(alpha, tile.item),
-                    SCALAR_OF(beta, tile.item));
+      finish_blocks(sums, ITEM(c, tile.item), structure, m, n, tile.row, column, finish);
 #endif
     }
     if (SENDS_BOXES) AWAIT_BOXES(0);

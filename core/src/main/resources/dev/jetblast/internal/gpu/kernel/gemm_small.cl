@@ -120,7 +120,7 @@ typedef struct {
 } Entry;
 
 KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const storage, b),
-           SCALAR(beta), VIEW(storage, c)) {
+           SCALAR(beta), VIEW(result_type, c) BIAS_PARAMETER) {
   DECLARE_SHARED(memory);
   SHARED storage* const staged_a = (SHARED storage*)memory;
   SHARED storage* const staged_b = staged_a + B_START;
@@ -213,9 +213,21 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
     }
   }
 
-  // With a scalar for each item, no pack of c crosses items.
+  // With a scalar or a bias for each item, no pack of c crosses items.
 #define ITEM_SCALAR(name, element) (ITEM_SCALARS ? entries[ITEM_AT(C, element)].name : name)
 
+#define FINISH_AT(element)                                                            \
+  FINISH_OF(ITEM_SCALAR(alpha, element), READS_C ? ITEM_SCALAR(beta, element) : ZERO, \
+            first_item + LESSER((int)ITEM_AT(C, element), items - 1), M, N)
+#define SUMS_AT(element) (staged_c + ((element) + (bits32)(element) / M * (C_PITCH - M)))
+
+#if WIDENED
+  SYNCHRONIZE();
+  _Pragma("unroll 4") for (int element = THREAD; element < items * SIZE(C); element += THREADS) {
+    const Finish finish = FINISH_AT(element);
+    finish_at(ADDRESS(C, c, element, 0), finish, *SUMS_AT(element), PLACE_AT(C, element), LINE_AT(C, element));
+  }
+#else
   Pack c_packs[TURNS(C)];
   UNROLLED for (int turn = 0; turn < TURNS(C); turn++) {
     const int element = FIRST_ELEMENT(C, turn);
@@ -230,12 +242,11 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
   UNROLLED for (int turn = 0; turn < TURNS(C); turn++) {
     const int element = FIRST_ELEMENT(C, turn);
     if (element < items * SIZE(C)) {
-      const number item_alpha = ITEM_SCALAR(alpha, element);
-      const number item_beta = READS_C ? ITEM_SCALAR(beta, element) : ZERO;
-      SHARED const number* const from = staged_c + (element + (bits32)element / M * (C_PITCH - M));
+      const Finish finish = FINISH_AT(element);
       Pack pack = c_packs[turn];
       UNROLLED for (int part = 0; part < C_WIDTH; part++) {
-        SET(pack, part, narrow(blend(item_alpha, from[part], item_beta, widen(AT(pack, part)))));
+        const number offset = bias_at(finish, PLACE_AT(C, element + part), LINE_AT(C, element + part));
+        SET(pack, part, narrow(finished(finish, SUMS_AT(element)[part], widen(AT(pack, part)), offset)));
       }
       GLOBAL storage* const to = ADDRESS(C, c, element, 0);
       if (IS_WHOLE(C, element)) {
@@ -245,4 +256,5 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
       }
     }
   }
+#endif
 }

@@ -1,5 +1,5 @@
-// GEMM on NVIDIA's tensor cores through mma.sync, in 16 bits, F64 and C64. Slices of the depth pass
-// through a ring of STAGES buffers in shared memory, filled by asynchronous copies, while each warp
+// GEMM on NVIDIA's tensor cores through mma.sync, in 16 bits, TF32, F64 and C64. Slices of the depth
+// pass through a ring of STAGES buffers in shared memory, filled by asynchronous copies, while each warp
 // multiplies its own part of the tile. Inputs keep their orientation, and the padding of their lines
 // keeps fragment loads off shared banks in either.
 
@@ -32,8 +32,6 @@
 #define COLUMN_BLOCKS (WARP_COLUMNS / 16)
 
 #if STORAGE_BYTES == 2
-
-#define STEP 16
 
 // Loads four 8 x 8 matrices, of which each lane names one line. A lane gets pairs along the depth.
 INLINE void load_matrices(bits32* to, SHARED const storage* line, bool along_depth) {
@@ -77,40 +75,122 @@ INLINE void multiply_step(number sums[][4 * ROW_BLOCKS], SHARED const storage* a
   }
 }
 
-#else
+#elif !IS_DOUBLE
 
-#define STEP 4
+INLINE void multiply_pieces(number* sums, const float* left, const float* right) {
+  asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32"
+               " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+               : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+               : "r"(AS_BITS(left[0])), "r"(AS_BITS(left[1])), "r"(AS_BITS(left[2])), "r"(AS_BITS(left[3])),
+                 "r"(AS_BITS(right[0])), "r"(AS_BITS(right[1])));
+}
+
+INLINE void cut(float value, float* leading, float* rest) {
+  *leading = MULTIPLICATION == SPLIT_IN_TWO ? leading_piece(value) : round_to_tf32(value);
+  *rest = MULTIPLICATION == SPLIT_IN_TWO ? remaining_piece(value, *leading) : 0;
+}
 
 INLINE void multiply_step(number sums[][4 * ROW_BLOCKS], SHARED const storage* a, SHARED const storage* b, int step,
                           int a_conjugate, int b_conjugate) {
   const int along_side = THREAD % 32 / 4;
   const int along_depth = step + THREAD % 4;
-  number a_fragment[ROW_BLOCKS];
-  number b_fragment[2 * COLUMN_BLOCKS];
-  UNROLLED for (int block = 0; block < 2 * COLUMN_BLOCKS; block++) {
-    b_fragment[block] = conjugate_if(b_conjugate, *STAGED_AT(B, b, 8 * block + along_side, along_depth));
-  }
-  UNROLLED for (int block = 0; block < ROW_BLOCKS; block++) {
-    a_fragment[block] = conjugate_if(a_conjugate, *STAGED_AT(A, a, 8 * block + along_side, along_depth));
+  float b_leading[COLUMN_BLOCKS][4], b_rest[COLUMN_BLOCKS][4];
+  UNROLLED for (int block = 0; block < COLUMN_BLOCKS; block++) {
+    UNROLLED for (int part = 0; part < 4; part++) {
+      cut(*STAGED_AT(B, b, 16 * block + part % 2 * 8 + along_side, part / 2 * 4 + along_depth), &b_leading[block][part],
+          &b_rest[block][part]);
+    }
   }
   UNROLLED for (int row = 0; row < ROW_BLOCKS; row++) {
+    float a_leading[2], a_rest[2];
+    UNROLLED for (int part = 0; part < 2; part++) {
+      cut(*STAGED_AT(A, a, 8 * row + along_side, 4 * part + along_depth), &a_leading[part], &a_rest[part]);
+    }
     UNROLLED for (int column = 0; column < COLUMN_BLOCKS; column++) {
       number* const to = &sums[column][4 * row];
-      const number own = a_fragment[row];
-      const number left = b_fragment[2 * column];
-      const number right = b_fragment[2 * column + 1];
-#if IS_COMPLEX
-      double reals[4] = {to[0].x, to[1].x, to[2].x, to[3].x};
-      double imaginaries[4] = {to[0].y, to[1].y, to[2].y, to[3].y};
-      multiply_blocks(reals, reals + 2, own.x, left.x, right.x);
-      multiply_blocks(imaginaries, imaginaries + 2, own.x, left.y, right.y);
-      multiply_blocks(reals, reals + 2, -own.y, left.y, right.y);
-      multiply_blocks(imaginaries, imaginaries + 2, own.y, left.x, right.x);
-      UNROLLED for (int index = 0; index < 4; index++) to[index] = make_number(reals[index], imaginaries[index]);
+#if MULTIPLICATION == SPLIT_IN_TWO
+      // Tensor cores truncate their sums, so the long one is kept outside them.
+      number product[4] = {0, 0, 0, 0};
+      multiply_pieces(product, b_rest[column], a_leading);
+      multiply_pieces(product, b_leading[column], a_rest);
+      multiply_pieces(product, b_leading[column], a_leading);
+      UNROLLED for (int index = 0; index < 4; index++) to[index] += product[index];
 #else
-      multiply_blocks(to, to + 2, own, left, right);
+      multiply_pieces(to, b_leading[column], a_leading);
 #endif
     }
+  }
+}
+
+#else
+
+// As multiply_blocks, over STEP depths: a lane brings every fourth of them, for b from both columns.
+INLINE void multiply_deep_blocks(double* sums, const double* a, const double* b) {
+#define DEEP_SUMS "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
+#if STEP == 16
+  asm volatile("mma.sync.aligned.m16n8k16.row.col.f64.f64.f64.f64"
+               " {%0, %1, %2, %3}, {%4, %5, %6, %7, %8, %9, %10, %11}, {%12, %13, %14, %15}, {%0, %1, %2, %3};"
+               : DEEP_SUMS
+               : "d"(b[0]), "d"(b[1]), "d"(b[2]), "d"(b[3]), "d"(b[4]), "d"(b[5]), "d"(b[6]), "d"(b[7]), "d"(a[0]),
+                 "d"(a[1]), "d"(a[2]), "d"(a[3]));
+#elif STEP == 8
+  asm volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+               : DEEP_SUMS
+               : "d"(b[0]), "d"(b[1]), "d"(b[2]), "d"(b[3]), "d"(a[0]), "d"(a[1]));
+#else
+  multiply_blocks(sums, sums + 2, a[0], b[0], b[1]);
+#endif
+}
+
+// A change of sign in the integer unit, since the floating-point one is busy.
+INLINE double negate_if(int condition, double value) {
+  asm("{ .reg .b32 low, high; mov.b64 {low, high}, %0; xor.b32 high, high, %1; mov.b64 %0, {low, high}; }"
+      : "+d"(value) : "r"((bits32)condition << 31));
+  return value;
+}
+
+INLINE void multiply_step(number sums[][4 * ROW_BLOCKS], SHARED const storage* a, SHARED const storage* b, int step,
+                          int a_conjugate, int b_conjugate) {
+  const int along_side = THREAD % 32 / 4;
+  const int along_depth = step + THREAD % 4;
+  double b_real[COLUMN_BLOCKS][STEP / 2], b_imaginary[COLUMN_BLOCKS][STEP / 2];
+  UNROLLED for (int block = 0; block < COLUMN_BLOCKS; block++) {
+    UNROLLED for (int part = 0; part < STEP / 2; part++) {
+      const number value = *STAGED_AT(B, b, 16 * block + part % 2 * 8 + along_side, part / 2 * 4 + along_depth);
+      b_real[block][part] = real_of(value);
+      b_imaginary[block][part] = negate_if(b_conjugate, imaginary_of(value));
+    }
+  }
+  UNROLLED for (int row = 0; row < ROW_BLOCKS; row++) {
+    double a_real[STEP / 4], a_imaginary[STEP / 4], a_negated[STEP / 4];
+    UNROLLED for (int part = 0; part < STEP / 4; part++) {
+      const number value = *STAGED_AT(A, a, 8 * row + along_side, 4 * part + along_depth);
+      a_real[part] = real_of(value);
+      a_imaginary[part] = negate_if(a_conjugate, imaginary_of(value));
+      a_negated[part] = negate_if(!a_conjugate, imaginary_of(value));
+    }
+#if IS_COMPLEX
+    // The second term of each sum comes well after the first, so that it need not wait for it.
+    UNROLLED for (int term = 0; term < 2; term++) {
+      UNROLLED for (int column = 0; column < COLUMN_BLOCKS; column++) {
+        number* const to = &sums[column][4 * row];
+        double reals[4] = {to[0].x, to[1].x, to[2].x, to[3].x};
+        double imaginaries[4] = {to[0].y, to[1].y, to[2].y, to[3].y};
+        if (term == 0) {
+          multiply_deep_blocks(reals, a_real, b_real[column]);
+          multiply_deep_blocks(imaginaries, a_real, b_imaginary[column]);
+        } else {
+          multiply_deep_blocks(reals, a_negated, b_imaginary[column]);
+          multiply_deep_blocks(imaginaries, a_imaginary, b_real[column]);
+        }
+        UNROLLED for (int index = 0; index < 4; index++) to[index] = make_number(reals[index], imaginaries[index]);
+      }
+    }
+#else
+    UNROLLED for (int column = 0; column < COLUMN_BLOCKS; column++) {
+      multiply_deep_blocks(&sums[column][4 * row], a_real, b_real[column]);
+    }
+#endif
   }
 }
 
@@ -175,10 +255,10 @@ KERNEL run(GEMM_PARAMETERS) {
     stage = stage == STAGES - 1 ? 0 : stage + 1;
   }
 
-  const number item_beta = SCALAR_OF(beta, tile.item);
+  const Finish finish = FINISH_OF(item_alpha, SCALAR_OF(beta, tile.item), tile.item, m, n);
   const Structure structure = STRUCTURE_OF(c);
   UNROLLED for (int column = 0; column < COLUMN_BLOCKS; column++) {
     finish_blocks(sums[column], ITEM(c, tile.item), structure, m, n, tile.row + warp_row,
-                  tile.column + warp_column + 16 * column, item_alpha, item_beta);
+                  tile.column + warp_column + 16 * column, finish);
   }
 }

@@ -126,22 +126,23 @@ KERNEL run(GEMM_PARAMETERS) {
     }
   }
 
-  const number item_beta = SCALAR_OF(beta, tile.item);
+  const Finish finish = FINISH_OF(item_alpha, SCALAR_OF(beta, tile.item), tile.item, m, n);
   GLOBAL result_type* const result = ITEM(c, tile.item);
 #define C_WIDTH LESSER(WIDTH, A_RUN)
   if (!WIDENED && is_interior(tile, m, n, c_below, c_above)) {
     UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
-      GLOBAL storage* const line =
-          (GLOBAL storage*)result + (tile.row + (tile.column + SIDE_INDEX(B, THREADS_ACROSS, across, column)) * c_column_stride);
+      const int64 c_column = tile.column + SIDE_INDEX(B, THREADS_ACROSS, across, column);
+      GLOBAL storage* const line = (GLOBAL storage*)result + (tile.row + c_column * c_column_stride);
       Pack packs[TILE_ROWS / C_WIDTH];
       UNROLLED for (int row = 0; row < TILE_ROWS; row += C_WIDTH) {
         packs[row / C_WIDTH] = zero_pack();
-        if (!is_zero(item_beta)) packs[row / C_WIDTH] = load_global(line + SIDE_INDEX(A, THREADS_DOWN, down, row), C_WIDTH);
+        if (!is_zero(finish.beta)) packs[row / C_WIDTH] = load_global(line + SIDE_INDEX(A, THREADS_DOWN, down, row), C_WIDTH);
       }
       UNROLLED for (int row = 0; row < TILE_ROWS; row += C_WIDTH) {
         Pack pack = packs[row / C_WIDTH];
         UNROLLED for (int part = 0; part < C_WIDTH; part++) {
-          SET(pack, part, narrow(blend(item_alpha, sums[column][row + part], item_beta, widen(AT(pack, part)))));
+          const number offset = bias_at(finish, tile.row + SIDE_INDEX(A, THREADS_DOWN, down, row) + part, c_column);
+          SET(pack, part, narrow(finished(finish, sums[column][row + part], widen(AT(pack, part)), offset)));
         }
         store_global(line + SIDE_INDEX(A, THREADS_DOWN, down, row), C_WIDTH, pack);
       }
@@ -151,8 +152,7 @@ KERNEL run(GEMM_PARAMETERS) {
     UNROLLED_ON_GPU for (int column = 0; column < TILE_COLUMNS; column++) {
       UNROLLED_ON_GPU for (int row = 0; row < TILE_ROWS; row++) {
         finish_element(result, structure, m, n, tile.row + SIDE_INDEX(A, THREADS_DOWN, down, row),
-                       tile.column + SIDE_INDEX(B, THREADS_ACROSS, across, column), item_alpha,
-                       sums[column][row], item_beta);
+                       tile.column + SIDE_INDEX(B, THREADS_ACROSS, across, column), finish, sums[column][row]);
       }
     }
   }

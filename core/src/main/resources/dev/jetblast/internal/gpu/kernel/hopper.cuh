@@ -52,7 +52,7 @@ INLINE void send_box(bits32 from, const TensorMap* map, int place, int line, int
 // Waits until TMA has read all but so many of this thread's last boxes.
 #define AWAIT_BOXES(unread) asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(unread) : "memory")
 
-// Describes an operand of 64 x 64 boxes in the 128-byte swizzle: eight lines take 1024 bytes, and the
+// Describes an operand in boxes of 64 lines in the 128-byte swizzle: eight lines take 1024 bytes, and the
 // next box along the side, which only a transposed operand needs to be told, is 8192 bytes on.
 INLINE int64 describe(bits32 address) {
   return (int64)(address >> 4 & 0x3fff) | (int64)(8192 >> 4) << 16 | (int64)(1024 >> 4) << 32 | (int64)1 << 62;
@@ -73,18 +73,27 @@ INLINE int64 describe(bits32 address) {
   "%102, %103, %104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, %116, %117, " \
   "%118, %119, %120, %121, %122, %123, %124, %125, %126, %127 "
 
-// A warpgroup starts to add a 64 x 16 left operand times a 16 x BLOCK_ROWS right one to its sums.
-template <int left_transposed, int right_transposed>
+#if STORAGE_BYTES == 2
+#define PRODUCT_SHAPE "k16.f32." PTX_TYPE "." PTX_TYPE
+#define TRANSPOSITIONS(left, right) ", " left ", " right
+#else
+#define PRODUCT_SHAPE "k8.f32.tf32.tf32"
+#define TRANSPOSITIONS(left, right)
+#endif
+
+// A warpgroup starts to multiply 64 lines of a left operand by BLOCK_ROWS of a right one, over 32
+// bytes of depth. It adds to its sums or replaces them. Only 16-bit operands can be transposed.
+template <int adds, int left_transposed, int right_transposed>
 INLINE void start_product(float* sums, int64 left, int64 right) {
 #if BLOCK_ROWS == 256
-  asm volatile("wgmma.mma_async.sync.aligned.m64n256k16.f32." PTX_TYPE "." PTX_TYPE " {" FIRST_64 "," SECOND_64
-               "}, %128, %129, 1, 1, 1, %130, %131;"
+  asm volatile("wgmma.mma_async.sync.aligned.m64n256" PRODUCT_SHAPE " {" FIRST_64 "," SECOND_64
+               "}, %128, %129, %130, 1, 1" TRANSPOSITIONS("%131", "%132") ";"
                : OPERANDS_32(0), OPERANDS_32(32), OPERANDS_32(64), OPERANDS_32(96)
-               : "l"(left), "l"(right), "n"(left_transposed), "n"(right_transposed));
+               : "l"(left), "l"(right), "n"(adds), "n"(left_transposed), "n"(right_transposed));
 #else
-  asm volatile("wgmma.mma_async.sync.aligned.m64n128k16.f32." PTX_TYPE "." PTX_TYPE " {" FIRST_64
-               "}, %64, %65, 1, 1, 1, %66, %67;"
+  asm volatile("wgmma.mma_async.sync.aligned.m64n128" PRODUCT_SHAPE " {" FIRST_64
+               "}, %64, %65, %66, 1, 1" TRANSPOSITIONS("%67", "%68") ";"
                : OPERANDS_32(0), OPERANDS_32(32)
-               : "l"(left), "l"(right), "n"(left_transposed), "n"(right_transposed));
+               : "l"(left), "l"(right), "n"(adds), "n"(left_transposed), "n"(right_transposed));
 #endif
 }

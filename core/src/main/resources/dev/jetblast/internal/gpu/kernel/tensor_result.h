@@ -4,33 +4,47 @@
 #define SUM_AT(block, side, row) sums[4 * (block) + 2 * (side) + (row)]
 
 INLINE void finish_blocks(const number* sums, GLOBAL result_type* c, Structure structure, int64 m, int64 n,
-                          int64 first_row, int64 first_column, number alpha, number beta) {
+                          int64 first_row, int64 first_column, Finish finish) {
   const int quarter = THREAD % 4;
   const bool off_diagonal = first_row + 8 * ROW_BLOCKS - 1 - first_column < structure.below &&
                             first_column + 15 - first_row < structure.above;
   // A thread stores RUN rows at once: its own pair, or with 16 bits that and a neighbour's pair, so
   // that four lanes fill a whole sector of memory.
-#define RUN (STORAGE_BYTES == 2 ? 4 : PACK_WIDTH)
+#define RUN (STORAGE_BYTES == 2 && !WIDENED ? 4 : 2)
 #define BLOCKS_PER_STORE (RUN == 4 ? 2 : 1)
-#if C_ALIGNED && !WIDENED && !IS_COMPLEX
+#if C_ALIGNED && !IS_COMPLEX
   if (off_diagonal && (m % RUN == 0 || first_row + 8 * ROW_BLOCKS <= m)) {
     const int rows = (int)LESSER(m - first_row, 8 * ROW_BLOCKS);
     UNROLLED for (int side = 0; side < 2; side++) {
       const int64 column = first_column + 8 * side + THREAD % 32 / 4;
-      GLOBAL storage* const line = c + (first_row + column * structure.column_stride);
+      GLOBAL result_type* const line = c + (first_row + column * structure.column_stride);
       const int rows_here = column < n ? rows : 0;
+#if WIDENED
+      UNROLLED for (int block = 0; block < ROW_BLOCKS; block++) {
+        const int row = 8 * block + 2 * quarter;
+        if (row < rows_here) {
+          GLOBAL float2* const to = (GLOBAL float2*)(line + row);
+          float2 pair = {0, 0};
+          if (finish.beta != 0) pair = *to;
+          pair.x = finished(finish, SUM_AT(block, side, 0), pair.x, bias_at(finish, first_row + row, column));
+          pair.y = finished(finish, SUM_AT(block, side, 1), pair.y, bias_at(finish, first_row + row + 1, column));
+          *to = pair;
+        }
+      }
+#else
 #define BLOCKS_IN_FLIGHT LESSER(ROW_BLOCKS, 8)
       UNROLLED for (int first = 0; first < ROW_BLOCKS; first += BLOCKS_IN_FLIGHT) {
         Pack pairs[BLOCKS_IN_FLIGHT];
         UNROLLED for (int block = 0; block < BLOCKS_IN_FLIGHT; block++) {
           const int row = 8 * (first + block) + 2 * quarter;
-          pairs[block] = beta != 0 && row < rows_here ? load_global(line + row, 2) : zero_pack();
+          pairs[block] = finish.beta != 0 && row < rows_here ? load_global(line + row, 2) : zero_pack();
         }
         UNROLLED for (int block = 0; block < BLOCKS_IN_FLIGHT; block++) {
-          const number top = blend(alpha, SUM_AT(first + block, side, 0), beta, widen(AT(pairs[block], 0)));
-          const number bottom = blend(alpha, SUM_AT(first + block, side, 1), beta, widen(AT(pairs[block], 1)));
-          SET(pairs[block], 0, narrow(top));
-          SET(pairs[block], 1, narrow(bottom));
+          UNROLLED for (int part = 0; part < 2; part++) {
+            const number offset = bias_at(finish, first_row + 8 * (first + block) + 2 * quarter + part, column);
+            const number old = widen(AT(pairs[block], part));
+            SET(pairs[block], part, narrow(finished(finish, SUM_AT(first + block, side, part), old, offset)));
+          }
         }
         UNROLLED for (int block = 0; block < BLOCKS_IN_FLIGHT; block += BLOCKS_PER_STORE) {
           Pack pack = pairs[block];
@@ -48,12 +62,13 @@ INLINE void finish_blocks(const number* sums, GLOBAL result_type* c, Structure s
           if (row < rows_here) store_global(line + row, RUN, pack);
         }
       }
+#endif
     }
     return;
   }
 #endif
   UNROLLED for (int index = 0; index < 4 * ROW_BLOCKS; index++) {
     finish_element(c, structure, m, n, first_row + index / 4 * 8 + 2 * quarter + index % 2,
-                   first_column + index / 2 % 2 * 8 + THREAD % 32 / 4, alpha, sums[index], beta);
+                   first_column + index / 2 % 2 * 8 + THREAD % 32 / 4, finish, sums[index]);
   }
 }

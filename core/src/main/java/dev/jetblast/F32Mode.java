@@ -1,0 +1,28 @@
+package dev.jetblast;
+
+import dev.jetblast.internal.operation.Gemm.Multiplication;
+
+/**
+ * How a product of F32 matrices may be computed. The faster modes need the tensor cores of an
+ * NVIDIA GPU from Ampere on. Elsewhere, and for shapes too small to gain, they compute as {@link
+ * #STANDARD}.
+ */
+public enum F32Mode {
+  /** Fused multiply-adds in F32, as without a mode. */
+  STANDARD(Multiplication.IN_FULL),
+
+  /** Inputs are rounded to eleven significant bits, and summed in F32. */
+  TF32(Multiplication.TF32),
+
+  /**
+   * Each input is cut into two TF32 pieces, and three of their four products are summed in F32.
+   * That is about as accurate as {@link #STANDARD}, for inputs of 2<sup>-114</sup> or more.
+   */
+  SPLIT(Multiplication.SPLIT_IN_TWO);
+
+  final Multiplication multiplication;
+
+  F32Mode(Multiplication multiplication) {
+    this.multiplication = multiplication;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.jetblast.internal.operation;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What follows a product before its result is rounded: a bias is added, then a function applied.
+ *
+ * @param values the bias, a vector or a batch of them in the type of the result, if there is one
+ */
+public record Fusion(Form form, @Nullable View values) {
+  public static final Fusion NONE = new Fusion(new Form(Bias.NONE, Function.NONE), null);
+
+  /** What picks an element's bias. The kernels know these by their ordinals. */
+  public enum Bias {
+    NONE,
+    BY_ROW,
+    BY_COLUMN
+  }
+
+  /** The kernels know these by their ordinals. */
+  public enum Function {
+    NONE,
+    RELU,
+    GELU,
+    SILU
+  }
+
+  /** All but the values. */
+  public record Form(Bias bias, Function activation) {}
+
+  public boolean isNone() {
+    return form.bias == Bias.NONE && form.activation == Function.NONE;
+  }
+
+  /** The same for the transposed result. */
+  public Fusion transposed() {
+    return form.bias == Bias.NONE
+        ? this
+        : new Fusion(
+            new Form(form.bias == Bias.BY_ROW ? Bias.BY_COLUMN : Bias.BY_ROW, form.activation),
+            values);
+  }
+}
