@@ -5,10 +5,12 @@ import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.opencl.OpenClAdapter;
 import dev.jetblast.internal.gpu.GpuContext;
 import dev.jetblast.internal.gpu.GpuExecutor;
+import dev.jetblast.internal.store.Tuning;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A CUDA or OpenCL device, and its contexts. */
@@ -26,11 +28,13 @@ final class GpuDevice extends Device {
   private final Backend backend;
   private final String id;
   private final Adapter adapter;
-  private final DeviceTraits traits;
+  final DeviceTraits traits;
   private final Map<Long, Adopted> adopted = new HashMap<>();
 
   /** Kept for the life of the process, so that opening again compiles nothing again. */
   private @Nullable GpuContext own;
+
+  private @Nullable Tuning tuning;
 
   GpuDevice(Backend backend, String id, Adapter adapter) {
     this.backend = backend;
@@ -87,9 +91,25 @@ final class GpuDevice extends Device {
     return new Blas(this, GpuExecutor.create(ownContext()), () -> {});
   }
 
-  private synchronized GpuContext ownContext() {
+  synchronized Tuning tuning() {
+    if (tuning == null) {
+      tuning = GpuContext.readTuning(traits);
+    }
+    return tuning;
+  }
+
+  synchronized GpuContext ownContext() {
     if (own == null) {
-      own = new GpuContext(adapter.open());
+      Tuning read = tuning();
+      // A CPU's context is made at once, so there would be no wait to fill.
+      CompletableFuture<?> rehearsed =
+          traits.gpu()
+              ? CompletableFuture.runAsync(
+                  () -> Rehearsal.run(this, traits, read), Thread.ofPlatform().daemon()::start)
+              : CompletableFuture.completedFuture(true);
+      own = new GpuContext(adapter.open(), read);
+      // Whatever fails in it will fail in a real call too, which is the one to report it.
+      var _ = rehearsed.exceptionally(_ -> null).join();
     }
     return own;
   }
@@ -117,7 +137,8 @@ final class GpuDevice extends Device {
       return adoptStream(queue);
     }
     Adopted shared =
-        adopted.computeIfAbsent(handle, _ -> new Adopted(new GpuContext(openCl.adopt(handle))));
+        adopted.computeIfAbsent(
+            handle, _ -> new Adopted(new GpuContext(openCl.adopt(handle), tuning())));
     shared.queues++;
     try {
       return new Blas(this, GpuExecutor.adopt(shared.context, queue), () -> leave(handle, shared));

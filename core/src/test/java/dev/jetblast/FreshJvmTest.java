@@ -3,12 +3,14 @@ package dev.jetblast;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jetblast.conformance.Targets;
 import dev.jetblast.internal.driver.NativeLibrary;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
@@ -83,12 +85,45 @@ class FreshJvmTest {
         .containsAnyOf("found no working driver", "no OpenCL loader is installed");
   }
 
+  @Test
+  void aSecondStartLoadsItsKernelAndADamagedOneIsCompiledAgain(@TempDir Path home)
+      throws Exception {
+    for (Device device : Targets.accelerators()) {
+      // With its own cache off, PoCL hands out binaries like any other driver.
+      Path own = home.resolve(device.id().replace(':', '-'));
+      Map<String, String> environment =
+          Map.of(
+              "JETBLAST_DEVICE",
+              device.id(),
+              "JETBLAST_HOME",
+              own.toString(),
+              "POCL_KERNEL_CACHE",
+              "0");
+      assertThat(run("scale", environment)).isEqualToIgnoringNewLines("[3.0, 6.0]");
+      Path file = own.resolve("cache").toFile().listFiles()[0].toPath();
+      // Storing it again would make a new file.
+      Path link = Files.createLink(own.resolve("link"), file);
+      assertThat(run("scale", environment)).isEqualToIgnoringNewLines("[3.0, 6.0]");
+      assertThat(Files.isSameFile(link, file)).isTrue();
+      Files.writeString(file, "rubbish");
+      assertThat(run("scale", environment)).containsOnlyOnce("is damaged").contains("[3.0, 6.0]");
+      assertThat(Files.isSameFile(link, file)).isFalse();
+    }
+  }
+
   static final class Child {
     private Child() {}
 
     public static void main(String[] arguments) {
       switch (arguments[0]) {
         case "best" -> System.out.println(Device.best().id());
+        case "scale" -> {
+          try (Blas blas = Device.best().open()) {
+            var x = blas.upload(new float[] {1, 2});
+            blas.scal(3, x.asVector());
+            System.out.println(Arrays.toString(x.toFloatArray()));
+          }
+        }
         case "divide" -> {
           Device.all().forEach(device -> device.open().close());
           System.out.println(5 / (arguments.length - 1));

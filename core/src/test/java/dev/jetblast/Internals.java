@@ -1,8 +1,14 @@
 package dev.jetblast;
 
+import dev.jetblast.internal.driver.Driver;
+import dev.jetblast.internal.gpu.GpuContext;
 import dev.jetblast.internal.gpu.GpuExecutor;
 import dev.jetblast.internal.gpu.Selection;
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.store.Tuning;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
 
 /** Lets tests in other packages reach behind the public API. */
 public final class Internals {
@@ -26,5 +32,10 @@ public final class Internals {
   /** A queue on a made-up executor. */
   public static Blas open(Executor executor) {
     return new Blas(Device.of("cpu"), executor, () -> {});
+  }
+
+  /** A context that reads no profile. */
+  public static GpuContext untuned(Driver driver) {
+    return new GpuContext(driver, new Tuning(Path.of(""), List.of(), Set.of(), false));
   }
 }

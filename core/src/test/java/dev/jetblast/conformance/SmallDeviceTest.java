@@ -12,7 +12,6 @@ import dev.jetblast.conformance.Half.Storage;
 import dev.jetblast.conformance.Targets.Target;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
-import dev.jetblast.internal.gpu.GpuContext;
 import dev.jetblast.internal.gpu.GpuExecutor;
 import java.lang.reflect.Proxy;
 
@@ -33,7 +32,7 @@ class SmallDeviceTest {
                 new Class<?>[] {Driver.class},
                 (_, method, arguments) ->
                     method.getName().equals("traits") ? traits : method.invoke(driver, arguments));
-    return Internals.open(GpuExecutor.create(new GpuContext(poor)));
+    return Internals.open(GpuExecutor.create(Internals.untuned(poor)));
   }
 
   @OnEveryAccelerator

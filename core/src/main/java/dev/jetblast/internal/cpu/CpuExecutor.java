@@ -48,7 +48,7 @@ public final class CpuExecutor implements Executor {
 
   /** How to cut a product that is worth packing. */
   Blocking blocking(Gemm gemm) {
-    return Blocking.DEFAULT;
+    return HostTuning.blocking(PackedClass.of(gemm));
   }
 
   @Override

@@ -1,7 +1,16 @@
 package dev.jetblast.internal.gpu;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
+import dev.jetblast.internal.gpu.kernel.Family;
+import dev.jetblast.internal.gpu.kernel.Variant;
+import dev.jetblast.internal.store.Tuning;
+import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What the queues of one driver context share: its memory and its compiled kernels. */
 public final class GpuContext implements AutoCloseable {
@@ -14,9 +23,30 @@ public final class GpuContext implements AutoCloseable {
   final KernelCache kernels;
   private final Driver driver;
 
-  public GpuContext(Driver driver) {
+  public GpuContext(Driver driver, Tuning tuning) {
     this.driver = driver;
-    kernels = new KernelCache(driver);
+    kernels = new KernelCache(driver, tuning);
+  }
+
+  /** Reads a device's profiles, which all of its contexts share. */
+  public static Tuning readTuning(DeviceTraits device) {
+    return Tuning.of(
+        ProfileNames.of(device), Family.ALL.stream().map(Family::name).collect(Collectors.toSet()));
+  }
+
+  /**
+   * Loads a variant's kernel ahead of its first call.
+   *
+   * @param configuration a legal one, or null for the one that a call would get
+   * @return whether the device can run it
+   */
+  public <C extends Record> boolean prepare(
+      String family, Variant<?, C> variant, @Nullable C configuration) {
+    try (KernelCache.Entry entry = requireNonNull(kernels.claim(variant, null, 0))) {
+      return configuration == null
+          ? entry.kernel(family, variant, null).isPresent()
+          : entry.firstRunnable(variant, List.of(configuration)) != null;
+    }
   }
 
   public Driver driver() {

@@ -92,11 +92,11 @@ public final class GpuExecutor implements Executor {
   private <O extends Operation> boolean tryFamily(Family<O> family, Operation any) {
     O operation = family.type().cast(any);
     Optional<Variant<O, ?>> variant = family.classifier().apply(operation, driver.traits());
-    return variant.isPresent() && tryVariant(variant.get(), operation);
+    return variant.isPresent() && tryVariant(family.name(), variant.get(), operation);
   }
 
   private <O extends Operation, C extends Record> boolean tryVariant(
-      Variant<O, C> variant, O operation) {
+      String family, Variant<O, C> variant, O operation) {
     C forced = selection.configuration(variant).orElse(null);
     KernelCache.Entry entry = lastUsed;
     if (entry != null && entry.serves(variant, forced)) {
@@ -109,7 +109,7 @@ public final class GpuExecutor implements Executor {
       }
     }
     try {
-      Optional<Compiled> compiled = entry.kernel(variant, forced);
+      Optional<Compiled> compiled = entry.kernel(family, variant, forced);
       if (compiled.isPresent()) {
         @SuppressWarnings("unchecked") // The cache got it from an equal variant.
         C configuration = (C) compiled.get().configuration();

@@ -111,7 +111,7 @@ class BookkeepingTest {
 
   @Test
   void closingLeavesNothingButTheContextsKernels() {
-    GpuContext context = new GpuContext(driver);
+    GpuContext context = Internals.untuned(driver);
     for (int cycle = 0; cycle < 100; cycle++) {
       try (Blas blas = Internals.open(GpuExecutor.create(context))) {
         multiply(blas, blas.upload(new float[1000]), blas.allocate(F32, 1 << 24), 2, 1234);

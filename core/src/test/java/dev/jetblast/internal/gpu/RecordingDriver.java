@@ -50,7 +50,7 @@ public final class RecordingDriver implements Driver {
   }
 
   public Blas open() {
-    return Internals.open(GpuExecutor.create(new GpuContext(this)));
+    return Internals.open(GpuExecutor.create(Internals.untuned(this)));
   }
 
   private long create() {

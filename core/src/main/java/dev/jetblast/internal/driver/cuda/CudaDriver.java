@@ -13,6 +13,7 @@ import dev.jetblast.internal.driver.TensorMap;
 import dev.jetblast.internal.store.CodeCache;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -50,6 +51,9 @@ final class CudaDriver implements Driver {
     this.traits = traits;
     compiler = nvrtc.identity(traits.computeCapability());
     context = output(slot -> cuda.call(cuda.primaryCtxRetain, slot, device));
+    // Linking takes milliseconds for each signature, which would fall to the first call.
+    List.of(cuda.moduleLoadData, cuda.moduleGetFunction, cuda.funcSetAttribute, cuda.launchKernel)
+        .forEach(Function::link);
   }
 
   /**

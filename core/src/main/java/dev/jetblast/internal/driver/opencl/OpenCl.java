@@ -55,6 +55,9 @@ final class OpenCl {
   final Function finish = library.function("clFinish", "i:p");
 
   private static NativeLibrary load() {
+    // Some loaders cut OCL_ICD_FILENAMES apart in place. Java copies the environment at its first
+    // use, and worker processes need it whole to find the same devices.
+    var _ = System.getenv();
     SignalGuard.beforeLoading();
     return NativeLibrary.load(
             List.of(

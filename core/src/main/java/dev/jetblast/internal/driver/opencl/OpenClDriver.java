@@ -9,9 +9,11 @@ import dev.jetblast.DriverException;
 import dev.jetblast.internal.driver.Arguments;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
+import dev.jetblast.internal.driver.NativeLibrary.Function;
 import dev.jetblast.internal.driver.TensorMap;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** One device in one OpenCL context. */
 final class OpenClDriver implements Driver {
@@ -41,6 +43,14 @@ final class OpenClDriver implements Driver {
     this.device = device;
     this.traits = traits;
     programs = new OpenClPrograms(cl, context, device, traits);
+    // Linking takes milliseconds for each signature, which would fall to the first call.
+    List.of(
+            cl.createProgramWithBinary,
+            cl.buildProgram,
+            cl.createKernel,
+            cl.setKernelArg,
+            cl.enqueueNdRangeKernel)
+        .forEach(Function::link);
   }
 
   long context() {

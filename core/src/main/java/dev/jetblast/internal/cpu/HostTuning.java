@@ -1,0 +1,58 @@
+package dev.jetblast.internal.cpu;
+
+import dev.jetblast.internal.store.Choices;
+import dev.jetblast.internal.store.Tuning;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** The host's profiles, which are read when the first product is packed. */
+public final class HostTuning {
+  public static final Tuning TUNING = Tuning.of(names(), Set.of(PackedClass.FAMILY));
+
+  private record Settled(Choices choices, Blocking blocking) {}
+
+  private static final Map<PackedClass, Settled> SETTLED = new ConcurrentHashMap<>();
+
+  private HostTuning() {}
+
+  static Blocking blocking(PackedClass product) {
+    Choices choices = TUNING.choices();
+    Settled settled = SETTLED.get(product);
+    if (settled == null || settled.choices != choices) {
+      settled =
+          new Settled(
+              choices,
+              choices.choose(PackedClass.FAMILY, product, Blocking.legal()).configuration());
+      SETTLED.put(product, settled);
+    }
+    return settled.blocking;
+  }
+
+  /** The processor, its architecture with the width of its vectors, and that alone. */
+  private static List<String> names() {
+    String architecture = System.getProperty("os.arch").replace("x86_64", "amd64");
+    return List.of(
+        Tuning.name("cpu", model()),
+        Tuning.name("cpu", architecture, String.valueOf(Kernels.vectorBits())),
+        Tuning.name("cpu", architecture));
+  }
+
+  private static String model() {
+    String elsewhere = System.getenv().getOrDefault("PROCESSOR_IDENTIFIER", "host");
+    try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {
+      return lines
+          .filter(line -> line.startsWith("model name"))
+          .map(line -> line.substring(line.indexOf(':') + 1))
+          .findFirst()
+          .orElse(elsewhere);
+    } catch (IOException notLinux) {
+      return elsewhere;
+    }
+  }
+}
