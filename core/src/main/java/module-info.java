@@ -7,4 +7,5 @@ module dev.jetblast {
   requires static transitive org.jspecify;
 
   exports dev.jetblast;
+  exports dev.jetblast.tuning;
 }

@@ -1,5 +1,6 @@
 package dev.jetblast;
 
+import dev.jetblast.internal.tuner.Backstage;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,10 @@ import java.util.stream.Collectors;
  */
 public abstract sealed class Device permits CpuDevice, GpuDevice {
   private static final String VARIABLE = "JETBLAST_DEVICE";
+
+  static {
+    Backstage.install(new TunerAccess());
+  }
 
   Device() {}
 

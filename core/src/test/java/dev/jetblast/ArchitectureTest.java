@@ -38,6 +38,16 @@ class ArchitectureTest {
         .definedBy("..internal.driver..")
         .layer("store")
         .definedBy("..internal.store..")
+        .layer("trials")
+        .definedBy("..internal.trial..")
+        .layer("tuner")
+        .definedBy("..internal.tuner..")
+        .layer("tuning")
+        .definedBy("dev.jetblast.tuning")
+        .whereLayer("tuning")
+        .mayNotBeAccessedByAnyLayer()
+        .whereLayer("trials")
+        .mayOnlyAccessLayers("api", "operations")
         .whereLayer("routines")
         .mayOnlyAccessLayers("operations")
         .whereLayer("operations")
@@ -74,7 +84,7 @@ class ArchitectureTest {
         CLASSES.stream()
             .filter(
                 type ->
-                    type.getPackageName().equals("dev.jetblast")
+                    !type.getPackageName().contains(".internal.")
                         && Modifier.isPublic(type.reflect().getModifiers()))
             .flatMap(
                 type ->

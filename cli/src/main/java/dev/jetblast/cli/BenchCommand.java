@@ -5,17 +5,13 @@ import dev.jetblast.cli.bench.Bench;
 import dev.jetblast.cli.bench.Case;
 import dev.jetblast.cli.bench.Report;
 import dev.jetblast.cli.bench.Suite;
-import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import me.tongfei.progressbar.ProgressBar;
-import me.tongfei.progressbar.ProgressBarBuilder;
-import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -68,7 +64,7 @@ final class BenchCommand implements Callable<Integer> {
     }
     Report report;
     try (Bench bench = new Bench(device);
-        ProgressBar progress = progressBar(cases.size())) {
+        ProgressBar progress = ProgressBars.of(suite.toString(), cases.size()).build()) {
       report = new Report(suite, device, bench.missingPeers());
       for (Case one : cases) {
         progress.setExtraMessage(one.name());
@@ -81,17 +77,5 @@ final class BenchCommand implements Callable<Integer> {
       report.writeJson(json);
     }
     return report.allRight() ? 0 : 1;
-  }
-
-  private ProgressBar progressBar(int cases) {
-    return new ProgressBarBuilder()
-        .setTaskName(suite.toString())
-        .setInitialMax(cases)
-        .setStyle(ProgressBarStyle.ASCII)
-        .setUpdateIntervalMillis(
-            Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent()
-                ? 500
-                : 10_000)
-        .build();
   }
 }

@@ -11,7 +11,16 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "jetblast",
     description = "A tuned BLAS on CUDA, OpenCL and the CPU.",
-    subcommands = {DevicesCommand.class, GemmCommand.class, BenchCommand.class})
+    footer = "In a checkout, ./jetblast native-lib builds the C library and prints its path.",
+    subcommands = {
+      DevicesCommand.class,
+      GemmCommand.class,
+      BenchCommand.class,
+      TuneCommand.class,
+      KernelsCommand.class,
+      CacheCommand.class,
+      SelfTestCommand.class
+    })
 public final class Main {
   @Option(
       names = {"-h", "--help"},
@@ -33,6 +42,7 @@ public final class Main {
             (failure, command, _) -> {
               if (failure instanceof NpyException
                   || failure instanceof IllegalArgumentException
+                  || failure instanceof IllegalStateException
                   || failure instanceof DriverException) {
                 command.getErr().println("jetblast: " + failure.getMessage());
                 return 1;

@@ -1,0 +1,88 @@
+package dev.jetblast.internal.tuner;
+
+import dev.jetblast.ElementType;
+import dev.jetblast.internal.operation.Completion;
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
+
+/** A queue that holds no data and runs nothing, but reports the kernels that a real one would. */
+final class DryExecutor implements Executor {
+  private record Nowhere(long bytes, Object space) implements Memory {
+    @Override
+    public long address() {
+      return 0;
+    }
+
+    @Override
+    public boolean isOpen() {
+      return true;
+    }
+
+    @Override
+    public boolean isWritable() {
+      return true;
+    }
+
+    @Override
+    public void close() {}
+  }
+
+  private final Target target;
+  private final Consumer<Tunable> found;
+
+  DryExecutor(Target target, Consumer<Tunable> found) {
+    this.target = target;
+    this.found = found;
+  }
+
+  @Override
+  public void run(Operation operation) {
+    target.rehearse(operation, this, found);
+  }
+
+  @Override
+  public Memory allocate(long bytes) {
+    return new Nowhere(bytes, new Object());
+  }
+
+  @Override
+  public Memory workspace(long bytes) {
+    return allocate(bytes);
+  }
+
+  @Override
+  public boolean hasDoubles() {
+    return target.device.supports(ElementType.F64);
+  }
+
+  @Override
+  public boolean reaches(Memory memory) {
+    return true;
+  }
+
+  @Override
+  public void fillWithZeros(Memory memory) {}
+
+  @Override
+  public void write(MemorySegment source, Memory memory, long byteOffset) {}
+
+  @Override
+  public void read(Memory memory, long byteOffset, MemorySegment segment) {}
+
+  @Override
+  public Completion mark() {
+    throw new UnsupportedOperationException("a dry run has no events");
+  }
+
+  @Override
+  public void waitFor(Completion completion) {}
+
+  @Override
+  public void finish() {}
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,41 @@
+package dev.jetblast.internal.tuner;
+
+import dev.jetblast.Device;
+import dev.jetblast.internal.cpu.Blocking;
+import dev.jetblast.internal.cpu.PackedClass;
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.Operation;
+import dev.jetblast.internal.store.Tuning;
+import java.util.function.Consumer;
+
+/** The {@code cpu} device, which compiles nothing and has only its block sizes to tune. */
+public final class HostTarget extends Target {
+  /** A product within the smallest blocks is cut alike by all. */
+  private static final long SMALLEST_BLOCK = 128;
+
+  public HostTarget(Device device, Tuning tuning) {
+    super(device, tuning);
+  }
+
+  @Override
+  long largeSide() {
+    return 1024;
+  }
+
+  @Override
+  void rehearse(Operation operation, Executor executor, Consumer<Tunable> found) {
+    if (operation instanceof Gemm gemm
+        && Math.max(Math.max(gemm.c().rows(), gemm.c().columns()), gemm.depth()) > SMALLEST_BLOCK) {
+      found.accept(new Tunable(PackedClass.FAMILY, PackedClass.of(gemm), Blocking.legal()));
+    }
+  }
+
+  @Override
+  public boolean prepare(Tunable kernel, Record configuration) {
+    return true;
+  }
+
+  @Override
+  void prepare(Tunable kernel) {}
+}

@@ -1,0 +1,114 @@
+package dev.jetblast.internal.tuner;
+
+import dev.jetblast.internal.trial.Call;
+import dev.jetblast.internal.trial.Call.Form;
+import dev.jetblast.internal.trial.Routine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Finds the calls that a kernel is checked on. They must reach the same variant as the call that is
+ * timed, so they are as small, as ragged and as far from square as that variant allows.
+ */
+final class RaggedCalls {
+  /** Several of any tile, with a part of one at the end. */
+  private static final long SHORTEST_SIDE = 600;
+
+  private static final long FEWEST_ELEMENTS = 200_000;
+  private static final long SHORT_DEPTH = 30;
+
+  /** A kernel with wide loads needs multiples of them; one for an exact shape, that shape. */
+  private static final int[] GRAINS = {1, 2, 4, 8, 0};
+
+  private static final int[] DIVISORS = {1 << 20, 4096, 256, 64, 16, 8, 4, 3, 2, 1};
+
+  /** These run the same kernels on a triangle or a band. */
+  private static final Map<String, String> RELATIVES =
+      Map.of("gemm", "gemmt", "gemv", "trmv", "ger", "syr", "geru", "her", "trsv", "tbsv");
+
+  private RaggedCalls() {}
+
+  /**
+   * A deep call, a shallow one with the other kind of beta, and one of a related routine, as far as
+   * the variant has such calls.
+   */
+  static List<Call> of(Target target, Tunable kernel, Call timed) {
+    Call flipped = timed.with(Form.ADDING, !timed.forms().contains(Form.ADDING));
+    List<Stream<Call>> wishes = new ArrayList<>();
+    wishes.add(Stream.concat(shapes(timed, false), Stream.of(timed)));
+    wishes.add(Stream.concat(shapes(flipped, true), shapes(timed, true)));
+    String relative = RELATIVES.get(timed.routine().name());
+    if (relative != null && timed.batch() == 1) {
+      Call related =
+          new Call(
+              Routine.named(relative),
+              timed.type(),
+              Math.min(timed.m(), timed.n() > 1 ? timed.n() : timed.m()),
+              timed.n(),
+              timed.k(),
+              1,
+              flipped.forms());
+      wishes.add(shapes(related, true));
+    }
+    return wishes.stream()
+        .flatMap(
+            calls ->
+                calls
+                    .distinct()
+                    .filter(call -> target.kernelsOf(call).contains(kernel))
+                    .findFirst()
+                    .stream())
+        .distinct()
+        .toList();
+  }
+
+  /** The most ragged first, and of those the smallest. */
+  private static Stream<Call> shapes(Call timed, boolean shallow) {
+    List<Call> calls = new ArrayList<>();
+    for (int grain : GRAINS) {
+      for (int divisor : DIVISORS) {
+        long depth = shallow ? Math.min(SHORT_DEPTH, timed.k()) : shrunk(timed.k(), divisor);
+        addShapes(calls, timed, grain, divisor, ragged(depth, grain, shallow ? 0 : 2));
+      }
+    }
+    return calls.stream();
+  }
+
+  private static void addShapes(List<Call> calls, Call timed, int grain, int divisor, long depth) {
+    long m = grain == 0 ? timed.m() : ragged(shrunk(timed.m(), divisor), grain, 1);
+    long n = grain == 0 ? timed.n() : ragged(shrunk(timed.n(), divisor), grain, 3);
+    long batch = ragged(Math.ceilDiv(timed.batch(), divisor), 1, 0);
+    Call call =
+        new Call(
+            timed.routine(),
+            timed.type(),
+            m,
+            n,
+            grain == 0 ? timed.k() : depth,
+            batch,
+            timed.forms());
+    if (elements(call) >= Math.min(FEWEST_ELEMENTS, elements(timed) / 4)) {
+      calls.add(call.with(Form.PADDED, true));
+      calls.add(call);
+    }
+  }
+
+  private static double elements(Call call) {
+    boolean square = !call.routine().isOnVectors() && !call.routine().sizes().contains("n");
+    return (double) call.m() * (square ? call.m() : call.n()) * call.batch();
+  }
+
+  private static long shrunk(long size, int divisor) {
+    return Math.max(Math.min(size, SHORTEST_SIDE), size / divisor);
+  }
+
+  /** An odd multiple of the grain a little below the size; further below for a larger step. */
+  private static long ragged(long size, int grain, int step) {
+    long grains = grain == 0 ? 0 : size / grain;
+    return grains < 2
+        ? size
+        : ((grains - 2 - 2L * (grains > 12 ? step : grains > 4 ? step / 3 : 0)) | 1) * grain;
+  }
+}

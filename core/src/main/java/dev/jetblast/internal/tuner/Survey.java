@@ -1,0 +1,105 @@
+package dev.jetblast.internal.tuner;
+
+import dev.jetblast.Device;
+import dev.jetblast.ElementType;
+import dev.jetblast.internal.trial.Call;
+import dev.jetblast.internal.trial.Call.Form;
+import dev.jetblast.internal.trial.Routine;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+
+/** The self-test's checks: every routine in every type, as far as the time allows. */
+public final class Survey {
+  /** Where compiling is slow only the first are reached, and they take every routine. */
+  private static final List<ElementType> TYPES =
+      List.of(
+          ElementType.F32,
+          ElementType.C32,
+          ElementType.F64,
+          ElementType.F16,
+          ElementType.C64,
+          ElementType.BF16);
+
+  private Survey() {}
+
+  /**
+   * Checks until the budget is spent or the thread is interrupted, whose flag then stays set.
+   *
+   * @return each call with its reply, or with none if it was not reached
+   * @throws IllegalStateException if no worker process can be started
+   */
+  public static Map<Call, Optional<Reply>> run(Device device, Duration budget) {
+    try (Workers workers = Workers.on(device, 2 * TYPES.size(), budget)) {
+      return run(lanes(device), workers);
+    }
+  }
+
+  static Map<Call, Optional<Reply>> run(List<List<Call>> lanes, Workers workers) {
+    Map<Call, Optional<Reply>> replies = new LinkedHashMap<>();
+    lanes.forEach(lane -> lane.forEach(call -> replies.put(call, Optional.empty())));
+    List<Iterator<Call>> answered = lanes.stream().map(List::iterator).toList();
+    try {
+      workers.askInLanes(
+          lanes.stream().map(lane -> lane.stream().map(Request::check).toList()).toList(),
+          (reply, lane) -> {
+            synchronized (replies) {
+              replies.put(answered.get(lane).next(), Optional.of(reply));
+            }
+          });
+    } catch (TimeoutException spent) {
+      // The rest is reported as not run.
+    } catch (InterruptedException interrupt) {
+      Thread.currentThread().interrupt();
+    }
+    return replies;
+  }
+
+  /** The calls of one type share most of their kernels, so that one process should make them. */
+  static List<List<Call>> lanes(Device device) {
+    List<List<Call>> lanes = new ArrayList<>();
+    List<ElementType> types = TYPES.stream().filter(device::supports).toList();
+    for (ElementType type : types) {
+      lanes.add(
+          Routine.ALL.stream()
+              .filter(routine -> routine.takes().test(type))
+              .filter(
+                  routine -> !routine.name().endsWith("sdot") || device.supports(ElementType.F64))
+              .map(routine -> ragged(routine, type))
+              .toList());
+    }
+    types.forEach(type -> lanes.add(fastPaths(type)));
+    return lanes;
+  }
+
+  private static Call ragged(Routine routine, ElementType type) {
+    return routine.isOnVectors()
+        ? new Call(routine, type, 10_007, 1, 1, 3, Form.PADDED, Form.ADDING)
+        : new Call(routine, type, 99, 75, 37, 3, Form.PADDED, Form.ADDING);
+  }
+
+  /** Calls that are large or aligned enough for kernels which the ragged ones do not reach. */
+  private static List<Call> fastPaths(ElementType type) {
+    Routine gemm = Routine.named("gemm");
+    return Stream.of(
+            new Call(gemm, type, 5, 7, 6, 1009),
+            new Call(gemm, type, 16, 16, 16, 1009, Form.LISTED, Form.ROW_MAJOR, Form.ADDING),
+            new Call(gemm, type, 1416, 1304, 72, 1),
+            new Call(
+                gemm, type, 600, 552, 72, 1, Form.A_TRANSPOSED, Form.B_TRANSPOSED, Form.ADDING),
+            new Call(gemm, type, 40, 24, 5000, 1),
+            new Call(Routine.named("axpy"), type, 1000, 1, 1, 37, Form.LISTED),
+            new Call(Routine.named("gemv"), type, 600, 1000, 1, 1, Form.A_TRANSPOSED),
+            new Call(Routine.named("symv"), type, 600, 1, 1, 1),
+            new Call(Routine.named("omatcopy"), type, 131, 75, 1, 3, Form.A_TRANSPOSED),
+            new Call(Routine.named("getrs"), type, 9, 2, 1, 1009))
+        .filter(call -> call.routine().takes().test(type))
+        .toList();
+  }
+}

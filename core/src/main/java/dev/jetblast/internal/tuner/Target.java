@@ -1,0 +1,71 @@
+package dev.jetblast.internal.tuner;
+
+import dev.jetblast.Backend;
+import dev.jetblast.Blas;
+import dev.jetblast.Device;
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Operation;
+import dev.jetblast.internal.store.Tuning;
+import dev.jetblast.internal.trial.Call;
+import dev.jetblast.internal.trial.Trial;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** A device as the tuner sees it. Thread-safe. */
+public abstract class Target {
+  final Device device;
+  private final Tuning tuning;
+
+  Target(Device device, Tuning tuning) {
+    this.device = device;
+    this.tuning = tuning;
+  }
+
+  public static Target of(Device device) {
+    return Backstage.get().target(device);
+  }
+
+  public Tuning tuning() {
+    return tuning;
+  }
+
+  /** The side of a product that keeps the device busy for some milliseconds at least. */
+  abstract long largeSide();
+
+  /** Names what an operation would run, and hands the operations that serve it to the executor. */
+  abstract void rehearse(Operation operation, Executor executor, Consumer<Tunable> found);
+
+  /**
+   * Compiles and loads a legal configuration.
+   *
+   * @return whether the device can run it
+   * @throws dev.jetblast.DriverException if the compiler fails
+   */
+  public abstract boolean prepare(Tunable kernel, Record configuration);
+
+  /** Compiles and loads what a call would run. */
+  abstract void prepare(Tunable kernel);
+
+  /** Compiles all of a task's kernel that can be compiled ahead. */
+  public void warm(Task task) {
+    prepare(task.kernel());
+    // OpenCL on a CPU makes its machine code only at the first launch.
+    if (device.backend() == Backend.OPENCL && !device.isGpu()) {
+      try (Trial<?> trial = Trial.of(device.open(), task.calls().getFirst())) {
+        trial.repeat(1);
+      }
+    }
+  }
+
+  /** The kernels that a call would run, found without touching the device. */
+  public List<Tunable> kernelsOf(Call call) {
+    Set<Tunable> found = new LinkedHashSet<>();
+    Blas blas = Backstage.get().open(device, new DryExecutor(this, found::add));
+    try (Trial<?> trial = Trial.of(blas, call)) {
+      trial.repeat(1);
+    }
+    return List.copyOf(found);
+  }
+}

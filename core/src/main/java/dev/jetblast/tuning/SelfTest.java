@@ -1,0 +1,144 @@
+package dev.jetblast.tuning;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.jetblast.Device;
+import dev.jetblast.ElementType;
+import dev.jetblast.internal.trial.Call;
+import dev.jetblast.internal.trial.Routine;
+import dev.jetblast.internal.tuner.Reply;
+import dev.jetblast.internal.tuner.Survey;
+import dev.jetblast.internal.tuner.Target;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** The outcome of checking each routine on one device, with the user's profiles. Immutable. */
+public final class SelfTest {
+  private final Device device;
+  private final Map<Call, Optional<Reply>> replies;
+  private final List<String> profiles;
+  private final Duration taken;
+
+  SelfTest(Device device, Map<Call, Optional<Reply>> replies, Duration taken) {
+    this.device = device;
+    this.replies = replies;
+    this.taken = taken;
+    profiles = Target.of(device).tuning().origins();
+  }
+
+  /**
+   * Checks every routine in each type against exact results, and waits. The calls run in other
+   * processes of this Java, so a driver that crashes or hangs is reported like a wrong result. An
+   * interrupt ends the run like the budget, and leaves the thread's flag set.
+   *
+   * @param device the device
+   * @param budget the longest that this may take; what is not reached is reported as not run
+   * @return the outcome
+   * @throws IllegalArgumentException if the budget is not positive
+   * @throws IllegalStateException if no worker process can open the device
+   */
+  public static SelfTest run(Device device, Duration budget) {
+    long start = System.nanoTime();
+    Map<Call, Optional<Reply>> replies = Survey.run(device, Tuner.checked(budget));
+    return new SelfTest(device, replies, Duration.ofNanos(System.nanoTime() - start));
+  }
+
+  /** {@return whether some checks ran and none of them failed} */
+  public boolean passed() {
+    return failures().isEmpty() && notRun() < replies.size();
+  }
+
+  /** {@return whether every check was reached} */
+  public boolean isComplete() {
+    return notRun() == 0;
+  }
+
+  /** {@return each call that was wrong, crashed or hung, with what happened} */
+  public List<String> failures() {
+    List<String> failures = new ArrayList<>();
+    replies.forEach(
+        (call, reply) ->
+            reply
+                .filter(given -> !given.isDone())
+                .ifPresent(
+                    fault -> failures.add(call + ": " + fault.detail().replace(call + ": ", ""))));
+    return failures;
+  }
+
+  private long notRun() {
+    return replies.values().stream().filter(Optional::isEmpty).count();
+  }
+
+  /** {@return the report for a bug tracker: the versions, a table of routines, and each failure} */
+  @Override
+  public String toString() {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "Jetblast "
+            + requireNonNullElse(
+                SelfTest.class.getPackage().getImplementationVersion(), "(unpackaged)")
+            + " self-test");
+    lines.add("device:   " + device + "; " + String.join(", ", device.features()));
+    lines.add("system:   " + properties("os.name", "os.version", "os.arch"));
+    lines.add("Java:     " + properties("java.vendor", "java.runtime.version"));
+    // The report is meant to be published, and a home folder shows its owner's name.
+    lines.add(
+        "profiles: "
+            + (profiles.isEmpty()
+                ? "none"
+                : String.join(", ", profiles).replace(System.getProperty("user.home"), "~")));
+    lines.add("");
+    lines.add(row("routine", ElementType.all().stream().map(Object::toString).toList()));
+    for (Routine routine : Routine.ALL) {
+      lines.add(
+          row(
+              routine.name(),
+              ElementType.all().stream().map(type -> cell(routine, type)).toList()));
+    }
+    lines.add("");
+    failures().forEach(failure -> lines.add("FAILED " + failure));
+    lines.add(
+        String.format(
+            Locale.ROOT,
+            "%d passed, %d failed, %d not run, in %d s.",
+            replies.size() - failures().size() - notRun(),
+            failures().size(),
+            notRun(),
+            taken.toSeconds()));
+    if (!isComplete()) {
+      lines.add("Compiled kernels are kept, so another run gets further.");
+    }
+    return String.join(System.lineSeparator(), lines);
+  }
+
+  private static String properties(String... names) {
+    return String.join(" ", List.of(names).stream().map(System::getProperty).toList());
+  }
+
+  private static String row(String name, List<String> cells) {
+    StringBuilder row = new StringBuilder(String.format("%-14s", name));
+    cells.forEach(cell -> row.append(String.format("%-9s", cell)));
+    return row.toString().strip();
+  }
+
+  private String cell(Routine routine, ElementType type) {
+    List<Optional<Reply>> all =
+        replies.entrySet().stream()
+            .filter(
+                entry ->
+                    entry.getKey().routine().equals(routine) && entry.getKey().type().equals(type))
+            .map(Map.Entry::getValue)
+            .toList();
+    List<Reply> given = all.stream().flatMap(Optional::stream).toList();
+    if (!given.stream().allMatch(Reply::isDone)) {
+      return "FAILED";
+    }
+    return all.isEmpty()
+        ? "-"
+        : given.isEmpty() ? "not run" : given.size() < all.size() ? "partly" : "ok";
+  }
+}

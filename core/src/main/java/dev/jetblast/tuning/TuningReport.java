@@ -1,0 +1,136 @@
+package dev.jetblast.tuning;
+
+import dev.jetblast.internal.store.Components;
+import dev.jetblast.internal.tuner.Contest;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** What a run of the tuner has found so far. Immutable. */
+public final class TuningReport {
+  /**
+   * One kernel that was worked on. A time is the geometric mean over {@link Kernel#calls}.
+   *
+   * @param kernel the kernel
+   * @param secondsBefore the time of a call at the start; NaN if those parameters were faulty
+   * @param secondsAfter that time over the gains measured side by side; NaN if nothing ran right
+   * @param changed whether other parameters were kept
+   * @param tried the candidates that were settled
+   * @param faults the parameters that were wrong, crashed or hung, each with what happened
+   */
+  public record Row(
+      Kernel kernel,
+      double secondsBefore,
+      double secondsAfter,
+      boolean changed,
+      int tried,
+      List<String> faults) {}
+
+  private final List<Row> rows = new ArrayList<>();
+  private final List<String> outcomes = new ArrayList<>();
+  private final int kernels;
+  private final long unfinished;
+  private final Optional<Path> profile;
+
+  TuningReport(List<Contest> contests, List<Kernel> all, Path file) {
+    for (int index = 0; index < contests.size(); index++) {
+      Contest contest = contests.get(index);
+      if (!Double.isNaN(contest.after()) || !contest.faults().isEmpty()) {
+        rows.add(
+            new Row(
+                all.get(index),
+                contest.before(),
+                contest.after(),
+                contest.isChanged(),
+                contest.tried(),
+                contest.faults()));
+        outcomes.add(contest.isChanged() ? Components.text(contest.holder()) : "unchanged");
+      }
+    }
+    kernels = contests.size();
+    unfinished = contests.stream().filter(contest -> !contest.isOver()).count();
+    profile =
+        Optional.of(file)
+            .filter(
+                _ ->
+                    contests.stream()
+                        .anyMatch(contest -> contest.isChanged() && contest.isSaved()));
+  }
+
+  /** {@return a row for each kernel that this run has timed or found a fault in} */
+  public List<Row> rows() {
+    return List.copyOf(rows);
+  }
+
+  /** {@return whether the search has ended; if not, the same run again goes on with it} */
+  public boolean isComplete() {
+    return unfinished == 0;
+  }
+
+  /** {@return the profile, if this run has written to it} */
+  public Optional<Path> profile() {
+    return profile;
+  }
+
+  /** {@return the before-and-after table, in lines for people} */
+  @Override
+  public String toString() {
+    List<String> lines = new ArrayList<>();
+    int width = rows.stream().mapToInt(row -> label(row).length()).max().orElse(1);
+    String format = "%-" + width + "s  %-15s %10s %10s %7s %5s  %s";
+    if (!rows.isEmpty()) {
+      lines.add(
+          String.format(
+              format, "call", "kernel", "before", "after", "speedup", "tried", "parameters"));
+    }
+    for (int index = 0; index < rows.size(); index++) {
+      Row row = rows.get(index);
+      double speedup = row.secondsBefore / row.secondsAfter;
+      lines.add(
+          String.format(
+              format,
+              label(row),
+              row.kernel.family(),
+              time(row.secondsBefore),
+              time(row.secondsAfter),
+              Double.isNaN(speedup) ? "-" : String.format(Locale.ROOT, "%.2f", speedup),
+              row.tried,
+              outcomes.get(index)));
+    }
+    for (Row row : rows) {
+      row.faults.forEach(fault -> lines.add("Rejected for " + row.kernel.family() + ": " + fault));
+    }
+    lines.add(
+        "Timed "
+            + rows.size()
+            + " of "
+            + kernels
+            + " kernels and improved "
+            + rows.stream().filter(Row::changed).count()
+            + ".");
+    profile.ifPresent(file -> lines.add("Saved in " + file));
+    lines.add(
+        isComplete()
+            ? "The search is complete."
+            : "Kernels with candidates left: "
+                + unfinished
+                + ". The same command goes on from here.");
+    return String.join(System.lineSeparator(), lines);
+  }
+
+  private static String label(Row row) {
+    List<String> calls = row.kernel.calls();
+    return calls.getFirst() + (calls.size() > 1 ? " +" + (calls.size() - 1) : "");
+  }
+
+  private static String time(double seconds) {
+    if (Double.isNaN(seconds)) {
+      return "faulty";
+    }
+    return seconds < 1e-3
+        ? String.format(Locale.ROOT, "%.1f us", seconds * 1e6)
+        : String.format(Locale.ROOT, "%.2f ms", seconds * 1e3);
+  }
+}

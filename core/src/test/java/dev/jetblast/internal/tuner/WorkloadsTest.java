@@ -1,0 +1,98 @@
+package dev.jetblast.internal.tuner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jetblast.Blas;
+import dev.jetblast.Device;
+import dev.jetblast.ElementType;
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.RecordingDriver;
+import dev.jetblast.internal.gpu.kernel.Family;
+import dev.jetblast.internal.store.Tuning;
+import dev.jetblast.internal.trial.Call;
+import dev.jetblast.internal.trial.Routine;
+import dev.jetblast.internal.trial.Trial;
+import java.lang.reflect.Method;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** That the tuner and the self-test leave nothing out. A new family or routine fails here first. */
+class WorkloadsTest {
+  private static final Target HOPPER =
+      target(RecordingDriver.HOPPER, new Tuning(Path.of(""), List.of(), Set.of(), false));
+  private static final List<Task> TASKS = usualTasks(HOPPER, ElementType.F32, ElementType.F16);
+
+  static Target target(DeviceTraits traits, Tuning tuning) {
+    return new GpuTarget(
+        Device.of("cpu"),
+        traits,
+        tuning,
+        () -> {
+          throw new AssertionError("planning opened the device");
+        });
+  }
+
+  static List<Task> usualTasks(Target target, ElementType... types) {
+    return Task.of(target, Workloads.of(target, List.of(), List.of(types), List.of()));
+  }
+
+  @Test
+  void everyFamilyIsTuned() {
+    assertThat(TASKS)
+        .extracting(task -> task.kernel().family())
+        .containsAll(Family.ALL.stream().map(Family::name).toList());
+  }
+
+  @Test
+  void everyFamilyIsSelfTested() {
+    assertThat(
+            Survey.lanes(Device.of("cpu")).stream()
+                .flatMap(List::stream)
+                .flatMap(call -> HOPPER.kernelsOf(call).stream())
+                .map(Tunable::family))
+        .containsAll(Family.ALL.stream().map(Family::name).toList());
+  }
+
+  @Test
+  void everyRoutineHasATrial() {
+    assertThat(Routine.ALL)
+        .extracting(Routine::name)
+        .containsAll(
+            Arrays.stream(Blas.class.getMethods())
+                .filter(
+                    method ->
+                        Arrays.stream(method.getParameterTypes())
+                            .anyMatch(type -> type.getSimpleName().matches(".*(Matrix|Vector).*")))
+                .map(Method::getName)
+                .toList());
+  }
+
+  @Test
+  void largeKernelsAreCheckedOnRaggedShapesThatAreNotSquare() {
+    for (Task task : TASKS) {
+      Call timed = task.calls().getFirst();
+      Call check = RaggedCalls.of(HOPPER, task.kernel(), timed).getFirst();
+      assertThat(HOPPER.kernelsOf(check)).contains(task.kernel());
+      for (long size : new long[] {check.m(), check.n(), check.k(), check.batch()}) {
+        assertThat(size <= 64 || size % 16 != 0).as("%s", check).isTrue();
+      }
+      assertThat(check.m() <= 64 || check.m() != check.n()).as("%s", check).isTrue();
+    }
+  }
+
+  @Test
+  void theTrialsAgreeWithTheHostAndSurviveTheTripToAWorker() {
+    Device cpu = Device.of("cpu");
+    for (List<Call> lane : Survey.lanes(cpu).subList(0, 2)) {
+      for (Call call : lane) {
+        assertThat(Call.parse(call.toString())).isEqualTo(call);
+        try (Trial<?> trial = Trial.of(cpu.open(), call)) {
+          assertThat(trial.check()).as("%s", call).isEmpty();
+        }
+      }
+    }
+  }
+}
