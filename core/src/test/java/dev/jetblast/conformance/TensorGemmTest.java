@@ -40,13 +40,13 @@ class TensorGemmTest {
   @OnEveryTarget
   void warpProducts(Target target) {
     try (Rig rig = new Rig(target)) {
-      boolean isDouble = rig.format.significandBits() == 53;
+      boolean isDouble = rig.format.significandBits() == 53 || rig.type.isComplex();
       assumeTrue(
           isDouble
               ? traits(rig).hasFastDoubleTensorCores()
               : rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
       rig.repeat(
-          isDouble ? 9 : 17,
+          isDouble ? 14 : 21,
           index -> {
             Forced.on(rig, "gemm-tensor", index);
             product(

@@ -30,7 +30,8 @@ record SplitGemm(Precision precision, Fusion.Form fusion) implements Variant<Gem
             && operation.alpha().perItem() == null
             && operation.beta().perItem() == null
             && operation.depth() >= FEWEST_PARTS * SHORTEST_PART
-            && GemmClass.tiles(c, 64, 64) < device.computeUnits();
+            && GemmClass.tiles(c, 64, 64) < device.computeUnits()
+            && !TensorGemm.streamsWithoutSplit(operation, device);
     return suits
         ? Optional.of(new SplitGemm(c.precision(), operation.fusion().form()))
         : Optional.empty();

@@ -30,7 +30,10 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
   }
 
   /** The constants that follow from a configuration. */
-  record Derived(int rowBlocks, int aPadding, int bPadding) {}
+  record Derived(int rowBlocks, int aPadding, int bPadding, boolean doubleSums) {}
+
+  private static final int LONG_RING_BYTES = 96 << 10;
+  private static final int LONGEST_STREAM = 8192;
 
   private static final List<Configuration> FOR_16_BITS =
       List.of(
@@ -50,15 +53,11 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
           new Configuration(32, 32, 32, 2, 32, 32, 16),
           new Configuration(32, 32, 32, 2, 32, 16, 16),
           new Configuration(32, 32, 64, 4, 16, 16, 16),
-          new Configuration(16, 16, 32, 4, 16, 16, 16),
-          new Configuration(16, 32, 256, 4, 16, 16, 16),
           new Configuration(16, 32, 128, 6, 16, 16, 16),
-          new Configuration(16, 16, 256, 4, 16, 16, 16),
-          new Configuration(16, 16, 128, 8, 16, 16, 16),
-          new Configuration(32, 16, 256, 4, 16, 16, 16),
           new Configuration(32, 16, 128, 6, 16, 16, 16),
-          new Configuration(16, 64, 256, 3, 16, 16, 16),
-          new Configuration(32, 32, 32, 2, 16, 16, 16));
+          new Configuration(16, 32, 256, 4, 16, 16, 16),
+          new Configuration(32, 16, 256, 4, 16, 16, 16),
+          new Configuration(16, 16, 32, 4, 16, 16, 16));
 
   private static final List<Configuration> FOR_TF32 =
       List.of(
@@ -72,45 +71,37 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
   private static final List<Configuration> FOR_F64 =
       List.of(
           new Configuration(128, 64, 16, 3, 64, 32, 4),
-          new Configuration(128, 64, 16, 3, 64, 32, 8),
-          new Configuration(128, 64, 16, 3, 64, 32, 16),
-          new Configuration(128, 128, 16, 4, 64, 32, 8),
-          new Configuration(128, 128, 16, 4, 64, 32, 16),
-          new Configuration(128, 128, 32, 3, 64, 32, 16),
-          new Configuration(128, 128, 32, 3, 64, 32, 8),
-          new Configuration(128, 64, 16, 3, 32, 64, 8),
-          new Configuration(64, 64, 16, 3, 32, 32, 8),
-          new Configuration(64, 64, 16, 3, 32, 32, 16),
-          new Configuration(64, 64, 16, 2, 32, 32, 8),
+          new Configuration(128, 64, 16, 4, 64, 32, 4),
+          new Configuration(128, 64, 32, 2, 64, 32, 4),
           new Configuration(128, 128, 16, 4, 64, 32, 4),
           new Configuration(128, 128, 32, 3, 64, 32, 4),
+          new Configuration(128, 128, 16, 4, 64, 32, 8),
+          new Configuration(128, 128, 32, 3, 64, 32, 8),
           new Configuration(128, 64, 16, 3, 32, 64, 4),
+          new Configuration(128, 64, 16, 3, 64, 32, 8),
           new Configuration(128, 64, 16, 3, 32, 32, 4),
-          new Configuration(128, 64, 32, 2, 64, 32, 4),
           new Configuration(64, 64, 16, 3, 32, 32, 4),
+          new Configuration(64, 64, 16, 3, 32, 32, 8),
           new Configuration(64, 64, 16, 2, 32, 32, 4),
           new Configuration(32, 32, 16, 4, 16, 16, 4));
 
-  private static final List<Configuration> FOR_C64 =
+  private static final List<Configuration> FOR_COMPLEX =
       List.of(
           new Configuration(64, 64, 16, 2, 32, 32, 4),
-          new Configuration(64, 64, 16, 2, 32, 32, 8),
-          new Configuration(64, 64, 8, 4, 32, 32, 8),
-          new Configuration(64, 64, 16, 3, 32, 32, 8),
-          new Configuration(128, 64, 16, 3, 32, 32, 8),
-          new Configuration(64, 64, 16, 2, 32, 32, 16),
-          new Configuration(64, 64, 16, 2, 32, 16, 8),
-          new Configuration(64, 32, 16, 3, 32, 16, 8),
+          new Configuration(64, 64, 16, 3, 32, 32, 4),
           new Configuration(64, 64, 8, 4, 32, 32, 4),
           new Configuration(128, 64, 16, 3, 32, 32, 4),
+          new Configuration(64, 64, 32, 2, 32, 32, 4),
           new Configuration(64, 64, 8, 2, 32, 32, 4),
+          new Configuration(64, 64, 16, 3, 32, 16, 8),
+          new Configuration(32, 32, 16, 3, 16, 16, 4),
           new Configuration(32, 32, 8, 3, 16, 16, 4));
 
   static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
     View c = operation.c();
     Precision precision = operation.a().precision();
     boolean able =
-        precision.isDouble()
+        sumsInDouble(precision)
             ? device.hasFastDoubleTensorCores() && Math.min(c.rows(), c.columns()) > 16
             : device.computeCapability() >= 80
                 && (precision.isNarrow() || gainsFromTf32(operation, device));
@@ -124,6 +115,27 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
     return Optional.of(
         new TensorGemm(
             GemmClass.of(operation, device), operation.multiplication(), width, cAligned));
+  }
+
+  /**
+   * Whether thin tiles with long rings keep enough loads in flight, in a product so short that a
+   * second launch would show.
+   */
+  static boolean streamsWithoutSplit(Gemm operation, DeviceTraits device) {
+    View c = operation.c();
+    return operation.a().precision().isNarrow()
+        && device.computeCapability() >= 80
+        && device.sharedBytes() >= LONG_RING_BYTES
+        && operation.depth() <= LONGEST_STREAM
+        && Math.min(c.rows(), c.columns()) <= 16
+        && 4 * Math.max(c.rows(), c.columns()) / 32 >= 3L * device.computeUnits()
+        && Alignment.allOrOne(Alignment.inLines(operation.a()), Alignment.inLines(operation.b()))
+            > 1;
+  }
+
+  /** C32 is faster on the FP64 tensor cores than on the F32 units, and more accurate. */
+  private static boolean sumsInDouble(Precision precision) {
+    return precision.isDouble() || precision.isComplex();
   }
 
   /** Elsewhere TF32 has less than three times the speed of F32, so that a split would lose. */
@@ -142,9 +154,9 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
           case F16, BF16 -> FOR_16_BITS;
           case F32 -> FOR_TF32;
           case F64 -> FOR_F64;
-          case C32, C64 -> FOR_C64;
+          case C32, C64 -> FOR_COMPLEX;
         };
-    boolean onlyShallowSteps = product.precision().isDouble() && device.computeCapability() < 90;
+    boolean onlyShallowSteps = sumsInDouble(product.precision()) && device.computeCapability() < 90;
     return candidates.stream()
         .filter(candidate -> product.admits(candidate.blockRows, candidate.blockColumns))
         .filter(candidate -> !onlyShallowSteps || candidate.step == 4)
@@ -160,7 +172,8 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
         new Derived(
             configuration.warpRows / 8,
             padding(product.aAlongDepth()),
-            padding(product.bAlongDepth()));
+            padding(product.bAlongDepth()),
+            sumsInDouble(product.precision()));
     int elements =
         staged(product.aAlongDepth(), configuration.blockRows, configuration)
             + staged(product.bAlongDepth(), configuration.blockColumns, configuration);
@@ -168,10 +181,16 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
         configuration.warpRows
             * configuration.warpColumns
             / 32
-            * product.precision().arithmetic().bytes();
+            * (derived.doubleSums ? Double.BYTES * product.precision().components() : Float.BYTES);
     int residentThreads = sumBytes > 256 ? 256 : sumBytes > 128 ? 512 : 640;
     return new Source(
-        List.of("gemm_finish.h", "gemm_common.h", "tensor_result.h", "tf32.h", "gemm_tensor.cl"),
+        List.of(
+            "gemm_finish.h",
+            "gemm_common.h",
+            "tensor_result.h",
+            "tf32.h",
+            "tensor_fragments.h",
+            "gemm_tensor.cl"),
         configuration.threads(),
         configuration.stages * elements * product.precision().bytes(),
         residentThreads / configuration.threads(),
@@ -183,8 +202,8 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
     return switch (product.precision()) {
       case F16, BF16 -> 8;
       case F32 -> alongDepth ? 4 : 8;
-      case F64 -> 4;
-      case C32, C64 -> alongDepth ? 4 : 2;
+      case F64, C32 -> 4;
+      case C64 -> alongDepth ? 4 : 2;
     };
   }
 

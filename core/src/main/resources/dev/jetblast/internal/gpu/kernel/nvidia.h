@@ -30,7 +30,7 @@ INLINE void commit_copies(void) { asm volatile("cp.async.commit_group;" ::: "mem
 #define PTX_TYPE "bf16"
 #endif
 
-#if IS_DOUBLE
+#if IS_DOUBLE || DOUBLE_SUMS
 
 // A warp adds an 8 x 4 block of a times a 4 x 16 block of b to an 8 x 16 block of sums, rounding as
 // four fused multiply-adds in order would. Lane 4 * g + t brings a(g, t), b(t, g) and b(t, g + 8),
