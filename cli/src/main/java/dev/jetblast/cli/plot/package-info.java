@@ -1,0 +1,5 @@
+/** Draws the results of a benchmark. */
+@NullMarked
+package dev.jetblast.cli.plot;
+
+import org.jspecify.annotations.NullMarked;
