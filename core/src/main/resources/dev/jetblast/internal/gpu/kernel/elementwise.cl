@@ -50,18 +50,38 @@ INLINE Packs apply(Packs packs, Factors factors) {
   return packs;
 }
 
-KERNEL run(GRID, int64 count, int64 length, int lane_bits, int64 chunks, SCALAR(alpha),
-           VIEW(storage, x), VIEW(storage, y)
+// A short call's time is mostly the host's, which grows with each argument.
+#define VECTOR(name) GLOBAL storage *name, int64 name##_offset, int64 name##_row_stride
+
+KERNEL run(GRID, int64 length,
+#if PLAIN_CALL
+           number alpha, VECTOR(x), VECTOR(y)
+#else
+           int64 count, int lane_bits, int64 chunks, SCALAR(alpha), VIEW(storage, x), VIEW(storage, y)
+#endif
 #if FORMULA == ROTATE
            , number beta, number gamma, number delta
 #elif FORMULA == PRODUCT
            , number beta, VIEW(const storage, z)
 #endif
 ) {
+#if PLAIN_CALL
+  const int lane = THREAD, step = WIDTH * THREADS;
+  const int64 item = 0, chunk = GROUP;
+  Factors factors = {alpha, ONE, ONE, ONE, 0, 0};
+  GLOBAL storage* const xs = x + x_offset;
+  GLOBAL storage* const ys = y + y_offset;
+#else
   const int64 item_group = count == 1 ? 0 : GROUP / chunks;
+  const int64 chunk = GROUP - item_group * chunks;
   const int64 item = item_group * (THREADS >> lane_bits) + (THREAD >> lane_bits);
   if (item >= count) return;
   Factors factors = {SCALAR_OF(alpha, item), ONE, ONE, ONE, x_conjugate, 0};
+  GLOBAL storage* const xs = ITEM(x, item);
+  GLOBAL storage* const ys = ITEM(y, item);
+  const int lane = THREAD & ((1 << lane_bits) - 1);
+  const int step = WIDTH << lane_bits;
+#endif
 #if FORMULA == ROTATE
   factors.beta = beta;
   factors.gamma = gamma;
@@ -72,11 +92,7 @@ KERNEL run(GRID, int64 count, int64 length, int lane_bits, int64 chunks, SCALAR(
 #endif
   if (FORMULA == AXPY && is_zero(factors.alpha)) return;
   const bool reads_y = FORMULA == PRODUCT ? !is_zero(factors.beta) : FORMULA != COPY && FORMULA != SPLIT;
-  GLOBAL storage* const xs = ITEM(x, item);
-  GLOBAL storage* const ys = ITEM(y, item);
-  const int lane = THREAD & ((1 << lane_bits) - 1);
-  const int step = WIDTH << lane_bits;
-  int64 first = (GROUP - item_group * chunks) * DEPTH * step + lane * WIDTH;
+  int64 first = chunk * DEPTH * step + lane * WIDTH;
 
   // With an output increment of 0 each result feeds the next, so one thread takes them in turn.
   do {
