@@ -46,7 +46,7 @@ class TensorGemmTest {
               ? traits(rig).hasFastDoubleTensorCores()
               : rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
       rig.repeat(
-          isDouble ? 14 : 21,
+          isDouble ? 10 : 17,
           index -> {
             Forced.on(rig, "gemm-tensor", index);
             product(
@@ -57,6 +57,46 @@ class TensorGemmTest {
                 rig.oneOf(129, 136),
                 rig.oneOf(1, 32, 65, 203),
                 false);
+          });
+    }
+  }
+
+  /** Products of one slice, and thin ones that go round a long ring. */
+  @OnEveryTarget
+  void ringsOfUnusualLength(Target target) {
+    try (Rig rig = new Rig(target)) {
+      assumeTrue(rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
+      rig.repeat(
+          6,
+          index -> {
+            Forced.on(rig, "gemm-tensor", 0);
+            product(
+                rig,
+                true,
+                70,
+                rig.oneOf(24, 31, 32),
+                rig.oneOf(24, 25, 32),
+                rig.oneOf(24, 29, 32),
+                true);
+          });
+      rig.repeat(
+          4,
+          index -> {
+            Forced.on(rig, "gemm-tensor", index / 2);
+            int side = 25 * traits(rig).computeUnits() + 1;
+            int m = index % 2 == 0 ? 3 : side;
+            int n = index % 2 == 0 ? side : 2;
+            int k = 1100;
+            Arrangement plain = Arrangement.COMPACT.with(Arrangement.Spacing.SINGLE);
+            GemmTest.realProduct(
+                rig,
+                1,
+                m,
+                n,
+                k,
+                plain.transposed(index > 1).alignedFor(m, k),
+                plain.alignedFor(k, n),
+                plain);
           });
     }
   }

@@ -7,23 +7,23 @@ import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The family of {@code gemm_tensor.cl}, for NVIDIA GPUs from Ampere on. */
-record TensorGemm(GemmClass product, Multiplication multiplication, int width, boolean cAligned)
+record TensorGemm(
+    GemmClass product, Multiplication multiplication, Ring ring, int width, boolean cAligned)
     implements Variant<Gemm, TensorGemm.Configuration> {
 
-  /**
-   * A group's tile, the slice of the depth in each stage of the ring, a warp's tile, and the depth
-   * of one instruction.
-   */
+  /** The rings that a 16-bit product may have besides the usual ones. */
+  enum Ring {
+    USUAL,
+    SINGLE_STAGE,
+    LONG
+  }
+
+  /** A group's tile, the slice of the depth in each stage of the ring, and a warp's tile. */
   record Configuration(
-      int blockRows,
-      int blockColumns,
-      int blockDepth,
-      int stages,
-      int warpRows,
-      int warpColumns,
-      int step) {
+      int blockRows, int blockColumns, int blockDepth, int stages, int warpRows, int warpColumns) {
     int threads() {
       return 32 * (blockRows / warpRows) * (blockColumns / warpColumns);
     }
@@ -32,70 +32,74 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
   /** The constants that follow from a configuration. */
   record Derived(int rowBlocks, int aPadding, int bPadding, boolean doubleSums) {}
 
+  private static final int SHALLOW = 32;
   private static final int LONG_RING_BYTES = 96 << 10;
   private static final int LONGEST_STREAM = 8192;
 
   private static final List<Configuration> FOR_16_BITS =
       List.of(
-          new Configuration(128, 128, 32, 4, 64, 64, 16),
-          new Configuration(128, 128, 64, 3, 64, 64, 16),
-          new Configuration(128, 128, 32, 2, 64, 64, 16),
-          new Configuration(128, 128, 32, 3, 64, 32, 16),
-          new Configuration(128, 128, 32, 2, 64, 32, 16),
-          new Configuration(128, 64, 32, 3, 64, 32, 16),
-          new Configuration(64, 64, 32, 3, 32, 32, 16),
-          new Configuration(64, 64, 64, 2, 32, 32, 16),
-          new Configuration(48, 48, 48, 2, 48, 16, 16),
-          new Configuration(128, 16, 64, 3, 32, 16, 16),
-          new Configuration(16, 128, 64, 3, 16, 32, 16),
-          new Configuration(64, 16, 64, 4, 16, 16, 16),
-          new Configuration(16, 64, 64, 4, 16, 16, 16),
-          new Configuration(32, 32, 32, 2, 32, 32, 16),
-          new Configuration(32, 32, 32, 2, 32, 16, 16),
-          new Configuration(32, 32, 64, 4, 16, 16, 16),
-          new Configuration(16, 32, 128, 6, 16, 16, 16),
-          new Configuration(32, 16, 128, 6, 16, 16, 16),
-          new Configuration(16, 32, 256, 4, 16, 16, 16),
-          new Configuration(32, 16, 256, 4, 16, 16, 16),
-          new Configuration(16, 16, 32, 4, 16, 16, 16));
+          new Configuration(128, 128, 32, 4, 64, 64),
+          new Configuration(128, 128, 64, 3, 64, 64),
+          new Configuration(128, 128, 32, 2, 64, 64),
+          new Configuration(128, 128, 32, 3, 64, 32),
+          new Configuration(128, 128, 32, 2, 64, 32),
+          new Configuration(128, 64, 32, 3, 64, 32),
+          new Configuration(64, 64, 32, 3, 32, 32),
+          new Configuration(64, 64, 64, 2, 32, 32),
+          new Configuration(48, 48, 48, 2, 48, 16),
+          new Configuration(128, 16, 64, 3, 32, 16),
+          new Configuration(16, 128, 64, 3, 16, 32),
+          new Configuration(64, 16, 64, 4, 16, 16),
+          new Configuration(16, 64, 64, 4, 16, 16),
+          new Configuration(32, 32, 32, 2, 32, 32),
+          new Configuration(32, 32, 32, 2, 32, 16),
+          new Configuration(32, 32, 64, 4, 16, 16),
+          new Configuration(16, 16, 32, 4, 16, 16));
+
+  private static final List<Configuration> SINGLE_STAGES =
+      List.of(new Configuration(32, 32, SHALLOW, 1, 32, 32));
+
+  private static final List<Configuration> LONG_RINGS =
+      List.of(
+          new Configuration(16, 32, 256, 4, 16, 16),
+          new Configuration(32, 16, 256, 4, 16, 16),
+          new Configuration(16, 32, 128, 6, 16, 16),
+          new Configuration(32, 16, 128, 6, 16, 16),
+          new Configuration(16, 64, 128, 4, 16, 16),
+          new Configuration(64, 16, 128, 4, 16, 16));
 
   private static final List<Configuration> FOR_TF32 =
       List.of(
-          new Configuration(128, 128, 16, 4, 64, 64, 8),
-          new Configuration(128, 128, 16, 3, 64, 32, 8),
-          new Configuration(128, 128, 16, 2, 64, 64, 8),
-          new Configuration(128, 64, 16, 3, 64, 32, 8),
-          new Configuration(64, 64, 16, 3, 32, 32, 8),
-          new Configuration(32, 32, 16, 4, 16, 16, 8));
+          new Configuration(128, 128, 16, 4, 64, 64),
+          new Configuration(128, 128, 16, 3, 64, 32),
+          new Configuration(128, 128, 16, 2, 64, 64),
+          new Configuration(128, 64, 16, 3, 64, 32),
+          new Configuration(64, 64, 16, 3, 32, 32),
+          new Configuration(32, 32, 16, 4, 16, 16));
 
   private static final List<Configuration> FOR_F64 =
       List.of(
-          new Configuration(128, 64, 16, 3, 64, 32, 4),
-          new Configuration(128, 64, 16, 4, 64, 32, 4),
-          new Configuration(128, 64, 32, 2, 64, 32, 4),
-          new Configuration(128, 128, 16, 4, 64, 32, 4),
-          new Configuration(128, 128, 32, 3, 64, 32, 4),
-          new Configuration(128, 128, 16, 4, 64, 32, 8),
-          new Configuration(128, 128, 32, 3, 64, 32, 8),
-          new Configuration(128, 64, 16, 3, 32, 64, 4),
-          new Configuration(128, 64, 16, 3, 64, 32, 8),
-          new Configuration(128, 64, 16, 3, 32, 32, 4),
-          new Configuration(64, 64, 16, 3, 32, 32, 4),
-          new Configuration(64, 64, 16, 3, 32, 32, 8),
-          new Configuration(64, 64, 16, 2, 32, 32, 4),
-          new Configuration(32, 32, 16, 4, 16, 16, 4));
+          new Configuration(128, 64, 16, 3, 64, 32),
+          new Configuration(128, 64, 16, 4, 64, 32),
+          new Configuration(128, 64, 32, 2, 64, 32),
+          new Configuration(128, 128, 16, 4, 64, 32),
+          new Configuration(128, 128, 32, 3, 64, 32),
+          new Configuration(128, 64, 16, 3, 32, 64),
+          new Configuration(128, 64, 16, 3, 32, 32),
+          new Configuration(64, 64, 16, 3, 32, 32),
+          new Configuration(64, 64, 16, 2, 32, 32),
+          new Configuration(32, 32, 16, 4, 16, 16));
 
   private static final List<Configuration> FOR_COMPLEX =
       List.of(
-          new Configuration(64, 64, 16, 2, 32, 32, 4),
-          new Configuration(64, 64, 16, 3, 32, 32, 4),
-          new Configuration(64, 64, 8, 4, 32, 32, 4),
-          new Configuration(128, 64, 16, 3, 32, 32, 4),
-          new Configuration(64, 64, 32, 2, 32, 32, 4),
-          new Configuration(64, 64, 8, 2, 32, 32, 4),
-          new Configuration(64, 64, 16, 3, 32, 16, 8),
-          new Configuration(32, 32, 16, 3, 16, 16, 4),
-          new Configuration(32, 32, 8, 3, 16, 16, 4));
+          new Configuration(64, 64, 16, 2, 32, 32),
+          new Configuration(64, 64, 16, 3, 32, 32),
+          new Configuration(64, 64, 8, 4, 32, 32),
+          new Configuration(128, 64, 16, 3, 32, 32),
+          new Configuration(64, 64, 32, 2, 32, 32),
+          new Configuration(64, 64, 8, 2, 32, 32),
+          new Configuration(32, 32, 16, 3, 16, 16),
+          new Configuration(32, 32, 8, 3, 16, 16));
 
   static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
     View c = operation.c();
@@ -112,9 +116,14 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
     int width =
         Alignment.allOrOne(Alignment.inLines(operation.a()), Alignment.inLines(operation.b()));
     boolean cAligned = Alignment.ofColumnStarts(c) >= (c.precision().isNarrow() ? 4 : 2);
+    boolean tiny = Math.max(Math.max(c.rows(), c.columns()), operation.depth()) <= SHALLOW;
+    Ring ring =
+        precision.isNarrow() && tiny
+            ? Ring.SINGLE_STAGE
+            : streamsWithoutSplit(operation, device) ? Ring.LONG : Ring.USUAL;
     return Optional.of(
         new TensorGemm(
-            GemmClass.of(operation, device), operation.multiplication(), width, cAligned));
+            GemmClass.of(operation, device), operation.multiplication(), ring, width, cAligned));
   }
 
   /**
@@ -124,6 +133,8 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
   static boolean streamsWithoutSplit(Gemm operation, DeviceTraits device) {
     View c = operation.c();
     return operation.a().precision().isNarrow()
+        && c.count() == 1
+        && GemmClass.tiles(c, 64, 64) < device.computeUnits()
         && device.computeCapability() >= 80
         && device.sharedBytes() >= LONG_RING_BYTES
         && operation.depth() <= LONGEST_STREAM
@@ -156,12 +167,14 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
           case F64 -> FOR_F64;
           case C32, C64 -> FOR_COMPLEX;
         };
-    boolean onlyShallowSteps = sumsInDouble(product.precision()) && device.computeCapability() < 90;
-    return candidates.stream()
+    List<Configuration> special =
+        switch (ring) {
+          case USUAL -> List.of();
+          case SINGLE_STAGE -> SINGLE_STAGES;
+          case LONG -> LONG_RINGS;
+        };
+    return Stream.concat(special.stream(), candidates.stream())
         .filter(candidate -> product.admits(candidate.blockRows, candidate.blockColumns))
-        .filter(candidate -> !onlyShallowSteps || candidate.step == 4)
-        // A turn of the group's copies must cover a line.
-        .filter(candidate -> candidate.threads() * width >= candidate.blockDepth)
         .filter(candidate -> source(candidate).fits(device))
         .toList();
   }
@@ -182,7 +195,8 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
             * configuration.warpColumns
             / 32
             * (derived.doubleSums ? Double.BYTES * product.precision().components() : Float.BYTES);
-    int residentThreads = sumBytes > 256 ? 256 : sumBytes > 128 ? 512 : 640;
+    int residentThreads =
+        sumBytes > 256 ? 256 : sumBytes > 128 ? 512 : configuration.stages > 1 ? 640 : 896;
     return new Source(
         List.of(
             "gemm_finish.h",

@@ -12,6 +12,7 @@
 #define OFFSET(X, along_side, along_depth) \
   (X##_ALONG_DEPTH ? (along_side) * PITCH(X) + (along_depth) : (along_depth) * PITCH(X) + (along_side))
 #define COLUMN_BLOCKS (WARP_COLUMNS / 16)
+#define STEP (STORAGE_BYTES == 2 ? 16 : DOUBLE_SUMS ? 4 : 8)
 
 // Each type has Fragments, a warp's inputs for STEP depths, which it loads from its lanes' own places
 // in a slice and multiplies. As with multiply_blocks, PTX's left operand is our b.
@@ -135,24 +136,6 @@ typedef double2 Sum;
 typedef double Sum;
 #endif
 
-// As multiply_blocks, over STEP depths: a lane brings every fourth of them, for b from both columns.
-INLINE void multiply_deep_blocks(double* sums, const double* a, const double* b) {
-#define DEEP_SUMS "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
-#if STEP == 16
-  asm volatile("mma.sync.aligned.m16n8k16.row.col.f64.f64.f64.f64"
-               " {%0, %1, %2, %3}, {%4, %5, %6, %7, %8, %9, %10, %11}, {%12, %13, %14, %15}, {%0, %1, %2, %3};"
-               : DEEP_SUMS
-               : "d"(b[0]), "d"(b[1]), "d"(b[2]), "d"(b[3]), "d"(b[4]), "d"(b[5]), "d"(b[6]), "d"(b[7]), "d"(a[0]),
-                 "d"(a[1]), "d"(a[2]), "d"(a[3]));
-#elif STEP == 8
-  asm volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-               : DEEP_SUMS
-               : "d"(b[0]), "d"(b[1]), "d"(b[2]), "d"(b[3]), "d"(a[0]), "d"(a[1]));
-#else
-  multiply_blocks(sums, sums + 2, a[0], b[0], b[1]);
-#endif
-}
-
 // A change of sign in the integer unit, since the floating-point one is busy.
 INLINE double negate_if(int condition, double value) {
   asm("{ .reg .b32 low, high; mov.b64 {low, high}, %0; xor.b32 high, high, %1; mov.b64 %0, {low, high}; }"
@@ -161,20 +144,17 @@ INLINE double negate_if(int condition, double value) {
 }
 
 INLINE void multiply_fragments(Sum sums[][4 * ROW_BLOCKS], const Fragments* from, int a_conjugate, int b_conjugate) {
-  double b_real[COLUMN_BLOCKS][STEP / 2], b_imaginary[COLUMN_BLOCKS][STEP / 2];
+  double b_real[COLUMN_BLOCKS][2], b_imaginary[COLUMN_BLOCKS][2];
   UNROLLED for (int block = 0; block < COLUMN_BLOCKS; block++) {
-    UNROLLED for (int part = 0; part < STEP / 2; part++) {
+    UNROLLED for (int part = 0; part < 2; part++) {
       b_real[block][part] = real_of(from->b[block][part]);
       b_imaginary[block][part] = negate_if(b_conjugate, imaginary_of(from->b[block][part]));
     }
   }
   UNROLLED for (int row = 0; row < ROW_BLOCKS; row++) {
-    double a_real[STEP / 4], a_imaginary[STEP / 4], a_negated[STEP / 4];
-    UNROLLED for (int part = 0; part < STEP / 4; part++) {
-      a_real[part] = real_of(from->a[row][part]);
-      a_imaginary[part] = negate_if(a_conjugate, imaginary_of(from->a[row][part]));
-      a_negated[part] = negate_if(1, a_imaginary[part]);
-    }
+    const double a_real = real_of(from->a[row][0]);
+    const double a_imaginary = negate_if(a_conjugate, imaginary_of(from->a[row][0]));
+    const double a_negated = negate_if(1, a_imaginary);
 #if IS_COMPLEX
     // The second term of each sum comes well after the first, so that it need not wait for it.
     UNROLLED for (int term = 0; term < 2; term++) {
@@ -183,11 +163,11 @@ INLINE void multiply_fragments(Sum sums[][4 * ROW_BLOCKS], const Fragments* from
         double reals[4] = {to[0].x, to[1].x, to[2].x, to[3].x};
         double imaginaries[4] = {to[0].y, to[1].y, to[2].y, to[3].y};
         if (term == 0) {
-          multiply_deep_blocks(reals, a_real, b_real[column]);
-          multiply_deep_blocks(imaginaries, a_real, b_imaginary[column]);
+          multiply_blocks(reals, reals + 2, a_real, b_real[column][0], b_real[column][1]);
+          multiply_blocks(imaginaries, imaginaries + 2, a_real, b_imaginary[column][0], b_imaginary[column][1]);
         } else {
-          multiply_deep_blocks(reals, a_negated, b_imaginary[column]);
-          multiply_deep_blocks(imaginaries, a_imaginary, b_real[column]);
+          multiply_blocks(reals, reals + 2, a_negated, b_imaginary[column][0], b_imaginary[column][1]);
+          multiply_blocks(imaginaries, imaginaries + 2, a_imaginary, b_real[column][0], b_real[column][1]);
         }
         UNROLLED for (int index = 0; index < 4; index++) {
           to[index].x = reals[index];
@@ -197,7 +177,7 @@ INLINE void multiply_fragments(Sum sums[][4 * ROW_BLOCKS], const Fragments* from
     }
 #else
     UNROLLED for (int column = 0; column < COLUMN_BLOCKS; column++) {
-      multiply_deep_blocks(&sums[column][4 * row], a_real, b_real[column]);
+      multiply_blocks(&sums[column][4 * row], &sums[column][4 * row + 2], a_real, b_real[column][0], b_real[column][1]);
     }
 #endif
   }
