@@ -84,6 +84,7 @@ class TuningCommandsTest {
     "1, tune --device cpu --routine sgemm, use one of gemm",
     "1, tune --device cpu --routine axpy, no parameters to tune",
     "1, cache warm --device cpu --routine getrf --shape 600x1x1, 512",
+    "1, tune --device cpu --shape 1000000x1000000x1000000, GiB",
     "1, selftest --device cuda:99, there is no device cuda:99"
   })
   void badArgumentsAreNamed(int status, String line, String message) {

@@ -1,5 +1,6 @@
 package dev.jetblast.tuning;
 
+import java.lang.module.ModuleDescriptor;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.jetblast.Device;
@@ -79,8 +80,7 @@ public final class SelfTest {
     List<String> lines = new ArrayList<>();
     lines.add(
         "Jetblast "
-            + requireNonNullElse(
-                SelfTest.class.getPackage().getImplementationVersion(), "(unpackaged)")
+            + version()
             + " self-test");
     lines.add("device:   " + device + "; " + String.join(", ", device.features()));
     lines.add("system:   " + properties("os.name", "os.version", "os.arch"));
@@ -113,6 +113,14 @@ public final class SelfTest {
       lines.add("Compiled kernels are kept, so another run gets further.");
     }
     return String.join(System.lineSeparator(), lines);
+  }
+
+  /** A module has it in its descriptor, and a jar on the class path in its manifest. */
+  private static String version() {
+    return Optional.ofNullable(SelfTest.class.getModule().getDescriptor())
+        .flatMap(ModuleDescriptor::rawVersion)
+        .or(() -> Optional.ofNullable(SelfTest.class.getPackage().getImplementationVersion()))
+        .orElse("(unpackaged)");
   }
 
   private static String properties(String... names) {

@@ -121,7 +121,7 @@ public final class Contest {
       Reply verdict = verdicts.get(index);
       if (entrant.equals(holder)) {
         // Any right candidate replaces a faulty holder, so the fault must not be a passing one.
-        holderIsChecked = passes(holder, verdict.isDone() ? verdict : crew.ask(check(holder)));
+        holderIsChecked = passes(holder, verdict.isDone() ? verdict : crew.ask(check(holder), true));
       } else if (passes(entrant, verdict)) {
         right.add(entrant);
       } else {
@@ -186,7 +186,7 @@ public final class Contest {
   private double sample(Record entrant) throws InterruptedException, TimeoutException {
     double logarithms = 0;
     for (Call call : task.calls()) {
-      Reply reply = crew.ask(Request.time(task.kernel(), entrant, call));
+      Reply reply = crew.ask(Request.time(task.kernel(), entrant, call), entrant.equals(holder));
       if (!passes(entrant, reply)) {
         return Double.NaN;
       }

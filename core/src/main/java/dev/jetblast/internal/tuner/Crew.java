@@ -8,8 +8,12 @@ interface Crew extends AutoCloseable {
   /** How many requests can run at once. */
   int size();
 
-  /** Runs a request while nothing else does, always in the same place. */
-  Reply ask(Request request) throws InterruptedException, TimeoutException;
+  /**
+   * Runs a request while nothing else does, always in the same place.
+   *
+   * @param trusted whether it is for the choice in use, which is likelier to be slow than to hang
+   */
+  Reply ask(Request request, boolean trusted) throws InterruptedException, TimeoutException;
 
   /** Runs requests side by side, and returns their replies in the same order. */
   List<Reply> askAll(List<Request> requests) throws InterruptedException, TimeoutException;

@@ -30,6 +30,9 @@ final class DryExecutor implements Executor {
     public void close() {}
   }
 
+  /** The bytes of all buffers so far. */
+  double allocated;
+
   private final Target target;
   private final Consumer<Tunable> found;
 
@@ -45,12 +48,13 @@ final class DryExecutor implements Executor {
 
   @Override
   public Memory allocate(long bytes) {
+    allocated += bytes;
     return new Nowhere(bytes, new Object());
   }
 
   @Override
   public Memory workspace(long bytes) {
-    return allocate(bytes);
+    return new Nowhere(bytes, new Object());
   }
 
   @Override

@@ -17,6 +17,8 @@ import java.util.function.BiConsumer;
  * that compiling disturbs no timing.
  */
 public final class Search {
+  private static final Duration LEAST_PATIENCE = Duration.ofSeconds(15);
+
   private final Crew crew;
   private final Journal journal;
   private final List<Contest> contests;
@@ -42,7 +44,7 @@ public final class Search {
       Duration budget,
       BiConsumer<List<Contest>, Contest> listener) {
     Path journal = Folders.USER.cache().resolve(target.tuning().file().getFileName() + ".journal");
-    try (Crew crew = Workers.on(target.device, Integer.MAX_VALUE, budget)) {
+    try (Crew crew = Workers.on(target.device, Integer.MAX_VALUE, budget, LEAST_PATIENCE)) {
       return new Search(target, tasks, crew, journal).run(listener);
     }
   }

@@ -27,6 +27,9 @@ public final class Survey {
           ElementType.C64,
           ElementType.BF16);
 
+  /** One call may have to compile half a dozen kernels. */
+  private static final Duration LEAST_PATIENCE = Duration.ofSeconds(40);
+
   private Survey() {}
 
   /**
@@ -36,7 +39,7 @@ public final class Survey {
    * @throws IllegalStateException if no worker process can be started
    */
   public static Map<Call, Optional<Reply>> run(Device device, Duration budget) {
-    try (Workers workers = Workers.on(device, 2 * TYPES.size(), budget)) {
+    try (Workers workers = Workers.on(device, 2 * TYPES.size(), budget, LEAST_PATIENCE)) {
       return run(lanes(device), workers);
     }
   }

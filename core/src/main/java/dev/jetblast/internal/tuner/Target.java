@@ -1,5 +1,6 @@
 package dev.jetblast.internal.tuner;
 
+import java.util.Locale;
 import dev.jetblast.Backend;
 import dev.jetblast.Blas;
 import dev.jetblast.Device;
@@ -16,11 +17,13 @@ import java.util.function.Consumer;
 /** A device as the tuner sees it. Thread-safe. */
 public abstract class Target {
   final Device device;
+  final long memoryBytes;
   private final Tuning tuning;
 
   Target(Device device, Tuning tuning) {
     this.device = device;
     this.tuning = tuning;
+    memoryBytes = device.memoryBytes();
   }
 
   public static Target of(Device device) {
@@ -59,11 +62,19 @@ public abstract class Target {
     }
   }
 
-  /** The kernels that a call would run, found without touching the device. */
+  /**
+   * The kernels that a call would run, found without touching the device.
+   *
+   * @throws IllegalArgumentException if the routine refuses the call, or the device is too small
+   */
   public List<Tunable> kernelsOf(Call call) {
     Set<Tunable> found = new LinkedHashSet<>();
-    Blas blas = Backstage.get().open(device, new DryExecutor(this, found::add));
-    try (Trial<?> trial = Trial.of(blas, call)) {
+    DryExecutor executor = new DryExecutor(this, found::add);
+    try (Trial<?> trial = Trial.of(Backstage.get().open(device, executor), call)) {
+      if (executor.allocated > memoryBytes) {
+        throw new IllegalArgumentException(
+            String.format(Locale.ROOT, "%s needs %.1f GiB, but %s has %.1f", call, executor.allocated / 0x1p30, device.id(), memoryBytes / 0x1p30));
+      }
       trial.repeat(1);
     }
     return List.copyOf(found);

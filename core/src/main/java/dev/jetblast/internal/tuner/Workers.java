@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
  * PoCL and NVIDIA's OpenCL compile one kernel at a time in each.
  */
 final class Workers implements Crew {
-  static final Duration LEAST_PATIENCE = Duration.ofSeconds(15);
-
   private static final int MOST = 16;
 
   /** A context, a JVM and the operands of a check. */
@@ -35,6 +33,8 @@ final class Workers implements Crew {
 
   /** A request is given up when it has taken this many times the longest that succeeded. */
   private static final int PATIENCE_FACTOR = 4;
+
+  private static final int TRUSTED_FACTOR = 8;
 
   private final List<String> command;
   private final long deadline;
@@ -50,7 +50,7 @@ final class Workers implements Crew {
     seats = IntStream.range(0, size).mapToObj(_ -> new Seat()).toList();
   }
 
-  static Workers on(Device device, int most, Duration budget) {
+  static Workers on(Device device, int most, Duration budget, Duration leastPatience) {
     long memory =
         Math.min(
             device.memoryBytes() * (device.isGpu() ? 1 : 4),
@@ -59,7 +59,7 @@ final class Workers implements Crew {
     // The host compiles nothing, and each of its products uses every core.
     int size =
         device.backend() == Backend.CPU ? 1 : Math.clamp(affordable, 1, Math.min(most, MOST));
-    return new Workers(WorkerProcess.command(device), size, budget, LEAST_PATIENCE);
+    return new Workers(WorkerProcess.command(device), size, budget, leastPatience);
   }
 
   @Override
@@ -68,8 +68,8 @@ final class Workers implements Crew {
   }
 
   @Override
-  public Reply ask(Request request) throws InterruptedException, TimeoutException {
-    return seats.getFirst().ask(request);
+  public Reply ask(Request request, boolean trusted) throws InterruptedException, TimeoutException {
+    return seats.getFirst().ask(request, trusted ? TRUSTED_FACTOR : 1);
   }
 
   @Override
@@ -96,7 +96,7 @@ final class Workers implements Crew {
           () -> {
             for (Integer lane = seat.next(waiting); lane != null; lane = seat.next(waiting)) {
               for (Request request : lanes.get(lane)) {
-                listener.accept(seat.ask(request), lane);
+                listener.accept(seat.ask(request, 1), lane);
               }
             }
             return true;
@@ -154,11 +154,11 @@ final class Workers implements Crew {
       return process;
     }
 
-    Reply ask(Request request) throws InterruptedException, TimeoutException {
+    Reply ask(Request request, int leniency) throws InterruptedException, TimeoutException {
       WorkerProcess worker = started();
       long start = System.nanoTime();
       worker.send(request);
-      Reply reply = await(worker, patience.get());
+      Reply reply = await(worker, leniency * patience.get());
       if (reply.isDone()) {
         patience.accumulateAndGet(PATIENCE_FACTOR * (System.nanoTime() - start), Math::max);
       } else if (reply.status() != Status.UNFIT) {

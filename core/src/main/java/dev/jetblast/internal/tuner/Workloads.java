@@ -107,7 +107,7 @@ public final class Workloads {
   private void addClasses() {
     // More than the caches hold.
     long bytes =
-        Math.min(target.device.isGpu() ? 256 << 20 : 32 << 20, target.device.memoryBytes() / 32);
+        Math.min(target.device.isGpu() ? 256 << 20 : 32 << 20, target.memoryBytes / 32);
     long elements = bytes / type.bytes();
     long square = (long) Math.sqrt((double) elements) / 256 * 256;
     long side = target.largeSide();

@@ -42,7 +42,7 @@ class SearchTest {
     }
 
     @Override
-    public Reply ask(Request request) throws TimeoutException {
+    public Reply ask(Request request, boolean trusted) throws TimeoutException {
       if (requestsLeft-- <= 0) {
         throw new TimeoutException();
       }
@@ -64,7 +64,7 @@ class SearchTest {
     public List<Reply> askAll(List<Request> requests) throws TimeoutException {
       List<Reply> replies = new ArrayList<>();
       for (Request request : requests) {
-        replies.add(ask(request));
+        replies.add(ask(request, false));
       }
       return replies;
     }

@@ -114,7 +114,7 @@ class WorkersTest {
     command.set(command.size() - 1, "another");
     try (Workers workers = new Workers(command, 1, PLENTY, PLENTY)) {
       assertThatIllegalStateException()
-          .isThrownBy(() -> workers.ask(check(SOUND)))
+          .isThrownBy(() -> workers.ask(check(SOUND), false))
           .withMessageContaining("in place of another");
     }
   }
