@@ -1,8 +1,5 @@
 package dev.jetblast.tuning;
 
-import java.lang.module.ModuleDescriptor;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.jetblast.Device;
 import dev.jetblast.ElementType;
 import dev.jetblast.internal.trial.Call;
@@ -10,6 +7,7 @@ import dev.jetblast.internal.trial.Routine;
 import dev.jetblast.internal.tuner.Reply;
 import dev.jetblast.internal.tuner.Survey;
 import dev.jetblast.internal.tuner.Target;
+import java.lang.module.ModuleDescriptor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,10 +76,7 @@ public final class SelfTest {
   @Override
   public String toString() {
     List<String> lines = new ArrayList<>();
-    lines.add(
-        "Jetblast "
-            + version()
-            + " self-test");
+    lines.add("Jetblast " + version() + " self-test");
     lines.add("device:   " + device + "; " + String.join(", ", device.features()));
     lines.add("system:   " + properties("os.name", "os.version", "os.arch"));
     lines.add("Java:     " + properties("java.vendor", "java.runtime.version"));

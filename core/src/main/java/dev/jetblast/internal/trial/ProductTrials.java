@@ -1,25 +1,16 @@
 package dev.jetblast.internal.trial;
 
-import dev.jetblast.DeviceMatrix;
 import dev.jetblast.ElementType;
-import dev.jetblast.GemmGroup;
-import dev.jetblast.Layout;
 import dev.jetblast.Triangle;
 import dev.jetblast.internal.trial.Call.Form;
-import dev.jetblast.internal.trial.Operand.Extent;
-import dev.jetblast.internal.trial.Trial.Viewed;
 import java.util.List;
-import java.util.function.LongUnaryOperator;
-import java.util.stream.LongStream;
 
-/** Level 3. The output is m by n, or square of side m; k is the depth. */
+/** Level 3 with a triangle. The output is m by n, or square of side m; k is the depth. */
 final class ProductTrials {
   private ProductTrials() {}
 
   static List<Routine> routines() {
     return List.of(
-        new Routine("gemm", "mnkb", ProductTrials::gemm),
-        new Routine("gemm-grouped", "mnkb", ProductTrials::grouped),
         new Routine("gemmt", "mk", ProductTrials::gemmt),
         Routine.mirrored("symm", "mn", false, trial -> symm(trial, false)),
         Routine.mirrored("hemm", "mn", true, trial -> symm(trial, true)),
@@ -29,74 +20,6 @@ final class ProductTrials {
         Routine.mirrored("her2k", "mk", true, trial -> syr2k(trial, true)),
         new Routine("trmm", "mn", trial -> triangular(trial, false)),
         new Routine("trsm", "mnb", trial -> triangular(trial, true)));
-  }
-
-  private static <T extends ElementType> void gemm(Trial<T> trial) {
-    Call call = trial.call;
-    var a =
-        trial.matrix(call.m(), call.k(), call.has(Form.A_TRANSPOSED), Trial.WHOLE, trial.random());
-    var b =
-        trial.matrix(call.k(), call.n(), call.has(Form.B_TRANSPOSED), Trial.WHOLE, trial.random());
-    var c = trial.matrix(call.m(), call.n(), trial.kept(trial.random()));
-    var as = trial.matrices(a);
-    var bs = trial.matrices(b);
-    var cs = trial.matrices(c);
-    trial.runs(() -> trial.blas.gemm(trial.alpha, as, bs, trial.beta, cs));
-    trial.updates(c, a.values().times(b.values(), call.k()));
-  }
-
-  /** The items are blocks of the matrices, whose sides go from whole down to a quarter. */
-  private static <T extends ElementType> void grouped(Trial<T> trial) {
-    Call call = trial.call;
-    var a = trial.matrix(call.m(), call.k(), trial.random());
-    var b = trial.matrix(call.k(), call.n(), trial.random());
-    var c = trial.matrix(call.m(), call.n(), trial.kept(trial.random()));
-    LongUnaryOperator m = item -> share(call.m(), item);
-    LongUnaryOperator n = item -> share(call.n(), 5 * item);
-    LongUnaryOperator k = item -> share(call.k(), 8 * item);
-    GemmGroup<T> group =
-        trial.blas.group(blocks(trial, a, m, k), blocks(trial, b, k, n), blocks(trial, c, m, n));
-    trial.runs(() -> trial.blas.gemm(trial.alpha, group, trial.beta));
-    List<Values> results =
-        LongStream.range(0, Values.ITEM_PERIOD)
-            .mapToObj(item -> a.values().times(b.values(), k.applyAsLong(item)))
-            .map(product -> product.scaled(trial.alpha).plus(c.values().scaled(trial.beta)))
-            .toList();
-    c.becomes(
-        new Values(
-            (item, row, column) ->
-                (row < m.applyAsLong(item) && column < n.applyAsLong(item)
-                        ? results.get((int) item)
-                        : c.values())
-                    .at(item, row, column)));
-  }
-
-  private static long share(long size, long step) {
-    return size - size * (step % Values.ITEM_PERIOD) / 16;
-  }
-
-  private static <T extends ElementType> List<DeviceMatrix<T>> blocks(
-      Trial<T> trial,
-      Viewed<T, DeviceMatrix<T>> matrix,
-      LongUnaryOperator rows,
-      LongUnaryOperator columns) {
-    Extent extent = matrix.operand().extent;
-    // One of the two is 1, and the other the leading dimension.
-    long step = Math.max(extent.placement().of(1, 0), extent.placement().of(0, 1));
-    Layout layout = trial.call.has(Form.ROW_MAJOR) ? Layout.ROW_MAJOR : Layout.COLUMN_MAJOR;
-    return LongStream.range(0, extent.count())
-        .mapToObj(
-            item ->
-                matrix
-                    .operand()
-                    .buffer
-                    .asMatrix(
-                        layout,
-                        item * extent.stride(),
-                        rows.applyAsLong(item),
-                        columns.applyAsLong(item),
-                        step))
-        .toList();
   }
 
   private static <T extends ElementType> void gemmt(Trial<T> trial) {

@@ -21,6 +21,7 @@ public record Routine(
   /** Every routine that runs on a device. */
   public static final List<Routine> ALL =
       Stream.of(
+              GemmTrials.routines(),
               ProductTrials.routines(),
               ON_VECTORS,
               MatrixVectorTrials.routines(),

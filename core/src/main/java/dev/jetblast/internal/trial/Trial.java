@@ -7,6 +7,7 @@ import dev.jetblast.DeviceBuffer;
 import dev.jetblast.DeviceMatrix;
 import dev.jetblast.DeviceVector;
 import dev.jetblast.ElementType;
+import dev.jetblast.F32;
 import dev.jetblast.IndexBuffer;
 import dev.jetblast.Layout;
 import dev.jetblast.MatrixBatch;
@@ -179,6 +180,12 @@ public final class Trial<T extends ElementType> implements AutoCloseable {
         });
   }
 
+  /** This trial, for a routine that takes no other type. */
+  @SuppressWarnings("unchecked")
+  Trial<F32> inF32() {
+    return (Trial<F32>) this;
+  }
+
   /** Other values each time. */
   Values random() {
     return Values.random(seeds++, type.isComplex());
@@ -190,7 +197,7 @@ public final class Trial<T extends ElementType> implements AutoCloseable {
   }
 
   /** Expects alpha times a product, plus beta times what the output held. */
-  void updates(Viewed<T, ?> output, Values product) {
+  void updates(Viewed<?, ?> output, Values product) {
     output.becomes(product.scaled(alpha).plus(output.values().scaled(beta)));
   }
 
@@ -210,11 +217,16 @@ public final class Trial<T extends ElementType> implements AutoCloseable {
   /** A matrix of which only a part holds numbers. */
   Viewed<T, DeviceMatrix<T>> matrix(
       long rows, long columns, boolean transposed, Part part, Values values) {
+    return matrix(type, rows, columns, transposed, part, values);
+  }
+
+  <S extends ElementType> Viewed<S, DeviceMatrix<S>> matrix(
+      S of, long rows, long columns, boolean transposed, Part part, Values values) {
     boolean byRows = (layout == Layout.ROW_MAJOR) != transposed;
     long step = (byRows ? columns : rows) + gap;
-    Operand<T> operand =
+    Operand<S> operand =
         allocate(
-            type,
+            of,
             rows,
             columns,
             Math.multiplyExact(step, byRows ? rows : columns),
@@ -260,7 +272,7 @@ public final class Trial<T extends ElementType> implements AutoCloseable {
   }
 
   /** All items of a matrix. */
-  MatrixOperand<T> matrices(Viewed<T, DeviceMatrix<T>> matrix) {
+  <S extends ElementType> MatrixOperand<S> matrices(Viewed<S, DeviceMatrix<S>> matrix) {
     Extent extent = matrix.operand.extent;
     return call.has(Form.LISTED)
         ? matrix.view.batch(blas.offsets(starts(extent)))

@@ -30,8 +30,8 @@ final class VectorTrials {
         new Routine("dot", "m", type -> !type.isComplex(), trial -> dot(trial, false)),
         new Routine("dotu", "m", ElementType::isComplex, trial -> dot(trial, false)),
         new Routine("dotc", "m", ElementType::isComplex, trial -> dot(trial, true)),
-        new Routine("dsdot", "m", ElementType.F32::equals, trial -> dotInDouble(trial, 0)),
-        new Routine("sdsdot", "m", ElementType.F32::equals, trial -> dotInDouble(trial, 3)),
+        new Routine("dsdot", "m", ElementType.F32::equals, trial -> dotInDouble(trial.inF32(), 0)),
+        new Routine("sdsdot", "m", ElementType.F32::equals, trial -> dotInDouble(trial.inF32(), 3)),
         new Routine("nrm2", "m", VectorTrials::nrm2),
         new Routine("asum", "m", trial -> sum(trial, Blas::asum, absolute)),
         new Routine("sum", "m", trial -> sum(trial, Blas::sum, x -> x.real() + x.imaginary())),
@@ -128,9 +128,7 @@ final class VectorTrials {
         0);
   }
 
-  private static void dotInDouble(Trial<?> any, float start) {
-    @SuppressWarnings("unchecked") // These routines take no other type.
-    Trial<F32> trial = (Trial<F32>) any;
+  private static void dotInDouble(Trial<F32> trial, float start) {
     var x = trial.vector(trial.call.m(), trial.random());
     var y = trial.vector(trial.call.m(), trial.random());
     Values product = x.values().transposed().times(y.values(), trial.call.m());

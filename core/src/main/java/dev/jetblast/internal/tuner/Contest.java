@@ -121,7 +121,8 @@ public final class Contest {
       Reply verdict = verdicts.get(index);
       if (entrant.equals(holder)) {
         // Any right candidate replaces a faulty holder, so the fault must not be a passing one.
-        holderIsChecked = passes(holder, verdict.isDone() ? verdict : crew.ask(check(holder), true));
+        holderIsChecked =
+            passes(holder, verdict.isDone() ? verdict : crew.ask(check(holder), true));
       } else if (passes(entrant, verdict)) {
         right.add(entrant);
       } else {

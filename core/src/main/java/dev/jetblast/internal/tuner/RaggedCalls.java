@@ -31,14 +31,15 @@ final class RaggedCalls {
   private RaggedCalls() {}
 
   /**
-   * A deep call, a shallow one with the other kind of beta, and one of a related routine, as far as
-   * the variant has such calls.
+   * A deep call, a shallow one with the other beta and transpositions, and one of a related
+   * routine, as far as the variant has such calls.
    */
   static List<Call> of(Target target, Tunable kernel, Call timed) {
-    Call flipped = timed.with(Form.ADDING, !timed.forms().contains(Form.ADDING));
+    Call flipped = toggled(timed, Form.ADDING);
     List<Stream<Call>> wishes = new ArrayList<>();
     wishes.add(Stream.concat(shapes(timed, false), Stream.of(timed)));
-    wishes.add(Stream.concat(shapes(flipped, true), shapes(timed, true)));
+    Call turned = toggled(toggled(flipped, Form.A_TRANSPOSED), Form.B_TRANSPOSED);
+    wishes.add(Stream.of(turned, flipped, timed).flatMap(call -> shapes(call, true)));
     String relative = RELATIVES.get(timed.routine().name());
     if (relative != null && timed.batch() == 1) {
       Call related =
@@ -62,6 +63,10 @@ final class RaggedCalls {
                     .stream())
         .distinct()
         .toList();
+  }
+
+  private static Call toggled(Call call, Form form) {
+    return call.with(form, !call.forms().contains(form));
   }
 
   /** The most ragged first, and of those the smallest. */

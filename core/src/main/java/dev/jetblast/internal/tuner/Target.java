@@ -1,8 +1,6 @@
 package dev.jetblast.internal.tuner;
 
-import java.util.Locale;
 import dev.jetblast.Backend;
-import dev.jetblast.Blas;
 import dev.jetblast.Device;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Operation;
@@ -11,6 +9,7 @@ import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Trial;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -73,7 +72,13 @@ public abstract class Target {
     try (Trial<?> trial = Trial.of(Backstage.get().open(device, executor), call)) {
       if (executor.allocated > memoryBytes) {
         throw new IllegalArgumentException(
-            String.format(Locale.ROOT, "%s needs %.1f GiB, but %s has %.1f", call, executor.allocated / 0x1p30, device.id(), memoryBytes / 0x1p30));
+            String.format(
+                Locale.ROOT,
+                "%s needs %.1f GiB, but %s has %.1f",
+                call,
+                executor.allocated / 0x1p30,
+                device.id(),
+                memoryBytes / 0x1p30));
       }
       trial.repeat(1);
     }

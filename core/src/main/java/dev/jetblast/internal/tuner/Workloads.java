@@ -35,7 +35,10 @@ public final class Workloads {
           "gemm-grouped",
           "getrf",
           "potrf",
-          "getrs");
+          "getrs",
+          "gemm-mixed",
+          "gemm-tf32",
+          "gemm-split");
 
   /**
    * A call, and how long it waits for its turn.
@@ -106,8 +109,7 @@ public final class Workloads {
   /** One shape from each class that has kernels of its own. */
   private void addClasses() {
     // More than the caches hold.
-    long bytes =
-        Math.min(target.device.isGpu() ? 256 << 20 : 32 << 20, target.memoryBytes / 32);
+    long bytes = Math.min(target.device.isGpu() ? 256 << 20 : 32 << 20, target.memoryBytes / 32);
     long elements = bytes / type.bytes();
     long square = (long) Math.sqrt((double) elements) / 256 * 256;
     long side = target.largeSide();
@@ -126,6 +128,7 @@ public final class Workloads {
         add(1, 16, 16, 1, elements / 1024);
         add(3, side / 2, side / 2, 1, 1);
       }
+      case "gemm-fused", "gemm-mixed", "gemm-tf32", "gemm-split" -> add(2, side, side, side, 1);
       case "gemm-grouped" -> add(1, 48, 48, 48, side);
       case "getrf", "potrf" -> {
         for (long size : new long[] {8, 16, 32, 96}) {

@@ -12,17 +12,34 @@ import dev.jetblast.internal.store.Tuning;
 import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Routine;
 import dev.jetblast.internal.trial.Trial;
-import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** That the tuner and the self-test leave nothing out. A new family or routine fails here first. */
 class WorkloadsTest {
-  private static final Target HOPPER =
-      target(RecordingDriver.HOPPER, new Tuning(Path.of(""), List.of(), Set.of(), false));
+  static final DeviceTraits POCL =
+      new DeviceTraits(
+          DeviceTraits.Language.OPENCL,
+          "cpu",
+          "",
+          "",
+          false,
+          1L << 32,
+          2,
+          0,
+          4096,
+          512 << 10,
+          1 << 20,
+          true);
+
+  private static final Tuning NONE = new Tuning(Path.of(""), List.of(), Set.of(), false);
+  private static final Target HOPPER = target(RecordingDriver.HOPPER, NONE);
+  private static final List<Target> TARGETS = List.of(HOPPER, target(POCL, NONE));
   private static final List<Task> TASKS = usualTasks(HOPPER, ElementType.F32, ElementType.F16);
 
   static Target target(DeviceTraits traits, Tuning tuning) {
@@ -41,7 +58,8 @@ class WorkloadsTest {
 
   @Test
   void everyFamilyIsTuned() {
-    assertThat(TASKS)
+    assertThat(
+            Stream.concat(TASKS.stream(), usualTasks(TARGETS.getLast(), ElementType.F32).stream()))
         .extracting(task -> task.kernel().family())
         .containsAll(Family.ALL.stream().map(Family::name).toList());
   }
@@ -51,7 +69,8 @@ class WorkloadsTest {
     assertThat(
             Survey.lanes(Device.of("cpu")).stream()
                 .flatMap(List::stream)
-                .flatMap(call -> HOPPER.kernelsOf(call).stream())
+                .flatMap(
+                    call -> TARGETS.stream().flatMap(target -> target.kernelsOf(call).stream()))
                 .map(Tunable::family))
         .containsAll(Family.ALL.stream().map(Family::name).toList());
   }
@@ -66,7 +85,7 @@ class WorkloadsTest {
                     method ->
                         Arrays.stream(method.getParameterTypes())
                             .anyMatch(type -> type.getSimpleName().matches(".*(Matrix|Vector).*")))
-                .map(Method::getName)
+                .map(method -> method.getName().replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT))
                 .toList());
   }
 
