@@ -25,6 +25,7 @@ import dev.jetblast.MatrixOperand;
 import dev.jetblast.conformance.Targets.Target;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -78,7 +79,8 @@ class EpilogueTest {
   @SuppressWarnings("unchecked") // The rig of a mixed product's results is of F32.
   private static void product(Rig rig, Rig results, Shape shape, int choice, boolean overwriting) {
     results.integers = rig.integers;
-    Activation activation = choice % 4 == 3 ? null : Activation.values()[choice % 4];
+    Activation activation =
+        Arrays.asList(Activation.RELU, Activation.GELU, Activation.SILU, null).get(choice % 4);
     boolean byRow = choice % 3 == 0;
     boolean biased = choice % 3 != 2;
     results.note("activation", activation, "biased", biased, "by row", byRow, rig.story());
