@@ -20,6 +20,7 @@
   <modules>
     <module>core</module>
     <module>cli</module>
+    <module>native</module>
   </modules>
 
   <properties>

@@ -32,4 +32,15 @@ maven() {
   (cd "$root" && MAVEN_OPTS="--sun-misc-unsafe-memory-access=allow ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@")
 }
 
+can_build_c() {
+  local compiler=${CC:-cc}
+  [ "$(uname -s)" = Linux ] && command -v "${compiler%% *}" >/dev/null
+}
+
+require_c_compiler() {
+  can_build_c && return
+  echo "jetblast: the C library needs Linux and a C compiler ('apt install gcc', or set CC)." >&2
+  exit 1
+}
+
 find_jdk

@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.jetblast</groupId>
+    <artifactId>jetblast-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <!-- Maven builds the Java side. The script "build" adds the C side, so only it needs a compiler. -->
+  <artifactId>jetblast-native</artifactId>
+  <name>Jetblast C library</name>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.jetblast</groupId>
+      <artifactId>jetblast-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>jetblast-native</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <JETBLAST_HOME>${project.build.directory}/home</JETBLAST_HOME>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,62 @@
+package dev.jetblast.capi;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.jetblast.DriverException;
+import dev.jetblast.capi.call.Call;
+import dev.jetblast.capi.clblast.ClblastCalls;
+import dev.jetblast.capi.host.HostCalls;
+import dev.jetblast.capi.table.Api;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandles;
+
+/** The one function through which C calls Java. */
+final class Bridge {
+  /** {@code JETBLAST_FAILED} in jvm.h. */
+  private static final int FAILED = -2039;
+
+  private Bridge() {}
+
+  /** Returns the address of {@link #serve} as a C function. jvm.c calls this once. */
+  static long open() throws ReflectiveOperationException {
+    FunctionDescriptor signature = FunctionDescriptor.of(JAVA_INT, JAVA_LONG);
+    return Linker.nativeLinker()
+        .upcallStub(
+            MethodHandles.lookup().findStatic(Bridge.class, "serve", signature.toMethodType()),
+            signature,
+            Arena.global())
+        .address();
+  }
+
+  /** An exception that left this method would end the process. */
+  static int serve(long slots) {
+    try {
+      Call call = Call.at(slots);
+      return call.api() == Api.CLBLAST ? ClblastCalls.serve(call) : HostCalls.serve(call);
+    } catch (Throwable failure) {
+      try {
+        report(Call.at(slots), failure);
+      } catch (Throwable noMemoryLeft) {
+        // The status still tells the caller.
+      }
+      return FAILED;
+    }
+  }
+
+  private static void report(Call call, Throwable failure) {
+    // The device is opened when the first call initialises the class that needs it.
+    Throwable cause =
+        failure instanceof ExceptionInInitializerError && failure.getCause() != null
+            ? failure.getCause()
+            : failure;
+    if (cause instanceof IllegalArgumentException || cause instanceof DriverException) {
+      call.report(String.valueOf(cause.getMessage()));
+    } else {
+      call.report("unexpected failure");
+      cause.printStackTrace(System.err);
+    }
+  }
+}

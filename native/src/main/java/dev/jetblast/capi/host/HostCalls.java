@@ -1,0 +1,88 @@
+package dev.jetblast.capi.host;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import dev.jetblast.Blas;
+import dev.jetblast.Complex;
+import dev.jetblast.DeviceVector;
+import dev.jetblast.F32;
+import dev.jetblast.capi.call.Call;
+import dev.jetblast.capi.call.Pointers;
+import dev.jetblast.capi.call.Routines;
+import dev.jetblast.capi.call.Views;
+import dev.jetblast.capi.table.Action;
+import dev.jetblast.capi.table.Api;
+import dev.jetblast.capi.table.Role;
+
+/** Serves the calls of CBLAS and Fortran BLAS. */
+public final class HostCalls {
+  private static final Router ROUTER = new Router();
+
+  private HostCalls() {}
+
+  /** Returns 0 once the call is done, or the position of its first bad argument. */
+  public static int serve(Call call) {
+    int position = ArgumentCheck.firstBad(call);
+    if (position != 0) {
+      return position;
+    }
+    if (!isEmpty(call)) {
+      ROUTER.run(call, HostCalls::run);
+    } else if (call.has(Role.RESULT) && call.action() != Action.AMAX) {
+      giveBack(call, call.has(Role.START) ? call.factor(Role.START).real() : 0);
+    }
+    return 0;
+  }
+
+  /** Whether the reference returns at once. An index is then 0, as C has set it. */
+  private static boolean isEmpty(Call call) {
+    if ((call.has(Role.N) && call.get(Role.N) <= 0)
+        || (call.has(Role.M) && call.get(Role.M) == 0)) {
+      return true;
+    }
+    return switch (call.action()) {
+      case SCAL, ASUM, AMAX -> call.step(Role.X) <= 0;
+      default -> false;
+    };
+  }
+
+  private static void run(Blas blas, Views views) {
+    Call call = views.call();
+    switch (call.action()) {
+      case DOT -> giveBack(call, blas.dotu(views.vector(Role.X), views.vector(Role.Y)));
+      case DOTC -> giveBack(call, blas.dotc(views.vector(Role.X), views.vector(Role.Y)));
+      case DSDOT -> giveBack(call, blas.dsdot(floats(views, Role.X), floats(views, Role.Y)));
+      case SDSDOT -> {
+        float start = (float) call.factor(Role.START).real();
+        giveBack(call, blas.sdsdot(start, floats(views, Role.X), floats(views, Role.Y)));
+      }
+      case NRM2 -> giveBack(call, blas.nrm2(views.vector(Role.X)));
+      case ASUM -> giveBack(call, blas.asum(views.vector(Role.X)));
+      case CABS1 -> giveBack(call, blas.asum(views.run(Role.SA)));
+      case AMAX -> giveBackIndex(call, blas.amax(views.vector(Role.X)));
+      default -> Routines.run(blas, views);
+    }
+  }
+
+  @SuppressWarnings("unchecked") // The table has these routines for S alone.
+  private static DeviceVector<F32> floats(Views views, Role role) {
+    return (DeviceVector<F32>) (DeviceVector<?>) views.vector(role);
+  }
+
+  private static void giveBack(Call call, double value) {
+    giveBack(call, new Complex(value, 0));
+  }
+
+  private static void giveBack(Call call, Complex value) {
+    Pointers.setValue(
+        call.routine().parameter(Role.RESULT).type(call.type()), call.get(Role.RESULT), value);
+  }
+
+  private static void giveBackIndex(Call call, long index) {
+    if (call.api() == Api.FORTRAN) {
+      Pointers.ALL.set(JAVA_INT, call.get(Role.RESULT), (int) index + 1);
+    } else {
+      Pointers.setWord(call.get(Role.RESULT), index);
+    }
+  }
+}

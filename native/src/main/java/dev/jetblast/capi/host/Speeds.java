@@ -1,0 +1,62 @@
+package dev.jetblast.capi.host;
+
+import dev.jetblast.Blas;
+import dev.jetblast.DeviceBuffer;
+import dev.jetblast.DeviceMatrix;
+import dev.jetblast.ElementType;
+import dev.jetblast.Layout;
+import dev.jetblast.MatrixBatch;
+import dev.jetblast.capi.table.Type;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * How fast a GPU exchanges memory with the host, and multiplies matrices of one type. They are
+ * measured, since in double precision many GPUs are slower than the host.
+ */
+record Speeds(double bytesPerSecond, double operationsPerSecond) {
+  /** Faster than any GPU, so what this would not repay is no reason to look for one. */
+  static final Speeds UNREACHED = new Speeds(30e9, Double.POSITIVE_INFINITY);
+
+  private static final int SIZE = 1024;
+  private static final int ROUNDS = 3;
+
+  /** A way to find the speeds. */
+  interface Gauge {
+    Speeds measure(Blas blas, Type type);
+  }
+
+  static Speeds measure(Blas blas, Type type) {
+    try (Arena arena = Arena.ofConfined();
+        DeviceBuffer<ElementType> buffer = blas.allocate(type.element(), 3L * SIZE * SIZE)) {
+      MemorySegment host = arena.allocate(buffer.length() * type.bytes());
+      double transfer =
+          shortestSeconds(
+              () -> {
+                buffer.write(0, host);
+                buffer.read(0, host);
+              });
+      MatrixBatch<ElementType> three = buffer.asBatch(Layout.COLUMN_MAJOR, 3, SIZE, SIZE);
+      DeviceMatrix<ElementType> c = three.item(2);
+      double product =
+          shortestSeconds(
+              () -> {
+                blas.gemm(1, three.item(0), three.item(1), 0, c);
+                blas.finish();
+              });
+      double operations = 2.0 * SIZE * SIZE * SIZE * (type.isComplex() ? 4 : 1);
+      return new Speeds(2 * (double) host.byteSize() / transfer, operations / product);
+    }
+  }
+
+  /** The first round compiles. */
+  private static double shortestSeconds(Runnable action) {
+    long shortest = Long.MAX_VALUE;
+    for (int round = 0; round < ROUNDS; round++) {
+      long start = System.nanoTime();
+      action.run();
+      shortest = Math.min(shortest, System.nanoTime() - start);
+    }
+    return (double) shortest / 1e9;
+  }
+}
