@@ -226,14 +226,15 @@ class GemmTest {
   @OnEveryTarget
   void largeTiles(Target target) {
     try (Rig rig = new Rig(target)) {
-      int count = target.device().isGpu() ? 26 : 1;
+      boolean gpu = target.device().isGpu();
+      int count = gpu ? Internals.gpu(rig.blas).context().driver().traits().computeUnits() / 4 : 1;
       rig.repeat(
           target.cases(16),
           index -> {
             Forced.on(rig, "gemm-tiled", index / 2);
             boolean wide = index % 2 == 0;
-            int m = wide ? 136 : rig.oneOf(129, 255);
-            int n = wide ? rig.oneOf(136, 256) : 129;
+            int m = wide ? 248 : rig.oneOf(241, 255);
+            int n = !gpu ? 136 : wide ? rig.oneOf(248, 256) : 249;
             int k = wide ? 24 : 19;
             Arrangement a = input(rig.random);
             Arrangement b = input(rig.random);

@@ -46,39 +46,26 @@ class TensorGemmTest {
               ? traits(rig).hasFastDoubleTensorCores()
               : rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
       rig.repeat(
-          isDouble ? 10 : 17,
+          isDouble ? 11 : 17,
           index -> {
             Forced.on(rig, "gemm-tensor", index);
             product(
                 rig,
                 index % 4 != 3,
-                26,
-                rig.oneOf(129, 132, 200),
-                rig.oneOf(129, 136),
+                traits(rig).computeUnits() / 4,
+                rig.oneOf(249, 252, 256),
+                rig.oneOf(241, 248),
                 rig.oneOf(1, 32, 65, 203),
                 false);
           });
     }
   }
 
-  /** Products of one slice, and thin ones that go round a long ring. */
+  /** Thin products that go round a long ring. */
   @OnEveryTarget
-  void ringsOfUnusualLength(Target target) {
+  void longRings(Target target) {
     try (Rig rig = new Rig(target)) {
       assumeTrue(rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
-      rig.repeat(
-          6,
-          index -> {
-            Forced.on(rig, "gemm-tensor", 0);
-            product(
-                rig,
-                true,
-                70,
-                rig.oneOf(24, 31, 32),
-                rig.oneOf(24, 25, 32),
-                rig.oneOf(24, 29, 32),
-                true);
-          });
       rig.repeat(
           4,
           index -> {
@@ -114,7 +101,7 @@ class TensorGemmTest {
     try (Rig rig = new Rig(target)) {
       assumeHopper(rig);
       rig.repeat(
-          8,
+          9,
           index -> {
             Forced.on(rig, "gemm-hopper", index);
             boolean ownInputs = index % 3 == 1;
@@ -137,13 +124,13 @@ class TensorGemmTest {
     try (Rig rig = new Rig(target)) {
       assumeHopper(rig);
       rig.repeat(
-          8,
+          12,
           index -> {
             Forced.on(rig, "gemm-hopper", index);
-            int count = index < 4 ? 9 : 300;
-            int m = index < 4 ? 264 : 96;
-            int n = index < 4 ? 259 : 97;
-            int k = index < 4 ? 130 : 8;
+            int count = index < 6 ? 9 : 300;
+            int m = index < 6 ? 264 : 96;
+            int n = index < 6 ? 259 : 97;
+            int k = index < 6 ? 130 : 8;
             Arrangement c =
                 new Arrangement(
                     Layout.COLUMN_MAJOR, false, false, 8, 8, Arrangement.Spacing.STRIDED, 8);
@@ -183,7 +170,7 @@ class TensorGemmTest {
   void aLargeTriangle(Target target) {
     try (Rig rig = new Rig(target)) {
       assumeTrue(traits(rig).gpu());
-      int size = 1300;
+      int size = 1400;
       Half c = Half.of(rig, size, Storage.FULL, Meaning.SYMMETRIC, rig.values());
       var a = rig.matrix(size, 3, input(rig.random), rig.values());
       rig.blas.syrk(1, a.view(), 1, c.view().symmetric());

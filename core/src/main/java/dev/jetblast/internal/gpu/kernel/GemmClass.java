@@ -24,18 +24,30 @@ record GemmClass(
   private static final int SMALLEST_SIDE = 16;
   private static final int LARGEST_SIDE = 128;
 
+  /** The multiplications that take as long as bringing one element to a tile. */
+  private static final int LOAD_COST = 20;
+
   static GemmClass of(Gemm operation, DeviceTraits device) {
     View c = operation.c();
     Precision precision = operation.a().precision();
     int rows = device.gpu() ? sideFor(c.rows(), precision) : 32;
     int columns = device.gpu() ? sideFor(c.columns(), precision) : 32;
-    // Smaller tiles load more, but are better than idle compute units.
-    while (4 * tiles(c, rows, columns) < 3L * device.computeUnits()
-        && Math.max(rows, columns) > 32) {
+    // Smaller tiles load more, but waste less at the edges and in the last wave.
+    int bestRows = rows;
+    int bestColumns = columns;
+    while (Math.max(rows, columns) > 32) {
       if (rows > columns) {
         rows = Integer.highestOneBit(rows - 1);
       } else {
         columns = Integer.highestOneBit(columns - 1);
+      }
+      boolean leavesUnitsIdle = 4 * tiles(c, bestRows, bestColumns) < 3L * device.computeUnits();
+      // In 16 bits it is the loads that take the time, so only idle units call for smaller tiles.
+      if (leavesUnitsIdle
+          || (!precision.isNarrow()
+              && time(c, rows, columns, device) < time(c, bestRows, bestColumns, device))) {
+        bestRows = rows;
+        bestColumns = columns;
       }
     }
     return new GemmClass(
@@ -44,8 +56,14 @@ record GemmClass(
         operation.fusion().form(),
         operation.a().rowStride() != 1,
         operation.b().rowStride() == 1,
-        rows,
-        columns);
+        bestRows,
+        bestColumns);
+  }
+
+  /** The work of the busiest compute unit for each step of the depth, in multiplications. */
+  private static double time(View c, int rows, int columns, DeviceTraits device) {
+    return (double) Math.ceilDiv(tiles(c, rows, columns), device.computeUnits())
+        * (rows * columns + LOAD_COST * (rows + columns));
   }
 
   private static int sideFor(long size, Precision precision) {

@@ -7,6 +7,7 @@ import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Gemm.Multiplication;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
  * The family of {@code gemm_hopper.cu}.
  *
  * @param sendsBoxes whether TMA writes c, which it can where c is simply overwritten
- * @param tall whether tiles of 256 rows fill the device well enough to be the faster
+ * @param bestRows the rows of the tile that fills the last wave best for its speed
  * @param paired whether there are enough columns for clusters of two blocks
  */
 record HopperGemm(
@@ -27,7 +28,7 @@ record HopperGemm(
     boolean bAlongDepth,
     boolean cAligned,
     boolean sendsBoxes,
-    boolean tall,
+    int bestRows,
     boolean paired)
     implements Variant<Gemm, HopperGemm.Configuration> {
 
@@ -39,6 +40,9 @@ record HopperGemm(
   private static final int THREADS = 384;
   private static final int SMALLEST_SIDE = 96;
   private static final int LINE_ALIGNMENT = 8;
+
+  /** The time of a tile beyond that of its rows, in rows. */
+  private static final int TILE_COST = 48;
 
   /** A block's rows, the slices in its ring, and the blocks of a cluster. */
   record Configuration(int blockRows, int stages, int cluster) {}
@@ -65,10 +69,6 @@ record HopperGemm(
         || !HopperInput.suits(b, operation.multiplication(), c.rows())) {
       return Optional.empty();
     }
-    long tallWaves =
-        Math.ceilDiv(GemmClass.tiles(c, 256, COLUMNS_PER_BLOCK), device.computeUnits());
-    long shortWaves =
-        Math.ceilDiv(GemmClass.tiles(c, 128, COLUMNS_PER_BLOCK), device.computeUnits());
     long blocksAcross = Math.ceilDiv(c.columns(), COLUMNS_PER_BLOCK);
     return Optional.of(
         new HopperGemm(
@@ -85,9 +85,21 @@ record HopperGemm(
                 && c.structure().isDense()
                 && c.rows() % LINE_ALIGNMENT == 0
                 && HopperInput.isAddressable(c),
-            // A short tile takes about 0.58 of a tall one's time.
-            100 * tallWaves < 58 * shortWaves,
+            bestRows(c, device),
             blocksAcross % 2 == 0 || blocksAcross > 16));
+  }
+
+  private static int bestRows(View c, DeviceTraits device) {
+    int best = 0;
+    long leastTime = Long.MAX_VALUE;
+    for (int rows = 256; rows >= 128; rows -= BOX) {
+      long waves = Math.ceilDiv(GemmClass.tiles(c, rows, COLUMNS_PER_BLOCK), device.computeUnits());
+      if (waves * (rows + TILE_COST) < leastTime) {
+        leastTime = waves * (rows + TILE_COST);
+        best = rows;
+      }
+    }
+    return best;
   }
 
   @Override
@@ -100,9 +112,11 @@ record HopperGemm(
       // It has two sets of sums, and slices of twice the size.
       return Stream.of(new Configuration(128, 3, blocks));
     }
-    List<Configuration> both =
-        List.of(new Configuration(256, 4, blocks), new Configuration(128, 6, blocks));
-    return (tall ? both : both.reversed()).stream();
+    return Stream.of(
+            new Configuration(256, 4, blocks),
+            new Configuration(192, 4, blocks),
+            new Configuration(128, 6, blocks))
+        .sorted(Comparator.comparingInt(candidate -> Math.abs(candidate.blockRows - bestRows)));
   }
 
   @Override

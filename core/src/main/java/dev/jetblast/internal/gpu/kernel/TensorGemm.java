@@ -9,17 +9,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The family of {@code gemm_tensor.cl}, for NVIDIA GPUs from Ampere on. */
+/**
+ * The family of {@code gemm_tensor.cl}, for NVIDIA GPUs from Ampere on.
+ *
+ * @param streaming see {@link #streamsWithoutSplit}
+ */
 record TensorGemm(
-    GemmClass product, Multiplication multiplication, Ring ring, int width, boolean cAligned)
+    GemmClass product,
+    Multiplication multiplication,
+    boolean streaming,
+    int width,
+    boolean cAligned)
     implements Variant<Gemm, TensorGemm.Configuration> {
-
-  /** The rings that a 16-bit product may have besides the usual ones. */
-  enum Ring {
-    USUAL,
-    SINGLE_STAGE,
-    LONG
-  }
 
   /** A group's tile, the slice of the depth in each stage of the ring, and a warp's tile. */
   record Configuration(
@@ -32,7 +33,6 @@ record TensorGemm(
   /** The constants that follow from a configuration. */
   record Derived(int rowBlocks, int aPadding, int bPadding, boolean doubleSums) {}
 
-  private static final int SHALLOW = 32;
   private static final int LONG_RING_BYTES = 96 << 10;
   private static final int LONGEST_STREAM = 8192;
 
@@ -56,9 +56,6 @@ record TensorGemm(
           new Configuration(32, 32, 64, 4, 16, 16),
           new Configuration(16, 16, 32, 4, 16, 16));
 
-  private static final List<Configuration> SINGLE_STAGES =
-      List.of(new Configuration(32, 32, SHALLOW, 1, 32, 32));
-
   private static final List<Configuration> LONG_RINGS =
       List.of(
           new Configuration(16, 32, 256, 4, 16, 16),
@@ -79,15 +76,16 @@ record TensorGemm(
 
   private static final List<Configuration> FOR_F64 =
       List.of(
+          new Configuration(128, 128, 16, 4, 64, 32),
           new Configuration(128, 64, 16, 3, 64, 32),
           new Configuration(128, 64, 16, 4, 64, 32),
           new Configuration(128, 64, 32, 2, 64, 32),
-          new Configuration(128, 128, 16, 4, 64, 32),
           new Configuration(128, 128, 32, 3, 64, 32),
           new Configuration(128, 64, 16, 3, 32, 64),
           new Configuration(128, 64, 16, 3, 32, 32),
           new Configuration(64, 64, 16, 3, 32, 32),
           new Configuration(64, 64, 16, 2, 32, 32),
+          new Configuration(64, 32, 16, 3, 32, 16),
           new Configuration(32, 32, 16, 4, 16, 16));
 
   private static final List<Configuration> FOR_COMPLEX =
@@ -98,6 +96,7 @@ record TensorGemm(
           new Configuration(128, 64, 16, 3, 32, 32),
           new Configuration(64, 64, 32, 2, 32, 32),
           new Configuration(64, 64, 8, 2, 32, 32),
+          new Configuration(64, 32, 16, 2, 32, 16),
           new Configuration(32, 32, 16, 3, 16, 16),
           new Configuration(32, 32, 8, 3, 16, 16));
 
@@ -116,14 +115,13 @@ record TensorGemm(
     int width =
         Alignment.allOrOne(Alignment.inLines(operation.a()), Alignment.inLines(operation.b()));
     boolean cAligned = Alignment.ofColumnStarts(c) >= (c.precision().isNarrow() ? 4 : 2);
-    boolean tiny = Math.max(Math.max(c.rows(), c.columns()), operation.depth()) <= SHALLOW;
-    Ring ring =
-        precision.isNarrow() && tiny
-            ? Ring.SINGLE_STAGE
-            : streamsWithoutSplit(operation, device) ? Ring.LONG : Ring.USUAL;
     return Optional.of(
         new TensorGemm(
-            GemmClass.of(operation, device), operation.multiplication(), ring, width, cAligned));
+            GemmClass.of(operation, device),
+            operation.multiplication(),
+            streamsWithoutSplit(operation, device),
+            width,
+            cAligned));
   }
 
   /**
@@ -167,13 +165,7 @@ record TensorGemm(
           case F64 -> FOR_F64;
           case C32, C64 -> FOR_COMPLEX;
         };
-    List<Configuration> special =
-        switch (ring) {
-          case USUAL -> List.of();
-          case SINGLE_STAGE -> SINGLE_STAGES;
-          case LONG -> LONG_RINGS;
-        };
-    return Stream.concat(special.stream(), candidates.stream())
+    return Stream.concat(streaming ? LONG_RINGS.stream() : Stream.empty(), candidates.stream())
         .filter(candidate -> product.admits(candidate.blockRows, candidate.blockColumns))
         .filter(candidate -> source(candidate).fits(device))
         .toList();
@@ -195,8 +187,7 @@ record TensorGemm(
             * configuration.warpColumns
             / 32
             * (derived.doubleSums ? Double.BYTES * product.precision().components() : Float.BYTES);
-    int residentThreads =
-        sumBytes > 256 ? 256 : sumBytes > 128 ? 512 : configuration.stages > 1 ? 640 : 896;
+    int residentThreads = sumBytes > 256 ? 256 : sumBytes > 128 ? 512 : 640;
     return new Source(
         List.of(
             "gemm_finish.h",

@@ -29,6 +29,7 @@ record TiledGemm(GemmClass product, int width) implements Variant<Gemm, TiledGem
           new Configuration(64, 64, 16, 8, 4),
           new Configuration(64, 64, 16, 4, 4),
           new Configuration(64, 64, 8, 4, 4),
+          new Configuration(64, 32, 16, 4, 4),
           new Configuration(128, 16, 16, 4, 4),
           new Configuration(16, 128, 16, 4, 4),
           new Configuration(64, 16, 32, 4, 2),

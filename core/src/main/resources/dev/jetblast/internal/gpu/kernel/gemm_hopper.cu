@@ -57,6 +57,8 @@ INLINE void send_sums(const float* sums, float alpha, const BiasShare& bias, bit
   UNROLLED for (int box = 0; box < BLOCK_ROWS / BOX; box++) {
     const bits32 outbox = OUTBOX(THREAD / 32, box % 2);
     if (lane == 0) AWAIT_BOXES(1);
+    // After an odd number of boxes, a tile's first one follows the last of the tile before.
+    if (lane == 0 && box == 0 && A_BOXES % 2 == 1) AWAIT_BOXES(0);
     __syncwarp();
     UNROLLED for (int block = 0; block < BOX / 8; block += 2) {
       bits32 pairs[4];
@@ -130,8 +132,9 @@ extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) vo
           arrive_expecting(FULL(cursor.stage), STAGE_BYTES);
           UNROLLED for (int plane = 0; plane < PLANES; plane++) {
             const bits32 buffer = ring + cursor.stage * STAGE_BYTES + plane * PLANE_BYTES;
-            UNROLLED for (int part = 0; part < A_BOXES / CLUSTER; part++) {
-              const int box = rank * (A_BOXES / CLUSTER) + part;
+            UNROLLED for (int first = 0; first < A_BOXES; first += CLUSTER) {
+              const int box = first + rank;
+              if (box >= A_BOXES) break;
               const int row = (int)tile.row + box * BOX;
               fetch_box(buffer + box * BOX_BYTES, &a_map, A_ALONG_DEPTH ? depth : row, A_ALONG_DEPTH ? row : depth,
                         a_item + plane, FULL(cursor.stage), CLUSTER);

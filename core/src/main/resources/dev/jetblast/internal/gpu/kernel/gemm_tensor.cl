@@ -91,19 +91,17 @@ KERNEL run(GEMM_PARAMETERS) {
     const Fragments last = next;
     const int freed = stage;
     stage = stage == STAGES - 1 ? 0 : stage + 1;
-    // A ring of one stage serves products of one slice. Where two warps of a group share a tensor
-    // core, one refills while the other multiplies.
-    const bool goes_on = STAGES > 1 && left > BLOCK_DEPTH;
+    // Where two warps of a group share a tensor core, one refills while the other multiplies.
+    const bool goes_on = left > BLOCK_DEPTH;
     const bool refills_late = THREADS > 128 && THREAD >= THREADS / 2;
     if (goes_on) {
-      AWAIT_COPIES(GREATER(STAGES - 2, 0));
+      AWAIT_COPIES(STAGES - 2);
       SYNCHRONIZE();
       LOAD(next, stage, 0);
       if (!refills_late) START_NEXT(freed)
     }
     multiply_fragments(sums, &last, a_conjugate, b_conjugate);
     if (goes_on && refills_late) START_NEXT(freed)
-    if (STAGES == 1) break;
   }
 
   const Finish finish = FINISH_OF(item_alpha, SCALAR_OF(beta, tile.item), tile.item, m, n);

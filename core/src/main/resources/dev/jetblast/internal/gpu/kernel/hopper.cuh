@@ -67,11 +67,12 @@ INLINE int64 describe(bits32 address) {
   "%21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, %38, %39, " \
   "%40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, " \
   "%59, %60, %61, %62, %63 "
-#define SECOND_64 \
+#define THIRD_32 \
   "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, %80, %81, %82, " \
-  "%83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95, %96, %97, %98, %99, %100, %101, " \
-  "%102, %103, %104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, %116, %117, " \
-  "%118, %119, %120, %121, %122, %123, %124, %125, %126, %127 "
+  "%83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95 "
+#define FOURTH_32 \
+  "%96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, " \
+  "%112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127 "
 
 #if STORAGE_BYTES == 2
 #define PRODUCT_SHAPE "k16.f32." PTX_TYPE "." PTX_TYPE
@@ -86,9 +87,14 @@ INLINE int64 describe(bits32 address) {
 template <int adds, int left_transposed, int right_transposed>
 INLINE void start_product(float* sums, int64 left, int64 right) {
 #if BLOCK_ROWS == 256
-  asm volatile("wgmma.mma_async.sync.aligned.m64n256" PRODUCT_SHAPE " {" FIRST_64 "," SECOND_64
+  asm volatile("wgmma.mma_async.sync.aligned.m64n256" PRODUCT_SHAPE " {" FIRST_64 "," THIRD_32 "," FOURTH_32
                "}, %128, %129, %130, 1, 1" TRANSPOSITIONS("%131", "%132") ";"
                : OPERANDS_32(0), OPERANDS_32(32), OPERANDS_32(64), OPERANDS_32(96)
+               : "l"(left), "l"(right), "n"(adds), "n"(left_transposed), "n"(right_transposed));
+#elif BLOCK_ROWS == 192
+  asm volatile("wgmma.mma_async.sync.aligned.m64n192" PRODUCT_SHAPE " {" FIRST_64 "," THIRD_32
+               "}, %96, %97, %98, 1, 1" TRANSPOSITIONS("%99", "%100") ";"
+               : OPERANDS_32(0), OPERANDS_32(32), OPERANDS_32(64)
                : "l"(left), "l"(right), "n"(adds), "n"(left_transposed), "n"(right_transposed));
 #else
   asm volatile("wgmma.mma_async.sync.aligned.m64n128" PRODUCT_SHAPE " {" FIRST_64
