@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 
 /** That the tuner and the self-test leave nothing out. A new family or routine fails here first. */
 class WorkloadsTest {
+  static final List<String> FAMILIES = Family.ALL.stream().map(Family::name).toList();
   static final DeviceTraits POCL =
       new DeviceTraits(
           DeviceTraits.Language.OPENCL,
@@ -61,7 +62,7 @@ class WorkloadsTest {
     assertThat(
             Stream.concat(TASKS.stream(), usualTasks(TARGETS.getLast(), ElementType.F32).stream()))
         .extracting(task -> task.kernel().family())
-        .containsAll(Family.ALL.stream().map(Family::name).toList());
+        .containsAll(FAMILIES);
   }
 
   @Test
@@ -72,7 +73,7 @@ class WorkloadsTest {
                 .flatMap(
                     call -> TARGETS.stream().flatMap(target -> target.kernelsOf(call).stream()))
                 .map(Tunable::family))
-        .containsAll(Family.ALL.stream().map(Family::name).toList());
+        .containsAll(FAMILIES);
   }
 
   @Test

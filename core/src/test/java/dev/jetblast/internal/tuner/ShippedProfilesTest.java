@@ -1,0 +1,94 @@
+package dev.jetblast.internal.tuner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jetblast.Device;
+import dev.jetblast.internal.cpu.PackedClass;
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.RecordingDriver;
+import dev.jetblast.internal.store.Choices;
+import dev.jetblast.internal.store.Tuning;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A shipped rule that has gone stale is passed over in silence, so it has to be found here. */
+class ShippedProfilesTest {
+  private static final Path SHIPPED = Path.of("src/main/resources/dev/jetblast/internal/store");
+
+  private final Map<Optional<DeviceTraits>, List<Task>> tasks = new HashMap<>();
+
+  @TempDir Path folder;
+
+  /** A device that the profile is meant for; empty for the host. */
+  private static Optional<DeviceTraits> deviceFor(String name) {
+    if (name.startsWith("cpu-")) {
+      return Optional.empty();
+    }
+    boolean nvidia = name.endsWith("-sm90");
+    return Optional.of(
+        name.startsWith("cuda-")
+            ? RecordingDriver.HOPPER
+            : name.startsWith("opencl-cpu")
+                ? WorkloadsTest.POCL
+                : new DeviceTraits(
+                    DeviceTraits.Language.OPENCL,
+                    "",
+                    "",
+                    "",
+                    true,
+                    1L << 36,
+                    nvidia ? 132 : 16,
+                    nvidia ? 90 : 0,
+                    nvidia ? 1024 : 256,
+                    nvidia ? 48 << 10 : 32 << 10,
+                    1 << 23,
+                    true));
+  }
+
+  private long kernelsServed(String name, boolean usesShipped) {
+    Tuning tuning =
+        new Tuning(
+            folder,
+            List.of(name),
+            name.startsWith("cpu-")
+                ? Set.of(PackedClass.FAMILY)
+                : Set.copyOf(WorkloadsTest.FAMILIES),
+            usesShipped);
+    return tasks
+        .computeIfAbsent(
+            deviceFor(name),
+            device ->
+                WorkloadsTest.usualTasks(
+                    device
+                        .map(traits -> WorkloadsTest.target(traits, tuning))
+                        .orElse(new HostTarget(Device.of("cpu"), tuning))))
+        .stream()
+        .filter(task -> !task.kernel().choice(tuning.choices()).origin().equals(Choices.DEFAULT))
+        .count();
+  }
+
+  @Test
+  void everyRuleServesSomeKernel() throws IOException {
+    try (Stream<Path> files = Files.list(SHIPPED)) {
+      for (Path file : files.toList()) {
+        String name = file.getFileName().toString().replace(".profile", "");
+        assertThat(kernelsServed(name, false)).as("%s, set aside", name).isZero();
+        assertThat(kernelsServed(name, true)).as(name).isPositive();
+        List<String> lines = Files.readAllLines(file);
+        for (String rule : lines.stream().filter(line -> line.contains("->")).toList()) {
+          Files.write(folder.resolve(file.getFileName()), List.of(lines.getFirst(), rule));
+          assertThat(kernelsServed(name, false)).as("%s: %s", name, rule).isPositive();
+        }
+      }
+    }
+  }
+}
