@@ -16,6 +16,7 @@ import picocli.CommandLine.ScopeType;
       DevicesCommand.class,
       GemmCommand.class,
       BenchCommand.class,
+      PlotCommand.class,
       TuneCommand.class,
       KernelsCommand.class,
       CacheCommand.class,

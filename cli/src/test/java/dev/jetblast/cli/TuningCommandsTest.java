@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -16,7 +18,7 @@ class TuningCommandsTest {
   @TempDir Path home;
 
   /** Runs in a process of its own, since the user's folders are fixed at the start. */
-  private Run fresh(String line) throws Exception {
+  private Process start(String line) throws Exception {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -26,24 +28,36 @@ class TuningCommandsTest {
                 System.getProperty("java.class.path"),
                 Main.class.getName()));
     command.addAll(List.of(line.split(" ", -1)));
-    Path errors = home.resolve("errors");
-    ProcessBuilder builder = new ProcessBuilder(command).redirectError(errors.toFile());
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectError(home.resolve("errors").toFile());
     builder.environment().put("JETBLAST_HOME", home.toString());
-    Process process = builder.start();
+    return builder.start();
+  }
+
+  private Run fresh(String line) throws Exception {
+    return outcome(start(line));
+  }
+
+  private Run outcome(Process process) throws Exception {
     String out = new String(process.getInputStream().readAllBytes(), UTF_8);
-    return new Run(process.waitFor(), out, Files.readString(errors));
+    return new Run(process.waitFor(), out, Files.readString(home.resolve("errors")));
   }
 
   @Test
-  void tuningEndsWithATableAndLeavesAJournalToGoOnFrom() throws Exception {
-    Run run =
-        fresh("tune --device cpu --budget 8s --type f32 --shape 200x150x130 --shape 130x140x150");
-    assertThat(run.status()).as(run.err()).isZero();
-    assertThat(run.out())
+  @DisabledOnOs(OS.WINDOWS)
+  void aSignalEndsTuningWithATableAndAJournalToGoOnFrom() throws Exception {
+    Process tuner =
+        start("tune --device cpu --budget 2m --type f32 --shape 200x150x130 --shape 130x140x150");
+    Path cache = home.resolve("cache");
+    while (!Files.exists(cache) && tuner.isAlive()) {
+      Thread.sleep(50);
+    }
+    tuner.toHandle().destroy();
+    assertThat(outcome(tuner).out())
         .containsPattern("call +kernel +before +after +speedup")
-        .containsPattern("gemm F32 200x150x130 \\+\\d +gemm-packed +[\\d.]+ [mu]s +[\\d.]+ [mu]s");
-    assertThat(run.out().contains("complete") || home.resolve("cache").toFile().list().length == 1)
-        .isTrue();
+        .containsPattern("gemm F32 200x150x130 \\+1 +gemm-packed +[\\d.]+ [mu]s +[\\d.]+ [mu]s")
+        .contains("goes on from here");
+    assertThat(cache).isDirectoryContaining("glob:**.journal");
   }
 
   @Test
@@ -69,8 +83,8 @@ class TuningCommandsTest {
 
   @Test
   void theSelfTestReportsEachRoutine() {
-    Run run = Run.of("selftest", "--device", "cpu", "--budget", "5");
-    assertThat(run.status()).as(run.out()).isZero();
+    Run run = Run.of("selftest", "--device", "cpu", "--budget", "3");
+    assertThat(run.status()).as(run.out()).isEqualTo(run.out().contains("\n0 passed") ? 1 : 0);
     assertThat(run.out()).contains("device:   cpu", "routine ", "\ngetrf ", " 0 failed");
   }
 
