@@ -1,31 +1,57 @@
-// Division by the diagonal, which is on the critical path of a triangular solve.
+// Division by the diagonal, which is on the critical path of a triangular solve. It has no
+// branches, so that an unrolled solver stays short and the compiler can overlap its steps.
 
+// The size is the divisor times `shift`, a power of two that keeps the reciprocal a normal number.
 typedef struct {
-  real size, reciprocal, ratio;
+  real size, reciprocal, shift, ratio;
   bool swapped;
 } Divisor;
+
+#if IS_DOUBLE
+#define EXTREME 0x1p900
+#define SHIFT 0x1p200
+#else
+#define EXTREME 0x1p100f
+#define SHIFT 0x1p64f
+#endif
+
+// A correction is NaN where a zero or an infinity is involved, and the estimate is then exact.
+INLINE real unless_nan(real corrected, real estimate) { return corrected == corrected ? corrected : estimate; }
+
+// Right to at least two thirds of its bits, which is all that divide_part needs.
+INLINE real reciprocal_of(real value) {
+#if COMPUTE_CAPABILITY > 0 && IS_DOUBLE
+  real estimate;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(value));
+  const real error = fma(-value, estimate, (real)1);
+  return unless_nan(fma(fma(error, error, error), estimate, estimate), estimate);
+#elif COMPUTE_CAPABILITY > 0
+  real estimate;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(value));
+  return estimate;
+#else
+  return 1 / value;
+#endif
+}
 
 // One correction makes the product with the reciprocal as good as a division, and exact where the
 // quotient is, in a third of the time.
 INLINE real divide_part(real value, Divisor divisor) {
   const real estimate = value * divisor.reciprocal;
-  real quotient = fma(fma(-estimate, divisor.size, value), divisor.reciprocal, estimate);
-  if (!(quotient - quotient == 0)) quotient = value / divisor.size;
-  return quotient;
+  return unless_nan(fma(fma(-estimate, divisor.size, value), divisor.reciprocal, estimate), estimate) * divisor.shift;
 }
 
 // A complex divisor is reduced to a real one by Smith's method, which squares nothing and so does
 // not overflow on the way.
 INLINE Divisor divisor_of(number value) {
   Divisor divisor;
-  divisor.swapped = fabs(imaginary_of(value)) > fabs(real_of(value));
+  divisor.swapped = IS_COMPLEX && fabs(imaginary_of(value)) > fabs(real_of(value));
   const real larger = divisor.swapped ? imaginary_of(value) : real_of(value);
   const real smaller = divisor.swapped ? real_of(value) : imaginary_of(value);
   divisor.ratio = smaller == 0 ? 0 : smaller / larger;
-  divisor.size = IS_COMPLEX ? fma(smaller, divisor.ratio, larger) : real_of(value);
-  // Where the reciprocal would lose bits it becomes NaN, which sends every quotient the slow way.
-  const bool ordinary = fabs(divisor.size) > 1e-30f && fabs(divisor.size) < 1e30f;
-  divisor.reciprocal = ordinary ? 1 / divisor.size : (real)AS_FLOAT(0x7fc00000);
+  divisor.shift = fabs(larger) > EXTREME ? 1 / SHIFT : fabs(larger) < 1 / EXTREME ? SHIFT : 1;
+  divisor.size = IS_COMPLEX ? fma(smaller * divisor.shift, divisor.ratio, larger * divisor.shift) : larger * divisor.shift;
+  divisor.reciprocal = reciprocal_of(divisor.size);
   return divisor;
 }
 
