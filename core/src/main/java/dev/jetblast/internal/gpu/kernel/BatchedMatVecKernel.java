@@ -4,6 +4,7 @@ import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.operation.MatVec;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -28,7 +29,10 @@ record BatchedMatVecKernel(Precision precision, int width, boolean turned)
 
   @Override
   public List<Streaming> configurations(DeviceTraits device) {
-    return Streaming.list(device, this, 8, 4);
+    // Smaller groups wait less at their barrier.
+    return Streaming.list(device, this, 8, 4).stream()
+        .sorted(Comparator.comparing(configuration -> configuration.groupThreads() > 128))
+        .toList();
   }
 
   private int outputsPerThread(Streaming configuration) {
@@ -53,18 +57,20 @@ record BatchedMatVecKernel(Precision precision, int width, boolean turned)
     long unitsPerItem = Math.ceilDiv(operation.y().rows(), outputsPerThread(configuration));
     long units = count * unitsPerItem;
     int shareBits = shareBits(a, units, configuration, launcher.device());
+    int unitBits = Alignment.bitsFor(configuration.groupThreads()) - shareBits;
     launcher
         .size(count)
         .size(a.rows())
         .size(a.columns())
         .size(unitsPerItem)
         .integer(shareBits)
+        .integer(unitBits)
         .scalar(operation.alpha(), precision)
         .view(a)
         .view(operation.x())
         .scalar(operation.beta(), precision)
         .view(operation.y())
-        .launch(Math.ceilDiv(units, configuration.groupThreads() >> shareBits));
+        .launch(Math.ceilDiv(units, 1 << unitBits));
   }
 
   private int shareBits(View a, long units, Streaming configuration, DeviceTraits device) {

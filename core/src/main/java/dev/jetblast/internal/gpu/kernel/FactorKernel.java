@@ -4,29 +4,48 @@ import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.operation.Factorization;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The family of {@code factor.cl}, which takes every factorization on every device.
  *
  * @param byRows whether the rows are the runs in memory
+ * @param capacity the rows that shared memory must have room for, or 0 if the item is too large
  */
-record FactorKernel(Precision precision, boolean cholesky, boolean byRows)
+record FactorKernel(Precision precision, boolean cholesky, boolean byRows, int capacity)
     implements Variant<Factorization, FactorKernel.Configuration> {
+
+  /** Sizes share kernels in steps of this. */
+  private static final int GRAIN = 16;
+
+  /** Cholesky moves half the bytes of LU, so staging pays only while several groups fit a unit. */
+  private static final int CHOLESKY_ROOM = 72 << 10;
 
   /**
    * The shape of a group.
    *
    * @param lanes its threads, which all share one item
    * @param panel the steps between two passes over the rest of the matrix
+   * @param staged whether the item is copied to shared memory
    */
-  record Configuration(int lanes, int panel) {}
+  record Configuration(int lanes, int panel, boolean staged) {}
 
   static Optional<Variant<Factorization, ?>> of(Factorization operation, DeviceTraits device) {
     View a = operation.a();
-    return Optional.of(new FactorKernel(a.precision(), operation.isCholesky(), a.rowStride() != 1));
+    int capacity = Math.max(2, Math.ceilDiv(operation.side(), GRAIN)) * GRAIN;
+    int room =
+        Math.min(device.sharedBytes(), operation.isCholesky() ? CHOLESKY_ROOM : Integer.MAX_VALUE);
+    boolean fits = device.gpu() && stagedBytes(a.precision(), capacity) < room;
+    return Optional.of(
+        new FactorKernel(
+            a.precision(), operation.isCholesky(), a.rowStride() != 1, fits ? capacity : 0));
+  }
+
+  private static int stagedBytes(Precision precision, int capacity) {
+    return capacity * (capacity + 1) * precision.bytes();
   }
 
   /** The size of a {@code Candidate}, whose row is padded to the size of a real number. */
@@ -37,11 +56,19 @@ record FactorKernel(Precision precision, boolean cholesky, boolean byRows)
   @Override
   public List<Configuration> configurations(DeviceTraits device) {
     // Without shuffles, each thread reads the pivot candidate of every other.
-    int mostLanes = device.computeCapability() >= 70 ? 128 : device.gpu() ? 64 : 4;
-    return Streaming.groupSizes(device)
-        .filter(lanes -> lanes <= mostLanes)
-        .boxed()
-        .flatMap(lanes -> Stream.of(8, 16).map(panel -> new Configuration(lanes, panel)))
+    int mostLanes = device.computeCapability() >= 70 ? 256 : device.gpu() ? 64 : 4;
+    List<Configuration> candidates = new ArrayList<>();
+    for (boolean staged : capacity > 0 ? List.of(true, false) : List.of(false)) {
+      for (int lanes = Math.min(mostLanes, device.threads()); lanes > 0; lanes /= 2) {
+        int panel = staged || !device.gpu() || precision.isComplex() ? 8 : 16;
+        candidates.add(new Configuration(lanes, panel, staged));
+        candidates.add(new Configuration(lanes, panel == 8 ? 16 : 8, staged));
+      }
+    }
+    // Most of a step has work for only one thread in each row.
+    int usefulLanes = capacity > 0 ? capacity : cholesky ? 128 : 256;
+    return candidates.stream()
+        .sorted(Comparator.comparing(configuration -> configuration.lanes > usefulLanes))
         .filter(configuration -> source(configuration).fits(device))
         .toList();
   }
@@ -51,8 +78,9 @@ record FactorKernel(Precision precision, boolean cholesky, boolean byRows)
     return new Source(
         List.of("division.h", "factoring.h", "factor.cl"),
         configuration.lanes,
-        configuration.lanes * candidateBytes(precision),
-        4,
+        configuration.lanes * candidateBytes(precision)
+            + (configuration.staged ? stagedBytes(precision, capacity) : 0),
+        2,
         List.of(this, configuration));
   }
 

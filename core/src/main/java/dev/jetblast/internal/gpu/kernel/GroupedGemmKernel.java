@@ -4,7 +4,6 @@ import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.operation.GroupedGemm;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.ProductTable.Product;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,17 +12,27 @@ record GroupedGemmKernel(Precision precision)
     implements Variant<GroupedGemm, GroupedGemmKernel.Configuration> {
 
   private static final int SIDE = 32;
+  private static final int REGISTERS_IN_UNIT = 1 << 16;
 
-  /**
-   * A thread's tile, and the slice of the depth that is staged at a time.
-   *
-   * @param direct whether inputs are copied to shared memory without passing through registers
-   */
-  record Configuration(int tileRows, int tileColumns, int depth, boolean direct) {
+  /** A thread's tile, and the slice of the depth that is staged at a time. */
+  record Configuration(int tileRows, int tileColumns, int depth) {
     int threads() {
       return SIDE / tileRows * (SIDE / tileColumns);
     }
   }
+
+  /** From the fastest down to what the smallest device can run. */
+  private static final List<Configuration> CANDIDATES =
+      List.of(
+          new Configuration(4, 8, 16),
+          new Configuration(4, 8, 32),
+          new Configuration(4, 4, 16),
+          new Configuration(4, 8, 8),
+          new Configuration(4, 4, 8),
+          new Configuration(4, 4, 4),
+          new Configuration(4, 8, 4),
+          new Configuration(8, 8, 4),
+          new Configuration(32, 32, 4));
 
   static Optional<Variant<GroupedGemm, ?>> of(GroupedGemm operation, DeviceTraits device) {
     return Optional.of(
@@ -32,37 +41,27 @@ record GroupedGemmKernel(Precision precision)
 
   @Override
   public List<Configuration> configurations(DeviceTraits device) {
-    // A direct copy can neither widen nor conjugate.
-    boolean direct =
-        device.computeCapability() >= 80 && !precision.isNarrow() && !precision.isComplex();
-    List<Configuration> candidates = new ArrayList<>();
-    for (int[] tile : new int[][] {{4, 8}, {4, 4}, {8, 8}, {32, 32}}) {
-      for (int depth : new int[] {16, 32, 8, 4}) {
-        if (direct) {
-          candidates.add(new Configuration(tile[0], tile[1], depth, true));
-        }
-        candidates.add(new Configuration(tile[0], tile[1], depth, false));
-      }
-    }
-    return candidates.stream()
+    return CANDIDATES.stream()
+        .filter(candidate -> registers(candidate) <= 160 || device.groupThreads() < 64)
         .filter(candidate -> candidate.threads() >= 32 || device.groupThreads() < 32)
         .filter(candidate -> source(candidate).fits(device))
         .toList();
   }
 
+  /** About what a thread needs for its sums, its part of a slice and its addresses. */
+  private int registers(Configuration configuration) {
+    int numbers = SIDE * (SIDE + 2 * configuration.depth) / configuration.threads();
+    return 32 + numbers * precision.arithmetic().bytes() / Float.BYTES;
+  }
+
   @Override
   public Source source(Configuration configuration) {
     int lineBytes = SIDE * precision.arithmetic().bytes() + Alignment.PACK_BYTES;
-    int numbers = SIDE * (SIDE + (configuration.direct ? 0 : 2 * configuration.depth));
-    // Left to itself, the compiler spends twice as many on addresses, and few groups fit.
-    int registers =
-        (configuration.direct ? 52 : 40)
-            + numbers / configuration.threads() * precision.arithmetic().bytes() / 4;
     return new Source(
         List.of("gemm_grouped.cl"),
         configuration.threads(),
         2 * configuration.depth * lineBytes,
-        Math.max(1, 65536 / (registers * configuration.threads())),
+        Math.clamp(REGISTERS_IN_UNIT / (registers(configuration) * configuration.threads()), 1, 32),
         List.of(this, configuration));
   }
 

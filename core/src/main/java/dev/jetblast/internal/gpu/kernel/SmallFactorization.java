@@ -44,7 +44,9 @@ record SmallFactorization(Precision precision, boolean cholesky, int n, StagedIt
             operation.isCholesky(),
             operation.side(),
             StagedItems.Access.of(operation.isCholesky() ? a : a.transposed()));
-    return variant.rowBytes(MOST_LANES) <= MOST_ROW_BYTES && variant.n <= 2 * MOST_LANES
+    // Beyond these sides the unrolled steps are slower than the general kernel's loops.
+    int largestSide = operation.isCholesky() ? 64 : 32;
+    return variant.n <= largestSide && variant.rowBytes(MOST_LANES) <= MOST_ROW_BYTES
         ? Optional.of(variant)
         : Optional.empty();
   }
@@ -62,7 +64,7 @@ record SmallFactorization(Precision precision, boolean cholesky, int n, StagedIt
   public List<Configuration> configurations(DeviceTraits device) {
     List<Configuration> legal = new ArrayList<>();
     for (int lanes = 1; lanes <= MOST_LANES && lanes < 2 * n; lanes *= 2) {
-      for (int threads : new int[] {32, 64, 128, 16, 8, 1}) {
+      for (int threads : n <= 8 ? new int[] {128, 64, 32, 8, 1} : new int[] {32, 64, 128, 8, 1}) {
         Configuration configuration = new Configuration(threads, lanes);
         if (threads >= lanes
             && (!device.gpu() || rowBytes(lanes) <= MOST_ROW_BYTES)
@@ -72,9 +74,13 @@ record SmallFactorization(Precision precision, boolean cholesky, int n, StagedIt
         }
       }
     }
-    // A CPU runs the threads of a group in turn, so sharing an item gains it nothing.
+    // Each lane repeats the overhead of a step, but fewer lanes leave room for fewer items. The
+    // best
+    // balance is a pack of each column for a thread. A CPU gains nothing by sharing an item.
     if (device.gpu()) {
-      legal.sort(Comparator.comparing(configuration -> rowBytes(configuration.lanes) > 256));
+      legal.sort(
+          Comparator.comparing(
+              configuration -> rowBytes(configuration.lanes) > n * Alignment.PACK_BYTES));
     }
     return legal;
   }

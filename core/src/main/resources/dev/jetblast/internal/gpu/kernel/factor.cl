@@ -1,21 +1,32 @@
-// LU or Cholesky of any size. A group factors one item where it lies, a panel of PANEL columns at
-// a time, so that the rest of the matrix is read and written once for each panel. Every element
-// still loses its terms one by one and in order, as in factor_small.cl.
+// LU or Cholesky of any size. A group factors one item, a panel of PANEL columns at a time, so that
+// the rest of the matrix is read and written once for each panel. Every element still loses its
+// terms one by one and in order, as in factor_small.cl.
+//
+// A step is a chain of accesses that wait for each other, so a STAGED item, of up to CAPACITY rows,
+// is factored in shared memory. A larger one is factored where it lies.
 
-#ifdef __OPENCL_VERSION__
-#define SYNCHRONIZE_GLOBAL() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#if STAGED
+#define MATRIX SHARED
+typedef int Step;
 #else
-#define SYNCHRONIZE_GLOBAL() SYNCHRONIZE()
+#define MATRIX GLOBAL
+typedef int64 Step;
 #endif
 
-#define A(row, column) matrix[BY_ROWS ? (row) * step_between_lines + (column) : (column) * step_between_lines + (row)]
+#if defined(__OPENCL_VERSION__) && !STAGED
+#define SYNCHRONIZE_MATRIX() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#else
+#define SYNCHRONIZE_MATRIX() SYNCHRONIZE()
+#endif
+
+#define A(row, column) matrix[BY_ROWS ? (row) * line_step + (column) : (column) * line_step + (row)]
 #define ABOVE(step, column) (CHOLESKY ? A(column, step) : A(step, column))
 #define FOR_PANEL UNROLLED_ON_GPU for (int index = 0; index < PANEL; index++)
 #define ALONG LESSER(THREADS, 32)
 #define LINES_AT_ONCE 4
 
 // Takes a panel's terms off all that lies below it and to its right. Threads lie along the lines.
-INLINE void update_rest(GLOBAL storage* matrix, int64 step_between_lines, int size, int first) {
+INLINE void update_rest(MATRIX storage* matrix, Step line_step, int size, int first) {
   const int end = first + PANEL;
   for (int place = end + THREAD % ALONG; place < size; place += ALONG) {
     number own[PANEL];
@@ -26,7 +37,7 @@ INLINE void update_rest(GLOBAL storage* matrix, int64 step_between_lines, int si
       number values[LINES_AT_ONCE];
       UNROLLED for (int turn = 0; turn < LINES_AT_ONCE; turn++) {
         const int line = LESSER(lines + turn, last_line);
-        values[turn] = line >= first_line ? matrix[line * step_between_lines + place] : ZERO;
+        values[turn] = line >= first_line ? matrix[line * line_step + place] : ZERO;
         FOR_PANEL {
           values[turn] = BY_ROWS ? eliminate(values[turn], A(line, first + index), own[index])
                                  : eliminate(values[turn], own[index], ABOVE(first + index, line));
@@ -34,14 +45,14 @@ INLINE void update_rest(GLOBAL storage* matrix, int64 step_between_lines, int si
       }
       UNROLLED for (int turn = 0; turn < LINES_AT_ONCE; turn++) {
         const int line = lines + turn;
-        if (line >= first_line && line <= last_line) matrix[line * step_between_lines + place] = values[turn];
+        if (line >= first_line && line <= last_line) matrix[line * line_step + place] = values[turn];
       }
     }
   }
 }
 
 // Finishes the rows of U to the right of a panel.
-INLINE void update_right(GLOBAL storage* matrix, int64 step_between_lines, int size, int first) {
+INLINE void update_right(MATRIX storage* matrix, Step line_step, int size, int first) {
   for (int column = first + PANEL + THREAD; column < size; column += THREADS) {
     number values[PANEL];
     FOR_PANEL values[index] = A(first + index, column);
@@ -55,7 +66,7 @@ INLINE void update_right(GLOBAL storage* matrix, int64 step_between_lines, int s
 }
 
 // Takes one step's terms off the rest of its panel.
-INLINE void update_panel(GLOBAL storage* matrix, int64 step_between_lines, int size, int step, int end) {
+INLINE void update_panel(MATRIX storage* matrix, Step line_step, int size, int step, int end) {
   for (int row = step + 1 + THREAD; row < size; row += THREADS) {
     const int columns = (CHOLESKY ? LESSER(end, row + 1) : end) - (step + 1);
     const number left = A(row, step);
@@ -69,43 +80,63 @@ INLINE void update_panel(GLOBAL storage* matrix, int64 step_between_lines, int s
   }
 }
 
+// Visits the stored elements of an item.
+#define IS_STORED (!CHOLESKY || (BY_ROWS ? place <= line : place >= line))
+#define FOR_STORED                                               \
+  for (int place = THREAD % ALONG; place < size; place += ALONG) \
+    _Pragma("unroll 8") for (int line = THREAD / ALONG; line < size; line += THREADS / ALONG) if (IS_STORED)
+
 KERNEL run(GRID, int size, VIEW(storage, a), GLOBAL int64* pivots, GLOBAL int64* statuses) {
   DECLARE_SHARED(memory);
-  GLOBAL storage* const matrix = ITEM(a, GROUP);
-  const int64 step_between_lines = BY_ROWS ? a_row_stride : a_column_stride;
+  SHARED Candidate* const board = (SHARED Candidate*)memory;
+  GLOBAL storage* const item = ITEM(a, GROUP);
+  const int64 stored_step = BY_ROWS ? a_row_stride : a_column_stride;
+#if STAGED
+  // An odd step keeps the elements of a row, as those of a column, on different banks.
+  SHARED storage* const matrix = (SHARED storage*)(board + THREADS);
+  const int line_step = CAPACITY + 1;
+  FOR_STORED matrix[line * line_step + place] = item[line * stored_step + place];
+  SYNCHRONIZE();
+#else
+  GLOBAL storage* const matrix = item;
+  const int64 line_step = stored_step;
+#endif
   int status = 0;
   for (int step = 0; step < size; step++) {
 #if CHOLESKY
     const number diagonal = root_of(A(step, step));
     const Divisor divisor = divisor_of(diagonal);
-    SYNCHRONIZE_GLOBAL();
+    SYNCHRONIZE_MATRIX();
     if (THREAD == 0) A(step, step) = diagonal;
 #else
     Candidate best = no_candidate();
     for (int row = step + THREAD; row < size; row += THREADS) best = better(best, candidate_of(A(row, step), row));
-    const int chosen = pivot_row(best, (SHARED Candidate*)memory);
+    const int chosen = pivot_row(best, board);
     const number diagonal = A(chosen, step);
     const Divisor divisor = pivot_divisor(diagonal);
-    SYNCHRONIZE_GLOBAL();
+    SYNCHRONIZE_MATRIX();
     if (THREAD == 0) pivots[GROUP * size + step] = chosen;
     for (int column = THREAD; chosen != step && column < size; column += THREADS) {
       const number displaced = A(step, column);
       A(step, column) = A(chosen, column);
       A(chosen, column) = displaced;
     }
-    SYNCHRONIZE_GLOBAL();
+    SYNCHRONIZE_MATRIX();
 #endif
     status = status_after(status, step, diagonal);
     for (int row = step + 1 + THREAD; row < size; row += THREADS) A(row, step) = divide(A(row, step), divisor);
     // LU goes on with a thread's own rows and the pivot's, but Cholesky with the whole column.
-    if (CHOLESKY) SYNCHRONIZE_GLOBAL();
+    if (CHOLESKY) SYNCHRONIZE_MATRIX();
     const int first = step / PANEL * PANEL;
     const bool ends_panel = step == first + PANEL - 1;
-    if (!ends_panel) update_panel(matrix, step_between_lines, size, step, LESSER(first + PANEL, size));
-    if (ends_panel && !CHOLESKY) update_right(matrix, step_between_lines, size, first);
-    SYNCHRONIZE_GLOBAL();
-    if (ends_panel) update_rest(matrix, step_between_lines, size, first);
-    SYNCHRONIZE_GLOBAL();
+    if (!ends_panel) update_panel(matrix, line_step, size, step, LESSER(first + PANEL, size));
+    if (ends_panel && !CHOLESKY) update_right(matrix, line_step, size, first);
+    SYNCHRONIZE_MATRIX();
+    if (ends_panel) update_rest(matrix, line_step, size, first);
+    SYNCHRONIZE_MATRIX();
   }
+#if STAGED
+  FOR_STORED item[line * stored_step + place] = matrix[line * line_step + place];
+#endif
   if (THREAD == 0) statuses[GROUP] = status;
 }

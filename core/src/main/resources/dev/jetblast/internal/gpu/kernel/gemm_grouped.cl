@@ -29,72 +29,49 @@ typedef struct {
 #define TURNS (SIDE * DEPTH / THREADS)
 #define SIDE_INDEX(threads, thread, index) (((index) / RUN * (threads) + (thread)) * RUN + (index) % RUN)
 
+#if ON_GPU
+#define IN_FOURS _Pragma("unroll 4")
+#else
+#define IN_FOURS _Pragma("unroll 1")
+#endif
+
 typedef union {
   uint4 sixteen_bytes;
   number at[16 / sizeof(number)];
 } Run;
 
-// A thread's first element of a slice, and how many lines and places it has from there on.
-typedef struct {
-  int line, place, lines_left, places_left;
-} Share;
-
-#define LENGTH (along_depth ? DEPTH : SIDE)
-#define SLOT(line, place) (along_depth ? (place) * PITCH + (line) : (line) * PITCH + (place))
-
-INLINE Share share_of(const bool along_depth, int side, int depth) {
-  Share share;
-  share.line = (bits32)THREAD % THREADS / LENGTH;
-  share.place = (bits32)THREAD % THREADS % LENGTH;
-  share.places_left = (along_depth ? depth : side) - share.place;
-  share.lines_left = share.places_left > 0 ? (along_depth ? side : depth) - share.line : 0;
-  return share;
-}
-
 // Lengths are powers of two, so that a line and a place are each a thread's part plus a constant.
+#define LENGTH (along_depth ? DEPTH : SIDE)
+#define OWN_LINE ((int)((bits32)THREAD % THREADS / LENGTH))
+#define OWN_PLACE ((int)((bits32)THREAD % THREADS % LENGTH))
 #define LINE(turn) ((turn) * THREADS / LENGTH)
 #define PLACE(turn) ((turn) * THREADS % LENGTH)
-#define EXISTS(turn) (LINE(turn) < share.lines_left && (PLACE(turn) == 0 || PLACE(turn) < share.places_left))
+#define SLOT(line, place) (along_depth ? (place) * PITCH + (line) : (line) * PITCH + (place))
 
-INLINE void fetch(const bool along_depth, SHARED number* staged, storage* fetched, GLOBAL const storage* input,
-                  int64 step, int side, int depth) {
-  const Share share = share_of(along_depth, side, depth);
-  GLOBAL const storage* from = input + (share.line * step + share.place);
-#if DIRECT
-  SHARED number* to = staged + SLOT(share.line, share.place);
-  _Pragma("unroll 4") for (int line = 0; line < share.lines_left; line += LINE(1)) {
-    start_copy(to, from, STORAGE_BYTES, STORAGE_BYTES);
-    to += SLOT(LINE(1), 0);
-    from += LINE(1) * step;
-  }
-#else
+INLINE void fetch(const bool along_depth, storage* fetched, GLOBAL const storage* input, int64 step, int side, int depth) {
+  const int places_left = (along_depth ? depth : side) - OWN_PLACE;
+  const int lines_left = places_left > 0 ? (along_depth ? side : depth) - OWN_LINE : 0;
+  GLOBAL const storage* from = input + (OWN_LINE * step + OWN_PLACE);
   UNROLLED_ON_GPU for (int turn = 0; turn < TURNS; turn++) {
-    fetched[turn] = AT(zero_pack(), 0);
-    if (EXISTS(turn)) fetched[turn] = *from;
+    fetched[turn] = narrow(ZERO);
+    if (LINE(turn) < lines_left && (PLACE(turn) == 0 || PLACE(turn) < places_left)) fetched[turn] = *from;
     from += (LINE(turn + 1) - LINE(turn)) * step + (PLACE(turn + 1) - PLACE(turn));
   }
-#endif
 }
 
 INLINE void stage(const bool along_depth, SHARED number* staged, const storage* fetched, int conjugate) {
-#if DIRECT
-  commit_copies();
-  AWAIT_COPIES(0);
-#else
-  const Share share = share_of(along_depth, SIDE, DEPTH);
   UNROLLED_ON_GPU for (int turn = 0; turn < TURNS; turn++) {
-    staged[SLOT(share.line, share.place) + SLOT(LINE(turn), PLACE(turn))] = conjugate_if(conjugate, widen(fetched[turn]));
+    staged[SLOT(OWN_LINE, OWN_PLACE) + SLOT(LINE(turn), PLACE(turn))] = conjugate_if(conjugate, widen(fetched[turn]));
   }
-#endif
 }
 
 // These branch on the direction of the lines, so that each branch has constant addresses.
-#define FETCH(x, flags, side)                                             \
-  storage fetched_##x[TURNS];                                             \
-  if ((flags) & ALONG_DEPTH) {                                            \
-    fetch(true, staged_##x, fetched_##x, x, tile.x##_step, side, depth);  \
-  } else {                                                                \
-    fetch(false, staged_##x, fetched_##x, x, tile.x##_step, side, depth); \
+#define FETCH(x, flags, side)                                 \
+  storage fetched_##x[TURNS];                                 \
+  if ((flags) & ALONG_DEPTH) {                                \
+    fetch(true, fetched_##x, x, tile.x##_step, side, depth);  \
+  } else {                                                    \
+    fetch(false, fetched_##x, x, tile.x##_step, side, depth); \
   }
 #define STAGE(x, flags)                                         \
   if ((flags) & ALONG_DEPTH) {                                  \
@@ -127,7 +104,7 @@ KERNEL run(GRID, GLOBAL const Tile* tiles, SCALAR(alpha), GLOBAL const storage* 
   const int across = GRID_COLUMN(THREAD, THREADS_DOWN, THREADS_ACROSS);
 
   number sums[TILE_COLUMNS][TILE_ROWS];
-  UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
+  UNROLLED_ON_GPU for (int column = 0; column < TILE_COLUMNS; column++) {
     UNROLLED for (int row = 0; row < TILE_ROWS; row++) sums[column][row] = ZERO;
   }
 
@@ -141,10 +118,10 @@ KERNEL run(GRID, GLOBAL const Tile* tiles, SCALAR(alpha), GLOBAL const storage* 
     SYNCHRONIZE();
     left += LEFT_FLAGS(tile) & ALONG_DEPTH ? DEPTH : DEPTH * tile.left_step;
     right += RIGHT_FLAGS(tile) & ALONG_DEPTH ? DEPTH : DEPTH * tile.right_step;
-    _Pragma("unroll 4") for (int step = 0; step < depth; step++) {
+    IN_FOURS for (int step = 0; step < depth; step++) {
       READ_FRAGMENT(staged_left + step * PITCH, THREADS_DOWN, down, TILE_ROWS, left_fragment)
       READ_FRAGMENT(staged_right + step * PITCH, THREADS_ACROSS, across, TILE_COLUMNS, right_fragment)
-      UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
+      UNROLLED_ON_GPU for (int column = 0; column < TILE_COLUMNS; column++) {
         UNROLLED for (int row = 0; row < TILE_ROWS; row++) {
           sums[column][row] = multiply_add(left_fragment[row], right_fragment[column], sums[column][row]);
         }
@@ -157,8 +134,8 @@ KERNEL run(GRID, GLOBAL const Tile* tiles, SCALAR(alpha), GLOBAL const storage* 
   // neighbouring threads write neighbouring rows.
 #define PASS LESSER(2 * DEPTH, SIDE)
 #define ALONG LESSER(THREADS, SIDE)
-  UNROLLED for (int first = 0; first < SIDE; first += PASS) {
-    UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
+  UNROLLED_ON_GPU for (int first = 0; first < SIDE; first += PASS) {
+    UNROLLED_ON_GPU for (int column = 0; column < TILE_COLUMNS; column++) {
       const bits32 line = SIDE_INDEX(THREADS_ACROSS, across, column) - first;
       UNROLLED for (int row = 0; row < TILE_ROWS; row += RUN) {
         Run values;
@@ -173,7 +150,7 @@ KERNEL run(GRID, GLOBAL const Tile* tiles, SCALAR(alpha), GLOBAL const storage* 
     _Pragma("unroll 1") for (int row = (bits32)THREAD % ALONG; row < rows; row += ALONG) {
       GLOBAL storage* const results = c + (tile.c_start + first * tile.c_step + row);
       if (is_zero(item_beta)) {
-        _Pragma("unroll 4") for (int line = (bits32)THREAD / ALONG; line < lines; line += THREADS / ALONG) {
+        IN_FOURS for (int line = (bits32)THREAD / ALONG; line < lines; line += THREADS / ALONG) {
           results[line * tile.c_step] = narrow(blend(item_alpha, staged_left[line * PITCH + row], ZERO, ZERO));
         }
       } else {
@@ -187,6 +164,6 @@ KERNEL run(GRID, GLOBAL const Tile* tiles, SCALAR(alpha), GLOBAL const storage* 
         }
       }
     }
-    if (first + PASS < SIDE) SYNCHRONIZE();
+    if (PASS < SIDE) SYNCHRONIZE();
   }
 }

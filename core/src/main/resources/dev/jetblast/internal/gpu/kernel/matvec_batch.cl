@@ -6,12 +6,12 @@
 #define OWN (TURNED ? DEPTH : WIDTH)
 #define TERMS (TURNED ? WIDTH : DEPTH)
 
-KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 units_per_item, int share_bits, SCALAR(alpha),
-           VIEW(const storage, a), VIEW(const storage, x), SCALAR(beta), VIEW(storage, y)) {
+KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 units_per_item, int share_bits, int unit_bits,
+           SCALAR(alpha), VIEW(const storage, a), VIEW(const storage, x), SCALAR(beta), VIEW(storage, y)) {
   // Neighbouring threads go down a column: to the next unit if straight, the next share if turned.
   const int shares = 1 << share_bits;
-  const int units = THREADS >> share_bits;
-  const int share = TURNED ? THREAD & (shares - 1) : THREAD / units;
+  const int units = 1 << unit_bits;
+  const int share = TURNED ? THREAD & (shares - 1) : THREAD >> unit_bits;
   const int64 unit = GROUP * units + (TURNED ? THREAD >> share_bits : THREAD & (units - 1));
   const int64 any_item = unit / units_per_item;
   const bool active = any_item < count;
@@ -27,16 +27,17 @@ KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 units_per_item, i
   for (int64 term = share * TERMS; term < terms; term += shares * TERMS) {
     const int64 column = TURNED ? first : term;
     const int present = (int)LESSER(columns - column, DEPTH);
-    GLOBAL const storage* const block = matrix + ((TURNED ? term : first) + column * a_column_stride);
+    GLOBAL const storage* block = matrix + ((TURNED ? term : first) + column * a_column_stride);
+    GLOBAL const storage* next_factor = vector + term * x_row_stride;
     Pack packs[DEPTH];
     Pack factors[TERMS];
-    UNROLLED for (int line = 0; line < DEPTH; line++) {
+    UNROLLED for (int line = 0; line < DEPTH; line++, block += a_column_stride) {
       packs[line] = zero_pack();
-      if (line < present) packs[line] = load_global(block + line * a_column_stride, WIDTH);
+      if (line < present) packs[line] = load_global(block, WIDTH);
     }
-    UNROLLED for (int index = 0; index < TERMS; index++) {
+    UNROLLED for (int index = 0; index < TERMS; index++, next_factor += x_row_stride) {
       factors[index] = zero_pack();
-      if (TURNED || index < present) factors[index] = load_global(vector + (term + index) * x_row_stride, 1);
+      if (TURNED || index < present) factors[index] = load_global(next_factor, 1);
     }
     UNROLLED for (int line = 0; line < DEPTH; line++) {
       UNROLLED for (int part = 0; part < WIDTH; part++) {
@@ -56,10 +57,10 @@ KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 units_per_item, i
   const int outputs = (int)LESSER((TURNED ? columns : rows) - first, OWN);
   const number item_beta = SCALAR_OF(beta, item);
   GLOBAL storage* const result = ITEM(y, item) + first * y_row_stride;
-  for (int output = share; output < outputs; output += shares) {
+  _Pragma("unroll 1") for (int output = share; output < outputs; output += shares) {
     SHARED const number* const parts = gathered + (output * (THREADS + 1) + THREAD - share * share_step);
     number sum = parts[0];
-    for (int other = 1; other < shares; other++) sum = add(sum, parts[other * share_step]);
+    _Pragma("unroll 2") for (int other = 1; other < shares; other++) sum = add(sum, parts[other * share_step]);
     GLOBAL storage* const to = result + output * y_row_stride;
     *to = narrow(blend(item_alpha, sum, item_beta, is_zero(item_beta) ? ZERO : widen(*to)));
   }
