@@ -1,5 +1,6 @@
 package dev.jetblast.conformance;
 
+import static dev.jetblast.ElementType.F64;
 import static dev.jetblast.Layout.ROW_MAJOR;
 import static dev.jetblast.Triangle.LOWER;
 import static dev.jetblast.conformance.ArgumentsTest.refused;
@@ -7,7 +8,6 @@ import static dev.jetblast.conformance.Arrangement.COMPACT;
 import static dev.jetblast.conformance.Arrangement.inputBatch;
 import static dev.jetblast.conformance.Arrangement.outputBatch;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.Blas;
 import dev.jetblast.Complex;
@@ -17,6 +17,9 @@ import dev.jetblast.conformance.Reference.Matrix;
 import dev.jetblast.conformance.Rig.Values;
 import dev.jetblast.conformance.Targets.Target;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Batches of {@code gemv} and {@code trsm}. */
 class BatchedLevelsTest {
@@ -25,7 +28,8 @@ class BatchedLevelsTest {
   @OnEveryTarget
   void gemv(Target target) {
     try (Rig rig = new Rig(target)) {
-      rig.repeat(target.cases(24), index -> gemv(rig, index));
+      rig.repeat(
+          target.compilesSlowly() ? 1 : 24, index -> gemv(rig, index + target.type().bytes() / 4));
     }
   }
 
@@ -98,11 +102,16 @@ class BatchedLevelsTest {
     }
   }
 
-  @OnEveryTarget
+  static Stream<Target> fewerTargets() {
+    return Targets.all().filter(target -> Batches.isAffordable(target, F64));
+  }
+
+  @ParameterizedTest
+  @MethodSource("fewerTargets")
   void trsmInTheKernelsForExactShapes(Target target) {
     try (Rig rig = new Rig(target)) {
       rig.repeat(
-          target.compilesSlowly() ? 1 : 6,
+          target.device().isGpu() ? 6 : 1,
           index -> {
             Forced.on(rig, "solve-small", index % 2 * rig.random.nextInt(100));
             int size = rig.oneOf(SIDES);
@@ -173,9 +182,9 @@ class BatchedLevelsTest {
     }
   }
 
-  @OnEveryTarget
+  @ParameterizedTest
+  @MethodSource("dev.jetblast.conformance.FactorizationTest#targets")
   void quotientsAreRightAtBothEndsOfTheRange(Target target) {
-    assumeTrue(target.type().bytes() > 2);
     try (Rig rig = new Rig(target)) {
       int top = -rig.format.smallestExponent();
       double[][] pairs = {

@@ -15,12 +15,21 @@ import dev.jetblast.Triangle;
 import dev.jetblast.TriangularOperand;
 import dev.jetblast.conformance.Reference.Matrix;
 import dev.jetblast.conformance.Rig.Values;
+import dev.jetblast.conformance.Targets.Target;
 import dev.jetblast.internal.gpu.Selection;
 import java.util.Arrays;
+import java.util.List;
 
 /** What the tests of batched solvers share. */
 final class Batches {
   private Batches() {}
+
+  /** Where compiles are slow, only the usual types get a kernel, unless types were asked for. */
+  static boolean isAffordable(Target target, ElementType... usual) {
+    return !target.compilesSlowly()
+        || System.getProperty("jetblast.types") != null
+        || List.of(usual).contains(target.type());
+  }
 
   static Matrix before(Sample sample, int item) {
     return (row, column) -> sample.get(item, row, column);

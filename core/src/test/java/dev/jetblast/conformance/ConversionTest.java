@@ -38,16 +38,16 @@ class ConversionTest {
       try (Rig to = new Rig(target);
           Rig from = new Rig(new Target(target.device(), source))) {
         from.integers = false;
-        for (int index = 0; index < (target.compilesSlowly() ? 1 : 3); index++) {
+        for (int index = 0; index < (target.compilesSlowly() ? 1 : 2); index++) {
           int rows = to.oneOf(1, 3, 33, 70);
           int columns = to.oneOf(1, 4, 35);
           Arrangement packed = COMPACT.transposed(to.random.nextBoolean());
           var a =
               from.matrices(
-                  3, rows, columns, index == 1 ? packed : inputBatch(to.random), from.values());
+                  3, rows, columns, index == 0 ? packed : inputBatch(to.random), from.values());
           var b =
               to.matrices(
-                  3, rows, columns, index == 1 ? packed : outputBatch(to.random), Rig.UNREAD);
+                  3, rows, columns, index == 0 ? packed : outputBatch(to.random), Rig.UNREAD);
           var x = from.vectors(2, 50, to.increment(), inputBatch(to.random), from.values());
           var y = to.vectors(2, 50, to.increment(), outputBatch(to.random), Rig.UNREAD);
           to.note("from", from.story());

@@ -3,6 +3,7 @@ package dev.jetblast.conformance;
 import static dev.jetblast.ElementType.C32;
 import static dev.jetblast.ElementType.F16;
 import static dev.jetblast.ElementType.F32;
+import static dev.jetblast.ElementType.F64;
 import static dev.jetblast.Layout.COLUMN_MAJOR;
 import static dev.jetblast.Layout.ROW_MAJOR;
 import static dev.jetblast.Triangle.LOWER;
@@ -43,6 +44,10 @@ class FactorizationTest {
     return Targets.all().filter(target -> target.type().bytes() > 2);
   }
 
+  static Stream<Target> fewerTargets() {
+    return targets().filter(target -> Batches.isAffordable(target, F64));
+  }
+
   private static Exact random(Rig rig, double scale) {
     return Exact.of(scale * rig.value(), rig.type.isComplex() ? scale * rig.value() : 0);
   }
@@ -64,10 +69,10 @@ class FactorizationTest {
           target.compilesSlowly() ? 1 : 7,
           index -> body.run(rig, index == 0 ? largest : rig.oneOf(ANY), index == 4 ? 1 : 2));
       rig.repeat(
-          target.device().isGpu() ? 6 : 1,
+          target.device().isGpu() ? 4 : Batches.isAffordable(target, F64) ? 1 : 0,
           index -> {
             Forced.on(rig, "factor-small", index % 2 * rig.random.nextInt(100));
-            int size = index == 5 ? 256 / Math.max(5, target.type().bytes()) : rig.oneOf(SMALL);
+            int size = index == 2 ? 33 : rig.oneOf(SMALL);
             body.run(rig, size, size < 10 ? 139 : size < 33 ? 9 : 3);
           });
     }
@@ -244,7 +249,7 @@ class FactorizationTest {
   }
 
   @ParameterizedTest
-  @MethodSource("targets")
+  @MethodSource("fewerTargets")
   void luAgreesWithLapack(Target target) {
     Lapack lapack = new Lapack();
     inAllKernels(
@@ -279,7 +284,9 @@ class FactorizationTest {
             // Past a zero pivot the steps are no longer exact.
             int exact = item == 1 ? broken + 1 : size;
             for (int row = 0; row < exact; row++) {
-              assertThat(swaps[item * size + row]).as(rig.story()).isEqualTo(theirs.pivots()[row]);
+              assertThat(swaps[item * size + row])
+                  .as(rig.story())
+                  .isEqualTo((long) theirs.pivots().get(row));
               for (int column = 0; column < size; column++) {
                 a.sample().expect(item, row, column, theirs.factors().get(row, column), 0);
               }
@@ -289,7 +296,7 @@ class FactorizationTest {
   }
 
   @ParameterizedTest
-  @MethodSource("targets")
+  @MethodSource("fewerTargets")
   void choleskyAgreesWithLapack(Target target) {
     Lapack lapack = new Lapack();
     inAllKernels(

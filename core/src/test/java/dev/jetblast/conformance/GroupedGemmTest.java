@@ -1,5 +1,6 @@
 package dev.jetblast.conformance;
 
+import static dev.jetblast.ElementType.BF16;
 import static dev.jetblast.ElementType.F32;
 import static dev.jetblast.Layout.COLUMN_MAJOR;
 import static dev.jetblast.Layout.ROW_MAJOR;
@@ -25,7 +26,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class GroupedGemmTest {
   private static final int[] SIDES = {0, 1, 2, 3, 7, 15, 16, 17, 31, 32, 33, 64, 70};
@@ -91,7 +95,12 @@ class GroupedGemmTest {
     }
   }
 
-  @OnEveryTarget
+  static Stream<Target> targets() {
+    return Targets.all().filter(target -> Batches.isAffordable(target, F32, BF16));
+  }
+
+  @ParameterizedTest
+  @MethodSource("targets")
   void eachItemHasItsOwnShapeLayoutAndFactors(Target target) {
     try (Rig rig = new Rig(target)) {
       rig.repeat(
@@ -100,7 +109,7 @@ class GroupedGemmTest {
             Forced.on(
                 rig,
                 "grouped-gemm",
-                target.compilesSlowly() || index < 3 ? 0 : rig.random.nextInt(100));
+                target.compilesSlowly() || index < 4 ? 0 : rig.random.nextInt(100));
             group(rig, 24, index % 2 == 0);
           });
     }

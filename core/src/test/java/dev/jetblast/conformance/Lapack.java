@@ -17,6 +17,7 @@ import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -24,7 +25,7 @@ import java.util.stream.IntStream;
 /** OpenBLAS's LAPACK, in complex double for every type. A test that finds none is skipped. */
 final class Lapack {
   /** What a factorization leaves; the pivots count from 0. */
-  record Outcome(Matrix factors, int[] pivots, int status) {}
+  record Outcome(Matrix factors, List<Integer> pivots, int status) {}
 
   private final SymbolLookup symbols;
 
@@ -47,7 +48,7 @@ final class Lapack {
     call("zgetrf_", order, order, elements, order, pivots, status);
     return new Outcome(
         view(size, elements),
-        Arrays.stream(pivots.toArray(JAVA_INT)).map(pivot -> pivot - 1).toArray(),
+        Arrays.stream(pivots.toArray(JAVA_INT)).map(pivot -> pivot - 1).boxed().toList(),
         status.get(JAVA_INT, 0));
   }
 
@@ -57,7 +58,7 @@ final class Lapack {
     MemorySegment elements = store(size, a);
     MemorySegment status = arena.allocate(JAVA_INT);
     call("zpotrf_", arena.allocateFrom(lower ? "L" : "U"), order, elements, order, status);
-    return new Outcome(view(size, elements), new int[0], status.get(JAVA_INT, 0));
+    return new Outcome(view(size, elements), List.of(), status.get(JAVA_INT, 0));
   }
 
   private static MemorySegment store(int size, Matrix a) {

@@ -26,7 +26,7 @@ record ExtraCases(long operandBytes) {
     }
     for (ElementType type : List.of(F32, F64)) {
       for (int n = 4; n <= 32; n *= 2) {
-        cases.addAll(new SolverCases(type, n, operandBytes / type.bytes() / (n * n)).all());
+        cases.addAll(new SolverCases(type, n, operandBytes / type.bytes() / n / n).all());
       }
     }
     return cases;

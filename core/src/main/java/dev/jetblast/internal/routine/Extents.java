@@ -269,6 +269,20 @@ public final class Extents {
             + " elements");
   }
 
+  /** The elements of so many matrices. */
+  public static long length(long count, long rows, long columns) {
+    requireNotNegative("count", count);
+    requireNotNegative("rows", rows);
+    requireNotNegative("columns", columns);
+    try {
+      return multiplyExact(multiplyExact(count, rows), columns);
+    } catch (ArithmeticException overflow) {
+      throw new IllegalArgumentException(
+          count + " matrices of " + rows + "x" + columns + " are more than 2^63 elements",
+          overflow);
+    }
+  }
+
   /** The size in bytes of so many elements. */
   public static long bytes(Precision precision, long length) {
     requireNotNegative("length", length);
