@@ -1,0 +1,71 @@
+package dev.jetblast.spark;
+
+import dev.jetblast.Layout;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A block with all of its elements, without gaps. */
+final class DenseBlock implements Block {
+  private final int rows;
+  private final int columns;
+  private final Layout layout;
+  private final double[] values;
+
+  // A block meets many others, so what is derived from it is kept.
+  private @Nullable Boolean finite;
+  private double @Nullable [] turned;
+
+  DenseBlock(int rows, int columns, Layout layout, double[] values) {
+    this.rows = rows;
+    this.columns = columns;
+    this.layout = layout;
+    this.values = values;
+  }
+
+  @Override
+  public int rows() {
+    return rows;
+  }
+
+  @Override
+  public int columns() {
+    return columns;
+  }
+
+  Layout layout() {
+    return layout;
+  }
+
+  @Override
+  public double[] values() {
+    return values;
+  }
+
+  @Override
+  public DenseBlock dense() {
+    return this;
+  }
+
+  @Override
+  public boolean isFinite() {
+    if (finite == null) {
+      finite = Arrays.stream(values).allMatch(Double::isFinite);
+    }
+    return finite;
+  }
+
+  double[] columnMajorValues() {
+    if (layout == Layout.COLUMN_MAJOR) {
+      return values;
+    }
+    if (turned == null) {
+      turned = new double[values.length];
+      for (int row = 0; row < rows; row++) {
+        for (int column = 0; column < columns; column++) {
+          turned[column * rows + row] = values[row * columns + column];
+        }
+      }
+    }
+    return turned;
+  }
+}
