@@ -3,8 +3,9 @@ package dev.jetblast;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.routine.Convolutions;
 import dev.jetblast.internal.routine.Copies;
+import dev.jetblast.internal.routine.Normalisation;
 
-/** The routines of {@link Blas} that copy and convert matrices, and convolve images. */
+/** The routines of {@link Blas} that copy, convert and normalise matrices, and convolve images. */
 abstract class BlasExtensions extends BlasGroups {
   BlasExtensions(Device device, Executor executor, Runnable afterClose) {
     super(device, executor, afterClose);
@@ -74,6 +75,20 @@ abstract class BlasExtensions extends BlasGroups {
   public <S extends ElementType, T extends ElementType> void convert(
       VectorOperand<S> x, VectorOperand<T> y) {
     Copies.convert(executor, "x", x.view, "y", y.view);
+  }
+
+  /**
+   * Sets each row of b to the exponentials of that row of a, divided by their sum, for one matrix
+   * or a batch. Nothing overflows. Minus infinity gives 0; a row with a NaN, with plus infinity, or
+   * with nothing but minus infinity gives NaN throughout. For columns, transpose both views.
+   *
+   * @param <T> the element type
+   * @param a the source
+   * @param b the target, of the same shape; it is {@code a} itself or shares no element with it
+   * @throws IllegalArgumentException for complex types
+   */
+  public <T extends ElementType> void softmax(MatrixOperand<T> a, MatrixOperand<T> b) {
+    Normalisation.softmax(executor, a.view, b.view);
   }
 
   /**

@@ -44,7 +44,6 @@ final class GemmCases {
     cases.add(inMode(new ModeGemm(F32Mode.TF32, 4096, 0), "TF32"));
     cases.add(inMode(new ModeGemm(F32Mode.SPLIT, 4096, 0), "split"));
     cases.add(inMode(new ModeGemm(F32Mode.SPLIT, 4096, 20), "split, 2^-20 to 2^20"));
-    cases.addAll(FusedGemm.cases(4096));
     for (long n : new long[] {24, 32, 48, 64, 96, 128}) {
       cases.add(
           new BatchedCases(operandBytes)

@@ -20,7 +20,11 @@ public enum Suite {
       case QUICK -> new BatchedCases(operandBytes).quick();
       case BATCHED -> new BatchedCases(operandBytes).all();
       case GEMM -> device.isGpu() ? GemmCases.forGpu(operandBytes) : GemmCases.forHost();
-      case EXTRAS -> new ExtraCases(operandBytes).all();
+      case EXTRAS ->
+          Stream.concat(
+                  new ExtraCases(operandBytes).all().stream(),
+                  FusedGemm.cases(device.isGpu() ? 4096 : 512).stream())
+              .toList();
       case BLAS ->
           Stream.of(
                   new VectorCases(operandBytes / Float.BYTES).all(),

@@ -153,6 +153,8 @@ public final class SvgPlot {
   }
 
   private static String spell(Object value) {
-    return value instanceof Double ? String.format(Locale.ROOT, "%.1f", value) : value.toString();
+    return value instanceof Double number
+        ? String.format(Locale.ROOT, "%.1f", number)
+        : value.toString();
   }
 }

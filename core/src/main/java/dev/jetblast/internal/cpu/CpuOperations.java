@@ -11,6 +11,7 @@ import dev.jetblast.internal.operation.Patches;
 import dev.jetblast.internal.operation.RankUpdate;
 import dev.jetblast.internal.operation.Reduce;
 import dev.jetblast.internal.operation.RowSwaps;
+import dev.jetblast.internal.operation.Softmax;
 import dev.jetblast.internal.operation.TriangleBlock;
 import dev.jetblast.internal.operation.VectorSolve;
 
@@ -31,6 +32,7 @@ final class CpuOperations {
       case RowSwaps swaps -> CpuFactorization.run(swaps);
       case GroupedGemm group -> CpuGroupedGemm.run(group, executor);
       case Patches patches -> CpuPatches.run(patches);
+      case Softmax softmax -> CpuSoftmax.run(softmax);
       case Copy copy -> CpuCopy.run(copy);
       case Gemm gemm -> CpuGemm.run(gemm, executor);
     }

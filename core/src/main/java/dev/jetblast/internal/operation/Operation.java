@@ -16,4 +16,5 @@ public sealed interface Operation
         Gemm,
         GroupedGemm,
         Copy,
+        Softmax,
         Patches {}

@@ -66,6 +66,7 @@ class CudaCompileTest {
         0,
         matrix(blas, BF16, 2048).block(0, 0, 8, 2048));
     blas.gemm(1, matrix(blas, C64, 128), matrix(blas, C64, 128), 0, matrix(blas, C64, 128));
+    blas.softmax(matrix(blas, F16, 64), matrix(blas, F16, 64));
     useTheBatchFamilies(blas);
     useTheOptionsOfGemm(blas);
     for (ElementType type : List.of(F16, F32, F64)) {

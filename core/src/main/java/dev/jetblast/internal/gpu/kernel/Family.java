@@ -12,6 +12,7 @@ import dev.jetblast.internal.operation.Patches;
 import dev.jetblast.internal.operation.RankUpdate;
 import dev.jetblast.internal.operation.Reduce;
 import dev.jetblast.internal.operation.RowSwaps;
+import dev.jetblast.internal.operation.Softmax;
 import dev.jetblast.internal.operation.TriangleBlock;
 import dev.jetblast.internal.operation.VectorSolve;
 import java.util.List;
@@ -43,6 +44,7 @@ public record Family<O extends Operation>(
           new Family<>("row-swaps", RowSwaps.class, RowSwapsKernel::of),
           new Family<>("grouped-gemm", GroupedGemm.class, GroupedGemmKernel::of),
           new Family<>("patches", Patches.class, PatchesKernel::of),
+          new Family<>("softmax", Softmax.class, SoftmaxKernel::of),
           new Family<>("copy", Copy.class, CopyKernel::of),
           new Family<>("gemm-small", Gemm.class, SmallGemm::of),
           new Family<>("split-gemm", Gemm.class, SplitGemm::of),

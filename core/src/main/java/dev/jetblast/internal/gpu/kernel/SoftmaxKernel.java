@@ -1,0 +1,49 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Softmax;
+import dev.jetblast.internal.operation.View;
+import java.util.List;
+import java.util.Optional;
+
+/** The family of {@code softmax.cl}. */
+record SoftmaxKernel(Precision precision) implements Variant<Softmax, Streaming> {
+  static Optional<Variant<Softmax, ?>> of(Softmax operation, DeviceTraits device) {
+    return Optional.of(new SoftmaxKernel(operation.b().precision()));
+  }
+
+  @Override
+  public List<Streaming> configurations(DeviceTraits device) {
+    return Streaming.list(device, this, 8, 4, 16);
+  }
+
+  @Override
+  public Source source(Streaming configuration) {
+    int threads = configuration.groupThreads();
+    return new Source(
+        List.of("softmax.cl"), threads, threads * precision.arithmetic().bytes(), 1, List.of(this));
+  }
+
+  @Override
+  public void launch(Softmax operation, Streaming configuration, Launcher launcher) {
+    View b = operation.b();
+    long lines = b.count() * b.rows();
+    // Where columns are what lies together, neighbouring threads should take neighbouring rows.
+    boolean threadForEachRow =
+        operation.a().columnStride() != 1
+            && lines >= (long) launcher.device().computeUnits() * configuration.groupThreads();
+    int laneBits =
+        threadForEachRow
+            ? 0
+            : configuration.laneBits(Math.ceilDiv(b.columns(), configuration.depth()));
+    launcher
+        .size(lines)
+        .size(b.rows())
+        .size(b.columns())
+        .integer(laneBits)
+        .view(operation.a())
+        .view(b)
+        .launch(Math.ceilDiv(lines, configuration.groupThreads() >> laneBits));
+  }
+}

@@ -1,0 +1,24 @@
+package dev.jetblast.internal.routine;
+
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Softmax;
+import dev.jetblast.internal.operation.View;
+
+/** The routines that scale the rows of a matrix. */
+public final class Normalisation {
+  private Normalisation() {}
+
+  public static void softmax(Executor executor, View a, View b) {
+    Check check = Check.writing(executor, "softmax", "b", b);
+    if (a.rows() != b.rows() || a.columns() != b.columns()) {
+      throw check.refusal("a is " + Check.shape(a) + ", but b is " + Check.shape(b));
+    }
+    if (b.precision().isComplex()) {
+      throw check.refusal("it needs a real type, but b is " + b.precision());
+    }
+    check.inputOrSame("a", a);
+    if (!b.isEmpty()) {
+      executor.run(new Softmax(a, b));
+    }
+  }
+}
