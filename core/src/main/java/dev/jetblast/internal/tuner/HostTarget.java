@@ -27,7 +27,7 @@ public final class HostTarget extends Target {
   void rehearse(Operation operation, Executor executor, Consumer<Tunable> found) {
     if (operation instanceof Gemm gemm
         && Math.max(Math.max(gemm.c().rows(), gemm.c().columns()), gemm.depth()) > SMALLEST_BLOCK) {
-      found.accept(new Tunable(PackedClass.FAMILY, PackedClass.of(gemm), Blocking.legal()));
+      found.accept(new Tunable(PackedClass.FAMILY, PackedClass.of(gemm), false, Blocking.legal()));
     }
   }
 

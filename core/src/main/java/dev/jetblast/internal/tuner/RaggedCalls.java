@@ -19,8 +19,8 @@ final class RaggedCalls {
   private static final long FEWEST_ELEMENTS = 200_000;
   private static final long SHORT_DEPTH = 30;
 
-  /** A kernel with wide loads needs multiples of them; one for an exact shape, that shape. */
-  private static final int[] GRAINS = {1, 2, 4, 8, 0};
+  /** A kernel with wide loads needs multiples of them. */
+  private static final int[] GRAINS = {1, 2, 4, 8};
 
   private static final int[] DIVISORS = {1 << 20, 4096, 256, 64, 16, 8, 4, 3, 2, 1};
 
@@ -37,11 +37,13 @@ final class RaggedCalls {
   static List<Call> of(Target target, Tunable kernel, Call timed) {
     Call flipped = toggled(timed, Form.ADDING);
     List<Stream<Call>> wishes = new ArrayList<>();
-    wishes.add(Stream.concat(shapes(timed, false), Stream.of(timed)));
+    wishes.add(kernel.exact() ? sameShape(timed) : shapes(timed, false));
     Call turned = toggled(toggled(flipped, Form.A_TRANSPOSED), Form.B_TRANSPOSED);
-    wishes.add(Stream.of(turned, flipped, timed).flatMap(call -> shapes(call, true)));
+    if (!kernel.exact()) {
+      wishes.add(Stream.concat(Stream.of(turned, flipped, timed).flatMap(call -> shapes(call, true)), shapes(flipped, false)));
+    }
     String relative = RELATIVES.get(timed.routine().name());
-    if (relative != null && timed.batch() == 1) {
+    if (relative != null && timed.batch() == 1 && !kernel.exact()) {
       Call related =
           new Call(
               Routine.named(relative),
@@ -72,28 +74,50 @@ final class RaggedCalls {
   /** The most ragged first, and of those the smallest. */
   private static Stream<Call> shapes(Call timed, boolean shallow) {
     List<Call> calls = new ArrayList<>();
+    long depth = shallow ? Math.min(SHORT_DEPTH, timed.k()) : timed.k();
     for (int grain : GRAINS) {
       for (int divisor : DIVISORS) {
-        long depth = shallow ? Math.min(SHORT_DEPTH, timed.k()) : shrunk(timed.k(), divisor);
-        addShapes(calls, timed, grain, divisor, ragged(depth, grain, shallow ? 0 : 2));
+        long m = ragged(shrunk(timed.m(), divisor), grain, 1);
+        long n = ragged(shrunk(timed.n(), divisor), grain, 3);
+        add(calls, timed, m, n, ragged(shrunk(depth, divisor), grain, 2), divisor);
       }
     }
+    // A class may hang on the number of tiles, so that only the nearest sizes stay in it.
+    for (boolean raggedDepth : List.of(true, false)) {
+      for (int grain : GRAINS) {
+        for (long m : neighbours(timed.m(), grain)) {
+          for (long n : neighbours(timed.n(), grain)) {
+            if (m != n) {
+              add(calls, timed, m, n, raggedDepth ? ragged(depth, grain, 0) : depth, 2);
+            }
+          }
+        }
+      }
+    }
+    return shallow ? calls.stream() : Stream.concat(calls.stream(), sameShape(timed));
+  }
+
+  /** Only the batch is ragged. */
+  private static Stream<Call> sameShape(Call timed) {
+    List<Call> calls = new ArrayList<>();
+    for (int divisor : DIVISORS) {
+      add(calls, timed, timed.m(), timed.n(), timed.k(), divisor);
+    }
+    calls.add(timed);
     return calls.stream();
   }
 
-  private static void addShapes(List<Call> calls, Call timed, int grain, int divisor, long depth) {
-    long m = grain == 0 ? timed.m() : ragged(shrunk(timed.m(), divisor), grain, 1);
-    long n = grain == 0 ? timed.n() : ragged(shrunk(timed.n(), divisor), grain, 3);
+  private static long[] neighbours(long size, int grain) {
+    long below = ragged(size, grain, 0);
+    long above = ((size / grain + 1) | 1) * grain;
+    return size <= SHORT_DEPTH
+        ? new long[] {below, size}
+        : new long[] {below, below - 2L * grain, above, above + 2L * grain};
+  }
+
+  private static void add(List<Call> calls, Call timed, long m, long n, long k, int divisor) {
     long batch = ragged(Math.ceilDiv(timed.batch(), divisor), 1, 0);
-    Call call =
-        new Call(
-            timed.routine(),
-            timed.type(),
-            m,
-            n,
-            grain == 0 ? timed.k() : depth,
-            batch,
-            timed.forms());
+    Call call = new Call(timed.routine(), timed.type(), m, n, k, batch, timed.forms());
     if (elements(call) >= Math.min(FEWEST_ELEMENTS, elements(timed) / 4)) {
       calls.add(call.with(Form.PADDED, true));
       calls.add(call);
@@ -111,7 +135,7 @@ final class RaggedCalls {
 
   /** An odd multiple of the grain a little below the size; further below for a larger step. */
   private static long ragged(long size, int grain, int step) {
-    long grains = grain == 0 ? 0 : size / grain;
+    long grains = size / grain;
     return grains < 2
         ? size
         : ((grains - 2 - 2L * (grains > 12 ? step : grains > 4 ? step / 3 : 0)) | 1) * grain;

@@ -8,9 +8,10 @@ import java.util.List;
 /**
  * A variant of a kernel family, or a class of the host's products.
  *
+ * @param exact whether it serves a single shape
  * @param legal its configurations, the most promising first; never empty
  */
-public record Tunable(String family, Record variant, List<? extends Record> legal) {
+public record Tunable(String family, Record variant, boolean exact, List<? extends Record> legal) {
   public Choice<?> choice(Choices choices) {
     return choices.choose(family, variant, legal);
   }

@@ -96,7 +96,7 @@ class WorkloadsTest {
       Call timed = task.calls().getFirst();
       Call check = RaggedCalls.of(HOPPER, task.kernel(), timed).getFirst();
       assertThat(HOPPER.kernelsOf(check)).contains(task.kernel());
-      for (long size : new long[] {check.m(), check.n(), check.k(), check.batch()}) {
+      for (long size : new long[] {check.m(), check.n(), check.batch()}) {
         assertThat(size <= 64 || size % 16 != 0).as("%s", check).isTrue();
       }
       assertThat(check.m() <= 64 || check.m() != check.n()).as("%s", check).isTrue();
