@@ -1,0 +1,24 @@
+jetblast-profile 1
+# Made by the tuner on an H100 80GB HBM3 with CUDA 13.0. Other kernels keep their defaults.
+copy precision=F16 sourceType=0 transposing=true structured=false square=true -> groupThreads=64 depthBits=4  # 1.12 times as fast on omatcopy F16 11520x11520 a-transposed
+copy precision=F16 sourceType=0 transposing=false structured=false square=true -> groupThreads=128 depthBits=4  # 1.16 times as fast on omatcopy F16 11520x11520
+copy precision=F64 sourceType=3 transposing=true structured=false square=true -> groupThreads=128 depthBits=3  # 1.05 times as fast on omatcopy F64 5632x5632 a-transposed
+copy precision=F64 sourceType=3 transposing=false structured=false square=true -> groupThreads=128 depthBits=3  # 1.02 times as fast on omatcopy F64 5632x5632
+elementwise precision=F32 formula=AXPY width=4 sequential=false plainCall=true -> groupThreads=128 depth=1  # 1.04 times as fast on axpy F32 67108864
+elementwise precision=F32 formula=SCALE width=4 sequential=false plainCall=true -> groupThreads=128 depth=1  # 1.03 times as fast on scal F32 67108864
+elementwise precision=F32 formula=COPY width=4 sequential=false plainCall=true -> groupThreads=128 depth=4  # 1.03 times as fast on copy F32 67108864
+elementwise precision=F16 formula=AXPY width=8 sequential=false plainCall=true -> groupThreads=64 depth=2  # 1.03 times as fast on axpy F16 134217728
+elementwise precision=F16 formula=SCALE width=8 sequential=false plainCall=true -> groupThreads=128 depth=1  # 1.03 times as fast on scal F16 134217728
+elementwise precision=F64 formula=SCALE width=2 sequential=false plainCall=true -> groupThreads=128 depth=1  # 1.02 times as fast on scal F64 33554432
+elementwise precision=F64 formula=COPY width=2 sequential=false plainCall=true -> groupThreads=128 depth=4  # 1.03 times as fast on copy F64 33554432
+gemm-hopper precision=F16 widened=false bias=NONE activation=NONE multiplication=IN_FULL aAlongDepth=false bAlongDepth=true cAligned=true sendsBoxes=true bestRows=128 paired=true -> blockRows=128 stages=6 cluster=1  # 1.06 times as fast on gemm F16 1024x1024x1024
+gemm-small precision=F32 m=4 n=4 k=4 a.spacing=CONTIGUOUS a.width=4 a.compact=true a.conjugate=false a.transposed=false b.spacing=CONTIGUOUS b.width=4 b.compact=true b.conjugate=false b.transposed=false c.spacing=CONTIGUOUS c.width=4 c.compact=true c.conjugate=false c.transposed=false readsC=false itemScalars=false widened=false bias=NONE activation=NONE -> groupThreads=64 items=16 tileRows=3 tileColumns=2 depth=4 direct=true tensor=false  # 1.05 times as fast on gemm F32 4x4x4x4194304
+gemm-small precision=F16 m=16 n=16 k=16 a.spacing=CONTIGUOUS a.width=8 a.compact=true a.conjugate=false a.transposed=false b.spacing=CONTIGUOUS b.width=8 b.compact=true b.conjugate=false b.transposed=false c.spacing=CONTIGUOUS c.width=8 c.compact=true c.conjugate=false c.transposed=false readsC=false itemScalars=false widened=false bias=NONE activation=NONE -> groupThreads=64 items=2 tileRows=2 tileColumns=4 depth=16 direct=true tensor=false  # 1.02 times as fast on gemm F16 16x16x16x524288
+gemm-tensor precision=F16 widened=false bias=NONE activation=NONE aAlongDepth=false bAlongDepth=true mostRows=64 mostColumns=64 multiplication=IN_FULL streaming=false width=8 cAligned=true -> blockRows=64 blockColumns=64 blockDepth=64 stages=2 warpRows=32 warpColumns=32  # 1.05 times as fast on gemm F16 64x64x64x32768
+gemm-tensor precision=F64 widened=false bias=NONE activation=NONE aAlongDepth=false bAlongDepth=true mostRows=128 mostColumns=64 multiplication=IN_FULL streaming=false width=2 cAligned=true -> blockRows=64 blockColumns=64 blockDepth=16 stages=3 warpRows=32 warpColumns=32  # 1.13 times as fast on gemm F64 1024x1024x1024
+gemm-tiled precision=F32 widened=false bias=NONE activation=NONE aAlongDepth=false bAlongDepth=true mostRows=16 mostColumns=128 width=4 -> blockRows=16 blockColumns=64 blockDepth=32 tileRows=4 tileColumns=2  # 1.11 times as fast on gemm F32 16x4096x4096
+matvec precision=F32 width=4 straight=false turned=true packed=false -> groupThreads=128 depth=8 groupsPerUnit=8  # 1.02 times as fast on gemv F32 8192x8192 a-transposed
+matvec precision=F16 width=8 straight=false turned=true packed=false -> groupThreads=256 depth=2 groupsPerUnit=4  # 1.25 times as fast on gemv F16 11520x11520 a-transposed
+rank-update precision=F16 width=8 twoSided=false -> groupThreads=32 depth=2  # 1.74 times as fast on ger F16 11520x11520
+reduce precision=F16 kind=ABSOLUTE_SUM width=8 doubleSums=false -> groupThreads=128 depth=8  # 1.02 times as fast on asum F16 134217728
+split-gemm precision=F32 bias=NONE activation=NONE -> groupThreads=128 depth=1  # 1.03 times as fast on gemm F32 4096x16x4096
