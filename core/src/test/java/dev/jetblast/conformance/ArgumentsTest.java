@@ -222,4 +222,12 @@ class ArgumentsTest {
       assertThat(matrix.toFloatArray()).containsExactly(1, 5, 3, 4);
     }
   }
+
+  @OnEveryDevice
+  void aBatchThatCannotExistIsRefused(Device device) {
+    try (Blas blas = device.open()) {
+      refused("rows is negative", () -> blas.allocateBatch(F32, ROW_MAJOR, 2, -1, -1));
+      refused("2^63", () -> blas.allocateBatch(F32, ROW_MAJOR, 1L << 32, 1L << 32, 1));
+    }
+  }
 }
