@@ -6,7 +6,9 @@ import dev.jetblast.ElementType;
 import dev.jetblast.internal.trial.Call.Form;
 import java.util.List;
 
-/** Copies of m by n matrices, and 3 by 3 convolutions of m by n images with k channels. */
+/**
+ * Copies and softmax of m by n matrices, and 3 by 3 convolutions of m by n images with k channels.
+ */
 final class CopyTrials {
   private static final int TAPS = 9;
   private static final int KERNELS = 7;
@@ -17,6 +19,7 @@ final class CopyTrials {
     return List.of(
         new Routine("omatcopy", "mnb", trial -> copy(trial, 0)),
         new Routine("pad", "mnb", trial -> copy(trial, 3)),
+        new Routine("softmax", "mnb", type -> !type.isComplex(), CopyTrials::softmax),
         new Routine("im2col", "mnk", CopyTrials::im2col),
         new Routine("col2im", "mnk", CopyTrials::col2im),
         new Routine("convgemm", "mnk", CopyTrials::convgemm));
@@ -37,6 +40,26 @@ final class CopyTrials {
         a.values()
             .scaled(trial.alpha)
             .within((row, column) -> row < call.m() && column < call.n()));
+  }
+
+  /** A row has a power of two of equal peaks, and the rest is too far below them to count. */
+  private static <T extends ElementType> void softmax(Trial<T> trial) {
+    Call call = trial.call;
+    long peaks = Long.highestOneBit(Math.min(call.n(), 1024));
+    Values shares =
+        new Values(
+            (item, row, column) ->
+                new Complex((item + 7 * row + column) % call.n() < peaks ? 1.0 / peaks : 0, 0));
+    Values logits =
+        new Values(
+            (item, row, column) ->
+                new Complex(
+                    shares.at(item, row, column).real() > 0 ? 100.0 * (row % 3) : -1024, 0));
+    var as = trial.matrices(trial.matrix(call.m(), call.n(), logits));
+    var b = trial.matrix(call.m(), call.n(), Values.UNREAD);
+    var bs = trial.matrices(b);
+    trial.runs(() -> trial.blas.softmax(as, bs));
+    b.becomes(shares);
   }
 
   private static Convolution convolution(Call call) {

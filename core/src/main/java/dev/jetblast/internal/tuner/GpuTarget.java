@@ -55,7 +55,9 @@ public final class GpuTarget extends Target {
     List<? extends Record> all =
         legal.computeIfAbsent(variant, _ -> variant.configurations(traits));
     if (!all.isEmpty()) {
-      found.accept(new Tunable(family.name(), (Record) variant, variant.specialisedBytes(operation) > 0, all));
+      found.accept(
+          new Tunable(
+              family.name(), (Record) variant, variant.specialisedBytes(operation) > 0, all));
       GpuTarget.<O>widened(variant).launch(operation, all.getFirst(), idleLauncher(executor));
     }
     return !all.isEmpty();

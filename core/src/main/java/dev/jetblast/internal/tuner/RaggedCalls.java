@@ -40,7 +40,10 @@ final class RaggedCalls {
     wishes.add(kernel.exact() ? sameShape(timed) : shapes(timed, false));
     Call turned = toggled(toggled(flipped, Form.A_TRANSPOSED), Form.B_TRANSPOSED);
     if (!kernel.exact()) {
-      wishes.add(Stream.concat(Stream.of(turned, flipped, timed).flatMap(call -> shapes(call, true)), shapes(flipped, false)));
+      wishes.add(
+          Stream.concat(
+              Stream.of(turned, flipped, timed).flatMap(call -> shapes(call, true)),
+              shapes(flipped, false)));
     }
     String relative = RELATIVES.get(timed.routine().name());
     if (relative != null && timed.batch() == 1 && !kernel.exact()) {

@@ -32,6 +32,7 @@ public final class Workloads {
           "asum",
           "amax",
           "im2col",
+          "softmax",
           "gemm-grouped",
           "getrf",
           "potrf",
@@ -129,6 +130,10 @@ public final class Workloads {
         add(3, side / 2, side / 2, 1, 1);
       }
       case "gemm-fused", "gemm-mixed", "gemm-tf32", "gemm-split" -> add(2, side, side, side, 1);
+      case "softmax" -> {
+        add(1, elements / 128, 128, 1, 1, Form.ROW_MAJOR);
+        add(1, elements / 2048, 2048, 1, 1, Form.ROW_MAJOR);
+      }
       case "gemm-grouped" -> add(1, 48, 48, 48, side);
       case "getrf", "potrf" -> {
         for (long size : new long[] {8, 16, 32, 96}) {
