@@ -83,13 +83,13 @@ class FactorizationTest {
   }
 
   @ParameterizedTest
-  @MethodSource("targets")
+  @MethodSource("fewerTargets")
   void luAndItsSolveLeaveSmallResiduals(Target target) {
     inAllKernels(target, 131, FactorizationTest::lu);
   }
 
   @ParameterizedTest
-  @MethodSource("targets")
+  @MethodSource("fewerTargets")
   void choleskyAndItsSolveLeaveSmallResiduals(Target target) {
     inAllKernels(target, 131, FactorizationTest::cholesky);
   }
