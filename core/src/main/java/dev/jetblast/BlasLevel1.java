@@ -34,12 +34,15 @@ abstract class BlasLevel1 extends BlasQueue {
     VectorRoutines.axpy(executor, scalar(alpha), x.view, y.view);
   }
 
-  /** Computes {@code y = alpha x + y} with a complex factor. */
+  /** Computes {@code y = alpha x + y} with a complex factor. Here x and y have one length. */
   public <T extends ElementType> void axpy(Complex alpha, VectorOperand<T> x, VectorOperand<T> y) {
     VectorRoutines.axpy(executor, scalar(alpha), x.view, y.view);
   }
 
-  /** Computes {@code y = alpha x + y} with a factor for each item, taken from the device. */
+  /**
+   * Computes {@code y = alpha x + y} with a factor for each item, taken from the device. Here x and
+   * y have one length.
+   */
   public <T extends ElementType> void axpy(
       DeviceVector<T> alphas, VectorOperand<T> x, VectorOperand<T> y) {
     VectorRoutines.axpy(executor, scalar(alphas), x.view, y.view);
@@ -65,26 +68,32 @@ abstract class BlasLevel1 extends BlasQueue {
 
   /**
    * Computes {@code z = alpha x y + beta z} element by element, for one vector or a batch. The
-   * output may be one of the inputs.
+   * output may be one of the inputs. Here x, y and z have one length.
    */
   public <T extends ElementType> void had(
       double alpha, VectorOperand<T> x, VectorOperand<T> y, double beta, VectorOperand<T> z) {
     VectorRoutines.had(executor, scalar(alpha), x.view, y.view, scalar(beta), z.view);
   }
 
-  /** Computes {@code z = alpha x y + beta z} element by element, with complex factors. */
+  /**
+   * Computes {@code z = alpha x y + beta z} element by element, with complex factors. Here x, y and
+   * z have one length.
+   */
   public <T extends ElementType> void had(
       Complex alpha, VectorOperand<T> x, VectorOperand<T> y, Complex beta, VectorOperand<T> z) {
     VectorRoutines.had(executor, scalar(alpha), x.view, y.view, scalar(beta), z.view);
   }
 
-  /** Computes {@code (x, y) = (c x + s y, c y - s x)}; see {@link Givens#rotg(double, double)}. */
+  /**
+   * Computes {@code (x, y) = (c x + s y, c y - s x)}; see {@link Givens#rotg(double, double)}. Here
+   * x and y have one length.
+   */
   public <T extends ElementType> void rot(
       VectorOperand<T> x, VectorOperand<T> y, double c, double s) {
     rot(x, y, c, new Complex(s, 0));
   }
 
-  /** Computes {@code (x, y) = (c x + s y, c y - conj(s) x)}. */
+  /** Computes {@code (x, y) = (c x + s y, c y - conj(s) x)}. Here x and y have one length. */
   public <T extends ElementType> void rot(
       VectorOperand<T> x, VectorOperand<T> y, double c, Complex s) {
     VectorRoutines.rotate(
@@ -95,7 +104,10 @@ abstract class BlasLevel1 extends BlasQueue {
         List.of(scalar(c), scalar(s), Scalar.of(-s.real(), s.imaginary()), scalar(c)));
   }
 
-  /** Computes {@code (x, y) = (h11 x + h12 y, h21 x + h22 y)}; see {@link Givens#rotmg}. */
+  /**
+   * Computes {@code (x, y) = (h11 x + h12 y, h21 x + h22 y)}; see {@link Givens#rotmg}. Here x and
+   * y have one length.
+   */
   public <T extends ElementType> void rotm(
       VectorOperand<T> x, VectorOperand<T> y, Givens.ModifiedRotation h) {
     List<Double> byRows =

@@ -27,13 +27,19 @@ abstract class BlasLevel3 extends BlasLevel2 {
     Products.gemm(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
-  /** Computes {@code c = alpha a b + beta c} with complex factors. */
+  /**
+   * Computes {@code c = alpha a b + beta c} with complex factors. Here a is m by k, b is k by n,
+   * and c is m by n.
+   */
   public <T extends ElementType> void gemm(
       Complex alpha, MatrixOperand<T> a, MatrixOperand<T> b, Complex beta, MatrixOperand<T> c) {
     Products.gemm(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
-  /** Computes {@code c = alpha a b + beta c} with factors for each item, taken from the device. */
+  /**
+   * Computes {@code c = alpha a b + beta c} with factors for each item, taken from the device. Here
+   * a is m by k, b is k by n, and c is m by n.
+   */
   public <T extends ElementType> void gemm(
       DeviceVector<T> alphas,
       MatrixOperand<T> a,
@@ -45,6 +51,7 @@ abstract class BlasLevel3 extends BlasLevel2 {
 
   /**
    * Computes {@code alpha a b + beta c}, applies an epilogue, and stores that in c, rounding once.
+   * Here a is m by k, b is k by n, and c is m by n.
    *
    * @throws IllegalArgumentException for complex types, or a bias of the wrong length
    */
@@ -58,7 +65,10 @@ abstract class BlasLevel3 extends BlasLevel2 {
     Products.gemm(executor, product(alpha, a, b, beta, c, epilogue.fusion, F32Mode.STANDARD));
   }
 
-  /** Computes {@code c = alpha a b + beta c} on tensor cores, as far as the mode allows. */
+  /**
+   * Computes {@code c = alpha a b + beta c} on tensor cores, as far as the mode allows. Here a is m
+   * by k, b is k by n, and c is m by n.
+   */
   public void gemm(
       double alpha,
       MatrixOperand<F32> a,
@@ -69,7 +79,10 @@ abstract class BlasLevel3 extends BlasLevel2 {
     Products.gemm(executor, product(alpha, a, b, beta, c, Fusion.NONE, mode));
   }
 
-  /** Computes {@code alpha a b + beta c} in a mode, applies an epilogue, and stores that in c. */
+  /**
+   * Computes {@code alpha a b + beta c} in a mode, applies an epilogue, and stores that in c. Here
+   * a is m by k, b is k by n, and c is m by n.
+   */
   public void gemm(
       double alpha,
       MatrixOperand<F32> a,
@@ -82,7 +95,8 @@ abstract class BlasLevel3 extends BlasLevel2 {
   }
 
   /**
-   * Computes {@code c = alpha a b + beta c} from 16-bit inputs, keeping the sums in F32.
+   * Computes {@code c = alpha a b + beta c} from 16-bit inputs, keeping the sums in F32. Here a is
+   * m by k, b is k by n, and c is m by n.
    *
    * @throws IllegalArgumentException unless a and b are F16 or BF16
    */
@@ -93,7 +107,7 @@ abstract class BlasLevel3 extends BlasLevel2 {
 
   /**
    * Computes {@code alpha a b + beta c} from 16-bit inputs, applies an epilogue, and stores that in
-   * c.
+   * c. Here a is m by k, b is k by n, and c is m by n.
    */
   public <T extends ElementType> void gemmMixed(
       double alpha,
@@ -123,55 +137,82 @@ abstract class BlasLevel3 extends BlasLevel2 {
     Products.gemmt(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
-  /** Computes one triangle of {@code c = alpha a b + beta c}, with complex factors. */
+  /**
+   * Computes one triangle of {@code c = alpha a b + beta c}, with complex factors. Here a is n by
+   * k, b is k by n, and c is n by n.
+   */
   public <T extends ElementType> void gemmt(
       Complex alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, Complex beta, TriangularMatrix<T> c) {
     Products.gemmt(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
-  /** Computes {@code c = alpha a b + beta c}, where a is symmetric and in full storage. */
+  /**
+   * Computes {@code c = alpha a b + beta c}, where a is symmetric and in full storage. Here b and c
+   * are m by n, and a is m by m.
+   */
   public <T extends ElementType> void symm(
       double alpha, SymmetricMatrix<T> a, DeviceMatrix<T> b, double beta, DeviceMatrix<T> c) {
     Products.mirrored(executor, true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
-  /** Computes {@code c = alpha a b + beta c}, with complex factors. */
+  /**
+   * Computes {@code c = alpha a b + beta c}, with complex factors. Here b and c are m by n, and a
+   * is m by m.
+   */
   public <T extends ElementType> void symm(
       Complex alpha, SymmetricMatrix<T> a, DeviceMatrix<T> b, Complex beta, DeviceMatrix<T> c) {
     Products.mirrored(executor, true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
-  /** Computes {@code c = alpha b a + beta c}, where a is symmetric and in full storage. */
+  /**
+   * Computes {@code c = alpha b a + beta c}, where a is symmetric and in full storage. Here b and c
+   * are m by n, and a is n by n.
+   */
   public <T extends ElementType> void symm(
       double alpha, DeviceMatrix<T> b, SymmetricMatrix<T> a, double beta, DeviceMatrix<T> c) {
     Products.mirrored(executor, false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
-  /** Computes {@code c = alpha b a + beta c}, with complex factors. */
+  /**
+   * Computes {@code c = alpha b a + beta c}, with complex factors. Here b and c are m by n, and a
+   * is n by n.
+   */
   public <T extends ElementType> void symm(
       Complex alpha, DeviceMatrix<T> b, SymmetricMatrix<T> a, Complex beta, DeviceMatrix<T> c) {
     Products.mirrored(executor, false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
-  /** Computes {@code c = alpha a b + beta c}, where a is Hermitian and in full storage. */
+  /**
+   * Computes {@code c = alpha a b + beta c}, where a is Hermitian and in full storage. Here b and c
+   * are m by n, and a is m by m.
+   */
   public <T extends ElementType> void hemm(
       double alpha, HermitianMatrix<T> a, DeviceMatrix<T> b, double beta, DeviceMatrix<T> c) {
     Products.mirrored(executor, true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
-  /** Computes {@code c = alpha a b + beta c}, with complex factors. */
+  /**
+   * Computes {@code c = alpha a b + beta c}, with complex factors. Here b and c are m by n, and a
+   * is m by m.
+   */
   public <T extends ElementType> void hemm(
       Complex alpha, HermitianMatrix<T> a, DeviceMatrix<T> b, Complex beta, DeviceMatrix<T> c) {
     Products.mirrored(executor, true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
-  /** Computes {@code c = alpha b a + beta c}, where a is Hermitian and in full storage. */
+  /**
+   * Computes {@code c = alpha b a + beta c}, where a is Hermitian and in full storage. Here b and c
+   * are m by n, and a is n by n.
+   */
   public <T extends ElementType> void hemm(
       double alpha, DeviceMatrix<T> b, HermitianMatrix<T> a, double beta, DeviceMatrix<T> c) {
     Products.mirrored(executor, false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
-  /** Computes {@code c = alpha b a + beta c}, with complex factors. */
+  /**
+   * Computes {@code c = alpha b a + beta c}, with complex factors. Here b and c are m by n, and a
+   * is n by n.
+   */
   public <T extends ElementType> void hemm(
       Complex alpha, DeviceMatrix<T> b, HermitianMatrix<T> a, Complex beta, DeviceMatrix<T> c) {
     Products.mirrored(executor, false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
@@ -183,7 +224,10 @@ abstract class BlasLevel3 extends BlasLevel2 {
     Products.rankK(executor, scalar(alpha), a.view, scalar(beta), c.view);
   }
 
-  /** Computes {@code c = alpha a transpose(a) + beta c}, with complex factors. */
+  /**
+   * Computes {@code c = alpha a transpose(a) + beta c}, with complex factors. Here a is n by k, and
+   * c is n by n.
+   */
   public <T extends ElementType> void syrk(
       Complex alpha, DeviceMatrix<T> a, Complex beta, SymmetricMatrix<T> c) {
     Products.rankK(executor, scalar(alpha), a.view, scalar(beta), c.view);
@@ -206,7 +250,7 @@ abstract class BlasLevel3 extends BlasLevel2 {
 
   /**
    * Computes {@code c = alpha a transpose(b) + alpha b transpose(a) + beta c}, with complex
-   * factors.
+   * factors. Here a and b are n by k, and c is n by n.
    */
   public <T extends ElementType> void syr2k(
       Complex alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, Complex beta, SymmetricMatrix<T> c) {
@@ -224,30 +268,36 @@ abstract class BlasLevel3 extends BlasLevel2 {
 
   /**
    * Computes {@code c = alpha a adjoint(b) + conj(alpha) b adjoint(a) + beta c}, with a complex
-   * factor.
+   * factor. Here a and b are n by k, and c is n by n.
    */
   public <T extends ElementType> void her2k(
       Complex alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, double beta, HermitianMatrix<T> c) {
     Products.rankTwoK(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
-  /** Computes {@code b = alpha a b}, for a triangle in full storage. */
+  /**
+   * Computes {@code b = alpha a b}, for a triangle in full storage. Here b is m by n, and a is m by
+   * m.
+   */
   public <T extends ElementType> void trmm(double alpha, TriangularMatrix<T> a, DeviceMatrix<T> b) {
     Triangles.apply(executor, false, true, scalar(alpha), a.view, b.view);
   }
 
-  /** Computes {@code b = alpha a b}, with a complex factor. */
+  /** Computes {@code b = alpha a b}, with a complex factor. Here b is m by n, and a is m by m. */
   public <T extends ElementType> void trmm(
       Complex alpha, TriangularMatrix<T> a, DeviceMatrix<T> b) {
     Triangles.apply(executor, false, true, scalar(alpha), a.view, b.view);
   }
 
-  /** Computes {@code b = alpha b a}, for a triangle in full storage. */
+  /**
+   * Computes {@code b = alpha b a}, for a triangle in full storage. Here b is m by n, and a is n by
+   * n.
+   */
   public <T extends ElementType> void trmm(double alpha, DeviceMatrix<T> b, TriangularMatrix<T> a) {
     Triangles.apply(executor, false, false, scalar(alpha), a.view, b.view);
   }
 
-  /** Computes {@code b = alpha b a}, with a complex factor. */
+  /** Computes {@code b = alpha b a}, with a complex factor. Here b is m by n, and a is n by n. */
   public <T extends ElementType> void trmm(
       Complex alpha, DeviceMatrix<T> b, TriangularMatrix<T> a) {
     Triangles.apply(executor, false, false, scalar(alpha), a.view, b.view);

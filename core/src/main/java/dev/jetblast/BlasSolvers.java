@@ -24,19 +24,28 @@ abstract class BlasSolvers extends BlasLevel3 {
     Triangles.apply(executor, true, true, scalar(alpha), a.view, b.view);
   }
 
-  /** Replaces b by the solution of {@code a x = alpha b}, with a complex factor. */
+  /**
+   * Replaces b by the solution of {@code a x = alpha b}, with a complex factor. Here b is m by n,
+   * and a is m by m.
+   */
   public <T extends ElementType> void trsm(
       Complex alpha, TriangularOperand<T> a, MatrixOperand<T> b) {
     Triangles.apply(executor, true, true, scalar(alpha), a.view, b.view);
   }
 
-  /** Replaces b by the solution of {@code x a = alpha b}, for one system or a batch. */
+  /**
+   * Replaces b by the solution of {@code x a = alpha b}, for one system or a batch. Here b is m by
+   * n, and a is n by n.
+   */
   public <T extends ElementType> void trsm(
       double alpha, MatrixOperand<T> b, TriangularOperand<T> a) {
     Triangles.apply(executor, true, false, scalar(alpha), a.view, b.view);
   }
 
-  /** Replaces b by the solution of {@code x a = alpha b}, with a complex factor. */
+  /**
+   * Replaces b by the solution of {@code x a = alpha b}, with a complex factor. Here b is m by n,
+   * and a is n by n.
+   */
   public <T extends ElementType> void trsm(
       Complex alpha, MatrixOperand<T> b, TriangularOperand<T> a) {
     Triangles.apply(executor, true, false, scalar(alpha), a.view, b.view);
@@ -80,7 +89,8 @@ abstract class BlasSolvers extends BlasLevel3 {
 
   /**
    * Replaces b by the solution of {@code x a = b}. To solve {@code transpose(a) x = b}, pass {@code
-   * b.transposed()}; for the adjoint, pass {@code factors.conjugated()} as well.
+   * b.transposed()}; for the adjoint, pass {@code factors.conjugated()} as well. Here b is m by n,
+   * and the factors are n by n.
    */
   public <T extends ElementType> void getrs(
       MatrixOperand<T> b, MatrixOperand<T> factors, IndexBuffer pivots) {
@@ -119,7 +129,10 @@ abstract class BlasSolvers extends BlasLevel3 {
     Factorizations.potrs(executor, true, factor.view, b.view);
   }
 
-  /** Replaces b by the solution of {@code x a = b}, from the factor that {@link #potrf} left. */
+  /**
+   * Replaces b by the solution of {@code x a = b}, from the factor that {@link #potrf} left. Here b
+   * is m by n, and the factor is n by n.
+   */
   public <T extends ElementType> void potrs(MatrixOperand<T> b, TriangularOperand<T> factor) {
     Factorizations.potrs(executor, false, factor.view, b.view);
   }
