@@ -22,6 +22,7 @@ import java.util.TreeMap;
 final class Profile {
   static final String ENDING = ".profile";
   static final String SHIPPED = "shipped ";
+  private static final int MOST_BYTES = 1 << 20;
   private static final String HEADER = "jetblast-profile 1";
 
   /** The file's path, or its name among the shipped ones. */
@@ -60,13 +61,20 @@ final class Profile {
   static Optional<Profile> read(Path file) {
     try {
       return Files.exists(file)
-          ? Optional.of(new Profile(file.toString(), lines(Files.readAllBytes(file))))
+          ? Optional.of(new Profile(file.toString(), lines(contents(file))))
           : Optional.empty();
     } catch (IOException | IllegalArgumentException unusable) {
       Warnings.once(
           file.toString(), "Jetblast ignores the profile " + file + ": " + unusable.getMessage());
       return Optional.empty();
     }
+  }
+
+  private static byte[] contents(Path file) throws IOException {
+    if (!Files.isRegularFile(file) || Files.size(file) > MOST_BYTES) {
+      throw new IOException("it is not a regular file of at most 1 MiB");
+    }
+    return Files.readAllBytes(file);
   }
 
   private static List<String> lines(byte[] contents) {

@@ -1,13 +1,17 @@
 package dev.jetblast.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jetblast.Warned;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -116,6 +120,46 @@ class ProfileTest {
     assertThat(folder.toFile().listFiles((_, name) -> name.startsWith("device.profile.")))
         .singleElement()
         .satisfies(kept -> assertThat(kept).hasContent(later));
+  }
+
+  @Test
+  void noMutationOfAProfileThrowsOrWarnsTwiceOrChoosesWhatIsNotLegal() throws Exception {
+    byte[] good =
+        (HEADER + "gemm type=F32 width=4 -> rows=32 depth=8 # best\ngemm -> rows=64\n")
+            .getBytes(UTF_8);
+    Random random = new Random(1);
+    Warned.Work fuzz =
+        () -> {
+          for (int round = 0;
+              round < (Boolean.getBoolean("jetblast.long") ? 100_000 : 1000);
+              round++) {
+            byte[] bytes =
+                Arrays.copyOf(good, good.length - random.nextInt(3) * random.nextInt(40));
+            for (int change = random.nextInt(4); change >= 0; change--) {
+              bytes[random.nextInt(bytes.length)] =
+                  random.nextBoolean()
+                      ? good[random.nextInt(good.length)]
+                      : (byte) random.nextInt();
+            }
+            Files.write(folder.resolve("device.profile"), bytes);
+            assertThat(chosen(read(), WIDE)).isIn(LEGAL);
+          }
+        };
+    assertThat(Warned.about(folder, fuzz)).hasSize(1);
+  }
+
+  @Test
+  void aHugeFileOrAFolderIsRefusedUnread() throws Exception {
+    try (RandomAccessFile huge =
+        new RandomAccessFile(folder.resolve("device.profile").toFile(), "rw")) {
+      huge.setLength(8L << 30);
+    }
+    Files.createDirectory(folder.resolve("vendor.profile"));
+    assertThat(
+            Warned.about(
+                folder, () -> assertThat(chosen(read(), WIDE)).isEqualTo(LEGAL.getFirst())))
+        .hasSize(2)
+        .allMatch(warning -> warning.contains("at most 1 MiB"));
   }
 
   @Test
