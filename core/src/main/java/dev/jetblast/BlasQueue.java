@@ -16,6 +16,8 @@ import java.util.function.Consumer;
  * chain of hidden classes, one for each group of routines, so that each file has one job.
  */
 abstract class BlasQueue implements AutoCloseable {
+  private static final long LEAST_WORKSPACE = 1 << 16;
+
   final Executor executor;
   final Resources resources = new Resources();
   private final SpareArrays spareArrays = new SpareArrays();
@@ -223,8 +225,30 @@ abstract class BlasQueue implements AutoCloseable {
   public IndexBuffer allocateIndices(int length) {
     Memory memory = executor.allocate(Extents.bytes(IndexBuffer.CARRIER, length));
     IndexBuffer buffer = new IndexBuffer(resources, executor, memory);
-    executor.fillWithZeros(memory);
-    return buffer;
+    try {
+      executor.fillWithZeros(memory);
+      return buffer;
+    } catch (RuntimeException failure) {
+      buffer.close();
+      throw failure;
+    }
+  }
+
+  /**
+   * Caps the memory that each later call takes beside its operands, and what the queue keeps for
+   * reuse. Routines then work in pieces or with other kernels, which may be slower and sum in
+   * another order. Only what cannot be cut goes past the cap: a few vectors' worth of sums, one
+   * image's patches in {@code convgemm}, and an F32 copy of a 16-bit triangle.
+   *
+   * @param bytes at least 65,536; {@link Long#MAX_VALUE}, the default, for no cap
+   * @throws IllegalArgumentException if it is less
+   */
+  public void limitWorkspace(long bytes) {
+    if (bytes < LEAST_WORKSPACE) {
+      throw new IllegalArgumentException(
+          "the cap on workspace is " + bytes + " bytes, but must be at least " + LEAST_WORKSPACE);
+    }
+    executor.limitWorkspace(bytes);
   }
 
   /** {@return an event that completes when all calls made so far, whole, are done} */

@@ -17,21 +17,31 @@ public final class CpuExecutor implements Executor {
   private record Block(Arena arena, MemorySegment segment) {}
 
   private static final class Reached implements Completion {
+    private volatile boolean open = true;
+
     @Override
     public boolean isComplete() {
+      await();
       return true;
     }
 
     @Override
-    public void await() {}
+    public void await() {
+      if (!open) {
+        throw new IllegalStateException("the event is closed");
+      }
+    }
 
     @Override
-    public void close() {}
+    public void close() {
+      open = false;
+    }
   }
 
   // Closing a shared arena stops every thread of the JVM, so workspace is kept for reuse.
   private final ConcurrentLinkedDeque<Block> idleWorkspace = new ConcurrentLinkedDeque<>();
   private volatile boolean open = true;
+  private volatile long workspaceLimit = Long.MAX_VALUE;
 
   /** Whether the Vector API is in use, and at what width. */
   public static String vectorSupport() {
@@ -69,10 +79,22 @@ public final class CpuExecutor implements Executor {
         block.segment.asSlice(0, bytes),
         () -> {
           idleWorkspace.addFirst(block);
-          if (!open) {
-            close();
+          if (!open || block.segment.byteSize() > workspaceLimit) {
+            freeIdleWorkspace();
           }
         });
+  }
+
+  @Override
+  public void limitWorkspace(long bytes) {
+    requireOpen();
+    workspaceLimit = bytes;
+    freeIdleWorkspace();
+  }
+
+  @Override
+  public long workspaceLimit() {
+    return workspaceLimit;
   }
 
   private Block newBlock(long bytes) {
@@ -139,6 +161,10 @@ public final class CpuExecutor implements Executor {
   @Override
   public void close() {
     open = false;
+    freeIdleWorkspace();
+  }
+
+  private void freeIdleWorkspace() {
     for (Block block = idleWorkspace.poll(); block != null; block = idleWorkspace.poll()) {
       block.arena.close();
     }

@@ -25,7 +25,7 @@ final class BlockPool {
 
   private final Driver driver;
   private final long queue;
-  private final long mostIdleBytes;
+  private long mostIdleBytes;
   private final ArrayDeque<Block> idle = new ArrayDeque<>();
   private final ArrayDeque<Retired> retired = new ArrayDeque<>();
   private long idleBytes;
@@ -33,7 +33,13 @@ final class BlockPool {
   BlockPool(Driver driver, long queue) {
     this.driver = driver;
     this.queue = queue;
-    mostIdleBytes = Math.min(driver.traits().memoryBytes() / 8, 2L << 30);
+    keepAtMost(Long.MAX_VALUE);
+  }
+
+  /** Bounds the idle blocks, which the pool bounds by itself too. */
+  void keepAtMost(long bytes) {
+    mostIdleBytes = Math.min(bytes, Math.min(driver.traits().memoryBytes() / 8, 2L << 30));
+    shrink(MOST_IDLE_BLOCKS);
   }
 
   Block take(long bytes, boolean workspace) {

@@ -31,6 +31,8 @@ public final class GpuExecutor implements Executor {
   private final BlockPool pool;
   private final Staging staging;
   private final Arguments arguments = new Arguments();
+  private final Allowance allowance = new Allowance();
+  private volatile long workspaceLimit = Long.MAX_VALUE;
   private volatile Selection selection = Selection.AUTOMATIC;
 
   /** Stays claimed, so that a run of small calls need not lock the context's cache. */
@@ -75,18 +77,32 @@ public final class GpuExecutor implements Executor {
   public void run(Operation operation) {
     perform(
         () -> {
-          for (Family<?> family : Family.ALL) {
-            if (family.type().isInstance(operation)
-                && selection.allows(family.name())
-                && tryFamily(family, operation)) {
-              return;
-            }
+          boolean ran =
+              workspaceLimit == Long.MAX_VALUE
+                  ? tryFamilies(operation)
+                  : allowance.attempt(workspaceShare(), () -> tryFamilies(operation));
+          if (!ran) {
+            throw new UnsupportedOperationException(
+                driver.traits().name()
+                    + " has too little local memory for "
+                    + operation.getClass().getSimpleName());
           }
-          throw new UnsupportedOperationException(
-              driver.traits().name()
-                  + " has too little local memory for "
-                  + operation.getClass().getSimpleName());
         });
+  }
+
+  private boolean tryFamilies(Operation operation) {
+    for (Family<?> family : Family.ALL) {
+      try {
+        if (family.type().isInstance(operation)
+            && selection.allows(family.name())
+            && tryFamily(family, operation)) {
+          return true;
+        }
+      } catch (Allowance.Exceeded exceeded) {
+        // A family takes its workspace before it writes any output, so the next can still serve.
+      }
+    }
+    return false;
   }
 
   private <O extends Operation> boolean tryFamily(Family<O> family, Operation any) {
@@ -139,8 +155,27 @@ public final class GpuExecutor implements Executor {
     return take(bytes, true);
   }
 
+  @Override
+  public void limitWorkspace(long bytes) {
+    perform(
+        () -> {
+          workspaceLimit = bytes;
+          pool.keepAtMost(bytes);
+        });
+  }
+
+  @Override
+  public long workspaceLimit() {
+    return workspaceLimit;
+  }
+
   private Memory take(long bytes, boolean workspace) {
-    BlockPool.Block block = locked(() -> pool.take(bytes, workspace));
+    BlockPool.Block block =
+        locked(
+            () -> {
+              allowance.spend(workspace ? bytes : 0);
+              return pool.take(bytes, workspace);
+            });
     return new GpuMemory(this, block, block.handle(), bytes, driver.place(block.handle()));
   }
 

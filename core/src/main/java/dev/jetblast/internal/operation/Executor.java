@@ -13,6 +13,19 @@ public interface Executor extends AutoCloseable {
   /** Allocates memory for the length of one call, from a store that makes this cheap. */
   Memory workspace(long bytes);
 
+  /** Sets the most workspace that a call should take. */
+  void limitWorkspace(long bytes);
+
+  long workspaceLimit();
+
+  /**
+   * What a routine may take of the limit. As much again is for the operations that it runs, and the
+   * rest for rounding blocks up.
+   */
+  default long workspaceShare() {
+    return workspaceLimit() / 5 * 2;
+  }
+
   /** Whether the device computes in double precision. */
   boolean hasDoubles();
 

@@ -1,8 +1,8 @@
 package dev.jetblast.internal.routine;
 
 import static dev.jetblast.internal.routine.Check.shape;
+import static dev.jetblast.internal.routine.Workspace.items;
 
-import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Patches;
 import dev.jetblast.internal.operation.Scalar;
@@ -49,11 +49,9 @@ public final class Convolutions {
     long itemBytes =
         Extents.bytes(
             images.precision(), Math.multiplyExact(window.patchLength(), window.positions()));
-    // A list of offsets cannot be cut into parts, so it goes whole or item by item.
-    boolean listed =
-        images.batch() instanceof Batch.Listed || results.batch() instanceof Batch.Listed;
-    long fitting = Math.clamp(PATCH_BYTES / Math.max(1, itemBytes), 1, results.count());
-    long step = listed && fitting < results.count() ? 1 : fitting;
+    long step =
+        Workspace.itemsAtATime(
+            Math.min(PATCH_BYTES, executor.workspaceShare()), itemBytes, results, images);
     try (Workspace workspace =
         new Workspace(
             executor, images.precision(), window.positions(), window.patchLength(), step)) {
@@ -67,12 +65,6 @@ public final class Convolutions {
             executor, Scalar.ONE, kernels, patches, Scalar.ZERO, items(results, first, count));
       }
     }
-  }
-
-  private static View items(View batch, long first, long count) {
-    return count == batch.count()
-        ? batch
-        : batch.item(first).with(new Batch.Strided(count, batch.batch().stride()));
   }
 
   private static void requireImages(Check check, Window window, View images) {

@@ -8,6 +8,8 @@ import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.stream.LongStream;
 
 /** Copies of matrices, on the device and to the host. */
 public final class Copies {
@@ -61,10 +63,42 @@ public final class Copies {
       executor.read(view.memory(), view.offset() * view.precision().bytes(), target);
       return;
     }
+    if (target.byteSize() > executor.workspaceShare()) {
+      downloadInHalves(executor, view, target);
+      return;
+    }
     try (Workspace gathered =
         new Workspace(executor, view.precision(), view.rows(), view.columns(), view.count())) {
       copy(executor, Scalar.ONE, view, gathered.view());
       executor.read(gathered.view().memory(), 0, target);
+    }
+  }
+
+  private static void downloadInHalves(Executor executor, View view, MemorySegment target) {
+    long count = view.count();
+    long rows = view.rows();
+    long columns = view.columns();
+    List<View> parts;
+    if (count > 1 && view.batch() instanceof Batch.Listed) {
+      parts = LongStream.range(0, count).mapToObj(view::item).toList();
+    } else if (count > 1) {
+      parts =
+          List.of(
+              Workspace.items(view, 0, count / 2),
+              Workspace.items(view, count / 2, count - count / 2));
+    } else if (columns > 1) {
+      parts =
+          List.of(
+              view.block(0, 0, rows, columns / 2),
+              view.block(0, columns / 2, rows, columns - columns / 2));
+    } else {
+      parts = List.of(view.block(0, 0, rows / 2, 1), view.block(rows / 2, 0, rows - rows / 2, 1));
+    }
+    long done = 0;
+    for (View part : parts) {
+      long bytes = part.rows() * part.columns() * part.count() * view.precision().bytes();
+      download(executor, part, target.asSlice(done, bytes));
+      done += bytes;
     }
   }
 

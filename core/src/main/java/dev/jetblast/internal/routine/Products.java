@@ -7,6 +7,8 @@ import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.View;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The matrix products. */
 public final class Products {
@@ -119,9 +121,11 @@ public final class Products {
     View mirror = isHermitian(a) ? a.adjoint() : a.transposed();
     View lower = a.structure().isLower() ? a : mirror;
     View upper = a.structure().isLower() ? mirror : a;
+    long rowBytes = size * a.precision().bytes();
     long panelRows =
         Math.min(
-            size, Math.max(128, Long.highestOneBit(PANEL_BYTES / a.precision().bytes() / size)));
+            Workspace.fitting(executor.workspaceShare(), rowBytes, size),
+            Math.max(128, Long.highestOneBit(PANEL_BYTES / rowBytes)));
     try (Workspace workspace = new Workspace(executor, a.precision(), panelRows, size)) {
       for (long top = 0; top < size; top += panelRows) {
         long rows = Math.min(panelRows, size - top);
@@ -169,22 +173,49 @@ public final class Products {
           c);
       return;
     }
-    // A 16-bit c cannot carry a sum from one product to the next, but [a b] times [b a] is one
-    // product, and both of those lie in [a b a].
     long size = a.rows();
+    long step =
+        Workspace.fitting(executor.workspaceShare(), 4 * a.columns() * a.precision().bytes(), size);
+    for (long top = 0; top < size; top += step) {
+      for (long left = 0; left < size; left += step) {
+        long rows = Math.min(step, size - top);
+        long columns = Math.min(step, size - left);
+        if (c.structure().meets(top, left, rows, columns)) {
+          View block = top == left ? c.diagonalBlock(top, rows) : c.block(top, left, rows, columns);
+          multiplyJoined(executor, factor, a, b, top, left, kept, block);
+        }
+      }
+    }
+  }
+
+  /**
+   * One block of {@code syr2k}. A 16-bit c cannot carry a sum from one product to the next, but [a
+   * b] times [b a] is one product. On the diagonal, both of those lie in [a b a].
+   */
+  private static void multiplyJoined(
+      Executor executor, Scalar alpha, View a, View b, long top, long left, Scalar beta, View c) {
     long depth = a.columns();
-    try (Workspace workspace = new Workspace(executor, a.precision(), size, 3 * depth)) {
+    List<View> parts = new ArrayList<>();
+    parts.add(a.block(top, 0, c.rows(), depth));
+    parts.add(b.block(top, 0, c.rows(), depth));
+    if (top != left) {
+      parts.add(b.block(left, 0, c.columns(), depth));
+    }
+    parts.add(a.block(left, 0, c.columns(), depth));
+    try (Workspace workspace =
+        new Workspace(
+            executor, a.precision(), Math.max(c.rows(), c.columns()), parts.size() * depth)) {
       View joined = workspace.view();
-      for (int part = 0; part < 3; part++) {
-        Copies.copy(
-            executor, Scalar.ONE, part == 1 ? b : a, joined.block(0, part * depth, size, depth));
+      for (int index = 0; index < parts.size(); index++) {
+        View part = parts.get(index);
+        Copies.copy(executor, Scalar.ONE, part, joined.block(0, index * depth, part.rows(), depth));
       }
       multiply(
           executor,
-          factor,
-          joined.block(0, 0, size, 2 * depth),
-          joined.block(0, depth, size, 2 * depth).transposed(),
-          kept,
+          alpha,
+          joined.block(0, 0, c.rows(), 2 * depth),
+          joined.block(0, (parts.size() - 2) * depth, c.columns(), 2 * depth).transposed(),
+          beta,
           c);
     }
   }

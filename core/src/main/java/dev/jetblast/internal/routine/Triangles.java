@@ -38,12 +38,29 @@ public final class Triangles {
   /** The steps hand sums to each other through b, which 16 bits would round. */
   private static void inSinglePrecision(
       Executor executor, boolean solve, Scalar alpha, View a, View b) {
-    try (Workspace wideA = Workspace.like(executor, Precision.F32, a);
-        Workspace wideB = Workspace.like(executor, Precision.F32, b)) {
-      Copies.copy(executor, Scalar.ONE, a.with(Structure.DENSE), wideA.view());
-      Copies.copy(executor, Scalar.ONE, b, wideB.view());
-      halve(executor, solve, alpha, wideA.view().with(a.structure()), wideB.view());
-      Copies.copy(executor, Scalar.ONE, wideB.view(), b);
+    long share = executor.workspaceShare();
+    long columnBytes = b.rows() * Float.BYTES;
+    long step = Workspace.itemsAtATime(share, columnBytes * (a.columns() + b.columns()), b, a);
+    // A triangle that fills the share by itself still leaves b some room.
+    long width =
+        Workspace.fitting(
+            Math.max(share / 2, share - columnBytes * a.columns()), columnBytes, b.columns());
+    for (long first = 0; first < b.count(); first += step) {
+      long count = Math.min(step, b.count() - first);
+      View triangles = Workspace.items(a, first, count);
+      try (Workspace wideA = Workspace.like(executor, Precision.F32, triangles)) {
+        Copies.copy(executor, Scalar.ONE, triangles.with(Structure.DENSE), wideA.view());
+        for (long left = 0; left < b.columns(); left += width) {
+          View some =
+              Workspace.items(b, first, count)
+                  .block(0, left, b.rows(), Math.min(width, b.columns() - left));
+          try (Workspace wideB = Workspace.like(executor, Precision.F32, some)) {
+            Copies.copy(executor, Scalar.ONE, some, wideB.view());
+            halve(executor, solve, alpha, wideA.view().with(a.structure()), wideB.view());
+            Copies.copy(executor, Scalar.ONE, wideB.view(), some);
+          }
+        }
+      }
     }
   }
 

@@ -35,4 +35,24 @@ record Workspace(View view) implements AutoCloseable {
   public void close() {
     view.memory().close();
   }
+
+  /** How many units of a size a routine can have at a time: at least one, and at most all. */
+  static long fitting(long bytes, long unitBytes, long units) {
+    return Math.clamp(bytes / Math.max(1, unitBytes), 1, Math.max(1, units));
+  }
+
+  /** How many items of so many bytes to take at a time. A list goes whole or item by item. */
+  static long itemsAtATime(long bytes, long itemBytes, View output, View input) {
+    long fitting = fitting(bytes, itemBytes, output.count());
+    boolean listed =
+        output.batch() instanceof Batch.Listed || input.batch() instanceof Batch.Listed;
+    return listed && fitting < output.count() ? 1 : fitting;
+  }
+
+  /** Some items of a batch. A single matrix serves them all. */
+  static View items(View batch, long first, long count) {
+    return count == batch.count() || batch.batch() instanceof Batch.Single
+        ? batch
+        : batch.item(first).with(new Batch.Strided(count, batch.batch().stride()));
+  }
 }

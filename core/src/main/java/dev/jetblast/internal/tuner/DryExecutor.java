@@ -58,6 +58,16 @@ final class DryExecutor implements Executor {
   }
 
   @Override
+  public void limitWorkspace(long bytes) {
+    throw new UnsupportedOperationException("a dry run has no workspace");
+  }
+
+  @Override
+  public long workspaceLimit() {
+    return Long.MAX_VALUE;
+  }
+
+  @Override
   public boolean hasDoubles() {
     return target.device.supports(ElementType.F64);
   }

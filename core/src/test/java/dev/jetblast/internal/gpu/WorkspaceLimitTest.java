@@ -1,0 +1,100 @@
+package dev.jetblast.internal.gpu;
+
+import static dev.jetblast.ElementType.F16;
+import static dev.jetblast.ElementType.F32;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.jetblast.Blas;
+import dev.jetblast.Device;
+import dev.jetblast.ElementType;
+import dev.jetblast.Layout;
+import dev.jetblast.conformance.Targets;
+import dev.jetblast.internal.trial.Call;
+import dev.jetblast.internal.trial.Call.Form;
+import dev.jetblast.internal.trial.Routine;
+import dev.jetblast.internal.trial.Trial;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class WorkspaceLimitTest {
+  private static final long LEAST = 1 << 16;
+
+  private static Call call(
+      String routine, ElementType type, long m, long n, long k, long batch, Form... forms) {
+    return new Call(Routine.named(routine), type, m, n, k, batch, forms);
+  }
+
+  private static long workspaceOf(Call call, long limit) {
+    RecordingDriver driver = new RecordingDriver(RecordingDriver.HOPPER);
+    Blas blas = driver.open();
+    blas.limitWorkspace(limit);
+    try (Trial<?> trial = Trial.of(blas, call)) {
+      long operands = driver.peakBytes;
+      trial.repeat(1);
+      return driver.peakBytes - operands;
+    }
+  }
+
+  @Test
+  void theHungryRoutinesStayUnderTheCap() {
+    long limit = 1 << 20;
+    for (Call call :
+        List.of(
+            call("symm", F32, 2000, 100, 1, 1),
+            call("syr2k", F16, 1000, 1, 500, 1),
+            call("trsm", F16, 100, 50_000, 1, 1),
+            call("trsm", F16, 30, 30, 1, 1000),
+            call("gemm", F16, 2049, 2049, 2049, 1),
+            call("gemm-split", F32, 2048, 2048, 2048, 1),
+            call("gemm", F32, 200, 200, 100_000, 1),
+            call("symv", F32, 16384, 1, 1, 1))) {
+      assertThat(workspaceOf(call, Long.MAX_VALUE)).as("%s", call).isGreaterThan(limit);
+      assertThat(workspaceOf(call, limit)).as("%s", call).isLessThanOrEqualTo(limit);
+    }
+  }
+
+  @Test
+  void whatIsDoneInPiecesIsRight() {
+    for (Device device :
+        Boolean.getBoolean("jetblast.long") ? Targets.devices() : List.of(Device.of("cpu"))) {
+      for (Call call :
+          List.of(
+              call("symm", F32, 131, 20, 1, 1, Form.ADDING),
+              call("syr2k", F16, 131, 1, 60, 1, Form.ADDING),
+              call("syr2k", F16, 131, 1, 60, 1, Form.ROW_MAJOR),
+              call("trmm", F16, 99, 75, 1, 1),
+              call("trsm", F16, 20, 9, 1, 30),
+              call("trsm", F16, 70, 75, 1, 3, Form.LISTED),
+              call("gemm", F32, 100, 100, 3000, 1),
+              call("symv", F32, 1100, 1, 1, 1))) {
+        Blas blas = device.open();
+        blas.limitWorkspace(LEAST);
+        try (Trial<?> trial = Trial.of(blas, call)) {
+          assertThat(trial.check()).as("%s on %s", call, device).isEmpty();
+        }
+      }
+    }
+  }
+
+  @Test
+  void viewsWithGapsAreDownloadedInPieces() {
+    try (Blas blas = Device.of("cpu").open()) {
+      var buffer = blas.upload(IntStream.range(0, 100_000).asDoubleStream().toArray());
+      var matrix = buffer.asMatrix(Layout.ROW_MAJOR, 1, 71, 99, 101);
+      var views =
+          List.of(
+              matrix,
+              matrix.batch(5, 9000),
+              matrix.batch(blas.offsets(70, 5, 9000)),
+              buffer.asMatrix(Layout.ROW_MAJOR, 0, 9001, 1, 3));
+      var whole = views.stream().map(view -> view.toDoubleArray()).toList();
+      blas.limitWorkspace(LEAST);
+      assertThat(views.stream().map(view -> view.toDoubleArray())).containsExactlyElementsOf(whole);
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> blas.limitWorkspace(0))
+          .withMessageContaining("at least 65536");
+    }
+  }
+}
