@@ -2,9 +2,11 @@ package dev.jetblast;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.conformance.Targets;
 import dev.jetblast.internal.driver.NativeLibrary;
+import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,7 +38,7 @@ class FreshJvmTest {
     builder
         .environment()
         .keySet()
-        .removeIf(name -> name.equals("JETBLAST_DEVICE") || name.startsWith("POCL_SIGFPE"));
+        .removeIf(name -> name.matches("JETBLAST_DEVICE|POCL_SIGFPE.*|JAVA_TOOL_OPTIONS"));
     builder.environment().putAll(environment);
     Process child = builder.redirectErrorStream(true).start();
     String output = new String(child.getInputStream().readAllBytes(), UTF_8);
@@ -111,12 +114,54 @@ class FreshJvmTest {
     }
   }
 
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aBrokenOpenClDriverAndAMissingNvrtcHideNoOtherDevice(@TempDir Path folder) throws Exception {
+    Path source =
+        Files.writeString(
+            folder.resolve("stub.c"),
+            """
+            int cuInit(int flags) { return 0; }
+            int cuDeviceGetCount(int* count) { *count = 1; return 0; }
+            int cuDriverGetVersion(int* version) { *version = 11000; return 0; }
+            """);
+    Path vendors = Path.of("/etc/OpenCL/vendors");
+    assumeTrue(Files.exists(Path.of("/usr/bin/cc")) && Files.isDirectory(vendors));
+    Path stub = folder.resolve("libcuda.so.1");
+    assertThat(
+            new ProcessBuilder(
+                    "/usr/bin/cc", "-shared", "-fPIC", "-o", stub.toString(), source.toString())
+                .start()
+                .waitFor())
+        .isZero();
+    for (File working : vendors.toFile().listFiles()) {
+      Files.copy(working.toPath(), folder.resolve(working.getName()));
+    }
+    Files.writeString(folder.resolve("absent.icd"), folder.resolve("absent.so") + "\n");
+    Files.writeString(folder.resolve("other.icd"), stub + "\n");
+    assertThat(
+            run(
+                "list",
+                Map.of("LD_LIBRARY_PATH", folder.toString(), "OCL_ICD_VENDORS", folder.toString())))
+        .contains("NVRTC was not found", "cpu opens")
+        .contains(Device.whyUnavailable(Backend.OPENCL).isEmpty() ? "opencl:0 opens" : "OpenCL");
+  }
+
   static final class Child {
     private Child() {}
 
     public static void main(String[] arguments) {
       switch (arguments[0]) {
         case "best" -> System.out.println(Device.best().id());
+        case "list" -> {
+          for (Backend backend : Backend.values()) {
+            Device.whyUnavailable(backend).ifPresent(System.out::println);
+          }
+          for (Device device : Device.all()) {
+            device.open().close();
+            System.out.println(device.id() + " opens");
+          }
+        }
         case "scale" -> {
           try (Blas blas = Device.best().open()) {
             var x = blas.upload(new float[] {1, 2});

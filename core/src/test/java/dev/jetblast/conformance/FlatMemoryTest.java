@@ -1,0 +1,98 @@
+package dev.jetblast.conformance;
+
+import static dev.jetblast.ElementType.F32;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jetblast.Blas;
+import dev.jetblast.Device;
+import dev.jetblast.Internals;
+import dev.jetblast.internal.driver.Driver;
+import dev.jetblast.internal.gpu.GpuContext;
+import dev.jetblast.internal.gpu.GpuExecutor;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryUsage;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.Isolated;
+
+/** A million calls and a thousand queues, after a fifth as many to warm up. */
+@Isolated
+@Execution(ExecutionMode.SAME_THREAD)
+@EnabledOnOs(OS.LINUX)
+@EnabledIfSystemProperty(named = "jetblast.long", matches = "true")
+class FlatMemoryTest {
+  private record Use(long heap, long resident, long handles) {}
+
+  /** Device memory, pinned memory, queues and events that the driver has not got back. */
+  private long handles;
+
+  private Driver counting(Driver real) {
+    return (Driver)
+        Proxy.newProxyInstance(
+            Driver.class.getClassLoader(),
+            new Class<?>[] {Driver.class},
+            (_, method, arguments) -> {
+              handles +=
+                  switch (method.getName()) {
+                    case "allocate", "pin", "createQueue", "record" -> 1;
+                    case "free", "unpin", "releaseQueue", "releaseEvent" -> -1;
+                    default -> 0;
+                  };
+              return method.invoke(real, arguments);
+            });
+  }
+
+  private Use use() throws IOException {
+    ManagementFactory.getMemoryMXBean().gc();
+    MemoryUsage heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();
+    long pages = Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ", -1)[1]);
+    return new Use(heap.getUsed(), pages * 4096, handles);
+  }
+
+  private Use after(Supplier<Blas> queues, int tenths) throws IOException {
+    for (int cycle = 0; cycle < 100 * tenths; cycle++) {
+      try (Blas blas = queues.get()) {
+        ThreadsTest.mixedCalls(blas, cycle);
+      }
+    }
+    try (Blas blas = queues.get()) {
+      var x = blas.allocate(F32, 4096);
+      for (int round = 0; round < 1000 * tenths; round++) {
+        ThreadsTest.mixedCalls(blas, round % 1000);
+        for (int step = 0; step < 45; step++) {
+          long size = 1 + (round + step) % 31L;
+          blas.axpy(1, x.asVector(0, size, 1), x.asVector(64, size, 1));
+          blas.scal(2, x.asVector(64, size, 1));
+        }
+      }
+      assertThat(handles).isLessThan(100);
+    }
+    return use();
+  }
+
+  @OnEveryDevice
+  void heapNativeAndDeviceMemoryStayFlat(Device device) throws IOException {
+    try (Blas real = device.open()) {
+      GpuContext counted =
+          Internals.executor(real) instanceof GpuExecutor gpu
+              ? Internals.untuned(counting(gpu.context().driver()))
+              : null;
+      Supplier<Blas> queues =
+          counted == null ? device::open : () -> Internals.open(GpuExecutor.create(counted));
+      Use warm = after(queues, 2);
+      Use last = after(queues, 10);
+      System.out.println(device + ": " + warm + ", then " + last);
+      assertThat(last.handles).isZero();
+      assertThat(last.heap - warm.heap).isLessThan(2 << 20);
+      assertThat(last.resident - warm.resident).isLessThan(32 << 20);
+    }
+  }
+}
