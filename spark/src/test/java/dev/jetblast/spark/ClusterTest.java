@@ -15,11 +15,13 @@ import org.apache.spark.mllib.linalg.distributed.BlockMatrix;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import scala.Tuple2;
 
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "the discovery script needs a shell")
+@EnabledIfSystemProperty(named = "jetblast.cluster", matches = "true")
 class ClusterTest {
   @Test
   @Timeout(600)
