@@ -19,8 +19,12 @@ final class FloatPanels implements Panels {
 
   private static final int STRIP_COLUMNS = WIDE ? 8 : 4;
 
-  private final float[] a = new float[MOST_ROWS * MOST_DEPTH];
-  private final float[] b = new float[MOST_COLUMNS * LINE];
+  private static final int A_STRIP = STRIP_ROWS * MOST_DEPTH;
+  private static final int B_STRIP = STRIP_COLUMNS * LINE;
+
+  // With an array for each strip, the innermost loop spends fewer instructions on addresses.
+  private final float[][] a = new float[MOST_ROWS / STRIP_ROWS][A_STRIP];
+  private final float[][] b = new float[MOST_COLUMNS / STRIP_COLUMNS][B_STRIP];
   private final float[] sums = new float[PITCH * MOST_COLUMNS];
   private final float[] tile = new float[STRIP_ROWS * STRIP_COLUMNS];
 
@@ -36,12 +40,20 @@ final class FloatPanels implements Panels {
 
   @Override
   public double get(boolean left, int index) {
-    return (left ? a : b)[index];
+    return strip(left, index)[place(left, index)];
   }
 
   @Override
   public void set(boolean left, int index, double value) {
-    (left ? a : b)[index] = (float) value;
+    strip(left, index)[place(left, index)] = (float) value;
+  }
+
+  private float[] strip(boolean left, int index) {
+    return left ? a[index / A_STRIP] : b[index / B_STRIP];
+  }
+
+  private static int place(boolean left, int index) {
+    return left ? index % A_STRIP : index % B_STRIP;
   }
 
   @Override
@@ -51,8 +63,8 @@ final class FloatPanels implements Panels {
 
   @Override
   public void multiply(int aStart, int bStart, int depth, int sumStart, boolean first) {
-    float[] a = this.a;
-    float[] b = this.b;
+    float[] a = strip(true, aStart);
+    float[] b = strip(false, bStart);
     FloatVector top0 = FloatVector.zero(SPECIES);
     FloatVector top1 = top0;
     FloatVector top2 = top0;
@@ -70,31 +82,31 @@ final class FloatPanels implements Panels {
     FloatVector bottom6 = top0;
     FloatVector bottom7 = top0;
     for (int step = 0; step < depth; step++) {
-      FloatVector top = FloatVector.fromArray(SPECIES, a, aStart + step * STRIP_ROWS);
-      FloatVector bottom = FloatVector.fromArray(SPECIES, a, aStart + step * STRIP_ROWS + LANES);
-      FloatVector factor = FloatVector.broadcast(SPECIES, b[bStart + step]);
+      FloatVector top = FloatVector.fromArray(SPECIES, a, step * STRIP_ROWS);
+      FloatVector bottom = FloatVector.fromArray(SPECIES, a, step * STRIP_ROWS + LANES);
+      FloatVector factor = FloatVector.broadcast(SPECIES, b[step]);
       top0 = top.fma(factor, top0);
       bottom0 = bottom.fma(factor, bottom0);
-      factor = FloatVector.broadcast(SPECIES, b[bStart + step + LINE]);
+      factor = FloatVector.broadcast(SPECIES, b[step + LINE]);
       top1 = top.fma(factor, top1);
       bottom1 = bottom.fma(factor, bottom1);
-      factor = FloatVector.broadcast(SPECIES, b[bStart + step + 2 * LINE]);
+      factor = FloatVector.broadcast(SPECIES, b[step + 2 * LINE]);
       top2 = top.fma(factor, top2);
       bottom2 = bottom.fma(factor, bottom2);
-      factor = FloatVector.broadcast(SPECIES, b[bStart + step + 3 * LINE]);
+      factor = FloatVector.broadcast(SPECIES, b[step + 3 * LINE]);
       top3 = top.fma(factor, top3);
       bottom3 = bottom.fma(factor, bottom3);
       if (WIDE) {
-        factor = FloatVector.broadcast(SPECIES, b[bStart + step + 4 * LINE]);
+        factor = FloatVector.broadcast(SPECIES, b[step + 4 * LINE]);
         top4 = top.fma(factor, top4);
         bottom4 = bottom.fma(factor, bottom4);
-        factor = FloatVector.broadcast(SPECIES, b[bStart + step + 5 * LINE]);
+        factor = FloatVector.broadcast(SPECIES, b[step + 5 * LINE]);
         top5 = top.fma(factor, top5);
         bottom5 = bottom.fma(factor, bottom5);
-        factor = FloatVector.broadcast(SPECIES, b[bStart + step + 6 * LINE]);
+        factor = FloatVector.broadcast(SPECIES, b[step + 6 * LINE]);
         top6 = top.fma(factor, top6);
         bottom6 = bottom.fma(factor, bottom6);
-        factor = FloatVector.broadcast(SPECIES, b[bStart + step + 7 * LINE]);
+        factor = FloatVector.broadcast(SPECIES, b[step + 7 * LINE]);
         top7 = top.fma(factor, top7);
         bottom7 = bottom.fma(factor, bottom7);
       }
@@ -141,9 +153,15 @@ final class FloatPanels implements Panels {
       Panels.super.packLine(left, target, targetStep, source, start, step, count);
     } else if (targetStep == 1 && step == 1) {
       MemorySegment.copy(
-          source.data(), JAVA_FLOAT_UNALIGNED, start * Float.BYTES, left ? a : b, target, count);
+          source.data(),
+          JAVA_FLOAT_UNALIGNED,
+          start * Float.BYTES,
+          strip(left, target),
+          place(left, target),
+          count);
     } else {
-      gather(left ? a : b, target, targetStep, source.data(), start, step, count);
+      gather(
+          strip(left, target), place(left, target), targetStep, source.data(), start, step, count);
     }
   }
 
@@ -168,10 +186,12 @@ final class FloatPanels implements Panels {
       return;
     }
     MemorySegment data = source.data();
+    float[] strip = strip(true, target);
+    int first = place(true, target);
     for (int index = 0; index < count; index++) {
-      FloatKernels.load(data, start + index * step).intoArray(a, target + index * targetStep);
+      FloatKernels.load(data, start + index * step).intoArray(strip, first + index * targetStep);
       FloatKernels.load(data, start + index * step + LANES)
-          .intoArray(a, target + index * targetStep + LANES);
+          .intoArray(strip, first + index * targetStep + LANES);
     }
   }
 

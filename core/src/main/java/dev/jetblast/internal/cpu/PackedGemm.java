@@ -1,6 +1,7 @@
 package dev.jetblast.internal.cpu;
 
 import static dev.jetblast.internal.cpu.Panels.LINE;
+import static dev.jetblast.internal.cpu.Panels.MOST_DEPTH;
 import static dev.jetblast.internal.cpu.Panels.PITCH;
 
 import dev.jetblast.internal.operation.Precision;
@@ -135,7 +136,7 @@ final class PackedGemm {
           if (structure.isDense()
               || structure.meets(
                   tileRow + row / components, tileColumn + column, stripRows, stripColumns)) {
-            panels.multiply(row * depth, column * LINE, depth, column * PITCH + row, first);
+            panels.multiply(row * MOST_DEPTH, column * LINE, depth, column * PITCH + row, first);
           }
         }
       }

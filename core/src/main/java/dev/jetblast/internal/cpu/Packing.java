@@ -1,6 +1,7 @@
 package dev.jetblast.internal.cpu;
 
 import static dev.jetblast.internal.cpu.Panels.LINE;
+import static dev.jetblast.internal.cpu.Panels.MOST_DEPTH;
 
 import dev.jetblast.internal.operation.View;
 
@@ -23,7 +24,7 @@ final class Packing {
     long rowStep = view.rowStride() * components;
     long depthStep = view.columnStride() * components;
     for (int first = 0; first < rows; first += perStrip) {
-      int strip = first / perStrip * pitch * depth;
+      int strip = first * components * MOST_DEPTH;
       long start = position * components + first * rowStep;
       int present = Math.min(perStrip, rows - first);
       if (view.rowStride() == 1 && present == perStrip) {

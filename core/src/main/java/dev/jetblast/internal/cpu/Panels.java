@@ -4,9 +4,10 @@ package dev.jetblast.internal.cpu;
  * One thread's scratch for a packed product, in real arithmetic: a block of each input, and a tile
  * of sums. Positions in operands count components.
  *
- * <p>The block of {@code a} is cut into strips of {@link #stripRows} rows. A strip holds its rows
- * side by side for each depth in turn, so the innermost loop reads it in order. The block of {@code
- * b} is column-major with {@link #LINE}, and the sums with {@link #PITCH}.
+ * <p>The block of {@code a} is cut into strips of {@link #stripRows} rows, each with room for
+ * {@link #MOST_DEPTH} steps. A strip holds its rows side by side for each depth in turn, so the
+ * innermost loop reads it in order. The block of {@code b} is column-major with {@link #LINE}, and
+ * the sums with {@link #PITCH}.
  */
 interface Panels {
   int MOST_ROWS = 512;
