@@ -4,6 +4,7 @@ import dev.jetblast.internal.operation.MatVec;
 import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.Structure.Kind;
 import dev.jetblast.internal.operation.View;
+import java.util.Optional;
 
 /**
  * Matrix times vector on the host, always down the columns. Sums along rows are split among bands
@@ -128,6 +129,23 @@ final class CpuMatVec {
   private void store(Operand y, long from, long to) {
     Value alpha = new Factor(operation.alpha()).of(0, new Value());
     Value beta = new Factor(operation.beta()).of(0, new Value());
+    Optional<Kernels> kernels = Kernels.forStorage(y.precision());
+    if (kernels.isPresent()
+        && !y.precision().isComplex()
+        && y.view().rowStride() == 1
+        && !alpha.isZero()) {
+      kernels
+          .get()
+          .blend(
+              to - from,
+              alpha.real,
+              partials.data(),
+              from,
+              beta.real,
+              y.data(),
+              y.view().position(from, 0));
+      return;
+    }
     Value sum = new Value();
     Value scratch = new Value();
     for (long index = from; index < to; index++) {

@@ -43,13 +43,45 @@ final class DoubleKernels implements Kernels {
       long length, double alpha, MemorySegment x, long xStart, MemorySegment y, long yStart) {
     double factor = alpha;
     DoubleVector factors = DoubleVector.broadcast(SPECIES, factor);
-    long index = 0;
-    for (long end = SPECIES.loopBound(length); index < end; index += LANES) {
+    // Two halves side by side keep more loads in flight than one stream does.
+    long half = SPECIES.loopBound(length / 2);
+    for (long index = 0; index < half; index += LANES) {
+      long other = half + index;
       store(load(x, xStart + index).fma(factors, load(y, yStart + index)), y, yStart + index);
+      store(load(x, xStart + other).fma(factors, load(y, yStart + other)), y, yStart + other);
+    }
+    long index = 2 * half;
+    if (length - index >= LANES) {
+      store(load(x, xStart + index).fma(factors, load(y, yStart + index)), y, yStart + index);
+      index += LANES;
     }
     for (; index < length; index++) {
       set(y, yStart + index, Math.fma(get(x, xStart + index), factor, get(y, yStart + index)));
     }
+  }
+
+  @Override
+  public void blend(
+      long length,
+      double alpha,
+      MemorySegment x,
+      long xStart,
+      double beta,
+      MemorySegment y,
+      long yStart) {
+    if (beta == 0) {
+      y.asSlice(yStart * Double.BYTES, length * Double.BYTES).fill((byte) 0);
+    } else if (beta != 1) {
+      double factor = beta;
+      long index = 0;
+      for (long end = SPECIES.loopBound(length); index < end; index += LANES) {
+        store(load(y, yStart + index).mul(factor), y, yStart + index);
+      }
+      for (; index < length; index++) {
+        set(y, yStart + index, get(y, yStart + index) * factor);
+      }
+    }
+    axpy(length, alpha, x, xStart, y, yStart);
   }
 
   @Override

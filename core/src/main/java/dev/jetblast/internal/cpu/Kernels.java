@@ -12,6 +12,16 @@ interface Kernels {
   /** {@code y += alpha x} over adjacent elements. */
   void axpy(long length, double alpha, MemorySegment x, long xStart, MemorySegment y, long yStart);
 
+  /** {@code y = alpha x + beta y} over adjacent elements; if beta is 0, {@code y} is not read. */
+  void blend(
+      long length,
+      double alpha,
+      MemorySegment x,
+      long xStart,
+      double beta,
+      MemorySegment y,
+      long yStart);
+
   /** {@code y += a x} for four columns of {@code a}, which are {@code step} apart. */
   void addFourColumns(
       long length,
