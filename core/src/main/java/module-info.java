@@ -4,7 +4,7 @@
 module dev.jetblast {
   requires jdk.management;
   requires static jdk.incubator.vector;
-  requires static transitive org.jspecify;
+  requires static org.jspecify;
 
   exports dev.jetblast;
   exports dev.jetblast.tuning;

@@ -46,8 +46,17 @@ public final class Targets {
             device ->
                 ElementType.all().stream()
                     .filter(device::supports)
-                    .filter(
-                        type -> type.toString().matches(System.getProperty("jetblast.types", ".*")))
-                    .map(type -> new Target(device, type)));
+                    .map(type -> new Target(device, type)))
+        .filter(
+            target ->
+                target
+                    .type
+                    .toString()
+                    .matches(System.getProperty("jetblast.types", usualTypes(target))));
+  }
+
+  /** Outside CI a slow compiler gets one type of each kind: narrow, real, and complex in double. */
+  private static String usualTypes(Target target) {
+    return target.compilesSlowly() && System.getenv("CI") == null ? "F16|F32|C64" : ".*";
   }
 }
