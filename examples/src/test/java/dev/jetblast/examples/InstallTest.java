@@ -39,6 +39,26 @@ class InstallTest {
       </project>
       """;
 
+  /** The README's product is too small for the vector loops, so this adds one that needs them. */
+  private static final String MAIN =
+      """
+      package example;
+
+      public class Main {
+        public static void main(String[] arguments) {
+          Example.main(arguments);
+          try (var blas = dev.jetblast.Device.best().open()) {
+            float[] ones = new float[64 * 64];
+            java.util.Arrays.fill(ones, 1);
+            var a = blas.upload(ones).asRowMajor(64, 64);
+            var c = blas.upload(ones).asRowMajor(64, 64);
+            blas.gemm(1, a, a, 0, c);
+            System.out.println("corner " + c.toFloatArray()[0]);
+          }
+        }
+      }
+      """;
+
   @TempDir Path folder;
 
   @Test
@@ -79,6 +99,7 @@ class InstallTest {
         project.resolve("pom.xml"),
         POM.replace("DEPENDENCY", Manual.blocks(readme, "xml").getFirst().code()));
     Files.writeString(sources.resolve("example/Example.java"), "package example;\n" + program);
+    Files.writeString(sources.resolve("example/Main.java"), MAIN);
     Files.writeString(
         sources.resolve("module-info.java"), "module example { requires dev.jetblast; }");
     maven(project, repository, "compiler:compile");
@@ -87,18 +108,14 @@ class InstallTest {
     String path = jar + File.pathSeparator + "target/classes";
     for (List<String> start :
         List.of(
-            List.of("--enable-native-access=ALL-UNNAMED", "-cp", path, "example.Example"),
+            List.of("--enable-native-access=ALL-UNNAMED", "-cp", path, "example.Main"),
             List.of(
-                "--enable-native-access=dev.jetblast",
-                "-p",
-                path,
-                "-m",
-                "example/example.Example"))) {
+                "--enable-native-access=dev.jetblast", "-p", path, "-m", "example/example.Main"))) {
       assertThat(run(project, joined(List.of(JAVA), start)))
-          .contains(ANSWER, "running scalar code");
+          .contains(ANSWER, "corner 64.0", "running scalar code");
       assertThat(
               run(project, joined(List.of(JAVA, "--add-modules", "jdk.incubator.vector"), start)))
-          .contains(ANSWER)
+          .contains(ANSWER, "corner 64.0")
           .doesNotContain("running scalar code", "restricted method");
     }
   }
