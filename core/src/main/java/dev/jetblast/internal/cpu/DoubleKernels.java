@@ -1,6 +1,8 @@
 package dev.jetblast.internal.cpu;
 
+import static java.lang.Double.BYTES;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static jdk.incubator.vector.DoubleVector.fromMemorySegment;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
@@ -10,11 +12,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The hot loops in double. {@link FloatKernels} is the twin. */
+/**
+ * The hot loops in double. {@link FloatKernels} is the twin.
+ *
+ * <p>No vector passes through a method of ours: where the JIT has seldom seen such a call, it does
+ * not inline it, and each vector becomes an object from then on.
+ */
 final class DoubleKernels implements Kernels {
   static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED;
   static final int LANES = SPECIES.length();
-  private static final ByteOrder ORDER = ByteOrder.nativeOrder();
+  static final ByteOrder ORDER = ByteOrder.nativeOrder();
 
   private final Map<Integer, SmallProducts> smallProducts = new ConcurrentHashMap<>();
 
@@ -22,20 +29,12 @@ final class DoubleKernels implements Kernels {
     return SPECIES.vectorBitSize();
   }
 
-  static DoubleVector load(MemorySegment data, long position) {
-    return DoubleVector.fromMemorySegment(SPECIES, data, position * Double.BYTES, ORDER);
-  }
-
-  static void store(DoubleVector vector, MemorySegment data, long position) {
-    vector.intoMemorySegment(data, position * Double.BYTES, ORDER);
-  }
-
   static double get(MemorySegment data, long position) {
-    return data.get(JAVA_DOUBLE_UNALIGNED, position * Double.BYTES);
+    return data.get(JAVA_DOUBLE_UNALIGNED, position * BYTES);
   }
 
   static void set(MemorySegment data, long position, double value) {
-    data.set(JAVA_DOUBLE_UNALIGNED, position * Double.BYTES, value);
+    data.set(JAVA_DOUBLE_UNALIGNED, position * BYTES, value);
   }
 
   @Override
@@ -47,12 +46,18 @@ final class DoubleKernels implements Kernels {
     long half = SPECIES.loopBound(length / 2);
     for (long index = 0; index < half; index += LANES) {
       long other = half + index;
-      store(load(x, xStart + index).fma(factors, load(y, yStart + index)), y, yStart + index);
-      store(load(x, xStart + other).fma(factors, load(y, yStart + other)), y, yStart + other);
+      fromMemorySegment(SPECIES, x, (xStart + index) * BYTES, ORDER)
+          .fma(factors, fromMemorySegment(SPECIES, y, (yStart + index) * BYTES, ORDER))
+          .intoMemorySegment(y, (yStart + index) * BYTES, ORDER);
+      fromMemorySegment(SPECIES, x, (xStart + other) * BYTES, ORDER)
+          .fma(factors, fromMemorySegment(SPECIES, y, (yStart + other) * BYTES, ORDER))
+          .intoMemorySegment(y, (yStart + other) * BYTES, ORDER);
     }
     long index = 2 * half;
     if (length - index >= LANES) {
-      store(load(x, xStart + index).fma(factors, load(y, yStart + index)), y, yStart + index);
+      fromMemorySegment(SPECIES, x, (xStart + index) * BYTES, ORDER)
+          .fma(factors, fromMemorySegment(SPECIES, y, (yStart + index) * BYTES, ORDER))
+          .intoMemorySegment(y, (yStart + index) * BYTES, ORDER);
       index += LANES;
     }
     for (; index < length; index++) {
@@ -70,12 +75,14 @@ final class DoubleKernels implements Kernels {
       MemorySegment y,
       long yStart) {
     if (beta == 0) {
-      y.asSlice(yStart * Double.BYTES, length * Double.BYTES).fill((byte) 0);
+      y.asSlice(yStart * BYTES, length * BYTES).fill((byte) 0);
     } else if (beta != 1) {
       double factor = beta;
       long index = 0;
       for (long end = SPECIES.loopBound(length); index < end; index += LANES) {
-        store(load(y, yStart + index).mul(factor), y, yStart + index);
+        fromMemorySegment(SPECIES, y, (yStart + index) * BYTES, ORDER)
+            .mul(factor)
+            .intoMemorySegment(y, (yStart + index) * BYTES, ORDER);
       }
       for (; index < length; index++) {
         set(y, yStart + index, get(y, yStart + index) * factor);
@@ -101,10 +108,15 @@ final class DoubleKernels implements Kernels {
     DoubleVector fourth = DoubleVector.broadcast(SPECIES, get(x, xStart + 3 * xStep));
     long end = SPECIES.loopBound(length);
     for (long index = 0; index < end; index += LANES) {
-      DoubleVector sum = load(a, aStart + index).fma(first, load(y, yStart + index));
-      sum = load(a, aStart + step + index).fma(second, sum);
-      sum = load(a, aStart + 2 * step + index).fma(third, sum);
-      store(load(a, aStart + 3 * step + index).fma(fourth, sum), y, yStart + index);
+      DoubleVector sum =
+          fromMemorySegment(SPECIES, a, (aStart + index) * BYTES, ORDER)
+              .fma(first, fromMemorySegment(SPECIES, y, (yStart + index) * BYTES, ORDER));
+      sum = fromMemorySegment(SPECIES, a, (aStart + step + index) * BYTES, ORDER).fma(second, sum);
+      sum =
+          fromMemorySegment(SPECIES, a, (aStart + 2 * step + index) * BYTES, ORDER).fma(third, sum);
+      fromMemorySegment(SPECIES, a, (aStart + 3 * step + index) * BYTES, ORDER)
+          .fma(fourth, sum)
+          .intoMemorySegment(y, (yStart + index) * BYTES, ORDER);
     }
     for (int column = 0; column < 4 && end < length; column++) {
       axpy(
@@ -133,11 +145,17 @@ final class DoubleKernels implements Kernels {
     DoubleVector fourth = first;
     long end = SPECIES.loopBound(length);
     for (long index = 0; index < end; index += LANES) {
-      DoubleVector factors = load(x, index);
-      first = load(a, aStart + index).fma(factors, first);
-      second = load(a, aStart + step + index).fma(factors, second);
-      third = load(a, aStart + 2 * step + index).fma(factors, third);
-      fourth = load(a, aStart + 3 * step + index).fma(factors, fourth);
+      DoubleVector factors = fromMemorySegment(SPECIES, x, index * BYTES, ORDER);
+      first = fromMemorySegment(SPECIES, a, (aStart + index) * BYTES, ORDER).fma(factors, first);
+      second =
+          fromMemorySegment(SPECIES, a, (aStart + step + index) * BYTES, ORDER)
+              .fma(factors, second);
+      third =
+          fromMemorySegment(SPECIES, a, (aStart + 2 * step + index) * BYTES, ORDER)
+              .fma(factors, third);
+      fourth =
+          fromMemorySegment(SPECIES, a, (aStart + 3 * step + index) * BYTES, ORDER)
+              .fma(factors, fourth);
     }
     double[] lanes = new double[4 * LANES];
     first.intoArray(lanes, 0);
@@ -165,11 +183,22 @@ final class DoubleKernels implements Kernels {
     DoubleVector fourth = first;
     long index = 0;
     for (long end = length - length % (4L * LANES); index < end; index += 4L * LANES) {
-      first = load(x, xStart + index).fma(load(y, yStart + index), first);
-      second = load(x, xStart + index + LANES).fma(load(y, yStart + index + LANES), second);
-      third = load(x, xStart + index + 2L * LANES).fma(load(y, yStart + index + 2L * LANES), third);
+      first =
+          fromMemorySegment(SPECIES, x, (xStart + index) * BYTES, ORDER)
+              .fma(fromMemorySegment(SPECIES, y, (yStart + index) * BYTES, ORDER), first);
+      second =
+          fromMemorySegment(SPECIES, x, (xStart + index + LANES) * BYTES, ORDER)
+              .fma(fromMemorySegment(SPECIES, y, (yStart + index + LANES) * BYTES, ORDER), second);
+      third =
+          fromMemorySegment(SPECIES, x, (xStart + index + 2L * LANES) * BYTES, ORDER)
+              .fma(
+                  fromMemorySegment(SPECIES, y, (yStart + index + 2L * LANES) * BYTES, ORDER),
+                  third);
       fourth =
-          load(x, xStart + index + 3L * LANES).fma(load(y, yStart + index + 3L * LANES), fourth);
+          fromMemorySegment(SPECIES, x, (xStart + index + 3L * LANES) * BYTES, ORDER)
+              .fma(
+                  fromMemorySegment(SPECIES, y, (yStart + index + 3L * LANES) * BYTES, ORDER),
+                  fourth);
     }
     // The order of reduceLanes changes once the JIT has compiled it, and the result with it.
     double[] lanes = new double[LANES];

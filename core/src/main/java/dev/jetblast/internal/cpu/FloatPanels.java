@@ -1,8 +1,11 @@
 package dev.jetblast.internal.cpu;
 
 import static dev.jetblast.internal.cpu.FloatKernels.LANES;
+import static dev.jetblast.internal.cpu.FloatKernels.ORDER;
 import static dev.jetblast.internal.cpu.FloatKernels.SPECIES;
+import static java.lang.Float.BYTES;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static jdk.incubator.vector.FloatVector.fromMemorySegment;
 
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.FloatVector;
@@ -11,13 +14,10 @@ import jdk.incubator.vector.FloatVector;
 final class FloatPanels implements Panels {
   private static final int STRIP_ROWS = 2 * LANES;
 
-  /**
-   * Sixteen sums need the 32 registers that come with 512-bit vectors. With sixteen registers the
-   * JIT spills even twelve.
-   */
+  /** The sums take three quarters of the registers, of which 512-bit vectors come with 32. */
   private static final boolean WIDE = SPECIES.vectorBitSize() >= 512;
 
-  private static final int STRIP_COLUMNS = WIDE ? 8 : 4;
+  private static final int STRIP_COLUMNS = WIDE ? 12 : 6;
 
   private static final int A_STRIP = STRIP_ROWS * MOST_DEPTH;
   private static final int B_STRIP = STRIP_COLUMNS * LINE;
@@ -61,6 +61,10 @@ final class FloatPanels implements Panels {
     return sums[index];
   }
 
+  /**
+   * The JIT moves all loads to the start of a basic block, and then has too few registers for the
+   * sums. The exits within the loop are never taken; they cut its body into blocks that fit.
+   */
   @Override
   public void multiply(int aStart, int bStart, int depth, int sumStart, boolean first) {
     float[] a = strip(true, aStart);
@@ -73,6 +77,10 @@ final class FloatPanels implements Panels {
     FloatVector top5 = top0;
     FloatVector top6 = top0;
     FloatVector top7 = top0;
+    FloatVector top8 = top0;
+    FloatVector top9 = top0;
+    FloatVector top10 = top0;
+    FloatVector top11 = top0;
     FloatVector bottom0 = top0;
     FloatVector bottom1 = top0;
     FloatVector bottom2 = top0;
@@ -81,6 +89,10 @@ final class FloatPanels implements Panels {
     FloatVector bottom5 = top0;
     FloatVector bottom6 = top0;
     FloatVector bottom7 = top0;
+    FloatVector bottom8 = top0;
+    FloatVector bottom9 = top0;
+    FloatVector bottom10 = top0;
+    FloatVector bottom11 = top0;
     for (int step = 0; step < depth; step++) {
       FloatVector top = FloatVector.fromArray(SPECIES, a, step * STRIP_ROWS);
       FloatVector bottom = FloatVector.fromArray(SPECIES, a, step * STRIP_ROWS + LANES);
@@ -90,25 +102,46 @@ final class FloatPanels implements Panels {
       factor = FloatVector.broadcast(SPECIES, b[step + LINE]);
       top1 = top.fma(factor, top1);
       bottom1 = bottom.fma(factor, bottom1);
+      if (!WIDE && step == a.length) {
+        break;
+      }
       factor = FloatVector.broadcast(SPECIES, b[step + 2 * LINE]);
       top2 = top.fma(factor, top2);
       bottom2 = bottom.fma(factor, bottom2);
       factor = FloatVector.broadcast(SPECIES, b[step + 3 * LINE]);
       top3 = top.fma(factor, top3);
       bottom3 = bottom.fma(factor, bottom3);
+      if (step == b.length) {
+        break;
+      }
+      factor = FloatVector.broadcast(SPECIES, b[step + 4 * LINE]);
+      top4 = top.fma(factor, top4);
+      bottom4 = bottom.fma(factor, bottom4);
+      factor = FloatVector.broadcast(SPECIES, b[step + 5 * LINE]);
+      top5 = top.fma(factor, top5);
+      bottom5 = bottom.fma(factor, bottom5);
       if (WIDE) {
-        factor = FloatVector.broadcast(SPECIES, b[step + 4 * LINE]);
-        top4 = top.fma(factor, top4);
-        bottom4 = bottom.fma(factor, bottom4);
-        factor = FloatVector.broadcast(SPECIES, b[step + 5 * LINE]);
-        top5 = top.fma(factor, top5);
-        bottom5 = bottom.fma(factor, bottom5);
         factor = FloatVector.broadcast(SPECIES, b[step + 6 * LINE]);
         top6 = top.fma(factor, top6);
         bottom6 = bottom.fma(factor, bottom6);
         factor = FloatVector.broadcast(SPECIES, b[step + 7 * LINE]);
         top7 = top.fma(factor, top7);
         bottom7 = bottom.fma(factor, bottom7);
+        if (step == a.length) {
+          break;
+        }
+        factor = FloatVector.broadcast(SPECIES, b[step + 8 * LINE]);
+        top8 = top.fma(factor, top8);
+        bottom8 = bottom.fma(factor, bottom8);
+        factor = FloatVector.broadcast(SPECIES, b[step + 9 * LINE]);
+        top9 = top.fma(factor, top9);
+        bottom9 = bottom.fma(factor, bottom9);
+        factor = FloatVector.broadcast(SPECIES, b[step + 10 * LINE]);
+        top10 = top.fma(factor, top10);
+        bottom10 = bottom.fma(factor, bottom10);
+        factor = FloatVector.broadcast(SPECIES, b[step + 11 * LINE]);
+        top11 = top.fma(factor, top11);
+        bottom11 = bottom.fma(factor, bottom11);
       }
     }
     // A call that is not inlined would box the accumulators, so they leave through an array.
@@ -121,15 +154,23 @@ final class FloatPanels implements Panels {
     bottom2.intoArray(tile, 5 * LANES);
     top3.intoArray(tile, 6 * LANES);
     bottom3.intoArray(tile, 7 * LANES);
+    top4.intoArray(tile, 8 * LANES);
+    bottom4.intoArray(tile, 9 * LANES);
+    top5.intoArray(tile, 10 * LANES);
+    bottom5.intoArray(tile, 11 * LANES);
     if (WIDE) {
-      top4.intoArray(tile, 8 * LANES);
-      bottom4.intoArray(tile, 9 * LANES);
-      top5.intoArray(tile, 10 * LANES);
-      bottom5.intoArray(tile, 11 * LANES);
       top6.intoArray(tile, 12 * LANES);
       bottom6.intoArray(tile, 13 * LANES);
       top7.intoArray(tile, 14 * LANES);
       bottom7.intoArray(tile, 15 * LANES);
+      top8.intoArray(tile, 16 * LANES);
+      bottom8.intoArray(tile, 17 * LANES);
+      top9.intoArray(tile, 18 * LANES);
+      bottom9.intoArray(tile, 19 * LANES);
+      top10.intoArray(tile, 20 * LANES);
+      bottom10.intoArray(tile, 21 * LANES);
+      top11.intoArray(tile, 22 * LANES);
+      bottom11.intoArray(tile, 23 * LANES);
     }
     addTile(sumStart, first);
   }
@@ -155,7 +196,7 @@ final class FloatPanels implements Panels {
       MemorySegment.copy(
           source.data(),
           JAVA_FLOAT_UNALIGNED,
-          start * Float.BYTES,
+          start * BYTES,
           strip(left, target),
           place(left, target),
           count);
@@ -189,8 +230,9 @@ final class FloatPanels implements Panels {
     float[] strip = strip(true, target);
     int first = place(true, target);
     for (int index = 0; index < count; index++) {
-      FloatKernels.load(data, start + index * step).intoArray(strip, first + index * targetStep);
-      FloatKernels.load(data, start + index * step + LANES)
+      fromMemorySegment(SPECIES, data, (start + index * step) * BYTES, ORDER)
+          .intoArray(strip, first + index * targetStep);
+      fromMemorySegment(SPECIES, data, (start + index * step + LANES) * BYTES, ORDER)
           .intoArray(strip, first + index * targetStep + LANES);
     }
   }
@@ -206,10 +248,12 @@ final class FloatPanels implements Panels {
     for (int row = 0; row < end; row += LANES) {
       FloatVector result = FloatVector.fromArray(SPECIES, sums, sumStart + row).mul((float) alpha);
       if (beta == 0) {
-        FloatKernels.store(result, data, start + row);
+        result.intoMemorySegment(data, (start + row) * BYTES, ORDER);
       } else {
-        FloatKernels.store(
-            FloatKernels.load(data, start + row).mul((float) beta).add(result), data, start + row);
+        fromMemorySegment(SPECIES, data, (start + row) * BYTES, ORDER)
+            .mul((float) beta)
+            .add(result)
+            .intoMemorySegment(data, (start + row) * BYTES, ORDER);
       }
     }
     return end;

@@ -23,7 +23,7 @@ final class PackedGemm {
   /** Tile sides are multiples of these, which every strip's sides divide. */
   private static final int GRAIN = 32;
 
-  private static final int COLUMN_GRAIN = 8;
+  private static final int COLUMN_GRAIN = 12;
 
   private final Blocking blocking;
   private final GemmOperands operands;

@@ -11,7 +11,10 @@ package dev.jetblast.internal.cpu;
  */
 interface Panels {
   int MOST_ROWS = 512;
-  int MOST_COLUMNS = 512;
+
+  /** The next multiple of every strip's columns from 512. */
+  int MOST_COLUMNS = 516;
+
   int MOST_DEPTH = 256;
 
   /** Not a power of two, which would put the columns of a strip into one set of the cache. */
