@@ -105,45 +105,46 @@ abstract class BlasReductions extends BlasLevel1 {
    * there are none} Waits. A complex element counts as {@code |re| + |im|}. As in the reference, a
    * NaN is chosen only if it is the first element.
    */
-  public long amax(DeviceVector<?> x) {
-    return Reduction.of(executor, "amax", Kind.LARGEST_ABSOLUTE, x.view).index();
+  public long iamax(DeviceVector<?> x) {
+    return Reduction.of(executor, "iamax", Kind.LARGEST_ABSOLUTE, x.view).index();
   }
 
-  /** Writes {@link #amax(DeviceVector)} to a position of the result without waiting. */
-  public void amax(DeviceVector<?> x, IndexBuffer result, long position) {
-    Reduction.of(executor, "amax", Kind.LARGEST_ABSOLUTE, x.view).into(result.at(position));
+  /** Writes {@link #iamax(DeviceVector)} to a position of the result without waiting. */
+  public void iamax(DeviceVector<?> x, IndexBuffer result, long position) {
+    Reduction.of(executor, "iamax", Kind.LARGEST_ABSOLUTE, x.view).into(result.at(position));
   }
 
   /**
-   * {@return the index of the smallest absolute value, by the rules of {@link #amax(DeviceVector)}}
+   * {@return the index of the smallest absolute value, by the rules of {@link
+   * #iamax(DeviceVector)}}
    */
-  public long amin(DeviceVector<?> x) {
-    return Reduction.of(executor, "amin", Kind.SMALLEST_ABSOLUTE, x.view).index();
+  public long iamin(DeviceVector<?> x) {
+    return Reduction.of(executor, "iamin", Kind.SMALLEST_ABSOLUTE, x.view).index();
   }
 
-  /** Writes {@link #amin(DeviceVector)} to a position of the result without waiting. */
-  public void amin(DeviceVector<?> x, IndexBuffer result, long position) {
-    Reduction.of(executor, "amin", Kind.SMALLEST_ABSOLUTE, x.view).into(result.at(position));
+  /** Writes {@link #iamin(DeviceVector)} to a position of the result without waiting. */
+  public void iamin(DeviceVector<?> x, IndexBuffer result, long position) {
+    Reduction.of(executor, "iamin", Kind.SMALLEST_ABSOLUTE, x.view).into(result.at(position));
   }
 
-  /** {@return the index of the largest real part, by the rules of {@link #amax(DeviceVector)}} */
-  public long max(DeviceVector<?> x) {
-    return Reduction.of(executor, "max", Kind.LARGEST, x.view).index();
+  /** {@return the index of the largest real part, by the rules of {@link #iamax(DeviceVector)}} */
+  public long imax(DeviceVector<?> x) {
+    return Reduction.of(executor, "imax", Kind.LARGEST, x.view).index();
   }
 
-  /** Writes {@link #max(DeviceVector)} to a position of the result without waiting. */
-  public void max(DeviceVector<?> x, IndexBuffer result, long position) {
-    Reduction.of(executor, "max", Kind.LARGEST, x.view).into(result.at(position));
+  /** Writes {@link #imax(DeviceVector)} to a position of the result without waiting. */
+  public void imax(DeviceVector<?> x, IndexBuffer result, long position) {
+    Reduction.of(executor, "imax", Kind.LARGEST, x.view).into(result.at(position));
   }
 
-  /** {@return the index of the smallest real part, by the rules of {@link #amax(DeviceVector)}} */
-  public long min(DeviceVector<?> x) {
-    return Reduction.of(executor, "min", Kind.SMALLEST, x.view).index();
+  /** {@return the index of the smallest real part, by the rules of {@link #iamax(DeviceVector)}} */
+  public long imin(DeviceVector<?> x) {
+    return Reduction.of(executor, "imin", Kind.SMALLEST, x.view).index();
   }
 
-  /** Writes {@link #min(DeviceVector)} to a position of the result without waiting. */
-  public void min(DeviceVector<?> x, IndexBuffer result, long position) {
-    Reduction.of(executor, "min", Kind.SMALLEST, x.view).into(result.at(position));
+  /** Writes {@link #imin(DeviceVector)} to a position of the result without waiting. */
+  public void imin(DeviceVector<?> x, IndexBuffer result, long position) {
+    Reduction.of(executor, "imin", Kind.SMALLEST, x.view).into(result.at(position));
   }
 
   private Reduction inDouble(

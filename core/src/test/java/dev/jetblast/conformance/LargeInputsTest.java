@@ -40,7 +40,7 @@ class LargeInputsTest {
       x.write(length - 2, new float[] {-60_000});
       assertThat(blas.nrm2(x.asVector()))
           .isCloseTo(Math.sqrt(length - 1 + 36e8), withinPercentage(1e-4));
-      assertThat(blas.amax(x.asVector())).isEqualTo(length - 2);
+      assertThat(blas.iamax(x.asVector())).isEqualTo(length - 2);
     }
   }
 

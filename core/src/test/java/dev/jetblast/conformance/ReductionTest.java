@@ -178,18 +178,18 @@ class ReductionTest {
             Blas blas = rig.blas;
             assertThat(
                     new long[] {
-                      blas.amax(x.view()),
-                      blas.amin(x.view()),
-                      blas.max(x.view()),
-                      blas.min(x.view())
+                      blas.iamax(x.view()),
+                      blas.iamin(x.view()),
+                      blas.imax(x.view()),
+                      blas.imin(x.view())
                     })
                 .as(rig::story)
                 .isEqualTo(wanted);
             try (var indices = blas.allocateIndices(4)) {
-              blas.amax(x.view(), indices, 0);
-              blas.amin(x.view(), indices, 1);
-              blas.max(x.view(), indices, 2);
-              blas.min(x.view(), indices, 3);
+              blas.iamax(x.view(), indices, 0);
+              blas.iamin(x.view(), indices, 1);
+              blas.imax(x.view(), indices, 2);
+              blas.imin(x.view(), indices, 3);
               assertThat(indices.toArray()).as(rig::story).isEqualTo(wanted);
             }
           });
@@ -207,22 +207,22 @@ class ReductionTest {
   @OnEveryDevice
   void indicesThatOthersGotWrong(Device device) {
     try (Blas blas = device.open()) {
-      assertThat(blas.amax(blas.upload(new float[] {99, 1, 50, 2, 50, 3}).asVector(1, 3, 2)))
+      assertThat(blas.iamax(blas.upload(new float[] {99, 1, 50, 2, 50, 3}).asVector(1, 3, 2)))
           .isEqualTo(2);
-      assertThat(blas.amax(blas.upload(new float[] {1, -7, 7, 7}).asVector())).isEqualTo(1);
-      assertThat(blas.amin(blas.upload(new float[] {5, 3, 1, 4}).asVector())).isEqualTo(2);
-      assertThat(blas.max(blas.upload(new float[] {-5, -3, -4}).asVector())).isEqualTo(1);
-      assertThat(blas.amax(blas.upload(new float[] {1, Float.NaN, 2}).asVector())).isEqualTo(2);
-      assertThat(blas.amax(blas.upload(new float[] {Float.NaN, 5}).asVector())).isZero();
+      assertThat(blas.iamax(blas.upload(new float[] {1, -7, 7, 7}).asVector())).isEqualTo(1);
+      assertThat(blas.iamin(blas.upload(new float[] {5, 3, 1, 4}).asVector())).isEqualTo(2);
+      assertThat(blas.imax(blas.upload(new float[] {-5, -3, -4}).asVector())).isEqualTo(1);
+      assertThat(blas.iamax(blas.upload(new float[] {1, Float.NaN, 2}).asVector())).isEqualTo(2);
+      assertThat(blas.iamax(blas.upload(new float[] {Float.NaN, 5}).asVector())).isZero();
       assertThat(
-              blas.max(
+              blas.imax(
                   blas.upload(KnownFaultsTest.filled(9000, Float.NEGATIVE_INFINITY)).asVector()))
           .isZero();
       var ties = blas.allocate(F32, 9_000_000);
-      assertThat(blas.amax(ties.asVector())).isZero();
+      assertThat(blas.iamax(ties.asVector())).isZero();
       for (int index : new int[] {8_999_999, 4_325_376, 2_162_687}) {
         ties.write(index, new float[] {-7});
-        assertThat(blas.amax(ties.asVector())).isEqualTo(index);
+        assertThat(blas.iamax(ties.asVector())).isEqualTo(index);
       }
     }
   }

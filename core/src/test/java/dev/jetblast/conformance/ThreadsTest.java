@@ -40,7 +40,7 @@ class ThreadsTest {
         blas.waitFor(done);
       }
       float wanted = 8f * value * value + value;
-      assertThat(blas.amax(c.asVector())).isZero();
+      assertThat(blas.iamax(c.asVector())).isZero();
       assertAll(c.toFloatArray(), wanted);
     }
   }

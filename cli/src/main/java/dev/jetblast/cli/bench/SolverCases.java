@@ -142,8 +142,8 @@ record SolverCases(ElementType type, int n, long count) {
       Elements given = download(a, item);
       probes.add(() -> holdsEveryRow(probes, download(a, item), given));
     }
-    var pivots = site.blas.allocateIndices(Math.toIntExact(count * n));
-    var status = site.blas.allocateIndices(Math.toIntExact(count));
+    var pivots = site.blas.allocateIndices(count * n);
+    var status = site.blas.allocateIndices(count);
     return new Trial(probes, () -> site.blas.getrf(a, pivots, status))
         .closing(pivots::close)
         .closing(status::close)
@@ -190,7 +190,7 @@ record SolverCases(ElementType type, int n, long count) {
           });
     }
     var triangles = a.triangular(Triangle.LOWER);
-    var status = site.blas.allocateIndices(Math.toIntExact(count));
+    var status = site.blas.allocateIndices(count);
     return new Trial(probes, () -> site.blas.potrf(triangles, status))
         .closing(status::close)
         .restoring(restorer(site, a))

@@ -143,7 +143,7 @@ record VectorCases(long length) {
               || found[0] == largest + (site.blas.device().backend() == Backend.CUDA ? 1 : 0);
         });
     return withReductions(
-        new Trial(probes, () -> site.blas.amax(x.asVector(), index, 0)), "amax", theirs, x, 1L);
+        new Trial(probes, () -> site.blas.iamax(x.asVector(), index, 0)), "amax", theirs, x, 1L);
   }
 
   /** Each peer has its own way to hand over a result. */

@@ -49,8 +49,8 @@ final class SolverTrials {
         new Values((item, row, column) -> product.at(item, (row + shift(item)) % size, column));
     var a = trial.matrix(size, size, rotated);
     var as = trial.matrices(a);
-    IndexBuffer pivots = trial.blas.allocateIndices(Math.toIntExact(size * call.batch()));
-    IndexBuffer status = trial.blas.allocateIndices(Math.toIntExact(call.batch()));
+    IndexBuffer pivots = trial.blas.allocateIndices(size * call.batch());
+    IndexBuffer status = trial.blas.allocateIndices(call.batch());
     a.becomes(lower.within((row, column) -> row > column).plus(upper));
     trial.expects(status, _ -> LongStream.of(0));
     trial.expects(pivots, item -> swapsThatUndo(size, shift(item)));
@@ -100,7 +100,7 @@ final class SolverTrials {
     var a =
         trial.matrix(size, size, false, Trial.LOWER, lowerTimesUpper(factor, factor.turned(true)));
     var as = trial.triangles(a);
-    IndexBuffer status = trial.blas.allocateIndices(Math.toIntExact(trial.call.batch()));
+    IndexBuffer status = trial.blas.allocateIndices(trial.call.batch());
     trial.runsInPlace(() -> trial.blas.potrf(as, status));
     a.becomes(factor);
     trial.expects(status, _ -> LongStream.of(0));

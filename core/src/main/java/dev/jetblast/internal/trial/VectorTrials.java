@@ -35,10 +35,10 @@ final class VectorTrials {
         new Routine("nrm2", "m", VectorTrials::nrm2),
         new Routine("asum", "m", trial -> sum(trial, Blas::asum, absolute)),
         new Routine("sum", "m", trial -> sum(trial, Blas::sum, x -> x.real() + x.imaginary())),
-        new Routine("amax", "m", trial -> search(trial, Blas::amax, -9)),
-        new Routine("amin", "m", trial -> search(trial, Blas::amin, 0.5)),
-        new Routine("max", "m", trial -> search(trial, Blas::max, 9)),
-        new Routine("min", "m", trial -> search(trial, Blas::min, -9)));
+        new Routine("iamax", "m", trial -> search(trial, Blas::iamax, -9)),
+        new Routine("iamin", "m", trial -> search(trial, Blas::iamin, 0.5)),
+        new Routine("imax", "m", trial -> search(trial, Blas::imax, 9)),
+        new Routine("imin", "m", trial -> search(trial, Blas::imin, -9)));
   }
 
   private static <T extends ElementType> void axpy(Trial<T> trial) {

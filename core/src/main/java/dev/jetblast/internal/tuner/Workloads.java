@@ -30,7 +30,7 @@ public final class Workloads {
           "copy",
           "nrm2",
           "asum",
-          "amax",
+          "iamax",
           "im2col",
           "softmax",
           "gemm-grouped",

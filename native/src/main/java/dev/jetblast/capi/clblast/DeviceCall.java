@@ -81,10 +81,10 @@ final class DeviceCall {
     try (IndexBuffer index = blas.allocateIndices(1);
         DeviceBuffer<ElementType> lowHalf = blas.wrap(result.buffer().type(), index.handle(), 1)) {
       switch (call.action()) {
-        case AMAX -> blas.amax(x, index, 0);
-        case AMIN -> blas.amin(x, index, 0);
-        case MAX -> blas.max(x, index, 0);
-        case MIN -> blas.min(x, index, 0);
+        case AMAX -> blas.iamax(x, index, 0);
+        case AMIN -> blas.iamin(x, index, 0);
+        case MAX -> blas.imax(x, index, 0);
+        case MIN -> blas.imin(x, index, 0);
         default -> throw new IllegalStateException(call.action() + " finds no index");
       }
       // A copy keeps the bits, whatever the type.

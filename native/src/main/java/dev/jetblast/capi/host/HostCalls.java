@@ -59,7 +59,7 @@ public final class HostCalls {
       case NRM2 -> giveBack(call, blas.nrm2(views.vector(Role.X)));
       case ASUM -> giveBack(call, blas.asum(views.vector(Role.X)));
       case CABS1 -> giveBack(call, blas.asum(views.run(Role.SA)));
-      case AMAX -> giveBackIndex(call, blas.amax(views.vector(Role.X)));
+      case AMAX -> giveBackIndex(call, blas.iamax(views.vector(Role.X)));
       default -> Routines.run(blas, views);
     }
   }
