@@ -2,7 +2,10 @@ package dev.jetblast;
 
 import dev.jetblast.internal.operation.Fusion;
 
-/** A function that an {@link Epilogue} applies to each element. All keep a NaN. */
+/**
+ * A function that an {@link Epilogue} applies to each element. All keep a NaN. Later releases may
+ * add functions.
+ */
 public enum Activation {
   /** The greater of x and 0. */
   RELU(Fusion.Function.RELU),

@@ -1,6 +1,6 @@
 package dev.jetblast;
 
-/** A kind of device. */
+/** A kind of device. Later releases may add kinds. */
 public enum Backend {
   /** NVIDIA GPUs through the CUDA driver and NVRTC; ids are {@code cuda:N}. */
   CUDA,

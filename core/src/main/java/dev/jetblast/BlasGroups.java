@@ -2,33 +2,13 @@ package dev.jetblast;
 
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.View;
-import dev.jetblast.internal.routine.Extents;
 import dev.jetblast.internal.routine.GroupedProducts;
 import java.util.List;
 
-/** The routines of {@link Blas} that make batches, and groups of products of differing shapes. */
+/** The routines of {@link Blas} for groups of products of differing shapes. */
 abstract class BlasGroups extends BlasSolvers {
   BlasGroups(Device device, Executor executor, Runnable afterClose) {
     super(device, executor, afterClose);
-  }
-
-  /**
-   * Makes matrices of zeros that follow each other without gaps, in a buffer of their own. Closing
-   * {@link MatrixBatch#buffer} frees them.
-   *
-   * @param <T> the element type
-   * @param type the element type
-   * @param layout whether rows or columns are adjacent
-   * @param count the number of matrices
-   * @param rows the rows of each
-   * @param columns the columns of each
-   * @return the batch
-   * @throws DriverException if the device has no room
-   */
-  public <T extends ElementType> MatrixBatch<T> allocateBatch(
-      T type, Layout layout, long count, long rows, long columns) {
-    return allocate(type, Extents.length(count, rows, columns))
-        .asBatch(layout, count, rows, columns);
   }
 
   /**

@@ -6,7 +6,7 @@ import dev.jetblast.internal.routine.VectorRoutines;
 import java.util.List;
 
 /** The routines of {@link Blas} that map vectors to vectors. */
-abstract class BlasLevel1 extends BlasQueue {
+abstract class BlasLevel1 extends BlasMemory {
   BlasLevel1(Device device, Executor executor, Runnable afterClose) {
     super(device, executor, afterClose);
   }

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
  * }
  * }
  */
-public abstract sealed class Device permits CpuDevice, GpuDevice {
+public abstract class Device {
   private static final String VARIABLE = "JETBLAST_DEVICE";
 
   static {

@@ -5,12 +5,14 @@ import java.util.List;
 
 /**
  * The type of a buffer's elements. Each has a class of its own, which serves as the type argument
- * of buffers and views, so that mixing types by accident does not compile.
+ * of buffers and views, so that mixing types by accident does not compile. Later releases may add
+ * types.
  */
+// Not sealed, since a new type would then break the switches that had covered all.
 // Only this class makes instances of the subclasses, and they have no static state to wait for.
 // A constant has its class's name on purpose: F32 reads the same as an argument and as a type.
 @SuppressWarnings({"ClassInitializationDeadlock", "VariableNameSameAsType"})
-public abstract sealed class ElementType permits F16, BF16, F32, F64, C32, C64 {
+public abstract class ElementType {
   /** IEEE half precision. */
   public static final F16 F16 = new F16();
 

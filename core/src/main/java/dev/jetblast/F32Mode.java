@@ -5,7 +5,7 @@ import dev.jetblast.internal.operation.Gemm.Multiplication;
 /**
  * How a product of F32 matrices may be computed. The faster modes need the tensor cores of an
  * NVIDIA GPU from Ampere on. Elsewhere, and for shapes too small to gain, they compute as {@link
- * #STANDARD}.
+ * #STANDARD}. Later releases may add modes.
  */
 public enum F32Mode {
   /** Fused multiply-adds in F32, as without a mode. */

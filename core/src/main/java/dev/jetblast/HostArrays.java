@@ -50,13 +50,14 @@ final class HostArrays {
     return array;
   }
 
-  private static int components(View view) {
+  /** The length of an array that holds the view. */
+  static int components(View view) {
     double components =
         (double) view.rows() * view.columns() * view.count() * view.precision().components();
     if (components > LONGEST_ARRAY) {
       throw new IllegalArgumentException(
           (long) components
-              + " values do not fit into a Java array; read them into a MemorySegment");
+              + " values do not fit into a Java array; use the buffer's read or handle");
     }
     return (int) components;
   }

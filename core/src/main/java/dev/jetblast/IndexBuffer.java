@@ -41,9 +41,14 @@ public final class IndexBuffer implements AutoCloseable {
     return memory.bytes() / Long.BYTES;
   }
 
-  /** {@return all indices, after waiting for the queue} */
+  /**
+   * Waits for the queue, then returns all indices.
+   *
+   * @return the indices
+   * @throws IllegalArgumentException if they are too many for a Java array
+   */
   public long[] toArray() {
-    long[] indices = new long[Math.toIntExact(length())];
+    long[] indices = new long[HostArrays.components(all())];
     Copies.download(executor, all(), MemorySegment.ofArray(indices));
     return indices;
   }

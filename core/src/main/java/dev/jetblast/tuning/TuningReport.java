@@ -10,26 +10,58 @@ import java.util.Optional;
 
 /** What a run of the tuner has found so far. Immutable. */
 public final class TuningReport {
-  /**
-   * One kernel that was worked on. A time is the geometric mean over {@link Kernel#calls}.
-   *
-   * @param kernel the kernel
-   * @param secondsBefore the time of a call at the start; NaN if those parameters were faulty
-   * @param secondsAfter that time over the gains measured side by side; NaN if nothing ran right
-   * @param changed whether other parameters were kept
-   * @param tried the candidates that were settled
-   * @param faults the parameters that were wrong, crashed or hung, each with what happened
-   */
-  public record Row(
-      Kernel kernel,
-      double secondsBefore,
-      double secondsAfter,
-      boolean changed,
-      int tried,
-      List<String> faults) {}
+  /** One kernel that was worked on. A time is the geometric mean over {@link Kernel#calls}. */
+  public static final class Row {
+    private final Kernel kernel;
+    private final double secondsBefore;
+    private final double secondsAfter;
+    private final boolean changed;
+    private final int tried;
+    private final List<String> faults;
+    private final String outcome;
+
+    private Row(Kernel kernel, Contest contest) {
+      this.kernel = kernel;
+      secondsBefore = contest.before();
+      secondsAfter = contest.after();
+      changed = contest.isChanged();
+      tried = contest.tried();
+      faults = contest.faults();
+      outcome = changed ? Components.text(contest.holder()) : "unchanged";
+    }
+
+    /** {@return the kernel} */
+    public Kernel kernel() {
+      return kernel;
+    }
+
+    /** {@return the time of a call at the start; NaN if those parameters were faulty} */
+    public double secondsBefore() {
+      return secondsBefore;
+    }
+
+    /** {@return that time over the gains measured side by side; NaN if nothing ran right} */
+    public double secondsAfter() {
+      return secondsAfter;
+    }
+
+    /** {@return whether other parameters were kept} */
+    public boolean changed() {
+      return changed;
+    }
+
+    /** {@return the number of candidates that were settled} */
+    public int tried() {
+      return tried;
+    }
+
+    /** {@return the parameters that were wrong, crashed or hung, each with what happened} */
+    public List<String> faults() {
+      return faults;
+    }
+  }
 
   private final List<Row> rows = new ArrayList<>();
-  private final List<String> outcomes = new ArrayList<>();
   private final int kernels;
   private final long unfinished;
   private final Optional<Path> profile;
@@ -38,15 +70,7 @@ public final class TuningReport {
     for (int index = 0; index < contests.size(); index++) {
       Contest contest = contests.get(index);
       if (!Double.isNaN(contest.after()) || !contest.faults().isEmpty()) {
-        rows.add(
-            new Row(
-                all.get(index),
-                contest.before(),
-                contest.after(),
-                contest.isChanged(),
-                contest.tried(),
-                contest.faults()));
-        outcomes.add(contest.isChanged() ? Components.text(contest.holder()) : "unchanged");
+        rows.add(new Row(all.get(index), contest));
       }
     }
     kernels = contests.size();
@@ -85,8 +109,7 @@ public final class TuningReport {
           String.format(
               format, "call", "kernel", "before", "after", "speedup", "tried", "parameters"));
     }
-    for (int index = 0; index < rows.size(); index++) {
-      Row row = rows.get(index);
+    for (Row row : rows) {
       double speedup = row.secondsBefore / row.secondsAfter;
       lines.add(
           String.format(
@@ -97,7 +120,7 @@ public final class TuningReport {
               time(row.secondsAfter),
               Double.isNaN(speedup) ? "-" : String.format(Locale.ROOT, "%.2f", speedup),
               row.tried,
-              outcomes.get(index)));
+              row.outcome));
     }
     for (Row row : rows) {
       row.faults.forEach(fault -> lines.add("Rejected for " + row.kernel.family() + ": " + fault));

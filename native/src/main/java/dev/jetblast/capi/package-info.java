@@ -1,4 +1,4 @@
-/** The Java side of libjetblast.so. Nothing here is API: the C symbols are. */
+/** The way from C into Java. */
 @NullMarked
 package dev.jetblast.capi;
 
