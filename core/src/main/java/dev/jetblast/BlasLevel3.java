@@ -3,6 +3,7 @@ package dev.jetblast;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.routine.MirroredProducts;
 import dev.jetblast.internal.routine.Products;
 import dev.jetblast.internal.routine.Triangles;
 
@@ -152,7 +153,7 @@ abstract class BlasLevel3 extends BlasLevel2 {
    */
   public <T extends ElementType> void symm(
       double alpha, SymmetricMatrix<T> a, DeviceMatrix<T> b, double beta, DeviceMatrix<T> c) {
-    Products.mirrored(executor, true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    MirroredProducts.multiply(executor, true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -161,7 +162,7 @@ abstract class BlasLevel3 extends BlasLevel2 {
    */
   public <T extends ElementType> void symm(
       Complex alpha, SymmetricMatrix<T> a, DeviceMatrix<T> b, Complex beta, DeviceMatrix<T> c) {
-    Products.mirrored(executor, true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    MirroredProducts.multiply(executor, true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -170,7 +171,7 @@ abstract class BlasLevel3 extends BlasLevel2 {
    */
   public <T extends ElementType> void symm(
       double alpha, DeviceMatrix<T> b, SymmetricMatrix<T> a, double beta, DeviceMatrix<T> c) {
-    Products.mirrored(executor, false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    MirroredProducts.multiply(executor, false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -179,7 +180,7 @@ abstract class BlasLevel3 extends BlasLevel2 {
    */
   public <T extends ElementType> void symm(
       Complex alpha, DeviceMatrix<T> b, SymmetricMatrix<T> a, Complex beta, DeviceMatrix<T> c) {
-    Products.mirrored(executor, false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    MirroredProducts.multiply(executor, false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -188,7 +189,7 @@ abstract class BlasLevel3 extends BlasLevel2 {
    */
   public <T extends ElementType> void hemm(
       double alpha, HermitianMatrix<T> a, DeviceMatrix<T> b, double beta, DeviceMatrix<T> c) {
-    Products.mirrored(executor, true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    MirroredProducts.multiply(executor, true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -197,7 +198,7 @@ abstract class BlasLevel3 extends BlasLevel2 {
    */
   public <T extends ElementType> void hemm(
       Complex alpha, HermitianMatrix<T> a, DeviceMatrix<T> b, Complex beta, DeviceMatrix<T> c) {
-    Products.mirrored(executor, true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    MirroredProducts.multiply(executor, true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -206,7 +207,7 @@ abstract class BlasLevel3 extends BlasLevel2 {
    */
   public <T extends ElementType> void hemm(
       double alpha, DeviceMatrix<T> b, HermitianMatrix<T> a, double beta, DeviceMatrix<T> c) {
-    Products.mirrored(executor, false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    MirroredProducts.multiply(executor, false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -215,13 +216,13 @@ abstract class BlasLevel3 extends BlasLevel2 {
    */
   public <T extends ElementType> void hemm(
       Complex alpha, DeviceMatrix<T> b, HermitianMatrix<T> a, Complex beta, DeviceMatrix<T> c) {
-    Products.mirrored(executor, false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    MirroredProducts.multiply(executor, false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /** Computes {@code c = alpha a transpose(a) + beta c}, where a is n by k. */
   public <T extends ElementType> void syrk(
       double alpha, DeviceMatrix<T> a, double beta, SymmetricMatrix<T> c) {
-    Products.rankK(executor, scalar(alpha), a.view, scalar(beta), c.view);
+    MirroredProducts.rankK(executor, scalar(alpha), a.view, scalar(beta), c.view);
   }
 
   /**
@@ -230,13 +231,13 @@ abstract class BlasLevel3 extends BlasLevel2 {
    */
   public <T extends ElementType> void syrk(
       Complex alpha, DeviceMatrix<T> a, Complex beta, SymmetricMatrix<T> c) {
-    Products.rankK(executor, scalar(alpha), a.view, scalar(beta), c.view);
+    MirroredProducts.rankK(executor, scalar(alpha), a.view, scalar(beta), c.view);
   }
 
   /** Computes {@code c = alpha a adjoint(a) + beta c}, where a is n by k. */
   public <T extends ElementType> void herk(
       double alpha, DeviceMatrix<T> a, double beta, HermitianMatrix<T> c) {
-    Products.rankK(executor, scalar(alpha), a.view, scalar(beta), c.view);
+    MirroredProducts.rankK(executor, scalar(alpha), a.view, scalar(beta), c.view);
   }
 
   /**
@@ -245,7 +246,7 @@ abstract class BlasLevel3 extends BlasLevel2 {
    */
   public <T extends ElementType> void syr2k(
       double alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, double beta, SymmetricMatrix<T> c) {
-    Products.rankTwoK(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    MirroredProducts.rankTwoK(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -254,7 +255,7 @@ abstract class BlasLevel3 extends BlasLevel2 {
    */
   public <T extends ElementType> void syr2k(
       Complex alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, Complex beta, SymmetricMatrix<T> c) {
-    Products.rankTwoK(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    MirroredProducts.rankTwoK(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -263,7 +264,7 @@ abstract class BlasLevel3 extends BlasLevel2 {
    */
   public <T extends ElementType> void her2k(
       double alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, double beta, HermitianMatrix<T> c) {
-    Products.rankTwoK(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    MirroredProducts.rankTwoK(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -272,7 +273,7 @@ abstract class BlasLevel3 extends BlasLevel2 {
    */
   public <T extends ElementType> void her2k(
       Complex alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, double beta, HermitianMatrix<T> c) {
-    Products.rankTwoK(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    MirroredProducts.rankTwoK(executor, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**

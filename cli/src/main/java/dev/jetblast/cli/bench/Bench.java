@@ -17,8 +17,6 @@ public final class Bench implements AutoCloseable {
   private final Map<Device, Site> sites = new LinkedHashMap<>();
   private final Site home;
   private final List<Peer> peers = new ArrayList<>();
-  private Map<String, Double> errors = new LinkedHashMap<>();
-  private final List<Trial> trials = new ArrayList<>();
   private final List<String> missingPeers = new ArrayList<>();
 
   /** Opens the device, and the same hardware through any other back end that a peer needs. */
@@ -52,33 +50,25 @@ public final class Bench implements AutoCloseable {
   }
 
   public Result measure(Case one) {
-    Map<String, Stopwatch> watches = new LinkedHashMap<>();
-    Map<String, String> problems = new LinkedHashMap<>();
-    errors = new LinkedHashMap<>();
+    Contenders contenders = new Contenders();
+    Map<String, Stopwatch> watches = contenders.watches;
     Function<Trial, Optional<Runnable>> ours = trial -> Optional.of(trial.jetblast);
     long copyBytes = home.blas.device().isGpu() ? 256L << 20 : 64L << 20;
     try {
-      enter(Result.JETBLAST, home, one.setUp(), ours, watches, problems);
+      contenders.enter(Result.JETBLAST, home, one.setUp(), ours);
       if (one.unit() == Case.Unit.BYTES) {
         watches.put(COPY, new Stopwatch(home.blas, DeviceCopy.of(home, copyBytes)));
       }
-      one.baselines().forEach((name, setUp) -> enter(name, home, setUp, ours, watches, problems));
+      one.baselines().forEach((name, setUp) -> contenders.enter(name, home, setUp, ours));
       for (Peer peer : peers) {
-        enter(
-            peer.kind().title,
-            peer.site(),
-            one.setUp(),
-            trial -> trial.call(peer),
-            watches,
-            problems);
+        contenders.enter(peer.kind().title, peer.site(), one.setUp(), trial -> trial.call(peer));
       }
-      if (problems.containsKey(Result.JETBLAST)) {
+      if (contenders.problems.containsKey(Result.JETBLAST)) {
         watches.clear();
       }
       time(one, watches);
     } finally {
-      trials.forEach(Trial::release);
-      trials.clear();
+      contenders.release();
       sites.values().forEach(Site::clear);
     }
     Map<String, Result.Timing> timings = new LinkedHashMap<>();
@@ -94,36 +84,13 @@ public final class Bench implements AutoCloseable {
                   watch.spread(),
                   ourSpeed * watch.median() / amount));
         });
-    return new Result(one.group(), one.label(), one.unit().symbol, timings, problems, errors);
-  }
-
-  private void enter(
-      String name,
-      Site site,
-      Function<Site, Trial> setUp,
-      Function<Trial, Optional<Runnable>> select,
-      Map<String, Stopwatch> watches,
-      Map<String, String> problems) {
-    site.startTrial();
-    Trial trial = setUp.apply(site);
-    trials.add(trial);
-    site.blas.finish();
-    try {
-      select
-          .apply(trial)
-          .ifPresent(
-              call -> {
-                call.run();
-                if (trial.probes.pass()) {
-                  watches.put(name, trial.stopwatch(site, call));
-                } else {
-                  problems.put(name, "WRONG");
-                }
-                trial.probes.error().ifPresent(error -> errors.put(name, error));
-              });
-    } catch (Library.RefusedException refused) {
-      problems.put(name, "refused (" + refused.getMessage() + ")");
-    }
+    return new Result(
+        one.group(),
+        one.label(),
+        one.unit().symbol,
+        timings,
+        contenders.problems,
+        contenders.errors);
   }
 
   private void time(Case one, Map<String, Stopwatch> watches) {

@@ -1,9 +1,7 @@
 package dev.jetblast.cli.bench;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.jetblast.ElementType;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -20,15 +18,15 @@ final class DeviceCopy {
     var target = site.zeros(ElementType.F32, bytes / Float.BYTES);
     return switch (site.blas.device().backend()) {
       case CUDA -> {
-        makeContextCurrent(site);
-        yield cuda()
+        Drivers.makeContextCurrent(site);
+        yield Drivers.cuda()
             .bind(
                 "cuMemcpyDtoDAsync_v2",
                 true,
                 List.of(target.handle(), source.handle(), bytes, site.blas.queueHandle()));
       }
       case OPENCL ->
-          openCl()
+          Drivers.openCl()
               .bind(
                   "clEnqueueCopyBuffer",
                   true,
@@ -53,22 +51,5 @@ final class DeviceCopy {
                             source.segment(), index * part, target.segment(), index * part, part));
       }
     };
-  }
-
-  /** Direct calls of CUDA and cuBLAS need the context to be current. */
-  static void makeContextCurrent(Site site) {
-    MemorySegment context = Arena.ofAuto().allocate(JAVA_LONG);
-    cuda().call("cuStreamGetCtx", site.blas.queueHandle(), context);
-    cuda().call("cuCtxSetCurrent", context.get(JAVA_LONG, 0));
-  }
-
-  private static Library cuda() {
-    return Library.load("libcuda.so.1", "nvcuda.dll").orElseThrow();
-  }
-
-  static Library openCl() {
-    return Library.load(
-            "libOpenCL.so.1", "OpenCL.dll", "/System/Library/Frameworks/OpenCL.framework/OpenCL")
-        .orElseThrow();
   }
 }

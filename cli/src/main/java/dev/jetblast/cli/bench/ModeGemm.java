@@ -17,9 +17,7 @@ import java.util.SplittableRandom;
  */
 record ModeGemm(F32Mode mode, long n, int exponents) {
   private static final int CUDA_R_32F = 0;
-  private static final int CUBLAS_COMPUTE_32F = 68;
   private static final int CUBLAS_COMPUTE_32F_FAST_TF32 = 77;
-  private static final int CUBLAS_GEMM_DEFAULT = -1;
 
   /** The rows and the columns whose crossings give the error. */
   private static final int SAMPLED_LINES = 32;
@@ -55,8 +53,8 @@ record ModeGemm(F32Mode mode, long n, int exponents) {
                     c.buffer(),
                     CUDA_R_32F,
                     n,
-                    mode == F32Mode.TF32 ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F,
-                    CUBLAS_GEMM_DEFAULT));
+                    mode == F32Mode.TF32 ? CUBLAS_COMPUTE_32F_FAST_TF32 : Peer.CUBLAS_COMPUTE_32F,
+                    Peer.CUBLAS_GEMM_DEFAULT));
   }
 
   private DeviceMatrix<F32> matrix(Site site, SplittableRandom random) {

@@ -22,6 +22,8 @@ import java.util.Optional;
  * @param context the handle of cuBLAS or cuSOLVER, or the address of CLBlast's queue
  */
 record Peer(Kind kind, Library library, Site site, MemorySegment context) {
+  static final int CUBLAS_COMPUTE_32F = 68;
+  static final int CUBLAS_GEMM_DEFAULT = -1;
   private static final int CUBLAS_DISALLOW_REDUCED_PRECISION_REDUCTION = 16;
 
   /** The peers, and the files they come in. */
@@ -79,7 +81,7 @@ record Peer(Kind kind, Library library, Site site, MemorySegment context) {
   static Peer open(Kind kind, Library library, Site site) {
     MemorySegment slot = Arena.ofAuto().allocate(JAVA_LONG);
     if (kind == Kind.CUBLAS) {
-      DeviceCopy.makeContextCurrent(site);
+      Drivers.makeContextCurrent(site);
       library.call("cublasCreate_v2", slot);
       MemorySegment handle = MemorySegment.ofAddress(slot.get(JAVA_LONG, 0));
       library.call("cublasSetStream_v2", handle, site.blas.queueHandle());
@@ -88,7 +90,7 @@ record Peer(Kind kind, Library library, Site site, MemorySegment context) {
       return new Peer(kind, library, site, handle);
     }
     if (kind == Kind.CUSOLVER) {
-      DeviceCopy.makeContextCurrent(site);
+      Drivers.makeContextCurrent(site);
       library.call("cusolverDnCreate", slot);
       MemorySegment handle = MemorySegment.ofAddress(slot.get(JAVA_LONG, 0));
       library.call("cusolverDnSetStream", handle, site.blas.queueHandle());

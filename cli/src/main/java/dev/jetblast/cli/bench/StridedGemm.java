@@ -29,8 +29,6 @@ record StridedGemm(
 
   private static final int CUDA_R_16F = 2;
   private static final int CUDA_R_16BF = 14;
-  private static final int CUBLAS_COMPUTE_32F = 68;
-  private static final int CUBLAS_GEMM_DEFAULT = -1;
 
   /** Each operand once, and the output again if it is read. */
   double bytes() {
@@ -152,8 +150,8 @@ record StridedGemm(
           c,
           storage,
           m,
-          CUBLAS_COMPUTE_32F,
-          CUBLAS_GEMM_DEFAULT);
+          Peer.CUBLAS_COMPUTE_32F,
+          Peer.CUBLAS_GEMM_DEFAULT);
     }
     return peer.function(
         "cublasGemmStridedBatchedEx",
@@ -178,8 +176,8 @@ record StridedGemm(
         m,
         new Wide(m * n),
         count,
-        CUBLAS_COMPUTE_32F,
-        CUBLAS_GEMM_DEFAULT);
+        Peer.CUBLAS_COMPUTE_32F,
+        Peer.CUBLAS_GEMM_DEFAULT);
   }
 
   private Runnable loop(Peer peer, DeviceBuffer<?> a, DeviceBuffer<?> b, DeviceBuffer<?> c) {

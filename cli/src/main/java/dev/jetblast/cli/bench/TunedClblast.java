@@ -29,7 +29,7 @@ final class TunedClblast {
     }
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment handle = arena.allocate(JAVA_LONG);
-      DeviceCopy.openCl()
+      Drivers.openCl()
           .call(
               "clGetCommandQueueInfo",
               clblast.site().blas.queueHandle(),

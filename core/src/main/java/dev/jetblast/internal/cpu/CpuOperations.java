@@ -26,10 +26,10 @@ final class CpuOperations {
       case MatVec batch when batch.isBatch() -> CpuBatchedMatVec.run(batch, executor);
       case MatVec product -> CpuMatVec.run(product, executor);
       case RankUpdate update -> CpuRankUpdate.run(update, executor);
-      case VectorSolve solve -> CpuTriangles.run(solve, executor);
+      case VectorSolve solve -> CpuVectorSolve.run(solve, executor);
       case TriangleBlock block -> CpuTriangles.run(block);
       case Factorization factorization -> CpuFactorization.run(factorization);
-      case RowSwaps swaps -> CpuFactorization.run(swaps);
+      case RowSwaps swaps -> CpuRowSwaps.run(swaps);
       case GroupedGemm group -> CpuGroupedGemm.run(group, executor);
       case Patches patches -> CpuPatches.run(patches);
       case Softmax softmax -> CpuSoftmax.run(softmax);

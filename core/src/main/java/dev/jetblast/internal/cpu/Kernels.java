@@ -1,6 +1,7 @@
 package dev.jetblast.internal.cpu;
 
 import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.store.Warnings;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 
@@ -98,10 +99,9 @@ interface Kernels {
     private static boolean checkAndWarn() {
       Optional<Module> vectors = vectorModule();
       if (vectors.isEmpty()) {
-        System.getLogger("dev.jetblast")
-            .log(
-                System.Logger.Level.WARNING,
-                "Jetblast's cpu device is running scalar code, which is several times slower. Start Java with --add-modules jdk.incubator.vector");
+        Warnings.once(
+            Kernels.class,
+            "Jetblast's cpu device is running scalar code, which is several times slower. Start Java with --add-modules jdk.incubator.vector");
       }
       vectors.ifPresent(Kernels.class.getModule()::addReads);
       return vectors.isPresent();

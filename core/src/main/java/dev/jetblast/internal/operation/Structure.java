@@ -61,6 +61,10 @@ public record Structure(long below, long above, Kind kind, int rowCurve, int col
     return kind == Kind.SYMMETRIC || kind == Kind.HERMITIAN;
   }
 
+  public boolean isHermitian() {
+    return kind == Kind.HERMITIAN;
+  }
+
   public boolean isStored(long row, long column) {
     return row - column <= below && column - row <= above;
   }

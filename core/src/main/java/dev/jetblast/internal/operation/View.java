@@ -194,4 +194,10 @@ public record View(
         && !(batch instanceof Batch.Listed)
         && (batch.count() == 1 || batch.stride() == rows * columns);
   }
+
+  /** All elements of a contiguous batch as one vector. */
+  public View joined() {
+    long length = rows * columns * count();
+    return with(new Batch.Single()).reshaped(offset, length, 1, 1, length);
+  }
 }

@@ -152,6 +152,19 @@ final class Check {
     return this;
   }
 
+  /** The same for a square matrix on the left or the right of {@code b}. */
+  Check productOnSide(boolean onLeft, String name, View square, View b, View result) {
+    return onLeft ? product(name, square, "b", b, result) : product("b", b, name, square, result);
+  }
+
+  /** Requires a matrix to have the output's shape. */
+  Check sameShape(String name, View matrix) {
+    if (matrix.rows() != output.rows() || matrix.columns() != output.columns()) {
+      throw refusal(name + " is " + shape(matrix) + ", but " + outputName + " is " + shape(output));
+    }
+    return this;
+  }
+
   /** Checks a factor and returns it as the arithmetic will see it. */
   Scalar scalar(String name, Scalar scalar) {
     View perItem = scalar.perItem();

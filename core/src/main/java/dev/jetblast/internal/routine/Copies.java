@@ -16,10 +16,7 @@ public final class Copies {
   private Copies() {}
 
   public static void omatcopy(Executor executor, Scalar alpha, View a, View b) {
-    Check check = Check.writing(executor, "omatcopy", "b", b);
-    if (a.rows() != b.rows() || a.columns() != b.columns()) {
-      throw check.refusal("a is " + shape(a) + ", but b is " + shape(b));
-    }
+    Check check = Check.writing(executor, "omatcopy", "b", b).sameShape("a", a);
     copy(executor, check.inputOrSame("a", a).scalar("alpha", alpha), a, b);
   }
 
@@ -34,23 +31,15 @@ public final class Copies {
   /** Copies matrices or vectors into another type. */
   public static void convert(
       Executor executor, String sourceName, View source, String targetName, View target) {
-    Check check = Check.writing(executor, "convert", targetName, target);
-    if (source.rows() != target.rows() || source.columns() != target.columns()) {
-      throw check.refusal(
-          sourceName + " is " + shape(source) + ", but " + targetName + " is " + shape(target));
-    }
+    Check check =
+        Check.writing(executor, "convert", targetName, target).sameShape(sourceName, source);
     check.stepping(targetName, target).convertible(sourceName, source);
     boolean turn = target.rowStride() != 1 && target.columnStride() == 1;
     View from = turn ? source.transposed() : source;
     View to = turn ? target.transposed() : target;
+    // One long vector fills every tile, whatever the shape of the items.
     boolean joins = from.count() == to.count() && from.isContiguous() && to.isContiguous();
-    copy(executor, Scalar.ONE, joins ? joined(from) : from, joins ? joined(to) : to);
-  }
-
-  /** Items without gaps as one long vector, which fills every tile whatever their shape. */
-  private static View joined(View batch) {
-    long length = batch.rows() * batch.columns() * batch.count();
-    return batch.with(new Batch.Single()).reshaped(batch.offset(), length, 1, 1, length);
+    copy(executor, Scalar.ONE, joins ? from.joined() : from, joins ? to.joined() : to);
   }
 
   /** Brings a view to the host without its gaps: item after item, column after column. */

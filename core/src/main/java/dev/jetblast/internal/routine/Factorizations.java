@@ -92,9 +92,7 @@ public final class Factorizations {
       Executor executor, String routine, boolean onLeft, String name, View factors, View b) {
     Check check = Check.writing(executor, routine, "b", b).inFullPrecision();
     check.inFullStorage(name, factors).input(name, factors);
-    return onLeft
-        ? check.product(name, factors, "b", b, b)
-        : check.product("b", b, name, factors, b);
+    return check.productOnSide(onLeft, name, factors, b, b);
   }
 
   private static void substitute(Executor executor, View first, View second, View b) {

@@ -60,7 +60,7 @@ public final class MatrixVectorRoutines {
     if (a.structure().isMirrored()) {
       return new MatVec(
           alpha,
-          Products.isHermitian(a) ? a.adjoint() : a.transposed(),
+          a.structure().isHermitian() ? a.adjoint() : a.transposed(),
           false,
           x,
           beta,

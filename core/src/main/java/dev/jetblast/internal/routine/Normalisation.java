@@ -9,10 +9,7 @@ public final class Normalisation {
   private Normalisation() {}
 
   public static void softmax(Executor executor, View a, View b) {
-    Check check = Check.writing(executor, "softmax", "b", b);
-    if (a.rows() != b.rows() || a.columns() != b.columns()) {
-      throw check.refusal("a is " + Check.shape(a) + ", but b is " + Check.shape(b));
-    }
+    Check check = Check.writing(executor, "softmax", "b", b).sameShape("a", a);
     if (b.precision().isComplex()) {
       throw check.refusal("it needs a real type, but b is " + b.precision());
     }

@@ -85,26 +85,32 @@ public record Reduction(
     executor.run(new Reduce(kind, x, y, doubleSums, start, result));
   }
 
-  /** Waits for the value. */
+  /**
+   * Waits for the value. It is read from an array, since reading it from that array's segment would
+   * teach the JIT to expect heap segments in the loops of the cpu device.
+   */
   public Scalar value() {
-    MemorySegment stored = fetch(new long[2]);
-    return Scalar.of(
-        resultType.load(stored, 0), resultType.isComplex() ? resultType.load(stored, 1) : 0);
+    if (resultType.isDouble()) {
+      double[] parts = new double[2];
+      fetch(MemorySegment.ofArray(parts));
+      return Scalar.of(parts[0], parts[1]);
+    }
+    float[] parts = new float[2];
+    fetch(MemorySegment.ofArray(parts));
+    return Scalar.of(parts[0], parts[1]);
   }
 
   /** Waits for the index. */
   public long index() {
     long[] index = new long[1];
-    fetch(index);
+    fetch(MemorySegment.ofArray(index));
     return index[0];
   }
 
-  private MemorySegment fetch(long[] room) {
-    MemorySegment target = MemorySegment.ofArray(room).asSlice(0, resultType.bytes());
+  private void fetch(MemorySegment room) {
     try (Workspace result = new Workspace(executor, resultType, 1, 1)) {
       into(result.view());
-      executor.read(result.view().memory(), 0, target);
+      executor.read(result.view().memory(), 0, room.asSlice(0, resultType.bytes()));
     }
-    return target;
   }
 }

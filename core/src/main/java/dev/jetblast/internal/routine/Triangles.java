@@ -20,9 +20,7 @@ public final class Triangles {
   public static void apply(
       Executor executor, boolean solve, boolean onLeft, Scalar alpha, View a, View b) {
     Check check = Check.writing(executor, solve ? "trsm" : "trmm", "b", b).inFullStorage("a", a);
-    check
-        .product(onLeft ? "a" : "b", onLeft ? a : b, onLeft ? "b" : "a", onLeft ? b : a, b)
-        .input("a", a);
+    check.productOnSide(onLeft, "a", a, b, b).input("a", a);
     Scalar factor = check.scalar("alpha", alpha);
     View triangle = onLeft ? a : a.transposed();
     View columns = onLeft ? b : b.transposed();

@@ -1,6 +1,5 @@
 package dev.jetblast.internal.routine;
 
-import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Elementwise.Formula;
 import dev.jetblast.internal.operation.Executor;
@@ -74,17 +73,12 @@ public final class VectorRoutines {
       return;
     }
     Elementwise operation = new Elementwise(formula, factors, x, y, z);
+    // Wide loads can cross one long vector, whatever the size of the items.
     boolean joins =
         y.count() > 1
             && operation.alpha().perItem() == null
             && Stream.of(x, y, z).allMatch(view -> view.count() > 1 && view.isContiguous());
     executor.run(
-        joins ? new Elementwise(formula, factors, joined(x), joined(y), joined(z)) : operation);
-  }
-
-  /** A batch without gaps as one long vector, which wide loads can cross whatever the item size. */
-  private static View joined(View batch) {
-    long length = batch.rows() * batch.count();
-    return batch.with(new Batch.Single()).reshaped(batch.offset(), length, 1, 1, length);
+        joins ? new Elementwise(formula, factors, x.joined(), y.joined(), z.joined()) : operation);
   }
 }

@@ -1,8 +1,10 @@
 package dev.jetblast.internal.trial;
 
+import dev.jetblast.DeviceMatrix;
 import dev.jetblast.ElementType;
 import dev.jetblast.Triangle;
 import dev.jetblast.internal.trial.Call.Form;
+import dev.jetblast.internal.trial.Trial.Viewed;
 import java.util.List;
 
 /** Level 3 with a triangle. The output is m by n, or square of side m; k is the depth. */
@@ -49,12 +51,17 @@ final class ProductTrials {
     trial.updates(c, a.values().times(b.values(), call.m()));
   }
 
+  private static <T extends ElementType> Viewed<T, DeviceMatrix<T>> mirroredOutput(
+      Trial<T> trial, boolean hermitian) {
+    long size = trial.call.m();
+    return trial.matrix(
+        size, size, false, Trial.LOWER, trial.kept(trial.random().mirrored(hermitian)));
+  }
+
   private static <T extends ElementType> void syrk(Trial<T> trial, boolean hermitian) {
     Call call = trial.call;
     var a = trial.matrix(call.m(), call.k(), trial.random());
-    var c =
-        trial.matrix(
-            call.m(), call.m(), false, Trial.LOWER, trial.kept(trial.random().mirrored(hermitian)));
+    var c = mirroredOutput(trial, hermitian);
     var lower = c.view().triangular(Triangle.LOWER);
     trial.runs(
         hermitian
@@ -68,9 +75,7 @@ final class ProductTrials {
     Call call = trial.call;
     var a = trial.matrix(call.m(), call.k(), trial.random());
     var b = trial.matrix(call.m(), call.k(), trial.random());
-    var c =
-        trial.matrix(
-            call.m(), call.m(), false, Trial.LOWER, trial.kept(trial.random().mirrored(hermitian)));
+    var c = mirroredOutput(trial, hermitian);
     var lower = c.view().triangular(Triangle.LOWER);
     trial.runs(
         hermitian

@@ -1,0 +1,148 @@
+package dev.jetblast.internal.routine;
+
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.View;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Products in which an input or the output is symmetric or Hermitian. */
+public final class MirroredProducts {
+  /** The most workspace for the written-out rows of a symmetric matrix. */
+  private static final long PANEL_BYTES = 128L << 20;
+
+  private MirroredProducts() {}
+
+  /** {@code symm} and {@code hemm}, with the mirrored matrix on the left or the right of b. */
+  public static void multiply(
+      Executor executor, boolean onLeft, Scalar alpha, View a, View b, Scalar beta, View c) {
+    Check check =
+        Check.writing(executor, a.structure().isHermitian() ? "hemm" : "symm", "c", c)
+            .inFullStorage("a", a);
+    check.productOnSide(onLeft, "a", a, b, c);
+    check.input("a", a).input("b", b);
+    Scalar factor = check.scalar("alpha", alpha);
+    Scalar kept = check.scalar("beta", beta);
+    if (onLeft) {
+      multiplyMirrored(executor, factor, a, b, kept, c);
+    } else {
+      multiplyMirrored(executor, factor, a.transposed(), b.transposed(), kept, c.transposed());
+    }
+  }
+
+  /** Writes panels of rows of {@code a} out in full, so that each element of c is one GEMM sum. */
+  private static void multiplyMirrored(
+      Executor executor, Scalar alpha, View a, View b, Scalar beta, View c) {
+    long size = a.rows();
+    if (c.isEmpty() || alpha.isZero()) {
+      Products.multiply(executor, alpha, a.block(0, 0, size, size), b, beta, c);
+      return;
+    }
+    View mirror = mirrorFor(a, a);
+    View lower = a.structure().isLower() ? a : mirror;
+    View upper = a.structure().isLower() ? mirror : a;
+    long rowBytes = size * a.precision().bytes();
+    long panelRows =
+        Math.min(
+            Workspace.fitting(executor.workspaceShare(), rowBytes, size),
+            Math.max(128, Long.highestOneBit(PANEL_BYTES / rowBytes)));
+    try (Workspace workspace = new Workspace(executor, a.precision(), panelRows, size)) {
+      for (long top = 0; top < size; top += panelRows) {
+        long rows = Math.min(panelRows, size - top);
+        long rest = size - top - rows;
+        View panel = workspace.view().block(0, 0, rows, size);
+        Copies.copy(
+            executor, Scalar.ONE, lower.block(top, 0, rows, top), panel.block(0, 0, rows, top));
+        Copies.copy(
+            executor, Scalar.ONE, a.diagonalBlock(top, rows), panel.block(0, top, rows, rows));
+        Copies.copy(
+            executor,
+            Scalar.ONE,
+            upper.block(top, top + rows, rows, rest),
+            panel.block(0, top + rows, rows, rest));
+        Products.multiply(executor, alpha, panel, b, beta, c.block(top, 0, rows, c.columns()));
+      }
+    }
+  }
+
+  /** {@code syrk} and {@code herk}. */
+  public static void rankK(Executor executor, Scalar alpha, View a, Scalar beta, View c) {
+    Check check =
+        Check.writing(executor, c.structure().isHermitian() ? "herk" : "syrk", "c", c)
+            .inFullStorage("c", c);
+    check.product("a", a, "its transpose", a.transposed(), c).input("a", a);
+    Products.multiply(
+        executor, check.scalar("alpha", alpha), a, mirrorFor(c, a), check.scalar("beta", beta), c);
+  }
+
+  /** {@code syr2k} and {@code her2k}. */
+  public static void rankTwoK(
+      Executor executor, Scalar alpha, View a, View b, Scalar beta, View c) {
+    Check check =
+        Check.writing(executor, c.structure().isHermitian() ? "her2k" : "syr2k", "c", c)
+            .inFullStorage("c", c);
+    check.product("a", a, "the transpose of b", b.transposed(), c).input("a", a).input("b", b);
+    Scalar factor = check.scalar("alpha", alpha);
+    Scalar kept = check.scalar("beta", beta);
+    if (!c.precision().isNarrow() || a.isEmpty() || factor.isZero()) {
+      Products.multiply(executor, factor, a, mirrorFor(c, b), kept, c);
+      Products.multiply(
+          executor,
+          c.structure().isHermitian() ? factor.conjugated() : factor,
+          b,
+          mirrorFor(c, a),
+          Scalar.ONE,
+          c);
+      return;
+    }
+    long size = a.rows();
+    long step =
+        Workspace.fitting(executor.workspaceShare(), 4 * a.columns() * a.precision().bytes(), size);
+    for (long top = 0; top < size; top += step) {
+      for (long left = 0; left < size; left += step) {
+        long rows = Math.min(step, size - top);
+        long columns = Math.min(step, size - left);
+        if (c.structure().meets(top, left, rows, columns)) {
+          View block = top == left ? c.diagonalBlock(top, rows) : c.block(top, left, rows, columns);
+          multiplyJoined(executor, factor, a, b, top, left, kept, block);
+        }
+      }
+    }
+  }
+
+  /**
+   * One block of {@code syr2k}. A 16-bit c cannot carry a sum from one product to the next, but [a
+   * b] times [b a] is one product. On the diagonal, both of those lie in [a b a].
+   */
+  private static void multiplyJoined(
+      Executor executor, Scalar alpha, View a, View b, long top, long left, Scalar beta, View c) {
+    long depth = a.columns();
+    List<View> parts = new ArrayList<>();
+    parts.add(a.block(top, 0, c.rows(), depth));
+    parts.add(b.block(top, 0, c.rows(), depth));
+    if (top != left) {
+      parts.add(b.block(left, 0, c.columns(), depth));
+    }
+    parts.add(a.block(left, 0, c.columns(), depth));
+    try (Workspace workspace =
+        new Workspace(
+            executor, a.precision(), Math.max(c.rows(), c.columns()), parts.size() * depth)) {
+      View joined = workspace.view();
+      for (int index = 0; index < parts.size(); index++) {
+        View part = parts.get(index);
+        Copies.copy(executor, Scalar.ONE, part, joined.block(0, index * depth, part.rows(), depth));
+      }
+      Products.multiply(
+          executor,
+          alpha,
+          joined.block(0, 0, c.rows(), 2 * depth),
+          joined.block(0, (parts.size() - 2) * depth, c.columns(), 2 * depth).transposed(),
+          beta,
+          c);
+    }
+  }
+
+  private static View mirrorFor(View mirrored, View factor) {
+    return mirrored.structure().isHermitian() ? factor.adjoint() : factor.transposed();
+  }
+}
