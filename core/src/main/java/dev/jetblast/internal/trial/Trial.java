@@ -62,6 +62,7 @@ public final class Trial<T extends ElementType> implements AutoCloseable {
 
   private final Layout layout;
   private final long gap;
+  private final long guard;
   private final Arena arena = Arena.ofConfined();
   private final List<Operand<?>> operands = new ArrayList<>();
   private final List<Runnable> restorers = new ArrayList<>();
@@ -70,7 +71,8 @@ public final class Trial<T extends ElementType> implements AutoCloseable {
   private boolean needsItsValues;
   private Runnable action = () -> {};
 
-  private Trial(Blas blas, Call call, T type) {
+  private Trial(Blas blas, Call call, T type, long guard) {
+    this.guard = guard;
     this.blas = blas;
     this.call = call;
     this.type = type;
@@ -82,7 +84,16 @@ public final class Trial<T extends ElementType> implements AutoCloseable {
 
   /** Allocates the operands, but works out none of their elements yet. */
   public static Trial<?> of(Blas blas, Call call) {
-    Trial<?> trial = new Trial<>(blas, call, call.type());
+    return withGuard(blas, call, GUARD);
+  }
+
+  /** As {@link #of}, but buffers end with their last element, for tools that watch past it. */
+  public static Trial<?> unguarded(Blas blas, Call call) {
+    return withGuard(blas, call, 0);
+  }
+
+  private static Trial<?> withGuard(Blas blas, Call call, long guard) {
+    Trial<?> trial = new Trial<>(blas, call, call.type(), guard);
     try {
       call.routine().setUp().accept(trial);
       return trial;
@@ -301,7 +312,7 @@ public final class Trial<T extends ElementType> implements AutoCloseable {
   private <S extends ElementType> Operand<S> allocate(
       S of, long rows, long columns, long itemLength, Operand.Placement placement, Values values) {
     long stride = itemLength + gap;
-    DeviceBuffer<S> buffer = blas.allocate(of, Math.multiplyExact(stride, call.batch()) + GUARD);
+    DeviceBuffer<S> buffer = blas.allocate(of, Math.multiplyExact(stride, call.batch()) + guard);
     Operand<S> operand =
         new Operand<>(buffer, new Extent(rows, columns, call.batch(), stride, placement), values);
     operands.add(operand);
