@@ -23,6 +23,7 @@
     <module>native</module>
     <module>spark</module>
     <module>examples</module>
+    <module>compatibility</module>
   </modules>
 
   <properties>

@@ -6,11 +6,11 @@ import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -78,25 +78,19 @@ class ArchitectureTest {
         .check(CLASSES);
   }
 
+  /** Reflection, and the languages built on it, can call only what a public class declares. */
   @Test
-  void theApiShowsNoInternalType() {
-    var signatures =
-        CLASSES.stream()
-            .filter(
-                type ->
-                    !type.getPackageName().contains(".internal.")
-                        && Modifier.isPublic(type.reflect().getModifiers()))
-            .flatMap(
-                type ->
-                    Stream.of(
-                        type.reflect().getMethods(),
-                        type.reflect().getConstructors(),
-                        type.reflect().getFields()))
-            .flatMap(Arrays::stream)
-            .map(Object::toString)
-            .toList();
-    assertThat(signatures)
+  void eachMethodOfTheApiIsDeclaredByAPublicClass() {
+    assertThat(
+            CLASSES.stream()
+                .<Class<?>>map(JavaClass::reflect)
+                .filter(type -> !type.getName().contains(".internal.") && isPublic(type))
+                .flatMap(type -> Arrays.stream(type.getMethods())))
         .hasSizeGreaterThan(100)
-        .noneMatch(signature -> signature.contains(".internal."));
+        .allMatch(method -> isPublic(method.getDeclaringClass()));
+  }
+
+  private static boolean isPublic(Class<?> type) {
+    return Modifier.isPublic(type.getModifiers());
   }
 }

@@ -3,6 +3,7 @@ package dev.jetblast.internal.tuner;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jetblast.Device;
+import dev.jetblast.Warned;
 import dev.jetblast.internal.cpu.PackedClass;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.RecordingDriver;
@@ -11,11 +12,11 @@ import dev.jetblast.internal.store.Tuning;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ShippedProfilesTest {
   private static final Path SHIPPED = Path.of("src/main/resources/dev/jetblast/internal/store");
 
-  private final Map<Optional<DeviceTraits>, List<Task>> tasks = new HashMap<>();
+  private static final Map<Optional<DeviceTraits>, List<Task>> TASKS = new ConcurrentHashMap<>();
 
   @TempDir Path folder;
 
@@ -63,7 +64,7 @@ class ShippedProfilesTest {
                 ? Set.of(PackedClass.FAMILY)
                 : Set.copyOf(WorkloadsTest.FAMILIES),
             usesShipped);
-    return tasks
+    return TASKS
         .computeIfAbsent(
             deviceFor(name),
             device ->
@@ -83,11 +84,26 @@ class ShippedProfilesTest {
         String name = file.getFileName().toString().replace(".profile", "");
         assertThat(kernelsServed(name, false)).as("%s, set aside", name).isZero();
         assertThat(kernelsServed(name, true)).as(name).isPositive();
-        List<String> lines = Files.readAllLines(file);
-        for (String rule : lines.stream().filter(line -> line.contains("->")).toList()) {
-          Files.write(folder.resolve(file.getFileName()), List.of(lines.getFirst(), rule));
-          assertThat(kernelsServed(name, false)).as("%s: %s", name, rule).isPositive();
-        }
+        assertThatEachRuleServesAlone(file, name);
+      }
+    }
+  }
+
+  @Test
+  void aUsersProfileOfFormat1OpensWhole() throws Exception {
+    Path sample = Path.of("../compatibility/format-1.profile");
+    Files.copy(sample, folder.resolve("cuda-sm90.profile"));
+    assertThat(
+            Warned.about(folder, () -> assertThat(kernelsServed("cuda-sm90", false)).isPositive()))
+        .isEmpty();
+    assertThatEachRuleServesAlone(sample, "cuda-sm90");
+  }
+
+  private void assertThatEachRuleServesAlone(Path file, String name) throws IOException {
+    for (String rule : Files.readAllLines(file)) {
+      if (rule.contains("->")) {
+        Files.write(folder.resolve(name + ".profile"), List.of("jetblast-profile 1", rule));
+        assertThat(kernelsServed(name, false)).as("%s: %s", name, rule).isPositive();
       }
     }
   }
