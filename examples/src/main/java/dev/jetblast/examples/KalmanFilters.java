@@ -14,8 +14,8 @@ import java.util.Arrays;
 import java.util.Random;
 
 /**
- * Many Kalman filters of one model, stepped together. A step queues a dozen calls, whatever the
- * number of filters, and waits for none.
+ * Many Kalman filters of one model, stepped together. A step queues the same few calls, whatever
+ * the number of filters, and waits for none.
  */
 public final class KalmanFilters {
   /** How a state moves and what is measured of it, each with the covariance of its noise. */

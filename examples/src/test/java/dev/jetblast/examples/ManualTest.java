@@ -91,9 +91,7 @@ class ManualTest {
             .filter(one -> one.heading().equals(place(block)))
             .map(Block::code)
             .collect(Collectors.joining());
-    assumeTrue(
-        !context.matches("(?s).*(Jocl|opencl).*")
-            || Device.whyUnavailable(Backend.OPENCL).isEmpty());
+    assumeTrue(!context.contains("Jocl") || Device.whyUnavailable(Backend.OPENCL).isEmpty());
     String code =
         block
             .code()
