@@ -23,6 +23,8 @@ final class Profile {
   static final String ENDING = ".profile";
   static final String SHIPPED = "shipped ";
   private static final int MOST_BYTES = 1 << 20;
+  private static final int MOST_DAMAGED_LINES = 1000;
+  private static final int LONGEST_REASON = 300;
   private static final String HEADER = "jetblast-profile 1";
 
   /** The file's path, or its name among the shipped ones. */
@@ -34,6 +36,7 @@ final class Profile {
   private Profile(String origin, List<String> lines) {
     this.origin = origin;
     this.lines = lines;
+    int damagedLines = 0;
     for (int index = headerIndex(lines) + 1; index < lines.size(); index++) {
       String content = content(lines.get(index));
       try {
@@ -42,6 +45,9 @@ final class Profile {
         }
       } catch (IllegalArgumentException damaged) {
         ignore(index, String.valueOf(damaged.getMessage()));
+        if (++damagedLines > MOST_DAMAGED_LINES) {
+          throw new IllegalArgumentException("more than 1,000 of its lines are damaged", damaged);
+        }
       }
     }
   }
@@ -154,7 +160,7 @@ final class Profile {
               + " of "
               + origin
               + ", which is damaged or stale: "
-              + reason);
+              + reason.substring(0, Math.min(reason.length(), LONGEST_REASON)));
     }
   }
 
