@@ -101,7 +101,7 @@ class FactorizationTest {
     IntFunction<Values> values =
         item -> (row, column, part) -> item == 1 && column == broken ? 0 : rig.value();
     var a = rig.matrices(count, size, size, arrangement(rig, count), Values.byItem(count, values));
-    IndexBuffer pivots = rig.blas.allocateIndices(count * size);
+    IndexBuffer pivots = rig.blas.allocateIndices((long) count * size);
     IndexBuffer status = rig.blas.allocateIndices(count);
     rig.blas.getrf(a.view(), pivots, status);
     a.sample().adopt((_, _) -> true);
@@ -272,7 +272,7 @@ class FactorizationTest {
           var a =
               rig.matrices(
                   count, size, size, arrangement(rig, count), Values.byItem(count, values));
-          IndexBuffer pivots = rig.blas.allocateIndices(count * size);
+          IndexBuffer pivots = rig.blas.allocateIndices((long) count * size);
           IndexBuffer status = rig.blas.allocateIndices(count);
           rig.blas.getrf(a.view(), pivots, status);
           a.sample().adopt((_, _) -> true);
@@ -357,7 +357,7 @@ class FactorizationTest {
       var general = rig.matrices(5, size, size, COMPACT, rig.values()).view();
       var definite = rig.matrices(5, size, size, COMPACT, dominant).view();
       var b = rig.matrices(5, size, 3, COMPACT, rig.values()).view();
-      IndexBuffer pivots = rig.blas.allocateIndices(5 * size);
+      IndexBuffer pivots = rig.blas.allocateIndices(5L * size);
       IndexBuffer status = rig.blas.allocateIndices(5);
       rig.blas.getrf(general, pivots, status);
       rig.blas.potrf(Batches.triangular(definite, true), status);
