@@ -16,6 +16,8 @@ import dev.jetblast.internal.driver.DeviceTraits;
 
 /** The families that need NVIDIA's tensor cores, each forced in its configurations. */
 class TensorGemmTest {
+  private static final int HOPPER_CONFIGURATIONS = 14;
+
   private static DeviceTraits traits(Rig rig) {
     assumeTrue(rig.blas.device().isGpu());
     return Internals.gpu(rig.blas).context().driver().traits();
@@ -88,6 +90,20 @@ class TensorGemmTest {
     }
   }
 
+  /** Enough items that copying the two inputs repays. */
+  @OnEveryTarget
+  void unalignedInputsAreRepacked(Target target) {
+    try (Rig rig = new Rig(target)) {
+      assumeTrue(rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
+      rig.repeat(
+          3,
+          _ -> {
+            Forced.on(rig, "gemm-tensor", 0);
+            product(rig, false, 32, 257, 259, 131, false);
+          });
+    }
+  }
+
   private static void assumeHopper(Rig rig) {
     assumeTrue(
         rig.type.bytes() == 2
@@ -101,7 +117,7 @@ class TensorGemmTest {
     try (Rig rig = new Rig(target)) {
       assumeHopper(rig);
       rig.repeat(
-          9,
+          HOPPER_CONFIGURATIONS,
           index -> {
             Forced.on(rig, "gemm-hopper", index);
             boolean ownInputs = index % 3 == 1;
@@ -124,13 +140,14 @@ class TensorGemmTest {
     try (Rig rig = new Rig(target)) {
       assumeHopper(rig);
       rig.repeat(
-          12,
+          HOPPER_CONFIGURATIONS + 6,
           index -> {
             Forced.on(rig, "gemm-hopper", index);
-            int count = index < 6 ? 9 : 300;
-            int m = index < 6 ? 264 : 96;
-            int n = index < 6 ? 259 : 97;
-            int k = index < 6 ? 130 : 8;
+            boolean few = index < HOPPER_CONFIGURATIONS;
+            int count = few ? 9 : 300;
+            int m = few ? 264 : 96;
+            int n = few ? 259 : 97;
+            int k = few ? 130 : 8;
             Arrangement c =
                 new Arrangement(
                     Layout.COLUMN_MAJOR, false, false, 8, 8, Arrangement.Spacing.STRIDED, 8);

@@ -38,6 +38,9 @@ public final class GpuExecutor implements Executor {
   /** Stays claimed, so that a run of small calls need not lock the context's cache. */
   private KernelCache.@Nullable Entry lastUsed;
 
+  /** See {@link #tickets}. */
+  private BlockPool.@Nullable Block tickets;
+
   /** Written under both locks. */
   private boolean open = true;
 
@@ -179,6 +182,22 @@ public final class GpuExecutor implements Executor {
     return new GpuMemory(this, block, block.handle(), bytes, driver.place(block.handle()));
   }
 
+  /** Counters that stay zero between launches, which saves each a launch to clear them. */
+  long tickets() {
+    if (tickets == null) {
+      BlockPool.Block block =
+          pool.take((long) Integer.BYTES * driver.traits().computeUnits(), false);
+      try {
+        driver.fillWithZeros(queue, block.handle(), block.capacity());
+      } catch (RuntimeException failure) {
+        pool.give(block, List.of());
+        throw failure;
+      }
+      tickets = block;
+    }
+    return tickets.handle();
+  }
+
   /** Uses a caller's memory, which is never freed here. */
   public Memory wrap(long handle, long bytes) {
     return locked(
@@ -298,6 +317,9 @@ public final class GpuExecutor implements Executor {
         } finally {
           inContext(() -> open = false);
           keep(null);
+          if (tickets != null) {
+            driver.free(tickets.handle());
+          }
           pool.empty();
           staging.close();
           driver.releaseQueue(queue, adopted);

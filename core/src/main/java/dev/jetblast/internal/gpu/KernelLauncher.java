@@ -51,6 +51,11 @@ final class KernelLauncher implements Launcher {
   }
 
   @Override
+  public Launcher tickets() {
+    return size(executor.tickets());
+  }
+
+  @Override
   public Launcher number(Scalar scalar, Precision precision) {
     arguments()
         .addNumber(precision.isDouble(), precision.isComplex(), scalar.real(), scalar.imaginary());

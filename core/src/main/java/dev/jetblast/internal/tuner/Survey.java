@@ -100,6 +100,7 @@ public final class Survey {
             new Call(Routine.named("gemm-mixed"), type, 1416, 1304, 72, 1),
             new Call(Routine.named("gemm-tf32"), type, 1416, 1304, 72, 1),
             new Call(Routine.named("gemm-split"), type, 1416, 1304, 72, 1),
+            new Call(gemm, type, 769, 771, 701, 1),
             new Call(gemm, type, 40, 24, 5000, 1),
             new Call(Routine.named("axpy"), type, 1000, 1, 1, 37, Form.LISTED),
             new Call(Routine.named("gemv"), type, 600, 1000, 1, 1, Form.A_TRANSPOSED),

@@ -66,6 +66,8 @@ class CudaCompileTest {
         0,
         matrix(blas, BF16, 2048).block(0, 0, 8, 2048));
     blas.gemm(1, matrix(blas, C64, 128), matrix(blas, C64, 128), 0, matrix(blas, C64, 128));
+    blas.gemm(1, matrix(blas, BF16, 1025), matrix(blas, BF16, 1025), 0, matrix(blas, BF16, 1025));
+    blas.gemm(1, matrix(blas, F64, 513), matrix(blas, F64, 513), 0, matrix(blas, F64, 513));
     blas.softmax(matrix(blas, F16, 64), matrix(blas, F16, 64));
     useTheBatchFamilies(blas);
     useTheOptionsOfGemm(blas);
@@ -116,7 +118,11 @@ class CudaCompileTest {
     }
     assertThat(driver.launches.stream().map(Launch::file).distinct())
         .hasSameSizeAs(
-            Family.ALL.stream().filter(family -> !family.name().equals("gemm-serial")).toList());
+            Family.ALL.stream()
+                .map(Family::name)
+                .distinct()
+                .filter(name -> !name.equals("gemm-serial"))
+                .toList());
     for (String source : driver.sources) {
       Files.writeString(folder.resolve("kernel.cu"), source);
       Process compiler =

@@ -27,7 +27,9 @@ import java.util.function.BiFunction;
 public record Family<O extends Operation>(
     String name, Class<O> type, BiFunction<O, DeviceTraits, Optional<Variant<O, ?>>> classifier) {
 
-  /** All families. An operation goes to the first that takes it. */
+  /**
+   * All families. An operation goes to the first that takes it and finds the workspace it needs.
+   */
   public static final List<Family<?>> ALL =
       List.of(
           new Family<>("elementwise", Elementwise.class, ElementwiseKernel::of),
@@ -45,10 +47,12 @@ public record Family<O extends Operation>(
           new Family<>("grouped-gemm", GroupedGemm.class, GroupedGemmKernel::of),
           new Family<>("patches", Patches.class, PatchesKernel::of),
           new Family<>("softmax", Softmax.class, SoftmaxKernel::of),
+          new Family<>("copy-lines", Copy.class, LineCopyKernel::of),
           new Family<>("copy", Copy.class, CopyKernel::of),
           new Family<>("gemm-small", Gemm.class, SmallGemm::of),
           new Family<>("split-gemm", Gemm.class, SplitGemm::of),
           new Family<>("gemm-hopper", Gemm.class, HopperGemm::of),
+          new Family<>("gemm-tensor", Gemm.class, TensorGemm::repacking),
           new Family<>("gemm-tensor", Gemm.class, TensorGemm::of),
           new Family<>("gemm-serial", Gemm.class, SerialGemm::of),
           new Family<>("gemm-tiled", Gemm.class, TiledGemm::of));

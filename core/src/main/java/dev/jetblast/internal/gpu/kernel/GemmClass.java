@@ -12,6 +12,7 @@ import dev.jetblast.internal.operation.View;
  * @param widened whether c is F32 while the inputs have 16 bits
  * @param mostRows the rows of the largest tile that suits the product's size
  * @param mostColumns its columns
+ * @param sharesTiles whether groups may share the tiles of the last of its {@link Waves}
  */
 record GemmClass(
     Precision precision,
@@ -20,12 +21,10 @@ record GemmClass(
     boolean aAlongDepth,
     boolean bAlongDepth,
     int mostRows,
-    int mostColumns) {
+    int mostColumns,
+    boolean sharesTiles) {
   private static final int SMALLEST_SIDE = 16;
   private static final int LARGEST_SIDE = 128;
-
-  /** The multiplications that take as long as bringing one element to a tile. */
-  private static final int LOAD_COST = 20;
 
   static GemmClass of(Gemm operation, DeviceTraits device) {
     View c = operation.c();
@@ -33,6 +32,8 @@ record GemmClass(
     int rows = device.gpu() ? sideFor(c.rows(), precision) : 32;
     int columns = device.gpu() ? sideFor(c.columns(), precision) : 32;
     // Smaller tiles load more, but waste less at the edges and in the last wave.
+    boolean sharing = Waves.canShare(operation, device);
+    Waves best = Waves.of(operation, rows, columns, sharing, device);
     int bestRows = rows;
     int bestColumns = columns;
     while (Math.max(rows, columns) > 32) {
@@ -41,11 +42,12 @@ record GemmClass(
       } else {
         columns = Integer.highestOneBit(columns - 1);
       }
-      boolean leavesUnitsIdle = 4 * tiles(c, bestRows, bestColumns) < 3L * device.computeUnits();
+      Waves waves = Waves.of(operation, rows, columns, sharing, device);
+      boolean leavesUnitsIdle =
+          !sharing && 4 * tiles(c, bestRows, bestColumns) < 3L * device.computeUnits();
       // In 16 bits it is the loads that take the time, so only idle units call for smaller tiles.
-      if (leavesUnitsIdle
-          || (!precision.isNarrow()
-              && time(c, rows, columns, device) < time(c, bestRows, bestColumns, device))) {
+      if (leavesUnitsIdle || (!precision.isNarrow() && waves.time() < best.time())) {
+        best = waves;
         bestRows = rows;
         bestColumns = columns;
       }
@@ -57,13 +59,8 @@ record GemmClass(
         operation.a().rowStride() != 1,
         operation.b().rowStride() == 1,
         bestRows,
-        bestColumns);
-  }
-
-  /** The work of the busiest compute unit for each step of the depth, in multiplications. */
-  private static double time(View c, int rows, int columns, DeviceTraits device) {
-    return (double) Math.ceilDiv(tiles(c, rows, columns), device.computeUnits())
-        * (rows * columns + LOAD_COST * (rows + columns));
+        bestColumns,
+        best.parts() > 1);
   }
 
   private static int sideFor(long size, Precision precision) {

@@ -27,6 +27,12 @@ public interface Launcher {
   /** Adds a pointer to global memory. */
   Launcher pointer(@Nullable Memory memory);
 
+  /**
+   * Adds a pointer to the queue's counters, one {@code bits32} for each compute unit. They are
+   * zero, and the kernel must leave them so.
+   */
+  Launcher tickets();
+
   /** Adds a {@code SCALAR}. */
   Launcher scalar(Scalar scalar, Precision precision);
 

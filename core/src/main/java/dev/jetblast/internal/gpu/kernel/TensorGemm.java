@@ -1,6 +1,7 @@
 package dev.jetblast.internal.gpu.kernel;
 
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Gemm.Multiplication;
 import dev.jetblast.internal.operation.Precision;
@@ -35,6 +36,9 @@ record TensorGemm(
 
   private static final int LONG_RING_BYTES = 96 << 10;
   private static final int LONGEST_STREAM = 8192;
+
+  /** The least work, in multiplications, that repays the launches which copy the inputs. */
+  private static final double SMALLEST_REPACKED_PRODUCT = 1 << 28;
 
   private static final List<Configuration> FOR_16_BITS =
       List.of(
@@ -100,7 +104,24 @@ record TensorGemm(
           new Configuration(32, 32, 16, 3, 16, 16),
           new Configuration(32, 32, 8, 3, 16, 16));
 
+  /** Takes large 16-bit products that would load single elements, and aligns their inputs first. */
+  static Optional<Variant<Gemm, ?>> repacking(Gemm operation, DeviceTraits device) {
+    View c = operation.c();
+    Precision precision = operation.a().precision();
+    boolean repays =
+        precision.isNarrow()
+            && widthOfInputs(operation) == 1
+            && (double) c.rows() * c.columns() * operation.depth() * c.count()
+                >= SMALLEST_REPACKED_PRODUCT
+            && AlignedInput.bothSuit(operation);
+    return repays ? of(operation, Alignment.widest(precision), device) : Optional.empty();
+  }
+
   static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
+    return of(operation, widthOfInputs(operation), device);
+  }
+
+  private static Optional<Variant<Gemm, ?>> of(Gemm operation, int width, DeviceTraits device) {
     View c = operation.c();
     Precision precision = operation.a().precision();
     boolean able =
@@ -112,8 +133,6 @@ record TensorGemm(
     if (!able || (precision != Precision.F64 && SmallGemm.covers(operation, device))) {
       return Optional.empty();
     }
-    int width =
-        Alignment.allOrOne(Alignment.inLines(operation.a()), Alignment.inLines(operation.b()));
     boolean cAligned = Alignment.ofColumnStarts(c) >= (c.precision().isNarrow() ? 4 : 2);
     return Optional.of(
         new TensorGemm(
@@ -138,8 +157,11 @@ record TensorGemm(
         && operation.depth() <= LONGEST_STREAM
         && Math.min(c.rows(), c.columns()) <= 16
         && 4 * Math.max(c.rows(), c.columns()) / 32 >= 3L * device.computeUnits()
-        && Alignment.allOrOne(Alignment.inLines(operation.a()), Alignment.inLines(operation.b()))
-            > 1;
+        && widthOfInputs(operation) > 1;
+  }
+
+  private static int widthOfInputs(Gemm operation) {
+    return Alignment.allOrOne(Alignment.inLines(operation.a()), Alignment.inLines(operation.b()));
   }
 
   /** C32 is faster on the FP64 tensor cores than on the F32 units, and more accurate. */
@@ -182,16 +204,13 @@ record TensorGemm(
     int elements =
         staged(product.aAlongDepth(), configuration.blockRows, configuration)
             + staged(product.bAlongDepth(), configuration.blockColumns, configuration);
-    int sumBytes =
-        configuration.warpRows
-            * configuration.warpColumns
-            / 32
-            * (derived.doubleSums ? Double.BYTES * product.precision().components() : Float.BYTES);
+    int sumBytes = configuration.warpRows * configuration.warpColumns / 32 * bytesOfSum();
     int residentThreads = sumBytes > 256 ? 256 : sumBytes > 128 ? 512 : 640;
     return new Source(
         List.of(
             "gemm_finish.h",
             "gemm_common.h",
+            "gemm_share.h",
             "tensor_result.h",
             "tf32.h",
             "tensor_fragments.h",
@@ -200,6 +219,11 @@ record TensorGemm(
         configuration.stages * elements * product.precision().bytes(),
         residentThreads / configuration.threads(),
         List.of(this, configuration, derived));
+  }
+
+  private int bytesOfSum() {
+    Precision precision = product.precision();
+    return sumsInDouble(precision) ? Double.BYTES * precision.components() : Float.BYTES;
   }
 
   /** Shifts each line by as much as one cycle of a fragment load takes from it. */
@@ -219,8 +243,24 @@ record TensorGemm(
 
   @Override
   public void launch(Gemm operation, Configuration configuration, Launcher launcher) {
-    launcher.launch(
-        GemmClass.addParameters(
-            operation, configuration.blockRows, configuration.blockColumns, launcher));
+    if (width == widthOfInputs(operation)) {
+      launchAsItLies(operation, configuration, launcher);
+      return;
+    }
+    Executor executor = launcher.executor();
+    try (AlignedInput a = AlignedInput.of(operation.a().transposed(), multiplication, executor);
+        AlignedInput b = AlignedInput.of(operation.b(), multiplication, executor)) {
+      launchAsItLies(operation.from(a.view().transposed(), b.view()), configuration, launcher);
+    }
+  }
+
+  private void launchAsItLies(Gemm operation, Configuration configuration, Launcher launcher) {
+    Waves.launch(
+        operation,
+        product,
+        configuration.blockRows,
+        configuration.blockColumns,
+        bytesOfSum(),
+        launcher);
   }
 }

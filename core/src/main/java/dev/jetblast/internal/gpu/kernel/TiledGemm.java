@@ -14,6 +14,13 @@ record TiledGemm(GemmClass product, int width) implements Variant<Gemm, TiledGem
     int threads() {
       return blockRows / tileRows * (blockColumns / tileColumns);
     }
+
+    /** They need a pointer each, and a thread has registers for only so many beside its sums. */
+    boolean suitsSingleElements() {
+      return (blockRows + blockColumns) * blockDepth < MOST_POINTERS * threads()
+          || blockDepth <= 8
+          || tileRows * tileColumns <= 16;
+    }
   }
 
   /** From the fastest on a large product down to what the smallest device can run. */
@@ -41,6 +48,7 @@ record TiledGemm(GemmClass product, int width) implements Variant<Gemm, TiledGem
           new Configuration(8, 8, 8, 8, 8));
 
   private static final int MOST_SUM_BYTES = 512;
+  private static final int MOST_POINTERS = 16;
 
   static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
     int widest = Alignment.widest(operation.a().precision());
@@ -54,12 +62,7 @@ record TiledGemm(GemmClass product, int width) implements Variant<Gemm, TiledGem
   @Override
   public List<Configuration> configurations(DeviceTraits device) {
     return CANDIDATES.stream()
-        // Single elements need a pointer each, for which the largest slices leave no registers.
-        .filter(
-            candidate ->
-                width > 1
-                    || candidate.blockRows + candidate.blockColumns < 256
-                    || candidate.blockDepth <= 8)
+        .filter(candidate -> width > 1 || candidate.suitsSingleElements())
         // A CPU runs a group's threads in turn, so it gains only from large tiles for each.
         .filter(candidate -> device.gpu() || candidate.tileColumns >= 4)
         .filter(candidate -> product.admits(candidate.blockRows, candidate.blockColumns))
@@ -83,7 +86,7 @@ record TiledGemm(GemmClass product, int width) implements Variant<Gemm, TiledGem
     // With up to 64 registers of sums a thread fits in 128, so that 512 threads hide the barriers.
     int residentThreads = sumBytes(configuration) <= 256 ? 512 : 256;
     return new Source(
-        List.of("gemm_finish.h", "gemm_common.h", "gemm_tiled.cl"),
+        List.of("gemm_finish.h", "gemm_common.h", "gemm_share.h", "gemm_tiled.cl"),
         configuration.threads(),
         2 * configuration.blockDepth * lineBytes,
         Math.min(8, residentThreads / configuration.threads()),
@@ -92,8 +95,12 @@ record TiledGemm(GemmClass product, int width) implements Variant<Gemm, TiledGem
 
   @Override
   public void launch(Gemm operation, Configuration configuration, Launcher launcher) {
-    launcher.launch(
-        GemmClass.addParameters(
-            operation, configuration.blockRows, configuration.blockColumns, launcher));
+    Waves.launch(
+        operation,
+        product,
+        configuration.blockRows,
+        configuration.blockColumns,
+        product.precision().arithmetic().bytes(),
+        launcher);
   }
 }

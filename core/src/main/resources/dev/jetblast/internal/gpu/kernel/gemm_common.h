@@ -37,11 +37,34 @@ INLINE bool is_interior(Tile tile, int64 m, int64 n, int64 below, int64 above) {
          tile.row + BLOCK_ROWS - 1 - tile.column < below && tile.column + BLOCK_COLUMNS - 1 - tile.row < above;
 }
 
-// Finishes one element that may lie outside the stored part of c.
-INLINE void finish_element(GLOBAL result_type* c, Structure structure, int64 m, int64 n, int64 row,
-                           int64 column, Finish finish, number sum) {
-  if (row >= m || column >= n || !is_stored(structure, row, column)) return;
-  GLOBAL result_type* const to = c + (row + column * structure.column_stride);
-  const number result = finished(finish, sum, is_zero(finish.beta) ? ZERO : READ_RESULT(*to), bias_at(finish, row, column));
-  *to = WRITE_RESULT(structure.kind == HERMITIAN && row == column ? make_number(real_of(result), 0) : result);
+// A column of c from some row on, for a tile at an edge. Rows count from there, and those from
+// `first` up to `end` are stored.
+typedef struct {
+  GLOBAL result_type* start;
+  int64 row, column;
+  int first, end, real_row;
+} Strip;
+
+INLINE Strip strip_of(GLOBAL result_type* c, Structure structure, int64 m, int64 n, int64 row, int64 column) {
+#define IN_TILE(index) ((int)GREATER(LESSER((index) - row, BLOCK_ROWS), -1))
+  const Strip strip = {c + (row + column * structure.column_stride),
+                       row,
+                       column,
+                       IN_TILE(column - structure.above),
+                       column < n ? IN_TILE(LESSER(column + structure.below + 1, m)) : 0,
+                       IS_COMPLEX && structure.kind == HERMITIAN ? IN_TILE(column) : -1};
+  return strip;
+}
+
+// An element, if it is stored and beta asks for it. Callers fetch several before they finish any,
+// since a load that follows a store to c would wait for the load before that.
+INLINE result_type old_element(Strip strip, int row, Finish finish) {
+  return !is_zero(finish.beta) && row >= strip.first && row < strip.end ? strip.start[row] : WRITE_RESULT(ZERO);
+}
+
+INLINE void finish_element(Strip strip, int row, Finish finish, number sum, result_type old) {
+  const number result = finished(finish, sum, READ_RESULT(old), bias_at(finish, strip.row + row, strip.column));
+  if (row >= strip.first && row < strip.end) {
+    strip.start[row] = WRITE_RESULT(row == strip.real_row ? make_number(real_of(result), 0) : result);
+  }
 }

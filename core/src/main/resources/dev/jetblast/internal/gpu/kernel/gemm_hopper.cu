@@ -6,17 +6,13 @@
 // PTX's left operand is our b, so that a thread's neighbouring sums are adjacent in column-major c.
 // Split inputs come as two planes, the leading pieces and the rest, which TMA takes for two items.
 
-#define BOX 64
-#define BOX_BYTES (BOX * 128)
 #define SLICE (128 / STORAGE_BYTES)
 #define PLANES (MULTIPLICATION == SPLIT_IN_TWO ? 2 : 1)
 #define CONSUMERS 2
-#define A_BOXES (BLOCK_ROWS / BOX)
 #define PLANE_BYTES ((A_BOXES + CONSUMERS) * BOX_BYTES)
 #define STAGE_BYTES (PLANES * PLANE_BYTES)
-#define OUTBOX_BYTES (SENDS_BOXES ? 16 * BOX * 2 : 0)
-#define OUTBOX(warp, which) (ring + STAGES * STAGE_BYTES + (2 * (warp) + (which)) * OUTBOX_BYTES)
-#define FULL(stage) (OUTBOX(4 * CONSUMERS, 0) + 16 * (stage))
+#define TRAY(warp) (STAGES * STAGE_BYTES + (warp) * TRAY_BYTES)
+#define FULL(stage) (ring + TRAY(4 * CONSUMERS) + 16 * (stage))
 #define EMPTY(stage) (FULL(stage) + 8)
 
 // A place in the ring, and the parity of the round that it is in.
@@ -28,59 +24,6 @@ struct Cursor {
     stage = stage == STAGES - 1 ? 0 : stage + 1;
   }
 };
-
-#if SENDS_BOXES
-
-// A lane's share of its warp's bias, fetched before the tile is multiplied: two rows of each box, or
-// the lane's two columns.
-struct BiasShare {
-  float values[BLOCK_ROWS / BOX][2];
-
-  INLINE BiasShare(Finish finish, int64 row, int64 column) {
-    UNROLLED for (int box = 0; box < BLOCK_ROWS / BOX; box++) {
-      UNROLLED for (int part = 0; part < 2; part++) {
-        values[box][part] = bias_at(finish, row + box * BOX + THREAD % 32 * 2 + part, column + THREAD % 32 / 4 + 8 * part);
-      }
-    }
-  }
-
-  INLINE float at(int box, int block, int side, int row) const {
-    return FUSION_BIAS == BY_ROW ? __shfl_sync(~0u, values[box][row], 4 * block + THREAD % 4) : values[0][side];
-  }
-};
-
-// A warp hands its 16 columns to TMA, 64 rows at a time through two boxes in turn, so that the last
-// are still on their way to memory while the next tile is multiplied.
-INLINE void send_sums(const float* sums, float alpha, const BiasShare& bias, bits32 ring, const TensorMap* map, int row,
-                      int column, int item) {
-  const int lane = THREAD % 32;
-  UNROLLED for (int box = 0; box < BLOCK_ROWS / BOX; box++) {
-    const bits32 outbox = OUTBOX(THREAD / 32, box % 2);
-    if (lane == 0) AWAIT_BOXES(1);
-    // After an odd number of boxes, a tile's first one follows the last of the tile before.
-    if (lane == 0 && box == 0 && A_BOXES % 2 == 1) AWAIT_BOXES(0);
-    __syncwarp();
-    UNROLLED for (int block = 0; block < BOX / 8; block += 2) {
-      bits32 pairs[4];
-      UNROLLED for (int pair = 0; pair < 4; pair++) {
-        float two[2];
-        UNROLLED for (int part = 0; part < 2; part++) {
-          const float sum = sums[4 * (box * BOX / 8 + block) + 2 * pair + part];
-          two[part] = activate(FUSION_BIAS ? fma(alpha, sum, bias.at(box, block + pair / 2, pair % 2, part)) : alpha * sum);
-        }
-        asm("cvt.rn." PTX_TYPE "x2.f32 %0, %1, %2;" : "=r"(pairs[pair]) : "f"(two[1]), "f"(two[0]));
-      }
-      const bits32 to = outbox + lane % 16 * 128 + ((block + lane / 16) ^ lane % 8) * 16;
-      asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(to), "r"(pairs[0]),
-                   "r"(pairs[1]), "r"(pairs[2]), "r"(pairs[3]) : "memory");
-    }
-    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
-    __syncwarp();
-    if (lane == 0) send_box(outbox, map, row + box * BOX, column, item);
-  }
-}
-
-#endif
 
 // Starts the four products of a slice. Their depths are 32 bytes along a line or 16 lines apart,
 // counted in units of 16 bytes.
@@ -196,10 +139,12 @@ extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) vo
 #endif
 
 #if SENDS_BOXES
-      send_sums(sums, alpha, bias_share, ring, &c_map, (int)tile.row, (int)column, (int)tile.item);
+      send_sums(sums, alpha, bias_share, ring + TRAY(THREAD / 32), &c_map, (int)tile.row, (int)column, (int)tile.item);
 #else
       const Structure structure = STRUCTURE_OF(c);
-      finish_blocks(sums, ITEM(c, tile.item), structure, m, n, tile.row, column, finish);
+      if (!finish_aligned_blocks(sums, ITEM(c, tile.item), structure, m, n, tile.row, column, finish)) {
+        finish_in_lines(sums, (float*)(memory + TRAY(THREAD / 32)), ITEM(c, tile.item), structure, m, n, tile.row, column, finish);
+      }
 #endif
     }
     if (SENDS_BOXES) AWAIT_BOXES(0);

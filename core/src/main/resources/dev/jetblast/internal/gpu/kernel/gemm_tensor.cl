@@ -19,15 +19,16 @@
     }                                                                                        \
   }
 
-KERNEL run(GEMM_PARAMETERS) {
+KERNEL run(GEMM_PARAMETERS SHARING_PARAMETERS) {
   DECLARE_SHARED(memory);
   SHARED storage* const staged_a = (SHARED storage*)memory;
   SHARED storage* const staged_b = staged_a + STAGES * BUFFER(A);
 
-  const Tile tile = tile_of(GROUP, tiles_down, tiles_across);
+  const Share share = SHARE_OF(k);
+  const Tile tile = tile_of(share.tile, tiles_down, tiles_across);
   if (!is_needed(tile, c_below, c_above)) return;
   const number item_alpha = SCALAR_OF(alpha, tile.item);
-  const int64 depth = is_zero(item_alpha) ? 0 : k;
+  const int64 depth = is_zero(item_alpha) ? 0 : share.depth;
   const int rows_left = (int)LESSER(m - tile.row, BLOCK_ROWS);
   const int columns_left = (int)LESSER(n - tile.column, BLOCK_COLUMNS);
   const int warp_row = THREAD / 32 % (BLOCK_ROWS / WARP_ROWS) * WARP_ROWS;
@@ -35,8 +36,10 @@ KERNEL run(GEMM_PARAMETERS) {
 
   const int64 a_line_stride = A_ALONG_DEPTH ? a_row_stride : a_column_stride;
   const int64 b_line_stride = B_ALONG_DEPTH ? b_column_stride : b_row_stride;
-  GLOBAL const storage* a_next = ITEM(a, tile.item) + (tile.row * a_row_stride + OWN_LINE(A) * a_line_stride + OWN_PLACE(A));
-  GLOBAL const storage* b_next = ITEM(b, tile.item) + (tile.column * b_column_stride + OWN_LINE(B) * b_line_stride + OWN_PLACE(B));
+  GLOBAL const storage* a_next = ITEM(a, tile.item) + (tile.row * a_row_stride + share.first_depth * a_column_stride +
+                                                       OWN_LINE(A) * a_line_stride + OWN_PLACE(A));
+  GLOBAL const storage* b_next = ITEM(b, tile.item) + (tile.column * b_column_stride + share.first_depth * b_row_stride +
+                                                       OWN_LINE(B) * b_line_stride + OWN_PLACE(B));
   SHARED storage* const a_target = staged_a + (OWN_LINE(A) * PITCH(A) + OWN_PLACE(A));
   SHARED storage* const b_target = staged_b + (OWN_LINE(B) * PITCH(B) + OWN_PLACE(B));
   SHARED const storage* const a_source = staged_a + (OFFSET(A, warp_row, 0) + A_LANE_OFFSET);
@@ -104,6 +107,8 @@ KERNEL run(GEMM_PARAMETERS) {
     if (goes_on && refills_late) START_NEXT(freed)
   }
 
+  if (!ENDS_TILE(sums, memory)) return;
+
   const Finish finish = FINISH_OF(item_alpha, SCALAR_OF(beta, tile.item), tile.item, m, n);
   const Structure structure = STRUCTURE_OF(c);
   UNROLLED for (int column = 0; column < COLUMN_BLOCKS; column++) {
@@ -115,7 +120,10 @@ KERNEL run(GEMM_PARAMETERS) {
       rounded[index] = sums[column][index];
 #endif
     }
-    finish_blocks(rounded, ITEM(c, tile.item), structure, m, n, tile.row + warp_row,
-                  tile.column + warp_column + 16 * column, finish);
+    const int64 c_row = tile.row + warp_row;
+    const int64 c_column = tile.column + warp_column + 16 * column;
+    if (!finish_aligned_blocks(rounded, ITEM(c, tile.item), structure, m, n, c_row, c_column, finish)) {
+      finish_any_blocks(rounded, ITEM(c, tile.item), structure, m, n, c_row, c_column, finish);
+    }
   }
 }

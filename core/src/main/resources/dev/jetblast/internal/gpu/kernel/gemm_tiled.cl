@@ -69,15 +69,16 @@ typedef union {
     }                                                                                    \
   }
 
-KERNEL run(GEMM_PARAMETERS) {
+KERNEL run(GEMM_PARAMETERS SHARING_PARAMETERS) {
   DECLARE_SHARED(memory);
   SHARED number* const staged_a = (SHARED number*)memory;
   SHARED number* const staged_b = staged_a + 2 * BUFFER(A);
 
-  const Tile tile = tile_of(GROUP, tiles_down, tiles_across);
+  const Share share = SHARE_OF(k);
+  const Tile tile = tile_of(share.tile, tiles_down, tiles_across);
   const number item_alpha = SCALAR_OF(alpha, tile.item);
   const bool needed = is_needed(tile, c_below, c_above);
-  const int64 depth = needed && !is_zero(item_alpha) ? k : 0;
+  const int64 depth = needed && !is_zero(item_alpha) ? share.depth : 0;
 
   // Each 32 threads form an 8 x 4 patch, which reads the least from shared memory.
 #define PATCH_DOWN LESSER(THREADS_DOWN, 8)
@@ -89,8 +90,8 @@ KERNEL run(GEMM_PARAMETERS) {
 
   GLOBAL const storage* a_pointers[TURNS(A)];
   GLOBAL const storage* b_pointers[TURNS(B)];
-  AIM(A, a_pointers, ITEM(a, tile.item), tile.row, m, a_row_stride, a_column_stride)
-  AIM(B, b_pointers, ITEM(b, tile.item), tile.column, n, b_column_stride, b_row_stride)
+  AIM(A, a_pointers, ITEM(a, tile.item) + share.first_depth * a_column_stride, tile.row, m, a_row_stride, a_column_stride)
+  AIM(B, b_pointers, ITEM(b, tile.item) + share.first_depth * b_row_stride, tile.column, n, b_column_stride, b_row_stride)
 
   number sums[TILE_COLUMNS][TILE_ROWS];
   UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
@@ -126,6 +127,8 @@ KERNEL run(GEMM_PARAMETERS) {
     }
   }
 
+  if (!ENDS_TILE(sums, memory)) return;
+
   const Finish finish = FINISH_OF(item_alpha, SCALAR_OF(beta, tile.item), tile.item, m, n);
   GLOBAL result_type* const result = ITEM(c, tile.item);
 #define C_WIDTH LESSER(WIDTH, A_RUN)
@@ -150,9 +153,14 @@ KERNEL run(GEMM_PARAMETERS) {
   } else if (needed) {
     const Structure structure = STRUCTURE_OF(c);
     UNROLLED_ON_GPU for (int column = 0; column < TILE_COLUMNS; column++) {
+      const Strip strip = strip_of(result, structure, m, n, tile.row + SIDE_INDEX(A, THREADS_DOWN, down, 0),
+                                   tile.column + SIDE_INDEX(B, THREADS_ACROSS, across, column));
+      result_type old[TILE_ROWS];
       UNROLLED_ON_GPU for (int row = 0; row < TILE_ROWS; row++) {
-        finish_element(result, structure, m, n, tile.row + SIDE_INDEX(A, THREADS_DOWN, down, row),
-                       tile.column + SIDE_INDEX(B, THREADS_ACROSS, across, column), finish, sums[column][row]);
+        old[row] = old_element(strip, SIDE_INDEX(A, THREADS_DOWN, 0, row), finish);
+      }
+      UNROLLED_ON_GPU for (int row = 0; row < TILE_ROWS; row++) {
+        finish_element(strip, SIDE_INDEX(A, THREADS_DOWN, 0, row), finish, sums[column][row], old[row]);
       }
     }
   }

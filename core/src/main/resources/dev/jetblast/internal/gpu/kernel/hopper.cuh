@@ -1,6 +1,10 @@
 // Hopper's barriers in shared memory, its tensor memory accelerator (TMA) and its warpgroup products.
 // Barriers and buffers are named by their addresses in shared memory.
 
+#define BOX 64
+#define BOX_BYTES (BOX * 128)
+#define A_BOXES CEILING(BLOCK_ROWS, BOX)
+
 struct alignas(64) TensorMap {
   char opaque[128];
 };
@@ -58,48 +62,20 @@ INLINE int64 describe(bits32 address) {
   return (int64)(address >> 4 & 0x3fff) | (int64)(8192 >> 4) << 16 | (int64)(1024 >> 4) << 32 | (int64)1 << 62;
 }
 
-#define OPERANDS_8(first)                                                                           \
-  "+f"(sums[first]), "+f"(sums[first + 1]), "+f"(sums[first + 2]), "+f"(sums[first + 3]),           \
-      "+f"(sums[first + 4]), "+f"(sums[first + 5]), "+f"(sums[first + 6]), "+f"(sums[first + 7])
-#define OPERANDS_32(first) OPERANDS_8(first), OPERANDS_8(first + 8), OPERANDS_8(first + 16), OPERANDS_8(first + 24)
-#define FIRST_64 \
-  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, " \
-  "%21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, %38, %39, " \
-  "%40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, " \
-  "%59, %60, %61, %62, %63 "
-#define THIRD_32 \
-  "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, %80, %81, %82, " \
-  "%83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95 "
-#define FOURTH_32 \
-  "%96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, " \
-  "%112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127 "
-
 #if STORAGE_BYTES == 2
-#define PRODUCT_SHAPE "k16.f32." PTX_TYPE "." PTX_TYPE
-#define TRANSPOSITIONS(left, right) ", " left ", " right
+#define PRODUCT_TYPES "k16.f32." PTX_TYPE "." PTX_TYPE
+#define PRODUCT_OPTIONS ", 1, 1, " TRANSPOSITION_NAMES
 #else
-#define PRODUCT_SHAPE "k8.f32.tf32.tf32"
-#define TRANSPOSITIONS(left, right)
+#define PRODUCT_TYPES "k8.f32.tf32.tf32"
+#define PRODUCT_OPTIONS ", 1, 1"
 #endif
 
 // A warpgroup starts to multiply 64 lines of a left operand by BLOCK_ROWS of a right one, over 32
 // bytes of depth. It adds to its sums or replaces them. Only 16-bit operands can be transposed.
+// The instruction names each sum, so HopperGemm.java spells out its lists.
 template <int adds, int left_transposed, int right_transposed>
 INLINE void start_product(float* sums, int64 left, int64 right) {
-#if BLOCK_ROWS == 256
-  asm volatile("wgmma.mma_async.sync.aligned.m64n256" PRODUCT_SHAPE " {" FIRST_64 "," THIRD_32 "," FOURTH_32
-               "}, %128, %129, %130, 1, 1" TRANSPOSITIONS("%131", "%132") ";"
-               : OPERANDS_32(0), OPERANDS_32(32), OPERANDS_32(64), OPERANDS_32(96)
+  asm volatile("wgmma.mma_async.sync.aligned." PRODUCT_SHAPE PRODUCT_TYPES " " OPERAND_NAMES PRODUCT_OPTIONS ";"
+               : SUM_OPERANDS
                : "l"(left), "l"(right), "n"(adds), "n"(left_transposed), "n"(right_transposed));
-#elif BLOCK_ROWS == 192
-  asm volatile("wgmma.mma_async.sync.aligned.m64n192" PRODUCT_SHAPE " {" FIRST_64 "," THIRD_32
-               "}, %96, %97, %98, 1, 1" TRANSPOSITIONS("%99", "%100") ";"
-               : OPERANDS_32(0), OPERANDS_32(32), OPERANDS_32(64)
-               : "l"(left), "l"(right), "n"(adds), "n"(left_transposed), "n"(right_transposed));
-#else
-  asm volatile("wgmma.mma_async.sync.aligned.m64n128" PRODUCT_SHAPE " {" FIRST_64
-               "}, %64, %65, %66, 1, 1" TRANSPOSITIONS("%67", "%68") ";"
-               : OPERANDS_32(0), OPERANDS_32(32)
-               : "l"(left), "l"(right), "n"(adds), "n"(left_transposed), "n"(right_transposed));
-#endif
 }

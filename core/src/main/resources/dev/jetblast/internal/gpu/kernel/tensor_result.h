@@ -3,8 +3,9 @@
 
 #define SUM_AT(block, side, row) sums[4 * (block) + 2 * (side) + (row)]
 
-INLINE void finish_blocks(const number* sums, GLOBAL result_type* c, Structure structure, int64 m, int64 n,
-                          int64 first_row, int64 first_column, Finish finish) {
+// Stores several elements at a time, or returns false where the blocks do not allow that.
+INLINE bool finish_aligned_blocks(const number* sums, GLOBAL result_type* c, Structure structure, int64 m, int64 n,
+                                  int64 first_row, int64 first_column, Finish finish) {
   const int quarter = THREAD % 4;
   const bool off_diagonal = first_row + 8 * ROW_BLOCKS - 1 - first_column < structure.below &&
                             first_column + 15 - first_row < structure.above;
@@ -36,10 +37,12 @@ INLINE void finish_blocks(const number* sums, GLOBAL result_type* c, Structure s
       UNROLLED for (int first = 0; first < ROW_BLOCKS; first += BLOCKS_IN_FLIGHT) {
         Pack pairs[BLOCKS_IN_FLIGHT];
         UNROLLED for (int block = 0; block < BLOCKS_IN_FLIGHT; block++) {
+          if (first + block >= ROW_BLOCKS) break;
           const int row = 8 * (first + block) + 2 * quarter;
           pairs[block] = finish.beta != 0 && row < rows_here ? load_global(line + row, 2) : zero_pack();
         }
         UNROLLED for (int block = 0; block < BLOCKS_IN_FLIGHT; block++) {
+          if (first + block >= ROW_BLOCKS) break;
           UNROLLED for (int part = 0; part < 2; part++) {
             const number offset = bias_at(finish, first_row + 8 * (first + block) + 2 * quarter + part, column);
             const number old = widen(AT(pairs[block], part));
@@ -47,6 +50,7 @@ INLINE void finish_blocks(const number* sums, GLOBAL result_type* c, Structure s
           }
         }
         UNROLLED for (int block = 0; block < BLOCKS_IN_FLIGHT; block += BLOCKS_PER_STORE) {
+          if (first + block >= ROW_BLOCKS) break;
           Pack pack = pairs[block];
           int row = 8 * (first + block) + 2 * quarter;
 #if STORAGE_BYTES == 2
@@ -64,11 +68,22 @@ INLINE void finish_blocks(const number* sums, GLOBAL result_type* c, Structure s
       }
 #endif
     }
-    return;
+    return true;
   }
 #endif
-  UNROLLED for (int index = 0; index < 4 * ROW_BLOCKS; index++) {
-    finish_element(c, structure, m, n, first_row + index / 4 * 8 + 2 * quarter + index % 2,
-                   first_column + index / 2 % 2 * 8 + THREAD % 32 / 4, finish, sums[index]);
+  return false;
+}
+
+INLINE void finish_any_blocks(const number* sums, GLOBAL result_type* c, Structure structure, int64 m, int64 n,
+                              int64 first_row, int64 first_column, Finish finish) {
+  UNROLLED for (int side = 0; side < 2; side++) {
+    const Strip strip = strip_of(c, structure, m, n, first_row + THREAD % 4 * 2, first_column + 8 * side + THREAD % 32 / 4);
+    result_type old[2 * ROW_BLOCKS];
+    UNROLLED for (int index = 0; index < 2 * ROW_BLOCKS; index++) {
+      old[index] = old_element(strip, index / 2 * 8 + index % 2, finish);
+    }
+    UNROLLED for (int index = 0; index < 2 * ROW_BLOCKS; index++) {
+      finish_element(strip, index / 2 * 8 + index % 2, finish, SUM_AT(index / 2, side, index % 2), old[index]);
+    }
   }
 }

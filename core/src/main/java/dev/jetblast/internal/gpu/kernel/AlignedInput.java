@@ -4,6 +4,7 @@ import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Gemm.Multiplication;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Scalar;
@@ -12,12 +13,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An input as TMA and {@code wgmma} can take it, which may be a copy in workspace. Inputs are given
- * as {@code b} is, with the depth down the columns.
+ * An input as TMA, {@code wgmma} and wide loads can take it, which may be a copy in workspace.
+ * Inputs are given as {@code b} is, with the depth down the columns.
  *
  * @param lines what TMA reads; each item of a split input is two, its leading pieces and the rest
  */
-record HopperInput(View view, View lines, @Nullable Memory workspace) implements AutoCloseable {
+record AlignedInput(View view, View lines, @Nullable Memory workspace) implements AutoCloseable {
   /** The most workspace for each input. */
   private static final long MOST_BYTES = 512L << 20;
 
@@ -42,7 +43,13 @@ record HopperInput(View view, View lines, @Nullable Memory workspace) implements
     return input.rowStride() == 1 || !input.precision().isNarrow();
   }
 
-  static boolean suits(View input, Multiplication multiplication, long uses) {
+  /** Whether each input serves as it lies or repays a copy. */
+  static boolean bothSuit(Gemm operation) {
+    return suits(operation.a().transposed(), operation.multiplication(), operation.c().columns())
+        && suits(operation.b(), operation.multiplication(), operation.c().rows());
+  }
+
+  private static boolean suits(View input, Multiplication multiplication, long uses) {
     View lines = wantedLines(input);
     return servesAsItLies(input, multiplication)
         || (uses >= FEWEST_USES
@@ -54,10 +61,10 @@ record HopperInput(View view, View lines, @Nullable Memory workspace) implements
                 <= MOST_BYTES);
   }
 
-  static HopperInput of(View input, Multiplication multiplication, Executor executor) {
+  static AlignedInput of(View input, Multiplication multiplication, Executor executor) {
     View lines = wantedLines(input);
     if (servesAsItLies(input, multiplication)) {
-      return new HopperInput(input, lines, null);
+      return new AlignedInput(input, lines, null);
     }
     long count = input.count();
     long size = lineStep(lines) * lines.columns();
@@ -74,7 +81,7 @@ record HopperInput(View view, View lines, @Nullable Memory workspace) implements
         View rest = copy.reshaped(size, size, 1, 1, size);
         executor.run(new Elementwise(Elementwise.Formula.SPLIT, List.of(), leading, rest, rest));
       }
-      return new HopperInput(
+      return new AlignedInput(
           alongDepth(input) ? copy : copy.transposed(),
           first.with(new Batch.Strided(count * planes, size)),
           memory);

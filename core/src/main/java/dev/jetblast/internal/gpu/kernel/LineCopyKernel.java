@@ -1,0 +1,65 @@
+package dev.jetblast.internal.gpu.kernel;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Copy;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.View;
+import java.util.List;
+import java.util.Optional;
+
+/** The family of {@code copy_lines.cl}, since a GPU cannot move single 16-bit elements at speed. */
+record LineCopyKernel(Precision precision, int width) implements Variant<Copy, Streaming> {
+  /** The ends of a column move by single elements, so they should be a small part of it. */
+  private static final int FEWEST_ROWS = 128;
+
+  /** The kernel counts within an item in 32 bits. */
+  private static final double MOST_ELEMENTS = 1 << 30;
+
+  static Optional<Variant<Copy, ?>> of(Copy operation, DeviceTraits device) {
+    View source = operation.source();
+    View target = operation.target();
+    int width = Alignment.widest(target.precision());
+    boolean suits =
+        device.gpu()
+            && target.precision().isNarrow()
+            && source.precision() == target.precision()
+            && operation.alpha().isOne()
+            && source.structure().isDense()
+            && source.rowStride() == 1
+            && source.rows() == target.rows()
+            && source.columns() == target.columns()
+            && target.rows() >= FEWEST_ROWS
+            && (double) target.rows() * target.columns() <= MOST_ELEMENTS
+            && Alignment.ofColumnStarts(target) == width;
+    return suits ? Optional.of(new LineCopyKernel(target.precision(), width)) : Optional.empty();
+  }
+
+  @Override
+  public List<Streaming> configurations(DeviceTraits device) {
+    return Streaming.list(device, this, 2, 1, 4);
+  }
+
+  @Override
+  public Source source(Streaming configuration) {
+    return new Source(
+        List.of("vectors.h", "copy_lines.cl"),
+        configuration.groupThreads(),
+        0,
+        1,
+        List.of(this, configuration));
+  }
+
+  @Override
+  public void launch(Copy operation, Streaming configuration, Launcher launcher) {
+    View target = operation.target();
+    long packs = Math.ceilDiv(target.rows(), width) * target.columns();
+    long groups = Math.ceilDiv(packs, configuration.groupThreads() * configuration.depth());
+    launcher
+        .integer((int) target.rows())
+        .integer((int) target.columns())
+        .size(groups)
+        .view(operation.source())
+        .view(target)
+        .launch(groups * target.count());
+  }
+}

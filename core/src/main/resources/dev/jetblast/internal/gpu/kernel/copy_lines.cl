@@ -1,0 +1,57 @@
+// Copies a 16-bit matrix whose columns start anywhere to one whose columns start on a pack. A thread
+// loads the two aligned packs that its elements lie in, and shifts them into one.
+
+INLINE Pack shifted(Pack low, Pack high, int elements) {
+  bits32 pairs[8];
+  UNROLLED for (int pair = 0; pair < 4; pair++) {
+    pairs[pair] = low.pairs[pair];
+    pairs[pair + 4] = high.pairs[pair];
+  }
+  // One step for each bit of the shift keeps the indices constant, and so the pairs in registers.
+  UNROLLED for (int pair = 0; pair < 6; pair++) {
+    const bits32 here = pairs[pair], later = pairs[pair + 2];
+    pairs[pair] = elements & 4 ? later : here;
+  }
+  UNROLLED for (int pair = 0; pair < 5; pair++) {
+    const bits32 here = pairs[pair], later = pairs[pair + 1];
+    pairs[pair] = elements & 2 ? later : here;
+  }
+  Pack pack;
+  UNROLLED for (int pair = 0; pair < 4; pair++) {
+    const bits32 here = pairs[pair], later = here >> 16 | pairs[pair + 1] << 16;
+    pack.pairs[pair] = elements & 1 ? later : here;
+  }
+  return pack;
+}
+
+KERNEL run(GRID, int rows, int columns, int64 groups_per_item, VIEW(const storage, source), VIEW(storage, target)) {
+  const int64 item = GROUP < groups_per_item ? 0 : GROUP / groups_per_item;
+  const bits32 first = (bits32)(GROUP - item * groups_per_item) * (THREADS * DEPTH) + THREAD;
+  const bits32 packs_per_column = CEILING(rows, PACK_WIDTH);
+#define COLUMN(turn) ((int)((first + (turn) * THREADS) / packs_per_column))
+#define ROW(turn) ((int)((first + (turn) * THREADS) % packs_per_column) * PACK_WIDTH)
+
+  Pack low[DEPTH], high[DEPTH];
+  int shifts[DEPTH];
+  UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
+    GLOBAL const storage* const from = ITEM(source, item) + (ROW(turn) + COLUMN(turn) * source_column_stride);
+    const int shift = (int)((size_t)from / sizeof(storage) % PACK_WIDTH);
+    const int left = COLUMN(turn) < columns ? rows - ROW(turn) : 0;
+    // At the ends of a column the two packs would reach outside it.
+    if (ROW(turn) >= shift && left + shift >= 2 * PACK_WIDTH) {
+      low[turn] = load_global(from - shift, PACK_WIDTH);
+      high[turn] = load_global(from - shift + PACK_WIDTH, PACK_WIDTH);
+      shifts[turn] = shift;
+    } else {
+      low[turn] = load_part(from, left);
+      high[turn] = zero_pack();
+      shifts[turn] = 0;
+    }
+  }
+  UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
+    if (COLUMN(turn) < columns) {
+      put(ITEM(target, item) + COLUMN(turn) * target_column_stride, 1, ROW(turn), rows,
+          shifted(low[turn], high[turn], shifts[turn]));
+    }
+  }
+}
