@@ -1,6 +1,5 @@
 package dev.jetblast.cli.bench;
 
-
 import dev.jetblast.ElementType;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
