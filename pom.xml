@@ -32,6 +32,11 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <junit.version>5.14.5</junit.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
+    <!-- Set by the modules that have no Java API. -->
+    <unpublished>false</unpublished>
+    <maven.deploy.skip>${unpublished}</maven.deploy.skip>
+    <maven.source.skip>${unpublished}</maven.source.skip>
+    <maven.javadoc.skip>${unpublished}</maven.javadoc.skip>
   </properties>
 
   <dependencyManagement>
@@ -104,6 +109,7 @@
           <detectOfflineLinks>false</detectOfflineLinks>
           <bottom>Apache-2.0</bottom>
           <additionalOptions>--no-fonts</additionalOptions>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
         </configuration>
         <executions>
           <execution>

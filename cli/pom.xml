@@ -11,6 +11,10 @@
   <artifactId>jetblast-cli</artifactId>
   <name>Jetblast command line</name>
 
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jetblast</groupId>

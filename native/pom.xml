@@ -12,6 +12,10 @@
   <artifactId>jetblast-native</artifactId>
   <name>Jetblast C library</name>
 
+  <properties>
+    <unpublished>true</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jetblast</groupId>
