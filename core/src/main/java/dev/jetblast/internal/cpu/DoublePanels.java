@@ -19,14 +19,15 @@ final class DoublePanels implements Panels {
 
   private static final int STRIP_COLUMNS = WIDE ? 12 : 6;
 
+  private static final int TILE = STRIP_ROWS * STRIP_COLUMNS;
   private static final int A_STRIP = STRIP_ROWS * MOST_DEPTH;
   private static final int B_STRIP = STRIP_COLUMNS * LINE;
 
   // With an array for each strip, the innermost loop spends fewer instructions on addresses.
   private final double[][] a = new double[MOST_ROWS / STRIP_ROWS][A_STRIP];
   private final double[][] b = new double[MOST_COLUMNS / STRIP_COLUMNS][B_STRIP];
-  private final double[] sums = new double[PITCH * MOST_COLUMNS];
-  private final double[] tile = new double[STRIP_ROWS * STRIP_COLUMNS];
+  private final double[] sums = new double[MOST_ROWS * MOST_COLUMNS];
+  private final double[] tile = new double[TILE];
 
   @Override
   public int stripRows() {
@@ -57,8 +58,17 @@ final class DoublePanels implements Panels {
   }
 
   @Override
-  public double sum(int index) {
-    return sums[index];
+  public double sum(int row, int column) {
+    return sums[placeOfSum(row, column)];
+  }
+
+  /** The sums of two strips lie together, in the order in which they are needed. */
+  private static int placeOfSum(int row, int column) {
+    int inStrip = column % STRIP_COLUMNS;
+    return (column - inStrip) * MOST_ROWS
+        + row / STRIP_ROWS * TILE
+        + inStrip * STRIP_ROWS
+        + row % STRIP_ROWS;
   }
 
   /**
@@ -66,9 +76,9 @@ final class DoublePanels implements Panels {
    * sums. The exits within the loop are never taken; they cut its body into blocks that fit.
    */
   @Override
-  public void multiply(int aStart, int bStart, int depth, int sumStart, boolean first) {
-    double[] a = strip(true, aStart);
-    double[] b = strip(false, bStart);
+  public void multiply(int row, int column, int depth, boolean first) {
+    double[] a = this.a[row / STRIP_ROWS];
+    double[] b = this.b[column / STRIP_COLUMNS];
     DoubleVector top0 = DoubleVector.zero(SPECIES);
     DoubleVector top1 = top0;
     DoubleVector top2 = top0;
@@ -172,13 +182,13 @@ final class DoublePanels implements Panels {
       top11.intoArray(tile, 22 * LANES);
       bottom11.intoArray(tile, 23 * LANES);
     }
-    addTile(sumStart, first);
+    addTile(column * MOST_ROWS + row * STRIP_COLUMNS, first);
   }
 
   private void addTile(int sumStart, boolean first) {
-    for (int part = 0; part < 2 * STRIP_COLUMNS; part++) {
-      int index = sumStart + (part >> 1) * PITCH + (part & 1) * LANES;
-      DoubleVector product = DoubleVector.fromArray(SPECIES, tile, part * LANES);
+    for (int part = 0; part < TILE; part += LANES) {
+      int index = sumStart + part;
+      DoubleVector product = DoubleVector.fromArray(SPECIES, tile, part);
       if (first) {
         product.intoArray(sums, index);
       } else {
@@ -233,11 +243,13 @@ final class DoublePanels implements Panels {
 
   @Override
   public int finishRows(
-      int sumStart, int rows, double alpha, double beta, Operand target, long start) {
+      int firstRow, int column, int rows, double alpha, double beta, Operand target, long start) {
     MemorySegment data = target.data();
+    int sumStart = placeOfSum(firstRow, column);
     int end = SPECIES.loopBound(rows);
     for (int row = 0; row < end; row += LANES) {
-      DoubleVector result = DoubleVector.fromArray(SPECIES, sums, sumStart + row).mul(alpha);
+      int index = sumStart + (row & -STRIP_ROWS) * STRIP_COLUMNS + (row & LANES);
+      DoubleVector result = DoubleVector.fromArray(SPECIES, sums, index).mul(alpha);
       if (beta == 0) {
         result.intoMemorySegment(data, (start + row) * BYTES, ORDER);
       } else {

@@ -19,14 +19,15 @@ final class FloatPanels implements Panels {
 
   private static final int STRIP_COLUMNS = WIDE ? 12 : 6;
 
+  private static final int TILE = STRIP_ROWS * STRIP_COLUMNS;
   private static final int A_STRIP = STRIP_ROWS * MOST_DEPTH;
   private static final int B_STRIP = STRIP_COLUMNS * LINE;
 
   // With an array for each strip, the innermost loop spends fewer instructions on addresses.
   private final float[][] a = new float[MOST_ROWS / STRIP_ROWS][A_STRIP];
   private final float[][] b = new float[MOST_COLUMNS / STRIP_COLUMNS][B_STRIP];
-  private final float[] sums = new float[PITCH * MOST_COLUMNS];
-  private final float[] tile = new float[STRIP_ROWS * STRIP_COLUMNS];
+  private final float[] sums = new float[MOST_ROWS * MOST_COLUMNS];
+  private final float[] tile = new float[TILE];
 
   @Override
   public int stripRows() {
@@ -57,8 +58,17 @@ final class FloatPanels implements Panels {
   }
 
   @Override
-  public double sum(int index) {
-    return sums[index];
+  public double sum(int row, int column) {
+    return sums[placeOfSum(row, column)];
+  }
+
+  /** The sums of two strips lie together, in the order in which they are needed. */
+  private static int placeOfSum(int row, int column) {
+    int inStrip = column % STRIP_COLUMNS;
+    return (column - inStrip) * MOST_ROWS
+        + row / STRIP_ROWS * TILE
+        + inStrip * STRIP_ROWS
+        + row % STRIP_ROWS;
   }
 
   /**
@@ -66,9 +76,9 @@ final class FloatPanels implements Panels {
    * sums. The exits within the loop are never taken; they cut its body into blocks that fit.
    */
   @Override
-  public void multiply(int aStart, int bStart, int depth, int sumStart, boolean first) {
-    float[] a = strip(true, aStart);
-    float[] b = strip(false, bStart);
+  public void multiply(int row, int column, int depth, boolean first) {
+    float[] a = this.a[row / STRIP_ROWS];
+    float[] b = this.b[column / STRIP_COLUMNS];
     FloatVector top0 = FloatVector.zero(SPECIES);
     FloatVector top1 = top0;
     FloatVector top2 = top0;
@@ -172,13 +182,13 @@ final class FloatPanels implements Panels {
       top11.intoArray(tile, 22 * LANES);
       bottom11.intoArray(tile, 23 * LANES);
     }
-    addTile(sumStart, first);
+    addTile(column * MOST_ROWS + row * STRIP_COLUMNS, first);
   }
 
   private void addTile(int sumStart, boolean first) {
-    for (int part = 0; part < 2 * STRIP_COLUMNS; part++) {
-      int index = sumStart + (part >> 1) * PITCH + (part & 1) * LANES;
-      FloatVector product = FloatVector.fromArray(SPECIES, tile, part * LANES);
+    for (int part = 0; part < TILE; part += LANES) {
+      int index = sumStart + part;
+      FloatVector product = FloatVector.fromArray(SPECIES, tile, part);
       if (first) {
         product.intoArray(sums, index);
       } else {
@@ -239,14 +249,16 @@ final class FloatPanels implements Panels {
 
   @Override
   public int finishRows(
-      int sumStart, int rows, double alpha, double beta, Operand target, long start) {
+      int firstRow, int column, int rows, double alpha, double beta, Operand target, long start) {
     if (target.precision().isNarrow()) {
       return 0;
     }
     MemorySegment data = target.data();
+    int sumStart = placeOfSum(firstRow, column);
     int end = SPECIES.loopBound(rows);
     for (int row = 0; row < end; row += LANES) {
-      FloatVector result = FloatVector.fromArray(SPECIES, sums, sumStart + row).mul((float) alpha);
+      int index = sumStart + (row & -STRIP_ROWS) * STRIP_COLUMNS + (row & LANES);
+      FloatVector result = FloatVector.fromArray(SPECIES, sums, index).mul((float) alpha);
       if (beta == 0) {
         result.intoMemorySegment(data, (start + row) * BYTES, ORDER);
       } else {

@@ -1,9 +1,5 @@
 package dev.jetblast.internal.cpu;
 
-import static dev.jetblast.internal.cpu.Panels.LINE;
-import static dev.jetblast.internal.cpu.Panels.MOST_DEPTH;
-import static dev.jetblast.internal.cpu.Panels.PITCH;
-
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.View;
@@ -136,7 +132,7 @@ final class PackedGemm {
           if (structure.isDense()
               || structure.meets(
                   tileRow + row / components, tileColumn + column, stripRows, stripColumns)) {
-            panels.multiply(row * MOST_DEPTH, column * LINE, depth, column * PITCH + row, first);
+            panels.multiply(row, column, depth, first);
           }
         }
       }
@@ -145,6 +141,7 @@ final class PackedGemm {
 
   private void finish(Desk desk, long item, long tileRow, long tileColumn, int rows, int columns) {
     Structure structure = c.structure();
+    int stripRows = desk.panels.stripRows() / components;
     boolean byComponents =
         !desk.alpha.isZero()
             && operands.fusion().isNone()
@@ -156,9 +153,13 @@ final class PackedGemm {
       int row = Math.clamp(structure.firstRow(cColumn) - tileRow, 0, rows);
       int end = Math.clamp(structure.endRow(cColumn, c.rows()) - tileRow, row, rows);
       if (byComponents) {
+        int nextStrip = Math.min(Math.ceilDiv(row, stripRows) * stripRows, end);
+        finishElements(desk, item, tileRow, tileColumn, column, row, nextStrip);
+        row = nextStrip;
         row +=
             desk.panels.finishRows(
-                    column * PITCH + row * components,
+                    row * components,
+                    column,
                     (end - row) * components,
                     desk.alpha.real,
                     desk.beta.real,
@@ -166,16 +167,19 @@ final class PackedGemm {
                     (start + row) * components)
                 / components;
       }
-      finishElements(desk, column * PITCH, item, tileRow, cColumn, row, end);
+      finishElements(desk, item, tileRow, tileColumn, column, row, end);
     }
   }
 
   private void finishElements(
-      Desk desk, int sumStart, long item, long tileRow, long column, int from, int to) {
+      Desk desk, long item, long tileRow, long tileColumn, int column, int from, int to) {
+    Panels panels = desk.panels;
     for (int row = from; row < to; row++) {
-      int index = sumStart + row * components;
-      desk.sum.set(desk.panels.sum(index), components == 2 ? desk.panels.sum(index + 1) : 0);
-      operands.finish(item, tileRow + row, column, desk.alpha, desk.sum, desk.beta, desk.scratch);
+      desk.sum.set(
+          panels.sum(row * components, column),
+          components == 2 ? panels.sum(2 * row + 1, column) : 0);
+      operands.finish(
+          item, tileRow + row, tileColumn + column, desk.alpha, desk.sum, desk.beta, desk.scratch);
     }
   }
 }

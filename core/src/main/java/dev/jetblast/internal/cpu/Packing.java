@@ -13,6 +13,9 @@ import dev.jetblast.internal.operation.View;
  * the block [re -im; im re], and one of {@code b} the column [re; im].
  */
 final class Packing {
+  /** Whole strips are filled a few columns at a time, which the hardware can prefetch. */
+  private static final int COLUMNS_AT_ONCE = 8;
+
   private Packing() {}
 
   static void left(Panels panels, Operand a, long position, int rows, int depth) {
@@ -23,16 +26,22 @@ final class Packing {
     int pitch = width * components;
     long rowStep = view.rowStride() * components;
     long depthStep = view.columnStride() * components;
+    int inRuns = view.rowStride() == 1 ? rows - rows % perStrip : 0;
+    for (int step = 0; step < depth; step += COLUMNS_AT_ONCE) {
+      int count = Math.min(COLUMNS_AT_ONCE, depth - step);
+      for (int first = 0; first < inRuns; first += perStrip) {
+        long start = (position + first) * components + step * depthStep;
+        panels.packRuns(
+            first * components * MOST_DEPTH + step * pitch, pitch, a, start, depthStep, count);
+      }
+    }
     for (int first = 0; first < rows; first += perStrip) {
       int strip = first * components * MOST_DEPTH;
-      long start = position * components + first * rowStep;
-      int present = Math.min(perStrip, rows - first);
-      if (view.rowStride() == 1 && present == perStrip) {
-        panels.packRuns(strip, pitch, a, start, depthStep, depth);
-      } else {
-        for (int line = 0; line < present * components; line++) {
-          long lineStart = start + line / components * rowStep + line % components;
-          panels.packLine(true, strip + line, pitch, a, lineStart, depthStep, depth);
+      if (first >= inRuns) {
+        for (int line = 0; line < Math.min(perStrip, rows - first) * components; line++) {
+          long start =
+              position * components + (first + line / components) * rowStep + line % components;
+          panels.packLine(true, strip + line, pitch, a, start, depthStep, depth);
         }
       }
       if (components == 2) {

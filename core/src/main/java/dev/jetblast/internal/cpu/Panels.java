@@ -6,8 +6,7 @@ package dev.jetblast.internal.cpu;
  *
  * <p>The block of {@code a} is cut into strips of {@link #stripRows} rows, each with room for
  * {@link #MOST_DEPTH} steps. A strip holds its rows side by side for each depth in turn, so the
- * innermost loop reads it in order. The block of {@code b} is column-major with {@link #LINE}, and
- * the sums with {@link #PITCH}.
+ * innermost loop reads it in order. The block of {@code b} is column-major with {@link #LINE}.
  */
 interface Panels {
   int MOST_ROWS = 512;
@@ -18,8 +17,6 @@ interface Panels {
   int MOST_DEPTH = 256;
 
   /** Not a power of two, which would put the columns of a strip into one set of the cache. */
-  int PITCH = MOST_ROWS + 16;
-
   int LINE = MOST_DEPTH + 16;
 
   int stripRows();
@@ -30,10 +27,13 @@ interface Panels {
 
   void set(boolean left, int index, double value);
 
-  double sum(int index);
+  double sum(int row, int column);
 
-  /** Adds the product of two strips to the sums, or stores it if it is the first. */
-  void multiply(int aStart, int bStart, int depth, int sumStart, boolean first);
+  /**
+   * Adds the product of the strips that start at a row and a column to the sums, or stores it if it
+   * is the first.
+   */
+  void multiply(int row, int column, int depth, boolean first);
 
   /** Copies evenly spaced components into a block. */
   default void packLine(
@@ -55,11 +55,11 @@ interface Panels {
   }
 
   /**
-   * Finishes as many rows of a column as whole vectors cover, if the target is stored in the type
-   * of the sums, and returns their number.
+   * Finishes rows of a column from the start of a strip, as far as whole vectors cover them and if
+   * the target is stored in the type of the sums. Returns their number.
    */
   default int finishRows(
-      int sumStart, int rows, double alpha, double beta, Operand target, long start) {
+      int row, int column, int rows, double alpha, double beta, Operand target, long start) {
     return 0;
   }
 }

@@ -7,7 +7,7 @@ final class ScalarPanels implements Panels {
 
   private final double[] a = new double[MOST_ROWS * MOST_DEPTH];
   private final double[] b = new double[MOST_COLUMNS * LINE];
-  private final double[] sums = new double[PITCH * MOST_COLUMNS];
+  private final double[] sums = new double[MOST_ROWS * MOST_COLUMNS];
 
   @Override
   public int stripRows() {
@@ -30,15 +30,16 @@ final class ScalarPanels implements Panels {
   }
 
   @Override
-  public double sum(int index) {
-    return sums[index];
+  public double sum(int row, int column) {
+    return sums[row + column * MOST_ROWS];
   }
 
   @Override
-  public void multiply(int aStart, int bStart, int depth, int sumStart, boolean first) {
-    for (int column = 0; column < STRIP_COLUMNS; column += 2) {
-      int left = sumStart + column * PITCH;
-      int right = left + PITCH;
+  public void multiply(int row, int firstColumn, int depth, boolean first) {
+    int aStart = row * MOST_DEPTH;
+    for (int column = firstColumn; column < firstColumn + STRIP_COLUMNS; column += 2) {
+      int left = row + column * MOST_ROWS;
+      int right = left + MOST_ROWS;
       double topLeft = first ? 0 : sums[left];
       double bottomLeft = first ? 0 : sums[left + 1];
       double topRight = first ? 0 : sums[right];
@@ -46,8 +47,8 @@ final class ScalarPanels implements Panels {
       for (int step = 0; step < depth; step++) {
         double top = a[aStart + step * STRIP_ROWS];
         double bottom = a[aStart + step * STRIP_ROWS + 1];
-        double leftFactor = b[bStart + column * LINE + step];
-        double rightFactor = b[bStart + (column + 1) * LINE + step];
+        double leftFactor = b[column * LINE + step];
+        double rightFactor = b[(column + 1) * LINE + step];
         topLeft += top * leftFactor;
         bottomLeft += bottom * leftFactor;
         topRight += top * rightFactor;
