@@ -99,7 +99,7 @@ class CudaCompileTest {
     int count = 10_000;
     var a = blas.allocate(F64, 1 << 20).asBatch(COLUMN_MAJOR, count, 6, 6);
     var b = blas.allocate(F64, 1 << 20).asBatch(COLUMN_MAJOR, count, 6, 2);
-    var pivots = blas.allocateIndices(6 * count);
+    var pivots = blas.allocateIndices(6L * count);
     blas.gemv(1, a, a.column(0), 0, b.column(0));
     blas.getrf(a, pivots, blas.allocateIndices(count));
     blas.getrs(a, pivots, b);
