@@ -21,7 +21,7 @@ class LineCopyTest {
           index -> {
             int rows = 128 + index;
             int columns = rig.oneOf(1, 9, 17);
-            Spacing spacing = Spacing.values()[1 + index % 4];
+            Spacing spacing = Arrangement.inputBatch(rig.random).spacing();
             var a =
                 rig.matrices(
                     3,
