@@ -1,10 +1,6 @@
 package dev.jetblast.internal.gpu;
 
-import dev.jetblast.internal.driver.Arguments;
 import dev.jetblast.internal.driver.Driver;
-import dev.jetblast.internal.gpu.KernelCache.Compiled;
-import dev.jetblast.internal.gpu.kernel.Family;
-import dev.jetblast.internal.gpu.kernel.Variant;
 import dev.jetblast.internal.operation.Completion;
 import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Executor;
@@ -15,7 +11,6 @@ import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +25,9 @@ public final class GpuExecutor implements Executor {
   private final boolean adopted;
   private final BlockPool pool;
   private final Staging staging;
-  private final Arguments arguments = new Arguments();
+  private final Dispatcher dispatcher = new Dispatcher(this);
   private final Allowance allowance = new Allowance();
   private volatile long workspaceLimit = Long.MAX_VALUE;
-  private volatile Selection selection = Selection.AUTOMATIC;
-
-  /** Stays claimed, so that a run of small calls need not lock the context's cache. */
-  private KernelCache.@Nullable Entry lastUsed;
 
   /** See {@link #tickets}. */
   private BlockPool.@Nullable Block tickets;
@@ -72,8 +63,8 @@ public final class GpuExecutor implements Executor {
     return locked(() -> queue);
   }
 
-  public void select(Selection newSelection) {
-    selection = newSelection;
+  public void select(Selection selection) {
+    dispatcher.selection = selection;
   }
 
   @Override
@@ -82,8 +73,8 @@ public final class GpuExecutor implements Executor {
         () -> {
           boolean ran =
               workspaceLimit == Long.MAX_VALUE
-                  ? tryFamilies(operation)
-                  : allowance.attempt(workspaceShare(), () -> tryFamilies(operation));
+                  ? dispatcher.tryFamilies(operation)
+                  : allowance.attempt(workspaceShare(), () -> dispatcher.tryFamilies(operation));
           if (!ran) {
             throw new UnsupportedOperationException(
                 driver.traits().name()
@@ -91,61 +82,6 @@ public final class GpuExecutor implements Executor {
                     + operation.getClass().getSimpleName());
           }
         });
-  }
-
-  private boolean tryFamilies(Operation operation) {
-    for (Family<?> family : Family.ALL) {
-      try {
-        if (family.type().isInstance(operation)
-            && selection.allows(family.name())
-            && tryFamily(family, operation)) {
-          return true;
-        }
-      } catch (Allowance.Exceeded exceeded) {
-        // A family takes its workspace before it writes any output, so the next can still serve.
-      }
-    }
-    return false;
-  }
-
-  private <O extends Operation> boolean tryFamily(Family<O> family, Operation any) {
-    O operation = family.type().cast(any);
-    Optional<Variant<O, ?>> variant = family.classifier().apply(operation, driver.traits());
-    return variant.isPresent() && tryVariant(family.name(), variant.get(), operation);
-  }
-
-  private <O extends Operation, C extends Record> boolean tryVariant(
-      String family, Variant<O, C> variant, O operation) {
-    C forced = selection.configuration(variant).orElse(null);
-    KernelCache.Entry entry = lastUsed;
-    if (entry != null && entry.serves(variant, forced)) {
-      lastUsed = null;
-    } else {
-      long bytes = selection.alwaysSpecialises() ? 0 : variant.specialisedBytes(operation);
-      entry = context.kernels.claim(variant, forced, bytes);
-      if (entry == null) {
-        return false;
-      }
-    }
-    try {
-      Optional<Compiled> compiled = entry.kernel(family, variant, forced);
-      if (compiled.isPresent()) {
-        @SuppressWarnings("unchecked") // The cache got it from an equal variant.
-        C configuration = (C) compiled.get().configuration();
-        variant.launch(
-            operation, configuration, new KernelLauncher(this, compiled.get(), arguments));
-      }
-      return compiled.isPresent();
-    } finally {
-      keep(entry);
-    }
-  }
-
-  private void keep(KernelCache.@Nullable Entry entry) {
-    if (lastUsed != null) {
-      lastUsed.close();
-    }
-    lastUsed = entry;
   }
 
   @Override
@@ -316,7 +252,7 @@ public final class GpuExecutor implements Executor {
           driver.finish(queue);
         } finally {
           inContext(() -> open = false);
-          keep(null);
+          dispatcher.close();
           if (tickets != null) {
             driver.free(tickets.handle());
           }
