@@ -47,14 +47,21 @@
 
 #if DIRECT
 
-#define FETCH(X, x, staged, packs)                                                              \
-  UNROLLED for (int turn = 0; turn < TURNS(X); turn++) {                                        \
-    const int element = FIRST_ELEMENT(X, turn);                                                 \
-    if (element < items * SIZE(X)) {                                                            \
-      const int valid = IS_WHOLE(X, element) ? X##_WIDTH : items * SIZE(X) - element;           \
-      start_copy(staged + SLOT(X, element), ADDRESS(X, x, element, first_depth),                \
-                 X##_WIDTH * STORAGE_BYTES, IS_IN_DEPTH(X, element) ? valid * STORAGE_BYTES : 0); \
-    }                                                                                           \
+// A pack that the batch's end cuts goes element by element: compute-sanitizer would take a partial
+// copy of it for a read past the end.
+#define FETCH(X, x, staged, packs)                                                                        \
+  UNROLLED for (int turn = 0; turn < TURNS(X); turn++) {                                                  \
+    const int element = FIRST_ELEMENT(X, turn);                                                           \
+    if (element < items * SIZE(X) && IS_WHOLE(X, element)) {                                              \
+      start_copy(staged + SLOT(X, element), ADDRESS(X, x, element, first_depth),                          \
+                 X##_WIDTH * STORAGE_BYTES, IS_IN_DEPTH(X, element) * X##_WIDTH * STORAGE_BYTES);         \
+    }                                                                                                     \
+  }                                                                                                       \
+  if (SIZE(X) % X##_WIDTH != 0 && items < ITEMS) {                                                        \
+    const int cut = items * SIZE(X) / X##_WIDTH * X##_WIDTH;                                              \
+    _Pragma("unroll 1") for (int element = cut + THREAD; element < items * SIZE(X); element += THREADS) { \
+      start_copy(staged + element, ADDRESS(X, x, element, first_depth), STORAGE_BYTES, STORAGE_BYTES);    \
+    }                                                                                                     \
   }
 #define STAGE(X, staged, packs) \
   commit_copies();              \

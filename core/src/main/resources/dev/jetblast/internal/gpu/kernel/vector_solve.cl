@@ -95,7 +95,7 @@ KERNEL run(GRID, int64 size, int upper, VIEW(const storage, a), STRUCTURE(a), VI
           IS_USED(first + column) ? element_of(matrix, structure, INDEX(row), INDEX(first + column)) : ONE;
     }
     GLOBAL storage* const own_x = x + (x_offset + INDEX(LESSER(row, size - 1)) * x_row_stride);
-    number rest = slice == 0 ? widen(*own_x) : ZERO;
+    number rest = slice == 0 && row < size ? widen(*own_x) : ZERO;
     SYNCHRONIZE();
     const Divisor divisor = divisor_of(diagonal[lane * BLOCK + lane]);
 
