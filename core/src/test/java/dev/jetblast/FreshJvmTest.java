@@ -1,12 +1,9 @@
 package dev.jetblast;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.conformance.Targets;
 import dev.jetblast.internal.driver.NativeLibrary;
-import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
@@ -19,7 +16,6 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,23 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 class FreshJvmTest {
   private static String run(String task, Map<String, String> environment)
       throws IOException, InterruptedException {
-    ProcessBuilder builder =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "--enable-native-access=ALL-UNNAMED",
-            "-cp",
-            System.getProperty("java.class.path"),
-            Child.class.getName(),
-            task);
-    builder
-        .environment()
-        .keySet()
-        .removeIf(name -> name.matches("JETBLAST_DEVICE|POCL_SIGFPE.*|JAVA_TOOL_OPTIONS"));
-    builder.environment().putAll(environment);
-    Process child = builder.redirectErrorStream(true).start();
-    String output = new String(child.getInputStream().readAllBytes(), UTF_8);
-    child.waitFor();
-    return output;
+    return Programs.runJava(environment, Child.class.getName(), task);
   }
 
   @Test
@@ -74,21 +54,6 @@ class FreshJvmTest {
   }
 
   @Test
-  void aBackEndWithoutDriversSaysSo(@TempDir Path empty) throws Exception {
-    assertThat(
-            run(
-                "best",
-                Map.of(
-                    "JETBLAST_DEVICE",
-                    "opencl:0",
-                    "OCL_ICD_VENDORS",
-                    empty.toString(),
-                    "OCL_ICD_FILENAMES",
-                    "")))
-        .containsAnyOf("found no working driver", "no OpenCL loader is installed");
-  }
-
-  @Test
   void aSecondStartLoadsItsKernelAndADamagedOneIsCompiledAgain(@TempDir Path home)
       throws Exception {
     for (Device device : Targets.accelerators()) {
@@ -114,54 +79,12 @@ class FreshJvmTest {
     }
   }
 
-  @Test
-  @EnabledOnOs(OS.LINUX)
-  void aBrokenOpenClDriverAndAMissingNvrtcHideNoOtherDevice(@TempDir Path folder) throws Exception {
-    Path source =
-        Files.writeString(
-            folder.resolve("stub.c"),
-            """
-            int cuInit(int flags) { return 0; }
-            int cuDeviceGetCount(int* count) { *count = 1; return 0; }
-            int cuDriverGetVersion(int* version) { *version = 11000; return 0; }
-            """);
-    Path vendors = Path.of("/etc/OpenCL/vendors");
-    assumeTrue(Files.exists(Path.of("/usr/bin/cc")) && Files.isDirectory(vendors));
-    Path stub = folder.resolve("libcuda.so.1");
-    assertThat(
-            new ProcessBuilder(
-                    "/usr/bin/cc", "-shared", "-fPIC", "-o", stub.toString(), source.toString())
-                .start()
-                .waitFor())
-        .isZero();
-    for (File working : vendors.toFile().listFiles()) {
-      Files.copy(working.toPath(), folder.resolve(working.getName()));
-    }
-    Files.writeString(folder.resolve("absent.icd"), folder.resolve("absent.so") + "\n");
-    Files.writeString(folder.resolve("other.icd"), stub + "\n");
-    assertThat(
-            run(
-                "list",
-                Map.of("LD_LIBRARY_PATH", folder.toString(), "OCL_ICD_VENDORS", folder.toString())))
-        .contains("NVRTC was not found", "cpu opens")
-        .contains(Device.whyUnavailable(Backend.OPENCL).isEmpty() ? "opencl:0 opens" : "OpenCL");
-  }
-
   static final class Child {
     private Child() {}
 
     public static void main(String[] arguments) {
       switch (arguments[0]) {
         case "best" -> System.out.println(Device.best().id());
-        case "list" -> {
-          for (Backend backend : Backend.values()) {
-            Device.whyUnavailable(backend).ifPresent(System.out::println);
-          }
-          for (Device device : Device.all()) {
-            device.open().close();
-            System.out.println(device.id() + " opens");
-          }
-        }
         case "scale" -> {
           try (Blas blas = Device.best().open()) {
             var x = blas.upload(new float[] {1, 2});

@@ -1,5 +1,6 @@
 package dev.jetblast.internal.driver;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -41,8 +42,8 @@ public final class NativeLibrary {
   /**
    * Names a function, which is linked at its first call.
    *
-   * @param signature the result, a colon, then the parameters: {@code i} for 32 bits, {@code l} for
-   *     64 bits and {@code p} for a pointer or handle
+   * @param signature the result, a colon, then the parameters: {@code b} for 8 bits, {@code i} for
+   *     32, {@code l} for 64 and {@code p} for a pointer or handle
    */
   public Function function(String name, String signature) {
     return new Function(name, signature);
@@ -118,7 +119,11 @@ public final class NativeLibrary {
     }
 
     private static MemoryLayout layout(int letter) {
-      return letter == 'i' ? JAVA_INT : JAVA_LONG;
+      return switch (letter) {
+        case 'b' -> JAVA_BYTE;
+        case 'i' -> JAVA_INT;
+        default -> JAVA_LONG;
+      };
     }
   }
 }

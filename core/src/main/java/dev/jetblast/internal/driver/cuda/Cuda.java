@@ -8,8 +8,6 @@ import java.util.List;
 
 /** The functions of the CUDA driver API that Jetblast calls. */
 final class Cuda {
-  static final int ERROR_NOT_READY = 600;
-
   private final NativeLibrary library =
       NativeLibrary.load(List.of("libcuda.so.1", "nvcuda.dll"))
           .orElseThrow(
@@ -40,7 +38,7 @@ final class Cuda {
   final Function memFreeHost = library.function("cuMemFreeHost", "i:p");
   final Function memcpyHtoDAsync = library.function("cuMemcpyHtoDAsync_v2", "i:pplp");
   final Function memcpyDtoHAsync = library.function("cuMemcpyDtoHAsync_v2", "i:pplp");
-  final Function memsetD8Async = library.function("cuMemsetD8Async", "i:pilp");
+  final Function memsetD8Async = library.function("cuMemsetD8Async", "i:pblp");
   final Function streamCreate = library.function("cuStreamCreate", "i:pi");
   final Function streamDestroy = library.function("cuStreamDestroy_v2", "i:p");
   final Function streamGetCtx = library.function("cuStreamGetCtx", "i:pp");

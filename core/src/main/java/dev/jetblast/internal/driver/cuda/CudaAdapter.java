@@ -9,16 +9,17 @@ import dev.jetblast.internal.driver.Driver;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** A CUDA device. */
 public final class CudaAdapter implements Adapter {
-  private static final int MAX_THREADS_PER_BLOCK = 1;
-  private static final int MAX_GRID_DIM_X = 5;
-  private static final int MULTIPROCESSOR_COUNT = 16;
-  private static final int COMPUTE_CAPABILITY_MAJOR = 75;
-  private static final int COMPUTE_CAPABILITY_MINOR = 76;
-  private static final int MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97;
+  private static final int CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1;
+  private static final int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X = 5;
+  private static final int CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16;
+  private static final int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75;
+  private static final int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76;
+  private static final int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97;
   private static final int NAME_BYTES = 256;
 
   private final Cuda cuda;
@@ -26,28 +27,11 @@ public final class CudaAdapter implements Adapter {
   private final int device;
   private final DeviceTraits traits;
 
-  private CudaAdapter(Cuda cuda, Nvrtc nvrtc, int ordinal, int version) {
+  private CudaAdapter(Cuda cuda, Nvrtc nvrtc, int device, DeviceTraits traits) {
     this.cuda = cuda;
     this.nvrtc = nvrtc;
-    device = (int) output(slot -> cuda.call(cuda.deviceGet, slot, ordinal));
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment name = arena.allocate(NAME_BYTES);
-      cuda.call(cuda.deviceGetName, name.address(), NAME_BYTES, device);
-      traits =
-          new DeviceTraits(
-              DeviceTraits.Language.CUDA,
-              name.getString(0),
-              "NVIDIA",
-              "CUDA " + version / 1000 + "." + version % 1000 / 10,
-              true,
-              output(slot -> cuda.call(cuda.deviceTotalMem, slot, device)),
-              attribute(MULTIPROCESSOR_COUNT),
-              10 * attribute(COMPUTE_CAPABILITY_MAJOR) + attribute(COMPUTE_CAPABILITY_MINOR),
-              attribute(MAX_THREADS_PER_BLOCK),
-              attribute(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
-              attribute(MAX_GRID_DIM_X),
-              true);
-    }
+    this.device = device;
+    this.traits = traits;
   }
 
   /**
@@ -63,14 +47,46 @@ public final class CudaAdapter implements Adapter {
       throw new BackendUnavailableException("the NVIDIA driver reports no device");
     }
     int version = (int) output(slot -> cuda.call(cuda.driverGetVersion, slot));
-    Nvrtc nvrtc = new Nvrtc(version / 1000);
+    String release = "CUDA " + version / 1000 + "." + version % 1000 / 10;
+    if (version / 1000 < Nvrtc.OLDEST_MAJOR) {
+      throw new BackendUnavailableException(
+          "the NVIDIA driver has " + release + "; update it to one with CUDA 12 or later");
+    }
+    int[] devices =
+        IntStream.range(0, count)
+            .map(ordinal -> (int) output(slot -> cuda.call(cuda.deviceGet, slot, ordinal)))
+            .toArray();
+    List<DeviceTraits> all =
+        IntStream.of(devices).mapToObj(device -> describe(cuda, device, release)).toList();
+    Nvrtc nvrtc =
+        Nvrtc.serving(all.stream().map(DeviceTraits::computeCapability).toList(), version / 1000);
     return IntStream.range(0, count)
-        .<Adapter>mapToObj(ordinal -> new CudaAdapter(cuda, nvrtc, ordinal, version))
+        .<Adapter>mapToObj(
+            ordinal -> new CudaAdapter(cuda, nvrtc, devices[ordinal], all.get(ordinal)))
         .toList();
   }
 
-  private int attribute(int attribute) {
-    return (int) output(slot -> cuda.call(cuda.deviceGetAttribute, slot, attribute, device));
+  private static DeviceTraits describe(Cuda cuda, int device, String release) {
+    IntUnaryOperator attribute =
+        which -> (int) output(slot -> cuda.call(cuda.deviceGetAttribute, slot, which, device));
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment name = arena.allocate(NAME_BYTES);
+      cuda.call(cuda.deviceGetName, name.address(), NAME_BYTES, device);
+      return new DeviceTraits(
+          DeviceTraits.Language.CUDA,
+          name.getString(0),
+          "NVIDIA",
+          release,
+          true,
+          output(slot -> cuda.call(cuda.deviceTotalMem, slot, device)),
+          attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+          10 * attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
+              + attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+          attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+          attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+          attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
+          true);
+    }
   }
 
   @Override

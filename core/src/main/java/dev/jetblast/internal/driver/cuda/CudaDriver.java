@@ -19,17 +19,22 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** A device's primary context, which the CUDA runtime and other libraries share. */
 final class CudaDriver implements Driver {
-  private static final int STREAM_NON_BLOCKING = 1;
-  private static final int EVENT_DISABLE_TIMING = 2;
-  private static final int POINTER_DEVICE_ORDINAL = 9;
-  private static final int FUNCTION_MAX_THREADS_PER_BLOCK = 0;
-  private static final int FUNCTION_MAX_DYNAMIC_SHARED_BYTES = 8;
+  private static final int CU_STREAM_NON_BLOCKING = 1;
+  private static final int CU_EVENT_DISABLE_TIMING = 2;
+  private static final int CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9;
+  private static final int CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0;
+  private static final int CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8;
+  private static final int CU_TENSOR_MAP_DATA_TYPE_UINT16 = 1;
+  private static final int CU_TENSOR_MAP_DATA_TYPE_TFLOAT32 = 11;
+  private static final int CU_TENSOR_MAP_SWIZZLE_128B = 3;
+  private static final int CU_TENSOR_MAP_L2_PROMOTION_L2_128B = 2;
+  private static final int CU_TENSOR_MAP_INTERLEAVE_NONE = 0;
+  private static final int CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE = 0;
+  private static final int CU_TENSOR_MAP_NUM_QWORDS = 16;
+  private static final int CUDA_ERROR_NOT_READY = 600;
+
+  private static final int TENSOR_MAP_BYTES = CU_TENSOR_MAP_NUM_QWORDS * Long.BYTES;
   private static final int MOST_TENSOR_MAPS = 1024;
-  private static final int TENSOR_MAP_BYTES = 128;
-  private static final int TENSOR_MAP_UINT16 = 1;
-  private static final int TENSOR_MAP_TF32 = 11;
-  private static final int TENSOR_MAP_SWIZZLE_128B = 3;
-  private static final int TENSOR_MAP_L2_PROMOTION_128B = 2;
 
   /** Receives the popped context, which nobody reads. */
   private static final long DISCARD = Arena.global().allocate(JAVA_LONG).address();
@@ -102,7 +107,13 @@ final class CudaDriver implements Driver {
       long base = output(slot -> status(cuda.memGetAddressRange, slot, DISCARD, address));
       long size = output(slot -> status(cuda.memGetAddressRange, DISCARD, slot, address));
       long owner =
-          output(slot -> status(cuda.pointerGetAttribute, slot, POINTER_DEVICE_ORDINAL, address));
+          output(
+              slot ->
+                  status(
+                      cuda.pointerGetAttribute,
+                      slot,
+                      CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                      address));
       if (size == 0 || owner != device) {
         throw new IllegalArgumentException(
             "the pointer 0x"
@@ -130,7 +141,7 @@ final class CudaDriver implements Driver {
 
   @Override
   public long createQueue() {
-    return output(slot -> call(cuda.streamCreate, slot, STREAM_NON_BLOCKING));
+    return output(slot -> call(cuda.streamCreate, slot, CU_STREAM_NON_BLOCKING));
   }
 
   @Override
@@ -197,13 +208,17 @@ final class CudaDriver implements Driver {
           call(
               cuda.funcSetAttribute,
               function,
-              FUNCTION_MAX_DYNAMIC_SHARED_BYTES,
+              CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
               dynamicSharedBytes);
         }
         long threads =
             output(
                 slot ->
-                    call(cuda.funcGetAttribute, slot, FUNCTION_MAX_THREADS_PER_BLOCK, function));
+                    call(
+                        cuda.funcGetAttribute,
+                        slot,
+                        CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                        function));
         return new Kernel(module, function, (int) threads);
       } catch (RuntimeException failure) {
         status(cuda.moduleUnload, module);
@@ -233,7 +248,10 @@ final class CudaDriver implements Driver {
   }
 
   private MemorySegment encode(TensorMap map) {
-    int type = map.elementBytes() == Float.BYTES ? TENSOR_MAP_TF32 : TENSOR_MAP_UINT16;
+    int type =
+        map.elementBytes() == Float.BYTES
+            ? CU_TENSOR_MAP_DATA_TYPE_TFLOAT32
+            : CU_TENSOR_MAP_DATA_TYPE_UINT16;
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment encoded = arena.allocate(TENSOR_MAP_BYTES, TENSOR_MAP_BYTES);
       call(
@@ -246,10 +264,10 @@ final class CudaDriver implements Driver {
           arena.allocateFrom(JAVA_LONG, map.lineStepBytes(), map.itemStepBytes()).address(),
           arena.allocateFrom(JAVA_INT, map.boxLength(), map.boxLines(), 1).address(),
           arena.allocateFrom(JAVA_INT, 1, 1, 1).address(),
-          0,
-          TENSOR_MAP_SWIZZLE_128B,
-          TENSOR_MAP_L2_PROMOTION_128B,
-          0);
+          CU_TENSOR_MAP_INTERLEAVE_NONE,
+          CU_TENSOR_MAP_SWIZZLE_128B,
+          CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+          CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
       return MemorySegment.ofArray(encoded.toArray(JAVA_LONG));
     }
   }
@@ -294,7 +312,7 @@ final class CudaDriver implements Driver {
 
   @Override
   public long record(long queue) {
-    long event = output(slot -> call(cuda.eventCreate, slot, EVENT_DISABLE_TIMING));
+    long event = output(slot -> call(cuda.eventCreate, slot, CU_EVENT_DISABLE_TIMING));
     long status = status(cuda.eventRecord, event, queue);
     if (status != 0) {
       status(cuda.eventDestroy, event);
@@ -306,7 +324,7 @@ final class CudaDriver implements Driver {
   @Override
   public boolean isReached(long event) {
     long status = status(cuda.eventQuery, event);
-    if (status == Cuda.ERROR_NOT_READY) {
+    if (status == CUDA_ERROR_NOT_READY) {
       return false;
     }
     cuda.check(cuda.eventQuery, status);

@@ -1,6 +1,7 @@
 package dev.jetblast.internal.driver.cuda;
 
 import static dev.jetblast.internal.driver.NativeLibrary.output;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.jetblast.DriverException;
@@ -11,13 +12,14 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
 /** NVIDIA's run-time compiler, which comes with the toolkit and not with the driver. */
 final class Nvrtc {
-  private static final int OLDEST_MAJOR = 12;
+  static final int OLDEST_MAJOR = 12;
 
   private final Function getErrorString;
   private final Function createProgram;
@@ -28,18 +30,10 @@ final class Nvrtc {
   private final Function getCubin;
   private final Function destroyProgram;
   private final String version;
+  private final List<Integer> targets;
   private volatile boolean initialised;
 
-  /** Loads the newest compiler whose machine code a driver of this major version runs. */
-  Nvrtc(int driverMajor) {
-    NativeLibrary library =
-        NativeLibrary.load(names(driverMajor))
-            .orElseThrow(
-                () ->
-                    new BackendUnavailableException(
-                        "the NVIDIA driver (CUDA "
-                            + driverMajor
-                            + ") is installed, but NVRTC was not found; install a CUDA toolkit, 12 or later and no newer than the driver, or set CUDA_HOME"));
+  private Nvrtc(NativeLibrary library) {
     getErrorString = library.function("nvrtcGetErrorString", "p:i");
     createProgram = library.function("nvrtcCreateProgram", "i:pppipp");
     compileProgram = library.function("nvrtcCompileProgram", "i:pip");
@@ -50,7 +44,48 @@ final class Nvrtc {
     destroyProgram = library.function("nvrtcDestroyProgram", "i:p");
     Function getVersion = library.function("nvrtcVersion", "i:pp");
     long both = output(slot -> call(getVersion, slot, slot + Integer.BYTES));
-    version = Long.toHexString(both);
+    version = (int) both + "." + (both >> Integer.SIZE);
+    Function countTargets = library.function("nvrtcGetNumSupportedArchs", "i:p");
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment table = arena.allocate(JAVA_INT, output(slot -> call(countTargets, slot)));
+      call(library.function("nvrtcGetSupportedArchs", "i:p"), table.address());
+      targets = Arrays.stream(table.toArray(JAVA_INT)).boxed().toList();
+    }
+  }
+
+  /**
+   * Loads the newest compiler that knows the most of these GPUs, and whose machine code a driver of
+   * this major version runs. Releases drop old GPUs, as 13 does all before Turing.
+   *
+   * @throws BackendUnavailableException if none knows any
+   */
+  static Nvrtc serving(List<Integer> computeCapabilities, int driverMajor) {
+    String problem = "NVRTC was not found";
+    Nvrtc best = null;
+    long most = 0;
+    for (int major = driverMajor;
+        major >= OLDEST_MAJOR && most < computeCapabilities.size();
+        major--) {
+      Nvrtc found = NativeLibrary.load(names(major)).map(Nvrtc::new).orElse(null);
+      if (found != null) {
+        problem =
+            "NVRTC " + found.version + " cannot compile for sm_" + computeCapabilities.getFirst();
+        long known = computeCapabilities.stream().filter(found.targets::contains).count();
+        if (known > most) {
+          best = found;
+          most = known;
+        }
+      }
+    }
+    if (best == null) {
+      throw new BackendUnavailableException(
+          "the NVIDIA driver (CUDA "
+              + driverMajor
+              + ") is installed, but "
+              + problem
+              + "; install a CUDA toolkit for this GPU, 12 or later and no newer than the driver, or set CUDA_HOME");
+    }
+    return best;
   }
 
   /** All that shapes the machine code besides the source. */
@@ -80,19 +115,17 @@ final class Nvrtc {
     return compileNow(arena, name, source, computeCapability);
   }
 
-  private static List<String> names(int driverMajor) {
+  private static List<String> names(int major) {
     List<String> homes =
         Stream.of(System.getenv("CUDA_HOME"), System.getenv("CUDA_PATH"), "/usr/local/cuda")
             .filter(Objects::nonNull)
             .toList();
     List<String> names = new ArrayList<>();
-    for (int major = driverMajor; major >= OLDEST_MAJOR; major--) {
-      for (String file : List.of("libnvrtc.so." + major, "nvrtc64_" + major + "0_0.dll")) {
-        names.add(file);
-        for (String home : homes) {
-          for (String folder : List.of("lib64", "lib", "bin", "bin/x64")) {
-            names.add(Path.of(home, folder, file).toString());
-          }
+    for (String file : List.of("libnvrtc.so." + major, "nvrtc64_" + major + "0_0.dll")) {
+      names.add(file);
+      for (String home : homes) {
+        for (String folder : List.of("lib64", "lib", "bin", "bin/x64")) {
+          names.add(Path.of(home, folder, file).toString());
         }
       }
     }

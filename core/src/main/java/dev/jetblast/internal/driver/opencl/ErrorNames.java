@@ -4,8 +4,8 @@ import java.util.List;
 
 /** OpenCL has no call that names an error code. */
 final class ErrorNames {
-  static final int DEVICE_NOT_FOUND = -1;
-  static final int PLATFORM_NOT_FOUND = -1001;
+  static final int CL_DEVICE_NOT_FOUND = -1;
+  static final int CL_PLATFORM_NOT_FOUND_KHR = -1001;
 
   private static final List<String> FROM_MINUS_1 =
       List.of(

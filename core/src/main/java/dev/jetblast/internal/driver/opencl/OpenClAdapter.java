@@ -12,22 +12,25 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** An OpenCL device. */
 public final class OpenClAdapter implements Adapter {
-  private static final long TYPE_GPU = 4;
-  private static final long TYPE_ALL = 0xFFFFFFFFL;
-  private static final int DEVICE_TYPE = 0x1000;
-  private static final int DEVICE_MAX_COMPUTE_UNITS = 0x1002;
-  private static final int DEVICE_MAX_WORK_GROUP_SIZE = 0x1004;
-  private static final int DEVICE_GLOBAL_MEM_SIZE = 0x101F;
-  private static final int DEVICE_LOCAL_MEM_SIZE = 0x1023;
-  private static final int DEVICE_NAME = 0x102B;
-  private static final int DEVICE_VENDOR = 0x102C;
-  private static final int DRIVER_VERSION = 0x102D;
-  private static final int DEVICE_EXTENSIONS = 0x1030;
-  private static final int DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
-  private static final int DEVICE_COMPUTE_CAPABILITY_MINOR_NV = 0x4001;
+  private static final long CL_DEVICE_TYPE_GPU = 4;
+  private static final long CL_DEVICE_TYPE_ALL = 0xFFFFFFFFL;
+  private static final int CL_DEVICE_TYPE = 0x1000;
+  private static final int CL_DEVICE_MAX_COMPUTE_UNITS = 0x1002;
+  private static final int CL_DEVICE_MAX_WORK_GROUP_SIZE = 0x1004;
+  private static final int CL_DEVICE_GLOBAL_MEM_SIZE = 0x101F;
+  private static final int CL_DEVICE_LOCAL_MEM_SIZE = 0x1023;
+  private static final int CL_DEVICE_COMPILER_AVAILABLE = 0x1028;
+  private static final int CL_DEVICE_NAME = 0x102B;
+  private static final int CL_DEVICE_VENDOR = 0x102C;
+  private static final int CL_DRIVER_VERSION = 0x102D;
+  private static final int CL_DEVICE_VERSION = 0x102F;
+  private static final int CL_DEVICE_EXTENSIONS = 0x1030;
+  private static final int CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
+  private static final int CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV = 0x4001;
 
   /** A global size that fits in 31 bits is safe on devices with 32-bit addresses too. */
   private static final long MOST_GROUPS = Integer.MAX_VALUE / DeviceTraits.MOST_THREADS;
@@ -39,30 +42,30 @@ public final class OpenClAdapter implements Adapter {
   private OpenClAdapter(OpenCl cl, long device) {
     this.cl = cl;
     this.device = device;
-    String extensions = text(DEVICE_EXTENSIONS);
+    String extensions = text(CL_DEVICE_EXTENSIONS);
     boolean nvidia = extensions.contains("cl_nv_device_attribute_query");
     traits =
         new DeviceTraits(
             DeviceTraits.Language.OPENCL,
-            text(DEVICE_NAME),
-            text(DEVICE_VENDOR),
-            text(DRIVER_VERSION),
-            (number(DEVICE_TYPE) & TYPE_GPU) != 0,
-            number(DEVICE_GLOBAL_MEM_SIZE),
-            (int) number(DEVICE_MAX_COMPUTE_UNITS),
+            text(CL_DEVICE_NAME),
+            text(CL_DEVICE_VENDOR),
+            text(CL_DRIVER_VERSION),
+            (number(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0,
+            number(CL_DEVICE_GLOBAL_MEM_SIZE),
+            (int) number(CL_DEVICE_MAX_COMPUTE_UNITS),
             nvidia
                 ? (int)
-                    (10 * number(DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)
-                        + number(DEVICE_COMPUTE_CAPABILITY_MINOR_NV))
+                    (10 * number(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)
+                        + number(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV))
                 : 0,
-            (int) number(DEVICE_MAX_WORK_GROUP_SIZE),
-            (int) Math.min(number(DEVICE_LOCAL_MEM_SIZE), Integer.MAX_VALUE),
+            (int) number(CL_DEVICE_MAX_WORK_GROUP_SIZE),
+            (int) Math.min(number(CL_DEVICE_LOCAL_MEM_SIZE), Integer.MAX_VALUE),
             MOST_GROUPS,
             extensions.contains("cl_khr_fp64"));
   }
 
   /**
-   * Loads OpenCL and lists the devices of all platforms. A broken platform hides no other.
+   * Loads OpenCL and lists the usable devices of all platforms. A broken platform hides no other.
    *
    * @throws BackendUnavailableException if there is no device
    */
@@ -72,7 +75,8 @@ public final class OpenClAdapter implements Adapter {
         output(
             slot -> {
               long status = cl.getPlatformIds.call(0, 0, slot);
-              OpenCl.check(cl.getPlatformIds, status == ErrorNames.PLATFORM_NOT_FOUND ? 0 : status);
+              OpenCl.check(
+                  cl.getPlatformIds, status == ErrorNames.CL_PLATFORM_NOT_FOUND_KHR ? 0 : status);
             });
     if (count == 0) {
       throw new BackendUnavailableException(
@@ -86,7 +90,13 @@ public final class OpenClAdapter implements Adapter {
       for (long platform : platforms.toArray(JAVA_LONG)) {
         try {
           for (long device : devices(cl, arena, platform)) {
-            adapters.add(new OpenClAdapter(cl, device));
+            OpenClAdapter adapter = new OpenClAdapter(cl, device);
+            Optional<String> lack = adapter.lack();
+            if (lack.isEmpty()) {
+              adapters.add(adapter);
+            } else {
+              reason = adapter.traits.name() + " " + lack.get();
+            }
           }
         } catch (DriverException broken) {
           reason = "an OpenCL driver is broken: " + broken.getMessage();
@@ -103,14 +113,25 @@ public final class OpenClAdapter implements Adapter {
     long count =
         output(
             slot -> {
-              long status = cl.getDeviceIds.call(platform, TYPE_ALL, 0, 0, slot);
-              OpenCl.check(cl.getDeviceIds, status == ErrorNames.DEVICE_NOT_FOUND ? 0 : status);
+              long status = cl.getDeviceIds.call(platform, CL_DEVICE_TYPE_ALL, 0, 0, slot);
+              OpenCl.check(cl.getDeviceIds, status == ErrorNames.CL_DEVICE_NOT_FOUND ? 0 : status);
             });
     MemorySegment devices = arena.allocate(JAVA_LONG, count);
     if (count > 0) {
-      OpenCl.call(cl.getDeviceIds, platform, TYPE_ALL, count, devices.address(), 0);
+      OpenCl.call(cl.getDeviceIds, platform, CL_DEVICE_TYPE_ALL, count, devices.address(), 0);
     }
     return devices.toArray(JAVA_LONG);
+  }
+
+  /** The loader passes a call of 1.2 to an older driver unchecked, which ends the process. */
+  private Optional<String> lack() {
+    String version = text(CL_DEVICE_VERSION);
+    if (version.matches("OpenCL 1\\.[01]\\b.*")) {
+      return Optional.of("has " + version + ", but 1.2 or later is needed");
+    }
+    return number(CL_DEVICE_COMPILER_AVAILABLE) == 0
+        ? Optional.of("has no OpenCL compiler")
+        : Optional.empty();
   }
 
   private long number(int property) {
@@ -137,12 +158,12 @@ public final class OpenClAdapter implements Adapter {
 
   /** Whether a caller's queue is on this device. */
   public boolean owns(long queue) {
-    return OpenCl.number(cl.getCommandQueueInfo, queue, OpenClDriver.QUEUE_DEVICE) == device;
+    return OpenCl.number(cl.getCommandQueueInfo, queue, OpenClDriver.CL_QUEUE_DEVICE) == device;
   }
 
   /** The context that a caller's queue belongs to. */
   public long contextOf(long queue) {
-    return OpenCl.number(cl.getCommandQueueInfo, queue, OpenClDriver.QUEUE_CONTEXT);
+    return OpenCl.number(cl.getCommandQueueInfo, queue, OpenClDriver.CL_QUEUE_CONTEXT);
   }
 
   /** Works in a caller's context, holding a reference to it until the driver is closed. */

@@ -17,18 +17,19 @@ import java.util.List;
 
 /** One device in one OpenCL context. */
 final class OpenClDriver implements Driver {
-  static final int QUEUE_CONTEXT = 0x1090;
-  static final int QUEUE_DEVICE = 0x1091;
-  private static final int QUEUE_PROPERTIES = 0x1093;
-  private static final int QUEUE_OUT_OF_ORDER = 1;
-  private static final int MEM_READ_WRITE = 1;
-  private static final int MEM_ALLOC_HOST_PTR = 16;
-  private static final int MEM_SIZE = 0x1102;
-  private static final int MEM_CONTEXT = 0x1106;
-  private static final int MEM_ASSOCIATED_MEMOBJECT = 0x1107;
-  private static final int MEM_OFFSET = 0x1108;
-  private static final int MAP_READ_WRITE = 3;
-  private static final int EVENT_EXECUTION_STATUS = 0x11D3;
+  static final int CL_QUEUE_CONTEXT = 0x1090;
+  static final int CL_QUEUE_DEVICE = 0x1091;
+  private static final int CL_QUEUE_PROPERTIES = 0x1093;
+  private static final int CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE = 1;
+  private static final int CL_MEM_READ_WRITE = 1;
+  private static final int CL_MEM_ALLOC_HOST_PTR = 16;
+  private static final int CL_MEM_SIZE = 0x1102;
+  private static final int CL_MEM_CONTEXT = 0x1106;
+  private static final int CL_MEM_ASSOCIATED_MEMOBJECT = 0x1107;
+  private static final int CL_MEM_OFFSET = 0x1108;
+  private static final int CL_MAP_READ = 1;
+  private static final int CL_MAP_WRITE = 2;
+  private static final int CL_EVENT_COMMAND_EXECUTION_STATUS = 0x11D3;
   private static final long ZEROS = Arena.global().allocate(16, 16).address();
 
   private final OpenCl cl;
@@ -64,7 +65,7 @@ final class OpenClDriver implements Driver {
 
   @Override
   public long allocate(long bytes) {
-    return OpenCl.create(cl.createBuffer, context, MEM_READ_WRITE, bytes, 0);
+    return OpenCl.create(cl.createBuffer, context, CL_MEM_READ_WRITE, bytes, 0);
   }
 
   @Override
@@ -79,26 +80,28 @@ final class OpenClDriver implements Driver {
 
   @Override
   public Placement placeForeign(long memory, long bytes) {
-    if (number(cl.getMemObjectInfo, memory, MEM_CONTEXT) != context) {
+    if (number(cl.getMemObjectInfo, memory, CL_MEM_CONTEXT) != context) {
       throw new IllegalArgumentException("the cl_mem belongs to another context than the queue");
     }
-    long size = number(cl.getMemObjectInfo, memory, MEM_SIZE);
+    long size = number(cl.getMemObjectInfo, memory, CL_MEM_SIZE);
     if (size < bytes) {
       throw new IllegalArgumentException("the cl_mem has " + size + " bytes, not " + bytes);
     }
-    long parent = number(cl.getMemObjectInfo, memory, MEM_ASSOCIATED_MEMOBJECT);
+    long parent = number(cl.getMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT);
     return parent == 0
         ? place(memory)
-        : new Placement(parent, number(cl.getMemObjectInfo, memory, MEM_OFFSET));
+        : new Placement(parent, number(cl.getMemObjectInfo, memory, CL_MEM_OFFSET));
   }
 
   @Override
   public Pinned pin(long queue, long bytes) {
     long buffer =
-        OpenCl.create(cl.createBuffer, context, MEM_READ_WRITE | MEM_ALLOC_HOST_PTR, bytes, 0);
+        OpenCl.create(
+            cl.createBuffer, context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, 0);
     try {
       long address =
-          OpenCl.create(cl.enqueueMapBuffer, queue, buffer, 1, MAP_READ_WRITE, 0, bytes, 0, 0, 0);
+          OpenCl.create(
+              cl.enqueueMapBuffer, queue, buffer, 1, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, 0, 0);
       return new Pinned(buffer, MemorySegment.ofAddress(address).reinterpret(bytes));
     } catch (DriverException failure) {
       cl.releaseMemObject.call(buffer);
@@ -123,7 +126,9 @@ final class OpenClDriver implements Driver {
 
   @Override
   public void adoptQueue(long queue) {
-    if ((number(cl.getCommandQueueInfo, queue, QUEUE_PROPERTIES) & QUEUE_OUT_OF_ORDER) != 0) {
+    if ((number(cl.getCommandQueueInfo, queue, CL_QUEUE_PROPERTIES)
+            & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        != 0) {
       throw new IllegalArgumentException(
           "the queue runs out of order; Jetblast needs an in-order one");
     }
@@ -232,13 +237,17 @@ final class OpenClDriver implements Driver {
   public long record(long queue) {
     long event = output(slot -> call(cl.enqueueMarker, queue, 0, 0, slot));
     // Without a flush, polling or another queue could wait for work that was never submitted.
-    call(cl.flush, queue);
+    long status = cl.flush.call(queue);
+    if (status != 0) {
+      cl.releaseEvent.call(event);
+    }
+    OpenCl.check(cl.flush, status);
     return event;
   }
 
   @Override
   public boolean isReached(long event) {
-    int status = (int) number(cl.getEventInfo, event, EVENT_EXECUTION_STATUS);
+    int status = (int) number(cl.getEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
     OpenCl.check(cl.getEventInfo, Math.min(status, 0));
     return status == 0;
   }

@@ -16,16 +16,16 @@ import java.util.Locale;
 
 /** Builds kernels for one device of a context, from source or from the cache on disk. */
 final class OpenClPrograms {
-  private static final int PLATFORM_VERSION = 0x0901;
-  private static final int DEVICE_SINGLE_FP_CONFIG = 0x101B;
-  private static final int DEVICE_PLATFORM = 0x1031;
-  private static final int CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7;
-  private static final int PROGRAM_NUM_DEVICES = 0x1162;
-  private static final int PROGRAM_DEVICES = 0x1163;
-  private static final int PROGRAM_BINARY_SIZES = 0x1165;
-  private static final int PROGRAM_BINARIES = 0x1166;
-  private static final int PROGRAM_BUILD_LOG = 0x1183;
-  private static final int KERNEL_WORK_GROUP_SIZE = 0x11B0;
+  private static final int CL_PLATFORM_VERSION = 0x0901;
+  private static final int CL_DEVICE_SINGLE_FP_CONFIG = 0x101B;
+  private static final int CL_DEVICE_PLATFORM = 0x1031;
+  private static final int CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7;
+  private static final int CL_PROGRAM_NUM_DEVICES = 0x1162;
+  private static final int CL_PROGRAM_DEVICES = 0x1163;
+  private static final int CL_PROGRAM_BINARY_SIZES = 0x1165;
+  private static final int CL_PROGRAM_BINARIES = 0x1166;
+  private static final int CL_PROGRAM_BUILD_LOG = 0x1183;
+  private static final int CL_KERNEL_WORK_GROUP_SIZE = 0x11B0;
 
   private final OpenCl cl;
   private final long context;
@@ -45,13 +45,14 @@ final class OpenClPrograms {
     platform =
         OpenCl.text(
             cl.getPlatformInfo,
-            number(cl.getDeviceInfo, device, DEVICE_PLATFORM),
-            PLATFORM_VERSION);
+            number(cl.getDeviceInfo, device, CL_DEVICE_PLATFORM),
+            CL_PLATFORM_VERSION);
     keepsItsOwn =
         platform.toLowerCase(Locale.ROOT).contains("pocl")
             && !"0".equals(System.getenv("POCL_KERNEL_CACHE"));
     boolean exact =
-        (number(cl.getDeviceInfo, device, DEVICE_SINGLE_FP_CONFIG) & CORRECTLY_ROUNDED_DIVIDE_SQRT)
+        (number(cl.getDeviceInfo, device, CL_DEVICE_SINGLE_FP_CONFIG)
+                & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
             != 0;
     // Some compilers print their warnings to the process's own error stream.
     options = "-w" + (exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
@@ -95,7 +96,7 @@ final class OpenClPrograms {
       long flags = arena.allocateFrom(options).address();
       long status = SignalGuard.build(() -> cl.buildProgram.call(program, 1, devices, flags, 0, 0));
       if (status != 0) {
-        String log = OpenCl.text(cl.getProgramBuildInfo, program, device, PROGRAM_BUILD_LOG);
+        String log = OpenCl.text(cl.getProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
         throw new DriverException(
             cl.buildProgram.name(), ErrorNames.of((int) status), name + ":\n" + log);
       }
@@ -104,7 +105,7 @@ final class OpenClPrograms {
       return new Kernel(
           program,
           kernel,
-          (int) number(cl.getKernelWorkGroupInfo, kernel, device, KERNEL_WORK_GROUP_SIZE));
+          (int) number(cl.getKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE));
     } catch (DriverException failure) {
       cl.releaseProgram.call(program);
       throw failure;
@@ -114,9 +115,10 @@ final class OpenClPrograms {
   /** A program has a binary for each device of its context, and a caller's may have several. */
   private byte[] binaryOf(long program) {
     try (Arena arena = Arena.ofConfined()) {
-      long count = number(cl.getProgramInfo, program, PROGRAM_NUM_DEVICES);
-      MemorySegment devices = fill(program, PROGRAM_DEVICES, arena.allocate(JAVA_LONG, count));
-      MemorySegment sizes = fill(program, PROGRAM_BINARY_SIZES, arena.allocate(JAVA_LONG, count));
+      long count = number(cl.getProgramInfo, program, CL_PROGRAM_NUM_DEVICES);
+      MemorySegment devices = fill(program, CL_PROGRAM_DEVICES, arena.allocate(JAVA_LONG, count));
+      MemorySegment sizes =
+          fill(program, CL_PROGRAM_BINARY_SIZES, arena.allocate(JAVA_LONG, count));
       MemorySegment binaries = arena.allocate(JAVA_LONG, count);
       MemorySegment ours = MemorySegment.NULL;
       for (long index = 0; index < count; index++) {
@@ -124,7 +126,7 @@ final class OpenClPrograms {
         binaries.setAtIndex(JAVA_LONG, index, room.address());
         ours = devices.getAtIndex(JAVA_LONG, index) == device ? room : ours;
       }
-      fill(program, PROGRAM_BINARIES, binaries);
+      fill(program, CL_PROGRAM_BINARIES, binaries);
       return ours.toArray(JAVA_BYTE);
     }
   }
