@@ -4,14 +4,17 @@ import static dev.jetblast.Layout.ROW_MAJOR;
 
 import dev.jetblast.Blas;
 import dev.jetblast.Complex;
+import dev.jetblast.Device;
 import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
 import dev.jetblast.MatrixOperand;
+import dev.jetblast.Offsets;
 import dev.jetblast.cli.npy.DataType;
 import dev.jetblast.cli.npy.NpyArray;
 import dev.jetblast.cli.npy.Shape;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * NumPy's rules for {@code alpha * a @ b + beta * c}: shapes, broadcasting and the result's type.
  */
 final class Matmul {
+  /** Broadcast items are listed on the heap, and small files can ask for billions of them. */
+  private static final long MOST_LISTED = 1 << 20;
+
   private final Complex alpha;
   private final Complex beta;
   private final NpyArray a;
@@ -87,41 +93,80 @@ final class Matmul {
   }
 
   NpyArray compute(Blas blas, Arena arena) {
+    requireRoom(blas.device());
     DeviceBuffer<ElementType> result =
         c == null
             ? blas.allocate(type.element(), resultShape.size())
             : blas.upload(type.element(), c.inRowOrder(type, resultShape, arena));
     if (resultShape.size() > 0) {
-      blas.gemm(
-          alpha,
-          operand(blas, a, aShape, arena),
-          operand(blas, b, bShape, arena),
-          beta,
-          result.asBatch(ROW_MAJOR, items.size(), aShape.fromEnd(1), bShape.fromEnd(0)));
+      multiply(blas, upload(blas, a, arena), upload(blas, b, arena), result);
     }
     MemorySegment data = arena.allocate(resultShape.size() * type.bytes());
     result.read(0, data);
     return NpyArray.of("the result", type, resultShape, data);
   }
 
-  private MatrixOperand<ElementType> operand(Blas blas, NpyArray array, Shape shape, Arena arena) {
+  /** Two tiny files can have a vast product, and the system would kill a process that tried it. */
+  private void requireRoom(Device device) {
+    long bytes = resultShape.size() * type.bytes();
+    // The host holds the result to write it, beside any copy of its own that a device on it has.
+    long onHost = Device.of("cpu").memoryBytes() / (device.isGpu() ? 1 : 2);
+    if (bytes > Math.min(device.memoryBytes(), onHost)) {
+      throw mismatch("the result has " + bytes + " bytes, more than the memory allows");
+    }
+  }
+
+  private DeviceBuffer<ElementType> upload(Blas blas, NpyArray array, Arena arena) {
+    return blas.upload(type.element(), array.inRowOrder(type, array.shape(), arena));
+  }
+
+  private void multiply(
+      Blas blas,
+      DeviceBuffer<ElementType> as,
+      DeviceBuffer<ElementType> bs,
+      DeviceBuffer<ElementType> result) {
+    Shape cShape = items.followedBy(Shape.of(aShape.fromEnd(1), bShape.fromEnd(0)));
+    for (long first = 0; first < items.size(); first += MOST_LISTED) {
+      long count = Math.min(MOST_LISTED, items.size() - first);
+      List<Offsets> lists = new ArrayList<>();
+      blas.gemm(
+          alpha,
+          operand(blas, as, aShape, first, count, lists),
+          operand(blas, bs, bShape, first, count, lists),
+          beta,
+          operand(blas, result, cShape, first, count, lists));
+      lists.forEach(Offsets::close);
+    }
+  }
+
+  /**
+   * The matrices that serve some items of the result. Adds any list that it makes to the others.
+   */
+  private MatrixOperand<ElementType> operand(
+      Blas blas,
+      DeviceBuffer<ElementType> buffer,
+      Shape shape,
+      long first,
+      long count,
+      List<Offsets> lists) {
     long rows = shape.fromEnd(1);
     long columns = shape.fromEnd(0);
     Shape own = shape.withoutLast(2);
-    var first =
-        blas.upload(type.element(), array.inRowOrder(type, array.shape(), arena))
-            .asRowMajor(rows, columns);
-    if (own.size() == 1) {
-      return first;
-    }
     if (own.size() == items.size()) {
-      return first.batch(items.size(), rows * columns);
+      return buffer
+          .asMatrix(ROW_MAJOR, first * rows * columns, rows, columns, columns)
+          .batch(count, rows * columns);
+    }
+    var matrix = buffer.asRowMajor(rows, columns);
+    if (own.size() == 1) {
+      return matrix;
     }
     long[] strides = own.stridesWithin(items, false);
-    return first.batch(
+    lists.add(
         blas.offsets(
-            LongStream.range(0, items.size())
+            LongStream.range(first, first + count)
                 .map(item -> items.position(item, strides) * rows * columns)
                 .toArray()));
+    return matrix.batch(lists.getLast());
   }
 }

@@ -19,12 +19,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 class GemmCommandTest {
   @TempDir Path folder;
 
-  private static String npy(String description, String shape, float... values) {
+  static String npy(String description, String shape, float... values) {
     String header =
         "{'descr': " + description + ", 'fortran_order': False, 'shape': " + shape + ", }\n";
     ByteBuffer data = ByteBuffer.allocate(4 * values.length).order(ByteOrder.LITTLE_ENDIAN);
     data.asFloatBuffer().put(values);
-    return "\u0093NUMPY\1\0" + (char) header.length() + "\0" + header + ISO_8859_1.decode(data);
+    String length = "" + (char) (header.length() & 0xff) + (char) (header.length() >> 8);
+    return "\u0093NUMPY\1\0" + length + header + ISO_8859_1.decode(data);
   }
 
   private Path file(String name, String contents) throws IOException {

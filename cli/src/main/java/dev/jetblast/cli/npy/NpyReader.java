@@ -23,6 +23,9 @@ public final class NpyReader {
 
   private static final int MOST_AXES = 64;
 
+  /** Python 2 wrote an L after a long integer. */
+  private static final Pattern SIZE = Pattern.compile("\\d{1,18}L?");
+
   private final Path file;
   private final MemorySegment contents;
 
@@ -72,7 +75,7 @@ public final class NpyReader {
     String header = text(dataStart - length, length);
     Matcher description = field(header, "descr", "['\"]([<>=|]?)([^'\"]{0,40})['\"]|\\[");
     DataType type = type(description);
-    Shape shape = shape(field(header, "shape", "\\(([^)]*)\\)").group(1));
+    Shape shape = shape(field(header, "shape", "\\(([^()]*)\\)").group(1));
     long bytes =
         shape
             .bytes(type)
@@ -136,14 +139,16 @@ public final class NpyReader {
 
   private Shape shape(String tuple) {
     List<Long> sizes = new ArrayList<>();
-    // Python 2 wrote an L after a long integer.
-    for (String size : tuple.splitWithDelimiters(",", MOST_AXES + 1)) {
-      if (size.strip().matches("\\d{1,18}L?")) {
+    for (String size : tuple.split(",", -1)) {
+      if (SIZE.matcher(size.strip()).matches()) {
         sizes.add(Long.parseLong(size.strip().replace("L", "")));
-      } else if (!size.equals(",") && !size.isBlank()) {
+      } else if (!size.isBlank()) {
         throw refusal(
             "has a damaged header: a size in its shape is negative, too large or no number");
       }
+    }
+    if (sizes.size() > MOST_AXES) {
+      throw refusal("has more than " + MOST_AXES + " axes");
     }
     return new Shape(sizes);
   }
