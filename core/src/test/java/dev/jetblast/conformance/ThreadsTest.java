@@ -14,6 +14,7 @@ import dev.jetblast.Device;
 import dev.jetblast.DriverException;
 import dev.jetblast.Event;
 import dev.jetblast.Triangle;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -23,6 +24,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Many threads, and things that are used after or while they are closed. */
 class ThreadsTest {
@@ -58,9 +60,20 @@ class ThreadsTest {
     }
   }
 
+  @OnEveryDevice
+  @EnabledIfSystemProperty(named = "jetblast.long", matches = "true")
+  void threadsOfBothKindsOnOneDevice(Device device) throws Exception {
+    crowd(List.of(device));
+  }
+
   @Test
-  void threadsOfBothKindsOnSharedAndOwnQueuesOfAllDevicesAtOnce() throws Exception {
-    List<Blas> shared = Targets.devices().stream().map(Device::open).toList();
+  void threadsOfBothKindsOnAllDevicesAtOnce() throws Exception {
+    crowd(Targets.devices());
+  }
+
+  /** Runs 16 platform threads and then 1,000 virtual ones, on shared queues and on their own. */
+  private static void crowd(List<Device> devices) throws Exception {
+    List<Blas> shared = devices.stream().map(Device::open).toList();
     IntConsumer work =
         index -> {
           Blas blas = shared.get(index % shared.size());
@@ -122,6 +135,56 @@ class ThreadsTest {
     }
   }
 
+  /** The products are long enough for the close to come while they are queued, or running. */
+  @OnEveryDevice
+  void closingDuringLongWorkGivesTheRightResultOrThrows(Device device) throws Exception {
+    int side = device.isGpu() ? 4096 : 320;
+    for (int round = 0; round < 2 * ROUNDS; round++) {
+      boolean closesQueue = round % 2 == 0;
+      try (Blas keeper = device.open();
+          Blas worker = device.open()) {
+        var input = worker.upload(filled(side * side, 1));
+        var a = input.asColumnMajor(side, side);
+        var c = keeper.allocate(F32, (long) side * side).asColumnMajor(side, side);
+        keeper.finish();
+        Runnable close = closesQueue ? worker::close : input::close;
+        for (int call = 0; call < 5; call++) {
+          worker.gemm(1, a, a, 1, c);
+        }
+        close.run();
+        // Memory that came back too early would be handed out here, and zeroed.
+        (closesQueue ? keeper : worker).allocate(F32, (long) side * side).close();
+        worker.close();
+        assertAll(c.toFloatArray(), 5 * side);
+
+        var doomed = keeper.upload(filled(side * side, 1));
+        var b = doomed.asColumnMajor(side, side);
+        Semaphore begun = new Semaphore(0);
+        Runnable multiply =
+            () -> {
+              while (true) {
+                begun.release();
+                keeper.gemm(1, b, b, 0, c);
+                keeper.finish();
+              }
+            };
+        together(
+            Executors.newFixedThreadPool(2),
+            2,
+            index -> {
+              if (index == 0) {
+                Throwable end = catchThrowable(multiply::run);
+                begun.release(3);
+                assertThat(end).isInstanceOf(IllegalStateException.class);
+              } else {
+                begun.acquireUninterruptibly(3);
+                doomed.close();
+              }
+            });
+      }
+    }
+  }
+
   @OnEveryDevice
   void whatIsClosedIsRefusedAndMayBeClosedAgain(Device device) {
     Blas blas = device.open();
@@ -131,15 +194,24 @@ class ThreadsTest {
     var offsets = blas.offsets(0);
     var batch = x.asVector().batch(offsets);
     Event event = blas.event();
+    var indices = blas.allocateIndices(1);
+    var input = List.of(blas.upload(filled(64, 1)).asColumnMajor(8, 8));
+    var group = blas.group(input, input, List.of(x.asColumnMajor(8, 8)));
     for (int time = 0; time < 2; time++) {
       closed.close();
       offsets.close();
       event.close();
+      indices.close();
+      group.close();
     }
     assertThatIllegalStateException().isThrownBy(() -> blas.axpy(1, view, x.asVector()));
     assertThatIllegalStateException().isThrownBy(() -> blas.scal(2, batch));
     assertThatIllegalStateException().isThrownBy(() -> blas.waitFor(event));
+    assertThatIllegalStateException().isThrownBy(() -> blas.iamax(x.asVector(), indices, 0));
+    assertThatIllegalStateException().isThrownBy(() -> blas.gemm(1, group, 0));
+    assertThatIllegalStateException().isThrownBy(() -> closed.write(0, new float[1]));
     assertThatIllegalStateException().isThrownBy(closed::toFloatArray);
+    assertThatIllegalStateException().isThrownBy(indices::toArray);
     assertAll(x.toFloatArray(), 1);
     blas.close();
     blas.close();
@@ -148,18 +220,24 @@ class ThreadsTest {
     assertThatIllegalStateException().isThrownBy(() -> blas.allocate(F32, 1));
   }
 
-  @OnEveryAccelerator
+  @OnEveryDevice
   void whatIsOfAnotherDeviceIsRefused(Device device) {
-    try (Blas one = device.open();
-        Blas other = Device.of("cpu").open()) {
-      for (List<Blas> pair : List.of(List.of(one, other), List.of(other, one))) {
-        Blas blas = pair.getFirst();
+    List<Device> others = new ArrayList<>(Device.all());
+    others.remove(device);
+    for (Device another : others) {
+      try (Blas blas = device.open();
+          Blas other = another.open()) {
         var own = blas.upload(filled(4, 1)).asVector();
-        var foreign = pair.getLast().upload(filled(4, 1)).asVector();
+        var foreign = other.upload(filled(4, 1)).asVector();
+        var input = List.of(other.upload(filled(4, 1)).asColumnMajor(2, 2));
+        var group = other.group(input, input, List.of(other.allocate(F32, 4).asColumnMajor(2, 2)));
         assertThatIllegalArgumentException().isThrownBy(() -> blas.axpy(1, foreign, own));
         assertThatIllegalArgumentException().isThrownBy(() -> blas.axpy(1, own, foreign));
+        assertThatIllegalArgumentException().isThrownBy(() -> blas.gemm(1, group, 0));
         assertThatIllegalArgumentException()
-            .isThrownBy(() -> blas.scal(2, own.batch(pair.getLast().offsets(0))));
+            .isThrownBy(() -> blas.scal(2, own.batch(other.offsets(0))));
+        assertThatIllegalArgumentException()
+            .isThrownBy(() -> blas.iamax(own, other.allocateIndices(1), 0));
         assertAll(own.toFloatArray(), 1);
       }
     }

@@ -20,7 +20,15 @@ import org.junit.jupiter.api.Test;
 /** Every routine on a driver that fails at each of its steps in turn. */
 class FaultsTest {
   private static final Set<String> FAILING =
-      Set.of("allocate", "pin", "upload", "download", "fillWithZeros", "compile", "launch");
+      Set.of(
+          "allocate",
+          "pin",
+          "upload",
+          "download",
+          "fillWithZeros",
+          "compile",
+          "addTensorMap",
+          "launch");
 
   private static List<Call> calls() {
     List<Call> calls = new ArrayList<>();

@@ -1,5 +1,7 @@
 package dev.jetblast.internal.gpu;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.jetblast.Blas;
 import dev.jetblast.DriverException;
 import dev.jetblast.Internals;
@@ -154,6 +156,11 @@ public final class RecordingDriver implements Driver {
       int threads,
       int dynamicSharedBytes,
       Arguments arguments) {
+    assertThat(groups).isBetween(1L, traits.mostGroups());
+    assertThat(threads).isBetween(1, traits.groupThreads());
+    assertThat(dynamicSharedBytes).isLessThanOrEqualTo(traits.sharedBytes());
+    // All that OpenCL promises, even if each were padded to 16 bytes.
+    assertThat(16 * arguments.count()).isLessThanOrEqualTo(1024);
     launches.add(new Launch(files.get(kernel.module()), groups, threads));
   }
 

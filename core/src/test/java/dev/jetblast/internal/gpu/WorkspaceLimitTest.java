@@ -1,5 +1,6 @@
 package dev.jetblast.internal.gpu;
 
+import static dev.jetblast.ElementType.BF16;
 import static dev.jetblast.ElementType.F16;
 import static dev.jetblast.ElementType.F32;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +18,7 @@ import dev.jetblast.internal.trial.Trial;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 class WorkspaceLimitTest {
   private static final long LEAST = 1 << 16;
@@ -73,6 +75,34 @@ class WorkspaceLimitTest {
         blas.limitWorkspace(LEAST);
         try (Trial<?> trial = Trial.of(blas, call)) {
           assertThat(trial.check()).as("%s on %s", call, device).isEmpty();
+        }
+      }
+    }
+  }
+
+  /** Under a cap these leave their usual kernels, or run them on pieces. */
+  @Test
+  @EnabledIfSystemProperty(named = "jetblast.long", matches = "true")
+  void largeCallsAreRightUnderEachCap() {
+    for (Device device : Targets.devices().stream().filter(Device::isGpu).toList()) {
+      for (Call call :
+          List.of(
+              call("trsm", F16, 200, 3000, 1, 1),
+              call("trsm", BF16, 130, 700, 1, 1, Form.ROW_MAJOR),
+              call("trsm", F16, 16, 16, 1, 3000),
+              call("trmm", F16, 200, 3000, 1, 1, Form.PADDED),
+              call("syr2k", F16, 1000, 1, 200, 1, Form.ADDING),
+              call("syr2k", BF16, 777, 1, 100, 1, Form.ROW_MAJOR),
+              call("symm", F16, 1000, 800, 1, 1),
+              call("gemm", F16, 1025, 1025, 515, 1),
+              call("gemm-split", F32, 1024, 1024, 256, 1),
+              call("convgemm", F32, 64, 64, 8, 1))) {
+        for (long limit : new long[] {LEAST, 1 << 20, Long.MAX_VALUE}) {
+          Blas blas = device.open();
+          blas.limitWorkspace(limit);
+          try (Trial<?> trial = Trial.of(blas, call)) {
+            assertThat(trial.check()).as("%s within %d on %s", call, limit, device).isEmpty();
+          }
         }
       }
     }
