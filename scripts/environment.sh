@@ -29,7 +29,10 @@ maven() {
     exit 1
   fi
   # Older Mavens use sun.misc.Unsafe, for which Java 25 would print four lines at every start.
-  (cd "$root" && MAVEN_OPTS="--sun-misc-unsafe-memory-access=allow ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@")
+  local options=--sun-misc-unsafe-memory-access=allow
+  # A build is as fast with the JIT's first tier alone, and takes half the processor time.
+  options+=" -XX:TieredStopAtLevel=1"
+  (cd "$root" && MAVEN_OPTS="$options ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@")
 }
 
 can_build_c() {
