@@ -6,6 +6,7 @@ import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.OffsetTable;
 import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.routine.BatchExtents;
 import dev.jetblast.internal.routine.Extents;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
@@ -46,7 +47,7 @@ abstract class BlasMemory extends BlasQueue {
    */
   public <T extends ElementType> MatrixBatch<T> allocateBatch(
       T type, Layout layout, long count, long rows, long columns) {
-    return allocate(type, Extents.length(count, rows, columns))
+    return allocate(type, BatchExtents.length(count, rows, columns))
         .asBatch(layout, count, rows, columns);
   }
 

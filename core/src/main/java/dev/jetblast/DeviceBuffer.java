@@ -5,6 +5,7 @@ import dev.jetblast.internal.gpu.GpuMemory;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.routine.BatchExtents;
 import dev.jetblast.internal.routine.Extents;
 import java.lang.foreign.MemorySegment;
 
@@ -116,7 +117,8 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
     return new MatrixBatch<>(
         this,
         layout,
-        Extents.compactBatch(memory, type.precision, layout.isRowMajor(), count, rows, columns));
+        BatchExtents.compactBatch(
+            memory, type.precision, layout.isRowMajor(), count, rows, columns));
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.jetblast;
 
 import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.BatchExtents;
 import dev.jetblast.internal.routine.Extents;
 
 /**
@@ -41,7 +42,7 @@ public final class DeviceMatrix<T extends ElementType> extends MatrixOperand<T> 
    * @return the view
    */
   public DeviceVector<T> row(long row) {
-    return new DeviceVector<>(buffer, Extents.block(view, row, 0, 1, columns()).transposed());
+    return new DeviceVector<>(buffer, Extents.row(view, row));
   }
 
   /**
@@ -51,7 +52,7 @@ public final class DeviceMatrix<T extends ElementType> extends MatrixOperand<T> 
    * @return the view
    */
   public DeviceVector<T> column(long column) {
-    return new DeviceVector<>(buffer, Extents.block(view, 0, column, rows(), 1));
+    return new DeviceVector<>(buffer, Extents.column(view, column));
   }
 
   /** {@return the main diagonal as a vector} */
@@ -98,7 +99,8 @@ public final class DeviceMatrix<T extends ElementType> extends MatrixOperand<T> 
    * @throws IllegalArgumentException if an item lies outside the buffer
    */
   public MatrixBatch<T> batch(long count, long stride) {
-    return new MatrixBatch<>(buffer, layout, Extents.batch(view, new Batch.Strided(count, stride)));
+    return new MatrixBatch<>(
+        buffer, layout, BatchExtents.batch(view, new Batch.Strided(count, stride)));
   }
 
   /**
@@ -109,7 +111,8 @@ public final class DeviceMatrix<T extends ElementType> extends MatrixOperand<T> 
    * @throws IllegalArgumentException if an item lies outside the buffer
    */
   public MatrixBatch<T> batch(Offsets offsets) {
-    return new MatrixBatch<>(buffer, layout, Extents.batch(view, new Batch.Listed(offsets.table)));
+    return new MatrixBatch<>(
+        buffer, layout, BatchExtents.batch(view, new Batch.Listed(offsets.table)));
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.jetblast;
 
 import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.BatchExtents;
 import dev.jetblast.internal.routine.Extents;
 
 /**
@@ -27,7 +28,7 @@ public final class DeviceVector<T extends ElementType> extends VectorOperand<T> 
    * @return the view
    */
   public DeviceVector<T> slice(long first, long length) {
-    return new DeviceVector<>(buffer, Extents.block(view, first, 0, length, 1));
+    return new DeviceVector<>(buffer, Extents.slice(view, first, length));
   }
 
   /**
@@ -39,7 +40,7 @@ public final class DeviceVector<T extends ElementType> extends VectorOperand<T> 
    * @throws IllegalArgumentException if an item lies outside the buffer
    */
   public VectorBatch<T> batch(long count, long stride) {
-    return new VectorBatch<>(buffer, Extents.batch(view, new Batch.Strided(count, stride)));
+    return new VectorBatch<>(buffer, BatchExtents.batch(view, new Batch.Strided(count, stride)));
   }
 
   /**
@@ -50,7 +51,7 @@ public final class DeviceVector<T extends ElementType> extends VectorOperand<T> 
    * @throws IllegalArgumentException if an item lies outside the buffer
    */
   public VectorBatch<T> batch(Offsets offsets) {
-    return new VectorBatch<>(buffer, Extents.batch(view, new Batch.Listed(offsets.table)));
+    return new VectorBatch<>(buffer, BatchExtents.batch(view, new Batch.Listed(offsets.table)));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.jetblast;
 
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.BatchExtents;
 import dev.jetblast.internal.routine.Extents;
 
 /**
@@ -26,7 +27,7 @@ public final class MatrixBatch<T extends ElementType> extends MatrixOperand<T> {
    * @return the view
    */
   public DeviceMatrix<T> item(long index) {
-    return new DeviceMatrix<>(buffer, layout, Extents.item(view, index));
+    return new DeviceMatrix<>(buffer, layout, BatchExtents.item(view, index));
   }
 
   @Override
@@ -56,7 +57,7 @@ public final class MatrixBatch<T extends ElementType> extends MatrixOperand<T> {
    * @return the view
    */
   public VectorBatch<T> row(long row) {
-    return new VectorBatch<>(buffer, Extents.block(view, row, 0, 1, columns()).transposed());
+    return new VectorBatch<>(buffer, Extents.row(view, row));
   }
 
   /**
@@ -66,7 +67,7 @@ public final class MatrixBatch<T extends ElementType> extends MatrixOperand<T> {
    * @return the view
    */
   public VectorBatch<T> column(long column) {
-    return new VectorBatch<>(buffer, Extents.block(view, 0, column, rows(), 1));
+    return new VectorBatch<>(buffer, Extents.column(view, column));
   }
 
   /** {@return the main diagonal of each matrix as a vector} */

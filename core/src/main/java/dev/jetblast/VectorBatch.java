@@ -1,7 +1,7 @@
 package dev.jetblast;
 
 import dev.jetblast.internal.operation.View;
-import dev.jetblast.internal.routine.Extents;
+import dev.jetblast.internal.routine.BatchExtents;
 
 /**
  * Vectors of one length and increment in one buffer, from {@link DeviceVector#batch(long, long)}.
@@ -25,7 +25,7 @@ public final class VectorBatch<T extends ElementType> extends VectorOperand<T> {
    * @return the view
    */
   public DeviceVector<T> item(long index) {
-    return new DeviceVector<>(buffer, Extents.item(view, index));
+    return new DeviceVector<>(buffer, BatchExtents.item(view, index));
   }
 
   @Override

@@ -4,12 +4,10 @@ import static java.lang.Math.absExact;
 import static java.lang.Math.addExact;
 import static java.lang.Math.multiplyExact;
 
-import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.View;
-import java.util.function.LongSupplier;
 
 /** Makes views from a caller's numbers, so that every view that exists lies inside its memory. */
 public final class Extents {
@@ -198,89 +196,36 @@ public final class Extents {
     return matrix.block(row, column, rows, columns);
   }
 
-  /** Copies of a dense view, shifted by the batch's starts. */
-  public static View batch(View first, Batch batch) {
-    requireNotNegative("count", batch.count());
-    requireOpen(batch);
-    View view = first.with(batch);
-    if (!view.isEmpty()) {
-      requireInside(view, batch::lowestStart, batch::lowestItem);
-      requireInside(view, batch::highestStart, batch::highestItem);
-    }
-    return view;
+  /** One row of a dense matrix, as a vector. */
+  public static View row(View matrix, long row) {
+    requireLine("row", row, matrix.rows(), matrix);
+    return matrix.block(row, 0, 1, matrix.columns()).transposed();
   }
 
-  /** Matrices without gaps from the start of the memory. An empty batch needs no room at all. */
-  public static View compactBatch(
-      Memory memory, Precision precision, boolean rowMajor, long count, long rows, long columns) {
-    requireNotNegative("rows", rows);
-    requireNotNegative("columns", columns);
-    if (count == 0) {
-      View none =
-          View.compact(memory, precision, rowMajor ? columns : rows, rowMajor ? rows : columns);
-      return (rowMajor ? none.transposed() : none).with(new Batch.Strided(0, 0));
-    }
-    View first = matrix(memory, precision, rowMajor, 0, rows, columns, rowMajor ? columns : rows);
-    return batch(first, new Batch.Strided(count, rows * columns));
+  public static View column(View matrix, long column) {
+    requireLine("column", column, matrix.columns(), matrix);
+    return matrix.block(0, column, matrix.rows(), 1);
   }
 
-  /** One item of a batch. */
-  public static View item(View batch, long item) {
-    if (item < 0 || item >= batch.count()) {
+  private static void requireLine(String kind, long index, long lines, View matrix) {
+    if (index < 0 || index >= lines) {
       throw new IllegalArgumentException(
-          "there is no item " + item + " in a batch of " + batch.count());
-    }
-    requireOpen(batch.batch());
-    return batch.item(item);
-  }
-
-  private static void requireOpen(Batch batch) {
-    if (batch instanceof Batch.Listed listed && !listed.table().memory().isOpen()) {
-      throw new IllegalStateException("the offsets are closed");
+          "there is no " + kind + " " + index + " in a " + Check.shape(matrix) + " matrix");
     }
   }
 
-  private static void requireInside(View view, LongSupplier itemStart, LongSupplier item) {
-    long capacity = capacity(view.memory(), view.precision());
-    long corner = view.position(view.rows() - 1, view.columns() - 1);
-    String place = "beyond element 2^63";
-    try {
-      long start = itemStart.getAsLong();
-      long low = addExact(start, Math.min(view.offset(), corner));
-      long high = addExact(start, Math.max(view.offset(), corner));
-      if (low >= 0 && high < capacity) {
-        return;
-      }
-      place = "at elements " + low + " to " + high;
-    } catch (ArithmeticException overflow) {
-      // The place above says so.
-    }
-    throw new IllegalArgumentException(
-        "item "
-            + item.getAsLong()
-            + " of the batch ("
-            + view.rows()
-            + "x"
-            + view.columns()
-            + ") lies "
-            + place
-            + ", outside its buffer of "
-            + capacity
-            + " elements");
-  }
-
-  /** The elements of so many matrices. */
-  public static long length(long count, long rows, long columns) {
-    requireNotNegative("count", count);
-    requireNotNegative("rows", rows);
-    requireNotNegative("columns", columns);
-    try {
-      return multiplyExact(multiplyExact(count, rows), columns);
-    } catch (ArithmeticException overflow) {
+  /** A part of a vector. */
+  public static View slice(View vector, long first, long length) {
+    if ((first | length) < 0 || length > vector.rows() - first) {
       throw new IllegalArgumentException(
-          count + " matrices of " + rows + "x" + columns + " are more than 2^63 elements",
-          overflow);
+          "a slice of "
+              + length
+              + " from "
+              + first
+              + " does not lie in a vector of "
+              + vector.rows());
     }
+    return vector.block(first, 0, length, 1);
   }
 
   /** The size in bytes of so many elements. */
@@ -308,7 +253,7 @@ public final class Extents {
     }
   }
 
-  private static long capacity(Memory memory, Precision precision) {
+  static long capacity(Memory memory, Precision precision) {
     return memory.bytes() / precision.bytes();
   }
 

@@ -40,8 +40,8 @@ class OverlapTest {
     int count = random.nextInt(1, 5);
     return switch (random.nextInt(3)) {
       case 0 -> one;
-      case 1 -> Extents.batch(one, new Batch.Strided(count, random.nextInt(-20, 21)));
-      default -> Extents.batch(one, new Batch.Listed(table(random, count)));
+      case 1 -> BatchExtents.batch(one, new Batch.Strided(count, random.nextInt(-20, 21)));
+      default -> BatchExtents.batch(one, new Batch.Listed(table(random, count)));
     };
   }
 
