@@ -222,6 +222,25 @@ class GemmTest {
     }
   }
 
+  /** Large enough to go to the kernels of gemv. */
+  @OnEveryTarget
+  void productsWithOneRowOrColumn(Target target) {
+    try (Rig rig = new Rig(target)) {
+      rig.repeat(
+          target.cases(8),
+          index ->
+              realProduct(
+                  rig,
+                  1,
+                  index % 2 == 0 ? 1 : 515,
+                  index % 2 == 0 ? 515 : 1,
+                  513,
+                  input(rig.random),
+                  input(rig.random),
+                  output(rig.random)));
+    }
+  }
+
   /** Enough items that a GPU takes its largest tiles, in each of their configurations. */
   @OnEveryTarget
   void largeTiles(Target target) {

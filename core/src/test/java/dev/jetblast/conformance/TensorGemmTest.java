@@ -16,7 +16,7 @@ import dev.jetblast.internal.driver.DeviceTraits;
 
 /** The families that need NVIDIA's tensor cores, each forced in its configurations. */
 class TensorGemmTest {
-  private static final int HOPPER_CONFIGURATIONS = 14;
+  private static final int HOPPER_CONFIGURATIONS = 16;
 
   private static DeviceTraits traits(Rig rig) {
     assumeTrue(rig.blas.device().isGpu());
@@ -48,7 +48,7 @@ class TensorGemmTest {
               ? traits(rig).hasFastDoubleTensorCores()
               : rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
       rig.repeat(
-          isDouble ? 11 : 17,
+          isDouble ? 11 : 21,
           index -> {
             Forced.on(rig, "gemm-tensor", index);
             product(
@@ -63,16 +63,16 @@ class TensorGemmTest {
     }
   }
 
-  /** Thin products that go round a long ring. */
+  /** Thin products that go round the ring, with one input so small that it is repacked. */
   @OnEveryTarget
-  void longRings(Target target) {
+  void thinWarpgroupProducts(Target target) {
     try (Rig rig = new Rig(target)) {
-      assumeTrue(rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
+      assumeHopper(rig);
       rig.repeat(
           4,
           index -> {
-            Forced.on(rig, "gemm-tensor", index / 2);
-            int side = 25 * traits(rig).computeUnits() + 1;
+            Forced.on(rig, "gemm-hopper", index / 2);
+            int side = 29 * traits(rig).computeUnits() + 1;
             int m = index % 2 == 0 ? 3 : side;
             int n = index % 2 == 0 ? side : 2;
             int k = 1100;
@@ -83,7 +83,7 @@ class TensorGemmTest {
                 m,
                 n,
                 k,
-                plain.transposed(index > 1).alignedFor(m, k),
+                index == 0 ? plain : plain.transposed(index > 1).alignedFor(m, k),
                 plain.alignedFor(k, n),
                 plain);
           });

@@ -52,8 +52,7 @@ public final class MatrixVectorRoutines {
         .input("a", a);
   }
 
-  private static MatVec byColumns(
-      Scalar alpha, View a, View x, Scalar beta, View y, boolean inPlace) {
+  static MatVec byColumns(Scalar alpha, View a, View x, Scalar beta, View y, boolean inPlace) {
     if (a.hasColumnRuns()) {
       return new MatVec(alpha, a, false, x, beta, y, inPlace);
     }

@@ -3,12 +3,16 @@ package dev.jetblast.internal.routine;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.MatVec;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 
 /** Products of general matrices. */
 public final class Products {
+  /** From this many elements of the matrix on, the kernels of gemv stream it faster. */
+  private static final int SMALLEST_MAT_VEC = 1 << 18;
+
   private Products() {}
 
   public static void gemm(Executor executor, Scalar alpha, View a, View b, Scalar beta, View c) {
@@ -100,7 +104,7 @@ public final class Products {
     Gemm product = given.c().rowStride() == 1 ? given : given.transposed();
     View c = product.c();
     if (!product.alpha().isZero() && product.depth() > 0) {
-      executor.run(product);
+      executor.run(isMatrixTimesVector(product) ? asMatVec(product) : product);
     } else if (!product.beta().isOne() || !product.fusion().isNone()) {
       // An empty sum reads no input, and alpha must not make a NaN of it by being infinite.
       executor.run(
@@ -113,5 +117,28 @@ public final class Products {
               product.fusion(),
               Gemm.Multiplication.IN_FULL));
     }
+  }
+
+  private static boolean isMatrixTimesVector(Gemm product) {
+    View c = product.c();
+    return Math.min(c.rows(), c.columns()) == 1
+        && (double) c.rows() * c.columns() * product.depth() >= SMALLEST_MAT_VEC
+        && c.count() == 1
+        && c.structure().isDense()
+        && product.alpha().perItem() == null
+        && product.beta().perItem() == null
+        && product.fusion().isNone()
+        && !product.isWidened();
+  }
+
+  private static MatVec asMatVec(Gemm given) {
+    Gemm product = given.c().columns() == 1 ? given : given.transposed();
+    return MatrixVectorRoutines.byColumns(
+        product.alpha(),
+        product.a().item(0),
+        product.b().item(0),
+        product.beta(),
+        product.c().item(0),
+        false);
   }
 }

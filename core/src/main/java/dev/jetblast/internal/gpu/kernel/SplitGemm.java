@@ -14,12 +14,17 @@ import java.util.Optional;
 /**
  * The family of {@code gemm_fold.cl}. A deep product with too few tiles to fill the device runs as
  * a batch over parts of its depth, whose results this kernel adds up.
+ *
+ * @param fewParts whether one thread adds all parts of an element
  */
-record SplitGemm(Precision precision, Fusion.Form fusion) implements Variant<Gemm, Streaming> {
+record SplitGemm(Precision precision, Fusion.Form fusion, boolean fewParts)
+    implements Variant<Gemm, Streaming> {
   private static final int SHORTEST_PART = 256;
   private static final int FEWEST_PARTS = 4;
   private static final int PART_GRAIN = 64;
+  private static final int THIN_SIDE = 16;
   private static final int LANES = 32;
+  private static final int MOST_FEW_PARTS = 8;
 
   static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
     View c = operation.c();
@@ -31,15 +36,37 @@ record SplitGemm(Precision precision, Fusion.Form fusion) implements Variant<Gem
             && operation.beta().perItem() == null
             && operation.depth() >= FEWEST_PARTS * SHORTEST_PART
             && GemmClass.tiles(c, 64, 64) < device.computeUnits()
-            && !TensorGemm.streamsWithoutSplit(operation, device);
+            && parts(operation, device) > 1
+            && !HopperGemm.streams(operation, device);
     return suits
-        ? Optional.of(new SplitGemm(c.precision(), operation.fusion().form()))
+        ? Optional.of(
+            new SplitGemm(
+                c.precision(),
+                operation.fusion().form(),
+                parts(operation, device) <= MOST_FEW_PARTS))
         : Optional.empty();
+  }
+
+  private static long parts(Gemm operation, DeviceTraits device) {
+    View c = operation.c();
+    Precision input = operation.a().precision();
+    // Thin tiles have few loads in flight, and the portable kernel few threads for its tile.
+    boolean thin = Math.min(c.rows(), c.columns()) <= THIN_SIDE;
+    int groupsPerUnit =
+        input.isNarrow() ? (thin ? 2 : 1) : thin ? 4 : input == Precision.F32 ? 2 : 1;
+    long filling = (long) groupsPerUnit * device.computeUnits() / GemmClass.tiles(c, 128, 128);
+    // Writing and reading the parts should move no more than reading the inputs.
+    double inputBytes = (double) (c.rows() + c.columns()) * operation.depth() * input.bytes();
+    long affordable =
+        (long) (inputBytes / (2.0 * c.rows() * c.columns() * input.arithmetic().bytes()));
+    // A power of two often divides the depth, which saves the launch for a remainder.
+    return Long.highestOneBit(
+        Math.min(Math.min(filling, affordable), operation.depth() / SHORTEST_PART));
   }
 
   @Override
   public List<Streaming> configurations(DeviceTraits device) {
-    return Streaming.list(device, this, 1);
+    return fewParts ? Streaming.list(device, this, 2, 4, 1) : Streaming.list(device, this, 1);
   }
 
   @Override
@@ -48,22 +75,16 @@ record SplitGemm(Precision precision, Fusion.Form fusion) implements Variant<Gem
     return new Source(
         List.of("gemm_finish.h", "gemm_fold.cl"),
         threads,
-        threads * precision.arithmetic().bytes(),
+        fewParts ? 0 : threads * precision.arithmetic().bytes(),
         1,
-        List.of(this));
+        List.of(this, configuration));
   }
 
   @Override
   public void launch(Gemm operation, Streaming configuration, Launcher launcher) {
     View c = operation.c();
     long depth = operation.depth();
-    long wanted =
-        Math.clamp(
-            8L * launcher.device().computeUnits() / GemmClass.tiles(c, 64, 64),
-            2,
-            depth / SHORTEST_PART);
-    // A power of two often divides the depth, which saves the launch for a remainder.
-    long length = depth / Long.highestOneBit(wanted) / PART_GRAIN * PART_GRAIN;
+    long length = depth / parts(operation, launcher.device()) / PART_GRAIN * PART_GRAIN;
     long whole = depth / length;
     long parts = Math.ceilDiv(depth, length);
     long size = c.rows() * c.columns();
@@ -90,15 +111,18 @@ record SplitGemm(Precision precision, Fusion.Form fusion) implements Variant<Gem
             partials.item(whole));
       }
       launcher
-          .size(c.rows())
-          .size(size)
-          .size(parts)
+          .integer((int) c.rows())
+          .integer((int) size)
+          .integer((int) parts)
           .pointer(memory)
           .number(operation.alpha(), precision)
           .number(operation.beta(), precision)
           .view(c);
       GemmClass.addBias(operation, launcher);
-      launcher.launch(Math.ceilDiv(size, Math.min(LANES, configuration.groupThreads())));
+      int threads = configuration.groupThreads();
+      launcher.launch(
+          Math.ceilDiv(
+              size, fewParts ? threads * configuration.depth() : Math.min(LANES, threads)));
     }
   }
 

@@ -8,19 +8,9 @@ import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/**
- * The family of {@code gemm_tensor.cl}, for NVIDIA GPUs from Ampere on.
- *
- * @param streaming see {@link #streamsWithoutSplit}
- */
-record TensorGemm(
-    GemmClass product,
-    Multiplication multiplication,
-    boolean streaming,
-    int width,
-    boolean cAligned)
+/** The family of {@code gemm_tensor.cl}, for NVIDIA GPUs from Ampere on. */
+record TensorGemm(GemmClass product, Multiplication multiplication, int width, boolean cAligned)
     implements Variant<Gemm, TensorGemm.Configuration> {
 
   /** A group's tile, the slice of the depth in each stage of the ring, and a warp's tile. */
@@ -34,10 +24,10 @@ record TensorGemm(
   /** The constants that follow from a configuration. */
   record Derived(int rowBlocks, int aPadding, int bPadding, boolean doubleSums) {}
 
-  private static final int LONG_RING_BYTES = 96 << 10;
-  private static final int LONGEST_STREAM = 8192;
-
-  /** The least work, in multiplications, that repays the launches which copy the inputs. */
+  /**
+   * The least work, in multiplications of whole tiles, that repays the launches which copy the
+   * inputs.
+   */
   private static final double SMALLEST_REPACKED_PRODUCT = 1 << 28;
 
   private static final List<Configuration> FOR_16_BITS =
@@ -50,6 +40,10 @@ record TensorGemm(
           new Configuration(128, 64, 32, 3, 64, 32),
           new Configuration(64, 64, 32, 3, 32, 32),
           new Configuration(64, 64, 64, 2, 32, 32),
+          new Configuration(128, 32, 64, 4, 32, 16),
+          new Configuration(32, 128, 64, 4, 32, 16),
+          new Configuration(64, 32, 64, 3, 32, 16),
+          new Configuration(32, 64, 64, 3, 32, 16),
           new Configuration(48, 48, 48, 2, 48, 16),
           new Configuration(128, 16, 64, 3, 32, 16),
           new Configuration(16, 128, 64, 3, 16, 32),
@@ -59,15 +53,6 @@ record TensorGemm(
           new Configuration(32, 32, 32, 2, 32, 16),
           new Configuration(32, 32, 64, 4, 16, 16),
           new Configuration(16, 16, 32, 4, 16, 16));
-
-  private static final List<Configuration> LONG_RINGS =
-      List.of(
-          new Configuration(16, 32, 256, 4, 16, 16),
-          new Configuration(32, 16, 256, 4, 16, 16),
-          new Configuration(16, 32, 128, 6, 16, 16),
-          new Configuration(32, 16, 128, 6, 16, 16),
-          new Configuration(16, 64, 128, 4, 16, 16),
-          new Configuration(64, 16, 128, 4, 16, 16));
 
   private static final List<Configuration> FOR_TF32 =
       List.of(
@@ -111,7 +96,7 @@ record TensorGemm(
     boolean repays =
         precision.isNarrow()
             && widthOfInputs(operation) == 1
-            && (double) c.rows() * c.columns() * operation.depth() * c.count()
+            && (double) GemmClass.tiles(c, 128, 128) * 128 * 128 * operation.depth()
                 >= SMALLEST_REPACKED_PRODUCT
             && AlignedInput.bothSuit(operation);
     return repays ? of(operation, Alignment.widest(precision), device) : Optional.empty();
@@ -136,28 +121,7 @@ record TensorGemm(
     boolean cAligned = Alignment.ofColumnStarts(c) >= (c.precision().isNarrow() ? 4 : 2);
     return Optional.of(
         new TensorGemm(
-            GemmClass.of(operation, device),
-            operation.multiplication(),
-            streamsWithoutSplit(operation, device),
-            width,
-            cAligned));
-  }
-
-  /**
-   * Whether thin tiles with long rings keep enough loads in flight, in a product so short that a
-   * second launch would show.
-   */
-  static boolean streamsWithoutSplit(Gemm operation, DeviceTraits device) {
-    View c = operation.c();
-    return operation.a().precision().isNarrow()
-        && c.count() == 1
-        && GemmClass.tiles(c, 64, 64) < device.computeUnits()
-        && device.computeCapability() >= 80
-        && device.sharedBytes() >= LONG_RING_BYTES
-        && operation.depth() <= LONGEST_STREAM
-        && Math.min(c.rows(), c.columns()) <= 16
-        && 4 * Math.max(c.rows(), c.columns()) / 32 >= 3L * device.computeUnits()
-        && widthOfInputs(operation) > 1;
+            GemmClass.of(operation, device), operation.multiplication(), width, cAligned));
   }
 
   private static int widthOfInputs(Gemm operation) {
@@ -187,7 +151,7 @@ record TensorGemm(
           case F64 -> FOR_F64;
           case C32, C64 -> FOR_COMPLEX;
         };
-    return Stream.concat(streaming ? LONG_RINGS.stream() : Stream.empty(), candidates.stream())
+    return candidates.stream()
         .filter(candidate -> product.admits(candidate.blockRows, candidate.blockColumns))
         .filter(candidate -> source(candidate).fits(device))
         .toList();

@@ -1,5 +1,5 @@
 // GEMM on Hopper in 16 bits or TF32. Persistent blocks walk the tiles of c. One thread keeps a ring of
-// STAGES slices of the depth filled through TMA, running ahead into the next tile, while two
+// STAGES slices of the depth filled through TMA, running ahead into the next tile, while one or two
 // warpgroups multiply 64 columns each. The blocks of a cluster lie side by side and so need the same
 // slice of a: each fetches a part of it for all. TMA reads zeros past the edges of an operand.
 //
@@ -8,7 +8,6 @@
 
 #define SLICE (128 / STORAGE_BYTES)
 #define PLANES (MULTIPLICATION == SPLIT_IN_TWO ? 2 : 1)
-#define CONSUMERS 2
 #define PLANE_BYTES ((A_BOXES + CONSUMERS) * BOX_BYTES)
 #define STAGE_BYTES (PLANES * PLANE_BYTES)
 #define TRAY(warp) (STAGES * STAGE_BYTES + (warp) * TRAY_BYTES)
@@ -63,7 +62,7 @@ extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) vo
 #define FOR_EACH_TILE for (int64 index = blockIdx.x / CLUSTER; index < tiles; index += gridDim.x / CLUSTER)
   Cursor cursor;
   if (THREAD >= 128 * CONSUMERS) {
-    asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
+    if (CONSUMERS > 1) asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
     if (THREAD == 128 * CONSUMERS) {
       FOR_EACH_TILE {
         const Tile tile = tile_of(index, tiles_down, tiles_across);
@@ -93,7 +92,7 @@ extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) vo
     }
     __syncwarp();
   } else {
-    asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
+    if (CONSUMERS > 1) asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
     FOR_EACH_TILE {
       const Tile tile = tile_of(index, tiles_down, tiles_across);
       if (!is_needed(tile, c_below, c_above)) continue;
