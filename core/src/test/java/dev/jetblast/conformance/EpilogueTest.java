@@ -136,23 +136,14 @@ class EpilogueTest {
       rig.blas.gemm(alpha, a.view(), b.view(), beta.real(), c.view(), epilogue);
     }
     double roundoff = results.format.arithmetic().unitRoundoff();
-    Exact[][] sums = new Exact[shape.m][shape.n];
+    ExactProduct sums = new ExactProduct(a.sample(), b.sample());
     ActivationTable table = new ActivationTable(activation);
     c.sample()
         .forEach(
             (item, row, column) -> {
-              if (item == 0 || a.sample().count > 1) {
-                sums[row][column] =
-                    Reference.sum(
-                        shape.k,
-                        step ->
-                            a.sample()
-                                .get(item, row, step)
-                                .times(b.sample().get(item, step, column)));
-              }
               Exact value =
                   Exact.of(alpha, 0)
-                      .times(sums[row][column])
+                      .times(sums.get(item, row, column))
                       .plus(Exact.of(beta).scaling(c.sample().get(item, row, column)))
                       .plus(biased ? bias.sample().get(item, byRow ? row : column, 0) : Exact.ZERO);
               double x = value.real().high();

@@ -91,22 +91,13 @@ class F32ModeTest {
     // Each factor is off by half a unit of TF32. A split loses the product of two such parts, and
     // half a unit of each rest.
     double perProduct = mode == F32Mode.TF32 ? 0x1p-10 + 0x1p-22 : 0x1p-21;
-    Exact[][] sums = new Exact[m][n];
+    ExactProduct sums = new ExactProduct(a.sample(), b.sample());
     c.sample()
         .forEach(
             (item, row, column) -> {
-              if (item == 0 || ownInputs) {
-                sums[row][column] =
-                    Reference.sum(
-                        k,
-                        step ->
-                            a.sample()
-                                .get(item, row, step)
-                                .times(b.sample().get(item, step, column)));
-              }
               Exact value =
                   Exact.of(2, 0)
-                      .times(sums[row][column])
+                      .times(sums.get(item, row, column))
                       .plus(Exact.of(beta).scaling(c.sample().get(item, row, column)));
               double error =
                   rig.integers ? 0 : (perProduct + (k + 3) * 0x1p-24) * value.magnitude();

@@ -94,15 +94,10 @@ class GemmTest {
 
   private static void expectProduct(
       IntFunction<Exact> alpha, Sample a, Sample b, IntFunction<Exact> beta, Sample c) {
-    Exact[][] sums = new Exact[c.rows][c.columns];
+    ExactProduct sums = new ExactProduct(a, b);
     c.forEach(
         (item, row, column) -> {
-          if (item == 0 || a.count > 1 || b.count > 1) {
-            sums[row][column] =
-                Reference.sum(
-                    a.columns, step -> a.get(item, row, step).times(b.get(item, step, column)));
-          }
-          Exact sum = sums[row][column];
+          Exact sum = sums.get(item, row, column);
           Exact kept = beta.apply(item).scaling(c.get(item, row, column));
           c.expect(item, row, column, alpha.apply(item).scaling(sum).plus(kept), a.columns);
         });
