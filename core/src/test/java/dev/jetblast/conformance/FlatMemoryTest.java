@@ -7,9 +7,11 @@ import dev.jetblast.Blas;
 import dev.jetblast.Device;
 import dev.jetblast.Internals;
 import dev.jetblast.internal.driver.Driver;
+import dev.jetblast.internal.driver.NativeLibrary;
 import dev.jetblast.internal.gpu.GpuContext;
 import dev.jetblast.internal.gpu.GpuExecutor;
-import java.io.IOException;
+import java.lang.foreign.Linker;
+import java.lang.foreign.SymbolLookup;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryUsage;
 import java.lang.reflect.Proxy;
@@ -23,7 +25,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
 
-/** A million calls and a thousand queues, after a fifth as many to warm up. */
+/** A million calls and a thousand queues, after as many to warm up. */
 @Isolated
 @Execution(ExecutionMode.SAME_THREAD)
 @EnabledOnOs(OS.LINUX)
@@ -50,22 +52,29 @@ class FlatMemoryTest {
             });
   }
 
-  private Use use() throws IOException {
+  private Use use() throws Exception {
     ManagementFactory.getMemoryMXBean().gc();
+    // The heap and the JIT give their pages back in the background, which would hide a leak.
+    Thread.sleep(6000);
+    // So does glibc keep what was freed, until it is told not to.
+    SymbolLookup libc = Linker.nativeLinker().defaultLookup();
+    if (libc.find("malloc_trim").isPresent()) {
+      new NativeLibrary(libc).function("malloc_trim", "i:l").call(0);
+    }
     MemoryUsage heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();
     long pages = Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ", -1)[1]);
     return new Use(heap.getUsed(), pages * 4096, handles);
   }
 
-  private Use after(Supplier<Blas> queues, int tenths) throws IOException {
-    for (int cycle = 0; cycle < 100 * tenths; cycle++) {
+  private Use after(Supplier<Blas> queues) throws Exception {
+    for (int cycle = 0; cycle < 1000; cycle++) {
       try (Blas blas = queues.get()) {
         ThreadsTest.mixedCalls(blas, cycle);
       }
     }
     try (Blas blas = queues.get()) {
       var x = blas.allocate(F32, 4096);
-      for (int round = 0; round < 1000 * tenths; round++) {
+      for (int round = 0; round < 10_000; round++) {
         ThreadsTest.mixedCalls(blas, round % 1000);
         for (int step = 0; step < 45; step++) {
           long size = 1 + (round + step) % 31L;
@@ -79,7 +88,7 @@ class FlatMemoryTest {
   }
 
   @OnEveryDevice
-  void heapNativeAndDeviceMemoryStayFlat(Device device) throws IOException {
+  void heapNativeAndDeviceMemoryStayFlat(Device device) throws Exception {
     try (Blas real = device.open()) {
       GpuContext counted =
           Internals.executor(real) instanceof GpuExecutor gpu
@@ -87,8 +96,8 @@ class FlatMemoryTest {
               : null;
       Supplier<Blas> queues =
           counted == null ? device::open : () -> Internals.open(GpuExecutor.create(counted));
-      Use warm = after(queues, 2);
-      Use last = after(queues, 10);
+      Use warm = after(queues);
+      Use last = after(queues);
       System.out.println(device + ": " + warm + ", then " + last);
       assertThat(last.handles).isZero();
       assertThat(last.heap - warm.heap).isLessThan(2 << 20);
