@@ -69,12 +69,12 @@ class TensorGemmTest {
     try (Rig rig = new Rig(target)) {
       assumeHopper(rig);
       rig.repeat(
-          4,
+          8,
           index -> {
             Forced.on(rig, "gemm-hopper", index / 2);
             int side = 29 * traits(rig).computeUnits() + 1;
-            int m = index % 2 == 0 ? 3 : side;
-            int n = index % 2 == 0 ? side : 2;
+            int m = index % 2 == 1 ? side : index == 0 ? 33 : 3;
+            int n = index % 2 == 1 ? 2 + index : side;
             int k = 1100;
             Arrangement plain = Arrangement.COMPACT.with(Arrangement.Spacing.SINGLE);
             GemmTest.realProduct(
@@ -83,7 +83,7 @@ class TensorGemmTest {
                 m,
                 n,
                 k,
-                index == 0 ? plain : plain.transposed(index > 1).alignedFor(m, k),
+                index == 0 ? plain : plain.transposed(index != 1).alignedFor(m, k),
                 plain.alignedFor(k, n),
                 plain);
           });

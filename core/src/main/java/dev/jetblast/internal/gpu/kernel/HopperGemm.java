@@ -104,7 +104,14 @@ record HopperGemm(
         && c.count() == 1
         && operation.depth() >= SHORTEST_STREAM
         && 9 * GemmClass.tiles(c, BOX, BOX) >= 4L * device.computeUnits()
+        && fillsBoxes(operation.a().transposed())
+        && fillsBoxes(operation.b())
         && isAble(operation, device);
+  }
+
+  /** Lines across the depth cannot be cut short; see {@link #linesOfBox}. */
+  private static boolean fillsBoxes(View input) {
+    return AlignedInput.alongDepth(input) || input.columns() > BOX / 2;
   }
 
   private static boolean isAble(Gemm operation, DeviceTraits device) {
@@ -171,14 +178,23 @@ record HopperGemm(
               configuration.columns(),
               launcher);
       int boxLength = LINE_BYTES / precision.bytes();
+      int aLines = linesOfBox(aAlongDepth, operation.c().rows());
+      int bLines = linesOfBox(bAlongDepth, operation.c().columns());
       launcher
           .size(tiles)
-          .tensorMap(a.lines(), boxLength, BOX)
-          .tensorMap(b.lines(), boxLength, BOX);
+          .integer(aLines)
+          .integer(bLines)
+          .tensorMap(a.lines(), boxLength, aLines)
+          .tensorMap(b.lines(), boxLength, bLines);
       if (sendsBoxes) {
         launcher.tensorMap(operation.c(), BOX, COLUMNS_PER_WARP);
       }
       launcher.launch(Math.min(tiles, launcher.device().computeUnits() / cluster) * cluster);
     }
+  }
+
+  /** TMA makes up zeros more slowly than it fetches, so a box has no more lines than its input. */
+  private static int linesOfBox(boolean alongDepth, long side) {
+    return alongDepth ? (int) Math.min(BOX, side) : BOX;
   }
 }

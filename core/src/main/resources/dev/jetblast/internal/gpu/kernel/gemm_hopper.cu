@@ -2,6 +2,7 @@
 // STAGES slices of the depth filled through TMA, running ahead into the next tile, while one or two
 // warpgroups multiply 64 columns each. The blocks of a cluster lie side by side and so need the same
 // slice of a: each fetches a part of it for all. TMA reads zeros past the edges of an operand.
+// A thin operand fills only the first lines of its boxes; the others give sums that are not stored.
 //
 // PTX's left operand is our b, so that a thread's neighbouring sums are adjacent in column-major c.
 // Split inputs come as two planes, the leading pieces and the rest, which TMA takes for two items.
@@ -41,7 +42,8 @@ INLINE void settle(float* sums) {
 }
 
 extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) void run(
-    GEMM_PARAMETERS, int64 tiles, const __grid_constant__ TensorMap a_map, const __grid_constant__ TensorMap b_map
+    GEMM_PARAMETERS, int64 tiles, int a_lines, int b_lines,
+    const __grid_constant__ TensorMap a_map, const __grid_constant__ TensorMap b_map
 #if SENDS_BOXES
     , const __grid_constant__ TensorMap c_map
 #endif
@@ -71,7 +73,7 @@ extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) vo
         const int b_item = b_item_stride == 0 ? 0 : (int)tile.item * PLANES;
         for (int depth = 0; depth < slices * SLICE; depth += SLICE, cursor.advance()) {
           await_barrier(EMPTY(cursor.stage), cursor.parity ^ 1);
-          arrive_expecting(FULL(cursor.stage), STAGE_BYTES);
+          arrive_expecting(FULL(cursor.stage), PLANES * (A_BOXES * a_lines + CONSUMERS * b_lines) * 128);
           UNROLLED for (int plane = 0; plane < PLANES; plane++) {
             const bits32 buffer = ring + cursor.stage * STAGE_BYTES + plane * PLANE_BYTES;
             UNROLLED for (int first = 0; first < A_BOXES; first += CLUSTER) {
