@@ -104,6 +104,19 @@ class TensorGemmTest {
     }
   }
 
+  /** Both strides of such an input are 1, so that its lines could run either way. */
+  @OnEveryTarget
+  void largeProductsOfASingleRow(Target target) {
+    try (Rig rig = new Rig(target)) {
+      assumeTrue(rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
+      Forced.on(rig, "gemm-tensor", 0);
+      Arrangement plain = Arrangement.COMPACT;
+      GemmTest.realProduct(rig, 2, 1, 2100, 600, plain, plain, plain);
+      GemmTest.realProduct(rig, 2, 2104, 1, 601, plain, plain, plain);
+      rig.verify();
+    }
+  }
+
   private static void assumeHopper(Rig rig) {
     assumeTrue(
         rig.type.bytes() == 2

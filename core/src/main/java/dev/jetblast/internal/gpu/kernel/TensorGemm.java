@@ -98,6 +98,8 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
             && widthOfInputs(operation) == 1
             && (double) GemmClass.tiles(c, 128, 128) * 128 * 128 * operation.depth()
                 >= SMALLEST_REPACKED_PRODUCT
+            // The copy of a single line would lie the other way than the kernel expects.
+            && operation.a().rowStride() != operation.a().columnStride()
             && AlignedInput.bothSuit(operation);
     return repays ? of(operation, Alignment.widest(precision), device) : Optional.empty();
   }
