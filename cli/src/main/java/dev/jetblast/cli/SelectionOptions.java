@@ -1,5 +1,6 @@
 package dev.jetblast.cli;
 
+import dev.jetblast.Device;
 import dev.jetblast.ElementType;
 import dev.jetblast.tuning.Shape;
 import dev.jetblast.tuning.Tuner;
@@ -16,6 +17,7 @@ final class SelectionOptions {
       names = "--routine",
       split = ",",
       paramLabel = "NAME",
+      converter = RoutineConverter.class,
       description =
           "A BLAS name without its precision letter, such as gemm. Default: enough for every kernel family.")
   String[] routines = {};
@@ -39,6 +41,18 @@ final class SelectionOptions {
 
   Tuner tuner() {
     return Tuner.of(deviceOption.device()).routines(routines).types(types).shapes(shapes);
+  }
+
+  static final class RoutineConverter implements ITypeConverter<String> {
+    @Override
+    public String convert(String text) {
+      try {
+        var _ = Tuner.of(Device.of("cpu")).routines(text);
+        return text;
+      } catch (IllegalArgumentException refused) {
+        throw new TypeConversionException(refused.getMessage());
+      }
+    }
   }
 
   static final class TypeConverter implements ITypeConverter<ElementType> {

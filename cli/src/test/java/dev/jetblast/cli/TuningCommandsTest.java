@@ -95,7 +95,7 @@ class TuningCommandsTest {
     "2, tune --shape 16x16, write MxNxK",
     "2, tune --type float, is none of [F16",
     "2, cache, Missing required subcommand",
-    "1, tune --device cpu --routine sgemm, use one of gemm",
+    "2, tune --device cpu --routine sgemm, use one of gemm",
     "1, tune --device cpu --routine axpy, no parameters to tune",
     "1, cache warm --device cpu --routine getrf --shape 600x1x1, 512",
     "1, tune --device cpu --shape 1000000x1000000x1000000, GiB",
