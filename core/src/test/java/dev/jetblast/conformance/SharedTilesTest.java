@@ -5,6 +5,7 @@ import static dev.jetblast.conformance.Arrangement.output;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.jetblast.Backend;
 import dev.jetblast.Blas;
 import dev.jetblast.Internals;
 import dev.jetblast.conformance.Targets.Target;
@@ -16,12 +17,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Products whose last wave of tiles is shared by several groups each, on NVIDIA's GPUs. */
+/** Products whose last wave of tiles is shared by several groups each, on CUDA. */
 class SharedTilesTest {
   /** Returns the variants that the queue will have used. */
   private static List<String> watch(Target target, Blas blas) {
     assumeTrue(
-        target.device().isGpu()
+        target.device().backend() == Backend.CUDA
             && target.type().bytes() > 2
             && Internals.gpu(blas).context().driver().traits().computeCapability() >= 70);
     List<String> variants = new ArrayList<>();

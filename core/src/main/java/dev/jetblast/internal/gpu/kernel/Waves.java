@@ -35,11 +35,14 @@ record Waves(long wholeTiles, int sharedTiles, int parts, double time) {
   private static final int SHORTEST_PART = 64;
 
   /**
-   * Only NVIDIA's GPUs are known to let groups pass data within a launch. The items of a batch are
-   * all summed alike, and the faster kinds of multiplication end before a part would be handed in.
+   * Only NVIDIA's GPUs are known to let groups pass data within a launch. Their OpenCL does not
+   * bound a kernel's registers, and the few more that sharing takes halve the groups on a unit. The
+   * items of a batch are all summed alike, and the faster kinds of multiplication end before a part
+   * would be handed in.
    */
   static boolean canShare(Gemm operation, DeviceTraits device) {
-    return device.computeCapability() >= 70
+    return device.language() == DeviceTraits.Language.CUDA
+        && device.computeCapability() >= 70
         && operation.c().count() == 1
         && operation.c().structure().isDense()
         && !operation.a().precision().isNarrow()
