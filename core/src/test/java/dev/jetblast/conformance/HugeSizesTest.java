@@ -53,7 +53,8 @@ class HugeSizesTest {
 
   private void runAll(Device device, ElementType type) {
     assumeTrue(type.toString().matches(System.getProperty("jetblast.types", ".*")));
-    long fitting = device.memoryBytes() / 4 / type.bytes();
+    // Three operands, and workspace for a fourth in F32.
+    long fitting = device.memoryBytes() / (3L * type.bytes() + Float.BYTES);
     size =
         (1L << Integer.getInteger("jetblast.bits", device.isGpu() && fitting > 1L << 32 ? 32 : 31))
             + (1 << 21);

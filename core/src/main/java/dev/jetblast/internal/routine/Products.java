@@ -10,8 +10,8 @@ import dev.jetblast.internal.operation.View;
 
 /** Products of general matrices. */
 public final class Products {
-  /** From this many elements of the matrix on, the kernels of gemv stream it faster. */
-  private static final int SMALLEST_MAT_VEC = 1 << 18;
+  /** From this many rows and columns on, the kernels of gemv stream a matrix faster. */
+  private static final int SMALLEST_MAT_VEC_SIDE = 512;
 
   private Products() {}
 
@@ -122,7 +122,7 @@ public final class Products {
   private static boolean isMatrixTimesVector(Gemm product) {
     View c = product.c();
     return Math.min(c.rows(), c.columns()) == 1
-        && (double) c.rows() * c.columns() * product.depth() >= SMALLEST_MAT_VEC
+        && Math.min(c.rows() * c.columns(), product.depth()) >= SMALLEST_MAT_VEC_SIDE
         && c.count() == 1
         && c.structure().isDense()
         && product.alpha().perItem() == null
