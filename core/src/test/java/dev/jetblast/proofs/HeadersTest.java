@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.Programs;
+import dev.jetblast.internal.driver.Arguments;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
@@ -133,12 +134,18 @@ class HeadersTest {
 
   @Test
   void cuda() throws Exception {
-    use("cuda.h", "#include <cuda.h>\n");
+    use("cuda.h", "#include <stddef.h>\n#include <cuda.h>\n");
     claimConstants(sources("cuda"));
     claimFunctions("cu", sources("cuda"));
     claims.add("CUDA_SUCCESS == 0 && sizeof(CUdevice) == 4 && sizeof(CUdeviceptr) == 8");
     claims.add("sizeof(CUtensorMap) == 8 * CU_TENSOR_MAP_NUM_QWORDS");
     claims.add("_Alignof(CUtensorMap) <= sizeof(CUtensorMap)");
+    List<MatchResult> layout = find("= (\\d+); // ((?:offsetof|sizeof)\\(.*\\))", sources("cuda"));
+    assertThat(layout).hasSizeGreaterThan(5);
+    layout.forEach(one -> claims.add(one.group(2) + " == " + one.group(1)));
+    claims.add("offsetof(CUlaunchConfig, gridDimZ) == offsetof(CUlaunchConfig, gridDimX) + 8");
+    claims.add("offsetof(CUlaunchConfig, blockDimZ) == offsetof(CUlaunchConfig, blockDimX) + 8");
+    claims.add("sizeof(CUlaunchConfig) <= " + new Arguments().scratch().byteSize());
     prove();
   }
 

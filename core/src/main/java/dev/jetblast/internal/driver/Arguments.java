@@ -13,6 +13,7 @@ import java.util.Arrays;
 public final class Arguments {
   private static final int MOST = 64;
   private static final int CAPACITY = 2048;
+  private static final int SCRATCH_BYTES = 64;
 
   // A tensor map is the most strictly aligned argument.
   private static final int BLOB_ALIGNMENT = 64;
@@ -20,7 +21,7 @@ public final class Arguments {
   private final MemorySegment values = Arena.ofAuto().allocate(CAPACITY, BLOB_ALIGNMENT);
   private final MemorySegment pointers =
       Arena.ofAuto().allocate((long) MOST * Long.BYTES, Long.BYTES);
-  private final MemorySegment spareSlot = Arena.ofAuto().allocate(Long.BYTES, Long.BYTES);
+  private final MemorySegment scratch = Arena.ofAuto().allocate(SCRATCH_BYTES, Long.BYTES);
   private final int[] starts = new int[MOST];
   private final int[] sizes = new int[MOST];
   private int count;
@@ -30,9 +31,9 @@ public final class Arguments {
     Arrays.fill(starts, -1);
   }
 
-  /** Eight bytes for the launching thread's own use. */
-  public MemorySegment spareSlot() {
-    return spareSlot;
+  /** A few words for the launching thread's own use. */
+  public MemorySegment scratch() {
+    return scratch;
   }
 
   public void clear() {

@@ -73,7 +73,11 @@ public interface Driver extends AutoCloseable {
   /** Appends a tensor map to a kernel's arguments. Only CUDA has them, from Hopper on. */
   void addTensorMap(Arguments arguments, TensorMap map);
 
-  /** Launches a one-dimensional grid. A kernel that runs in clusters says so in its source. */
+  /**
+   * Launches a one-dimensional grid. A kernel that runs in clusters says so in its source. It may
+   * start before the writes of the one before have landed, and waits for them in {@code
+   * AWAIT_TURN}.
+   */
   void launch(
       long queue,
       Kernel kernel,

@@ -107,6 +107,25 @@ class CudaCompileTest {
     blas.gemm(1, blas.group(List.of(a.item(0)), List.of(a.item(1)), List.of(a.item(2))), 0);
   }
 
+  /** A missing wait is a race so narrow that no run would show it. */
+  @Test
+  void everyKernelAwaitsItsTurn() {
+    RecordingDriver driver = new RecordingDriver(RecordingDriver.HOPPER);
+    try (Blas blas = driver.open()) {
+      useEveryFamily(blas);
+    }
+    assertThat(driver.sources).hasSizeGreaterThan(20);
+    for (String source : driver.sources) {
+      String entry = source.substring(source.lastIndexOf(" run("));
+      assertThat(entry).contains("\n  AWAIT_TURN();\n");
+      assertThat(entry.substring(entry.indexOf('{') + 1, entry.indexOf("AWAIT_TURN")))
+          .satisfiesAnyOf(
+              before -> assertThat(before).isBlank(),
+              // Hopper's GEMM first sets up its barriers.
+              before -> assertThat(before.strip()).endsWith("synchronize_cluster();"));
+    }
+  }
+
   @Test
   void everyFamilyCompiles(@TempDir Path folder) throws Exception {
     assumeTrue(

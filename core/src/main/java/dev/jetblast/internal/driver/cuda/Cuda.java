@@ -54,7 +54,7 @@ final class Cuda {
   final Function moduleUnload = library.function("cuModuleUnload", "i:p");
   final Function funcGetAttribute = library.function("cuFuncGetAttribute", "i:pip");
   final Function funcSetAttribute = library.function("cuFuncSetAttribute", "i:pii");
-  final Function launchKernel = library.function("cuLaunchKernel", "i:piiiiiiippp");
+  final Function launchKernel = library.function("cuLaunchKernelEx", "i:pppp");
   final Function tensorMapEncodeTiled =
       library.function("cuTensorMapEncodeTiled", "i:piipppppiiii");
 

@@ -280,29 +280,19 @@ final class CudaDriver implements Driver {
       int threads,
       int dynamicSharedBytes,
       Arguments arguments) {
-    long[] all = {
-      kernel.function(),
-      groups,
-      1,
-      1,
-      threads,
-      1,
-      1,
-      dynamicSharedBytes,
-      queue,
-      arguments.table(),
-      0
-    };
     // Small launches are bound by the host, so they avoid the push: like the CUDA runtime, they
     // leave the primary context current on a thread that had none.
     cuda.launchKernel.link();
     cuda.ctxSetCurrent.link();
-    MemorySegment slot = arguments.spareSlot();
-    cuda.call(cuda.ctxGetCurrent, slot.address());
-    long current = slot.get(JAVA_LONG, 0);
+    MemorySegment scratch = arguments.scratch();
+    cuda.call(cuda.ctxGetCurrent, scratch.address());
+    long current = scratch.get(JAVA_LONG, 0);
     if (current == 0) {
       cuda.call(cuda.ctxSetCurrent, context);
     }
+    LaunchConfiguration.write(
+        scratch, queue, groups, threads, dynamicSharedBytes, traits.computeCapability() >= 90);
+    long[] all = {scratch.address(), kernel.function(), arguments.table(), 0};
     cuda.check(
         cuda.launchKernel,
         current == 0 || current == context

@@ -43,6 +43,7 @@ typedef float source_type;
 KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 source_rows, int64 source_columns,
            int any_row_bits, int any_column_bits, int64 tiles_down, int64 tiles_per_item, SCALAR(alpha),
            VIEW(const source_type, source), STRUCTURE(source), VIEW(storage, target)) {
+  AWAIT_TURN();
   // The commonest tile is known at compile time, which makes its addresses constants.
   const int row_bits = SQUARE ? 5 : any_row_bits;
   const int column_bits = SQUARE ? 5 : any_column_bits;

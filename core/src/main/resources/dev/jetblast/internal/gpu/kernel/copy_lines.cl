@@ -25,6 +25,7 @@ INLINE Pack shifted(Pack low, Pack high, int elements) {
 }
 
 KERNEL run(GRID, int rows, int columns, int64 groups_per_item, VIEW(const storage, source), VIEW(storage, target)) {
+  AWAIT_TURN();
   const int64 item = GROUP < groups_per_item ? 0 : GROUP / groups_per_item;
   const bits32 first = (bits32)(GROUP - item * groups_per_item) * (THREADS * DEPTH) + THREAD;
   const bits32 packs_per_column = CEILING(rows, PACK_WIDTH);

@@ -65,6 +65,7 @@ KERNEL run(GRID, int64 length,
            , number beta, VIEW(const storage, z)
 #endif
 ) {
+  AWAIT_TURN();
 #if PLAIN_CALL
   const int lane = THREAD, step = WIDTH * THREADS;
   const int64 item = 0, chunk = GROUP;

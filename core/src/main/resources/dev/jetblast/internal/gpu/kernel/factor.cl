@@ -87,6 +87,7 @@ INLINE void update_panel(MATRIX storage* matrix, Step line_step, int size, int s
     _Pragma("unroll 8") for (int line = THREAD / ALONG; line < size; line += THREADS / ALONG) if (IS_STORED)
 
 KERNEL run(GRID, int size, VIEW(storage, a), GLOBAL int64* pivots, GLOBAL int64* statuses) {
+  AWAIT_TURN();
   DECLARE_SHARED(memory);
   SHARED Candidate* const board = (SHARED Candidate*)memory;
   GLOBAL storage* const item = ITEM(a, GROUP);

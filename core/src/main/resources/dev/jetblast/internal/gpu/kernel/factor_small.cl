@@ -112,6 +112,7 @@ INLINE int factor(SHARED storage* staged, Shape shape, int item, int lane, SHARE
 #endif
 
 KERNEL run(GRID, int64 count, VIEW(storage, a), GLOBAL int64* pivots, GLOBAL int64* statuses) {
+  AWAIT_TURN();
   DECLARE_SHARED(memory);
   SHARED storage* const staged = (SHARED storage*)memory;
   const Shape a_shape = SHAPE(A);

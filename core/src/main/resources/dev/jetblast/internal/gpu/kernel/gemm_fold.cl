@@ -6,6 +6,7 @@
 
 KERNEL run(GRID, int m, int size, int parts, GLOBAL const number* partials, number alpha, number beta,
            VIEW(storage, c) BIAS_PARAMETER) {
+  AWAIT_TURN();
   const int first = (int)GROUP * (LANES * DEPTH) + THREAD % LANES;
   number sums[DEPTH];
   UNROLLED for (int turn = 0; turn < DEPTH; turn++) sums[turn] = ZERO;

@@ -90,6 +90,7 @@ INLINE void stage(const bool along_depth, SHARED number* staged, const storage* 
 
 KERNEL run(GRID, GLOBAL const Tile* tiles, SCALAR(alpha), GLOBAL const storage* a, GLOBAL const storage* b,
            SCALAR(beta), GLOBAL storage* c) {
+  AWAIT_TURN();
   DECLARE_SHARED(memory);
   SHARED number* const staged_left = (SHARED number*)memory;
   SHARED number* const staged_right = staged_left + DEPTH * PITCH;

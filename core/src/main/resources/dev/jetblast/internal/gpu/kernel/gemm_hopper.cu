@@ -59,7 +59,12 @@ extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) vo
     create_barrier(EMPTY(THREAD), 4 * CONSUMERS * CLUSTER);
     asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
   }
+  if (THREAD == 128 * CONSUMERS) {
+    prefetch_map(&a_map);
+    prefetch_map(&b_map);
+  }
   synchronize_cluster();
+  AWAIT_TURN();
 
 #define FOR_EACH_TILE for (int64 index = blockIdx.x / CLUSTER; index < tiles; index += gridDim.x / CLUSTER)
   Cursor cursor;

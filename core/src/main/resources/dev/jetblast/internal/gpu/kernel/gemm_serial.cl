@@ -45,6 +45,7 @@ INLINE void pack_line(SHARED number* to, GLOBAL const storage* from, int64 strid
 }
 
 KERNEL run(GEMM_PARAMETERS) {
+  AWAIT_TURN();
   DECLARE_SHARED(memory);
   SHARED number* const sums = (SHARED number*)memory;
   SHARED number* const packed_a = sums + BLOCK_ROWS * BLOCK_COLUMNS;

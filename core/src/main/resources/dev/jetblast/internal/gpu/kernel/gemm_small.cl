@@ -128,6 +128,7 @@ typedef struct {
 
 KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const storage, b),
            SCALAR(beta), VIEW(result_type, c) BIAS_PARAMETER) {
+  AWAIT_TURN();
   DECLARE_SHARED(memory);
   SHARED storage* const staged_a = (SHARED storage*)memory;
   SHARED storage* const staged_b = staged_a + B_START;

@@ -20,6 +20,7 @@
   }
 
 KERNEL run(GEMM_PARAMETERS SHARING_PARAMETERS) {
+  AWAIT_TURN();
   DECLARE_SHARED(memory);
   SHARED storage* const staged_a = (SHARED storage*)memory;
   SHARED storage* const staged_b = staged_a + STAGES * BUFFER(A);

@@ -70,6 +70,7 @@ typedef union {
   }
 
 KERNEL run(GEMM_PARAMETERS SHARING_PARAMETERS) {
+  AWAIT_TURN();
   DECLARE_SHARED(memory);
   SHARED number* const staged_a = (SHARED number*)memory;
   SHARED number* const staged_b = staged_a + 2 * BUFFER(A);

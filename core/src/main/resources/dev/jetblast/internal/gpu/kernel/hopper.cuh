@@ -9,6 +9,8 @@ struct alignas(64) TensorMap {
   char opaque[128];
 };
 
+INLINE void prefetch_map(const TensorMap* map) { asm volatile("prefetch.tensormap [%0];" ::"l"(map)); }
+
 INLINE void create_barrier(bits32 barrier, int arrivals) {
   asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals));
 }

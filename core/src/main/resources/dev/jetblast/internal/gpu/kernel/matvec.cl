@@ -105,6 +105,7 @@ INLINE int64 work(SHARED number* gathered, const bool turned, Inputs inputs, Pla
 KERNEL run(GRID, int stage, int64 rows, int64 columns, PLAN(straight), PLAN(turned), number alpha,
            VIEW(const storage, a), STRUCTURE(a), VIEW(const storage, x), number beta, VIEW(storage, y),
            GLOBAL number* partials) {
+  AWAIT_TURN();
 #define SUM_AND_FINISH 0
 #define SUM_IN_PARTS 1
 #define FOLD 2

@@ -8,6 +8,7 @@
 
 KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 units_per_item, int share_bits, int unit_bits,
            SCALAR(alpha), VIEW(const storage, a), VIEW(const storage, x), SCALAR(beta), VIEW(storage, y)) {
+  AWAIT_TURN();
   // Neighbouring threads go down a column: to the next unit if straight, the next share if turned.
   const int shares = 1 << share_bits;
   const int units = 1 << unit_bits;

@@ -47,6 +47,7 @@
 
 KERNEL run(GRID, int folding, int64 size, int64 blocks, number alpha, VIEW(const storage, a), STRUCTURE(a),
            VIEW(const storage, x), number beta, VIEW(storage, y), GLOBAL number* partials) {
+  AWAIT_TURN();
   DECLARE_SHARED(memory);
   SHARED number* const gathered = (SHARED number*)memory;
   SHARED number* const column_sums = gathered + THREADS * WIDTH;

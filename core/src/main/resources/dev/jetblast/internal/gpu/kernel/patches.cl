@@ -7,6 +7,7 @@
 
 KERNEL run(GRID, int64 count, int64 channels, AXIS(down), AXIS(across), int flipped, VIEW(storage, image),
            VIEW(storage, patches)) {
+  AWAIT_TURN();
   const int64 taps = down_window * across_window;
   const int64 positions = down_positions * across_positions;
   const int64 pixels = down_size * across_size;

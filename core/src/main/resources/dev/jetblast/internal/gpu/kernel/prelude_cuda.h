@@ -13,6 +13,14 @@
 #define AS_FLOAT(bits) __uint_as_float(bits)
 #define AS_BITS(value) __float_as_uint(value)
 
+// Every thread waits here for the kernel before it, and only then touches an operand. No kernel lets
+// the next one in before its own end: that one's blocks would crowd onto the units that are idle.
+#if COMPUTE_CAPABILITY >= 90
+#define AWAIT_TURN() asm volatile("griddepcontrol.wait;" ::: "memory")
+#else
+#define AWAIT_TURN()
+#endif
+
 typedef long long int64;
 typedef unsigned short bits16;
 typedef unsigned int bits32;

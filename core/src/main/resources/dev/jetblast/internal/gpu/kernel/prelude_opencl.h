@@ -16,6 +16,7 @@
 #define SYNCHRONIZE() barrier(CLK_LOCAL_MEM_FENCE)
 #define SHARED_ADDRESS(pointer) ((bits32)(size_t)(pointer))
 #define TAKE_TICKET(counter) atomic_inc(counter)
+#define AWAIT_TURN()
 #define AS_FLOAT(bits) as_float(bits)
 #define AS_BITS(value) as_uint(value)
 

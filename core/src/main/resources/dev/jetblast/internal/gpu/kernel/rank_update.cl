@@ -3,6 +3,7 @@
 
 KERNEL run(GRID, int64 rows, int64 columns, int64 blocks_down, int lane_bits, number alpha,
            VIEW(const storage, x), VIEW(const storage, y), VIEW(storage, a), STRUCTURE(a)) {
+  AWAIT_TURN();
 #define X(index) conjugate_if(x_conjugate, widen(x[x_offset + (index) * x_row_stride]))
 #define Y(index) conjugate_if(y_conjugate, widen(y[y_offset + (index) * y_row_stride]))
   const Structure structure = STRUCTURE_OF(a);

@@ -102,6 +102,7 @@ INLINE total norm_of(Partial squares) {
 
 KERNEL run(GRID, int folding, int groups, int64 length, VIEW(const storage, x), VIEW(const storage, y),
            GLOBAL Partial* partials, real start, GLOBAL char* result, int64 result_offset, int result_bytes) {
+  AWAIT_TURN();
   DECLARE_SHARED(memory);
   SHARED Partial* const tree = (SHARED Partial*)memory;
   GLOBAL const storage* const xs = x + x_offset;

@@ -19,6 +19,7 @@ INLINE number combine(SHARED number* gathered, number value, int lane_bits, bool
 }
 
 KERNEL run(GRID, int64 lines, int64 rows, int64 columns, int lane_bits, VIEW(const storage, a), VIEW(storage, b)) {
+  AWAIT_TURN();
   DECLARE_SHARED(memory);
   const int lanes = 1 << lane_bits;
   const int64 own_line = GROUP * (THREADS >> lane_bits) + (THREAD >> lane_bits);

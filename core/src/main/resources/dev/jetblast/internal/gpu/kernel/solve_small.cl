@@ -42,6 +42,7 @@ INLINE void substitute(SHARED storage* staged, Shape a_shape, Shape b_shape, int
 }
 
 KERNEL run(GRID, int64 count, number alpha, VIEW(const storage, a), VIEW(storage, b)) {
+  AWAIT_TURN();
   DECLARE_SHARED(memory);
   SHARED storage* const staged = (SHARED storage*)memory;
   const Shape a_shape = SHAPE(A);

@@ -18,6 +18,7 @@
 
 KERNEL run(GRID, int size, int64 columns, int64 groups_per_item, int upper, number alpha,
            VIEW(const storage, a), STRUCTURE(a), VIEW(storage, b)) {
+  AWAIT_TURN();
   DECLARE_SHARED(memory);
   SHARED number* const known = (SHARED number*)memory;
   SHARED number* const staged = known + SIDE * COLUMNS;

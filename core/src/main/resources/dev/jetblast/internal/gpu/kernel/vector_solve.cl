@@ -68,6 +68,7 @@ INLINE number broadcast(SHARED number* slots, number value, int from) {
 }
 
 KERNEL run(GRID, int64 size, int upper, VIEW(const storage, a), STRUCTURE(a), VIEW(storage, x), GLOBAL word* scratch) {
+  AWAIT_TURN();
   DECLARE_SHARED(memory);
   SHARED number* const diagonal = (SHARED number*)memory;
   SHARED number* const gathered = diagonal + BLOCK * BLOCK;
