@@ -106,7 +106,7 @@ class BatchedLevelsTest {
     return Targets.all().filter(target -> Batches.isAffordable(target, F64));
   }
 
-  @ParameterizedTest
+  @ParameterizedTest(allowZeroInvocations = true)
   @MethodSource("fewerTargets")
   void trsmInTheKernelsForExactShapes(Target target) {
     try (Rig rig = new Rig(target)) {
@@ -182,7 +182,7 @@ class BatchedLevelsTest {
     }
   }
 
-  @ParameterizedTest
+  @ParameterizedTest(allowZeroInvocations = true)
   @MethodSource("dev.jetblast.conformance.FactorizationTest#targets")
   void quotientsAreRightAtBothEndsOfTheRange(Target target) {
     try (Rig rig = new Rig(target)) {

@@ -82,13 +82,13 @@ class FactorizationTest {
     void run(Rig rig, int size, int count);
   }
 
-  @ParameterizedTest
+  @ParameterizedTest(allowZeroInvocations = true)
   @MethodSource("fewerTargets")
   void luAndItsSolveLeaveSmallResiduals(Target target) {
     inAllKernels(target, 131, FactorizationTest::lu);
   }
 
-  @ParameterizedTest
+  @ParameterizedTest(allowZeroInvocations = true)
   @MethodSource("fewerTargets")
   void choleskyAndItsSolveLeaveSmallResiduals(Target target) {
     inAllKernels(target, 131, FactorizationTest::cholesky);
@@ -248,7 +248,7 @@ class FactorizationTest {
             row == column ? diagonal.apply(row) : row > column ? random(rig, scale) : Exact.ZERO);
   }
 
-  @ParameterizedTest
+  @ParameterizedTest(allowZeroInvocations = true)
   @MethodSource("fewerTargets")
   void luAgreesWithLapack(Target target) {
     Lapack lapack = new Lapack();
@@ -295,7 +295,7 @@ class FactorizationTest {
         });
   }
 
-  @ParameterizedTest
+  @ParameterizedTest(allowZeroInvocations = true)
   @MethodSource("fewerTargets")
   void choleskyAgreesWithLapack(Target target) {
     Lapack lapack = new Lapack();

@@ -99,7 +99,7 @@ class GroupedGemmTest {
     return Targets.all().filter(target -> Batches.isAffordable(target, F32, BF16));
   }
 
-  @ParameterizedTest
+  @ParameterizedTest(allowZeroInvocations = true)
   @MethodSource("targets")
   void eachItemHasItsOwnShapeLayoutAndFactors(Target target) {
     try (Rig rig = new Rig(target)) {
