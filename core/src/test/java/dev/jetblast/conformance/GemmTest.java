@@ -13,6 +13,7 @@ import dev.jetblast.ElementType;
 import dev.jetblast.Internals;
 import dev.jetblast.Layout;
 import dev.jetblast.conformance.Targets.Target;
+import dev.jetblast.internal.driver.DeviceTraits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -196,7 +197,7 @@ class GemmTest {
   /** Here wide loads cross from item to item, and the last one is cut by the end of the batch. */
   @OnEveryTarget
   void compactBatchesOfExactShapes(Target target) {
-    int[] sizes = {3, 64, 2, 4, 5, 7, 8, 12, 16, 17, 24, 31, 32, 48};
+    int[] sizes = {3, 64, 2, 4, 5, 7, 8, 12, 16, 17, 24, 31, 32, 33, 42, 48, 49, 63};
     try (Rig rig = new Rig(target)) {
       rig.repeat(
           target.compilesSlowly() ? 2 : sizes.length,
@@ -213,6 +214,31 @@ class GemmTest {
                 COMPACT.transposed(rig.random.nextBoolean()),
                 COMPACT.transposed(rig.random.nextBoolean()),
                 COMPACT);
+          });
+    }
+  }
+
+  /** Only F32 has kernels for such shapes, in batches that fill a GPU with the memory for them. */
+  @OnEveryTarget
+  void exactShapesPastSixtyFour(Target target) {
+    assumeTrue(target.type() == ElementType.F32 && target.device().isGpu());
+    try (Rig rig = new Rig(target)) {
+      DeviceTraits traits = Internals.gpu(rig.blas).context().driver().traits();
+      int deepest = Math.min(96, traits.sharedBytes() / (3 * 2 * 96 * Float.BYTES));
+      rig.repeat(
+          12,
+          index -> {
+            Forced.on(rig, "gemm-small", index % 2 * rig.random.nextInt(100));
+            boolean compact = index % 3 == 0;
+            realProduct(
+                rig,
+                traits.computeUnits() + 1,
+                rig.oneOf(65, 72, 95, 96),
+                rig.oneOf(3, 65, 90, 96),
+                rig.oneOf(5, 18, deepest - 1, deepest),
+                compact ? COMPACT : inputBatch(rig.random),
+                compact ? COMPACT : inputBatch(rig.random),
+                compact ? COMPACT : outputBatch(rig.random));
           });
     }
   }

@@ -63,6 +63,32 @@ class TensorGemmTest {
     }
   }
 
+  /** Lines start on even elements, and those of odd length end within a pair. */
+  @OnEveryTarget
+  void inputsThatAreCopiedInPairs(Target target) {
+    try (Rig rig = new Rig(target)) {
+      assumeTrue(rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
+      rig.repeat(
+          21,
+          index -> {
+            Forced.on(rig, "gemm-tensor", index);
+            int gap = index % 2;
+            Arrangement even =
+                new Arrangement(
+                    Layout.COLUMN_MAJOR, false, false, 2, gap, Arrangement.Spacing.STRIDED, gap);
+            GemmTest.realProduct(
+                rig,
+                traits(rig).computeUnits(),
+                98 - gap,
+                102 - gap,
+                70 - gap,
+                even.transposed(rig.random.nextBoolean()),
+                even.transposed(rig.random.nextBoolean()),
+                outputBatch(rig.random));
+          });
+    }
+  }
+
   /** Thin products that go round the ring, with one input so small that it is repacked. */
   @OnEveryTarget
   void thinWarpgroupProducts(Target target) {

@@ -30,6 +30,12 @@ record SmallGemm(
   private static final int LARGEST_SIDE = 64;
   private static final int LARGEST_DEPTH = 256;
 
+  /** Up to here, the tiles of the general F32 kernel would be mostly padding. */
+  private static final int LARGEST_SIDE_IN_BATCH = 96;
+
+  /** Fewer groups on a compute unit would not hide each other's loads. */
+  private static final int FEWEST_RESIDENT_GROUPS = 3;
+
   /** From here on, 16-bit products have too much arithmetic for each byte. */
   private static final int SMALLEST_TENSOR_SIDE = 24;
 
@@ -104,9 +110,10 @@ record SmallGemm(
         operation.a().precision().isNarrow()
             && device.computeCapability() >= 80
             && Math.min(Math.min(c.rows(), c.columns()), operation.depth()) >= SMALLEST_TENSOR_SIDE
-            && Alignment.allOrOne(
-                    Alignment.inLines(operation.a()), Alignment.inLines(operation.b()))
-                > 1;
+            && (!staysWhole(c.rows(), c.columns(), operation.depth())
+                || Alignment.allOrOne(
+                        Alignment.inLines(operation.a()), Alignment.inLines(operation.b()))
+                    > 1);
     return !forTensorCores
         && c.rows() <= LARGEST_SIDE
         && c.columns() <= LARGEST_SIDE
@@ -115,16 +122,36 @@ record SmallGemm(
         && c.structure().isDense();
   }
 
+  private static boolean takesLargerItems(Gemm operation, DeviceTraits device) {
+    View c = operation.c();
+    return device.gpu()
+        && operation.a().precision() == Precision.F32
+        && operation.multiplication() == Gemm.Multiplication.IN_FULL
+        && c.count() >= Math.max(2, device.computeUnits())
+        && Math.max(c.rows(), c.columns()) <= LARGEST_SIDE_IN_BATCH
+        && operation.depth() > 0
+        && operation.depth() <= LARGEST_DEPTH
+        && (c.rows() + c.columns()) * operation.depth() * Float.BYTES * FEWEST_RESIDENT_GROUPS
+            <= device.sharedBytes()
+        && c.structure().isDense();
+  }
+
+  private static boolean staysWhole(long m, long n, long k) {
+    return (m + n) * k + m * n <= LARGEST_CROSSED_PRODUCT;
+  }
+
+  boolean isLargeAndUnaligned() {
+    return !staysWhole(m, n, k) && Math.min(a.width, b.width) < Alignment.widest(precision);
+  }
+
   static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
-    if (!covers(operation, device)) {
+    if (!covers(operation, device) && !takesLargerItems(operation, device)) {
       return Optional.empty();
     }
     View c = operation.c();
     boolean itemScalars = operation.alpha().perItem() != null || operation.beta().perItem() != null;
     View bias = operation.fusion().values();
-    boolean staysWhole =
-        (c.rows() + c.columns()) * operation.depth() + c.rows() * c.columns()
-            <= LARGEST_CROSSED_PRODUCT;
+    boolean staysWhole = staysWhole(c.rows(), c.columns(), operation.depth());
     return Optional.of(
         new SmallGemm(
             operation.a().precision(),

@@ -54,7 +54,7 @@ record SmallGemmSearch(SmallGemm shape, DeviceTraits device) {
     for (int limit = device.threads(); limit >= Math.min(64, device.threads()); limit /= 2) {
       int items = limit / threadsPerItem / itemMultiple() * itemMultiple();
       int threads = Math.min(limit, Math.ceilDiv(items * threadsPerItem, WARP) * WARP);
-      for (int depth : depths()) {
+      for (int depth : depths(tensor)) {
         Configuration candidate =
             new Configuration(threads, items, tileRows, tileColumns, depth, direct, tensor);
         if (items > 0
@@ -87,16 +87,18 @@ record SmallGemmSearch(SmallGemm shape, DeviceTraits device) {
     return access.width() / Alignment.dividing(size, access.width());
   }
 
-  private int[] depths() {
+  private int[] depths(boolean tensor) {
     int aLength = shape.a().transposed() ? shape.k() : shape.m();
     int bLength = shape.b().transposed() ? shape.n() : shape.k();
     if (aLength % shape.a().width() != 0 || bLength % shape.b().width() != 0) {
       return new int[] {shape.k()};
     }
     int unit = Alignment.widest(shape.precision());
+    // Tensor cores take four depths at a time, and zeros make up the last of them.
+    int whole = tensor ? Math.ceilDiv(shape.k(), 4) * 4 : shape.k();
     return IntStream.of(1, 2, 3, 4, 8, 16)
-        .map(slices -> Math.min(shape.k(), Math.ceilDiv(shape.k(), slices * unit) * unit))
-        .filter(depth -> depth == shape.k() || depth >= 16)
+        .map(slices -> Math.min(whole, Math.ceilDiv(whole, slices * unit) * unit))
+        .filter(depth -> depth == whole || depth >= 16)
         .distinct()
         .toArray();
   }
@@ -136,6 +138,11 @@ record SmallGemmSearch(SmallGemm shape, DeviceTraits device) {
     // Groups start at a limited rate, and many sums leave registers for few threads.
     double tooSmall = Math.max(0, 1 - configuration.items() * itemBytes / 3072.0);
     double crowded = configuration.tileRows() * configuration.tileColumns() > 32 ? 0.1 : 0;
+    // Each narrow load holds registers for its address, unless there is one item in one slice.
+    double addressing =
+        shape.isLargeAndUnaligned()
+            ? (configuration.items() > 1 ? 0.5 : 0) + (slices > 1 ? 0.5 : 0)
+            : 0;
     double ties =
         configuration.tensor()
             ? configuration.tileColumns() / 50.0 - configuration.groupThreads() / 12800.0
@@ -146,6 +153,7 @@ record SmallGemmSearch(SmallGemm shape, DeviceTraits device) {
         + 0.1 * (slices - 1)
         + tooSmall / 2
         + crowded
+        + addressing
         + ties;
   }
 

@@ -101,17 +101,21 @@ record SmallGemmStaging(
       int tile) {
     int length = alongDepth ? configuration.depth() : side;
     int lines = alongDepth ? side : configuration.depth();
+    // Padding would split a load that crosses lines.
+    boolean pads = length % access.width() == 0;
     int readWidth =
-        alongDepth ? step : Alignment.dividing(side | tile, Alignment.widest(shape.precision()));
+        alongDepth
+            ? step
+            : Alignment.dividing(pads ? tile : side | tile, Alignment.widest(shape.precision()));
     int pitch = length;
     int itemPitch = lines * length;
-    // Padding would split a load that crosses lines.
-    if (length % access.width() == 0 && configuration.tensor()) {
+    if (pads && configuration.tensor()) {
       // Half a warp reads four elements from each of four lines.
       pitch += Math.floorMod(4 - length, 8);
       itemPitch = lines * pitch;
-    } else if (length % access.width() == 0) {
+    } else if (pads) {
       int unit = Math.max(access.width(), readWidth);
+      pitch = Math.ceilDiv(length, unit) * unit;
       // Neighbouring threads read neighbouring lines, which an odd pitch puts on different banks.
       if (alongDepth && length / unit % 2 == 0) {
         pitch += unit;

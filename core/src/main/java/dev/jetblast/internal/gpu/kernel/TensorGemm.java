@@ -89,13 +89,13 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
           new Configuration(32, 32, 16, 3, 16, 16),
           new Configuration(32, 32, 8, 3, 16, 16));
 
-  /** Takes large 16-bit products that would load single elements, and aligns their inputs first. */
+  /** Takes large 16-bit products that have no wide loads, and aligns their inputs first. */
   static Optional<Variant<Gemm, ?>> repacking(Gemm operation, DeviceTraits device) {
     View c = operation.c();
     Precision precision = operation.a().precision();
     boolean repays =
         precision.isNarrow()
-            && widthOfInputs(operation) == 1
+            && widthOfInputs(operation) < Alignment.widest(precision)
             && (double) GemmClass.tiles(c, 128, 128) * 128 * 128 * operation.depth()
                 >= SMALLEST_REPACKED_PRODUCT
             // The copy of a single line would lie the other way than the kernel expects.
@@ -127,7 +127,15 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
   }
 
   private static int widthOfInputs(Gemm operation) {
-    return Alignment.allOrOne(Alignment.inLines(operation.a()), Alignment.inLines(operation.b()));
+    Precision precision = operation.a().precision();
+    int width =
+        Math.min(
+            Alignment.ofColumnStarts(Alignment.inLines(operation.a())),
+            Alignment.ofColumnStarts(Alignment.inLines(operation.b())));
+    // Each width is a kernel to compile. A pair is the least that 16 bits can copy asynchronously.
+    return width == Alignment.widest(precision)
+        ? width
+        : Math.min(width, precision.isNarrow() ? 2 : 1);
   }
 
   /** C32 is faster on the FP64 tensor cores than on the F32 units, and more accurate. */

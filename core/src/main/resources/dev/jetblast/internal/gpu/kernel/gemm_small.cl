@@ -4,7 +4,7 @@
 //
 // The two inputs are treated alike: each has a side (M for a, N for b) and the depth K, and is
 // stored in lines that run along one of the two. Where a whole product does not fit, the depth is
-// taken in slices of DEPTH.
+// taken in slices of DEPTH. The last slice, or the only one, may end in zeros.
 
 #define CONTIGUOUS 0
 #define STRIDED 1
@@ -12,29 +12,38 @@
 
 #define THREADS_PER_ITEM (THREADS_DOWN * THREADS_ACROSS)
 
+#define A_FULL_SIZE (M * K)
+#define B_FULL_SIZE (K * N)
 #define C_LENGTH M
 #define C_LINES N
 #define C_FULL_LENGTH M
+#define C_FULL_SIZE (M * N)
 #define C_ALONG_DEPTH 0
 
 #define SIZE(X) (X##_LENGTH * X##_LINES)
 #define TURNS(X) CEILING(ITEMS * SIZE(X), THREADS * X##_WIDTH)
 #define FIRST_ELEMENT(X, turn) (((turn) * THREADS + THREAD) * X##_WIDTH)
-#define ITEM_AT(X, element) ((bits32)(element) / SIZE(X))
-#define LINE_AT(X, element) ((bits32)(element) % SIZE(X) / X##_LENGTH)
+#define ITEM_AT(X, element) (ITEMS == 1 ? 0 : (int)((bits32)(element) / SIZE(X)))
+#define IN_ITEM(X, element) ((element) - ITEM_AT(X, element) * SIZE(X))
+#define LINE_AT(X, element) ((int)((bits32)IN_ITEM(X, element) / X##_LENGTH))
 #define PLACE_AT(X, element) ((bits32)(element) % X##_LENGTH)
-#define LINE_STRIDE(X, x) \
-  (X##_COMPACT ? X##_FULL_LENGTH : GREATER(x##_row_stride, x##_column_stride))
 
-// Where an element of the group's share lies in global memory.
-#define ADDRESS(X, x, element, first_depth)                                                       \
-  (X##_SPACING == CONTIGUOUS && DEPTH == K                                                        \
-       ? x + (x##_offset + first_item * SIZE(X)) + (element)                                      \
-       : x + (x##_offset +                                                                        \
-              (X##_SPACING == LISTED ? entries[ITEM_AT(X, element)].x##_start                     \
-                                     : (first_item + ITEM_AT(X, element)) * x##_item_stride) +    \
-              (LINE_AT(X, element) + (X##_ALONG_DEPTH ? 0 : (first_depth))) * LINE_STRIDE(X, x) + \
-              (PLACE_AT(X, element) + (X##_ALONG_DEPTH ? (first_depth) : 0))))
+// Narrow loads make many turns, and a test that is left to run time holds a register for each.
+#define IS_SURE(X, turn) (ITEMS == 1 && X##_WIDTH < PACK_WIDTH && ((turn) + 1) * THREADS * X##_WIDTH <= SIZE(X))
+#define IS_THERE(X, turn) (IS_SURE(X, turn) || FIRST_ELEMENT(X, turn) < items * SIZE(X))
+
+// Where an element of the group's share lies in global memory. Within a compact item 32 bits suffice.
+#define START(X, x, item) \
+  (x + (x##_offset + (X##_SPACING == LISTED ? entries[item].x##_start : (first_item + (item)) * x##_item_stride)))
+#define AT_LINES(X, element, first_depth, line_stride)                          \
+  (IN_ITEM(X, element) + LINE_AT(X, element) * ((line_stride) - X##_LENGTH) + \
+   (first_depth) * (X##_ALONG_DEPTH ? 1 : (line_stride)))
+#define ADDRESS(X, x, element, first_depth)                                                              \
+  (X##_SPACING == CONTIGUOUS && SIZE(X) == X##_FULL_SIZE                                                 \
+       ? x + (x##_offset + first_item * SIZE(X)) + (element)                                             \
+   : X##_COMPACT ? START(X, x, ITEM_AT(X, element)) + AT_LINES(X, element, first_depth, X##_FULL_LENGTH) \
+                 : START(X, x, ITEM_AT(X, element)) +                                                    \
+                       AT_LINES(X, element, first_depth, GREATER(x##_row_stride, x##_column_stride)))
 
 // Only where packs cross from item to item can the end of the batch cut one.
 #define IS_WHOLE(X, element) (SIZE(X) % X##_WIDTH == 0 || (element) + X##_WIDTH <= items * SIZE(X))
@@ -52,7 +61,7 @@
 #define FETCH(X, x, staged, packs)                                                                        \
   UNROLLED for (int turn = 0; turn < TURNS(X); turn++) {                                                  \
     const int element = FIRST_ELEMENT(X, turn);                                                           \
-    if (element < items * SIZE(X) && IS_WHOLE(X, element)) {                                              \
+    if (IS_THERE(X, turn) && IS_WHOLE(X, element)) {                                                      \
       start_copy(staged + SLOT(X, element), ADDRESS(X, x, element, first_depth),                          \
                  X##_WIDTH * STORAGE_BYTES, IS_IN_DEPTH(X, element) * X##_WIDTH * STORAGE_BYTES);         \
     }                                                                                                     \
@@ -74,7 +83,7 @@
   UNROLLED for (int turn = 0; turn < TURNS(X); turn++) {                               \
     const int element = FIRST_ELEMENT(X, turn);                                        \
     packs[turn] = zero_pack();                                                         \
-    if (element < items * SIZE(X) && IS_IN_DEPTH(X, element)) {                        \
+    if (IS_THERE(X, turn) && IS_IN_DEPTH(X, element)) {                                \
       GLOBAL const storage* const from = ADDRESS(X, x, element, first_depth);          \
       packs[turn] = IS_WHOLE(X, element) ? load_global(from, X##_WIDTH)                \
                                          : load_part(from, items * SIZE(X) - element); \
@@ -94,11 +103,13 @@
 #define SIDE_INDEX(X, threads, thread, index) \
   (((index) / RUN(X) * (threads) + (thread)) * RUN(X) + (index) % RUN(X))
 
-// Reads STEP depths of a thread's rows. Rows past the side repeat the last run and are dropped later.
+// Reads STEP depths of a thread's rows. Rows past the side are padding or repeat the last run, and
+// are dropped later.
+#define LAST_RUN(X, side) (((side) - 1) / RUN(X) * RUN(X))
 #define READ_FRAGMENT(X, staged, side, threads, thread, tile, fragment)                          \
   UNROLLED for (int index = 0; index < tile; index += RUN(X)) {                                  \
     const int unclamped = SIDE_INDEX(X, threads, thread, index);                                 \
-    const int along_side = side % tile == 0 ? unclamped : LESSER(unclamped, side - RUN(X));      \
+    const int along_side = side % tile == 0 ? unclamped : LESSER(unclamped, LAST_RUN(X, side));  \
     UNROLLED for (int step = 0; step < STEP; step += X##_READ_WIDTH / RUN(X)) {                  \
       const int slot = X##_ALONG_DEPTH ? along_side * X##_PITCH + depth + step                   \
                                        : (depth + step) * X##_PITCH + along_side;                \
@@ -226,7 +237,7 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
 
 #define FINISH_AT(element)                                                            \
   FINISH_OF(ITEM_SCALAR(alpha, element), READS_C ? ITEM_SCALAR(beta, element) : ZERO, \
-            first_item + LESSER((int)ITEM_AT(C, element), items - 1), M, N)
+            first_item + LESSER(ITEM_AT(C, element), items - 1), M, N)
 #define SUMS_AT(element) (staged_c + ((element) + (bits32)(element) / M * (C_PITCH - M)))
 
 #if WIDENED
@@ -240,7 +251,7 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
   UNROLLED for (int turn = 0; turn < TURNS(C); turn++) {
     const int element = FIRST_ELEMENT(C, turn);
     c_packs[turn] = zero_pack();
-    if (READS_C && element < items * SIZE(C) && !is_zero(ITEM_SCALAR(beta, element))) {
+    if (READS_C && IS_THERE(C, turn) && !is_zero(ITEM_SCALAR(beta, element))) {
       GLOBAL const storage* const from = ADDRESS(C, c, element, 0);
       c_packs[turn] = IS_WHOLE(C, element) ? load_global(from, C_WIDTH) : load_part(from, items * SIZE(C) - element);
     }
@@ -249,7 +260,7 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
 
   UNROLLED for (int turn = 0; turn < TURNS(C); turn++) {
     const int element = FIRST_ELEMENT(C, turn);
-    if (element < items * SIZE(C)) {
+    if (IS_THERE(C, turn)) {
       const Finish finish = FINISH_AT(element);
       Pack pack = c_packs[turn];
       UNROLLED for (int part = 0; part < C_WIDTH; part++) {
