@@ -29,6 +29,9 @@ final class GemmCases {
     256, 384, 512, 513, 768, 1000, 1024, 1025, 1536, 2048, 2049, 3000, 4096, 4097, 6144
   };
 
+  /** Sides of a batch's items that suit neither wide loads nor round tiles. */
+  private static final long[] RAGGED_SIDES = {33, 49, 63, 65, 80, 97};
+
   private GemmCases() {}
 
   static List<Case> forGpu(long operandBytes) {
@@ -65,6 +68,11 @@ final class GemmCases {
     for (ElementType type : List.<ElementType>of(F16, F32, F64)) {
       for (long n : SIZES) {
         cases.add(square("sizes " + type, type, n, "NN"));
+      }
+      for (long n : RAGGED_SIDES) {
+        cases.add(
+            new BatchedCases(operandBytes)
+                .strided("ragged batches " + type, "n=" + n, type, n, n, n, "NN", 0));
       }
     }
     return cases;
