@@ -9,6 +9,7 @@ import dev.jetblast.Backend;
 import dev.jetblast.Complex;
 import dev.jetblast.Internals;
 import dev.jetblast.Layout;
+import dev.jetblast.conformance.Arrangement.Spacing;
 import dev.jetblast.conformance.Half.Meaning;
 import dev.jetblast.conformance.Half.Storage;
 import dev.jetblast.conformance.Targets.Target;
@@ -73,9 +74,10 @@ class TensorGemmTest {
           index -> {
             Forced.on(rig, "gemm-tensor", index);
             int gap = index % 2;
+            // Inputs that all items share spare the reference most of its work.
+            Spacing spacing = index == 1 || index == 8 ? Spacing.STRIDED : Spacing.SINGLE;
             Arrangement even =
-                new Arrangement(
-                    Layout.COLUMN_MAJOR, false, false, 2, gap, Arrangement.Spacing.STRIDED, gap);
+                new Arrangement(Layout.COLUMN_MAJOR, false, false, 2, gap, spacing, gap);
             GemmTest.realProduct(
                 rig,
                 traits(rig).computeUnits(),
@@ -102,7 +104,7 @@ class TensorGemmTest {
             int m = index % 2 == 1 ? side : index == 0 ? 33 : 3;
             int n = index % 2 == 1 ? 2 + index : side;
             int k = 1100;
-            Arrangement plain = Arrangement.COMPACT.with(Arrangement.Spacing.SINGLE);
+            Arrangement plain = Arrangement.COMPACT.with(Spacing.SINGLE);
             GemmTest.realProduct(
                 rig,
                 1,
@@ -188,8 +190,7 @@ class TensorGemmTest {
             int n = few ? 259 : 97;
             int k = few ? 130 : 8;
             Arrangement c =
-                new Arrangement(
-                    Layout.COLUMN_MAJOR, false, false, 8, 8, Arrangement.Spacing.STRIDED, 8);
+                new Arrangement(Layout.COLUMN_MAJOR, false, false, 8, 8, Spacing.STRIDED, 8);
             GemmTest.product(
                 rig,
                 count,
@@ -198,12 +199,9 @@ class TensorGemmTest {
                 k,
                 Arrangement.COMPACT
                     .transposed(index % 2 == 0)
-                    .with(Arrangement.Spacing.SINGLE)
+                    .with(Spacing.SINGLE)
                     .alignedFor(m, k),
-                Arrangement.COMPACT
-                    .transposed(index % 4 < 2)
-                    .with(Arrangement.Spacing.SINGLE)
-                    .alignedFor(k, n),
+                Arrangement.COMPACT.transposed(index % 4 < 2).with(Spacing.SINGLE).alignedFor(k, n),
                 c,
                 new Complex(-2, 0),
                 new Complex(0, 0));
