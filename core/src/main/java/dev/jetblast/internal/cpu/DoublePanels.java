@@ -23,11 +23,20 @@ final class DoublePanels implements Panels {
   private static final int A_STRIP = STRIP_ROWS * MOST_DEPTH;
   private static final int B_STRIP = STRIP_COLUMNS * LINE;
 
+  /**
+   * Arrays are not aligned, so a 512-bit vector straddles two lines of the cache, which is slow
+   * unless both are near. Java has no prefetch; a plain read this far ahead fetches them.
+   */
+  private static final int AHEAD = WIDE ? 4 * STRIP_ROWS : 0;
+
   // With an array for each strip, the innermost loop spends fewer instructions on addresses.
-  private final double[][] a = new double[MOST_ROWS / STRIP_ROWS][A_STRIP];
+  private final double[][] a = new double[MOST_ROWS / STRIP_ROWS][A_STRIP + AHEAD];
   private final double[][] b = new double[MOST_COLUMNS / STRIP_COLUMNS][B_STRIP];
   private final double[] sums = new double[MOST_ROWS * MOST_COLUMNS];
   private final double[] tile = new double[TILE];
+
+  @SuppressWarnings("UnusedVariable") // Storing it keeps the JIT from dropping the reads ahead.
+  private long readAhead;
 
   @Override
   public int stripRows() {
@@ -103,7 +112,12 @@ final class DoublePanels implements Panels {
     DoubleVector bottom9 = top0;
     DoubleVector bottom10 = top0;
     DoubleVector bottom11 = top0;
+    long bits = 0;
     for (int step = 0; step < depth; step++) {
+      if (WIDE) {
+        bits ^= Double.doubleToRawLongBits(a[step * STRIP_ROWS + AHEAD]);
+        bits ^= Double.doubleToRawLongBits(a[step * STRIP_ROWS + AHEAD + LANES]);
+      }
       DoubleVector top = DoubleVector.fromArray(SPECIES, a, step * STRIP_ROWS);
       DoubleVector bottom = DoubleVector.fromArray(SPECIES, a, step * STRIP_ROWS + LANES);
       DoubleVector factor = DoubleVector.broadcast(SPECIES, b[step]);
@@ -169,6 +183,7 @@ final class DoublePanels implements Panels {
     top5.intoArray(tile, 10 * LANES);
     bottom5.intoArray(tile, 11 * LANES);
     if (WIDE) {
+      readAhead = bits;
       top6.intoArray(tile, 12 * LANES);
       bottom6.intoArray(tile, 13 * LANES);
       top7.intoArray(tile, 14 * LANES);

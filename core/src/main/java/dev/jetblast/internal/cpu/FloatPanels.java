@@ -23,11 +23,20 @@ final class FloatPanels implements Panels {
   private static final int A_STRIP = STRIP_ROWS * MOST_DEPTH;
   private static final int B_STRIP = STRIP_COLUMNS * LINE;
 
+  /**
+   * Arrays are not aligned, so a 512-bit vector straddles two lines of the cache, which is slow
+   * unless both are near. Java has no prefetch; a plain read this far ahead fetches them.
+   */
+  private static final int AHEAD = WIDE ? 4 * STRIP_ROWS : 0;
+
   // With an array for each strip, the innermost loop spends fewer instructions on addresses.
-  private final float[][] a = new float[MOST_ROWS / STRIP_ROWS][A_STRIP];
+  private final float[][] a = new float[MOST_ROWS / STRIP_ROWS][A_STRIP + AHEAD];
   private final float[][] b = new float[MOST_COLUMNS / STRIP_COLUMNS][B_STRIP];
   private final float[] sums = new float[MOST_ROWS * MOST_COLUMNS];
   private final float[] tile = new float[TILE];
+
+  @SuppressWarnings("UnusedVariable") // Storing it keeps the JIT from dropping the reads ahead.
+  private int readAhead;
 
   @Override
   public int stripRows() {
@@ -103,7 +112,12 @@ final class FloatPanels implements Panels {
     FloatVector bottom9 = top0;
     FloatVector bottom10 = top0;
     FloatVector bottom11 = top0;
+    int bits = 0;
     for (int step = 0; step < depth; step++) {
+      if (WIDE) {
+        bits ^= Float.floatToRawIntBits(a[step * STRIP_ROWS + AHEAD]);
+        bits ^= Float.floatToRawIntBits(a[step * STRIP_ROWS + AHEAD + LANES]);
+      }
       FloatVector top = FloatVector.fromArray(SPECIES, a, step * STRIP_ROWS);
       FloatVector bottom = FloatVector.fromArray(SPECIES, a, step * STRIP_ROWS + LANES);
       FloatVector factor = FloatVector.broadcast(SPECIES, b[step]);
@@ -169,6 +183,7 @@ final class FloatPanels implements Panels {
     top5.intoArray(tile, 10 * LANES);
     bottom5.intoArray(tile, 11 * LANES);
     if (WIDE) {
+      readAhead = bits;
       top6.intoArray(tile, 12 * LANES);
       bottom6.intoArray(tile, 13 * LANES);
       top7.intoArray(tile, 14 * LANES);
