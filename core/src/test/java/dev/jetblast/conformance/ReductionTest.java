@@ -228,6 +228,24 @@ class ReductionTest {
   }
 
   @OnEveryDevice
+  void theLargestIsFoundInEveryPlaceAmongNaNs(Device device) {
+    try (Blas blas = device.open()) {
+      int length = 203;
+      for (int place = 0; place < length; place++) {
+        float[] values = new float[length];
+        for (int index = 0; index < length; index++) {
+          values[index] = index % 5 == 4 ? Float.NaN : Math.floorDiv(index, 70);
+        }
+        values[length - 1] = 9;
+        values[place] = -9;
+        try (var x = blas.upload(values)) {
+          assertThat(blas.iamax(x.asVector())).isEqualTo(place);
+        }
+      }
+    }
+  }
+
+  @OnEveryDevice
   void normsNeitherOverflowNorUnderflow(Device device) {
     try (Blas blas = device.open()) {
       for (int exponent = -125; exponent <= 124; exponent += 3) {

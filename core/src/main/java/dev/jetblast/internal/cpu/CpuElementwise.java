@@ -129,10 +129,18 @@ final class CpuElementwise {
       return true;
     }
     Optional<Kernels> kernels = Kernels.forStorage(precision);
-    if (operation.formula() != Formula.AXPY || kernels.isEmpty() || factor.imaginary != 0) {
+    if (kernels.isEmpty() || factor.imaginary != 0) {
       return false;
     }
     int components = precision.components();
+    // An infinite factor must leave an imaginary part of zero as it is.
+    if (operation.formula() == Formula.SCALE && Double.isFinite(factor.real)) {
+      kernels.get().scale(length * components, factor.real, y.data(), yStart * components);
+      return true;
+    }
+    if (operation.formula() != Formula.AXPY) {
+      return false;
+    }
     kernels
         .get()
         .axpy(

@@ -134,16 +134,9 @@ final class CpuMatVec {
         && !y.precision().isComplex()
         && y.view().rowStride() == 1
         && !alpha.isZero()) {
-      kernels
-          .get()
-          .blend(
-              to - from,
-              alpha.real,
-              partials.data(),
-              from,
-              beta.real,
-              y.data(),
-              y.view().position(from, 0));
+      long start = y.view().position(from, 0);
+      kernels.get().scale(to - from, beta.real, y.data(), start);
+      kernels.get().axpy(to - from, alpha.real, partials.data(), from, y.data(), start);
       return;
     }
     Value sum = new Value();

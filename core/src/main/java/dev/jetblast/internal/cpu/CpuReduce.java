@@ -13,6 +13,9 @@ final class CpuReduce {
   /** The longest sum that is taken term by term; rounding errors of like terms pile up in one. */
   private static final int STRETCH = 1 << 7;
 
+  /** The elements that are compared one by one where a vector holds a new maximum. */
+  private static final int SEARCHED = 32;
+
   // Blue's algorithm, with the constants of reduce.cl.
   private static final double LARGE = 0x1p480;
   private static final double SHRINK = 0x1p-544;
@@ -32,11 +35,16 @@ final class CpuReduce {
   private final Operand x;
   private final Operand y;
 
+  /** Present only if the elements are adjacent. */
+  private final Optional<Kernels> kernels;
+
   private CpuReduce(Reduce reduce) {
     this.reduce = reduce;
     kind = reduce.kind();
     x = new Operand(reduce.x());
     y = new Operand(reduce.y());
+    boolean adjacent = x.view().rowStride() == 1 && y.view().rowStride() == 1;
+    kernels = adjacent ? Kernels.forStorage(x.precision()) : Optional.empty();
   }
 
   static void run(Reduce reduce) {
@@ -77,7 +85,19 @@ final class CpuReduce {
 
   private Partial reduceChunk(long from, long to) {
     Partial partial = nothing();
-    if (!reducesWithVectors(from, to, partial)) {
+    if (kind == Kind.LARGEST_ABSOLUTE && kernels.isPresent() && !x.precision().isComplex()) {
+      // Few elements beat all before them, so vectors pass over the rest.
+      long first = from;
+      while (first < to) {
+        long end = Math.min(to, first + SEARCHED);
+        partial = merge(partial, reduceStretch(first, end));
+        first =
+            end
+                + kernels
+                    .get()
+                    .countWithin(to - end, x.data(), x.view().offset() + end, partial.first);
+      }
+    } else if (kernels.isEmpty() || !sumsWithVectors(kernels.get(), from, to, partial)) {
       for (long first = from; first < to; first += STRETCH) {
         partial = merge(partial, reduceStretch(first, Math.min(to, first + STRETCH)));
       }
@@ -115,24 +135,22 @@ final class CpuReduce {
     return partial;
   }
 
-  private boolean reducesWithVectors(long from, long to, Partial partial) {
+  private boolean sumsWithVectors(Kernels loops, long from, long to, Partial partial) {
     Precision precision = x.precision();
-    Optional<Kernels> kernels = Kernels.forStorage(precision);
+    int components = precision.components();
+    long length = (to - from) * components;
+    long xStart = (x.view().offset() + from) * components;
+    if (kind == Kind.ABSOLUTE_SUM) {
+      partial.first = loops.absoluteSum(length, x.data(), xStart);
+      return true;
+    }
     boolean suits =
         kind == Kind.NORM || (kind == Kind.DOT && !precision.isComplex() && !reduce.doubleSums());
-    if (!suits || kernels.isEmpty() || x.view().rowStride() != 1 || y.view().rowStride() != 1) {
+    if (!suits) {
       return false;
     }
-    int components = precision.components();
     double sum =
-        kernels
-            .get()
-            .dot(
-                (to - from) * components,
-                x.data(),
-                (x.view().offset() + from) * components,
-                y.data(),
-                (y.view().offset() + from) * components);
+        loops.dot(length, x.data(), xStart, y.data(), (y.view().offset() + from) * components);
     // In this range no square overflowed, and those that underflowed are too small to matter.
     if (kind == Kind.NORM && !(sum > 0x1p-80 && sum < 0x1p120)) {
       return false;

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
@@ -66,14 +67,7 @@ final class DoubleKernels implements Kernels {
   }
 
   @Override
-  public void blend(
-      long length,
-      double alpha,
-      MemorySegment x,
-      long xStart,
-      double beta,
-      MemorySegment y,
-      long yStart) {
+  public void scale(long length, double beta, MemorySegment y, long yStart) {
     if (beta == 0) {
       y.asSlice(yStart * BYTES, length * BYTES).fill((byte) 0);
     } else if (beta != 1) {
@@ -88,7 +82,6 @@ final class DoubleKernels implements Kernels {
         set(y, yStart + index, get(y, yStart + index) * factor);
       }
     }
-    axpy(length, alpha, x, xStart, y, yStart);
   }
 
   @Override
@@ -200,17 +193,59 @@ final class DoubleKernels implements Kernels {
                   fromMemorySegment(SPECIES, y, (yStart + index + 3L * LANES) * BYTES, ORDER),
                   fourth);
     }
-    // The order of reduceLanes changes once the JIT has compiled it, and the result with it.
     double[] lanes = new double[LANES];
     first.add(second).add(third.add(fourth)).intoArray(lanes, 0);
-    double sum = 0;
-    for (double lane : lanes) {
-      sum += lane;
-    }
+    double sum = sumInOrder(lanes);
     for (; index < length; index++) {
       sum += get(x, xStart + index) * get(y, yStart + index);
     }
     return sum;
+  }
+
+  @Override
+  public double absoluteSum(long length, MemorySegment x, long xStart) {
+    DoubleVector first = DoubleVector.zero(SPECIES);
+    DoubleVector second = first;
+    DoubleVector third = first;
+    DoubleVector fourth = first;
+    long quarter = SPECIES.loopBound(length / 4);
+    for (long at = xStart; at < xStart + quarter; at += LANES) {
+      first = fromMemorySegment(SPECIES, x, at * BYTES, ORDER).abs().add(first);
+      second = fromMemorySegment(SPECIES, x, (at + quarter) * BYTES, ORDER).abs().add(second);
+      third = fromMemorySegment(SPECIES, x, (at + 2 * quarter) * BYTES, ORDER).abs().add(third);
+      fourth = fromMemorySegment(SPECIES, x, (at + 3 * quarter) * BYTES, ORDER).abs().add(fourth);
+    }
+    double[] lanes = new double[LANES];
+    first.add(second).add(third.add(fourth)).intoArray(lanes, 0);
+    double sum = sumInOrder(lanes);
+    for (long index = 4 * quarter; index < length; index++) {
+      sum += Math.abs(get(x, xStart + index));
+    }
+    return sum;
+  }
+
+  /** The order of reduceLanes changes once the JIT has compiled it, and the result with it. */
+  private static double sumInOrder(double[] lanes) {
+    double sum = 0;
+    for (double lane : lanes) {
+      sum += lane;
+    }
+    return sum;
+  }
+
+  @Override
+  public long countWithin(long length, MemorySegment x, long xStart, double bound) {
+    DoubleVector bounds = DoubleVector.broadcast(SPECIES, bound);
+    long end = SPECIES.loopBound(length);
+    for (long index = 0; index < end; index += LANES) {
+      if (fromMemorySegment(SPECIES, x, (xStart + index) * BYTES, ORDER)
+          .abs()
+          .compare(VectorOperators.GT, bounds)
+          .anyTrue()) {
+        return index;
+      }
+    }
+    return end;
   }
 
   @Override

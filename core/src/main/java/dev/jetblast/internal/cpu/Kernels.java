@@ -13,15 +13,8 @@ interface Kernels {
   /** {@code y += alpha x} over adjacent elements. */
   void axpy(long length, double alpha, MemorySegment x, long xStart, MemorySegment y, long yStart);
 
-  /** {@code y = alpha x + beta y} over adjacent elements; if beta is 0, {@code y} is not read. */
-  void blend(
-      long length,
-      double alpha,
-      MemorySegment x,
-      long xStart,
-      double beta,
-      MemorySegment y,
-      long yStart);
+  /** {@code y *= beta} over adjacent elements; if beta is 0, {@code y} is not read. */
+  void scale(long length, double beta, MemorySegment y, long yStart);
 
   /** {@code y += a x} for four columns of {@code a}, which are {@code step} apart. */
   void addFourColumns(
@@ -48,6 +41,15 @@ interface Kernels {
 
   /** The sum of products of adjacent elements. */
   double dot(long length, MemorySegment x, long xStart, MemorySegment y, long yStart);
+
+  /** The sum of the absolute values of adjacent elements. */
+  double absoluteSum(long length, MemorySegment x, long xStart);
+
+  /**
+   * Counts adjacent elements, a whole vector at a time, until the absolute value of one is greater
+   * than the bound.
+   */
+  long countWithin(long length, MemorySegment x, long xStart, double bound);
 
   Panels newPanels();
 
