@@ -14,6 +14,9 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 public final class CpuExecutor implements Executor {
   private static final long CACHE_LINE = 64;
 
+  /** Larger workspace is freed after its call, since the next may need the room for another. */
+  static final long LARGEST_KEPT_WORKSPACE = 512L << 20;
+
   private record Block(Arena arena, MemorySegment segment) {}
 
   private static final class Reached implements Completion {
@@ -69,6 +72,9 @@ public final class CpuExecutor implements Executor {
 
   @Override
   public Memory workspace(long bytes) {
+    if (bytes > LARGEST_KEPT_WORKSPACE) {
+      return allocate(bytes);
+    }
     Block idle = idleWorkspace.pollFirst();
     if (idle != null && idle.segment.byteSize() < bytes) {
       idle.arena.close();
