@@ -4,6 +4,7 @@ import static dev.jetblast.conformance.Arrangement.input;
 import static dev.jetblast.conformance.Arrangement.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.sun.management.ThreadMXBean;
 import dev.jetblast.Blas;
@@ -17,7 +18,7 @@ import java.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** GEMM on the host, in a JVM whose vectors are limited to a width. */
+/** GEMM and sums on the host, in a JVM whose vectors are limited to a width. */
 class VectorWidthTest {
   /** A call's description and its tasks; boxing one vector for each strip would be far more. */
   private static final long MOST_BYTES = 4096;
@@ -42,6 +43,7 @@ class VectorWidthTest {
   }
 
   public static void main(String[] arguments) {
+    likeTermsDoNotPileUpTheirErrors();
     for (ElementType type : ElementType.all()) {
       try (Rig rig = new Rig(new Target(Device.of("cpu"), type))) {
         long bytes = allocationOnceWarm(rig.blas, type);
@@ -60,6 +62,19 @@ class VectorWidthTest {
                     input(rig.random),
                     output(rig.random)));
       }
+    }
+  }
+
+  /** Narrow vectors have the fewest lanes, and so the longest sums in each. */
+  private static void likeTermsDoNotPileUpTheirErrors() {
+    int length = 1 << 14;
+    var bound = withinPercentage(100 * (4 + Math.sqrt(length)) * 0x1p-24);
+    try (Blas blas = Device.of("cpu").open()) {
+      var tenths = blas.upload(KnownFaultsTest.filled(length, 0.1f)).asVector();
+      var ones = blas.upload(KnownFaultsTest.filled(length, 1)).asVector();
+      double sum = length * (double) 0.1f;
+      assertThat(blas.asum(tenths)).isCloseTo(sum, bound);
+      assertThat(blas.dot(tenths, ones)).isCloseTo(sum, bound);
     }
   }
 

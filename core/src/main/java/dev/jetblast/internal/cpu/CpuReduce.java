@@ -13,6 +13,9 @@ final class CpuReduce {
   /** The longest sum that is taken term by term; rounding errors of like terms pile up in one. */
   private static final int STRETCH = 1 << 7;
 
+  /** Gives each lane of the kernels' four sums a stretch in F32, and two in F64. */
+  private static final int VECTOR_STRETCH = 4 * STRETCH * Kernels.vectorBits() / Float.SIZE;
+
   /** The elements that are compared one by one where a vector holds a new maximum. */
   private static final int SEARCHED = 32;
 
@@ -137,20 +140,24 @@ final class CpuReduce {
 
   private boolean sumsWithVectors(Kernels loops, long from, long to, Partial partial) {
     Precision precision = x.precision();
-    int components = precision.components();
-    long length = (to - from) * components;
-    long xStart = (x.view().offset() + from) * components;
-    if (kind == Kind.ABSOLUTE_SUM) {
-      partial.first = loops.absoluteSum(length, x.data(), xStart);
-      return true;
-    }
     boolean suits =
-        kind == Kind.NORM || (kind == Kind.DOT && !precision.isComplex() && !reduce.doubleSums());
+        kind == Kind.NORM
+            || kind == Kind.ABSOLUTE_SUM
+            || (kind == Kind.DOT && !precision.isComplex() && !reduce.doubleSums());
     if (!suits) {
       return false;
     }
-    double sum =
-        loops.dot(length, x.data(), xStart, y.data(), (y.view().offset() + from) * components);
+    int components = precision.components();
+    long xStart = x.view().offset() * components;
+    long yStart = y.view().offset() * components;
+    double sum = 0;
+    for (long first = from * components; first < to * components; first += VECTOR_STRETCH) {
+      long length = Math.min(VECTOR_STRETCH, to * components - first);
+      sum +=
+          kind == Kind.ABSOLUTE_SUM
+              ? loops.absoluteSum(length, x.data(), xStart + first)
+              : loops.dot(length, x.data(), xStart + first, y.data(), yStart + first);
+    }
     // In this range no square overflowed, and those that underflowed are too small to matter.
     if (kind == Kind.NORM && !(sum > 0x1p-80 && sum < 0x1p120)) {
       return false;

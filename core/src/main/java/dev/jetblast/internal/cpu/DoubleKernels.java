@@ -208,17 +208,17 @@ final class DoubleKernels implements Kernels {
     DoubleVector second = first;
     DoubleVector third = first;
     DoubleVector fourth = first;
-    long quarter = SPECIES.loopBound(length / 4);
-    for (long at = xStart; at < xStart + quarter; at += LANES) {
+    long end = length - length % (4L * LANES);
+    for (long at = xStart; at < xStart + end; at += 4L * LANES) {
       first = fromMemorySegment(SPECIES, x, at * BYTES, ORDER).abs().add(first);
-      second = fromMemorySegment(SPECIES, x, (at + quarter) * BYTES, ORDER).abs().add(second);
-      third = fromMemorySegment(SPECIES, x, (at + 2 * quarter) * BYTES, ORDER).abs().add(third);
-      fourth = fromMemorySegment(SPECIES, x, (at + 3 * quarter) * BYTES, ORDER).abs().add(fourth);
+      second = fromMemorySegment(SPECIES, x, (at + LANES) * BYTES, ORDER).abs().add(second);
+      third = fromMemorySegment(SPECIES, x, (at + 2L * LANES) * BYTES, ORDER).abs().add(third);
+      fourth = fromMemorySegment(SPECIES, x, (at + 3L * LANES) * BYTES, ORDER).abs().add(fourth);
     }
     double[] lanes = new double[LANES];
     first.add(second).add(third.add(fourth)).intoArray(lanes, 0);
     double sum = sumInOrder(lanes);
-    for (long index = 4 * quarter; index < length; index++) {
+    for (long index = end; index < length; index++) {
       sum += Math.abs(get(x, xStart + index));
     }
     return sum;
