@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.jetblast.Device;
+import io.netty.util.internal.PlatformDependent;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -144,7 +145,10 @@ class BlockProductTest extends LocalSpark {
     }
   }
 
-  /** The JVM's tracking of native memory counts the buffers of {@code cpu} as "Other". */
+  /**
+   * The JVM's tracking of native memory counts the buffers of {@code cpu} as "Other", along with
+   * the pool that Spark's network layer grows by 4 MiB at a time.
+   */
   private static long nativeBytes() throws JMException {
     Object summary =
         ManagementFactory.getPlatformMBeanServer()
@@ -155,7 +159,7 @@ class BlockProductTest extends LocalSpark {
                 new String[] {String[].class.getName()});
     Matcher other = Pattern.compile("Other \\(reserved=(\\d+)").matcher(summary.toString());
     assertThat(other.find()).as("%s", summary).isTrue();
-    return Long.parseLong(other.group(1));
+    return Long.parseLong(other.group(1)) - PlatformDependent.usedDirectMemory();
   }
 
   @Test
