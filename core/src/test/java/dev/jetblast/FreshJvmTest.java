@@ -14,6 +14,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -43,6 +45,15 @@ class FreshJvmTest {
   void compilingLeavesTheJvmItsSignalHandlers(@TempDir Path cache) throws Exception {
     assertThat(run("signals", Map.of("POCL_CACHE_DIR", cache.toString())))
         .contains("handler kept true");
+  }
+
+  /** PoCL gets enough threads to run the launches side by side on a machine of any size. */
+  @Test
+  void oneKernelRunsOnSeveralQueuesWithEverMoreGroups() throws Exception {
+    for (Device device : Targets.accelerators()) {
+      assertThat(run("grow", Map.of("JETBLAST_DEVICE", device.id(), "POCL_MAX_PTHREAD_COUNT", "8")))
+          .isEqualToIgnoringNewLines("wrong elements 0");
+    }
   }
 
   @Test
@@ -92,6 +103,7 @@ class FreshJvmTest {
             System.out.println(Arrays.toString(x.toFloatArray()));
           }
         }
+        case "grow" -> System.out.println("wrong elements " + wrongInGrowingSums());
         case "divide" -> {
           Device.all().forEach(device -> device.open().close());
           System.out.println(5 / (arguments.length - 1));
@@ -108,6 +120,32 @@ class FreshJvmTest {
         }
         default -> System.out.println("largest error " + scalarError());
       }
+    }
+
+    private static long wrongInGrowingSums() {
+      int calls = 1000;
+      int step = 1024;
+      float[] ones = new float[calls * step];
+      Arrays.fill(ones, 1);
+      var queues = Stream.generate(Device.best()::open).limit(8).toList();
+      var inputs = queues.stream().map(blas -> blas.upload(ones)).toList();
+      var sums = queues.stream().map(blas -> blas.allocate(ElementType.F32, ones.length)).toList();
+      for (int length = step; length <= ones.length; length += step) {
+        for (int queue = 0; queue < queues.size(); queue++) {
+          var x = inputs.get(queue).asVector(0, length, 1);
+          queues.get(queue).axpy(1, x, sums.get(queue).asVector(0, length, 1));
+        }
+      }
+      long wrong = 0;
+      for (var sum : sums) {
+        float[] values = sum.toFloatArray();
+        wrong +=
+            IntStream.range(0, values.length)
+                .filter(index -> (int) values[index] != calls - index / step)
+                .count();
+      }
+      queues.forEach(Blas::close);
+      return wrong;
     }
 
     private static long segmentationFaultHandler() {

@@ -32,16 +32,15 @@ public final class OpenClAdapter implements Adapter {
   private static final int CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
   private static final int CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV = 0x4001;
 
-  /** A global size that fits in 31 bits is safe on devices with 32-bit addresses too. */
-  private static final long MOST_GROUPS = Integer.MAX_VALUE / DeviceTraits.MOST_THREADS;
-
   private final OpenCl cl;
   private final long device;
+  private final Platform platform;
   private final DeviceTraits traits;
 
-  private OpenClAdapter(OpenCl cl, long device) {
+  private OpenClAdapter(OpenCl cl, Platform platform, long device) {
     this.cl = cl;
     this.device = device;
+    this.platform = platform;
     String extensions = text(CL_DEVICE_EXTENSIONS);
     boolean nvidia = extensions.contains("cl_nv_device_attribute_query");
     traits =
@@ -60,7 +59,7 @@ public final class OpenClAdapter implements Adapter {
                 : 0,
             (int) number(CL_DEVICE_MAX_WORK_GROUP_SIZE),
             (int) Math.min(number(CL_DEVICE_LOCAL_MEM_SIZE), Integer.MAX_VALUE),
-            MOST_GROUPS,
+            platform.mostGroups(),
             extensions.contains("cl_khr_fp64"));
   }
 
@@ -90,7 +89,7 @@ public final class OpenClAdapter implements Adapter {
       for (long platform : platforms.toArray(JAVA_LONG)) {
         try {
           for (long device : devices(cl, arena, platform)) {
-            OpenClAdapter adapter = new OpenClAdapter(cl, device);
+            OpenClAdapter adapter = new OpenClAdapter(cl, Platform.of(cl, platform), device);
             Optional<String> lack = adapter.lack();
             if (lack.isEmpty()) {
               adapters.add(adapter);
@@ -152,7 +151,7 @@ public final class OpenClAdapter implements Adapter {
     try (Arena arena = Arena.ofConfined()) {
       long devices = arena.allocateFrom(JAVA_LONG, device).address();
       return new OpenClDriver(
-          cl, OpenCl.create(cl.createContext, 0, 1, devices, 0, 0), device, traits);
+          cl, OpenCl.create(cl.createContext, 0, 1, devices, 0, 0), device, platform, traits);
     }
   }
 
@@ -169,7 +168,7 @@ public final class OpenClAdapter implements Adapter {
   /** Works in a caller's context, holding a reference to it until the driver is closed. */
   public Driver adopt(long context) {
     OpenCl.call(cl.retainContext, context);
-    return new OpenClDriver(cl, context, device, traits);
+    return new OpenClDriver(cl, context, device, platform, traits);
   }
 
   /** The context of a driver that this adapter opened or adopted. */

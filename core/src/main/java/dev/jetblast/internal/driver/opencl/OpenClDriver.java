@@ -36,14 +36,16 @@ final class OpenClDriver implements Driver {
   private final long context;
   private final long device;
   private final DeviceTraits traits;
+  private final int groupAxis;
   private final OpenClPrograms programs;
 
-  OpenClDriver(OpenCl cl, long context, long device, DeviceTraits traits) {
+  OpenClDriver(OpenCl cl, long context, long device, Platform platform, DeviceTraits traits) {
     this.cl = cl;
     this.context = context;
     this.device = device;
     this.traits = traits;
-    programs = new OpenClPrograms(cl, context, device, traits);
+    groupAxis = platform.groupAxis();
+    programs = new OpenClPrograms(cl, context, device, platform, traits);
     // Linking takes milliseconds for each signature, which would fall to the first call.
     List.of(
             cl.createProgramWithBinary,
@@ -218,15 +220,18 @@ final class OpenClDriver implements Driver {
           arguments.address(index));
     }
     try (Arena arena = Arena.ofConfined()) {
-      long sizes = arena.allocateFrom(JAVA_LONG, groups * threads, threads).address();
+      // The global size in three dimensions, then the group's.
+      long[] shape = {threads, 1, 1, threads, 1, 1};
+      shape[groupAxis] *= groups;
+      long sizes = arena.allocateFrom(JAVA_LONG, shape).address();
       call(
           cl.enqueueNdRangeKernel,
           queue,
           kernel.function(),
-          1,
+          groupAxis + 1,
           0,
           sizes,
-          sizes + Long.BYTES,
+          sizes + 3 * Long.BYTES,
           0,
           0,
           0);

@@ -12,13 +12,10 @@ import dev.jetblast.internal.driver.Driver.Kernel;
 import dev.jetblast.internal.store.CodeCache;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Locale;
 
 /** Builds kernels for one device of a context, from source or from the cache on disk. */
 final class OpenClPrograms {
-  private static final int CL_PLATFORM_VERSION = 0x0901;
   private static final int CL_DEVICE_SINGLE_FP_CONFIG = 0x101B;
-  private static final int CL_DEVICE_PLATFORM = 0x1031;
   private static final int CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7;
   private static final int CL_PROGRAM_NUM_DEVICES = 0x1162;
   private static final int CL_PROGRAM_DEVICES = 0x1163;
@@ -31,38 +28,32 @@ final class OpenClPrograms {
   private final long context;
   private final long device;
   private final DeviceTraits traits;
-  private final String platform;
+  private final Platform platform;
   private final String options;
 
-  /** PoCL has a cache of its own, and would compile each kernel again to hand out a binary. */
-  private final boolean keepsItsOwn;
-
-  OpenClPrograms(OpenCl cl, long context, long device, DeviceTraits traits) {
+  OpenClPrograms(OpenCl cl, long context, long device, Platform platform, DeviceTraits traits) {
     this.cl = cl;
     this.context = context;
     this.device = device;
     this.traits = traits;
-    platform =
-        OpenCl.text(
-            cl.getPlatformInfo,
-            number(cl.getDeviceInfo, device, CL_DEVICE_PLATFORM),
-            CL_PLATFORM_VERSION);
-    keepsItsOwn =
-        platform.toLowerCase(Locale.ROOT).contains("pocl")
-            && !"0".equals(System.getenv("POCL_KERNEL_CACHE"));
+    this.platform = platform;
     boolean exact =
         (number(cl.getDeviceInfo, device, CL_DEVICE_SINGLE_FP_CONFIG)
                 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
             != 0;
     // Some compilers print their warnings to the process's own error stream.
-    options = "-w" + (exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    options =
+        "-w -DGROUP_AXIS="
+            + platform.groupAxis()
+            + (exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
   }
 
   Kernel compile(String name, String source) {
-    if (keepsItsOwn) {
+    if (platform.keepsItsKernels()) {
       return fromSource(name, source);
     }
-    String key = CodeCache.key(traits.name(), traits.driverVersion(), platform, options, source);
+    String key =
+        CodeCache.key(traits.name(), traits.driverVersion(), platform.version(), options, source);
     return CodeCache.USER
         .load(key, binary -> fromBinary(name, binary))
         .orElseGet(

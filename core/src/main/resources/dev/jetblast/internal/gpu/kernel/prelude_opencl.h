@@ -1,4 +1,4 @@
-// Spells the portable dialect in OpenCL C 1.2.
+// Spells the portable dialect in OpenCL C 1.2. The driver defines GROUP_AXIS.
 
 // Kernels spell out each fused multiply-add, so that all of them round alike.
 #pragma OPENCL FP_CONTRACT OFF
@@ -12,7 +12,7 @@
 #define SHARED __local
 #define DECLARE_SHARED(name) __local uint4 name[(SHARED_BYTES + 15) / 16]
 #define THREAD ((int)get_local_id(0))
-#define GROUP_IN_LAUNCH get_group_id(0)
+#define GROUP_IN_LAUNCH get_group_id(GROUP_AXIS)
 #define SYNCHRONIZE() barrier(CLK_LOCAL_MEM_FENCE)
 #define SHARED_ADDRESS(pointer) ((bits32)(size_t)(pointer))
 #define TAKE_TICKET(counter) atomic_inc(counter)

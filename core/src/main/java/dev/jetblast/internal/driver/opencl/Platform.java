@@ -1,0 +1,40 @@
+package dev.jetblast.internal.driver.opencl;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import java.util.Locale;
+
+/** The OpenCL implementation behind some devices, and what Jetblast does differently for it. */
+record Platform(String version) {
+  private static final int CL_PLATFORM_VERSION = 0x0901;
+
+  /** A global size that fits in 31 bits is safe on devices with 32-bit addresses too. */
+  private static final long MOST_GROUPS = Integer.MAX_VALUE / DeviceTraits.MOST_THREADS;
+
+  /** PoCL compiles a launch that it takes for narrow on the promise of under 65,535 groups. */
+  private static final long MOST_NARROW_GROUPS = 65_534;
+
+  static Platform of(OpenCl cl, long platform) {
+    return new Platform(OpenCl.text(cl.getPlatformInfo, platform, CL_PLATFORM_VERSION));
+  }
+
+  /** PoCL has a cache of its own, and would compile each kernel again to hand out a binary. */
+  boolean keepsItsKernels() {
+    return version.toLowerCase(Locale.ROOT).contains("pocl")
+        && !"0".equals(System.getenv("POCL_KERNEL_CACHE"));
+  }
+
+  /**
+   * The dimension of a launch that counts its groups.
+   *
+   * <p>Before version 6, PoCL loads a kernel again for each launch that is wider than those before.
+   * If two queues then run two such copies at once, it releases the wrong one and aborts the
+   * process. Groups along the third dimension do not count as width, so one copy serves them all.
+   */
+  int groupAxis() {
+    return version.matches("(?i).*\\bpocl [1-5]\\..*") ? 2 : 0;
+  }
+
+  long mostGroups() {
+    return groupAxis() == 0 ? MOST_GROUPS : MOST_NARROW_GROUPS;
+  }
+}
