@@ -130,8 +130,9 @@ KERNEL run(GRID, int size, VIEW(storage, a), GLOBAL int64* pivots, GLOBAL int64*
     if (CHOLESKY) SYNCHRONIZE_MATRIX();
     const int first = step / PANEL * PANEL;
     const bool ends_panel = step == first + PANEL - 1;
-    if (!ends_panel) update_panel(matrix, line_step, size, step, LESSER(first + PANEL, size));
-    if (ends_panel && !CHOLESKY) update_right(matrix, line_step, size, first);
+    // A size of zero leaves out one of the two. Branches around both would crash PoCL 5's compiler.
+    update_panel(matrix, line_step, ends_panel ? 0 : size, step, LESSER(first + PANEL, size));
+    if (!CHOLESKY) update_right(matrix, line_step, ends_panel ? size : 0, first);
     SYNCHRONIZE_MATRIX();
     if (ends_panel) update_rest(matrix, line_step, size, first);
     SYNCHRONIZE_MATRIX();
