@@ -109,8 +109,10 @@ KERNEL run(GRID, GLOBAL const Tile* tiles, SCALAR(alpha), GLOBAL const storage* 
     UNROLLED for (int row = 0; row < TILE_ROWS; row++) sums[column][row] = ZERO;
   }
 
-  // A zero alpha hides what the sums hold, so the loads need not wait to learn of it.
-  for (int64 depth_left = tile.depth; depth_left > 0; depth_left -= DEPTH) {
+  // A zero alpha hides what the sums hold, so the loads need not wait to learn of it. A depth of zero
+  // takes one empty slice, since PoCL 5 and 6 miscompile what follows barriers that were skipped.
+  int64 depth_left = tile.depth;
+  do {
     const int depth = (int)LESSER(depth_left, DEPTH);
     FETCH(left, LEFT_FLAGS(tile), rows)
     FETCH(right, RIGHT_FLAGS(tile), columns)
@@ -129,7 +131,8 @@ KERNEL run(GRID, GLOBAL const Tile* tiles, SCALAR(alpha), GLOBAL const storage* 
       }
     }
     SYNCHRONIZE();
-  }
+    depth_left -= DEPTH;
+  } while (depth_left > 0);
 
   // The sums pass through shared memory, as many columns as it holds at a time, so that
   // neighbouring threads write neighbouring rows.
