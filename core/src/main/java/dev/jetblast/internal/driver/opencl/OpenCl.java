@@ -58,7 +58,7 @@ final class OpenCl {
     // Some loaders cut OCL_ICD_FILENAMES apart in place. Java copies the environment at its first
     // use, and worker processes need it whole to find the same devices.
     var _ = System.getenv();
-    SignalGuard.beforeLoading();
+    Platform.beforeLoading();
     return NativeLibrary.load(
             List.of(
                 "libOpenCL.so.1",

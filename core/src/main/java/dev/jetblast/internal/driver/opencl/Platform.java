@@ -1,6 +1,10 @@
 package dev.jetblast.internal.driver.opencl;
 
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.driver.NativeLibrary;
+import java.lang.foreign.Arena;
+import java.lang.foreign.Linker;
+import java.lang.foreign.SymbolLookup;
 import java.util.Locale;
 
 /** The OpenCL implementation behind some devices, and what Jetblast does differently for it. */
@@ -12,6 +16,26 @@ record Platform(String version) {
 
   /** PoCL compiles a launch that it takes for narrow on the promise of under 65,535 groups. */
   private static final long MOST_NARROW_GROUPS = 65_534;
+
+  /** Turns off what PoCL does wrong, since loading OpenCL loads every driver that is installed. */
+  static void beforeLoading() {
+    // It would take over SIGFPE, after which Java's integer division by zero no longer throws.
+    turnOff("POCL_SIGFPE_HANDLER");
+    // Version 7 would repeat a load after a barrier rather than keep its value, which by then may
+    // have been overwritten.
+    turnOff("POCL_PREGION_VALUE_REMAT");
+  }
+
+  private static void turnOff(String variable) {
+    SymbolLookup library = Linker.nativeLinker().defaultLookup();
+    if (library.find("setenv").isPresent()) {
+      try (Arena arena = Arena.ofConfined()) {
+        new NativeLibrary(library)
+            .function("setenv", "i:ppi")
+            .call(arena.allocateFrom(variable).address(), arena.allocateFrom("0").address(), 1);
+      }
+    }
+  }
 
   static Platform of(OpenCl cl, long platform) {
     return new Platform(OpenCl.text(cl.getPlatformInfo, platform, CL_PLATFORM_VERSION));
