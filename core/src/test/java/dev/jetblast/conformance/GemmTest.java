@@ -166,6 +166,28 @@ class GemmTest {
     }
   }
 
+  /** Such an item skips every barrier of its sums, after which some compilers lose threads. */
+  @OnEveryTarget
+  void tilesWhoseOwnAlphaIsZero(Target target) {
+    try (Rig rig = new Rig(target)) {
+      rig.repeat(
+          target.cases(8),
+          index -> {
+            Forced.on(rig, "gemm-tiled", index * rig.random.nextInt(100));
+            int m = rig.oneOf(EDGES);
+            int n = rig.oneOf(EDGES);
+            var alphas = rig.vector(3, 1, false, (row, _, _) -> row == 1 ? rig.value() : 0);
+            var betas = rig.vector(3, 1, false, (row, _, _) -> row == 0 ? 0 : rig.value());
+            var a = rig.matrices(3, m, 9, inputBatch(rig.random), rig.values());
+            var b = rig.matrices(3, 9, n, inputBatch(rig.random), rig.values());
+            var c = rig.matrices(3, m, n, outputBatch(rig.random), rig.values());
+            rig.blas.gemm(alphas.view(), a.view(), b.view(), betas.view(), c.view());
+            expectProduct(
+                alphas.sample()::get, a.sample(), b.sample(), betas.sample()::get, c.sample());
+          });
+    }
+  }
+
   @OnEveryTarget
   void kernelsForExactShapesInAnyConfiguration(Target target) {
     try (Rig rig = new Rig(target)) {
