@@ -86,10 +86,12 @@ public final class OpenClAdapter implements Adapter {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment platforms = arena.allocate(JAVA_LONG, count);
       OpenCl.call(cl.getPlatformIds, count, platforms.address(), 0);
-      for (long platform : platforms.toArray(JAVA_LONG)) {
+      for (long handle : platforms.toArray(JAVA_LONG)) {
         try {
-          for (long device : devices(cl, arena, platform)) {
-            OpenClAdapter adapter = new OpenClAdapter(cl, Platform.of(cl, platform), device);
+          Platform platform = Platform.of(cl, handle);
+          platform.beforeListingDevices();
+          for (long device : devices(cl, arena, handle)) {
+            OpenClAdapter adapter = new OpenClAdapter(cl, platform, device);
             Optional<String> lack = adapter.lack();
             if (lack.isEmpty()) {
               adapters.add(adapter);

@@ -20,25 +20,41 @@ record Platform(String version) {
   /** Turns off what PoCL does wrong, since loading OpenCL loads every driver that is installed. */
   static void beforeLoading() {
     // It would take over SIGFPE, after which Java's integer division by zero no longer throws.
-    turnOff("POCL_SIGFPE_HANDLER");
+    set("POCL_SIGFPE_HANDLER", "0");
     // Version 7 would repeat a load after a barrier rather than keep its value, which by then may
     // have been overwritten.
-    turnOff("POCL_PREGION_VALUE_REMAT");
+    set("POCL_PREGION_VALUE_REMAT", "0");
   }
 
-  private static void turnOff(String variable) {
+  private static void set(String variable, String value) {
     SymbolLookup library = Linker.nativeLinker().defaultLookup();
     if (library.find("setenv").isPresent()) {
       try (Arena arena = Arena.ofConfined()) {
         new NativeLibrary(library)
             .function("setenv", "i:ppi")
-            .call(arena.allocateFrom(variable).address(), arena.allocateFrom("0").address(), 1);
+            .call(arena.allocateFrom(variable).address(), arena.allocateFrom(value).address(), 1);
       }
     }
   }
 
   static Platform of(OpenCl cl, long platform) {
     return new Platform(OpenCl.text(cl.getPlatformInfo, platform, CL_PLATFORM_VERSION));
+  }
+
+  /** Chooses how the platform compiles, before it starts its devices and their threads. */
+  void beforeListingDevices() {
+    if (losesValuesAtBarriers()) {
+      set("POCL_WORK_GROUP_METHOD", "cbs");
+    }
+  }
+
+  /**
+   * With their default method, PoCL 5 and 6 now and then compile a kernel so that its threads share
+   * a value that each should keep across a barrier. The same source is right the next time, so no
+   * way of writing it is safe.
+   */
+  boolean losesValuesAtBarriers() {
+    return isPocl("[56]");
   }
 
   /** PoCL has a cache of its own, and would compile each kernel again to hand out a binary. */
@@ -55,10 +71,14 @@ record Platform(String version) {
    * process. Groups along the third dimension do not count as width, so one copy serves them all.
    */
   int groupAxis() {
-    return version.matches("(?i).*\\bpocl [1-5]\\..*") ? 2 : 0;
+    return isPocl("[1-5]") ? 2 : 0;
   }
 
   long mostGroups() {
     return groupAxis() == 0 ? MOST_GROUPS : MOST_NARROW_GROUPS;
+  }
+
+  private boolean isPocl(String majorVersions) {
+    return version.matches("(?i).*\\bpocl " + majorVersions + "\\..*");
   }
 }
