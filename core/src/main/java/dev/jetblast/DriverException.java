@@ -21,7 +21,24 @@ public final class DriverException extends RuntimeException {
    * @param compilerLog what the kernel compiler printed; empty if the call was not a compile
    */
   public DriverException(String call, String code, String compilerLog) {
-    super(call + " failed with " + code + (compilerLog.isEmpty() ? "" : "\n" + compilerLog));
+    this(call, code, compilerLog, "");
+  }
+
+  /**
+   * Describes a failed call whose code does not tell the cause.
+   *
+   * @param call the native function
+   * @param code the name of its error code
+   * @param compilerLog what the kernel compiler printed; empty if the call was not a compile
+   * @param cause the cause in words, which the message gives after the code; may be empty
+   */
+  public DriverException(String call, String code, String compilerLog, String cause) {
+    super(
+        call
+            + " failed with "
+            + code
+            + (cause.isEmpty() ? "" : ": " + cause)
+            + (compilerLog.isEmpty() ? "" : "\n" + compilerLog));
     this.call = call;
     this.code = code;
     this.compilerLog = compilerLog;

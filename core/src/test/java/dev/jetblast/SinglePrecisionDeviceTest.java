@@ -33,6 +33,8 @@ class SinglePrecisionDeviceTest {
             256,
             32 << 10,
             1 << 20,
+            false,
+            1L << 32,
             false);
     Device device = new GpuDevice(Backend.OPENCL, "opencl:9", new Single(traits));
     try (Blas blas = device.open()) {

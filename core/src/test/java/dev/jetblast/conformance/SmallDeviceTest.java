@@ -24,7 +24,20 @@ class SmallDeviceTest {
     Driver driver = Internals.gpu(real).context().driver();
     DeviceTraits traits =
         new DeviceTraits(
-            driver.traits().language(), "small", "", "", true, 1L << 30, 2, 0, 32, 8192, 3, true);
+            driver.traits().language(),
+            "small",
+            "",
+            "",
+            true,
+            1L << 30,
+            2,
+            0,
+            32,
+            8192,
+            3,
+            true,
+            1L << 30,
+            false);
     Driver poor =
         (Driver)
             Proxy.newProxyInstance(

@@ -145,7 +145,9 @@ final class Sweep {
         real.groupThreads(),
         real.sharedBytes(),
         real.mostGroups(),
-        real.doubles());
+        real.doubles(),
+        memoryBytes,
+        false);
   }
 
   private static <T> T proxy(Class<T> type, InvocationHandler handler) {

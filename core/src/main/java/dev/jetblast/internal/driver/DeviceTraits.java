@@ -6,6 +6,9 @@ package dev.jetblast.internal.driver;
  * @param computeCapability ten times the major plus the minor version on NVIDIA; 0 elsewhere
  * @param sharedBytes the most shared (local) memory that one group can have
  * @param mostGroups the most groups of {@link #MOST_THREADS} threads in one launch
+ * @param largestAllocation the most bytes that the driver promises for one buffer; NVIDIA's OpenCL
+ *     serves more
+ * @param watchdog whether the system may reset the device when one launch runs for seconds
  */
 public record DeviceTraits(
     Language language,
@@ -19,7 +22,9 @@ public record DeviceTraits(
     int groupThreads,
     int sharedBytes,
     long mostGroups,
-    boolean doubles) {
+    boolean doubles,
+    long largestAllocation,
+    boolean watchdog) {
 
   /** The largest group of a portable kernel: the limit of AMD's and many mobile GPUs. */
   public static final int MOST_THREADS = 256;

@@ -33,7 +33,9 @@ public final class RecordingDriver implements Driver {
           1024,
           227 << 10,
           Integer.MAX_VALUE,
-          true);
+          true,
+          80L << 30,
+          false);
 
   /** One launch. */
   public record Launch(String file, long groups, int threads) {}

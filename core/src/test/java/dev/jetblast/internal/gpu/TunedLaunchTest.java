@@ -104,7 +104,9 @@ class TunedLaunchTest {
             256,
             1,
             1,
-            true);
+            true,
+            1,
+            false);
     assertThat(String.join(" ", ProfileNames.of(device))).isEqualTo(names);
   }
 
@@ -112,7 +114,20 @@ class TunedLaunchTest {
   void aCpuDoesNotGetItsMakersGpuProfile() {
     DeviceTraits device =
         new DeviceTraits(
-            DeviceTraits.Language.OPENCL, "AMD EPYC", "AMD", "", false, 1, 1, 0, 256, 1, 1, true);
+            DeviceTraits.Language.OPENCL,
+            "AMD EPYC",
+            "AMD",
+            "",
+            false,
+            1,
+            1,
+            0,
+            256,
+            1,
+            1,
+            true,
+            1,
+            false);
     assertThat(ProfileNames.of(device)).endsWith("opencl-cpu").doesNotContain("opencl-amd");
   }
 }

@@ -52,7 +52,9 @@ class ShippedProfilesTest {
                     nvidia ? 1024 : 256,
                     nvidia ? 48 << 10 : 32 << 10,
                     1 << 23,
-                    true));
+                    true,
+                    1L << 36,
+                    false));
   }
 
   private long kernelsServed(String name, boolean usesShipped) {

@@ -36,7 +36,9 @@ class WorkloadsTest {
           4096,
           512 << 10,
           1 << 20,
-          true);
+          true,
+          1L << 32,
+          false);
 
   private static final Tuning NONE = new Tuning(Path.of(""), List.of(), Set.of(), false);
   private static final Target HOPPER = target(RecordingDriver.HOPPER, NONE);

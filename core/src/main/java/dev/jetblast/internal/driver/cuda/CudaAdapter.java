@@ -17,6 +17,7 @@ public final class CudaAdapter implements Adapter {
   private static final int CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1;
   private static final int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X = 5;
   private static final int CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16;
+  private static final int CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT = 17;
   private static final int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75;
   private static final int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76;
   private static final int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97;
@@ -72,20 +73,23 @@ public final class CudaAdapter implements Adapter {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment name = arena.allocate(NAME_BYTES);
       cuda.call(cuda.deviceGetName, name.address(), NAME_BYTES, device);
+      long memory = output(slot -> cuda.call(cuda.deviceTotalMem, slot, device));
       return new DeviceTraits(
           DeviceTraits.Language.CUDA,
           name.getString(0),
           "NVIDIA",
           release,
           true,
-          output(slot -> cuda.call(cuda.deviceTotalMem, slot, device)),
+          memory,
           attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
           10 * attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
               + attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
           attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
           attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
           attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
-          true);
+          true,
+          memory,
+          attribute.applyAsInt(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT) != 0);
     }
   }
 

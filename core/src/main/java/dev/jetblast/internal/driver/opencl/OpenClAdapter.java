@@ -21,6 +21,7 @@ public final class OpenClAdapter implements Adapter {
   private static final int CL_DEVICE_TYPE = 0x1000;
   private static final int CL_DEVICE_MAX_COMPUTE_UNITS = 0x1002;
   private static final int CL_DEVICE_MAX_WORK_GROUP_SIZE = 0x1004;
+  private static final int CL_DEVICE_MAX_MEM_ALLOC_SIZE = 0x1010;
   private static final int CL_DEVICE_GLOBAL_MEM_SIZE = 0x101F;
   private static final int CL_DEVICE_LOCAL_MEM_SIZE = 0x1023;
   private static final int CL_DEVICE_COMPILER_AVAILABLE = 0x1028;
@@ -31,6 +32,7 @@ public final class OpenClAdapter implements Adapter {
   private static final int CL_DEVICE_EXTENSIONS = 0x1030;
   private static final int CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
   private static final int CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV = 0x4001;
+  private static final int CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV = 0x4005;
 
   private final OpenCl cl;
   private final long device;
@@ -43,13 +45,14 @@ public final class OpenClAdapter implements Adapter {
     this.platform = platform;
     String extensions = text(CL_DEVICE_EXTENSIONS);
     boolean nvidia = extensions.contains("cl_nv_device_attribute_query");
+    boolean gpu = (number(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
     traits =
         new DeviceTraits(
             DeviceTraits.Language.OPENCL,
             text(CL_DEVICE_NAME),
             text(CL_DEVICE_VENDOR),
             text(CL_DRIVER_VERSION),
-            (number(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0,
+            gpu,
             number(CL_DEVICE_GLOBAL_MEM_SIZE),
             (int) number(CL_DEVICE_MAX_COMPUTE_UNITS),
             nvidia
@@ -60,7 +63,10 @@ public final class OpenClAdapter implements Adapter {
             (int) number(CL_DEVICE_MAX_WORK_GROUP_SIZE),
             (int) Math.min(number(CL_DEVICE_LOCAL_MEM_SIZE), Integer.MAX_VALUE),
             platform.mostGroups(),
-            extensions.contains("cl_khr_fp64"));
+            extensions.contains("cl_khr_fp64"),
+            number(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+            // Only NVIDIA says whether a GPU has a watchdog.
+            nvidia ? number(CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV) != 0 : gpu);
   }
 
   /**

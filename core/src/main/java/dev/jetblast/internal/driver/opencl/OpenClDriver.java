@@ -67,7 +67,23 @@ final class OpenClDriver implements Driver {
 
   @Override
   public long allocate(long bytes) {
-    return OpenCl.create(cl.createBuffer, context, CL_MEM_READ_WRITE, bytes, 0);
+    try {
+      return OpenCl.create(cl.createBuffer, context, CL_MEM_READ_WRITE, bytes, 0);
+    } catch (DriverException failure) {
+      if (bytes <= traits.largestAllocation()) {
+        throw failure;
+      }
+      throw new DriverException(
+          failure.call(),
+          failure.code(),
+          "",
+          bytes
+              + " bytes are more than the largest allocation of "
+              + traits.name()
+              + ", "
+              + traits.largestAllocation()
+              + " bytes");
+    }
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.lang.foreign.MemorySegment;
 /** Builds kernels for one device of a context, from source or from the cache on disk. */
 final class OpenClPrograms {
   private static final int CL_DEVICE_SINGLE_FP_CONFIG = 0x101B;
+  private static final int CL_FP_FMA = 1 << 5;
   private static final int CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7;
   private static final int CL_PROGRAM_NUM_DEVICES = 0x1162;
   private static final int CL_PROGRAM_DEVICES = 0x1163;
@@ -37,14 +38,14 @@ final class OpenClPrograms {
     this.device = device;
     this.traits = traits;
     this.platform = platform;
-    boolean exact =
-        (number(cl.getDeviceInfo, device, CL_DEVICE_SINGLE_FP_CONFIG)
-                & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
-            != 0;
+    long single = number(cl.getDeviceInfo, device, CL_DEVICE_SINGLE_FP_CONFIG);
+    boolean exact = (single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     // Some compilers print their warnings to the process's own error stream.
     options =
         "-w -DGROUP_AXIS="
             + platform.groupAxis()
+            + " -DHAS_FMA="
+            + ((single & CL_FP_FMA) != 0 ? 1 : 0)
             + (exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
   }
 
