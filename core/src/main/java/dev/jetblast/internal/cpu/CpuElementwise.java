@@ -68,6 +68,7 @@ final class CpuElementwise {
     Value xValue = new Value();
     Value yValue = new Value();
     Value scratch = new Value();
+    Value other = new Value();
     for (long index = 0; index < length; index++) {
       long xAt = xStart + index * xStep;
       long yAt = yStart + index * yStep;
@@ -79,19 +80,15 @@ final class CpuElementwise {
         case ROTATE -> {
           x.load(xAt, xValue);
           y.load(yAt, yValue);
-          x.store(
-              xAt, scratch.set(0, 0).addProduct(factor, xValue).addProduct(factors.get(1), yValue));
-          y.store(
-              yAt,
-              scratch
-                  .set(0, 0)
-                  .addProduct(factors.get(2), xValue)
-                  .addProduct(factors.get(3), yValue));
+          x.load(xAt, scratch).scale(factor);
+          Value newX = scratch.add(y.load(yAt, other).scale(factors.get(1)));
+          x.store(xAt, newX);
+          y.store(yAt, xValue.scale(factors.get(2)).add(yValue.scale(factors.get(3))));
         }
         case SPLIT -> throw new UnsupportedOperationException("the host has no tensor cores");
         case PRODUCT -> {
           x.load(xAt, xValue)
-              .scale(z.load(z.start(item) + (first + index) * z.view().rowStride(), yValue));
+              .multiply(z.load(z.start(item) + (first + index) * z.view().rowStride(), yValue));
           y.blend(yAt, factor, xValue, factors.get(1), false, scratch);
         }
       }
@@ -133,23 +130,15 @@ final class CpuElementwise {
       return false;
     }
     int components = precision.components();
-    // An infinite factor must leave an imaginary part of zero as it is.
-    if (operation.formula() == Formula.SCALE && Double.isFinite(factor.real)) {
+    if (operation.formula() == Formula.SCALE) {
       kernels.get().scale(length * components, factor.real, y.data(), yStart * components);
       return true;
     }
-    if (operation.formula() != Formula.AXPY) {
+    // A complex product mixes the parts, even where the factor is real.
+    if (operation.formula() != Formula.AXPY || precision.isComplex()) {
       return false;
     }
-    kernels
-        .get()
-        .axpy(
-            length * components,
-            factor.real,
-            x.data(),
-            xStart * components,
-            y.data(),
-            yStart * components);
+    kernels.get().axpy(length, factor.real, x.data(), xStart, y.data(), yStart);
     return true;
   }
 }

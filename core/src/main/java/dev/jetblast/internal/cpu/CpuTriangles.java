@@ -1,5 +1,6 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.operation.Structure.Kind;
 import dev.jetblast.internal.operation.TriangleBlock;
 import dev.jetblast.internal.operation.View;
 import java.util.Arrays;
@@ -114,13 +115,16 @@ final class CpuTriangles {
   }
 
   private void applyDiagonal(double[] reals, double[] imaginaries, Value diagonal, int width) {
+    if (block.a().structure().kind() == Kind.UNIT_DIAGONAL) {
+      return;
+    }
     Value value = new Value();
     for (int column = 0; column < width; column++) {
       value.set(reals[column], imaginaries[column]);
       if (block.solve()) {
         value.divide(diagonal);
       } else {
-        value.scale(diagonal);
+        value.multiply(diagonal);
       }
       reals[column] = value.real;
       imaginaries[column] = value.imaginary;

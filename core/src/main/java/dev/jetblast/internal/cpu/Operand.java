@@ -22,6 +22,7 @@ record Operand(View view, MemorySegment data, Precision precision) {
   }
 
   Value load(long position, Value into) {
+    into.complex = precision.isComplex();
     if (!precision.isComplex()) {
       return into.set(precision.load(data, position), 0);
     }
@@ -47,6 +48,7 @@ record Operand(View view, MemorySegment data, Precision precision) {
       scratch.set(scratch.real, onlyReal ? 0 : scratch.imaginary).scale(beta);
     }
     if (!alpha.isZero()) {
+      sum.complex = precision.isComplex();
       scratch.add(sum.scale(alpha));
     }
     store(position, onlyReal ? scratch.set(scratch.real, 0) : scratch);

@@ -8,6 +8,12 @@ final class Value {
   double real;
   double imaginary;
 
+  /**
+   * Set when a complex element is loaded, and passed on by arithmetic. Real types leave the
+   * imaginary part alone, so that an infinity never meets its zero.
+   */
+  boolean complex;
+
   Value set(double newReal, double newImaginary) {
     real = newReal;
     imaginary = newImaginary;
@@ -27,16 +33,24 @@ final class Value {
    */
   Value scale(Value factor) {
     if (factor.imaginary == 0) {
-      return set(factor.real * real, imaginary == 0 ? imaginary : factor.real * imaginary);
+      return set(factor.real * real, complex ? factor.real * imaginary : imaginary);
+    }
+    return multiply(factor);
+  }
+
+  Value multiply(Value factor) {
+    complex |= factor.complex || factor.imaginary != 0;
+    if (!complex) {
+      return set(factor.real * real, 0);
     }
     return set(
         factor.real * real - factor.imaginary * imaginary,
         factor.real * imaginary + factor.imaginary * real);
   }
 
-  /** Real numbers stay real: an infinite one must not meet the zero of an imaginary part. */
   Value addProduct(Value a, Value b) {
-    if (a.imaginary == 0 && b.imaginary == 0) {
+    complex |= a.complex || b.complex;
+    if (!complex) {
       return set(real + a.real * b.real, imaginary);
     }
     return set(
@@ -52,18 +66,32 @@ final class Value {
     return set(-real, -imaginary);
   }
 
-  /** Smith's method, which squares nothing and so does not overflow on the way. */
+  /** Smith's method, on operands that are first scaled away from the ends of the range. */
   Value divide(Value by) {
-    if (by.imaginary == 0) {
-      return set(real / by.real, imaginary == 0 ? imaginary : imaginary / by.real);
+    complex |= by.complex;
+    if (!complex) {
+      return set(real / by.real, 0);
     }
-    if (Math.abs(by.real) >= Math.abs(by.imaginary)) {
-      double ratio = by.imaginary / by.real;
-      double size = by.real + by.imaginary * ratio;
-      return set((real + imaginary * ratio) / size, (imaginary - real * ratio) / size);
+    double ownScale = safeScale();
+    double byScale = by.safeScale();
+    double a = real * ownScale;
+    double b = imaginary * ownScale;
+    double c = by.real * byScale;
+    double d = by.imaginary * byScale;
+    double undo = byScale / ownScale;
+    if (Math.abs(c) >= Math.abs(d)) {
+      double ratio = d == 0 ? 0 : d / c;
+      double size = c + d * ratio;
+      return set((a + b * ratio) / size * undo, (b - a * ratio) / size * undo);
     }
-    double ratio = by.real / by.imaginary;
-    double size = by.imaginary + by.real * ratio;
-    return set((real * ratio + imaginary) / size, (imaginary * ratio - real) / size);
+    double ratio = c / d;
+    double size = d + c * ratio;
+    return set((a * ratio + b) / size * undo, (b * ratio - a) / size * undo);
+  }
+
+  /** A power of two after which the sum of the parts neither overflows nor is subnormal. */
+  private double safeScale() {
+    double larger = Math.max(Math.abs(real), Math.abs(imaginary));
+    return larger > 0x1p900 ? 0.25 : larger < 0x1p-900 ? 0x1p200 : 1;
   }
 }
