@@ -4,7 +4,6 @@ import dev.jetblast.internal.tuner.Backstage;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * A processor that routines can run on. Instances are unique, hold nothing that needs closing, and
@@ -27,10 +26,11 @@ public abstract class Device {
 
   /**
    * Returns the device that the environment variable {@code JETBLAST_DEVICE} names; without it, the
-   * first CUDA GPU, else the first OpenCL GPU, else the CPU.
+   * first discrete GPU, else the first integrated one, else the CPU. CUDA comes before OpenCL, and
+   * a device whose driver fails its check with known answers is passed over.
    *
    * @return the device
-   * @throws IllegalArgumentException if the variable names no device that is present
+   * @throws IllegalArgumentException if the variable names no device that is present and usable
    */
   public static Device best() {
     String named = System.getenv(VARIABLE);
@@ -41,14 +41,11 @@ public abstract class Device {
         throw new IllegalArgumentException(VARIABLE + ": " + absent.getMessage(), absent);
       }
     }
-    for (Backend backend : List.of(Backend.CUDA, Backend.OPENCL)) {
-      for (Device device : Discovery.of(backend).devices()) {
-        if (device.isGpu()) {
-          return device;
-        }
-      }
-    }
-    return of("cpu");
+    return Discovery.bestGpu(
+            List.of(
+                () -> Discovery.of(Backend.CUDA).devices(),
+                () -> Discovery.of(Backend.OPENCL).devices()))
+        .orElseGet(() -> of("cpu"));
   }
 
   /**
@@ -56,7 +53,8 @@ public abstract class Device {
    *
    * @param id {@code cpu}, {@code opencl:N} or {@code cuda:N}
    * @return the device
-   * @throws IllegalArgumentException if it is not present; the message says why
+   * @throws IllegalArgumentException if it is not present, or its driver fails the check with known
+   *     answers that an unproven one gets; the message says why
    */
   public static Device of(String id) {
     for (Backend backend : Backend.values()) {
@@ -64,15 +62,15 @@ public abstract class Device {
         Discovery found = Discovery.of(backend);
         for (Device device : found.devices()) {
           if (device.id().equals(id)) {
+            Optional<String> refusal =
+                device instanceof GpuDevice gpu ? gpu.refusal() : Optional.empty();
+            if (refusal.isPresent()) {
+              throw new IllegalArgumentException(device + " is refused: " + refusal.get());
+            }
             return device;
           }
         }
-        String present = found.devices().stream().map(Device::id).collect(Collectors.joining(", "));
-        throw new IllegalArgumentException(
-            "there is no device "
-                + id
-                + ": "
-                + whyUnavailable(backend).orElse("this back end has " + present));
+        throw new IllegalArgumentException("there is no device " + id + ": " + found.summary());
       }
     }
     throw new IllegalArgumentException(
@@ -93,7 +91,8 @@ public abstract class Device {
    * @return the reason, in words for the user; empty if it has devices
    */
   public static Optional<String> whyUnavailable(Backend backend) {
-    return Optional.ofNullable(Discovery.of(backend).problem());
+    Discovery found = Discovery.of(backend);
+    return found.devices().isEmpty() ? Optional.of(found.summary()) : Optional.empty();
   }
 
   /** {@return the id: {@code cpu}, {@code opencl:N} or {@code cuda:N}} */
@@ -126,7 +125,7 @@ public abstract class Device {
    * Opens a new queue. All queues opened this way share their buffers and compiled kernels.
    *
    * @return the queue, which the caller closes
-   * @throws DriverException if the driver fails
+   * @throws DriverException if the driver fails, or has failed its check with known answers
    */
   public abstract Blas open();
 

@@ -6,10 +6,12 @@ import dev.jetblast.internal.driver.opencl.OpenClAdapter;
 import dev.jetblast.internal.gpu.GpuContext;
 import dev.jetblast.internal.gpu.GpuExecutor;
 import dev.jetblast.internal.store.Tuning;
+import dev.jetblast.internal.tuner.DriverCheck;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,8 @@ final class GpuDevice extends Device {
   private @Nullable GpuContext own;
 
   private @Nullable Tuning tuning;
+  private boolean checked;
+  private Optional<String> refusal = Optional.empty();
 
   GpuDevice(Backend backend, String id, Adapter adapter) {
     this.backend = backend;
@@ -88,7 +92,35 @@ final class GpuDevice extends Device {
 
   @Override
   public Blas open() {
+    requireRightAnswers();
+    return openUnchecked();
+  }
+
+  private Blas openUnchecked() {
     return new Blas(this, GpuExecutor.create(ownContext()), () -> {});
+  }
+
+  boolean isIntegrated() {
+    return adapter.isIntegrated();
+  }
+
+  /** Why the device must not be used. The first answer for an unproven driver takes seconds. */
+  synchronized Optional<String> refusal() {
+    if (!checked) {
+      refusal =
+          adapter
+              .unprovenDriver()
+              .flatMap(driver -> DriverCheck.refusal(this, driver, this::openUnchecked));
+      checked = true;
+    }
+    return refusal;
+  }
+
+  private void requireRightAnswers() {
+    Optional<String> reason = refusal();
+    if (reason.isPresent()) {
+      throw new DriverException("opening " + this, "FAILED_CHECK", "", reason.get());
+    }
   }
 
   synchronized Tuning tuning() {
@@ -132,6 +164,7 @@ final class GpuDevice extends Device {
   }
 
   private synchronized Blas adoptQueue(OpenClAdapter openCl, long queue) {
+    requireRightAnswers();
     long handle = openCl.contextOf(queue);
     if (own != null && OpenClAdapter.contextOf(own.driver()) == handle) {
       return adoptStream(queue);

@@ -142,7 +142,7 @@ class QueueTest {
       Driver driver =
           cuda
               ? Internals.gpu(ours).context().driver()
-              : OpenClAdapter.discover().get(index).open();
+              : OpenClAdapter.discover().adapters().get(index).open();
       long queue = driver.createQueue();
       long memory = driver.allocate(16);
       for (int round = 1; round <= 2; round++) {

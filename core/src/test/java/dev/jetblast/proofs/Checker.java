@@ -60,6 +60,7 @@ record Checker(String name, List<String> prefix, Map<String, String> environment
         command.addAll(List.of(Sweep.class.getName(), task.name(), "" + index, "" + count));
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().remove("JAVA_TOOL_OPTIONS");
+        builder.environment().put("JETBLAST_DRIVER_CHECK", "off");
         builder.environment().putAll(environment);
         processes.add(builder.redirectOutput(log(folder, task, index).toFile()).start());
       }

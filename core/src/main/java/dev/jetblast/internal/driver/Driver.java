@@ -86,6 +86,9 @@ public interface Driver extends AutoCloseable {
       int dynamicSharedBytes,
       Arguments arguments);
 
+  /** Submits the queued work. A watchdog times all launches of one submission together. */
+  void flush(long queue);
+
   /** Returns an event that is reached when all earlier work of the queue is done. */
   long record(long queue);
 

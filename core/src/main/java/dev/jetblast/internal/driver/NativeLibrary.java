@@ -17,9 +17,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A C library whose functions take and return only integers and pointers. */
+/**
+ * A C library whose functions take and return only integers and pointers. Loading it and calling it
+ * leave the JVM's signal handlers in place; see {@link SignalGuard}.
+ */
 public final class NativeLibrary {
   private final SymbolLookup symbols;
 
@@ -31,7 +35,9 @@ public final class NativeLibrary {
   public static Optional<NativeLibrary> load(List<String> names) {
     for (String name : names) {
       try {
-        return Optional.of(new NativeLibrary(SymbolLookup.libraryLookup(name, Arena.global())));
+        return Optional.of(
+            new NativeLibrary(
+                SignalGuard.around(() -> SymbolLookup.libraryLookup(name, Arena.global()))));
       } catch (IllegalArgumentException absent) {
         // The next name may be the one that this system uses.
       }
@@ -71,6 +77,11 @@ public final class NativeLibrary {
     // Racing threads link equal handles, and a handle is immutable.
     private @Nullable MethodHandle handle;
 
+    private boolean frequent;
+
+    // Racing threads at worst guard more than one call.
+    private boolean guarded = true;
+
     private Function(String name, String signature) {
       this.name = name;
       this.signature = signature;
@@ -90,7 +101,30 @@ public final class NativeLibrary {
       return linked;
     }
 
+    /**
+     * Guards only the first call, for a function that takes less time than the guard. Drivers
+     * install handlers when they first set something up.
+     */
+    public Function frequent() {
+      frequent = true;
+      return this;
+    }
+
     public long call(long... arguments) {
+      return guarded ? guard(() -> callUnguarded(arguments)) : callUnguarded(arguments);
+    }
+
+    /** Guards several steps as one call of this function, so that nothing blocks between them. */
+    public long guard(LongSupplier steps) {
+      if (!guarded) {
+        return steps.getAsLong();
+      }
+      long result = SignalGuard.around(steps::getAsLong);
+      guarded = !frequent;
+      return result;
+    }
+
+    public long callUnguarded(long... arguments) {
       try {
         return (long) link().invokeExact(arguments);
       } catch (RuntimeException | Error failure) {

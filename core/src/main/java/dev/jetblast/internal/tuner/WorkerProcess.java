@@ -28,8 +28,10 @@ final class WorkerProcess {
 
   WorkerProcess(List<String> command) {
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-    // Asking for it hands on Java's copy of the environment, which no driver has changed.
-    var _ = builder.environment();
+    // The parent has accepted the driver, or this worker is its check. Setting a variable also
+    // hands
+    // on Java's copy of the environment, which no driver has changed.
+    builder.environment().put(DriverCheck.VARIABLE, "off");
     try {
       process = builder.start();
     } catch (IOException failure) {
@@ -104,6 +106,32 @@ final class WorkerProcess {
     return reply != null
         ? reply
         : new Reply(Status.HUNG, "no answer in " + patience.toSeconds() + " s");
+  }
+
+  /** Waits as {@link #await} does. An interrupt does not end the wait, and its flag stays set. */
+  Reply awaitUninterruptibly(Duration timeout) {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          return await(timeout);
+        } catch (InterruptedException interrupt) {
+          interrupted = true;
+          if (!process.isAlive() && process.exitValue() == INTERRUPTED) {
+            return new Reply(Status.HUNG, "the process was interrupted");
+          }
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Whether the process has crashed, rather than ended with the status 1 of a Java error. */
+  boolean wasKilledBySignal() {
+    return !process.isAlive() && process.exitValue() != 0 && process.exitValue() != 1;
   }
 
   /** Ends the process without waiting, and any linker that its compiler has started. */

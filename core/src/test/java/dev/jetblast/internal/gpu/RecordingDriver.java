@@ -44,6 +44,7 @@ public final class RecordingDriver implements Driver {
   public final List<Launch> launches = new ArrayList<>();
   final Set<Long> live = new HashSet<>();
   long peakBytes;
+  int flushes;
   private final Map<Long, Long> allocations = new HashMap<>();
   private final Map<Long, String> files = new HashMap<>();
   private final DeviceTraits traits;
@@ -164,6 +165,11 @@ public final class RecordingDriver implements Driver {
     // All that OpenCL promises, even if each were padded to 16 bytes.
     assertThat(16 * arguments.count()).isLessThanOrEqualTo(1024);
     launches.add(new Launch(files.get(kernel.module()), groups, threads));
+  }
+
+  @Override
+  public void flush(long queue) {
+    flushes++;
   }
 
   @Override

@@ -29,38 +29,46 @@ final class Cuda {
   final Function ctxSetCurrent = library.function("cuCtxSetCurrent", "i:p");
   final Function ctxPushCurrent = library.function("cuCtxPushCurrent_v2", "i:p");
   final Function ctxPopCurrent = library.function("cuCtxPopCurrent_v2", "i:p");
-  final Function ctxSynchronize = library.function("cuCtxSynchronize", "i:");
-  final Function memAlloc = library.function("cuMemAlloc_v2", "i:pl");
-  final Function memFree = library.function("cuMemFree_v2", "i:p");
-  final Function memGetAddressRange = library.function("cuMemGetAddressRange_v2", "i:ppp");
-  final Function pointerGetAttribute = library.function("cuPointerGetAttribute", "i:pip");
+  final Function ctxSynchronize = library.function("cuCtxSynchronize", "i:").frequent();
+  final Function memAlloc = library.function("cuMemAlloc_v2", "i:pl").frequent();
+  final Function memFree = library.function("cuMemFree_v2", "i:p").frequent();
+  final Function memGetAddressRange =
+      library.function("cuMemGetAddressRange_v2", "i:ppp").frequent();
+  final Function pointerGetAttribute =
+      library.function("cuPointerGetAttribute", "i:pip").frequent();
   final Function memHostAlloc = library.function("cuMemHostAlloc", "i:pli");
   final Function memFreeHost = library.function("cuMemFreeHost", "i:p");
-  final Function memcpyHtoDAsync = library.function("cuMemcpyHtoDAsync_v2", "i:pplp");
-  final Function memcpyDtoHAsync = library.function("cuMemcpyDtoHAsync_v2", "i:pplp");
-  final Function memsetD8Async = library.function("cuMemsetD8Async", "i:pblp");
-  final Function streamCreate = library.function("cuStreamCreate", "i:pi");
-  final Function streamDestroy = library.function("cuStreamDestroy_v2", "i:p");
-  final Function streamGetCtx = library.function("cuStreamGetCtx", "i:pp");
-  final Function streamSynchronize = library.function("cuStreamSynchronize", "i:p");
-  final Function streamWaitEvent = library.function("cuStreamWaitEvent", "i:ppi");
-  final Function eventCreate = library.function("cuEventCreate", "i:pi");
-  final Function eventRecord = library.function("cuEventRecord", "i:pp");
-  final Function eventQuery = library.function("cuEventQuery", "i:p");
-  final Function eventSynchronize = library.function("cuEventSynchronize", "i:p");
-  final Function eventDestroy = library.function("cuEventDestroy_v2", "i:p");
+  final Function memcpyHtoDAsync = library.function("cuMemcpyHtoDAsync_v2", "i:pplp").frequent();
+  final Function memcpyDtoHAsync = library.function("cuMemcpyDtoHAsync_v2", "i:pplp").frequent();
+  final Function memsetD8Async = library.function("cuMemsetD8Async", "i:pblp").frequent();
+  final Function streamCreate = library.function("cuStreamCreate", "i:pi").frequent();
+  final Function streamDestroy = library.function("cuStreamDestroy_v2", "i:p").frequent();
+  final Function streamGetCtx = library.function("cuStreamGetCtx", "i:pp").frequent();
+  final Function streamQuery = library.function("cuStreamQuery", "i:p").frequent();
+  final Function streamSynchronize = library.function("cuStreamSynchronize", "i:p").frequent();
+  final Function streamWaitEvent = library.function("cuStreamWaitEvent", "i:ppi").frequent();
+  final Function eventCreate = library.function("cuEventCreate", "i:pi").frequent();
+  final Function eventRecord = library.function("cuEventRecord", "i:pp").frequent();
+  final Function eventQuery = library.function("cuEventQuery", "i:p").frequent();
+  final Function eventSynchronize = library.function("cuEventSynchronize", "i:p").frequent();
+  final Function eventDestroy = library.function("cuEventDestroy_v2", "i:p").frequent();
   final Function moduleLoadData = library.function("cuModuleLoadData", "i:pp");
   final Function moduleGetFunction = library.function("cuModuleGetFunction", "i:ppp");
   final Function moduleUnload = library.function("cuModuleUnload", "i:p");
   final Function funcGetAttribute = library.function("cuFuncGetAttribute", "i:pip");
   final Function funcSetAttribute = library.function("cuFuncSetAttribute", "i:pii");
-  final Function launchKernel = library.function("cuLaunchKernelEx", "i:pppp");
+  final Function launchKernel = library.function("cuLaunchKernelEx", "i:pppp").frequent();
   final Function tensorMapEncodeTiled =
-      library.function("cuTensorMapEncodeTiled", "i:piipppppiiii");
+      library.function("cuTensorMapEncodeTiled", "i:piipppppiiii").frequent();
 
   /** Calls a function that needs no context. */
   void call(Function function, long... arguments) {
     check(function, function.call(arguments));
+  }
+
+  /** Calls a function inside another's {@link Function#guard}. */
+  void callUnguarded(Function function, long... arguments) {
+    check(function, function.callUnguarded(arguments));
   }
 
   void check(Function function, long status) {

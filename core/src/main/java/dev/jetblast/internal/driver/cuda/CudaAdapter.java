@@ -6,11 +6,12 @@ import dev.jetblast.internal.driver.Adapter;
 import dev.jetblast.internal.driver.BackendUnavailableException;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
+import dev.jetblast.internal.driver.Inventory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
+import java.util.ArrayList;
+import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 
 /** A CUDA device. */
 public final class CudaAdapter implements Adapter {
@@ -18,6 +19,7 @@ public final class CudaAdapter implements Adapter {
   private static final int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X = 5;
   private static final int CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16;
   private static final int CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT = 17;
+  private static final int CU_DEVICE_ATTRIBUTE_INTEGRATED = 18;
   private static final int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75;
   private static final int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76;
   private static final int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97;
@@ -38,9 +40,9 @@ public final class CudaAdapter implements Adapter {
   /**
    * Loads the driver and lists its devices.
    *
-   * @throws BackendUnavailableException if there is none, or no compiler for them
+   * @throws BackendUnavailableException if the driver is missing or too old, or has no device
    */
-  public static List<Adapter> discover() {
+  public static Inventory discover() {
     Cuda cuda = new Cuda();
     cuda.call(cuda.init, 0);
     int count = (int) output(slot -> cuda.call(cuda.deviceGetCount, slot));
@@ -49,22 +51,27 @@ public final class CudaAdapter implements Adapter {
     }
     int version = (int) output(slot -> cuda.call(cuda.driverGetVersion, slot));
     String release = "CUDA " + version / 1000 + "." + version % 1000 / 10;
-    if (version / 1000 < Nvrtc.OLDEST_MAJOR) {
+    if (version / 1000 < NvrtcSearch.OLDEST_MAJOR) {
       throw new BackendUnavailableException(
           "the NVIDIA driver has " + release + "; update it to one with CUDA 12 or later");
     }
-    int[] devices =
-        IntStream.range(0, count)
-            .map(ordinal -> (int) output(slot -> cuda.call(cuda.deviceGet, slot, ordinal)))
-            .toArray();
-    List<DeviceTraits> all =
-        IntStream.of(devices).mapToObj(device -> describe(cuda, device, release)).toList();
-    Nvrtc nvrtc =
-        Nvrtc.serving(all.stream().map(DeviceTraits::computeCapability).toList(), version / 1000);
-    return IntStream.range(0, count)
-        .<Adapter>mapToObj(
-            ordinal -> new CudaAdapter(cuda, nvrtc, devices[ordinal], all.get(ordinal)))
-        .toList();
+    NvrtcSearch compilers = new NvrtcSearch(version / 1000);
+    Inventory found = new Inventory(new TreeMap<>(), new ArrayList<>());
+    for (int ordinal = 0; ordinal < count; ordinal++) {
+      // Ids keep CUDA's numbers, also when a GPU is left out.
+      int number = ordinal;
+      int device = (int) output(slot -> cuda.call(cuda.deviceGet, slot, number));
+      DeviceTraits traits = describe(cuda, device, release);
+      compilers
+          .newestFor(traits.computeCapability())
+          .ifPresentOrElse(
+              nvrtc -> found.adapters().put(number, new CudaAdapter(cuda, nvrtc, device, traits)),
+              () ->
+                  found
+                      .omissions()
+                      .add(compilers.whyNone(traits.name(), traits.computeCapability())));
+    }
+    return found;
   }
 
   private static DeviceTraits describe(Cuda cuda, int device, String release) {
@@ -96,6 +103,14 @@ public final class CudaAdapter implements Adapter {
   @Override
   public DeviceTraits traits() {
     return traits;
+  }
+
+  @Override
+  public boolean isIntegrated() {
+    return output(
+            slot ->
+                cuda.call(cuda.deviceGetAttribute, slot, CU_DEVICE_ATTRIBUTE_INTEGRATED, device))
+        != 0;
   }
 
   @Override

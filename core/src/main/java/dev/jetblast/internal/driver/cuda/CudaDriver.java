@@ -67,11 +67,15 @@ final class CudaDriver implements Driver {
    * Popping it leaves the caller's own context as it was.
    */
   private long status(Function function, long... arguments) {
+    return function.guard(() -> inContext(function, arguments));
+  }
+
+  private long inContext(Function function, long... arguments) {
     function.link();
     cuda.ctxPopCurrent.link();
-    cuda.call(cuda.ctxPushCurrent, context);
-    long status = function.call(arguments);
-    cuda.ctxPopCurrent.call(DISCARD);
+    cuda.callUnguarded(cuda.ctxPushCurrent, context);
+    long status = function.callUnguarded(arguments);
+    cuda.ctxPopCurrent.callUnguarded(DISCARD);
     return status;
   }
 
@@ -280,24 +284,44 @@ final class CudaDriver implements Driver {
       int threads,
       int dynamicSharedBytes,
       Arguments arguments) {
-    // Small launches are bound by the host, so they avoid the push: like the CUDA runtime, they
-    // leave the primary context current on a thread that had none.
+    cuda.check(
+        cuda.launchKernel,
+        cuda.launchKernel.guard(
+            () -> enqueue(queue, kernel, groups, threads, dynamicSharedBytes, arguments)));
+  }
+
+  /**
+   * Small launches are bound by the host, so they avoid the push: like the CUDA runtime, they leave
+   * the primary context current on a thread that had none.
+   */
+  private long enqueue(
+      long queue,
+      Kernel kernel,
+      long groups,
+      int threads,
+      int dynamicSharedBytes,
+      Arguments arguments) {
     cuda.launchKernel.link();
     cuda.ctxSetCurrent.link();
     MemorySegment scratch = arguments.scratch();
-    cuda.call(cuda.ctxGetCurrent, scratch.address());
+    cuda.callUnguarded(cuda.ctxGetCurrent, scratch.address());
     long current = scratch.get(JAVA_LONG, 0);
     if (current == 0) {
-      cuda.call(cuda.ctxSetCurrent, context);
+      cuda.callUnguarded(cuda.ctxSetCurrent, context);
     }
     LaunchConfiguration.write(
         scratch, queue, groups, threads, dynamicSharedBytes, traits.computeCapability() >= 90);
     long[] all = {scratch.address(), kernel.function(), arguments.table(), 0};
-    cuda.check(
-        cuda.launchKernel,
-        current == 0 || current == context
-            ? cuda.launchKernel.call(all)
-            : status(cuda.launchKernel, all));
+    return current == 0 || current == context
+        ? cuda.launchKernel.callUnguarded(all)
+        : inContext(cuda.launchKernel, all);
+  }
+
+  /** CUDA has no call for this, but submits a stream's work when asked whether it is done. */
+  @Override
+  public void flush(long queue) {
+    long status = status(cuda.streamQuery, queue);
+    cuda.check(cuda.streamQuery, status == CUDA_ERROR_NOT_READY ? 0 : status);
   }
 
   @Override

@@ -5,21 +5,15 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.jetblast.DriverException;
-import dev.jetblast.internal.driver.BackendUnavailableException;
 import dev.jetblast.internal.driver.NativeLibrary;
 import dev.jetblast.internal.driver.NativeLibrary.Function;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /** NVIDIA's run-time compiler, which comes with the toolkit and not with the driver. */
 final class Nvrtc {
-  static final int OLDEST_MAJOR = 12;
 
   private final Function getErrorString;
   private final Function createProgram;
@@ -29,11 +23,15 @@ final class Nvrtc {
   private final Function getCubinSize;
   private final Function getCubin;
   private final Function destroyProgram;
-  private final String version;
+  private final String folder;
+  private final int major;
+  private final int minor;
   private final List<Integer> targets;
   private volatile boolean initialised;
 
-  private Nvrtc(NativeLibrary library) {
+  /** The folder ends with a separator, or is empty for the library path. */
+  Nvrtc(NativeLibrary library, String folder) {
+    this.folder = folder;
     getErrorString = library.function("nvrtcGetErrorString", "p:i");
     createProgram = library.function("nvrtcCreateProgram", "i:pppipp");
     compileProgram = library.function("nvrtcCompileProgram", "i:pip");
@@ -44,7 +42,8 @@ final class Nvrtc {
     destroyProgram = library.function("nvrtcDestroyProgram", "i:p");
     Function getVersion = library.function("nvrtcVersion", "i:pp");
     long both = output(slot -> call(getVersion, slot, slot + Integer.BYTES));
-    version = (int) both + "." + (both >> Integer.SIZE);
+    major = (int) both;
+    minor = (int) (both >> Integer.SIZE);
     Function countTargets = library.function("nvrtcGetNumSupportedArchs", "i:p");
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment table = arena.allocate(JAVA_INT, output(slot -> call(countTargets, slot)));
@@ -53,44 +52,21 @@ final class Nvrtc {
     }
   }
 
-  /**
-   * Loads the newest compiler that knows the most of these GPUs, and whose machine code a driver of
-   * this major version runs. Releases drop old GPUs, as 13 does all before Turing.
-   *
-   * @throws BackendUnavailableException if none knows any
-   */
-  static Nvrtc serving(List<Integer> computeCapabilities, int driverMajor) {
-    String problem = "NVRTC was not found";
-    Nvrtc best = null;
-    long most = 0;
-    for (int major = driverMajor;
-        major >= OLDEST_MAJOR && most < computeCapabilities.size();
-        major--) {
-      Nvrtc found = NativeLibrary.load(names(major)).map(Nvrtc::new).orElse(null);
-      if (found != null) {
-        problem =
-            "NVRTC " + found.version + " cannot compile for sm_" + computeCapabilities.getFirst();
-        long known = computeCapabilities.stream().filter(found.targets::contains).count();
-        if (known > most) {
-          best = found;
-          most = known;
-        }
-      }
-    }
-    if (best == null) {
-      throw new BackendUnavailableException(
-          "the NVIDIA driver (CUDA "
-              + driverMajor
-              + ") is installed, but "
-              + problem
-              + "; install a CUDA toolkit for this GPU, 12 or later and no newer than the driver, or set CUDA_HOME");
-    }
-    return best;
+  int minor() {
+    return minor;
+  }
+
+  String version() {
+    return major + "." + minor;
+  }
+
+  boolean compilesFor(int computeCapability) {
+    return targets.contains(computeCapability);
   }
 
   /** All that shapes the machine code besides the source. */
   String identity(int computeCapability) {
-    return "NVRTC " + version + " " + options(computeCapability);
+    return "NVRTC " + version() + " " + options(computeCapability);
   }
 
   private static List<String> options(int computeCapability) {
@@ -106,6 +82,7 @@ final class Nvrtc {
     if (!initialised) {
       synchronized (this) {
         if (!initialised) {
+          loadBuiltins();
           MemorySegment code = compileNow(arena, name, source, computeCapability);
           initialised = true;
           return code;
@@ -115,21 +92,16 @@ final class Nvrtc {
     return compileNow(arena, name, source, computeCapability);
   }
 
-  private static List<String> names(int major) {
-    List<String> homes =
-        Stream.of(System.getenv("CUDA_HOME"), System.getenv("CUDA_PATH"), "/usr/local/cuda")
-            .filter(Objects::nonNull)
-            .toList();
-    List<String> names = new ArrayList<>();
-    for (String file : List.of("libnvrtc.so." + major, "nvrtc64_" + major + "0_0.dll")) {
-      names.add(file);
-      for (String home : homes) {
-        for (String folder : List.of("lib64", "lib", "bin", "bin/x64")) {
-          names.add(Path.of(home, folder, file).toString());
-        }
-      }
-    }
-    return names;
+  /**
+   * NVRTC asks for this library by its bare name, which finds it only on the library path, through
+   * a RUNPATH that NVIDIA's wheels lack, or when it is already loaded.
+   */
+  private void loadBuiltins() {
+    var _ =
+        NativeLibrary.load(
+            List.of(
+                folder + "libnvrtc-builtins.so." + version(),
+                folder + "nvrtc-builtins64_" + major + minor + ".dll"));
   }
 
   private MemorySegment compileNow(Arena arena, String name, String source, int computeCapability) {

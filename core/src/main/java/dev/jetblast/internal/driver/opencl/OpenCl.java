@@ -10,10 +10,13 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The functions of OpenCL 1.2 that Jetblast calls, and their three ways of reporting. */
 final class OpenCl {
-  private final NativeLibrary library = load();
+  private static @Nullable NativeLibrary loaded;
+
+  private final NativeLibrary library = library();
 
   final Function getPlatformIds = library.function("clGetPlatformIDs", "i:ipp");
   final Function getDeviceIds = library.function("clGetDeviceIDs", "i:plipp");
@@ -21,18 +24,24 @@ final class OpenCl {
   final Function createContext = library.function("clCreateContext", "p:pipppp");
   final Function retainContext = library.function("clRetainContext", "i:p");
   final Function releaseContext = library.function("clReleaseContext", "i:p");
-  final Function createCommandQueue = library.function("clCreateCommandQueue", "p:pplp");
-  final Function getCommandQueueInfo = library.function("clGetCommandQueueInfo", "i:pilpp");
-  final Function retainCommandQueue = library.function("clRetainCommandQueue", "i:p");
-  final Function releaseCommandQueue = library.function("clReleaseCommandQueue", "i:p");
-  final Function createBuffer = library.function("clCreateBuffer", "p:pllpp");
-  final Function getMemObjectInfo = library.function("clGetMemObjectInfo", "i:pilpp");
-  final Function releaseMemObject = library.function("clReleaseMemObject", "i:p");
-  final Function enqueueMapBuffer = library.function("clEnqueueMapBuffer", "p:ppilllippp");
-  final Function enqueueUnmapMemObject = library.function("clEnqueueUnmapMemObject", "i:pppipp");
-  final Function enqueueWriteBuffer = library.function("clEnqueueWriteBuffer", "i:ppillpipp");
-  final Function enqueueReadBuffer = library.function("clEnqueueReadBuffer", "i:ppillpipp");
-  final Function enqueueFillBuffer = library.function("clEnqueueFillBuffer", "i:ppplllipp");
+  final Function createCommandQueue = library.function("clCreateCommandQueue", "p:pplp").frequent();
+  final Function getCommandQueueInfo =
+      library.function("clGetCommandQueueInfo", "i:pilpp").frequent();
+  final Function retainCommandQueue = library.function("clRetainCommandQueue", "i:p").frequent();
+  final Function releaseCommandQueue = library.function("clReleaseCommandQueue", "i:p").frequent();
+  final Function createBuffer = library.function("clCreateBuffer", "p:pllpp").frequent();
+  final Function getMemObjectInfo = library.function("clGetMemObjectInfo", "i:pilpp").frequent();
+  final Function releaseMemObject = library.function("clReleaseMemObject", "i:p").frequent();
+  final Function enqueueMapBuffer =
+      library.function("clEnqueueMapBuffer", "p:ppilllippp").frequent();
+  final Function enqueueUnmapMemObject =
+      library.function("clEnqueueUnmapMemObject", "i:pppipp").frequent();
+  final Function enqueueWriteBuffer =
+      library.function("clEnqueueWriteBuffer", "i:ppillpipp").frequent();
+  final Function enqueueReadBuffer =
+      library.function("clEnqueueReadBuffer", "i:ppillpipp").frequent();
+  final Function enqueueFillBuffer =
+      library.function("clEnqueueFillBuffer", "i:ppplllipp").frequent();
   final Function createProgramWithSource = library.function("clCreateProgramWithSource", "p:pippp");
   final Function createProgramWithBinary =
       library.function("clCreateProgramWithBinary", "p:pippppp");
@@ -43,16 +52,26 @@ final class OpenCl {
   final Function releaseProgram = library.function("clReleaseProgram", "i:p");
   final Function createKernel = library.function("clCreateKernel", "p:ppp");
   final Function getKernelWorkGroupInfo = library.function("clGetKernelWorkGroupInfo", "i:ppilpp");
-  final Function setKernelArg = library.function("clSetKernelArg", "i:pilp");
+  final Function setKernelArg = library.function("clSetKernelArg", "i:pilp").frequent();
   final Function releaseKernel = library.function("clReleaseKernel", "i:p");
-  final Function enqueueNdRangeKernel = library.function("clEnqueueNDRangeKernel", "i:ppipppipp");
-  final Function enqueueMarker = library.function("clEnqueueMarkerWithWaitList", "i:pipp");
-  final Function enqueueBarrier = library.function("clEnqueueBarrierWithWaitList", "i:pipp");
-  final Function getEventInfo = library.function("clGetEventInfo", "i:pilpp");
-  final Function waitForEvents = library.function("clWaitForEvents", "i:ip");
-  final Function releaseEvent = library.function("clReleaseEvent", "i:p");
-  final Function flush = library.function("clFlush", "i:p");
-  final Function finish = library.function("clFinish", "i:p");
+  final Function enqueueNdRangeKernel =
+      library.function("clEnqueueNDRangeKernel", "i:ppipppipp").frequent();
+  final Function enqueueMarker =
+      library.function("clEnqueueMarkerWithWaitList", "i:pipp").frequent();
+  final Function enqueueBarrier =
+      library.function("clEnqueueBarrierWithWaitList", "i:pipp").frequent();
+  final Function getEventInfo = library.function("clGetEventInfo", "i:pilpp").frequent();
+  final Function waitForEvents = library.function("clWaitForEvents", "i:ip").frequent();
+  final Function releaseEvent = library.function("clReleaseEvent", "i:p").frequent();
+  final Function flush = library.function("clFlush", "i:p").frequent();
+  final Function finish = library.function("clFinish", "i:p").frequent();
+
+  private static synchronized NativeLibrary library() {
+    if (loaded == null) {
+      loaded = load();
+    }
+    return loaded;
+  }
 
   private static NativeLibrary load() {
     // Some loaders cut OCL_ICD_FILENAMES apart in place. Java copies the environment at its first

@@ -8,11 +8,14 @@ import dev.jetblast.internal.driver.Adapter;
 import dev.jetblast.internal.driver.BackendUnavailableException;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
+import dev.jetblast.internal.driver.Inventory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** An OpenCL device. */
 public final class OpenClAdapter implements Adapter {
@@ -30,6 +33,7 @@ public final class OpenClAdapter implements Adapter {
   private static final int CL_DRIVER_VERSION = 0x102D;
   private static final int CL_DEVICE_VERSION = 0x102F;
   private static final int CL_DEVICE_EXTENSIONS = 0x1030;
+  private static final int CL_DEVICE_HOST_UNIFIED_MEMORY = 0x1035;
   private static final int CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
   private static final int CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV = 0x4001;
   private static final int CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV = 0x4005;
@@ -72,9 +76,9 @@ public final class OpenClAdapter implements Adapter {
   /**
    * Loads OpenCL and lists the usable devices of all platforms. A broken platform hides no other.
    *
-   * @throws BackendUnavailableException if there is no device
+   * @throws BackendUnavailableException if there is no loader or no driver
    */
-  public static List<Adapter> discover() {
+  public static Inventory discover() {
     OpenCl cl = new OpenCl();
     long count =
         output(
@@ -87,8 +91,8 @@ public final class OpenClAdapter implements Adapter {
       throw new BackendUnavailableException(
           "the OpenCL loader found no working driver; install your GPU's, or PoCL for the CPU");
     }
-    List<Adapter> adapters = new ArrayList<>();
-    String reason = "the installed OpenCL drivers report no device";
+    SortedMap<Integer, Adapter> adapters = new TreeMap<>();
+    List<String> omissions = new ArrayList<>();
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment platforms = arena.allocate(JAVA_LONG, count);
       OpenCl.call(cl.getPlatformIds, count, platforms.address(), 0);
@@ -96,24 +100,25 @@ public final class OpenClAdapter implements Adapter {
         try {
           Platform platform = Platform.of(cl, handle);
           platform.beforeListingDevices();
-          for (long device : devices(cl, arena, handle)) {
+          long[] devices = devices(cl, arena, handle);
+          if (devices.length == 0) {
+            omissions.add(platform.whyNoDevice());
+          }
+          for (long device : devices) {
             OpenClAdapter adapter = new OpenClAdapter(cl, platform, device);
             Optional<String> lack = adapter.lack();
             if (lack.isEmpty()) {
-              adapters.add(adapter);
+              adapters.put(adapters.size(), adapter);
             } else {
-              reason = adapter.traits.name() + " " + lack.get();
+              omissions.add(adapter.traits.name() + " " + lack.get());
             }
           }
         } catch (DriverException broken) {
-          reason = "an OpenCL driver is broken: " + broken.getMessage();
+          omissions.add("an OpenCL driver is broken: " + broken.getMessage());
         }
       }
     }
-    if (adapters.isEmpty()) {
-      throw new BackendUnavailableException(reason);
-    }
-    return adapters;
+    return new Inventory(adapters, omissions);
   }
 
   private static long[] devices(OpenCl cl, Arena arena, long platform) {
@@ -155,11 +160,30 @@ public final class OpenClAdapter implements Adapter {
   }
 
   @Override
+  public boolean isIntegrated() {
+    return number(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+  }
+
+  @Override
+  public Optional<String> unprovenDriver() {
+    return platform.isProven(traits)
+        ? Optional.empty()
+        : Optional.of(
+            platform.name()
+                + " "
+                + traits.driverVersion()
+                + ", "
+                + platform.version()
+                + ", on "
+                + traits.name());
+  }
+
+  @Override
   public Driver open() {
     try (Arena arena = Arena.ofConfined()) {
       long devices = arena.allocateFrom(JAVA_LONG, device).address();
       return new OpenClDriver(
-          cl, OpenCl.create(cl.createContext, 0, 1, devices, 0, 0), device, platform, traits);
+          OpenCl.create(cl.createContext, 0, 1, devices, 0, 0), device, platform, traits);
     }
   }
 
@@ -176,7 +200,7 @@ public final class OpenClAdapter implements Adapter {
   /** Works in a caller's context, holding a reference to it until the driver is closed. */
   public Driver adopt(long context) {
     OpenCl.call(cl.retainContext, context);
-    return new OpenClDriver(cl, context, device, platform, traits);
+    return new OpenClDriver(context, device, platform, traits);
   }
 
   /** The context of a driver that this adapter opened or adopted. */

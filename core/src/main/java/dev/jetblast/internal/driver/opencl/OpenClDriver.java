@@ -32,15 +32,16 @@ final class OpenClDriver implements Driver {
   private static final int CL_EVENT_COMMAND_EXECUTION_STATUS = 0x11D3;
   private static final long ZEROS = Arena.global().allocate(16, 16).address();
 
-  private final OpenCl cl;
+  /** A context has functions of its own, so that the first calls into each driver are guarded. */
+  private final OpenCl cl = new OpenCl();
+
   private final long context;
   private final long device;
   private final DeviceTraits traits;
   private final int groupAxis;
   private final OpenClPrograms programs;
 
-  OpenClDriver(OpenCl cl, long context, long device, Platform platform, DeviceTraits traits) {
-    this.cl = cl;
+  OpenClDriver(long context, long device, Platform platform, DeviceTraits traits) {
     this.context = context;
     this.device = device;
     this.traits = traits;
@@ -252,6 +253,11 @@ final class OpenClDriver implements Driver {
           0,
           0);
     }
+  }
+
+  @Override
+  public void flush(long queue) {
+    call(cl.flush, queue);
   }
 
   @Override

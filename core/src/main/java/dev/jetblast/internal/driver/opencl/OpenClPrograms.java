@@ -9,6 +9,7 @@ import dev.jetblast.DriverException;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
 import dev.jetblast.internal.driver.Driver.Kernel;
+import dev.jetblast.internal.driver.SignalGuard;
 import dev.jetblast.internal.store.CodeCache;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -24,6 +25,9 @@ final class OpenClPrograms {
   private static final int CL_PROGRAM_BINARIES = 0x1166;
   private static final int CL_PROGRAM_BUILD_LOG = 0x1183;
   private static final int CL_KERNEL_WORK_GROUP_SIZE = 0x11B0;
+  private static final int CL_KERNEL_LOCAL_MEM_SIZE = 0x11B2;
+
+  private static final int MOST_ATTEMPTS = 3;
 
   private final OpenCl cl;
   private final long context;
@@ -86,7 +90,14 @@ final class OpenClPrograms {
     try (Arena arena = Arena.ofConfined()) {
       long devices = list(arena, device);
       long flags = arena.allocateFrom(options).address();
-      long status = SignalGuard.build(() -> cl.buildProgram.call(program, 1, devices, flags, 0, 0));
+      long status;
+      long repairs;
+      int attempts = 0;
+      // A signal that reaches LLVM's crash handler makes it delete the files of the build.
+      do {
+        repairs = SignalGuard.repairs();
+        status = cl.buildProgram.call(program, 1, devices, flags, 0, 0);
+      } while (status != 0 && SignalGuard.repairs() > repairs && ++attempts < MOST_ATTEMPTS);
       if (status != 0) {
         String log = OpenCl.text(cl.getProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
         throw new DriverException(
@@ -94,6 +105,7 @@ final class OpenClPrograms {
       }
       long kernel =
           OpenCl.create(cl.createKernel, program, arena.allocateFrom(Driver.ENTRY_POINT).address());
+      requireRoom(name, kernel);
       return new Kernel(
           program,
           kernel,
@@ -101,6 +113,21 @@ final class OpenClPrograms {
     } catch (DriverException failure) {
       cl.releaseProgram.call(program);
       throw failure;
+    }
+  }
+
+  /**
+   * Some drivers add local memory of their own, and find out only at the launch that it is full.
+   */
+  private void requireRoom(String name, long kernel) {
+    long bytes = number(cl.getKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE);
+    if (bytes > traits.sharedBytes()) {
+      cl.releaseKernel.call(kernel);
+      throw new DriverException(
+          cl.createKernel.name(),
+          "CL_OUT_OF_RESOURCES",
+          "",
+          name + " takes " + bytes + " bytes of local memory, of " + traits.sharedBytes());
     }
   }
 

@@ -8,8 +8,9 @@ import java.lang.foreign.SymbolLookup;
 import java.util.Locale;
 
 /** The OpenCL implementation behind some devices, and what Jetblast does differently for it. */
-record Platform(String version) {
+record Platform(String name, String version) {
   private static final int CL_PLATFORM_VERSION = 0x0901;
+  private static final int CL_PLATFORM_NAME = 0x0902;
 
   /** A global size that fits in 31 bits is safe on devices with 32-bit addresses too. */
   private static final long MOST_GROUPS = Integer.MAX_VALUE / DeviceTraits.MOST_THREADS;
@@ -32,13 +33,34 @@ record Platform(String version) {
       try (Arena arena = Arena.ofConfined()) {
         new NativeLibrary(library)
             .function("setenv", "i:ppi")
-            .call(arena.allocateFrom(variable).address(), arena.allocateFrom(value).address(), 1);
+            .callUnguarded(
+                arena.allocateFrom(variable).address(), arena.allocateFrom(value).address(), 1);
       }
     }
   }
 
   static Platform of(OpenCl cl, long platform) {
-    return new Platform(OpenCl.text(cl.getPlatformInfo, platform, CL_PLATFORM_VERSION));
+    return new Platform(
+        OpenCl.text(cl.getPlatformInfo, platform, CL_PLATFORM_NAME),
+        OpenCl.text(cl.getPlatformInfo, platform, CL_PLATFORM_VERSION));
+  }
+
+  /** Whether the conformance suite has passed on this driver and version. The README lists them. */
+  boolean isProven(DeviceTraits device) {
+    String driver = device.driverVersion();
+    return switch (name) {
+      case "NVIDIA CUDA" -> driver.startsWith("580.");
+      case "Portable Computing Language" ->
+          !device.gpu() && driver.matches("(3\\.1|5\\.0|6\\.0|7\\.1)\\b.*");
+      case "Intel(R) OpenCL" -> !device.gpu() && driver.startsWith("2026.22.");
+      default -> false;
+    };
+  }
+
+  String whyNoDevice() {
+    return isPocl("\\d+")
+        ? "PoCL reports no device, as it does when it cannot write its cache in the home folder; set POCL_CACHE_DIR to a folder that can be written"
+        : "the OpenCL driver " + name + " reports no device";
   }
 
   /** Chooses how the platform compiles, before it starts its devices and their threads. */

@@ -19,7 +19,7 @@ class PlatformTest {
           OpenCL 3.0 CUDA 13.0                                                      | 0 | false
           """)
   void onlyTheFaultyVersionsAreWorkedAround(String version, int axis, boolean losesValues) {
-    Platform platform = new Platform(version);
+    Platform platform = new Platform("", version);
     assertThat(platform.groupAxis()).isEqualTo(axis);
     assertThat(platform.losesValuesAtBarriers()).isEqualTo(losesValues);
   }
