@@ -11,15 +11,20 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What only a JVM of its own shows. None of them has the Vector API. */
 class FreshJvmTest {
@@ -54,6 +59,25 @@ class FreshJvmTest {
       assertThat(run("grow", Map.of("JETBLAST_DEVICE", device.id(), "POCL_MAX_PTHREAD_COUNT", "8")))
           .isEqualToIgnoringNewLines("wrong elements 0");
     }
+  }
+
+  /** The shell spells the accent, since this JVM may not be able to. */
+  @ParameterizedTest
+  @CsvSource({"-Duser.home, true", "-Duser.home, false", "-Dunused, false"})
+  @EnabledOnOs(OS.LINUX)
+  void aHomeThatTheLocaleCannotSpellIsAtMostAWarning(
+      String property, boolean ownHome, @TempDir Path folder) throws Exception {
+    String accented = "\"$PWD/jos$(printf '\\303\\251')\"";
+    String home = ownHome ? "\"$PWD\"" : property.equals("-Dunused") ? accented : "";
+    String script =
+        "java=$1; shift; unset XDG_CONFIG_HOME XDG_CACHE_HOME; LC_ALL=C JETBLAST_HOME=%s \"$java\" %s=%s \"$@\""
+            .formatted(home, property, accented);
+    List<String> command = new ArrayList<>(List.of("sh", "-c", script, "sh"));
+    command.addAll(Programs.java(Child.class.getName(), "scalar"));
+    String output = Programs.run(folder, command.toArray(String[]::new));
+    assertThat(output).contains("largest error 0.0");
+    assertThat(output.lines().filter(line -> line.contains("JETBLAST_HOME")))
+        .hasSize(ownHome ? 0 : 1);
   }
 
   @Test
@@ -152,7 +176,7 @@ class FreshJvmTest {
       MemorySegment action = Arena.global().allocate(256, 8);
       new NativeLibrary(Linker.nativeLinker().defaultLookup())
           .function("sigaction", "i:ipp")
-          .call(11, 0, action.address());
+          .callUnguarded(11, 0, action.address());
       return action.get(ValueLayout.JAVA_LONG, 0);
     }
 

@@ -1,5 +1,6 @@
 package dev.jetblast.internal.store;
 
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -9,24 +10,41 @@ import org.jspecify.annotations.Nullable;
 public record Folders(Path profiles, Path cache) {
   /** The folders of this process. */
   public static final Folders USER =
-      of(System.getProperty("os.name"), Path.of(System.getProperty("user.home")), System::getenv);
+      of(System.getProperty("os.name"), System.getProperty("user.home"), System::getenv);
 
-  static Folders of(String system, Path home, UnaryOperator<@Nullable String> environment) {
+  static Folders of(String system, String home, UnaryOperator<@Nullable String> environment) {
+    try {
+      return find(system, home, environment);
+    } catch (InvalidPathException unusable) {
+      // Nothing can be read or made under the null device. Later failures to write there have the
+      // subject of this warning, and so add none.
+      Path nowhere = ProcessBuilder.Redirect.DISCARD.file().toPath().resolve("jetblast");
+      Warnings.once(
+          nowhere,
+          "Jetblast keeps no profiles or kernels, since Java cannot use the folder "
+              + unusable.getInput()
+              + " in this locale; set JETBLAST_HOME to another, or LC_ALL=C.UTF-8");
+      return new Folders(nowhere, nowhere);
+    }
+  }
+
+  private static Folders find(
+      String system, String home, UnaryOperator<@Nullable String> environment) {
     Optional<Path> own = path(environment.apply("JETBLAST_HOME"));
     if (own.isPresent()) {
       return new Folders(own.get().resolve("profiles"), own.get().resolve("cache"));
     }
     if (system.startsWith("Mac")) {
-      return under(home.resolve("Library/Application Support"), home.resolve("Library/Caches"));
+      return under(Path.of(home, "Library/Application Support"), Path.of(home, "Library/Caches"));
     }
     if (system.startsWith("Windows")) {
       return under(
-          path(environment.apply("APPDATA")).orElse(home.resolve("AppData/Roaming")),
-          path(environment.apply("LOCALAPPDATA")).orElse(home.resolve("AppData/Local")));
+          path(environment.apply("APPDATA")).orElseGet(() -> Path.of(home, "AppData/Roaming")),
+          path(environment.apply("LOCALAPPDATA")).orElseGet(() -> Path.of(home, "AppData/Local")));
     }
     return under(
-        path(environment.apply("XDG_CONFIG_HOME")).orElse(home.resolve(".config")),
-        path(environment.apply("XDG_CACHE_HOME")).orElse(home.resolve(".cache")));
+        path(environment.apply("XDG_CONFIG_HOME")).orElseGet(() -> Path.of(home, ".config")),
+        path(environment.apply("XDG_CACHE_HOME")).orElseGet(() -> Path.of(home, ".cache")));
   }
 
   private static Folders under(Path settings, Path caches) {

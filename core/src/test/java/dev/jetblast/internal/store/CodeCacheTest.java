@@ -152,14 +152,18 @@ class CodeCacheTest {
   @Test
   void foldersFollowThePlatformUnlessAHomeIsSet() {
     Path home = folder.resolve("user");
-    assertThat(Folders.of("Linux", home, Map.of("XDG_CACHE_HOME", folder.toString())::get))
+    assertThat(
+            Folders.of("Linux", home.toString(), Map.of("XDG_CACHE_HOME", folder.toString())::get))
         .isEqualTo(
             new Folders(home.resolve(".config/jetblast/profiles"), folder.resolve("jetblast")));
-    assertThat(Folders.of("Mac OS X", home, Map.of("JETBLAST_HOME", "")::get).cache())
+    assertThat(Folders.of("Mac OS X", home.toString(), Map.of("JETBLAST_HOME", "")::get).cache())
         .isEqualTo(home.resolve("Library/Caches/jetblast"));
-    assertThat(Folders.of("Windows 11", home, Map.of("APPDATA", folder.toString())::get).profiles())
+    assertThat(
+            Folders.of("Windows 11", home.toString(), Map.of("APPDATA", folder.toString())::get)
+                .profiles())
         .isEqualTo(folder.resolve("jetblast/profiles"));
-    assertThat(Folders.of("Linux", home, Map.of("JETBLAST_HOME", folder.toString())::get))
+    assertThat(
+            Folders.of("Linux", home.toString(), Map.of("JETBLAST_HOME", folder.toString())::get))
         .isEqualTo(new Folders(folder.resolve("profiles"), folder.resolve("cache")));
   }
 }
