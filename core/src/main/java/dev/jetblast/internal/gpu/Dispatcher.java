@@ -1,7 +1,7 @@
 package dev.jetblast.internal.gpu;
 
 import dev.jetblast.internal.driver.Arguments;
-import dev.jetblast.internal.gpu.KernelCache.Compiled;
+import dev.jetblast.internal.gpu.VariantKernels.Compiled;
 import dev.jetblast.internal.gpu.kernel.Family;
 import dev.jetblast.internal.gpu.kernel.Variant;
 import dev.jetblast.internal.operation.Operation;
@@ -59,12 +59,14 @@ final class Dispatcher {
       }
     }
     try {
-      Optional<Compiled> compiled = entry.kernel(family, variant, forced);
+      Optional<Compiled> compiled = entry.kernels.kernel(family, variant, forced);
       if (compiled.isPresent()) {
         @SuppressWarnings("unchecked") // The cache got it from an equal variant.
         C configuration = (C) compiled.get().configuration();
         variant.launch(
-            operation, configuration, new KernelLauncher(executor, compiled.get(), arguments));
+            operation,
+            configuration,
+            new KernelLauncher(executor, compiled.get(), arguments, operation));
       }
       return compiled.isPresent();
     } finally {

@@ -7,7 +7,6 @@ import dev.jetblast.internal.driver.Driver;
 import dev.jetblast.internal.gpu.kernel.Family;
 import dev.jetblast.internal.gpu.kernel.Variant;
 import dev.jetblast.internal.store.Tuning;
-import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +43,8 @@ public final class GpuContext implements AutoCloseable {
       String family, Variant<?, C> variant, @Nullable C configuration) {
     try (KernelCache.Entry entry = requireNonNull(kernels.claim(variant, null, 0))) {
       return configuration == null
-          ? entry.kernel(family, variant, null).isPresent()
-          : entry.firstRunnable(variant, List.of(configuration)) != null;
+          ? entry.kernels.kernel(family, variant, null).isPresent()
+          : entry.kernels.runnable(variant, configuration) != null;
     }
   }
 

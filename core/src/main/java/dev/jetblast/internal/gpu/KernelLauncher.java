@@ -3,12 +3,13 @@ package dev.jetblast.internal.gpu;
 import dev.jetblast.internal.driver.Arguments;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.TensorMap;
-import dev.jetblast.internal.gpu.KernelCache.Compiled;
+import dev.jetblast.internal.gpu.VariantKernels.Compiled;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Source;
 import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Operation;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.Structure;
@@ -22,10 +23,13 @@ final class KernelLauncher implements Launcher {
   private final GpuExecutor executor;
   private final Compiled compiled;
   private final Arguments arguments;
+  private final Operation operation;
   private final List<GpuMemory> used = new ArrayList<>(8);
   private boolean started;
 
-  KernelLauncher(GpuExecutor executor, Compiled compiled, Arguments arguments) {
+  KernelLauncher(
+      GpuExecutor executor, Compiled compiled, Arguments arguments, Operation operation) {
+    this.operation = operation;
     this.executor = executor;
     this.compiled = compiled;
     this.arguments = arguments;
@@ -143,7 +147,8 @@ final class KernelLauncher implements Launcher {
   @Override
   public void launch(long groups) {
     GpuContext context = executor.context();
-    long most = device().mostGroups();
+    long launches = Watchdog.launches(operation, device());
+    long most = Watchdog.groupsPerLaunch(groups, launches, device());
     context.lock.lock();
     try {
       for (GpuMemory memory : used) {
@@ -160,6 +165,9 @@ final class KernelLauncher implements Launcher {
                 compiled.threads(),
                 compiled.dynamicSharedBytes(),
                 arguments);
+        if (launches > 1) {
+          context.driver().flush(executor.queue);
+        }
       }
     } finally {
       context.lock.unlock();

@@ -3,6 +3,7 @@ package dev.jetblast.internal.tuner;
 import dev.jetblast.Device;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.GpuContext;
+import dev.jetblast.internal.gpu.VariantKernels;
 import dev.jetblast.internal.gpu.kernel.Family;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Variant;
@@ -53,7 +54,7 @@ public final class GpuTarget extends Target {
       return false;
     }
     List<? extends Record> all =
-        legal.computeIfAbsent(variant, _ -> variant.configurations(traits));
+        legal.computeIfAbsent(variant, _ -> VariantKernels.ranked(variant, traits));
     if (!all.isEmpty()) {
       found.accept(
           new Tunable(
