@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The compiled configurations of one variant, and the choice among them. */
 public final class VariantKernels {
-  /** OpenCL compilers add a little local memory of their own, as for alignment or arguments. */
+  /** Some compilers add a little local memory of their own, as for alignment or arguments. */
   private static final int LOCAL_MEMORY_RESERVE = 256;
 
   /** A loaded kernel, with what its launches need. */
@@ -55,7 +55,8 @@ public final class VariantKernels {
    */
   public static <C extends Record> List<C> ranked(Variant<?, C> variant, DeviceTraits device) {
     List<C> legal = variant.configurations(device);
-    if (device.language() == DeviceTraits.Language.CUDA) {
+    // NVIDIA's compilers run kernels that fill the limit exactly.
+    if (device.computeCapability() > 0) {
       return legal;
     }
     int room = device.sharedBytes() - LOCAL_MEMORY_RESERVE;
