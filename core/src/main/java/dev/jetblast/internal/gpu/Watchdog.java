@@ -81,7 +81,7 @@ final class Watchdog {
   /** The work of moving a view's stored elements, and of so many multiply-adds for each. */
   private static double work(View view, double multiplyAdds) {
     double band = (double) view.structure().below() + view.structure().above() + 1;
-    return Math.min(view.rows(), band)
+    return Math.min((double) view.rows(), band)
         * view.columns()
         * view.count()
         * (ELEMENT_WORK + multiplyAdds)

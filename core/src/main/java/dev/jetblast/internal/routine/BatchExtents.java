@@ -10,11 +10,11 @@ import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
 import java.util.function.LongSupplier;
 
-/** As {@link Extents}, for batches. */
+/** Makes batch views from a caller's numbers, and checks that every item lies inside the memory. */
 public final class BatchExtents {
   private BatchExtents() {}
 
-  /** Copies of a dense view, shifted by the batch's starts. */
+  /** A batch whose items have the shape of a dense view, each shifted by its start. */
   public static View batch(View first, Batch batch) {
     requireNotNegative("count", batch.count());
     requireOpen(batch);
@@ -70,20 +70,11 @@ public final class BatchExtents {
       }
       place = "at elements " + low + " to " + high;
     } catch (ArithmeticException overflow) {
-      // The place above says so.
+      // The message then keeps "beyond element 2^63".
     }
-    throw new IllegalArgumentException(
-        "item "
-            + item.getAsLong()
-            + " of the batch ("
-            + view.rows()
-            + "x"
-            + view.columns()
-            + ") lies "
-            + place
-            + ", outside its buffer of "
-            + capacity
-            + " elements");
+    throw Check.error(
+        "item %s of the batch (%sx%s) lies %s, outside its buffer of %s elements",
+        item.getAsLong(), view.rows(), view.columns(), place, capacity);
   }
 
   /** The elements of so many matrices. */

@@ -9,9 +9,10 @@ import dev.jetblast.internal.operation.View;
 import java.util.Optional;
 
 /**
- * The preconditions of one call. The output is named first; the other operands are held against it.
+ * The argument checks of one call. The output is named first, and the others are compared with it.
  * No message is built unless a check fails.
  */
+@SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency.
 final class Check {
   private final Executor executor;
   private final String routine;
@@ -28,21 +29,21 @@ final class Check {
   /** Starts the checks of a routine that writes the given operand. */
   static Check writing(Executor executor, String routine, String name, View output) {
     Check check = new Check(executor, routine, name, output);
-    usable(executor, routine, name, output);
+    requireUsable(executor, routine, name, output);
     check.writable(name, output);
     return check;
   }
 
   /** An operand that is read and must not share memory with the output. */
   Check input(String name, View view) {
-    matching(name, view);
-    return apart(name, view);
+    sameTypeAndCount(name, view);
+    return disjoint(name, view);
   }
 
   /** An operand that is read element by element, so that it may also be the output itself. */
   Check inputOrSame(String name, View view) {
-    matching(name, view);
-    return Overlap.identical(view, output) ? this : apart(name, view);
+    sameTypeAndCount(name, view);
+    return Overlap.identical(view, output) ? this : disjoint(name, view);
   }
 
   /** An operand of any type, which may be the output itself if it has the output's. */
@@ -50,47 +51,32 @@ final class Check {
     if (view.precision() == output.precision()) {
       return inputOrSame(name, view);
     }
-    usable(executor, routine, name, view);
+    requireUsable(executor, routine, name, view);
     if (view.precision().isComplex() && !output.precision().isComplex()) {
-      throw refusal(
-          name
-              + " is "
-              + view.precision()
-              + ", but "
-              + outputName
-              + " is "
-              + output.precision()
-              + ", which has no room for imaginary parts");
+      throw badArgument(
+          "%s is %s, but %s is %s, which has no room for imaginary parts",
+          name, view.precision(), outputName, output.precision());
     }
-    return counted(name, view).apart(name, view);
+    return sameCount(name, view).disjoint(name, view);
   }
 
   /** A buffer with so many indices for each item of an operand. */
   Check indices(String name, View indices, long perItem, String ownerName, View owner) {
-    usable(executor, routine, name, indices);
+    requireUsable(executor, routine, name, indices);
     if (indices.rows() != perItem * owner.count()) {
-      throw refusal(
-          name
-              + " has "
-              + indices.rows()
-              + " indices, but needs "
-              + perItem
-              + " for each of the "
-              + owner.count()
-              + " items of "
-              + ownerName);
+      throw badArgument(
+          "%s has %s indices, but needs %s for each of the %s items of %s",
+          name, indices.rows(), perItem, owner.count(), ownerName);
     }
-    return apart(name, indices);
+    return disjoint(name, indices);
   }
 
-  /** Requires a type that is more than storage. */
-  Check inFullPrecision() {
+  /** Refuses the 16-bit types. */
+  Check atLeastSingle() {
     if (output.precision().isNarrow()) {
-      throw refusal(
-          outputName
-              + " is "
-              + output.precision()
-              + ", which is too coarse to hold factors; convert it to F32");
+      throw badArgument(
+          "%s is %s, which is too coarse to hold factors; convert it to F32",
+          outputName, output.precision());
     }
     return this;
   }
@@ -99,33 +85,33 @@ final class Check {
   Check alsoWriting(String name, View view) {
     writable(name, view);
     if (view.count() != output.count()) {
-      throw refusal(
-          name + " has " + view.count() + " items, but " + outputName + " has " + output.count());
+      throw badArgument(
+          "%s has %s items, but %s has %s", name, view.count(), outputName, output.count());
     }
     return inputOrSame(name, view);
   }
 
-  /** Requires a step between elements, as the reference does of every vector beside a matrix. */
-  Check stepping(String name, View vector) {
+  /** Refuses an increment of 0, as the reference BLAS does in level 2. */
+  Check nonzeroIncrement(String name, View vector) {
     if (vector.rows() > 1 && vector.rowStride() == 0) {
-      throw refusal(name + " has increment 0");
+      throw badArgument("%s has increment 0", name);
     }
     return this;
   }
 
-  /** Requires a triangle that has a place for every element of its square. */
+  /** Refuses band and packed storage. */
   Check inFullStorage(String name, View matrix) {
     if (!matrix.structure().isInFullStorage()) {
-      throw refusal(
-          name + " is in band or packed storage, which only the matrix-vector routines take");
+      throw badArgument(
+          "%s is in band or packed storage, which only the matrix-vector routines take", name);
     }
     return this;
   }
 
-  /** Requires the output's diagonal to be stored. */
-  Check storingDiagonal() {
+  /** Refuses an output with a unit diagonal, which is not stored and so cannot be written. */
+  Check nonUnitDiagonal() {
     if (output.structure().kind() == Structure.Kind.UNIT_DIAGONAL) {
-      throw refusal(outputName + " is an output, so it cannot have a unit diagonal");
+      throw badArgument("%s is an output, so it cannot have a unit diagonal", outputName);
     }
     return this;
   }
@@ -135,19 +121,9 @@ final class Check {
     if (left.columns() != right.rows()
         || left.rows() != result.rows()
         || right.columns() != result.columns()) {
-      throw refusal(
-          leftName
-              + " ("
-              + shape(left)
-              + ") times "
-              + rightName
-              + " ("
-              + shape(right)
-              + ") does not give "
-              + outputName
-              + " ("
-              + shape(result)
-              + ")");
+      throw badArgument(
+          "%s (%s) times %s (%s) does not give %s (%s)",
+          leftName, shape(left), rightName, shape(right), outputName, shape(result));
     }
     return this;
   }
@@ -160,29 +136,24 @@ final class Check {
   /** Requires a matrix to have the output's shape. */
   Check sameShape(String name, View matrix) {
     if (matrix.rows() != output.rows() || matrix.columns() != output.columns()) {
-      throw refusal(name + " is " + shape(matrix) + ", but " + outputName + " is " + shape(output));
+      throw badArgument("%s is %s, but %s is %s", name, shape(matrix), outputName, shape(output));
     }
     return this;
   }
 
-  /** Checks a factor and returns it as the arithmetic will see it. */
+  /** Checks alpha or beta, and returns it rounded to the precision of the arithmetic. */
   Scalar scalar(String name, Scalar scalar) {
     View perItem = scalar.perItem();
     if (perItem != null) {
       input(name, perItem);
       if (perItem.rows() != output.count()) {
-        throw refusal(
-            name
-                + " has "
-                + perItem.rows()
-                + " values, but "
-                + outputName
-                + " has "
-                + output.count()
-                + " items");
+        throw badArgument(
+            "%s has %s values, but %s has %s items",
+            name, perItem.rows(), outputName, output.count());
       }
     } else if (scalar.imaginary() != 0 && !output.precision().isComplex()) {
-      throw refusal(name + " has an imaginary part, but the operands are " + output.precision());
+      throw badArgument(
+          "%s has an imaginary part, but the operands are %s", name, output.precision());
     }
     return scalar.roundedFor(output.precision());
   }
@@ -190,20 +161,19 @@ final class Check {
   /** Requires a vector to be as long as the output. */
   Check sameLength(String name, View vector) {
     if (vector.rows() != output.rows()) {
-      throw refusal(
-          name
-              + " has "
-              + vector.rows()
-              + " elements, but "
-              + outputName
-              + " has "
-              + output.rows());
+      throw badArgument(
+          "%s has %s elements, but %s has %s", name, vector.rows(), outputName, output.rows());
     }
     return this;
   }
 
-  IllegalArgumentException refusal(String reason) {
-    return new IllegalArgumentException(routine + ": " + reason);
+  /** An error that names the routine. */
+  IllegalArgumentException badArgument(String format, Object... values) {
+    return new IllegalArgumentException(routine + ": " + format.formatted(values));
+  }
+
+  static IllegalArgumentException error(String format, Object... values) {
+    return new IllegalArgumentException(format.formatted(values));
   }
 
   static String shape(View view) {
@@ -211,25 +181,25 @@ final class Check {
   }
 
   /** An operand of the output's type and number of items. */
-  Check matching(String name, View view) {
-    usable(executor, routine, name, view);
+  Check sameTypeAndCount(String name, View view) {
+    requireUsable(executor, routine, name, view);
     Precision precision = output.precision();
     if (view.precision() != precision) {
-      throw refusal(name + " is " + view.precision() + ", but " + outputName + " is " + precision);
+      throw badArgument("%s is %s, but %s is %s", name, view.precision(), outputName, precision);
     }
-    return counted(name, view);
+    return sameCount(name, view);
   }
 
-  private Check counted(String name, View view) {
+  private Check sameCount(String name, View view) {
     if (!(view.batch() instanceof Batch.Single) && view.count() != output.count()) {
-      throw refusal(
-          name + " has " + view.count() + " items, but " + outputName + " has " + output.count());
+      throw badArgument(
+          "%s has %s items, but %s has %s", name, view.count(), outputName, output.count());
     }
     return this;
   }
 
   /** Requires the view's memory to be open and within the queue's reach. */
-  static void usable(Executor executor, String routine, String name, View view) {
+  static void requireUsable(Executor executor, String routine, String name, View view) {
     if (!view.memory().isOpen()) {
       throw new IllegalStateException(routine + ": the buffer of " + name + " is closed");
     }
@@ -250,33 +220,26 @@ final class Check {
 
   private void writable(String name, View view) {
     if (view.conjugate()) {
-      throw refusal(name + " is an output, so it cannot be a conjugated view");
+      throw badArgument("%s is an output, so it cannot be a conjugated view", name);
     }
     if (!view.memory().isWritable()) {
-      throw refusal(name + " is an output, but its memory is read-only");
+      throw badArgument("%s is an output, but its memory is read-only", name);
     }
-    Optional<Overlap.Clash> clash = Overlap.within(view);
-    if (clash.isPresent()) {
-      throw refusal(
-          "items "
-              + clash.get().item()
-              + " and "
-              + clash.get().otherItem()
-              + " of the output "
-              + name
-              + " ("
-              + shape(view)
-              + ") share elements");
+    Optional<Overlap.Collision> collision = Overlap.within(view);
+    if (collision.isPresent()) {
+      throw badArgument(
+          "items %s and %s of the output %s (%s) share elements",
+          collision.get().item(), collision.get().otherItem(), name, shape(view));
     }
   }
 
-  private Check apart(String name, View view) {
-    Optional<Overlap.Clash> clash = Overlap.between(view, output);
-    if (clash.isPresent()) {
-      throw refusal(
-          label(name, view, clash.get().item())
-              + " shares elements with the output "
-              + label(outputName, output, clash.get().otherItem()));
+  private Check disjoint(String name, View view) {
+    Optional<Overlap.Collision> collision = Overlap.between(view, output);
+    if (collision.isPresent()) {
+      throw badArgument(
+          "%s shares elements with the output %s",
+          label(name, view, collision.get().item()),
+          label(outputName, output, collision.get().otherItem()));
     }
     return this;
   }

@@ -27,7 +27,8 @@ public final class Convolutions {
   }
 
   public static void col2im(Executor executor, Window window, View patches, View images) {
-    Check check = Check.writing(executor, "col2im", "images", images).stepping("images", images);
+    Check check =
+        Check.writing(executor, "col2im", "images", images).nonzeroIncrement("images", images);
     requireImages(check, window, images);
     requireShape(check, "patches", patches, window.patchLength(), window.positions());
     check.input("patches", patches);
@@ -69,18 +70,16 @@ public final class Convolutions {
 
   private static void requireImages(Check check, Window window, View images) {
     if (images.rows() != window.imageLength()) {
-      throw check.refusal(
-          "an image has "
-              + images.rows()
-              + " elements, but the convolution's has "
-              + window.imageLength());
+      throw check.badArgument(
+          "an image has %s elements, but the convolution's has %s",
+          images.rows(), window.imageLength());
     }
   }
 
   private static void requireShape(Check check, String name, View matrix, long rows, long columns) {
     if (matrix.rows() != rows || matrix.columns() != columns) {
-      throw check.refusal(
-          name + " is " + shape(matrix) + ", but the convolution needs " + rows + "x" + columns);
+      throw check.badArgument(
+          "%s is %s, but the convolution needs %sx%s", name, shape(matrix), rows, columns);
     }
   }
 }

@@ -23,7 +23,7 @@ public final class Copies {
   public static void pad(Executor executor, Scalar alpha, View a, View b) {
     Check check = Check.writing(executor, "pad", "b", b);
     if (a.rows() > b.rows() || a.columns() > b.columns()) {
-      throw check.refusal("a (" + shape(a) + ") does not fit into b (" + shape(b) + ")");
+      throw check.badArgument("a (%s) does not fit into b (%s)", shape(a), shape(b));
     }
     copy(executor, check.inputOrSame("a", a).scalar("alpha", alpha), a, b);
   }
@@ -33,18 +33,18 @@ public final class Copies {
       Executor executor, String sourceName, View source, String targetName, View target) {
     Check check =
         Check.writing(executor, "convert", targetName, target).sameShape(sourceName, source);
-    check.stepping(targetName, target).convertible(sourceName, source);
-    boolean turn = target.rowStride() != 1 && target.columnStride() == 1;
-    View from = turn ? source.transposed() : source;
-    View to = turn ? target.transposed() : target;
-    // One long vector fills every tile, whatever the shape of the items.
-    boolean joins = from.count() == to.count() && from.isContiguous() && to.isContiguous();
-    copy(executor, Scalar.ONE, joins ? from.joined() : from, joins ? to.joined() : to);
+    check.nonzeroIncrement(targetName, target).convertible(sourceName, source);
+    boolean transpose = target.rowStride() != 1 && target.columnStride() == 1;
+    View from = transpose ? source.transposed() : source;
+    View to = transpose ? target.transposed() : target;
+    // A contiguous batch is copied as one vector, since small items would leave tiles part empty.
+    boolean contiguous = from.count() == to.count() && from.isContiguous() && to.isContiguous();
+    copy(executor, Scalar.ONE, contiguous ? from.joined() : from, contiguous ? to.joined() : to);
   }
 
   /** Brings a view to the host without its gaps: item after item, column after column. */
   public static void download(Executor executor, View view, MemorySegment target) {
-    Check.usable(executor, "download", "the view", view);
+    Check.requireUsable(executor, "download", "the view", view);
     if (view.isEmpty()) {
       return;
     }
@@ -91,14 +91,14 @@ public final class Copies {
     }
   }
 
-  /** Lowers a checked copy, turned so that the target's columns are its runs. */
+  /** Lowers a checked copy, transposing both sides if that makes the target column-major. */
   static void copy(Executor executor, Scalar alpha, View source, View target) {
     if (target.isEmpty()) {
       return;
     }
-    boolean turn = target.rowStride() != 1 && target.columnStride() == 1;
+    boolean transpose = target.rowStride() != 1 && target.columnStride() == 1;
     executor.run(
-        turn
+        transpose
             ? new Copy(alpha, source.transposed(), target.transposed())
             : new Copy(alpha, source, target));
   }

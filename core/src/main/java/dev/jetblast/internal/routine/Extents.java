@@ -25,7 +25,7 @@ public final class Extents {
         return View.dense(memory, precision, first, length, 1, length > 1 ? increment : 1, length);
       }
     } catch (ArithmeticException overflow) {
-      // No buffer is that long, so the refusal below is the right one.
+      // No buffer is that long, so the error below applies.
     }
     throw pastTheEnd(
         "a vector of " + length + " at offset " + offset + " with increment " + increment,
@@ -48,26 +48,22 @@ public final class Extents {
     long length = rowMajor ? columns : rows;
     long lines = rowMajor ? rows : columns;
     if (leadingDimension < length) {
-      throw new IllegalArgumentException(
-          "leading dimension "
-              + leadingDimension
-              + " is too short for "
-              + describe(rowMajor, rows, columns)
-              + ", which needs "
-              + length);
+      throw Check.error(
+          "leading dimension %s is too short for %s, which needs %s",
+          leadingDimension, describe(rowMajor, rows, columns), length);
     }
     try {
       if (rows == 0
           || columns == 0
           || addExact(addExact(offset, length), multiplyExact(lines - 1, leadingDimension))
               <= capacity(memory, precision)) {
-        // With one line the leading dimension is unchecked, so it must not reach the executors.
+        // One row or column may come with any leading dimension, which could overflow in a kernel.
         long stride = Math.max(1, lines > 1 ? leadingDimension : length);
         View stored = View.dense(memory, precision, offset, length, lines, 1, stride);
         return rowMajor ? stored.transposed() : stored;
       }
     } catch (ArithmeticException overflow) {
-      // As for a vector.
+      // No buffer is that long, so the error below applies.
     }
     throw pastTheEnd(
         describe(rowMajor, rows, columns)
@@ -79,7 +75,7 @@ public final class Extents {
         precision);
   }
 
-  /** A matrix in BLAS band storage, which is dense storage with each line shifted by one. */
+  /** A matrix in BLAS band storage, seen as a dense one whose leading dimension is one shorter. */
   public static View band(
       Memory memory,
       Precision precision,
@@ -109,7 +105,7 @@ public final class Extents {
     long length = rowMajor ? columns : rows;
     long lines = rowMajor ? rows : columns;
     long before = rowMajor ? below : above;
-    // Diagonals that lie outside the matrix hold nothing, but those before a line still take room.
+    // The bandwidths are capped at the matrix's size; the storage keeps the ones that were given.
     Structure structure =
         new Structure(
             Math.min(rowMajor ? above : below, length),
@@ -132,7 +128,7 @@ public final class Extents {
         return rowMajor ? stored.transposed() : stored;
       }
     } catch (ArithmeticException overflow) {
-      // As for a vector.
+      // No buffer is that long, so the error below applies.
     }
     throw pastTheEnd(
         what + " at offset " + offset + " with leading dimension " + leadingDimension,
@@ -140,7 +136,7 @@ public final class Extents {
         precision);
   }
 
-  /** A triangle in BLAS packed storage: its lines follow each other without gaps. */
+  /** A triangle in BLAS packed storage: its rows or columns follow each other without gaps. */
   public static View packed(
       Memory memory, Precision precision, boolean rowMajor, long offset, long size, boolean lower) {
     requireNotNegative("offset", offset);
@@ -178,20 +174,9 @@ public final class Extents {
     if ((row | column | rows | columns) < 0
         || rows > matrix.rows() - row
         || columns > matrix.columns() - column) {
-      throw new IllegalArgumentException(
-          "a "
-              + rows
-              + "x"
-              + columns
-              + " block at ("
-              + row
-              + ", "
-              + column
-              + ") does not lie in a "
-              + matrix.rows()
-              + "x"
-              + matrix.columns()
-              + " matrix");
+      throw Check.error(
+          "a %sx%s block at (%s, %s) does not lie in a %sx%s matrix",
+          rows, columns, row, column, matrix.rows(), matrix.columns());
     }
     return matrix.block(row, column, rows, columns);
   }
@@ -217,13 +202,8 @@ public final class Extents {
   /** A part of a vector. */
   public static View slice(View vector, long first, long length) {
     if ((first | length) < 0 || length > vector.rows() - first) {
-      throw new IllegalArgumentException(
-          "a slice of "
-              + length
-              + " from "
-              + first
-              + " does not lie in a vector of "
-              + vector.rows());
+      throw Check.error(
+          "a slice of %s from %s does not lie in a vector of %s", length, first, vector.rows());
     }
     return vector.block(first, 0, length, 1);
   }

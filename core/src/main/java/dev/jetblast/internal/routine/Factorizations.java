@@ -15,26 +15,26 @@ public final class Factorizations {
   private Factorizations() {}
 
   public static void getrf(Executor executor, View a, View pivots, View status) {
-    Check check = factoring(executor, "getrf", a, status);
+    Check check = checkFactorization(executor, "getrf", a, status);
     requirePivots(check, "a", a, pivots);
     if (Overlap.between(pivots, status).isPresent()) {
-      throw check.refusal("pivots and status are the same buffer");
+      throw check.badArgument("pivots and status are the same buffer");
     }
     run(executor, new Factorization(a, pivots.memory(), status.memory()));
   }
 
   public static void potrf(Executor executor, View a, View status) {
-    factoring(executor, "potrf", a, status).inFullStorage("a", a).storingDiagonal();
+    checkFactorization(executor, "potrf", a, status).inFullStorage("a", a).nonUnitDiagonal();
     // The transpose of adjoint(U) U is L adjoint(L), with L the transpose of U.
     View lower = a.structure().isLower() ? a : a.transposed();
     run(executor, new Factorization(lower, null, status.memory()));
   }
 
-  private static Check factoring(Executor executor, String routine, View a, View status) {
-    Check check = Check.writing(executor, routine, "a", a).inFullPrecision();
+  private static Check checkFactorization(Executor executor, String routine, View a, View status) {
+    Check check = Check.writing(executor, routine, "a", a).atLeastSingle();
     if (a.rows() != a.columns() || a.rows() > LARGEST_SIDE) {
-      throw check.refusal(
-          "a is " + Check.shape(a) + ", but must be square with at most " + LARGEST_SIDE + " rows");
+      throw check.badArgument(
+          "a is %s, but must be square with at most %s rows", Check.shape(a), LARGEST_SIDE);
     }
     return check.indices("status", status, 1, "a", a);
   }
@@ -54,7 +54,7 @@ public final class Factorizations {
   /** Replaces b by its product with the inverse of the factored matrix, on either side. */
   public static void getrs(Executor executor, boolean onLeft, View factors, View pivots, View b) {
     requirePivots(
-        solving(executor, "getrs", onLeft, "factors", factors, b), "factors", factors, pivots);
+        checkSolve(executor, "getrs", onLeft, "factors", factors, b), "factors", factors, pivots);
     if (b.isEmpty()) {
       return;
     }
@@ -76,7 +76,7 @@ public final class Factorizations {
 
   /** As {@link #getrs}, from a Cholesky factor. */
   public static void potrs(Executor executor, boolean onLeft, View factor, View b) {
-    solving(executor, "potrs", onLeft, "factor", factor, b);
+    checkSolve(executor, "potrs", onLeft, "factor", factor, b);
     if (b.isEmpty()) {
       return;
     }
@@ -88,15 +88,15 @@ public final class Factorizations {
     }
   }
 
-  private static Check solving(
+  private static Check checkSolve(
       Executor executor, String routine, boolean onLeft, String name, View factors, View b) {
-    Check check = Check.writing(executor, routine, "b", b).inFullPrecision();
+    Check check = Check.writing(executor, routine, "b", b).atLeastSingle();
     check.inFullStorage(name, factors).input(name, factors);
     return check.productOnSide(onLeft, name, factors, b, b);
   }
 
   private static void substitute(Executor executor, View first, View second, View b) {
-    Triangles.halve(executor, true, Scalar.ONE, first, b);
-    Triangles.halve(executor, true, Scalar.ONE, second, b);
+    Triangles.applyRecursively(executor, true, Scalar.ONE, first, b);
+    Triangles.applyRecursively(executor, true, Scalar.ONE, second, b);
   }
 }

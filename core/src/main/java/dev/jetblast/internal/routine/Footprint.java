@@ -4,7 +4,7 @@ import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.View;
 
 /**
- * The bytes that a dense view covers: for each item, evenly spaced runs.
+ * The bytes that a dense view covers: for each item, evenly spaced runs of adjacent bytes.
  *
  * @param start the address of the lowest byte of an item whose start is 0
  * @param runStep the distance between runs; more than the run's length unless there is only one
@@ -55,7 +55,7 @@ record Footprint(
     return start + batch.start(item) * elementBytes;
   }
 
-  /** The start of the item at a place in ascending order. */
+  /** The start of the item that is number {@code rank} in order of address. */
   long ascendingStart(long rank) {
     return batch instanceof Batch.Listed listed
         ? start + listed.table().inOrder((int) rank) * elementBytes
@@ -75,7 +75,7 @@ record Footprint(
     return start + batch.highestStart() * elementBytes + span() - 1;
   }
 
-  /** Each item as one run from its first byte to its last. */
+  /** The same with the gaps inside each item counted as covered. */
   Footprint filled() {
     return new Footprint(start, span(), 1, 0, elementBytes, batch);
   }

@@ -29,7 +29,7 @@ final class GroupOverlap {
 
   private GroupOverlap() {}
 
-  static void requireApart(List<View> a, List<View> b, List<View> c) {
+  static void requireDisjoint(List<View> a, List<View> b, List<View> c) {
     GroupOverlap overlap = new GroupOverlap();
     overlap.add("a", a, c);
     overlap.add("b", b, c);
@@ -50,9 +50,9 @@ final class GroupOverlap {
     Run furthest = null;
     Run lastOutput = null;
     for (Run run = runs.poll(); run != null; run = runs.poll()) {
-      Run rival = run.isOutput() ? furthest : lastOutput;
-      if (rival != null && run.start() < rival.end()) {
-        throw run.isOutput() ? clash(rival, run) : clash(run, rival);
+      Run earlier = run.isOutput() ? furthest : lastOutput;
+      if (earlier != null && run.start() < earlier.end()) {
+        throw run.isOutput() ? collision(earlier, run) : collision(run, earlier);
       }
       furthest = furthest == null || run.end() > furthest.end() ? run : furthest;
       lastOutput = run.isOutput() ? run : lastOutput;
@@ -62,13 +62,9 @@ final class GroupOverlap {
     }
   }
 
-  private static IllegalArgumentException clash(Run other, Run output) {
-    return new IllegalArgumentException(
-        "group: "
-            + other.name
-            + ", item "
-            + other.item
-            + " shares elements with the output c, item "
-            + output.item);
+  private static IllegalArgumentException collision(Run other, Run output) {
+    return Check.error(
+        "group: %s, item %s shares elements with the output c, item %s",
+        other.name, other.item, output.item);
   }
 }

@@ -22,12 +22,12 @@ public final class GroupedProducts {
     for (int item = 0; item < c.size(); item++) {
       Check check = Check.writing(executor, "group, item " + item, "c", c.get(item));
       check.product("a", a.get(item), "b", b.get(item), c.get(item));
-      check.matching("a", a.get(item)).matching("b", b.get(item));
+      check.sameTypeAndCount("a", a.get(item)).sameTypeAndCount("b", b.get(item));
       requireOneBuffer(check, "a", a, item);
       requireOneBuffer(check, "b", b, item);
       requireOneBuffer(check, "c", c, item);
     }
-    GroupOverlap.requireApart(a, b, c);
+    GroupOverlap.requireDisjoint(a, b, c);
     return ProductTable.upload(
         IntStream.range(0, c.size())
             .mapToObj(item -> new Product(a.get(item), b.get(item), c.get(item)))
@@ -37,7 +37,7 @@ public final class GroupedProducts {
 
   private static void requireOneBuffer(Check check, String name, List<View> views, int item) {
     if (!views.get(item).memory().equals(views.getFirst().memory())) {
-      throw check.refusal(name + " is not in the same buffer as the " + name + " of item 0");
+      throw check.badArgument("%s is not in the same buffer as the %s of item 0", name, name);
     }
   }
 
@@ -48,17 +48,18 @@ public final class GroupedProducts {
     if (table.products().isEmpty()) {
       return;
     }
-    // One item stands for the buffers of all. Without its elements, it clashes with nothing.
+    // All items share the buffers of the first, and their overlaps were checked in the plan. So an
+    // empty view of the first is enough to check the buffers and the number of scalars.
     Product first = table.products().getFirst();
     View results = first.c().block(0, 0, 0, 0).with(new Batch.Strided(table.products().size(), 0));
     Check check =
         Check.writing(executor, "gemm", "c", results)
-            .matching("a", first.a())
-            .matching("b", first.b());
-    Scalar factor = scalar(check, "alpha", alpha, table.products());
-    Scalar kept = scalar(check, "beta", beta, table.products());
-    if (table.tiles() > 0 && !(factor.isZero() && kept.isOne())) {
-      executor.run(new GroupedGemm(factor, table, kept));
+            .sameTypeAndCount("a", first.a())
+            .sameTypeAndCount("b", first.b());
+    Scalar checkedAlpha = scalar(check, "alpha", alpha, table.products());
+    Scalar checkedBeta = scalar(check, "beta", beta, table.products());
+    if (table.tiles() > 0 && !(checkedAlpha.isZero() && checkedBeta.isOne())) {
+      executor.run(new GroupedGemm(checkedAlpha, table, checkedBeta));
     }
   }
 
@@ -67,7 +68,7 @@ public final class GroupedProducts {
     if (values != null && Overlap.mayShare(values, products.getFirst().c())) {
       for (int item = 0; item < products.size(); item++) {
         if (Overlap.between(values, products.get(item).c()).isPresent()) {
-          throw check.refusal(name + " shares elements with the output c, item " + item);
+          throw check.badArgument("%s shares elements with the output c, item %s", name, item);
         }
       }
     }

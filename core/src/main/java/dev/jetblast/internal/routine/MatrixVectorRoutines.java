@@ -15,26 +15,27 @@ public final class MatrixVectorRoutines {
   public static void multiply(
       Executor executor, String routine, Scalar alpha, View a, View x, Scalar beta, View y) {
     Check check = Check.writing(executor, routine, "y", y).product("a", a, "x", x, y);
-    check.stepping("x", x).stepping("y", y).input("a", a).input("x", x);
-    Scalar factor = check.scalar("alpha", alpha);
-    Scalar kept = check.scalar("beta", beta);
+    check.nonzeroIncrement("x", x).nonzeroIncrement("y", y).input("a", a).input("x", x);
+    Scalar checkedAlpha = check.scalar("alpha", alpha);
+    Scalar checkedBeta = check.scalar("beta", beta);
     // Unlike GEMM, the reference leaves y as it is when the matrix has no columns.
     if (a.isEmpty() || y.isEmpty()) {
       return;
     }
-    if (factor.isZero()) {
-      VectorRoutines.scal(executor, kept, y);
+    if (checkedAlpha.isZero()) {
+      VectorRoutines.scal(executor, checkedBeta, y);
     } else if (y.count() == 1) {
-      executor.run(byColumns(factor, a.item(0), x.item(0), kept, y.item(0), false));
+      executor.run(
+          columnMajorMatVec(checkedAlpha, a.item(0), x.item(0), checkedBeta, y.item(0), false));
     } else {
-      executor.run(byColumns(factor, a, x, kept, y, false));
+      executor.run(columnMajorMatVec(checkedAlpha, a, x, checkedBeta, y, false));
     }
   }
 
   public static void trmv(Executor executor, View a, View x) {
     checkTriangular(executor, "trmv", a, x);
     if (!a.isEmpty()) {
-      executor.run(byColumns(Scalar.ONE, a, x, Scalar.ZERO, x, true));
+      executor.run(columnMajorMatVec(Scalar.ONE, a, x, Scalar.ZERO, x, true));
     }
   }
 
@@ -48,11 +49,12 @@ public final class MatrixVectorRoutines {
   private static void checkTriangular(Executor executor, String routine, View a, View x) {
     Check.writing(executor, routine, "x", x)
         .product("a", a, "x", x, x)
-        .stepping("x", x)
+        .nonzeroIncrement("x", x)
         .input("a", a);
   }
 
-  static MatVec byColumns(Scalar alpha, View a, View x, Scalar beta, View y, boolean inPlace) {
+  static MatVec columnMajorMatVec(
+      Scalar alpha, View a, View x, Scalar beta, View y, boolean inPlace) {
     if (a.hasColumnRuns()) {
       return new MatVec(alpha, a, false, x, beta, y, inPlace);
     }
@@ -79,16 +81,16 @@ public final class MatrixVectorRoutines {
     Check check =
         Check.writing(executor, routine, "a", a)
             .product("x", x, "the transpose of y", y.transposed(), a);
-    check.stepping("x", x).stepping("y", y).input("x", x).input("y", y);
-    Scalar factor = check.scalar("alpha", alpha);
+    check.nonzeroIncrement("x", x).nonzeroIncrement("y", y).input("x", x).input("y", y);
+    Scalar checkedAlpha = check.scalar("alpha", alpha);
     if (!a.structure().isInFullStorage() && !a.structure().isPacked()) {
-      throw check.refusal("a is in band storage, which has no room for the update");
+      throw check.badArgument("a is in band storage, which has no room for the update");
     }
-    if (!a.isEmpty() && !factor.isZero()) {
+    if (!a.isEmpty() && !checkedAlpha.isZero()) {
       executor.run(
           a.hasColumnRuns()
-              ? new RankUpdate(factor, x, y, twoSided, a)
-              : new RankUpdate(factor, /* x= */ y, /* y= */ x, twoSided, a.transposed()));
+              ? new RankUpdate(checkedAlpha, x, y, twoSided, a)
+              : new RankUpdate(checkedAlpha, /* x= */ y, /* y= */ x, twoSided, a.transposed()));
     }
   }
 }

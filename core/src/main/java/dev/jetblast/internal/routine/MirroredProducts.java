@@ -8,12 +8,12 @@ import java.util.List;
 
 /** Products in which an input or the output is symmetric or Hermitian. */
 public final class MirroredProducts {
-  /** The most workspace for the written-out rows of a symmetric matrix. */
+  /** The most workspace for a panel of a symmetric matrix that is expanded to dense form. */
   private static final long PANEL_BYTES = 128L << 20;
 
   private MirroredProducts() {}
 
-  /** {@code symm} and {@code hemm}, with the mirrored matrix on the left or the right of b. */
+  /** {@code symm} and {@code hemm}, with {@code a} on the left or the right of b. */
   public static void multiply(
       Executor executor, boolean onLeft, Scalar alpha, View a, View b, Scalar beta, View c) {
     Check check =
@@ -21,30 +21,31 @@ public final class MirroredProducts {
             .inFullStorage("a", a);
     check.productOnSide(onLeft, "a", a, b, c);
     check.input("a", a).input("b", b);
-    Scalar factor = check.scalar("alpha", alpha);
-    Scalar kept = check.scalar("beta", beta);
+    Scalar checkedAlpha = check.scalar("alpha", alpha);
+    Scalar checkedBeta = check.scalar("beta", beta);
     if (onLeft) {
-      multiplyMirrored(executor, factor, a, b, kept, c);
+      multiplyByPanels(executor, checkedAlpha, a, b, checkedBeta, c);
     } else {
-      multiplyMirrored(executor, factor, a.transposed(), b.transposed(), kept, c.transposed());
+      multiplyByPanels(
+          executor, checkedAlpha, a.transposed(), b.transposed(), checkedBeta, c.transposed());
     }
   }
 
-  /** Writes panels of rows of {@code a} out in full, so that each element of c is one GEMM sum. */
-  private static void multiplyMirrored(
+  /** Expands {@code a} a panel of rows at a time, so that each element of c is one GEMM sum. */
+  private static void multiplyByPanels(
       Executor executor, Scalar alpha, View a, View b, Scalar beta, View c) {
     long size = a.rows();
     if (c.isEmpty() || alpha.isZero()) {
       Products.multiply(executor, alpha, a.block(0, 0, size, size), b, beta, c);
       return;
     }
-    View mirror = mirrorFor(a, a);
+    View mirror = transposeOrAdjoint(a, a);
     View lower = a.structure().isLower() ? a : mirror;
     View upper = a.structure().isLower() ? mirror : a;
     long rowBytes = size * a.precision().bytes();
     long panelRows =
         Math.min(
-            Workspace.fitting(executor.workspaceShare(), rowBytes, size),
+            Workspace.countThatFits(executor.workspaceShare(), rowBytes, size),
             Math.max(128, Long.highestOneBit(PANEL_BYTES / rowBytes)));
     try (Workspace workspace = new Workspace(executor, a.precision(), panelRows, size)) {
       for (long top = 0; top < size; top += panelRows) {
@@ -72,7 +73,12 @@ public final class MirroredProducts {
             .inFullStorage("c", c);
     check.product("a", a, "its transpose", a.transposed(), c).input("a", a);
     Products.multiply(
-        executor, check.scalar("alpha", alpha), a, mirrorFor(c, a), check.scalar("beta", beta), c);
+        executor,
+        check.scalar("alpha", alpha),
+        a,
+        transposeOrAdjoint(c, a),
+        check.scalar("beta", beta),
+        c);
   }
 
   /** {@code syr2k} and {@code her2k}. */
@@ -82,39 +88,41 @@ public final class MirroredProducts {
         Check.writing(executor, c.structure().isHermitian() ? "her2k" : "syr2k", "c", c)
             .inFullStorage("c", c);
     check.product("a", a, "the transpose of b", b.transposed(), c).input("a", a).input("b", b);
-    Scalar factor = check.scalar("alpha", alpha);
-    Scalar kept = check.scalar("beta", beta);
-    if (!c.precision().isNarrow() || a.isEmpty() || factor.isZero()) {
-      Products.multiply(executor, factor, a, mirrorFor(c, b), kept, c);
+    Scalar checkedAlpha = check.scalar("alpha", alpha);
+    Scalar checkedBeta = check.scalar("beta", beta);
+    if (!c.precision().isNarrow() || a.isEmpty() || checkedAlpha.isZero()) {
+      Products.multiply(executor, checkedAlpha, a, transposeOrAdjoint(c, b), checkedBeta, c);
       Products.multiply(
           executor,
-          c.structure().isHermitian() ? factor.conjugated() : factor,
+          c.structure().isHermitian() ? checkedAlpha.conjugated() : checkedAlpha,
           b,
-          mirrorFor(c, a),
+          transposeOrAdjoint(c, a),
           Scalar.ONE,
           c);
       return;
     }
     long size = a.rows();
     long step =
-        Workspace.fitting(executor.workspaceShare(), 4 * a.columns() * a.precision().bytes(), size);
+        Workspace.countThatFits(
+            executor.workspaceShare(), 4 * a.columns() * a.precision().bytes(), size);
     for (long top = 0; top < size; top += step) {
       for (long left = 0; left < size; left += step) {
         long rows = Math.min(step, size - top);
         long columns = Math.min(step, size - left);
         if (c.structure().meets(top, left, rows, columns)) {
           View block = top == left ? c.diagonalBlock(top, rows) : c.block(top, left, rows, columns);
-          multiplyJoined(executor, factor, a, b, top, left, kept, block);
+          multiplyConcatenated(executor, checkedAlpha, a, b, top, left, checkedBeta, block);
         }
       }
     }
   }
 
   /**
-   * One block of {@code syr2k}. A 16-bit c cannot carry a sum from one product to the next, but [a
-   * b] times [b a] is one product. On the diagonal, both of those lie in [a b a].
+   * One block of a 16-bit {@code syr2k}. Two products would round c twice, so it is computed as the
+   * one product of [a b] and the transpose of [b a]. For a diagonal block, both are parts of [a b
+   * a].
    */
-  private static void multiplyJoined(
+  private static void multiplyConcatenated(
       Executor executor, Scalar alpha, View a, View b, long top, long left, Scalar beta, View c) {
     long depth = a.columns();
     List<View> parts = new ArrayList<>();
@@ -142,7 +150,7 @@ public final class MirroredProducts {
     }
   }
 
-  private static View mirrorFor(View mirrored, View factor) {
-    return mirrored.structure().isHermitian() ? factor.adjoint() : factor.transposed();
+  private static View transposeOrAdjoint(View mirrored, View checkedAlpha) {
+    return mirrored.structure().isHermitian() ? checkedAlpha.adjoint() : checkedAlpha.transposed();
   }
 }

@@ -7,21 +7,21 @@ import dev.jetblast.internal.operation.View;
 import java.util.Optional;
 
 /**
- * Decides exactly whether views share memory. Strided views take arithmetic alone; listed ones take
- * one walk, whose outcome their table remembers.
+ * Decides exactly whether views share memory. For strided views that takes only arithmetic. A batch
+ * by offsets is scanned once, and its table remembers the outcome.
  */
 final class Overlap {
   private static final long NONE = Long.MIN_VALUE;
 
   /** Two items that share memory. */
-  record Clash(long item, long otherItem) {}
+  record Collision(long item, long otherItem) {}
 
   private record Disjoint(Footprint first, Footprint second) {}
 
   private Overlap() {}
 
   /** Finds two items of a batch that share memory. */
-  static Optional<Clash> within(View view) {
+  static Optional<Collision> within(View view) {
     if (view.isEmpty() || view.count() == 1) {
       return Optional.empty();
     }
@@ -32,7 +32,7 @@ final class Overlap {
     if (view.batch() instanceof Batch.Listed listed) {
       return withinListed(footprint, listed.table());
     }
-    // All items are alike, so if any two meet then the first meets some other.
+    // All items are alike, so if any two overlap then the first overlaps some other.
     for (long item = 1;
         item < view.count() && item * footprint.itemStep() < footprint.span();
         item++) {
@@ -40,29 +40,29 @@ final class Overlap {
       if (footprint.runs() == 1
           || distance % footprint.runStep() < footprint.runLength()
           || footprint.runStep() - distance % footprint.runStep() < footprint.runLength()) {
-        return Optional.of(new Clash(0, item));
+        return Optional.of(new Collision(0, item));
       }
     }
     return Optional.empty();
   }
 
   /** One item's triangle may lie in the unused part of another. */
-  private static Optional<Clash> withinTriangles(View triangles) {
+  private static Optional<Collision> withinTriangles(View triangles) {
     if (within(triangles.with(Structure.DENSE)).isEmpty()) {
       return Optional.empty();
     }
     View matrix = triangles.hasColumnRuns() ? triangles : triangles.transposed();
-    Optional<Clash> clash = Optional.empty();
-    for (long column = 0; column < matrix.columns() && clash.isEmpty(); column++) {
-      clash = within(storedPart(matrix, column));
-      for (long earlier = 0; earlier < column && clash.isEmpty(); earlier++) {
-        clash = between(storedPart(matrix, earlier), storedPart(matrix, column));
+    Optional<Collision> collision = Optional.empty();
+    for (long column = 0; column < matrix.columns() && collision.isEmpty(); column++) {
+      collision = within(storedPart(matrix, column));
+      for (long earlier = 0; earlier < column && collision.isEmpty(); earlier++) {
+        collision = between(storedPart(matrix, earlier), storedPart(matrix, column));
       }
     }
-    return clash;
+    return collision;
   }
 
-  private static Optional<Clash> withinListed(Footprint footprint, OffsetTable table) {
+  private static Optional<Collision> withinListed(Footprint footprint, OffsetTable table) {
     if (table.knows(footprint) || table.hasGapsOf(footprint.span() / footprint.elementBytes())) {
       return Optional.empty();
     }
@@ -71,7 +71,7 @@ final class Overlap {
     for (long run = runs.next(); run != Runs.END; run = runs.next()) {
       if (run - previous < footprint.runLength()) {
         long item = footprint.itemAt(run, 0);
-        return Optional.of(new Clash(item, footprint.itemAt(run, item + 1)));
+        return Optional.of(new Collision(item, footprint.itemAt(run, item + 1)));
       }
       previous = run;
     }
@@ -80,7 +80,7 @@ final class Overlap {
   }
 
   /** Finds an item of each view such that the two share memory. */
-  static Optional<Clash> between(View first, View second) {
+  static Optional<Collision> between(View first, View second) {
     if (first.isEmpty() || second.isEmpty() || !mayShare(first, second)) {
       return Optional.empty();
     }
@@ -88,17 +88,18 @@ final class Overlap {
       return storedPartMeets(first, second);
     }
     if (!second.structure().isDense()) {
-      return between(second, first).map(clash -> new Clash(clash.otherItem, clash.item));
+      return between(second, first)
+          .map(collision -> new Collision(collision.otherItem, collision.item));
     }
     Footprint one = Footprint.of(first);
     Footprint other = Footprint.of(second);
-    if (one.high() < other.low() || other.high() < one.low() || provedApart(one, other)) {
+    if (one.high() < other.low() || other.high() < one.low() || provedDisjoint(one, other)) {
       return Optional.empty();
     }
     long shared =
         firstShared(one.filled(), other.filled()) == NONE ? NONE : firstShared(one, other);
     if (shared != NONE) {
-      return Optional.of(new Clash(one.itemAt(shared, 0), other.itemAt(shared, 0)));
+      return Optional.of(new Collision(one.itemAt(shared, 0), other.itemAt(shared, 0)));
     }
     tableOf(one, other).ifPresent(table -> table.remember(new Disjoint(one, other)));
     return Optional.empty();
@@ -137,13 +138,13 @@ final class Overlap {
         && second.memory().address() < first.memory().address() + first.memory().bytes();
   }
 
-  private static boolean provedApart(Footprint one, Footprint other) {
+  private static boolean provedDisjoint(Footprint one, Footprint other) {
     Optional<OffsetTable> table = tableOf(one, other);
     if (table.isPresent()) {
       return table.get().knows(new Disjoint(one, other));
     }
-    // Counting one view up from its lowest byte and the other down from its highest, a shared byte
-    // is a way to sum both views' steps to the distance between those two.
+    // A byte of one view is low + a sum of its strides, and a byte of the other is high - a sum of
+    // its own. They are the same byte exactly if the two sums add up to high - low.
     return !terms(terms(new Lattice(), one), other).contains(other.high() - one.low());
   }
 
@@ -180,8 +181,8 @@ final class Overlap {
     return NONE;
   }
 
-  /** Takes a triangle or band line by line, so that its unused part may hold another operand. */
-  private static Optional<Clash> storedPartMeets(View structured, View other) {
+  /** Checks a triangle or band column by column, since its unused part may hold another operand. */
+  private static Optional<Collision> storedPartMeets(View structured, View other) {
     View matrix = structured.hasColumnRuns() ? structured : structured.transposed();
     Structure structure = matrix.structure();
     long columns = Math.min(matrix.columns(), matrix.rows() + structure.above());
@@ -190,14 +191,14 @@ final class Overlap {
         .isEmpty()) {
       return Optional.empty();
     }
-    Optional<Clash> clash = Optional.empty();
-    for (long column = 0; column < columns && clash.isEmpty(); column++) {
-      clash = between(storedPart(matrix, column), other);
+    Optional<Collision> collision = Optional.empty();
+    for (long column = 0; column < columns && collision.isEmpty(); column++) {
+      collision = between(storedPart(matrix, column), other);
     }
-    return clash;
+    return collision;
   }
 
-  /** What is stored of a column that is a run. */
+  /** The stored elements of one column of a column-major triangle or band. */
   private static View storedPart(View matrix, long column) {
     Structure structure = matrix.structure();
     boolean unit = structure.kind() == Structure.Kind.UNIT_DIAGONAL;

@@ -10,7 +10,7 @@ import dev.jetblast.internal.operation.View;
 
 /** Products of general matrices. */
 public final class Products {
-  /** From this many rows and columns on, the kernels of gemv stream a matrix faster. */
+  /** From this many rows and columns on, gemv reads a matrix faster than GEMM does. */
   private static final int SMALLEST_MAT_VEC_SIDE = 512;
 
   private Products() {}
@@ -26,7 +26,7 @@ public final class Products {
         .product("a", given.a(), "b", given.b(), given.c())
         .input("a", given.a())
         .input("b", given.b());
-    finishChecks(executor, check, given);
+    checkOptionsAndRun(executor, check, given);
   }
 
   /** The same for 16-bit inputs and an F32 result. */
@@ -37,39 +37,30 @@ public final class Products {
     if (!a.precision().isNarrow()
         || b.precision() != a.precision()
         || given.c().precision() != Precision.F32) {
-      throw check.refusal(
-          "a and b must both be F16 or both BF16, and c F32, but they are "
-              + a.precision()
-              + ", "
-              + b.precision()
-              + " and "
-              + given.c().precision());
+      throw check.badArgument(
+          "a and b must both be F16 or both BF16, and c F32, but they are %s, %s and %s",
+          a.precision(), b.precision(), given.c().precision());
     }
     check.product("a", a, "b", b, given.c()).convertible("a", a).convertible("b", b);
-    finishChecks(executor, check, given);
+    checkOptionsAndRun(executor, check, given);
   }
 
-  private static void finishChecks(Executor executor, Check check, Gemm given) {
+  private static void checkOptionsAndRun(Executor executor, Check check, Gemm given) {
     View c = given.c();
     Fusion fusion = given.fusion();
     if (!fusion.isNone() && c.precision().isComplex()) {
-      throw check.refusal("an epilogue needs a real type, but c is " + c.precision());
+      throw check.badArgument("an epilogue needs a real type, but c is %s", c.precision());
     }
     if (given.multiplication() != Gemm.Multiplication.IN_FULL && c.precision() != Precision.F32) {
-      throw check.refusal("a mode needs F32, but c is " + c.precision());
+      throw check.badArgument("a mode needs F32, but c is %s", c.precision());
     }
     View bias = fusion.values();
     if (bias != null) {
       boolean byRow = fusion.form().bias() == Fusion.Bias.BY_ROW;
       if (bias.rows() != (byRow ? c.rows() : c.columns())) {
-        throw check.refusal(
-            "the bias has "
-                + bias.rows()
-                + " elements, but needs one for each "
-                + (byRow ? "row" : "column")
-                + " of c ("
-                + Check.shape(c)
-                + ")");
+        throw check.badArgument(
+            "the bias has %s elements, but needs one for each %s of c (%s)",
+            bias.rows(), byRow ? "row" : "column", Check.shape(c));
       }
       check.input("the bias", bias);
     }
@@ -85,9 +76,9 @@ public final class Products {
             given.multiplication()));
   }
 
-  /** The product's part that lies in a triangle. */
+  /** A product of which only one triangle is computed and written. */
   public static void gemmt(Executor executor, Scalar alpha, View a, View b, Scalar beta, View c) {
-    Check check = Check.writing(executor, "gemmt", "c", c).inFullStorage("c", c).storingDiagonal();
+    Check check = Check.writing(executor, "gemmt", "c", c).inFullStorage("c", c).nonUnitDiagonal();
     check.product("a", a, "b", b, c).input("a", a).input("b", b);
     multiply(executor, check.scalar("alpha", alpha), a, b, check.scalar("beta", beta), c);
   }
@@ -106,7 +97,7 @@ public final class Products {
     if (!product.alpha().isZero() && product.depth() > 0) {
       executor.run(isMatrixTimesVector(product) ? asMatVec(product) : product);
     } else if (!product.beta().isOne() || !product.fusion().isNone()) {
-      // An empty sum reads no input, and alpha must not make a NaN of it by being infinite.
+      // Only beta and the epilogue act. Alpha becomes 0, since an infinite one times 0 is a NaN.
       executor.run(
           new Gemm(
               Scalar.ZERO,
@@ -133,7 +124,7 @@ public final class Products {
 
   private static MatVec asMatVec(Gemm given) {
     Gemm product = given.c().columns() == 1 ? given : given.transposed();
-    return MatrixVectorRoutines.byColumns(
+    return MatrixVectorRoutines.columnMajorMatVec(
         product.alpha(),
         product.a().item(0),
         product.b().item(0),

@@ -25,26 +25,19 @@ public record Reduction(
 
   /** A reduction of one vector. */
   public static Reduction of(Executor executor, String routine, Kind kind, View x) {
-    Check.usable(executor, routine, "x", x);
+    Check.requireUsable(executor, routine, "x", x);
     Precision resultType = kind.findsIndex() ? Precision.F64 : x.precision().arithmetic().real();
     return new Reduction(executor, routine, kind, x, x, false, 0, resultType);
   }
 
   /** The sum of products; conjugation is up to the views. */
   public static Reduction dot(Executor executor, String routine, View x, View y) {
-    Check.usable(executor, routine, "x", x);
-    Check.usable(executor, routine, "y", y);
+    Check.requireUsable(executor, routine, "x", x);
+    Check.requireUsable(executor, routine, "y", y);
     if (x.precision() != y.precision() || x.rows() != y.rows()) {
-      throw new IllegalArgumentException(
-          routine
-              + ": x has "
-              + x.rows()
-              + " elements of "
-              + x.precision()
-              + ", but y has "
-              + y.rows()
-              + " of "
-              + y.precision());
+      throw Check.error(
+          "%s: x has %s elements of %s, but y has %s of %s",
+          routine, x.rows(), x.precision(), y.rows(), y.precision());
     }
     return new Reduction(executor, routine, Kind.DOT, x, y, false, 0, x.precision().arithmetic());
   }
@@ -70,17 +63,13 @@ public record Reduction(
   public void into(View result) {
     Check check = Check.writing(executor, routine, "result", result);
     if (result.rows() != 1) {
-      throw check.refusal("result has " + result.rows() + " elements, not 1; take a slice of it");
+      throw check.badArgument("result has %s elements, not 1; take a slice of it", result.rows());
     }
     boolean asStored = x.precision().isNarrow() && result.precision() == x.precision();
     if (result.precision() != resultType && !asStored) {
-      throw check.refusal(
-          "result is "
-              + result.precision()
-              + ", but that of "
-              + x.precision()
-              + " vectors is "
-              + resultType);
+      throw check.badArgument(
+          "result is %s, but that of %s vectors is %s",
+          result.precision(), x.precision(), resultType);
     }
     executor.run(new Reduce(kind, x, y, doubleSums, start, result));
   }

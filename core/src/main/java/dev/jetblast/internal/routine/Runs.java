@@ -3,7 +3,7 @@ package dev.jetblast.internal.routine;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 
-/** Walks the runs of a footprint in ascending order, holding only the items that interleave. */
+/** Lists the runs of a footprint in order of address, merging those of items that interleave. */
 final class Runs {
   static final long END = Long.MAX_VALUE;
 

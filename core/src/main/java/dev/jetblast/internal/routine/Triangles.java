@@ -21,27 +21,27 @@ public final class Triangles {
       Executor executor, boolean solve, boolean onLeft, Scalar alpha, View a, View b) {
     Check check = Check.writing(executor, solve ? "trsm" : "trmm", "b", b).inFullStorage("a", a);
     check.productOnSide(onLeft, "a", a, b, b).input("a", a);
-    Scalar factor = check.scalar("alpha", alpha);
+    Scalar checkedAlpha = check.scalar("alpha", alpha);
     View triangle = onLeft ? a : a.transposed();
     View columns = onLeft ? b : b.transposed();
-    if (b.isEmpty() || factor.isZero()) {
+    if (b.isEmpty() || checkedAlpha.isZero()) {
       Copies.copy(executor, Scalar.ZERO, b, b);
     } else if (b.precision().isNarrow()) {
-      inSinglePrecision(executor, solve, factor, triangle, columns);
+      inSinglePrecision(executor, solve, checkedAlpha, triangle, columns);
     } else {
-      halve(executor, solve, factor, triangle, columns);
+      applyRecursively(executor, solve, checkedAlpha, triangle, columns);
     }
   }
 
-  /** The steps hand sums to each other through b, which 16 bits would round. */
+  /** The recursion keeps partial sums in b, so a 16-bit call works on F32 copies. */
   private static void inSinglePrecision(
       Executor executor, boolean solve, Scalar alpha, View a, View b) {
     long share = executor.workspaceShare();
     long columnBytes = b.rows() * Float.BYTES;
     long step = Workspace.itemsAtATime(share, columnBytes * (a.columns() + b.columns()), b, a);
-    // A triangle that fills the share by itself still leaves b some room.
+    // b gets half of the workspace even when the triangle alone needs all of it.
     long width =
-        Workspace.fitting(
+        Workspace.countThatFits(
             Math.max(share / 2, share - columnBytes * a.columns()), columnBytes, b.columns());
     for (long first = 0; first < b.count(); first += step) {
       long count = Math.min(step, b.count() - first);
@@ -54,7 +54,8 @@ public final class Triangles {
                   .block(0, left, b.rows(), Math.min(width, b.columns() - left));
           try (Workspace wideB = Workspace.like(executor, Precision.F32, some)) {
             Copies.copy(executor, Scalar.ONE, some, wideB.view());
-            halve(executor, solve, alpha, wideA.view().with(a.structure()), wideB.view());
+            applyRecursively(
+                executor, solve, alpha, wideA.view().with(a.structure()), wideB.view());
             Copies.copy(executor, Scalar.ONE, wideB.view(), some);
           }
         }
@@ -62,15 +63,17 @@ public final class Triangles {
     }
   }
 
-  /** Lowers a checked call, with the triangle on the left, that is not empty or of 16 bits. */
-  static void halve(Executor executor, boolean solve, Scalar alpha, View a, View b) {
+  /**
+   * Lowers a checked call with the triangle on the left. It is neither empty nor of a 16-bit type.
+   */
+  static void applyRecursively(Executor executor, boolean solve, Scalar alpha, View a, View b) {
     long size = a.rows();
     if (size <= LARGEST_SIDE) {
       executor.run(new TriangleBlock(solve, alpha, a, b));
       return;
     }
     long half = Math.ceilDiv(size, 2L * LARGEST_SIDE) * LARGEST_SIDE;
-    // The leading rows depend only on themselves; the trailing ones depend on them too.
+    // The leading rows depend only on themselves; the trailing rows also on the leading ones.
     boolean lower = a.structure().isLower();
     long leadingStart = lower ? 0 : half;
     long trailingStart = lower ? half : 0;
@@ -80,13 +83,15 @@ public final class Triangles {
     View trailing = b.block(trailingStart, 0, trailingSize, b.columns());
     View coupling = a.block(trailingStart, leadingStart, trailingSize, leadingSize);
     if (solve) {
-      halve(executor, true, alpha, a.diagonalBlock(leadingStart, leadingSize), leading);
+      applyRecursively(executor, true, alpha, a.diagonalBlock(leadingStart, leadingSize), leading);
       Products.multiply(executor, Scalar.MINUS_ONE, coupling, leading, alpha, trailing);
-      halve(executor, true, Scalar.ONE, a.diagonalBlock(trailingStart, trailingSize), trailing);
+      applyRecursively(
+          executor, true, Scalar.ONE, a.diagonalBlock(trailingStart, trailingSize), trailing);
     } else {
-      halve(executor, false, alpha, a.diagonalBlock(trailingStart, trailingSize), trailing);
+      applyRecursively(
+          executor, false, alpha, a.diagonalBlock(trailingStart, trailingSize), trailing);
       Products.multiply(executor, alpha, coupling, leading, Scalar.ONE, trailing);
-      halve(executor, false, alpha, a.diagonalBlock(leadingStart, leadingSize), leading);
+      applyRecursively(executor, false, alpha, a.diagonalBlock(leadingStart, leadingSize), leading);
     }
   }
 }

@@ -19,16 +19,17 @@ public final class VectorRoutines {
 
   public static void axpy(Executor executor, Scalar alpha, View x, View y) {
     Check check = Check.writing(executor, "axpy", "y", y).sameLength("x", x).inputOrSame("x", x);
-    Scalar factor = check.scalar("alpha", alpha);
-    if (!factor.isZero()) {
-      run(executor, Formula.AXPY, List.of(factor), x, y, y);
+    Scalar checkedAlpha = check.scalar("alpha", alpha);
+    if (!checkedAlpha.isZero()) {
+      run(executor, Formula.AXPY, List.of(checkedAlpha), x, y, y);
     }
   }
 
   public static void scal(Executor executor, Scalar alpha, View x) {
-    Scalar factor = Check.writing(executor, "scal", "x", x).stepping("x", x).scalar("alpha", alpha);
-    if (!factor.isOne()) {
-      run(executor, Formula.SCALE, List.of(factor), x, x, x);
+    Scalar checkedAlpha =
+        Check.writing(executor, "scal", "x", x).nonzeroIncrement("x", x).scalar("alpha", alpha);
+    if (!checkedAlpha.isOne()) {
+      run(executor, Formula.SCALE, List.of(checkedAlpha), x, x, x);
     }
   }
 
@@ -38,8 +39,8 @@ public final class VectorRoutines {
   }
 
   /**
-   * Replaces each pair (x, y) by a 2 x 2 matrix, given by rows, times that pair; or by itself if
-   * there is none.
+   * Multiplies each pair (x, y) by a 2 x 2 matrix, given by rows. An empty list stands for the
+   * identity.
    */
   public static void rotate(
       Executor executor, String routine, View x, View y, List<Scalar> matrix) {
@@ -56,14 +57,14 @@ public final class VectorRoutines {
   }
 
   public static void had(Executor executor, Scalar alpha, View x, View y, Scalar beta, View z) {
-    Check check = Check.writing(executor, "had", "z", z).stepping("z", z);
+    Check check = Check.writing(executor, "had", "z", z).nonzeroIncrement("z", z);
     check.sameLength("x", x).sameLength("y", y).inputOrSame("x", x).inputOrSame("y", y);
-    Scalar factor = check.scalar("alpha", alpha);
-    Scalar kept = check.scalar("beta", beta);
-    if (factor.isZero()) {
-      scal(executor, kept, z);
+    Scalar checkedAlpha = check.scalar("alpha", alpha);
+    Scalar checkedBeta = check.scalar("beta", beta);
+    if (checkedAlpha.isZero()) {
+      scal(executor, checkedBeta, z);
     } else {
-      run(executor, Formula.PRODUCT, List.of(factor, kept), x, z, y);
+      run(executor, Formula.PRODUCT, List.of(checkedAlpha, checkedBeta), x, z, y);
     }
   }
 
@@ -73,12 +74,14 @@ public final class VectorRoutines {
       return;
     }
     Elementwise operation = new Elementwise(formula, factors, x, y, z);
-    // Wide loads can cross one long vector, whatever the size of the items.
-    boolean joins =
+    // A contiguous batch runs as one vector, so that short items get vector loads too.
+    boolean contiguous =
         y.count() > 1
             && operation.alpha().perItem() == null
             && Stream.of(x, y, z).allMatch(view -> view.count() > 1 && view.isContiguous());
     executor.run(
-        joins ? new Elementwise(formula, factors, x.joined(), y.joined(), z.joined()) : operation);
+        contiguous
+            ? new Elementwise(formula, factors, x.joined(), y.joined(), z.joined())
+            : operation);
   }
 }

@@ -36,20 +36,23 @@ record Workspace(View view) implements AutoCloseable {
     view.memory().close();
   }
 
-  /** How many units of a size a routine can have at a time: at least one, and at most all. */
-  static long fitting(long bytes, long unitBytes, long units) {
+  /** How many of some units fit into so many bytes: at least one, and at most all. */
+  static long countThatFits(long bytes, long unitBytes, long units) {
     return Math.clamp(bytes / Math.max(1, unitBytes), 1, Math.max(1, units));
   }
 
-  /** How many items of so many bytes to take at a time. A list goes whole or item by item. */
+  /**
+   * How many items of so many bytes to take at a time. A batch by offsets cannot be sliced, so it
+   * goes whole or item by item.
+   */
   static long itemsAtATime(long bytes, long itemBytes, View output, View input) {
-    long fitting = fitting(bytes, itemBytes, output.count());
+    long countThatFits = countThatFits(bytes, itemBytes, output.count());
     boolean listed =
         output.batch() instanceof Batch.Listed || input.batch() instanceof Batch.Listed;
-    return listed && fitting < output.count() ? 1 : fitting;
+    return listed && countThatFits < output.count() ? 1 : countThatFits;
   }
 
-  /** Some items of a batch. A single matrix serves them all. */
+  /** A slice of a batch. A single matrix, which serves every item, stays as it is. */
   static View items(View batch, long first, long count) {
     return count == batch.count() || batch.batch() instanceof Batch.Single
         ? batch

@@ -96,17 +96,18 @@ class OverlapTest {
   }
 
   private static void check(
-      Optional<Overlap.Clash> clash, View first, View second, boolean sameView) {
+      Optional<Overlap.Collision> collision, View first, View second, boolean sameView) {
     boolean shared = false;
     for (int item = 0; item < first.count(); item++) {
       for (int other = sameView ? item + 1 : 0; other < second.count(); other++) {
         shared |= bytes(first, item).intersects(bytes(second, other));
       }
     }
-    assertThat(clash.isPresent()).as("%s and %s", first, second).isEqualTo(shared);
-    if (clash.isPresent() && second.structure().isDense() && first.structure().isDense()) {
+    assertThat(collision.isPresent()).as("%s and %s", first, second).isEqualTo(shared);
+    if (collision.isPresent() && second.structure().isDense() && first.structure().isDense()) {
       assertThat(
-              bytes(first, clash.get().item()).intersects(bytes(second, clash.get().otherItem())))
+              bytes(first, collision.get().item())
+                  .intersects(bytes(second, collision.get().otherItem())))
           .isTrue();
     }
   }
