@@ -85,7 +85,8 @@ final class HostArrays {
       MemorySegment source, Precision from, Precision to, long components, Arena arena) {
     MemorySegment target = arena.allocate(components * to.real().bytes());
     for (long index = 0; index < components; index++) {
-      to.store(target, index, from.load(source, index));
+      double value = from.load(source, index);
+      to.store(target, index, to.isNarrow() ? Precision.roundedToOdd(value) : value);
     }
     return target;
   }

@@ -23,6 +23,8 @@ import dev.jetblast.F64;
 import dev.jetblast.conformance.Targets.Target;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
 
 class ConversionTest {
@@ -103,6 +105,42 @@ class ConversionTest {
                   -0.0,
                   Double.NaN
                 });
+      }
+    }
+  }
+
+  @OnEveryDevice
+  void uploadsAndWritesRoundOnce(Device device) {
+    try (Blas blas = device.open()) {
+      assertThat(blas.upload(F16, new double[] {65519.999, 1 + 0x1p-11 + 0x1p-30}).toDoubleArray())
+          .containsExactly(65504, 1 + 0x1p-10);
+      for (ElementType type : ElementType.all().stream().filter(device::supports).toList()) {
+        Format format = Format.of(type);
+        // Ties of each type, and their neighbours in float and in double, subnormal ones too.
+        Random random = new Random(1);
+        double[] doubles =
+            DoubleStream.of(0x1p-8, 0x1p-11, 0x1p-24)
+                .flatMap(half -> random.ints(20, 0, 128).mapToDouble(i -> 1 + (2 * i + 1) * half))
+                .flatMap(tie -> DoubleStream.of(tie, -tie * 0x1p15, tie * 0x1p-15, tie * 0x1p-127))
+                .flatMap(
+                    tie -> DoubleStream.of(0, 0x1p-23, 0x1p-45, -0x1p-45).map(e -> tie + tie * e))
+                .toArray();
+        float[] floats = new float[doubles.length];
+        double[] widened = new double[doubles.length];
+        for (int index = 0; index < doubles.length; index++) {
+          floats[index] = (float) doubles[index];
+          widened[index] = floats[index];
+        }
+        double[] fromDoubles = DoubleStream.of(doubles).map(format::round).toArray();
+        double[] fromFloats = DoubleStream.of(widened).map(format::round).toArray();
+        var first = blas.upload(type, doubles);
+        var second = blas.upload(type, floats);
+        assertThat(first.toDoubleArray()).as("%s", type).isEqualTo(fromDoubles);
+        assertThat(second.toDoubleArray()).as("%s", type).isEqualTo(fromFloats);
+        first.write(0, floats);
+        second.write(0, doubles);
+        assertThat(first.toDoubleArray()).as("%s", type).isEqualTo(fromFloats);
+        assertThat(second.toDoubleArray()).as("%s", type).isEqualTo(fromDoubles);
       }
     }
   }

@@ -1,6 +1,7 @@
 package dev.jetblast.internal.cpu;
 
 import dev.jetblast.internal.operation.Copy;
+import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
 
@@ -79,7 +80,7 @@ final class CpuCopy {
           source.element(item, row, column, value);
         }
         if (roundsTwice) {
-          value.real = roundedToOdd(value.real);
+          value.real = Precision.roundedToOdd(value.real);
         }
         target.store(toStart + row * to.rowStride(), value.scale(factor));
       }
@@ -87,15 +88,5 @@ final class CpuCopy {
         target.store(toStart + row * to.rowStride(), value);
       }
     }
-  }
-
-  /**
-   * Of the two floats around an inexact value, the one whose last bit is set. That is never a tie
-   * between two 16-bit numbers, so rounding on from it is the same as rounding once.
-   */
-  private static float roundedToOdd(double value) {
-    float nearest = (float) value;
-    boolean stays = (double) nearest == value || (Float.floatToRawIntBits(nearest) & 1) == 1;
-    return stays ? nearest : Math.nextAfter(nearest, value);
   }
 }

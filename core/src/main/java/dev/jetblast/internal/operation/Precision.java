@@ -78,6 +78,16 @@ public enum Precision {
     }
   }
 
+  /**
+   * Of the two floats around an inexact value, the one whose last bit is set. That is never a tie
+   * between two 16-bit numbers, so rounding on from it is the same as rounding once.
+   */
+  public static float roundedToOdd(double value) {
+    float nearest = (float) value;
+    boolean stays = (double) nearest == value || (Float.floatToRawIntBits(nearest) & 1) == 1;
+    return stays ? nearest : Math.nextAfter(nearest, value);
+  }
+
   private static short toBfloat16(float value) {
     // Canonical NaN bits cannot carry into the exponent or round to an infinity.
     int bits = Float.floatToIntBits(value);
