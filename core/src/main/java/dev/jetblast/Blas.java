@@ -42,13 +42,16 @@ public final class Blas extends BlasExtensions {
    *
    * @param device the stream's device
    * @param stream a {@code CUstream} of the device's primary context, or 0 for the default stream;
-   *     it must outlive the result
+   *     it must stay valid until the result is closed
    * @return the queue with its routines
    * @throws IllegalArgumentException if the stream is of another device or context
    */
   public static Blas wrapCudaStream(Device device, long stream) {
     if (device instanceof GpuDevice gpu && device.backend() == Backend.CUDA) {
-      return gpu.adoptStream(stream);
+      Blas blas = gpu.adoptStream(stream);
+      // A stream cannot be retained, so a close in the background might find it destroyed.
+      var _ = blas.queueHandle();
+      return blas;
     }
     throw new IllegalArgumentException(device + " is not a CUDA device");
   }

@@ -25,7 +25,7 @@ abstract class BlasGroups extends BlasSolvers {
    */
   public <T extends ElementType> GemmGroup<T> group(
       List<DeviceMatrix<T>> a, List<DeviceMatrix<T>> b, List<DeviceMatrix<T>> c) {
-    return new GemmGroup<>(resources, GroupedProducts.plan(executor, views(a), views(b), views(c)));
+    return new GemmGroup<>(GroupedProducts.plan(executor, views(a), views(b), views(c)));
   }
 
   private static <T extends ElementType> List<View> views(List<DeviceMatrix<T>> matrices) {

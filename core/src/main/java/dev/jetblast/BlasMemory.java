@@ -1,6 +1,5 @@
 package dev.jetblast;
 
-import dev.jetblast.internal.cpu.CpuExecutor;
 import dev.jetblast.internal.gpu.GpuExecutor;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Memory;
@@ -85,8 +84,7 @@ abstract class BlasMemory extends BlasQueue {
   }
 
   /**
-   * Copies an array to a new buffer of any type, rounding to nearest; to the 16-bit types, by way
-   * of {@code float}.
+   * Copies an array to a new buffer of any type, rounding to nearest.
    *
    * @param <T> the element type
    * @param type the element type
@@ -116,7 +114,7 @@ abstract class BlasMemory extends BlasQueue {
   private <T extends ElementType> DeviceBuffer<T> create(
       T type, long length, Consumer<DeviceBuffer<T>> fill) {
     Memory memory = executor.allocate(Extents.bytes(supported(type), length));
-    DeviceBuffer<T> buffer = new DeviceBuffer<>(resources, executor, type, memory);
+    DeviceBuffer<T> buffer = new DeviceBuffer<>(executor, type, memory);
     try {
       fill.accept(buffer);
       return buffer;
@@ -144,12 +142,12 @@ abstract class BlasMemory extends BlasQueue {
    * @throws UnsupportedOperationException on other devices
    */
   public <T extends ElementType> DeviceBuffer<T> wrap(T type, MemorySegment segment) {
-    if (!(executor instanceof CpuExecutor cpu)) {
+    if (device().backend() != Backend.CPU) {
       throw new UnsupportedOperationException(
           device().id() + " cannot work in host memory; upload the segment");
     }
     Extents.elements(type.precision, segment.byteSize());
-    return new DeviceBuffer<>(resources, executor, type, cpu.wrap(segment));
+    return new DeviceBuffer<>(executor, type, executor.wrap(segment));
   }
 
   /**
@@ -166,12 +164,12 @@ abstract class BlasMemory extends BlasQueue {
    * @throws UnsupportedOperationException on {@code cpu}
    */
   public <T extends ElementType> DeviceBuffer<T> wrap(T type, long handle, long length) {
-    Memory memory = gpu().wrap(handle, Extents.bytes(supported(type), length));
+    Memory memory = executor.wrap(handle, Extents.bytes(supported(type), length));
     if (memory.address() % type.bytes() != 0) {
       throw new IllegalArgumentException(
           "memory for " + type + " must be aligned to " + type.bytes() + " bytes");
     }
-    return new DeviceBuffer<>(resources, executor, type, memory);
+    return new DeviceBuffer<>(executor, type, memory);
   }
 
   /**
@@ -203,8 +201,9 @@ abstract class BlasMemory extends BlasQueue {
 
   private Offsets adopt(int[] words, boolean wide) {
     // The host's kernels read the array itself, and another thread may still be running one.
-    Runnable recycle = executor instanceof GpuExecutor ? () -> spareArrays.give(words) : () -> {};
-    return new Offsets(resources, new OffsetTable(words, wide, executor), recycle);
+    Runnable recycle =
+        executor.executor() instanceof GpuExecutor ? () -> spareArrays.give(words) : () -> {};
+    return new Offsets(new OffsetTable(words, wide, executor), recycle);
   }
 
   /**
@@ -216,7 +215,7 @@ abstract class BlasMemory extends BlasQueue {
    */
   public IndexBuffer allocateIndices(long length) {
     Memory memory = executor.allocate(Extents.bytes(IndexBuffer.CARRIER, length));
-    IndexBuffer buffer = new IndexBuffer(resources, executor, memory);
+    IndexBuffer buffer = new IndexBuffer(executor, memory);
     try {
       executor.fillWithZeros(memory);
       return buffer;

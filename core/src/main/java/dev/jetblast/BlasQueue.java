@@ -1,6 +1,6 @@
 package dev.jetblast;
 
-import dev.jetblast.internal.gpu.GpuExecutor;
+import dev.jetblast.internal.api.ManagedQueue;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Scalar;
 
@@ -11,15 +11,12 @@ import dev.jetblast.internal.operation.Scalar;
 abstract class BlasQueue implements AutoCloseable {
   private static final long LEAST_WORKSPACE = 1 << 16;
 
-  final Executor executor;
-  final Resources resources = new Resources();
+  final ManagedQueue executor;
   private final Device device;
-  private final Runnable afterClose;
 
   BlasQueue(Device device, Executor executor, Runnable afterClose) {
     this.device = device;
-    this.executor = executor;
-    this.afterClose = afterClose;
+    this.executor = new ManagedQueue(executor, afterClose);
   }
 
   static Scalar scalar(double value) {
@@ -58,7 +55,7 @@ abstract class BlasQueue implements AutoCloseable {
 
   /** {@return an event that completes when all calls made so far, whole, are done} */
   public Event event() {
-    return new Event(resources, executor.mark());
+    return new Event(executor.mark());
   }
 
   /**
@@ -84,14 +81,7 @@ abstract class BlasQueue implements AutoCloseable {
    * @throws UnsupportedOperationException on {@code cpu}
    */
   public long queueHandle() {
-    return gpu().queueHandle();
-  }
-
-  GpuExecutor gpu() {
-    if (executor instanceof GpuExecutor gpu) {
-      return gpu;
-    }
-    throw new UnsupportedOperationException("the cpu device has no native handles");
+    return executor.handle();
   }
 
   /**
@@ -100,6 +90,6 @@ abstract class BlasQueue implements AutoCloseable {
    */
   @Override
   public void close() {
-    resources.close(executor::close, afterClose);
+    executor.close();
   }
 }

@@ -23,15 +23,12 @@ import java.lang.foreign.MemorySegment;
 public final class DeviceBuffer<T extends ElementType> implements AutoCloseable {
   final Executor executor;
   final Memory memory;
-  private final Resources owner;
   private final T type;
 
-  DeviceBuffer(Resources owner, Executor executor, T type, Memory memory) {
-    this.owner = owner;
+  DeviceBuffer(Executor executor, T type, Memory memory) {
     this.executor = executor;
     this.type = type;
     this.memory = memory;
-    owner.add(this, memory::close);
   }
 
   /** {@return the element type} */
@@ -280,7 +277,7 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
   /** Frees the buffer once the calls already queued on it are done. Wrapped memory is not freed. */
   @Override
   public void close() {
-    owner.release(this);
+    memory.close();
   }
 
   @Override

@@ -1,17 +1,13 @@
 package dev.jetblast;
 
-import dev.jetblast.internal.gpu.GpuEvent;
-import dev.jetblast.internal.operation.Completion;
+import dev.jetblast.internal.api.ManagedEvent;
 
 /** A point in a queue, from {@link Blas#event}. It is closed with its queue at the latest. */
 public final class Event implements AutoCloseable {
-  final Completion completion;
-  private final Resources owner;
+  final ManagedEvent completion;
 
-  Event(Resources owner, Completion completion) {
-    this.owner = owner;
+  Event(ManagedEvent completion) {
     this.completion = completion;
-    owner.add(this, completion::close);
   }
 
   /** {@return whether all calls before the event are done; does not wait} */
@@ -31,15 +27,12 @@ public final class Event implements AutoCloseable {
    * @throws UnsupportedOperationException on {@code cpu}
    */
   public long handle() {
-    if (completion instanceof GpuEvent event) {
-      return event.handle();
-    }
-    throw new UnsupportedOperationException("an event of the cpu device has no native handle");
+    return completion.handle();
   }
 
   /** Releases the event. Queues that were told to wait for it still do. */
   @Override
   public void close() {
-    owner.release(this);
+    completion.close();
   }
 }

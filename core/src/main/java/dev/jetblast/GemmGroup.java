@@ -12,12 +12,9 @@ import dev.jetblast.internal.operation.ProductTable;
 @SuppressWarnings("UnusedTypeParameter") // It ties the type of the factors to the operands'.
 public final class GemmGroup<T extends ElementType> implements AutoCloseable {
   final ProductTable table;
-  private final Resources owner;
 
-  GemmGroup(Resources owner, ProductTable table) {
-    this.owner = owner;
+  GemmGroup(ProductTable table) {
     this.table = table;
-    owner.add(this, table.memory()::close);
   }
 
   /** {@return the number of products, the empty ones included} */
@@ -28,6 +25,6 @@ public final class GemmGroup<T extends ElementType> implements AutoCloseable {
   /** Releases the plan, not the matrices, without waiting. Calls already queued still see it. */
   @Override
   public void close() {
-    owner.release(this);
+    table.memory().close();
   }
 }

@@ -17,15 +17,12 @@ public final class IndexBuffer implements AutoCloseable {
   /** The element type whose size an index has. */
   static final Precision CARRIER = Precision.F64;
 
-  private final Resources owner;
   private final Executor executor;
   private final Memory memory;
 
-  IndexBuffer(Resources owner, Executor executor, Memory memory) {
-    this.owner = owner;
+  IndexBuffer(Executor executor, Memory memory) {
     this.executor = executor;
     this.memory = memory;
-    owner.add(this, memory::close);
   }
 
   View at(long position) {
@@ -66,6 +63,6 @@ public final class IndexBuffer implements AutoCloseable {
   /** Frees the buffer once the calls already queued on it are done. */
   @Override
   public void close() {
-    owner.release(this);
+    memory.close();
   }
 }

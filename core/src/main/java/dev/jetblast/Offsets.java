@@ -1,6 +1,7 @@
 package dev.jetblast;
 
 import dev.jetblast.internal.operation.OffsetTable;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * The places of a batch's items, from {@link Blas#offsets(long...)}. The list is checked and
@@ -9,17 +10,11 @@ import dev.jetblast.internal.operation.OffsetTable;
  */
 public final class Offsets implements AutoCloseable {
   final OffsetTable table;
-  private final Resources owner;
+  private final AtomicReference<Runnable> afterClose;
 
-  Offsets(Resources owner, OffsetTable table, Runnable afterClose) {
-    this.owner = owner;
+  Offsets(OffsetTable table, Runnable afterClose) {
     this.table = table;
-    owner.add(
-        this,
-        () -> {
-          table.memory().close();
-          afterClose.run();
-        });
+    this.afterClose = new AtomicReference<>(afterClose);
   }
 
   /** {@return the number of items} */
@@ -30,6 +25,7 @@ public final class Offsets implements AutoCloseable {
   /** Releases the list without waiting. Calls that are already queued still see it. */
   @Override
   public void close() {
-    owner.release(this);
+    table.memory().close();
+    afterClose.getAndSet(() -> {}).run();
   }
 }

@@ -15,16 +15,16 @@ public final class Internals {
   private Internals() {}
 
   public static Executor executor(Blas blas) {
-    return blas.executor;
+    return blas.executor.executor();
   }
 
   public static GpuExecutor gpu(Blas blas) {
-    return (GpuExecutor) blas.executor;
+    return (GpuExecutor) blas.executor.executor();
   }
 
   /** Overrules the choice of kernels; the cpu device has none to overrule. */
   public static void select(Blas blas, Selection selection) {
-    if (blas.executor instanceof GpuExecutor gpu) {
+    if (blas.executor.executor() instanceof GpuExecutor gpu) {
       gpu.select(selection);
     }
   }

@@ -18,7 +18,10 @@ import dev.jetblast.internal.driver.Driver;
 import dev.jetblast.internal.driver.opencl.OpenClAdapter;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.FloatBuffer;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -181,6 +184,45 @@ class QueueTest {
           () -> blas.copy(readOnly.asVector(0, 2, 1), shifted.asVector(0, 2, 1)));
       shifted.close();
       assertThat(readOnly.segment().get(JAVA_FLOAT, 4)).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aReadOnlyWrapperHidesNoOverlapAndInventsNone() {
+    float[] floats = filled(8, 1);
+    byte[] bytes = new byte[32];
+    ByteBuffer direct = ByteBuffer.allocateDirect(32);
+    MemorySegment whole = MemorySegment.ofArray(floats);
+    // Eight elements, and a read-only wrapper of the last six.
+    var pairs =
+        List.of(
+            List.of(whole, whole.asReadOnly().asSlice(8)),
+            List.of(
+                whole, MemorySegment.ofBuffer(FloatBuffer.wrap(floats, 2, 6).asReadOnlyBuffer())),
+            List.of(
+                MemorySegment.ofArray(bytes),
+                MemorySegment.ofBuffer(ByteBuffer.wrap(bytes).slice(8, 24).asReadOnlyBuffer())),
+            List.of(
+                MemorySegment.ofBuffer(direct),
+                MemorySegment.ofBuffer(direct.asReadOnlyBuffer().position(8))));
+    try (Blas blas = Device.of("cpu").open()) {
+      for (var pair : pairs) {
+        var output = blas.wrap(F32, pair.getFirst());
+        var input = blas.wrap(F32, pair.getLast());
+        var a = input.asRowMajor(2, 2);
+        var c = output.asRowMajor(2, 2);
+        refused("shares elements", () -> blas.gemm(1, a, a, 0, c));
+        refused("shares elements", () -> blas.group(List.of(a), List.of(a), List.of(c)));
+        refused("shares elements", () -> blas.copy(input.asVector(), output.asVector(0, 6, 1)));
+
+        output.write(0, filled(8, 1));
+        blas.axpy(1, input.asVector(), output.asVector(2, 6, 1));
+        blas.axpy(2, input.asVector(0, 2, 1), output.asVector(0, 2, 1));
+        assertThat(output.toFloatArray()).containsExactly(5, 5, 2, 2, 2, 2, 2, 2);
+        float[] other = new float[8];
+        blas.gemm(1, a, a, 0, blas.wrap(F32, MemorySegment.ofArray(other)).asRowMajor(2, 2));
+        assertThat(other).containsExactly(8, 8, 8, 8, 0, 0, 0, 0);
+      }
     }
   }
 }

@@ -1,23 +1,17 @@
 package dev.jetblast.internal.cpu;
 
-import dev.jetblast.DriverException;
 import dev.jetblast.internal.operation.Completion;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** The host as a device. Each call is complete when it returns. */
 public final class CpuExecutor implements Executor {
-  private static final long CACHE_LINE = 64;
-
   /** Larger workspace is freed after its call, since the next may need the room for another. */
   static final long LARGEST_KEPT_WORKSPACE = 512L << 20;
-
-  private record Block(Arena arena, MemorySegment segment) {}
 
   private static final class Reached implements Completion {
     private volatile boolean open = true;
@@ -41,8 +35,8 @@ public final class CpuExecutor implements Executor {
     }
   }
 
-  // Closing a shared arena stops every thread of the JVM, so workspace is kept for reuse.
-  private final ConcurrentLinkedDeque<Block> idleWorkspace = new ConcurrentLinkedDeque<>();
+  // Fresh pages cost a fault each, so workspace that is too large for the pool is kept here.
+  private final ConcurrentLinkedDeque<HostBlock> idleWorkspace = new ConcurrentLinkedDeque<>();
   private volatile boolean open = true;
   private volatile long workspaceLimit = Long.MAX_VALUE;
 
@@ -56,7 +50,7 @@ public final class CpuExecutor implements Executor {
   @Override
   public void run(Operation operation) {
     requireOpen();
-    CpuOperations.run(operation, this);
+    HostMemory.call(() -> CpuOperations.run(operation, this));
   }
 
   /** How to cut a product that is worth packing. */
@@ -66,21 +60,23 @@ public final class CpuExecutor implements Executor {
 
   @Override
   public Memory allocate(long bytes) {
-    Block block = newBlock(bytes);
-    return new HostMemory(block.segment, block.arena::close);
+    requireOpen();
+    return new HostMemory(HostBlock.take(this, bytes), bytes);
   }
 
   @Override
   public Memory workspace(long bytes) {
+    requireOpen();
     if (bytes > LARGEST_KEPT_WORKSPACE) {
-      return allocate(bytes);
+      HostBlock block = HostBlock.take(this, bytes);
+      return new HostMemory(block.segment, block::release);
     }
-    Block idle = idleWorkspace.pollFirst();
+    HostBlock idle = idleWorkspace.pollFirst();
     if (idle != null && idle.segment.byteSize() < bytes) {
-      idle.arena.close();
+      idle.release();
       idle = null;
     }
-    Block block = idle != null ? idle : newBlock(bytes + bytes / 4);
+    HostBlock block = idle != null ? idle : HostBlock.take(this, bytes + bytes / 4);
     return new HostMemory(
         block.segment.asSlice(0, bytes),
         () -> {
@@ -103,17 +99,6 @@ public final class CpuExecutor implements Executor {
     return workspaceLimit;
   }
 
-  private Block newBlock(long bytes) {
-    requireOpen();
-    Arena arena = Arena.ofShared();
-    try {
-      return new Block(arena, arena.allocate(bytes, CACHE_LINE));
-    } catch (OutOfMemoryError full) {
-      // It is native memory that ran out, so the JVM is sound, and callers catch one type.
-      throw new DriverException("malloc of " + bytes + " bytes", "ENOMEM", "");
-    }
-  }
-
   /** Uses a caller's memory, which is never freed here. */
   public Memory wrap(MemorySegment segment) {
     requireOpen();
@@ -132,19 +117,21 @@ public final class CpuExecutor implements Executor {
 
   @Override
   public void fillWithZeros(Memory memory) {
-    ((HostMemory) memory).segment().fill((byte) 0);
+    HostMemory.call(() -> ((HostMemory) memory).shared().fill((byte) 0));
   }
 
   @Override
   public void write(MemorySegment source, Memory target, long byteOffset) {
     requireOpen();
-    MemorySegment.copy(source, 0, ((HostMemory) target).segment(), byteOffset, source.byteSize());
+    HostMemory.call(() -> ((HostMemory) target).shared().asSlice(byteOffset).copyFrom(source));
   }
 
   @Override
   public void read(Memory source, long byteOffset, MemorySegment target) {
     requireOpen();
-    MemorySegment.copy(((HostMemory) source).segment(), byteOffset, target, 0, target.byteSize());
+    HostMemory.call(
+        () ->
+            target.copyFrom(((HostMemory) source).shared().asSlice(byteOffset, target.byteSize())));
   }
 
   @Override
@@ -171,8 +158,8 @@ public final class CpuExecutor implements Executor {
   }
 
   private void freeIdleWorkspace() {
-    for (Block block = idleWorkspace.poll(); block != null; block = idleWorkspace.poll()) {
-      block.arena.close();
+    for (HostBlock block = idleWorkspace.poll(); block != null; block = idleWorkspace.poll()) {
+      block.release();
     }
   }
 

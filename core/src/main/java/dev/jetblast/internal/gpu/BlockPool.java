@@ -1,7 +1,8 @@
 package dev.jetblast.internal.gpu;
 
-import dev.jetblast.DriverException;
 import dev.jetblast.internal.driver.Driver;
+import dev.jetblast.internal.memory.MemoryPressure;
+import dev.jetblast.internal.memory.SizeClasses;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -15,22 +16,23 @@ final class BlockPool {
   /** Larger buffers go back to the driver when closed, since other libraries may need the room. */
   private static final long LARGEST_KEPT_BUFFER = 16L << 20;
 
-  private static final long SMALLEST_BLOCK = 256;
   private static final int MOST_IDLE_BLOCKS = 64;
 
   /** An allocation of the driver. */
   record Block(long handle, long capacity, boolean reusable) {}
 
-  private record Retired(long handle, List<Long> events) {}
+  private record Retired(Block block, List<Long> events) {}
 
   private final Driver driver;
   private final long queue;
+  private final MemoryPressure pressure;
   private long mostIdleBytes;
   private final ArrayDeque<Block> idle = new ArrayDeque<>();
   private final ArrayDeque<Retired> retired = new ArrayDeque<>();
   private long idleBytes;
 
-  BlockPool(Driver driver, long queue) {
+  BlockPool(Driver driver, long queue, MemoryPressure pressure) {
+    this.pressure = pressure;
     this.driver = driver;
     this.queue = queue;
     keepAtMost(Long.MAX_VALUE);
@@ -44,9 +46,9 @@ final class BlockPool {
 
   Block take(long bytes, boolean workspace) {
     boolean reusable = bytes <= (workspace ? mostIdleBytes : LARGEST_KEPT_BUFFER);
-    // Eight sizes to each doubling let nearby requests share blocks and waste an eighth at most.
-    long grain = Math.max(SMALLEST_BLOCK, Long.highestOneBit(bytes) / 8);
-    long capacity = reusable ? Math.max(1, Math.ceilDiv(bytes, grain)) * grain : bytes;
+    // Rounding up must not take a request past the driver's limit.
+    long largest = Math.max(bytes, driver.traits().largestAllocation());
+    long capacity = reusable ? Math.min(SizeClasses.roundUp(bytes), largest) : bytes;
     for (Iterator<Block> newest = idle.descendingIterator(); newest.hasNext(); ) {
       Block block = newest.next();
       if (block.capacity == capacity) {
@@ -57,14 +59,19 @@ final class BlockPool {
     }
     // Waiting keeps a host that runs ahead of the device from piling up closed buffers.
     freeRetired(true);
+    Block block = new Block(driver.allocate(capacity), capacity, reusable);
+    pressure.add(capacity);
+    return block;
+  }
+
+  /** Waits for the events, releases them and frees the block. Any thread may call this. */
+  void freeAfter(Block block, List<Long> events) {
     try {
-      return new Block(driver.allocate(capacity), capacity, reusable);
-    } catch (DriverException full) {
-      if (idle.isEmpty()) {
-        throw full;
-      }
-      empty();
-      return new Block(driver.allocate(capacity), capacity, reusable);
+      events.forEach(driver::await);
+    } finally {
+      pressure.remove(block.capacity);
+      events.forEach(driver::releaseEvent);
+      driver.free(block.handle);
     }
   }
 
@@ -88,19 +95,16 @@ final class BlockPool {
     while (!retired.isEmpty()
         && (wait || retired.getFirst().events.stream().allMatch(driver::isReached))) {
       Retired oldest = retired.removeFirst();
-      try {
-        oldest.events.forEach(driver::await);
-      } finally {
-        oldest.events.forEach(driver::releaseEvent);
-        driver.free(oldest.handle);
-      }
+      freeAfter(oldest.block, oldest.events);
     }
   }
 
-  /** Frees all that is not in use. */
-  void empty() {
+  /** Frees all that is not in use, and says whether there was any. */
+  boolean empty() {
     shrink(0);
+    boolean any = !retired.isEmpty();
     freeRetired(true);
+    return any;
   }
 
   private void shrink(int mostBlocks) {
@@ -113,7 +117,7 @@ final class BlockPool {
 
   private void retire(Block block, List<Long> otherQueues) {
     List<Long> events = new ArrayList<>();
-    retired.add(new Retired(block.handle, events));
+    retired.add(new Retired(block, events));
     events.add(driver.record(queue));
     otherQueues.forEach(other -> events.add(driver.record(other)));
   }

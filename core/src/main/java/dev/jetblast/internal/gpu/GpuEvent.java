@@ -1,5 +1,6 @@
 package dev.jetblast.internal.gpu;
 
+import dev.jetblast.internal.memory.MemoryPressure;
 import dev.jetblast.internal.operation.Completion;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.LongConsumer;
@@ -11,11 +12,14 @@ public final class GpuEvent implements Completion {
   // Many threads may wait at once; closing waits for them.
   private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
   private final long handle;
+  private final MemoryPressure pressure;
   private boolean open = true;
 
-  GpuEvent(GpuContext context, long handle) {
+  GpuEvent(GpuContext context, long handle, MemoryPressure pressure) {
     this.context = context;
     this.handle = handle;
+    this.pressure = pressure;
+    pressure.add(MemoryPressure.LEAST_BYTES);
   }
 
   /** The {@code CUevent} or the {@code cl_event}. */
@@ -54,6 +58,7 @@ public final class GpuEvent implements Completion {
     try {
       if (open) {
         open = false;
+        pressure.remove(MemoryPressure.LEAST_BYTES);
         context.driver().releaseEvent(handle);
       }
     } finally {

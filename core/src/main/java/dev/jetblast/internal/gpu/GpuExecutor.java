@@ -1,6 +1,9 @@
 package dev.jetblast.internal.gpu;
 
+import dev.jetblast.DriverException;
+import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
+import dev.jetblast.internal.memory.MemoryPressure;
 import dev.jetblast.internal.operation.Completion;
 import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Executor;
@@ -10,19 +13,25 @@ import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A queue of a CUDA or OpenCL context. */
 public final class GpuExecutor implements Executor {
+  /** The codes for a lack of memory. One buffer beyond a driver's limit gets another code. */
+  private static final Pattern FULL = Pattern.compile("OUT_OF_|ALLOCATION_FAILURE");
+
   final long queue;
 
   private final ReentrantLock lock = new ReentrantLock();
   private final GpuContext context;
   private final Driver driver;
   private final boolean adopted;
+  private final MemoryPressure pressure;
   private final BlockPool pool;
   private final Staging staging;
   private final Dispatcher dispatcher = new Dispatcher(this);
@@ -40,8 +49,9 @@ public final class GpuExecutor implements Executor {
     this.queue = queue;
     this.adopted = adopted;
     driver = context.driver();
-    pool = new BlockPool(driver, queue);
-    staging = new Staging(driver, queue);
+    pressure = MemoryPressure.of(driver.traits());
+    pool = new BlockPool(driver, queue, pressure);
+    staging = new Staging(driver, queue, pressure);
   }
 
   public static GpuExecutor create(GpuContext context) {
@@ -109,20 +119,54 @@ public final class GpuExecutor implements Executor {
   }
 
   private Memory take(long bytes, boolean workspace) {
+    pressure.collectIfDue(this);
     BlockPool.Block block =
         locked(
             () -> {
               allowance.spend(workspace ? bytes : 0);
-              return pool.take(bytes, workspace);
+              return bytes > driver.traits().memoryBytes()
+                  ? pool.take(bytes, workspace)
+                  : makingRoom(() -> pool.take(bytes, workspace));
             });
     return new GpuMemory(this, block, block.handle(), bytes, driver.place(block.handle()));
+  }
+
+  /**
+   * Runs a step that may be repeated. If memory runs out, it tries again after emptying the pool,
+   * and once more after reclaiming what the program has dropped. The caller holds the queue's lock.
+   */
+  private <T> T makingRoom(Supplier<T> step) {
+    while (true) {
+      try {
+        return step.get();
+      } catch (DriverException failure) {
+        if (!FULL.matcher(failure.code()).find()) {
+          throw failure;
+        }
+        if (!pool.empty()) {
+          pressure.collectWhenFull();
+          return step.get();
+        }
+      }
+    }
+  }
+
+  /** OpenCL may allocate a buffer only at its first use, which is a fill or an upload. */
+  private void initialise(Runnable overwrite) {
+    locked(
+        () ->
+            makingRoom(
+                () -> {
+                  overwrite.run();
+                  return true;
+                }));
   }
 
   /** Counters that stay zero between launches, which saves each a launch to clear them. */
   long tickets() {
     if (tickets == null) {
       BlockPool.Block block =
-          pool.take((long) Integer.BYTES * driver.traits().computeUnits(), false);
+          makingRoom(() -> pool.take((long) Integer.BYTES * driver.traits().computeUnits(), false));
       try {
         driver.fillWithZeros(queue, block.handle(), block.capacity());
       } catch (RuntimeException failure) {
@@ -145,9 +189,7 @@ public final class GpuExecutor implements Executor {
     try {
       inContext(
           () -> {
-            boolean wasOpen = memory.open;
-            memory.open = false;
-            if (wasOpen && memory.block != null) {
+            if (memory.open.getAndSet(false) && memory.block != null) {
               giveBack(memory, memory.block);
             }
           });
@@ -157,10 +199,40 @@ public final class GpuExecutor implements Executor {
     }
   }
 
+  /**
+   * Frees dropped memory behind its work. It passes the pool by, and so needs no queue's lock,
+   * which a thread that is waiting for room may hold.
+   */
+  void reclaim(GpuMemory memory) {
+    if (!memory.open.getAndSet(false) || memory.block == null) {
+      return;
+    }
+    List<Long> events = new ArrayList<>();
+    try {
+      inContext(
+          () -> {
+            fence(events);
+            memory.borrowers.forEach(other -> other.fence(events));
+          });
+    } finally {
+      pool.freeAfter(memory.block, events);
+    }
+  }
+
+  /**
+   * Adds an event behind all work so far. A caller's CUDA stream gets none, since the caller may
+   * have destroyed it by now; {@code cuMemFree} itself waits for the device.
+   */
+  private void fence(List<Long> events) {
+    if (open && !(adopted && driver.traits().language() == DeviceTraits.Language.CUDA)) {
+      events.add(driver.record(queue));
+    }
+  }
+
   private void giveBack(GpuMemory memory, BlockPool.Block block) {
     if (!open) {
       // Workspace of a call that another thread's close cut short; the queue has finished.
-      driver.free(block.handle());
+      pool.freeAfter(block, List.of());
     } else if (memory.borrowers.isEmpty()) {
       pool.give(block, List.of());
     } else {
@@ -184,10 +256,12 @@ public final class GpuExecutor implements Executor {
   public void fillWithZeros(Memory memory) {
     if (memory.bytes() > Driver.LONGEST_FILL) {
       View all = View.compact(memory, Precision.F16, memory.bytes() / Precision.F16.bytes(), 1);
-      run(new Elementwise(Elementwise.Formula.SCALE, List.of(Scalar.ZERO), all, all, all));
+      initialise(
+          () ->
+              run(new Elementwise(Elementwise.Formula.SCALE, List.of(Scalar.ZERO), all, all, all)));
     } else if (memory.bytes() > 0) {
       GpuMemory target = (GpuMemory) memory;
-      perform(
+      initialise(
           () -> using(target, () -> driver.fillWithZeros(queue, target.handle(), target.bytes())));
     }
   }
@@ -195,7 +269,7 @@ public final class GpuExecutor implements Executor {
   @Override
   public void write(MemorySegment source, Memory memory, long byteOffset) {
     GpuMemory target = (GpuMemory) memory;
-    perform(
+    initialise(
         () ->
             staging.upload(
                 source,
@@ -222,7 +296,8 @@ public final class GpuExecutor implements Executor {
 
   @Override
   public Completion mark() {
-    return locked(() -> new GpuEvent(context, driver.record(queue)));
+    pressure.collectIfDue(this);
+    return locked(() -> new GpuEvent(context, driver.record(queue), pressure));
   }
 
   @Override
@@ -254,7 +329,7 @@ public final class GpuExecutor implements Executor {
           inContext(() -> open = false);
           dispatcher.close();
           if (tickets != null) {
-            driver.free(tickets.handle());
+            pool.freeAfter(tickets, List.of());
           }
           pool.empty();
           staging.close();

@@ -1,9 +1,11 @@
 package dev.jetblast.internal.gpu;
 
 import dev.jetblast.internal.driver.Driver;
+import dev.jetblast.internal.memory.Lease;
 import dev.jetblast.internal.operation.Memory;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Device memory: a block of its owner's pool, or a caller's own. */
@@ -14,14 +16,15 @@ public final class GpuMemory implements Memory {
   final BlockPool.@Nullable Block block;
 
   /** The other queues that have used this memory. Guarded by the context's lock. */
-  final Set<GpuExecutor> borrowers = new HashSet<>();
+  final Set<GpuExecutor> borrowers;
 
   /** Written under the context's lock. */
-  volatile boolean open = true;
+  final AtomicBoolean open;
 
   private final long handle;
   private final long bytes;
   private final Driver.Placement placement;
+  private final @Nullable Lease lease;
 
   GpuMemory(
       GpuExecutor owner,
@@ -34,14 +37,36 @@ public final class GpuMemory implements Memory {
     this.handle = handle;
     this.bytes = bytes;
     this.placement = placement;
+    borrowers = new HashSet<>();
+    open = new AtomicBoolean(true);
+    lease = null;
   }
 
-  /** The handle of memory that is open and on a GPU, for a caller's own kernels. */
+  private GpuMemory(GpuMemory memory, Lease lease) {
+    owner = memory.owner;
+    block = memory.block;
+    handle = memory.handle;
+    bytes = memory.bytes;
+    placement = memory.placement;
+    borrowers = memory.borrowers;
+    open = memory.open;
+    this.lease = lease;
+  }
+
+  /** The same memory as an object that keeps the lease reachable, and is closed through it. */
+  public GpuMemory leased(Lease holder) {
+    return new GpuMemory(this, holder);
+  }
+
+  /** The handle for a caller's own kernels. The memory then lives until it is closed. */
   public static long handleOf(Memory memory) {
     if (!memory.isOpen()) {
       throw new IllegalStateException("the buffer is closed");
     }
     if (memory instanceof GpuMemory onDevice) {
+      if (onDevice.lease != null) {
+        onDevice.lease.keepUntilClosed();
+      }
       return onDevice.handle;
     }
     throw new UnsupportedOperationException("a buffer of the cpu device has no native handle");
@@ -54,7 +79,7 @@ public final class GpuMemory implements Memory {
 
   /** Notes a use by a queue. The caller holds the context's lock until the work is enqueued. */
   void useOn(GpuExecutor queue) {
-    if (!open) {
+    if (!isOpen()) {
       throw new IllegalStateException("the buffer is closed");
     }
     if (queue != owner) {
@@ -68,8 +93,11 @@ public final class GpuMemory implements Memory {
   }
 
   @Override
-  public Object space() {
-    return placement.space();
+  public boolean overlaps(Memory other) {
+    return other instanceof GpuMemory that
+        && placement.space().equals(that.placement.space())
+        && address() < that.address() + that.bytes
+        && that.address() < address() + bytes;
   }
 
   @Override
@@ -79,7 +107,7 @@ public final class GpuMemory implements Memory {
 
   @Override
   public boolean isOpen() {
-    return open;
+    return open.get();
   }
 
   @Override
@@ -89,6 +117,15 @@ public final class GpuMemory implements Memory {
 
   @Override
   public void close() {
-    owner.release(this);
+    if (lease != null) {
+      lease.close();
+    } else {
+      owner.release(this);
+    }
+  }
+
+  /** Waits for the work on memory that the program has dropped, and frees it. */
+  public void reclaim() {
+    owner.reclaim(this);
   }
 }

@@ -1,6 +1,7 @@
 package dev.jetblast.internal.gpu;
 
 import dev.jetblast.internal.driver.Driver;
+import dev.jetblast.internal.memory.MemoryPressure;
 import java.lang.foreign.MemorySegment;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ final class Staging {
 
   private final Driver driver;
   private final long queue;
+  private final MemoryPressure pressure;
 
   /** For each slot, the event after its last transfer, or 0. */
   private final long[] events = new long[SLOTS];
@@ -27,7 +29,8 @@ final class Staging {
     void enqueue(MemorySegment slot, long byteOffset);
   }
 
-  Staging(Driver driver, long queue) {
+  Staging(Driver driver, long queue, MemoryPressure pressure) {
+    this.pressure = pressure;
     this.driver = driver;
     this.queue = queue;
   }
@@ -77,6 +80,7 @@ final class Staging {
   private MemorySegment drained(int slot, long bytes) {
     if (pinned == null) {
       pinned = driver.pin(queue, SLOTS * SLOT_BYTES);
+      pressure.add(SLOTS * SLOT_BYTES);
     }
     if (events[slot] != 0) {
       driver.await(events[slot]);
@@ -94,6 +98,7 @@ final class Staging {
       }
     }
     if (pinned != null) {
+      pressure.remove(SLOTS * SLOT_BYTES);
       driver.unpin(queue, pinned);
     }
   }

@@ -4,10 +4,10 @@ package dev.jetblast.internal.operation;
 public interface Memory extends AutoCloseable {
   long bytes();
 
-  /** Two ranges can share bytes only if their spaces are equal, as two wraps of one pointer are. */
-  Object space();
+  /** Whether the two have a byte in common, as two wraps of one pointer or one array do. */
+  boolean overlaps(Memory other);
 
-  /** Where the range starts in its space. */
+  /** Where the range starts. Addresses can be compared only between ranges that overlap. */
   long address();
 
   boolean isOpen();

@@ -108,7 +108,7 @@ final class Overlap {
   /** Whether the views name the same elements in the same order. */
   static boolean identical(View first, View second) {
     int bytes = first.precision().bytes();
-    return first.memory().space().equals(second.memory().space())
+    return mayShare(first, second)
         && first.memory().address() + first.offset() * bytes
             == second.memory().address() + second.offset() * bytes
         && first.rows() == second.rows()
@@ -133,9 +133,7 @@ final class Overlap {
 
   /** Whether the memories of the views have any byte in common. */
   static boolean mayShare(View first, View second) {
-    return first.memory().space().equals(second.memory().space())
-        && first.memory().address() < second.memory().address() + second.memory().bytes()
-        && second.memory().address() < first.memory().address() + first.memory().bytes();
+    return first.memory().overlaps(second.memory());
   }
 
   private static boolean provedDisjoint(Footprint one, Footprint other) {

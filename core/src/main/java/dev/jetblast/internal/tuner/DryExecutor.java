@@ -10,7 +10,12 @@ import java.util.function.Consumer;
 
 /** A queue that holds no data and runs nothing, but reports the kernels that a real one would. */
 final class DryExecutor implements Executor {
-  private record Nowhere(long bytes, Object space) implements Memory {
+  private record Nowhere(long bytes, Object identity) implements Memory {
+    @Override
+    public boolean overlaps(Memory other) {
+      return equals(other);
+    }
+
     @Override
     public long address() {
       return 0;

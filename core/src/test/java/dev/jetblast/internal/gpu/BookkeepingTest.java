@@ -11,6 +11,7 @@ import dev.jetblast.DeviceBuffer;
 import dev.jetblast.DriverException;
 import dev.jetblast.F32;
 import dev.jetblast.Internals;
+import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.RecordingDriver.Launch;
 import org.junit.jupiter.api.Test;
 
@@ -134,6 +135,33 @@ class BookkeepingTest {
       assertThatExceptionOfType(DriverException.class).isThrownBy(() -> blas.allocate(F32, 1));
       all.close();
       assertThat(blas.allocate(F32, 1).length()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void roundingUpStopsAtTheLargestAllocation() {
+    long largest = 5_000_000;
+    RecordingDriver limited =
+        new RecordingDriver(
+            new DeviceTraits(
+                DeviceTraits.Language.OPENCL,
+                "",
+                "",
+                "",
+                true,
+                1L << 30,
+                1,
+                0,
+                256,
+                32 << 10,
+                1 << 20,
+                true,
+                largest,
+                false));
+    try (GpuExecutor executor = GpuExecutor.create(Internals.untuned(limited))) {
+      executor.allocate(largest - 4).close();
+      executor.workspace(largest).close();
+      assertThat(limited.peakBytes).isEqualTo(largest);
     }
   }
 }

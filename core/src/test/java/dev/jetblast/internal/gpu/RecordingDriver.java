@@ -58,13 +58,13 @@ public final class RecordingDriver implements Driver {
     return Internals.open(GpuExecutor.create(Internals.untuned(this)));
   }
 
-  private long create() {
+  private synchronized long create() {
     lastHandle += 1L << 40;
     live.add(lastHandle);
     return lastHandle;
   }
 
-  private void release(long handle) {
+  private synchronized void release(long handle) {
     if (!live.remove(handle)) {
       throw new AssertionError("released twice");
     }
@@ -76,7 +76,7 @@ public final class RecordingDriver implements Driver {
   }
 
   @Override
-  public long allocate(long bytes) {
+  public synchronized long allocate(long bytes) {
     long total = bytes + allocations.values().stream().mapToLong(Long::longValue).sum();
     if (total > traits.memoryBytes()) {
       throw new DriverException("allocate", "OUT_OF_MEMORY", "");
@@ -88,7 +88,7 @@ public final class RecordingDriver implements Driver {
   }
 
   @Override
-  public void free(long memory) {
+  public synchronized void free(long memory) {
     allocations.remove(memory);
     release(memory);
   }

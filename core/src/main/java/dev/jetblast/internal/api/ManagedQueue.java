@@ -1,0 +1,172 @@
+package dev.jetblast.internal.api;
+
+import dev.jetblast.internal.cpu.CpuExecutor;
+import dev.jetblast.internal.cpu.HostMemory;
+import dev.jetblast.internal.gpu.GpuExecutor;
+import dev.jetblast.internal.gpu.GpuMemory;
+import dev.jetblast.internal.memory.Lease;
+import dev.jetblast.internal.operation.Completion;
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Operation;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An executor as the API holds it: the queue and all that it hands out have a {@link Lease}.
+ *
+ * <p>The JIT lets an object be collected after its last use, even in the middle of a call. Every
+ * call reaches the device through this class, so the reachability fences are all here.
+ */
+public final class ManagedQueue implements Executor {
+  private final Executor executor;
+  private final Lease lease;
+
+  public ManagedQueue(Executor executor, Runnable afterClose) {
+    this.executor = executor;
+    lease =
+        Lease.ofQueue(
+            executor,
+            () -> {
+              try {
+                executor.close();
+              } finally {
+                afterClose.run();
+              }
+            });
+  }
+
+  /** The executor itself, which may be used only while this queue is reachable. */
+  public Executor executor() {
+    return executor;
+  }
+
+  /** The {@code CUstream} or the {@code cl_command_queue}, which then lives until it is closed. */
+  public long handle() {
+    GpuExecutor gpu = gpu();
+    lease.keepUntilClosed();
+    return gpu.queueHandle();
+  }
+
+  /** Uses a caller's device memory, which is never freed here. */
+  public Memory wrap(long handle, long bytes) {
+    return leased(gpu().wrap(handle, bytes));
+  }
+
+  /** Uses a caller's host memory, which is never freed here. */
+  public Memory wrap(MemorySegment segment) {
+    return leased(((CpuExecutor) executor).wrap(segment));
+  }
+
+  private GpuExecutor gpu() {
+    if (executor instanceof GpuExecutor gpu) {
+      return gpu;
+    }
+    throw new UnsupportedOperationException("the cpu device has no native handles");
+  }
+
+  @Override
+  public Memory allocate(long bytes) {
+    return leased(executor.allocate(bytes));
+  }
+
+  private Memory leased(Memory memory) {
+    return switch (memory) {
+      case GpuMemory gpu -> gpu.leased(lease.lease(gpu::close, gpu::reclaim));
+      case HostMemory host -> host.leased(lease.lease(host::close, host::close));
+      default -> memory; // The tuner's dry runs allocate nothing.
+    };
+  }
+
+  @Override
+  public ManagedEvent mark() {
+    Completion event = executor.mark();
+    return new ManagedEvent(event, lease.lease(event::close, event::close));
+  }
+
+  @Override
+  public void run(Operation operation) {
+    keeping(operation, () -> executor.run(operation));
+  }
+
+  @Override
+  public Memory workspace(long bytes) {
+    return keeping(null, () -> executor.workspace(bytes));
+  }
+
+  @Override
+  public void limitWorkspace(long bytes) {
+    keeping(null, () -> executor.limitWorkspace(bytes));
+  }
+
+  @Override
+  public void fillWithZeros(Memory memory) {
+    keeping(memory, () -> executor.fillWithZeros(memory));
+  }
+
+  @Override
+  public void write(MemorySegment source, Memory target, long byteOffset) {
+    keeping(target, () -> executor.write(source, target, byteOffset));
+  }
+
+  @Override
+  public void read(Memory source, long byteOffset, MemorySegment target) {
+    keeping(source, () -> executor.read(source, byteOffset, target));
+  }
+
+  @Override
+  public void waitFor(Completion completion) {
+    keeping(completion, () -> executor.waitFor(((ManagedEvent) completion).event()));
+  }
+
+  @Override
+  public void finish() {
+    keeping(null, executor::finish);
+  }
+
+  @Override
+  public long workspaceLimit() {
+    return executor.workspaceLimit();
+  }
+
+  @Override
+  public long workspaceShare() {
+    return executor.workspaceShare();
+  }
+
+  @Override
+  public boolean hasDoubles() {
+    return executor.hasDoubles();
+  }
+
+  @Override
+  public boolean reaches(Memory memory) {
+    return executor.reaches(memory);
+  }
+
+  @Override
+  public void close() {
+    lease.close();
+  }
+
+  private void keeping(@Nullable Object operands, Runnable call) {
+    keeping(
+        operands,
+        () -> {
+          call.run();
+          return true;
+        });
+  }
+
+  /** Makes a call during which this queue and the operands stay reachable. */
+  private <T> T keeping(@Nullable Object operands, Supplier<T> call) {
+    try {
+      return call.get();
+    } finally {
+      Reference.reachabilityFence(operands);
+      Reference.reachabilityFence(lease);
+    }
+  }
+}
