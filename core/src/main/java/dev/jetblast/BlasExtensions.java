@@ -1,16 +1,14 @@
 package dev.jetblast;
 
-import dev.jetblast.internal.operation.Executor;
+import static dev.jetblast.Blas.queue;
+import static dev.jetblast.Blas.scalar;
+
 import dev.jetblast.internal.routine.Convolutions;
 import dev.jetblast.internal.routine.Copies;
 import dev.jetblast.internal.routine.Normalisation;
 
 /** The routines of {@link Blas} that copy, convert and normalise matrices, and convolve images. */
-abstract class BlasExtensions extends BlasGroups {
-  BlasExtensions(Device device, Executor executor, Runnable afterClose) {
-    super(device, executor, afterClose);
-  }
-
+public sealed interface BlasExtensions permits Blas {
   /**
    * Computes {@code b = alpha a}, for one matrix or a batch. The views decide the rest: pass {@code
    * a.transposed()} or {@code a.adjoint()}, or give {@code b} another layout or leading dimension.
@@ -20,21 +18,21 @@ abstract class BlasExtensions extends BlasGroups {
    * @param a the source
    * @param b the target, of the same shape; it is {@code a} itself or shares no element with it
    */
-  public <T extends ElementType> void omatcopy(
+  default <T extends ElementType> void omatcopy(
       double alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
-    Copies.omatcopy(executor, scalar(alpha), a.view, b.view);
+    Copies.omatcopy(queue(this), scalar(alpha), a.view, b.view);
   }
 
   /** Computes {@code b = alpha a} with a complex factor. */
-  public <T extends ElementType> void omatcopy(
+  default <T extends ElementType> void omatcopy(
       Complex alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
-    Copies.omatcopy(executor, scalar(alpha), a.view, b.view);
+    Copies.omatcopy(queue(this), scalar(alpha), a.view, b.view);
   }
 
   /** Computes {@code b = alpha a} with a factor for each item, taken from the device. */
-  public <T extends ElementType> void omatcopy(
+  default <T extends ElementType> void omatcopy(
       DeviceVector<T> alphas, MatrixOperand<T> a, MatrixOperand<T> b) {
-    Copies.omatcopy(executor, scalar(alphas), a.view, b.view);
+    Copies.omatcopy(queue(this), scalar(alphas), a.view, b.view);
   }
 
   /**
@@ -46,13 +44,13 @@ abstract class BlasExtensions extends BlasGroups {
    * @param a the source
    * @param b the target, with at least as many rows and columns
    */
-  public <T extends ElementType> void pad(double alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
-    Copies.pad(executor, scalar(alpha), a.view, b.view);
+  default <T extends ElementType> void pad(double alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
+    Copies.pad(queue(this), scalar(alpha), a.view, b.view);
   }
 
   /** Copies {@code alpha a} into {@code b} and pads it with zeros, with a complex factor. */
-  public <T extends ElementType> void pad(Complex alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
-    Copies.pad(executor, scalar(alpha), a.view, b.view);
+  default <T extends ElementType> void pad(Complex alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
+    Copies.pad(queue(this), scalar(alpha), a.view, b.view);
   }
 
   /**
@@ -66,15 +64,15 @@ abstract class BlasExtensions extends BlasGroups {
    * @param b the target, of the same shape; unless it is {@code a} itself, they share no memory
    * @throws IllegalArgumentException if the source is complex and the target is not
    */
-  public <S extends ElementType, T extends ElementType> void convert(
+  default <S extends ElementType, T extends ElementType> void convert(
       MatrixOperand<S> a, MatrixOperand<T> b) {
-    Copies.convert(executor, "a", a.view, "b", b.view);
+    Copies.convert(queue(this), "a", a.view, "b", b.view);
   }
 
   /** Copies one vector or a batch into another element type; y may not have increment 0. */
-  public <S extends ElementType, T extends ElementType> void convert(
+  default <S extends ElementType, T extends ElementType> void convert(
       VectorOperand<S> x, VectorOperand<T> y) {
-    Copies.convert(executor, "x", x.view, "y", y.view);
+    Copies.convert(queue(this), "x", x.view, "y", y.view);
   }
 
   /**
@@ -87,34 +85,34 @@ abstract class BlasExtensions extends BlasGroups {
    * @param b the target, of the same shape; it is {@code a} itself or shares no element with it
    * @throws IllegalArgumentException for complex types
    */
-  public <T extends ElementType> void softmax(MatrixOperand<T> a, MatrixOperand<T> b) {
-    Normalisation.softmax(executor, a.view, b.view);
+  default <T extends ElementType> void softmax(MatrixOperand<T> a, MatrixOperand<T> b) {
+    Normalisation.softmax(queue(this), a.view, b.view);
   }
 
   /**
    * Cuts images into patches, for one image or a batch. A matrix of patches has {@link
    * Convolution#patchLength} rows, and a column for each pixel of the result, row by row.
    */
-  public <T extends ElementType> void im2col(
+  default <T extends ElementType> void im2col(
       Convolution convolution, VectorOperand<T> images, MatrixOperand<T> patches) {
-    Convolutions.im2col(executor, convolution.window, images.view, patches.view);
+    Convolutions.im2col(queue(this), convolution.window, images.view, patches.view);
   }
 
   /** Adds patches into the pixels that {@link #im2col} would cut them from. */
-  public <T extends ElementType> void col2im(
+  default <T extends ElementType> void col2im(
       Convolution convolution, MatrixOperand<T> patches, VectorOperand<T> images) {
-    Convolutions.col2im(executor, convolution.window, patches.view, images.view);
+    Convolutions.col2im(queue(this), convolution.window, patches.view, images.view);
   }
 
   /**
    * Convolves one image or a batch with a set of kernels. A row of {@code kernels} is one kernel,
    * and gives the same row of each result, which holds its pixels row by row.
    */
-  public <T extends ElementType> void convgemm(
+  default <T extends ElementType> void convgemm(
       Convolution convolution,
       VectorOperand<T> images,
       DeviceMatrix<T> kernels,
       MatrixOperand<T> results) {
-    Convolutions.convgemm(executor, convolution.window, images.view, kernels.view, results.view);
+    Convolutions.convgemm(queue(this), convolution.window, images.view, kernels.view, results.view);
   }
 }

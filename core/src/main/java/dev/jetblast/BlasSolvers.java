@@ -1,15 +1,13 @@
 package dev.jetblast;
 
-import dev.jetblast.internal.operation.Executor;
+import static dev.jetblast.Blas.queue;
+import static dev.jetblast.Blas.scalar;
+
 import dev.jetblast.internal.routine.Factorizations;
 import dev.jetblast.internal.routine.Triangles;
 
 /** The routines of {@link Blas} that factor matrices and solve systems, one or a batch. */
-abstract class BlasSolvers extends BlasLevel3 {
-  BlasSolvers(Device device, Executor executor, Runnable afterClose) {
-    super(device, executor, afterClose);
-  }
-
+public sealed interface BlasSolvers permits Blas {
   /**
    * Replaces b by the solution of {@code a x = alpha b}, for one system or a batch. A zero on the
    * diagonal is not reported; it gives infinities or NaN in its own item.
@@ -19,36 +17,36 @@ abstract class BlasSolvers extends BlasLevel3 {
    * @param a n by n, in full storage
    * @param b n rows, and a column for each right-hand side
    */
-  public <T extends ElementType> void trsm(
+  default <T extends ElementType> void trsm(
       double alpha, TriangularOperand<T> a, MatrixOperand<T> b) {
-    Triangles.apply(executor, true, true, scalar(alpha), a.view, b.view);
+    Triangles.apply(queue(this), true, true, scalar(alpha), a.view, b.view);
   }
 
   /**
    * Replaces b by the solution of {@code a x = alpha b}, with a complex factor. Here b is m by n,
    * and a is m by m.
    */
-  public <T extends ElementType> void trsm(
+  default <T extends ElementType> void trsm(
       Complex alpha, TriangularOperand<T> a, MatrixOperand<T> b) {
-    Triangles.apply(executor, true, true, scalar(alpha), a.view, b.view);
+    Triangles.apply(queue(this), true, true, scalar(alpha), a.view, b.view);
   }
 
   /**
    * Replaces b by the solution of {@code x a = alpha b}, for one system or a batch. Here b is m by
    * n, and a is n by n.
    */
-  public <T extends ElementType> void trsm(
+  default <T extends ElementType> void trsm(
       double alpha, MatrixOperand<T> b, TriangularOperand<T> a) {
-    Triangles.apply(executor, true, false, scalar(alpha), a.view, b.view);
+    Triangles.apply(queue(this), true, false, scalar(alpha), a.view, b.view);
   }
 
   /**
    * Replaces b by the solution of {@code x a = alpha b}, with a complex factor. Here b is m by n,
    * and a is n by n.
    */
-  public <T extends ElementType> void trsm(
+  default <T extends ElementType> void trsm(
       Complex alpha, MatrixOperand<T> b, TriangularOperand<T> a) {
-    Triangles.apply(executor, true, false, scalar(alpha), a.view, b.view);
+    Triangles.apply(queue(this), true, false, scalar(alpha), a.view, b.view);
   }
 
   /**
@@ -67,9 +65,9 @@ abstract class BlasSolvers extends BlasLevel3 {
    * @throws IllegalArgumentException if a is of another type or size, or an index buffer of another
    *     length
    */
-  public <T extends ElementType> void getrf(
+  default <T extends ElementType> void getrf(
       MatrixOperand<T> a, IndexBuffer pivots, IndexBuffer status) {
-    Factorizations.getrf(executor, a.view, pivots.all(), status.all());
+    Factorizations.getrf(queue(this), a.view, pivots.all(), status.all());
   }
 
   /**
@@ -82,9 +80,9 @@ abstract class BlasSolvers extends BlasLevel3 {
    * @param pivots as {@link #getrf} left them
    * @param b n rows, and a column for each right-hand side
    */
-  public <T extends ElementType> void getrs(
+  default <T extends ElementType> void getrs(
       MatrixOperand<T> factors, IndexBuffer pivots, MatrixOperand<T> b) {
-    Factorizations.getrs(executor, true, factors.view, pivots.all(), b.view);
+    Factorizations.getrs(queue(this), true, factors.view, pivots.all(), b.view);
   }
 
   /**
@@ -92,9 +90,9 @@ abstract class BlasSolvers extends BlasLevel3 {
    * b.transposed()}; for the adjoint, pass {@code factors.conjugated()} as well. Here b is m by n,
    * and the factors are n by n.
    */
-  public <T extends ElementType> void getrs(
+  default <T extends ElementType> void getrs(
       MatrixOperand<T> b, MatrixOperand<T> factors, IndexBuffer pivots) {
-    Factorizations.getrs(executor, false, factors.view, pivots.all(), b.view);
+    Factorizations.getrs(queue(this), false, factors.view, pivots.all(), b.view);
   }
 
   /**
@@ -113,8 +111,8 @@ abstract class BlasSolvers extends BlasLevel3 {
    * @throws IllegalArgumentException if a is of another type or size, or the status of another
    *     length
    */
-  public <T extends ElementType> void potrf(TriangularOperand<T> a, IndexBuffer status) {
-    Factorizations.potrf(executor, a.view, status.all());
+  default <T extends ElementType> void potrf(TriangularOperand<T> a, IndexBuffer status) {
+    Factorizations.potrf(queue(this), a.view, status.all());
   }
 
   /**
@@ -125,15 +123,15 @@ abstract class BlasSolvers extends BlasLevel3 {
    * @param factor the triangle that {@link #potrf} factored; a single one serves every item
    * @param b n rows, and a column for each right-hand side
    */
-  public <T extends ElementType> void potrs(TriangularOperand<T> factor, MatrixOperand<T> b) {
-    Factorizations.potrs(executor, true, factor.view, b.view);
+  default <T extends ElementType> void potrs(TriangularOperand<T> factor, MatrixOperand<T> b) {
+    Factorizations.potrs(queue(this), true, factor.view, b.view);
   }
 
   /**
    * Replaces b by the solution of {@code x a = b}, from the factor that {@link #potrf} left. Here b
    * is m by n, and the factor is n by n.
    */
-  public <T extends ElementType> void potrs(MatrixOperand<T> b, TriangularOperand<T> factor) {
-    Factorizations.potrs(executor, false, factor.view, b.view);
+  default <T extends ElementType> void potrs(MatrixOperand<T> b, TriangularOperand<T> factor) {
+    Factorizations.potrs(queue(this), false, factor.view, b.view);
   }
 }

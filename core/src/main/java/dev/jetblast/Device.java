@@ -1,9 +1,12 @@
 package dev.jetblast;
 
-import dev.jetblast.internal.tuner.Backstage;
+import dev.jetblast.internal.device.Discovery;
+import dev.jetblast.internal.device.PhysicalDevice;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A processor that routines can run on. Instances are unique, hold nothing that needs closing, and
@@ -15,14 +18,19 @@ import java.util.Optional;
  * }
  * }
  */
-public abstract class Device {
+public final class Device {
   private static final String VARIABLE = "JETBLAST_DEVICE";
+  private static final Map<PhysicalDevice, Device> INSTANCES = new ConcurrentHashMap<>();
 
-  static {
-    Backstage.install(new TunerAccess());
+  final PhysicalDevice physical;
+
+  private Device(PhysicalDevice physical) {
+    this.physical = physical;
   }
 
-  Device() {}
+  static Device from(PhysicalDevice physical) {
+    return INSTANCES.computeIfAbsent(physical, Device::new);
+  }
 
   /**
    * Returns the device that the environment variable {@code JETBLAST_DEVICE} names; without it, the
@@ -43,8 +51,8 @@ public abstract class Device {
     }
     return Discovery.bestGpu(
             List.of(
-                () -> Discovery.of(Backend.CUDA).devices(),
-                () -> Discovery.of(Backend.OPENCL).devices()))
+                () -> Backend.CUDA.discover().devices(), () -> Backend.OPENCL.discover().devices()))
+        .map(Device::from)
         .orElseGet(() -> of("cpu"));
   }
 
@@ -57,30 +65,14 @@ public abstract class Device {
    *     answers that an unproven one gets; the message says why
    */
   public static Device of(String id) {
-    for (Backend backend : Backend.values()) {
-      if (id.startsWith(Discovery.prefix(backend))) {
-        Discovery found = Discovery.of(backend);
-        for (Device device : found.devices()) {
-          if (device.id().equals(id)) {
-            Optional<String> refusal =
-                device instanceof GpuDevice gpu ? gpu.refusal() : Optional.empty();
-            if (refusal.isPresent()) {
-              throw new IllegalArgumentException(device + " is refused: " + refusal.get());
-            }
-            return device;
-          }
-        }
-        throw new IllegalArgumentException("there is no device " + id + ": " + found.summary());
-      }
-    }
-    throw new IllegalArgumentException(
-        "'" + id + "' is not a device id; use cpu, opencl:N or cuda:N");
+    return from(Backend.ofId(id).discover().require(id));
   }
 
   /** {@return every device that is present: CUDA's, then OpenCL's, then the CPU} */
   public static List<Device> all() {
     return Arrays.stream(Backend.values())
-        .flatMap(backend -> Discovery.of(backend).devices().stream())
+        .flatMap(backend -> backend.discover().devices().stream())
+        .map(Device::from)
         .toList();
   }
 
@@ -91,27 +83,39 @@ public abstract class Device {
    * @return the reason, in words for the user; empty if it has devices
    */
   public static Optional<String> whyUnavailable(Backend backend) {
-    Discovery found = Discovery.of(backend);
+    Discovery found = backend.discover();
     return found.devices().isEmpty() ? Optional.of(found.summary()) : Optional.empty();
   }
 
   /** {@return the id: {@code cpu}, {@code opencl:N} or {@code cuda:N}} */
-  public abstract String id();
+  public String id() {
+    return physical.id();
+  }
 
   /** {@return the kind of device} */
-  public abstract Backend backend();
+  public Backend backend() {
+    return Backend.ofId(id());
+  }
 
   /** {@return the maker's name for the device} */
-  public abstract String name();
+  public String name() {
+    return physical.name();
+  }
 
   /** {@return whether it is a GPU; an OpenCL device may be a CPU} */
-  public abstract boolean isGpu();
+  public boolean isGpu() {
+    return physical.isGpu();
+  }
 
   /** {@return the size of its memory in bytes} */
-  public abstract long memoryBytes();
+  public long memoryBytes() {
+    return physical.memoryBytes();
+  }
 
   /** {@return short notes for people on its units, driver and so on; the wording may change} */
-  public abstract List<String> features();
+  public List<String> features() {
+    return physical.features();
+  }
 
   /**
    * Says whether buffers of a type can be made. Only F64 and C64 can be missing, on OpenCL.
@@ -119,7 +123,9 @@ public abstract class Device {
    * @param type the element type
    * @return whether the device computes in it
    */
-  public abstract boolean supports(ElementType type);
+  public boolean supports(ElementType type) {
+    return physical.hasDoubles() || !type.precision.isDouble();
+  }
 
   /**
    * Opens a new queue. All queues opened this way share their buffers and compiled kernels.
@@ -127,11 +133,13 @@ public abstract class Device {
    * @return the queue, which the caller closes
    * @throws DriverException if the driver fails, or has failed its check with known answers
    */
-  public abstract Blas open();
+  public Blas open() {
+    return new Blas(this, physical.open());
+  }
 
   /** {@return the id and the name} */
   @Override
   public String toString() {
-    return id() + " (" + name() + ")";
+    return physical.label();
   }
 }

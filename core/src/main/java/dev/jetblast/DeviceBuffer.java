@@ -7,6 +7,7 @@ import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.routine.BatchExtents;
 import dev.jetblast.internal.routine.Extents;
+import dev.jetblast.internal.routine.HostArrays;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -1,6 +1,6 @@
 package dev.jetblast;
 
-import dev.jetblast.internal.api.ManagedEvent;
+import dev.jetblast.internal.device.ManagedEvent;
 
 /** A point in a queue, from {@link Blas#event}. It is closed with its queue at the latest. */
 public final class Event implements AutoCloseable {

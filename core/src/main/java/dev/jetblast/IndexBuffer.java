@@ -7,6 +7,7 @@ import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
 import dev.jetblast.internal.routine.Copies;
 import dev.jetblast.internal.routine.Extents;
+import dev.jetblast.internal.routine.HostArrays;
 import java.lang.foreign.MemorySegment;
 
 /**

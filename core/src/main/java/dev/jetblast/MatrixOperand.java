@@ -1,6 +1,7 @@
 package dev.jetblast;
 
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.HostArrays;
 
 /**
  * One dense matrix or a batch of them. In a batched call, a single matrix as input serves every
@@ -69,12 +70,12 @@ public abstract sealed class MatrixOperand<T extends ElementType>
    * @throws IllegalArgumentException for F64 and C64, which would be rounded
    */
   public float[] toFloatArray() {
-    return HostArrays.toFloats(buffer, stored());
+    return HostArrays.toFloats(buffer.executor, stored());
   }
 
   /** {@return the elements as {@link #toFloatArray} orders them, exactly, for any type} */
   public double[] toDoubleArray() {
-    return HostArrays.toDoubles(buffer, stored());
+    return HostArrays.toDoubles(buffer.executor, stored());
   }
 
   private View stored() {

@@ -1,6 +1,7 @@
 package dev.jetblast;
 
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.HostArrays;
 
 /**
  * One vector or a batch of them. In a batched call, a single vector as input serves every item.
@@ -38,11 +39,11 @@ public abstract sealed class VectorOperand<T extends ElementType>
    * @throws IllegalArgumentException for F64 and C64, which would be rounded
    */
   public float[] toFloatArray() {
-    return HostArrays.toFloats(buffer, view);
+    return HostArrays.toFloats(buffer.executor, view);
   }
 
   /** {@return the elements as {@link #toFloatArray} orders them, exactly, for any type} */
   public double[] toDoubleArray() {
-    return HostArrays.toDoubles(buffer, view);
+    return HostArrays.toDoubles(buffer.executor, view);
   }
 }

@@ -3,6 +3,7 @@ package dev.jetblast;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -24,6 +25,8 @@ class ArchitectureTest {
         .consideringOnlyDependenciesInLayers()
         .layer("api")
         .definedBy("dev.jetblast")
+        .layer("devices")
+        .definedBy("..internal.device..")
         .layer("routines")
         .definedBy("..internal.routine..")
         .layer("operations")
@@ -48,6 +51,8 @@ class ArchitectureTest {
         .mayNotBeAccessedByAnyLayer()
         .whereLayer("trials")
         .mayOnlyAccessLayers("api", "operations")
+        .whereLayer("api")
+        .mayOnlyBeAccessedByLayers("trials", "tuner", "tuning")
         .whereLayer("routines")
         .mayOnlyAccessLayers("operations")
         .whereLayer("operations")
@@ -65,6 +70,23 @@ class ArchitectureTest {
         // Drivers throw the one exception that callers catch.
         .ignoreDependency(DescribedPredicate.alwaysTrue(), equivalentTo(DriverException.class))
         .check(CLASSES);
+  }
+
+  @Test
+  void packagesFormNoCircle() {
+    slices()
+        .matching("dev.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(DescribedPredicate.alwaysTrue(), equivalentTo(DriverException.class))
+        .check(CLASSES);
+  }
+
+  @Test
+  void theFolderOfTheApiHoldsOnlyPublicTypes() {
+    assertThat(CLASSES.getPackage("dev.jetblast").getClasses())
+        .filteredOn(type -> type.isTopLevelClass() && !type.getName().endsWith("package-info"))
+        .allMatch(type -> isPublic(type.reflect()));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.jetblast;
 
+import dev.jetblast.internal.device.ManagedQueue;
 import dev.jetblast.internal.driver.Driver;
 import dev.jetblast.internal.gpu.GpuContext;
 import dev.jetblast.internal.gpu.GpuExecutor;
@@ -15,23 +16,23 @@ public final class Internals {
   private Internals() {}
 
   public static Executor executor(Blas blas) {
-    return blas.executor.executor();
+    return Blas.queue(blas).executor();
   }
 
   public static GpuExecutor gpu(Blas blas) {
-    return (GpuExecutor) blas.executor.executor();
+    return (GpuExecutor) Blas.queue(blas).executor();
   }
 
   /** Overrules the choice of kernels; the cpu device has none to overrule. */
   public static void select(Blas blas, Selection selection) {
-    if (blas.executor.executor() instanceof GpuExecutor gpu) {
+    if (Blas.queue(blas).executor() instanceof GpuExecutor gpu) {
       gpu.select(selection);
     }
   }
 
   /** A queue on a made-up executor. */
   public static Blas open(Executor executor) {
-    return new Blas(Device.of("cpu"), executor, () -> {});
+    return new Blas(Device.of("cpu"), new ManagedQueue(executor));
   }
 
   /** A context that reads no profile. */

@@ -3,6 +3,7 @@ package dev.jetblast;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.jetblast.internal.device.GpuDevice;
 import dev.jetblast.internal.driver.Adapter;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
@@ -36,7 +37,7 @@ class SinglePrecisionDeviceTest {
             false,
             1L << 32,
             false);
-    Device device = new GpuDevice(Backend.OPENCL, "opencl:9", new Single(traits));
+    Device device = Device.from(new GpuDevice("opencl:9", new Single(traits)));
     try (Blas blas = device.open()) {
       var x = blas.allocate(ElementType.F32, 9).asVector();
       assertThatIllegalArgumentException()

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.jetblast.Blas;
 import dev.jetblast.Device;
 import dev.jetblast.DriverException;
+import dev.jetblast.internal.device.GpuDevice;
 import dev.jetblast.internal.store.CodeCache;
 import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Trial;
@@ -18,7 +19,7 @@ import java.util.function.Supplier;
  * Known-answer checks of a driver that the conformance suite has not been run on. They run in a
  * worker process, which a crash takes with it, and their outcome is kept in the kernel cache.
  */
-public final class DriverCheck {
+public final class DriverCheck implements GpuDevice.Check {
   /** The environment variable whose value {@code off} accepts every driver. */
   static final String VARIABLE = "JETBLAST_DRIVER_CHECK";
 
@@ -37,7 +38,12 @@ public final class DriverCheck {
 
   private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
-  private DriverCheck() {}
+  @Override
+  public Optional<String> refusal(GpuDevice gpu, String driver) {
+    Device device =
+        Device.all().stream().filter(one -> one.id().equals(gpu.id())).findFirst().orElseThrow();
+    return refusal(device, driver, () -> ApiAccess.blas(device, gpu.openUnchecked()));
+  }
 
   /**
    * Checks a driver, unless its outcome is known or the user has turned the check off.

@@ -2,6 +2,9 @@ package dev.jetblast.internal.tuner;
 
 import dev.jetblast.Backend;
 import dev.jetblast.Device;
+import dev.jetblast.internal.cpu.HostTuning;
+import dev.jetblast.internal.device.GpuDevice;
+import dev.jetblast.internal.device.ManagedQueue;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Operation;
 import dev.jetblast.internal.store.Tuning;
@@ -26,7 +29,9 @@ public abstract class Target {
   }
 
   public static Target of(Device device) {
-    return Backstage.get().target(device);
+    return ApiAccess.physical(device) instanceof GpuDevice gpu
+        ? new GpuTarget(device, gpu.traits(), gpu.tuning(), gpu::ownContext)
+        : new HostTarget(device, HostTuning.TUNING);
   }
 
   public Tuning tuning() {
@@ -69,7 +74,7 @@ public abstract class Target {
   public List<Tunable> kernelsOf(Call call) {
     Set<Tunable> found = new LinkedHashSet<>();
     DryExecutor executor = new DryExecutor(this, found::add);
-    try (Trial<?> trial = Trial.of(Backstage.get().open(device, executor), call)) {
+    try (Trial<?> trial = Trial.of(ApiAccess.blas(device, new ManagedQueue(executor)), call)) {
       if (executor.allocated > memoryBytes) {
         throw new IllegalArgumentException(
             String.format(

@@ -10,7 +10,7 @@ import dev.jetblast.DriverException;
 import dev.jetblast.Internals;
 import dev.jetblast.Triangle;
 import dev.jetblast.Warned;
-import dev.jetblast.internal.api.ManagedQueue;
+import dev.jetblast.internal.device.ManagedQueue;
 import dev.jetblast.internal.driver.Driver;
 import dev.jetblast.internal.memory.MemoryPressure;
 import dev.jetblast.internal.operation.Executor;

@@ -1,20 +1,20 @@
-package dev.jetblast;
+package dev.jetblast.internal.device;
 
 import java.util.ArrayDeque;
 import java.util.Iterator;
 
 /**
- * The host copies of closed offset lists. A caller who builds a batch for every call would
- * otherwise spend longer on fresh heap memory than the device does on the batch.
+ * Recycles the arrays of closed offset lists. A caller who builds a list for every call would
+ * otherwise spend longer on fresh heap memory than the device spends on the batch.
  */
-final class SpareArrays {
+public final class SpareArrays {
   private static final int MOST_ARRAYS = 8;
   private static final int LONGEST_ARRAY = 1 << 20;
 
   private final ArrayDeque<int[]> spares = new ArrayDeque<>();
 
-  /** An array with any contents. */
-  synchronized int[] take(int length) {
+  /** An array with undefined contents. */
+  public synchronized int[] take(int length) {
     for (Iterator<int[]> newest = spares.descendingIterator(); newest.hasNext(); ) {
       int[] spare = newest.next();
       if (spare.length == length) {
@@ -25,7 +25,7 @@ final class SpareArrays {
     return new int[length];
   }
 
-  synchronized void give(int[] array) {
+  public synchronized void give(int[] array) {
     if (array.length <= LONGEST_ARRAY) {
       spares.add(array);
     }

@@ -1,4 +1,4 @@
-package dev.jetblast.internal.api;
+package dev.jetblast.internal.device;
 
 import dev.jetblast.internal.gpu.GpuEvent;
 import dev.jetblast.internal.memory.Lease;

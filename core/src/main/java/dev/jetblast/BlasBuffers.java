@@ -1,7 +1,7 @@
 package dev.jetblast;
 
-import dev.jetblast.internal.gpu.GpuExecutor;
-import dev.jetblast.internal.operation.Executor;
+import static dev.jetblast.Blas.queue;
+
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.OffsetTable;
 import dev.jetblast.internal.operation.Precision;
@@ -11,13 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 
 /** The part of {@link Blas} that puts data on the device. */
-abstract class BlasMemory extends BlasQueue {
-  private final SpareArrays spareArrays = new SpareArrays();
-
-  BlasMemory(Device device, Executor executor, Runnable afterClose) {
-    super(device, executor, afterClose);
-  }
-
+public sealed interface BlasBuffers permits Blas {
   /**
    * Makes a buffer of zeros.
    *
@@ -27,8 +21,8 @@ abstract class BlasMemory extends BlasQueue {
    * @return the buffer
    * @throws DriverException if the device has no room
    */
-  public <T extends ElementType> DeviceBuffer<T> allocate(T type, long length) {
-    return create(type, length, buffer -> executor.fillWithZeros(buffer.memory));
+  default <T extends ElementType> DeviceBuffer<T> allocate(T type, long length) {
+    return create(type, length, buffer -> queue(this).fillWithZeros(buffer.memory));
   }
 
   /**
@@ -44,7 +38,7 @@ abstract class BlasMemory extends BlasQueue {
    * @return the batch
    * @throws DriverException if the device has no room
    */
-  public <T extends ElementType> MatrixBatch<T> allocateBatch(
+  default <T extends ElementType> MatrixBatch<T> allocateBatch(
       T type, Layout layout, long count, long rows, long columns) {
     return allocate(type, BatchExtents.length(count, rows, columns))
         .asBatch(layout, count, rows, columns);
@@ -56,7 +50,7 @@ abstract class BlasMemory extends BlasQueue {
    * @param values the elements, which may be changed as soon as this returns
    * @return the buffer
    */
-  public DeviceBuffer<F32> upload(float[] values) {
+  default DeviceBuffer<F32> upload(float[] values) {
     return upload(ElementType.F32, values);
   }
 
@@ -66,7 +60,7 @@ abstract class BlasMemory extends BlasQueue {
    * @param values the elements, which may be changed as soon as this returns
    * @return the buffer
    */
-  public DeviceBuffer<F64> upload(double[] values) {
+  default DeviceBuffer<F64> upload(double[] values) {
     return upload(ElementType.F64, values);
   }
 
@@ -78,7 +72,7 @@ abstract class BlasMemory extends BlasQueue {
    * @param values the elements; for a complex type, pairs of real and imaginary parts
    * @return the buffer
    */
-  public <T extends ElementType> DeviceBuffer<T> upload(T type, float[] values) {
+  default <T extends ElementType> DeviceBuffer<T> upload(T type, float[] values) {
     return create(
         type, values.length / type.precision.components(), buffer -> buffer.write(0, values));
   }
@@ -91,7 +85,7 @@ abstract class BlasMemory extends BlasQueue {
    * @param values the elements; for a complex type, pairs of real and imaginary parts
    * @return the buffer
    */
-  public <T extends ElementType> DeviceBuffer<T> upload(T type, double[] values) {
+  default <T extends ElementType> DeviceBuffer<T> upload(T type, double[] values) {
     return create(
         type, values.length / type.precision.components(), buffer -> buffer.write(0, values));
   }
@@ -104,7 +98,7 @@ abstract class BlasMemory extends BlasQueue {
    * @param source whole elements in their stored form and the host's byte order
    * @return the buffer
    */
-  public <T extends ElementType> DeviceBuffer<T> upload(T type, MemorySegment source) {
+  default <T extends ElementType> DeviceBuffer<T> upload(T type, MemorySegment source) {
     return create(
         type,
         Extents.elements(type.precision, source.byteSize()),
@@ -113,8 +107,8 @@ abstract class BlasMemory extends BlasQueue {
 
   private <T extends ElementType> DeviceBuffer<T> create(
       T type, long length, Consumer<DeviceBuffer<T>> fill) {
-    Memory memory = executor.allocate(Extents.bytes(supported(type), length));
-    DeviceBuffer<T> buffer = new DeviceBuffer<>(executor, type, memory);
+    Memory memory = queue(this).allocate(Extents.bytes(supported(type), length));
+    DeviceBuffer<T> buffer = new DeviceBuffer<>(queue(this), type, memory);
     try {
       fill.accept(buffer);
       return buffer;
@@ -125,9 +119,9 @@ abstract class BlasMemory extends BlasQueue {
   }
 
   private Precision supported(ElementType type) {
-    if (!device().supports(type)) {
+    if (!((Blas) this).device().supports(type)) {
       throw new IllegalArgumentException(
-          device() + " has no double precision, so it cannot hold " + type);
+          ((Blas) this).device() + " has no double precision, so it cannot hold " + type);
     }
     return type.precision;
   }
@@ -141,13 +135,13 @@ abstract class BlasMemory extends BlasQueue {
    * @return the buffer
    * @throws UnsupportedOperationException on other devices
    */
-  public <T extends ElementType> DeviceBuffer<T> wrap(T type, MemorySegment segment) {
-    if (device().backend() != Backend.CPU) {
+  default <T extends ElementType> DeviceBuffer<T> wrap(T type, MemorySegment segment) {
+    if (((Blas) this).device().backend() != Backend.CPU) {
       throw new UnsupportedOperationException(
-          device().id() + " cannot work in host memory; upload the segment");
+          ((Blas) this).device().id() + " cannot work in host memory; upload the segment");
     }
     Extents.elements(type.precision, segment.byteSize());
-    return new DeviceBuffer<>(executor, type, executor.wrap(segment));
+    return new DeviceBuffer<>(queue(this), type, queue(this).wrap(segment));
   }
 
   /**
@@ -163,13 +157,13 @@ abstract class BlasMemory extends BlasQueue {
    * @throws IllegalArgumentException if the memory is shorter, misaligned or on another device
    * @throws UnsupportedOperationException on {@code cpu}
    */
-  public <T extends ElementType> DeviceBuffer<T> wrap(T type, long handle, long length) {
-    Memory memory = executor.wrap(handle, Extents.bytes(supported(type), length));
+  default <T extends ElementType> DeviceBuffer<T> wrap(T type, long handle, long length) {
+    Memory memory = queue(this).wrap(handle, Extents.bytes(supported(type), length));
     if (memory.address() % type.bytes() != 0) {
       throw new IllegalArgumentException(
           "memory for " + type + " must be aligned to " + type.bytes() + " bytes");
     }
-    return new DeviceBuffer<>(executor, type, memory);
+    return new DeviceBuffer<>(queue(this), type, memory);
   }
 
   /**
@@ -180,8 +174,8 @@ abstract class BlasMemory extends BlasQueue {
    *     DeviceVector#batch(Offsets)}
    * @throws IllegalArgumentException if an offset is negative
    */
-  public Offsets offsets(long... offsets) {
-    int[] words = spareArrays.take(offsets.length);
+  default Offsets offsets(long... offsets) {
+    int[] words = ((Blas) this).spareArrays.take(offsets.length);
     return OffsetTable.narrow(offsets, words)
         ? adopt(words, false)
         : adopt(OffsetTable.split(offsets), true);
@@ -193,8 +187,8 @@ abstract class BlasMemory extends BlasQueue {
    * @param offsets for each item, a distance in elements
    * @return the list
    */
-  public Offsets offsets(int[] offsets) {
-    int[] words = spareArrays.take(offsets.length);
+  default Offsets offsets(int[] offsets) {
+    int[] words = ((Blas) this).spareArrays.take(offsets.length);
     System.arraycopy(offsets, 0, words, 0, offsets.length);
     return adopt(words, false);
   }
@@ -202,8 +196,10 @@ abstract class BlasMemory extends BlasQueue {
   private Offsets adopt(int[] words, boolean wide) {
     // The host's kernels read the array itself, and another thread may still be running one.
     Runnable recycle =
-        executor.executor() instanceof GpuExecutor ? () -> spareArrays.give(words) : () -> {};
-    return new Offsets(new OffsetTable(words, wide, executor), recycle);
+        ((Blas) this).device().backend() != Backend.CPU
+            ? () -> ((Blas) this).spareArrays.give(words)
+            : () -> {};
+    return new Offsets(new OffsetTable(words, wide, queue(this)), recycle);
   }
 
   /**
@@ -213,11 +209,11 @@ abstract class BlasMemory extends BlasQueue {
    * @return the buffer
    * @throws DriverException if the device has no room
    */
-  public IndexBuffer allocateIndices(long length) {
-    Memory memory = executor.allocate(Extents.bytes(IndexBuffer.CARRIER, length));
-    IndexBuffer buffer = new IndexBuffer(executor, memory);
+  default IndexBuffer allocateIndices(long length) {
+    Memory memory = queue(this).allocate(Extents.bytes(IndexBuffer.CARRIER, length));
+    IndexBuffer buffer = new IndexBuffer(queue(this), memory);
     try {
-      executor.fillWithZeros(memory);
+      queue(this).fillWithZeros(memory);
       return buffer;
     } catch (RuntimeException failure) {
       buffer.close();

@@ -1,20 +1,20 @@
-package dev.jetblast;
+package dev.jetblast.internal.routine;
 
+import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
-import dev.jetblast.internal.routine.Copies;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 
 /** Converts between Java arrays and the stored form of elements. */
-final class HostArrays {
+public final class HostArrays {
   private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
   private HostArrays() {}
 
   /** Hands an array's values to the action in the form that a buffer of the precision stores. */
-  static void encode(
+  public static void encode(
       MemorySegment array,
       Precision arrayType,
       Precision precision,
@@ -34,24 +34,24 @@ final class HostArrays {
     }
   }
 
-  static float[] toFloats(DeviceBuffer<?> buffer, View view) {
+  public static float[] toFloats(Executor executor, View view) {
     if (view.precision().isDouble()) {
       throw new IllegalArgumentException(
           "a float array would round the elements of " + view.precision() + "; use toDoubleArray");
     }
     float[] array = new float[components(view)];
-    download(buffer, view, MemorySegment.ofArray(array), Precision.F32);
+    download(executor, view, MemorySegment.ofArray(array), Precision.F32);
     return array;
   }
 
-  static double[] toDoubles(DeviceBuffer<?> buffer, View view) {
+  public static double[] toDoubles(Executor executor, View view) {
     double[] array = new double[components(view)];
-    download(buffer, view, MemorySegment.ofArray(array), Precision.F64);
+    download(executor, view, MemorySegment.ofArray(array), Precision.F64);
     return array;
   }
 
   /** The length of an array that holds the view. */
-  static int components(View view) {
+  public static int components(View view) {
     double components =
         (double) view.rows() * view.columns() * view.count() * view.precision().components();
     if (components > LONGEST_ARRAY) {
@@ -63,23 +63,23 @@ final class HostArrays {
   }
 
   private static void download(
-      DeviceBuffer<?> buffer, View view, MemorySegment array, Precision arrayType) {
+      Executor executor, View view, MemorySegment array, Precision arrayType) {
     Precision precision = view.precision();
     if (precision.real() == arrayType) {
-      Copies.download(buffer.executor, view, array);
+      Copies.download(executor, view, array);
       return;
     }
     long components = array.byteSize() / arrayType.bytes();
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment stored = arena.allocate(components * precision.real().bytes());
-      Copies.download(buffer.executor, view, stored);
+      Copies.download(executor, view, stored);
       array.copyFrom(convert(stored, precision, arrayType, components, arena));
     }
   }
 
   /**
-   * Converts between native segments alone. Reading single elements of a heap segment would teach
-   * the JIT to expect one in every loop over a segment, those of the cpu device too.
+   * Both segments are native. Reading single elements of a heap segment would pollute the JIT's
+   * type profile of every loop over a segment, and so slow down the cpu device.
    */
   private static MemorySegment convert(
       MemorySegment source, Precision from, Precision to, long components, Arena arena) {

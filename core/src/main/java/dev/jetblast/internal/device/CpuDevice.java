@@ -1,20 +1,16 @@
-package dev.jetblast;
+package dev.jetblast.internal.device;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.jetblast.internal.cpu.CpuExecutor;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.Optional;
 
-/** The host. */
-final class CpuDevice extends Device {
+/** The host's cores. */
+final class CpuDevice implements PhysicalDevice {
   @Override
   public String id() {
     return "cpu";
-  }
-
-  @Override
-  public Backend backend() {
-    return Backend.CPU;
   }
 
   @Override
@@ -39,12 +35,17 @@ final class CpuDevice extends Device {
   }
 
   @Override
-  public boolean supports(ElementType type) {
+  public boolean hasDoubles() {
     return true;
   }
 
   @Override
-  public Blas open() {
-    return new Blas(this, new CpuExecutor(), () -> {});
+  public Optional<String> refusal() {
+    return Optional.empty();
+  }
+
+  @Override
+  public ManagedQueue open() {
+    return new ManagedQueue(new CpuExecutor());
   }
 }

@@ -1,5 +1,6 @@
-package dev.jetblast;
+package dev.jetblast.internal.device;
 
+import dev.jetblast.DriverException;
 import dev.jetblast.internal.driver.BackendUnavailableException;
 import dev.jetblast.internal.driver.Inventory;
 import dev.jetblast.internal.driver.cuda.CudaAdapter;
@@ -7,7 +8,6 @@ import dev.jetblast.internal.driver.opencl.OpenClAdapter;
 import dev.jetblast.internal.store.Warnings;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,33 +15,29 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** The devices of one back end, and why others are left out. It is loaded when first asked for. */
-record Discovery(List<Device> devices, List<String> omissions) {
-  private static final Map<Backend, Discovery> KNOWN = new ConcurrentHashMap<>();
+public record Discovery(List<PhysicalDevice> devices, List<String> omissions) {
+  private static final Map<String, Discovery> KNOWN = new ConcurrentHashMap<>();
 
-  static Discovery of(Backend backend) {
+  /** The devices whose ids start with {@code cuda}, {@code opencl} or {@code cpu}. */
+  public static Discovery of(String backend) {
     return KNOWN.computeIfAbsent(
         backend,
         _ ->
             switch (backend) {
-              case CUDA -> search(backend, CudaAdapter::discover);
-              case OPENCL -> search(backend, OpenClAdapter::discover);
-              case CPU -> new Discovery(List.of(new CpuDevice()), List.of());
+              case "cuda" -> search(backend, CudaAdapter::discover);
+              case "opencl" -> search(backend, OpenClAdapter::discover);
+              default -> new Discovery(List.of(new CpuDevice()), List.of());
             });
   }
 
-  static String prefix(Backend backend) {
-    return backend.name().toLowerCase(Locale.ROOT);
-  }
-
-  private static Discovery search(Backend backend, Supplier<Inventory> source) {
+  private static Discovery search(String backend, Supplier<Inventory> source) {
     try {
       Inventory found = source.get();
-      List<Device> devices = new ArrayList<>();
+      List<PhysicalDevice> devices = new ArrayList<>();
       found
           .adapters()
           .forEach(
-              (number, adapter) ->
-                  devices.add(new GpuDevice(backend, prefix(backend) + ":" + number, adapter)));
+              (number, adapter) -> devices.add(new GpuDevice(backend + ":" + number, adapter)));
       return new Discovery(devices, found.omissions());
     } catch (BackendUnavailableException | DriverException unavailable) {
       return new Discovery(List.of(), List.of(String.valueOf(unavailable.getMessage())));
@@ -51,13 +47,31 @@ record Discovery(List<Device> devices, List<String> omissions) {
     }
   }
 
+  /**
+   * The device with an id.
+   *
+   * @throws IllegalArgumentException if it is absent or refused
+   */
+  public PhysicalDevice require(String id) {
+    for (PhysicalDevice device : devices) {
+      if (device.id().equals(id)) {
+        Optional<String> refusal = device.refusal();
+        if (refusal.isPresent()) {
+          throw new IllegalArgumentException(device.label() + " is refused: " + refusal.get());
+        }
+        return device;
+      }
+    }
+    throw new IllegalArgumentException("there is no device " + id + ": " + summary());
+  }
+
   /** Says which devices there are, and why there are no more. */
-  String summary() {
+  public String summary() {
     List<String> parts = new ArrayList<>(omissions);
     if (!devices.isEmpty()) {
       parts.addFirst(
           devices.stream()
-              .map(Device::id)
+              .map(PhysicalDevice::id)
               .collect(Collectors.joining(", ", "this back end has ", "")));
     }
     return parts.stream().distinct().collect(Collectors.joining("; "));
@@ -67,16 +81,16 @@ record Discovery(List<Device> devices, List<String> omissions) {
    * The first GPU with memory of its own, else the first integrated one, passing over those that
    * fail their check. A back end is asked only if those before it have no discrete GPU.
    */
-  static Optional<Device> bestGpu(List<Supplier<List<Device>>> backends) {
+  public static Optional<PhysicalDevice> bestGpu(List<Supplier<List<PhysicalDevice>>> backends) {
     for (boolean integrated : List.of(false, true)) {
-      for (Supplier<List<Device>> backend : backends) {
-        for (Device device : backend.get()) {
+      for (Supplier<List<PhysicalDevice>> backend : backends) {
+        for (PhysicalDevice device : backend.get()) {
           if (device instanceof GpuDevice gpu && gpu.isGpu() && gpu.isIntegrated() == integrated) {
             Optional<String> refusal = gpu.refusal();
             if (refusal.isEmpty()) {
               return Optional.of(gpu);
             }
-            Warnings.once(gpu, "Jetblast passes over " + gpu + ": " + refusal.get());
+            Warnings.once(gpu, "Jetblast passes over " + gpu.label() + ": " + refusal.get());
           }
         }
       }

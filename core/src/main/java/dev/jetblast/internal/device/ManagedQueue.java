@@ -1,4 +1,4 @@
-package dev.jetblast.internal.api;
+package dev.jetblast.internal.device;
 
 import dev.jetblast.internal.cpu.CpuExecutor;
 import dev.jetblast.internal.cpu.HostMemory;
@@ -24,7 +24,11 @@ public final class ManagedQueue implements Executor {
   private final Executor executor;
   private final Lease lease;
 
-  public ManagedQueue(Executor executor, Runnable afterClose) {
+  public ManagedQueue(Executor executor) {
+    this(executor, () -> {});
+  }
+
+  ManagedQueue(Executor executor, Runnable afterClose) {
     this.executor = executor;
     lease =
         Lease.ofQueue(
@@ -48,6 +52,10 @@ public final class ManagedQueue implements Executor {
     GpuExecutor gpu = gpu();
     lease.keepUntilClosed();
     return gpu.queueHandle();
+  }
+
+  void keepUntilClosed() {
+    lease.keepUntilClosed();
   }
 
   /** Uses a caller's device memory, which is never freed here. */

@@ -1,12 +1,12 @@
-package dev.jetblast;
+package dev.jetblast.internal.device;
 
+import dev.jetblast.DriverException;
 import dev.jetblast.internal.driver.Adapter;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.opencl.OpenClAdapter;
 import dev.jetblast.internal.gpu.GpuContext;
 import dev.jetblast.internal.gpu.GpuExecutor;
 import dev.jetblast.internal.store.Tuning;
-import dev.jetblast.internal.tuner.DriverCheck;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +16,16 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A CUDA or OpenCL device, and its contexts. */
-final class GpuDevice extends Device {
+public final class GpuDevice implements PhysicalDevice {
+  /** Checks an unproven driver with known answers. */
+  public interface Check {
+    /** Says why the device must not be used, in words for the user; empty if it may be. */
+    Optional<String> refusal(GpuDevice device, String driver);
+  }
+
+  /** The check calls the public API, which lies above this package, so it is loaded by name. */
+  private static final String CHECK = "dev.jetblast.internal.tuner.DriverCheck";
+
   /** A caller's OpenCL context, which is held only while a queue of it is open. */
   private static final class Adopted {
     final GpuContext context;
@@ -27,10 +36,9 @@ final class GpuDevice extends Device {
     }
   }
 
-  private final Backend backend;
   private final String id;
   private final Adapter adapter;
-  final DeviceTraits traits;
+  private final DeviceTraits traits;
   private final Map<Long, Adopted> adopted = new HashMap<>();
 
   /** Kept for the life of the process, so that opening again compiles nothing again. */
@@ -40,8 +48,7 @@ final class GpuDevice extends Device {
   private boolean checked;
   private Optional<String> refusal = Optional.empty();
 
-  GpuDevice(Backend backend, String id, Adapter adapter) {
-    this.backend = backend;
+  public GpuDevice(String id, Adapter adapter) {
     this.id = id;
     this.adapter = adapter;
     traits = adapter.traits();
@@ -50,11 +57,6 @@ final class GpuDevice extends Device {
   @Override
   public String id() {
     return id;
-  }
-
-  @Override
-  public Backend backend() {
-    return backend;
   }
 
   @Override
@@ -86,95 +88,104 @@ final class GpuDevice extends Device {
   }
 
   @Override
-  public boolean supports(ElementType type) {
-    return traits.doubles() || !type.precision.isDouble();
+  public boolean hasDoubles() {
+    return traits.doubles();
   }
 
   @Override
-  public Blas open() {
+  public ManagedQueue open() {
     requireRightAnswers();
     return openUnchecked();
   }
 
-  private Blas openUnchecked() {
-    return new Blas(this, GpuExecutor.create(ownContext()), () -> {});
+  /** Opens a queue for the check itself. */
+  public ManagedQueue openUnchecked() {
+    return new ManagedQueue(GpuExecutor.create(ownContext()));
+  }
+
+  public DeviceTraits traits() {
+    return traits;
   }
 
   boolean isIntegrated() {
     return adapter.isIntegrated();
   }
 
-  /** Why the device must not be used. The first answer for an unproven driver takes seconds. */
-  synchronized Optional<String> refusal() {
+  @Override
+  public synchronized Optional<String> refusal() {
     if (!checked) {
-      refusal =
-          adapter
-              .unprovenDriver()
-              .flatMap(driver -> DriverCheck.refusal(this, driver, this::openUnchecked));
+      refusal = adapter.unprovenDriver().flatMap(driver -> loadCheck().refusal(this, driver));
       checked = true;
     }
     return refusal;
   }
 
-  private void requireRightAnswers() {
-    Optional<String> reason = refusal();
-    if (reason.isPresent()) {
-      throw new DriverException("opening " + this, "FAILED_CHECK", "", reason.get());
+  private static Check loadCheck() {
+    try {
+      return Class.forName(CHECK).asSubclass(Check.class).getConstructor().newInstance();
+    } catch (ReflectiveOperationException missing) {
+      throw new LinkageError("Jetblast's jar lacks " + CHECK, missing);
     }
   }
 
-  synchronized Tuning tuning() {
+  private void requireRightAnswers() {
+    Optional<String> reason = refusal();
+    if (reason.isPresent()) {
+      throw new DriverException("opening " + label(), "FAILED_CHECK", "", reason.get());
+    }
+  }
+
+  public synchronized Tuning tuning() {
     if (tuning == null) {
       tuning = GpuContext.readTuning(traits);
     }
     return tuning;
   }
 
-  synchronized GpuContext ownContext() {
+  public synchronized GpuContext ownContext() {
     if (own == null) {
       Tuning read = tuning();
-      // A CPU's context is made at once, so there would be no wait to fill.
-      CompletableFuture<?> rehearsed =
+      // Only a GPU's context takes long enough to hide a warm-up behind.
+      CompletableFuture<?> warmedUp =
           traits.gpu()
               ? CompletableFuture.runAsync(
-                  () -> Rehearsal.run(this, traits, read), Thread.ofPlatform().daemon()::start)
+                  () -> WarmUp.run(traits, read), Thread.ofPlatform().daemon()::start)
               : CompletableFuture.completedFuture(true);
       own = new GpuContext(adapter.open(), read);
-      // Whatever fails in it will fail in a real call too, which is the one to report it.
-      var _ = rehearsed.exceptionally(_ -> null).join();
+      // What fails in the warm-up will fail in a real call too, and is reported there.
+      var _ = warmedUp.exceptionally(_ -> null).join();
     }
     return own;
   }
 
-  Blas adoptStream(long stream) {
-    return new Blas(this, GpuExecutor.adopt(ownContext(), stream), () -> {});
+  /** Works on a caller's CUDA stream. */
+  public ManagedQueue adoptStream(long stream) {
+    ManagedQueue queue = new ManagedQueue(GpuExecutor.adopt(ownContext(), stream));
+    // A stream cannot be retained, so a close in the background might find it destroyed.
+    queue.keepUntilClosed();
+    return queue;
   }
 
-  static Blas adoptQueue(long queue) {
-    for (Device candidate : Discovery.of(Backend.OPENCL).devices()) {
-      if (candidate instanceof GpuDevice device
-          && device.adapter instanceof OpenClAdapter adapter
-          && adapter.owns(queue)) {
-        return device.adoptQueue(adapter, queue);
-      }
-    }
-    throw new IllegalArgumentException(
-        "the queue is on none of the OpenCL devices: "
-            + whyUnavailable(Backend.OPENCL).orElse("sub-devices are not supported"));
+  /** Works on a caller's OpenCL queue; empty if that is on another device. */
+  public Optional<ManagedQueue> adoptQueue(long queue) {
+    return adapter instanceof OpenClAdapter openCl && openCl.owns(queue)
+        ? Optional.of(adoptQueue(openCl, queue))
+        : Optional.empty();
   }
 
-  private synchronized Blas adoptQueue(OpenClAdapter openCl, long queue) {
+  private synchronized ManagedQueue adoptQueue(OpenClAdapter openCl, long queue) {
     requireRightAnswers();
     long handle = openCl.contextOf(queue);
     if (own != null && OpenClAdapter.contextOf(own.driver()) == handle) {
-      return adoptStream(queue);
+      return new ManagedQueue(GpuExecutor.adopt(own, queue));
     }
     Adopted shared =
         adopted.computeIfAbsent(
             handle, _ -> new Adopted(new GpuContext(openCl.adopt(handle), tuning())));
     shared.queues++;
     try {
-      return new Blas(this, GpuExecutor.adopt(shared.context, queue), () -> leave(handle, shared));
+      return new ManagedQueue(
+          GpuExecutor.adopt(shared.context, queue), () -> leave(handle, shared));
     } catch (RuntimeException refused) {
       leave(handle, shared);
       throw refused;
