@@ -102,8 +102,8 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <version>3.12.0</version>
         <configuration>
-          <!-- Overloads share one description of their parameters. -->
-          <doclint>all,-missing</doclint>
+          <doclint>all</doclint>
+          <failOnWarnings>true</failOnWarnings>
           <quiet>true</quiet>
           <notimestamp>true</notimestamp>
           <detectOfflineLinks>false</detectOfflineLinks>

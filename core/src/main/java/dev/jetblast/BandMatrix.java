@@ -31,6 +31,7 @@ public final class BandMatrix<T extends ElementType> {
    *
    * @param triangle which one
    * @return the view
+   * @throws IllegalArgumentException if the matrix is not square
    */
   public TriangularMatrix<T> triangular(Triangle triangle) {
     return new TriangularMatrix<>(Extents.triangle(view, triangle.isLower()));
@@ -41,6 +42,7 @@ public final class BandMatrix<T extends ElementType> {
    *
    * @param stored the triangle that is read or written
    * @return the view
+   * @throws IllegalArgumentException if the matrix is not square
    */
   public SymmetricMatrix<T> symmetric(Triangle stored) {
     return triangular(stored).symmetric();
@@ -51,6 +53,7 @@ public final class BandMatrix<T extends ElementType> {
    *
    * @param stored the triangle that is read or written
    * @return the view
+   * @throws IllegalArgumentException if the matrix is not square
    */
   public HermitianMatrix<T> hermitian(Triangle stored) {
     return triangular(stored).hermitian();

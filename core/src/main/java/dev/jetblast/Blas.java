@@ -10,6 +10,27 @@ import java.util.Optional;
 /**
  * One in-order queue on a device, with the routines that run on it.
  *
+ * {@snippet :
+ * try (Blas blas = Device.best().open()) {
+ *   DeviceMatrix<F32> a = blas.upload(new float[] {1, 2, 3, 4}).asRowMajor(2, 2);
+ *   DeviceMatrix<F32> c = blas.allocate(F32, 4).asRowMajor(2, 2);
+ *   blas.gemm(1, a, a, 0, c);
+ *   assert Arrays.equals(c.toFloatArray(), new float[] {7, 10, 15, 22});
+ * }
+ * }
+ *
+ * <p>The methods come in chapters:
+ *
+ * <ul>
+ *   <li>{@link BlasBuffers}: allocating, uploading and wrapping memory
+ *   <li>{@link BlasLevel1} and {@link BlasReductions}: vectors
+ *   <li>{@link BlasLevel2}: matrices times vectors
+ *   <li>{@link BlasGemm} and {@link BlasLevel3}: matrices times matrices
+ *   <li>{@link BlasRankUpdates}: {@code ger}, {@code syr}, {@code syrk} and their kin
+ *   <li>{@link BlasSolvers}: {@code trsm}, LU and Cholesky
+ *   <li>{@link BlasExtensions}: copies, conversions, softmax and convolution
+ * </ul>
+ *
  * <p>On CUDA and OpenCL a routine returns once its work is queued; downloads, {@link #finish} and
  * reductions that return a value wait. On {@code cpu} every call is done when it returns. A queue
  * may be shared between threads.
@@ -17,14 +38,22 @@ import java.util.Optional;
  * <p>All routines keep one contract:
  *
  * <ul>
- *   <li>A bad argument throws {@link IllegalArgumentException} before anything is written. That
- *       includes outputs that share elements with each other or with an input. A closed operand
- *       throws {@link IllegalStateException}, and a driver failure {@link DriverException}.
+ *   <li>A bad argument throws {@link IllegalArgumentException} before anything is written. Beside
+ *       the cases that each method lists, that is an operand on another device, a batch with
+ *       another number of items, and an output that is conjugated, is read-only or has items that
+ *       overlap. Views overlap only if they share an element.
+ *   <li>A closed queue or operand throws {@link IllegalStateException}, and a failure of the device
+ *       {@link DriverException}. A device with too little local memory for a routine throws {@link
+ *       UnsupportedOperationException}.
  *   <li>A factor of zero means that what it scales is not read, so a NaN there has no effect.
  *   <li>Nothing outside a view is written or affects a result.
  *   <li>In a batched call the output gives the number of items. Input batches and per-item factors
  *       have as many; a single input serves all.
  * </ul>
+ *
+ * <p>Closing is the prompt way to free a queue and what it has made. What becomes unreachable is
+ * freed after a garbage collection, behind the work that uses it. A queue, buffer or event that has
+ * given out its handle or segment lives until it is closed.
  */
 public final class Blas
     implements AutoCloseable,
@@ -53,7 +82,9 @@ public final class Blas
    *
    * @param queue an in-order {@code cl_command_queue}, which is retained until the result is closed
    * @return the queue with its routines
-   * @throws IllegalArgumentException if the queue runs out of order
+   * @throws IllegalArgumentException if the queue runs out of order, or is on a device that is not
+   *     listed
+   * @throws DriverException if the driver fails, or has failed its check with known answers
    */
   public static Blas wrapOpenClQueue(long queue) {
     for (PhysicalDevice device : Backend.OPENCL.discover().devices()) {
@@ -74,7 +105,9 @@ public final class Blas
    * @param stream a {@code CUstream} of the device's primary context, or 0 for the default stream;
    *     it must stay valid until the result is closed
    * @return the queue with its routines
-   * @throws IllegalArgumentException if the stream is of another device or context
+   * @throws IllegalArgumentException if the device is not a CUDA device, or the stream is of
+   *     another device or context
+   * @throws DriverException if the device fails
    */
   public static Blas wrapCudaStream(Device device, long stream) {
     if (device.physical instanceof GpuDevice gpu && device.backend() == Backend.CUDA) {
@@ -91,11 +124,12 @@ public final class Blas
   /**
    * Caps the memory that each later call takes beside its operands, and what the queue keeps for
    * reuse. Routines then work in pieces or with other kernels, which may be slower and sum in
-   * another order. Only what cannot be cut goes past the cap: a few vectors' worth of sums, one
+   * another order. Only what cannot be split goes past the cap: a few vectors' worth of sums, one
    * image's patches in {@code convgemm}, and an F32 copy of a 16-bit triangle.
    *
    * @param bytes at least 65,536; {@link Long#MAX_VALUE}, the default, for no cap
    * @throws IllegalArgumentException if it is less
+   * @throws IllegalStateException if this queue is closed
    */
   public void limitWorkspace(long bytes) {
     if (bytes < LEAST_WORKSPACE) {
@@ -105,7 +139,13 @@ public final class Blas
     queue.limitWorkspace(bytes);
   }
 
-  /** {@return an event that completes when all calls made so far, whole, are done} */
+  /**
+   * Marks the present end of this queue.
+   *
+   * @return an event that completes when all calls made so far are done
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails
+   */
   public Event event() {
     return new Event(queue.mark());
   }
@@ -115,12 +155,19 @@ public final class Blas
    * unless the event is of another device or this one is {@code cpu}.
    *
    * @param event an event of any queue
+   * @throws IllegalStateException if this queue or the event is closed
+   * @throws DriverException if the device fails
    */
   public void waitFor(Event event) {
     queue.waitFor(event.completion);
   }
 
-  /** Waits until all calls made so far are done. */
+  /**
+   * Waits until all calls made so far are done.
+   *
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails
+   */
   public void finish() {
     queue.finish();
   }
@@ -131,6 +178,7 @@ public final class Blas
    *
    * @return the handle, valid until this queue is closed
    * @throws UnsupportedOperationException on {@code cpu}
+   * @throws IllegalStateException if this queue is closed
    */
   public long queueHandle() {
     return queue.handle();
@@ -139,6 +187,8 @@ public final class Blas
   /**
    * Waits for the queued calls, then frees the buffers, offsets, groups and events that this queue
    * made. A wrapped queue stays the caller's. Closing again does nothing.
+   *
+   * @throws DriverException if the device fails
    */
   @Override
   public void close() {

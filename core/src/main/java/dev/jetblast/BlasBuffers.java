@@ -10,7 +10,17 @@ import dev.jetblast.internal.routine.Extents;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 
-/** The part of {@link Blas} that puts data on the device. */
+/**
+ * The methods that put data on a device. What they return belongs to this queue, and is closed with
+ * it at the latest.
+ *
+ * {@snippet :
+ * DeviceBuffer<F32> floats = blas.upload(new float[] {1, 2, 3});
+ * DeviceBuffer<F16> halves = blas.upload(F16, new float[] {1, 2, 3});
+ * DeviceBuffer<C32> complex = blas.upload(C32, new float[] {0, 1}); // the number i
+ * DeviceBuffer<F32> zeros = blas.allocate(F32, 1000);
+ * }
+ */
 public sealed interface BlasBuffers permits Blas {
   /**
    * Makes a buffer of zeros.
@@ -19,7 +29,10 @@ public sealed interface BlasBuffers permits Blas {
    * @param type the element type
    * @param length the number of elements
    * @return the buffer
-   * @throws DriverException if the device has no room
+   * @throws IllegalArgumentException if the length is negative, or the device does not support the
+   *     type
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> DeviceBuffer<T> allocate(T type, long length) {
     return create(type, length, buffer -> queue(this).fillWithZeros(buffer.memory));
@@ -36,7 +49,9 @@ public sealed interface BlasBuffers permits Blas {
    * @param rows the rows of each
    * @param columns the columns of each
    * @return the batch
-   * @throws DriverException if the device has no room
+   * @throws IllegalArgumentException if a size is negative, or the device does not support the type
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> MatrixBatch<T> allocateBatch(
       T type, Layout layout, long count, long rows, long columns) {
@@ -49,6 +64,8 @@ public sealed interface BlasBuffers permits Blas {
    *
    * @param values the elements, which may be changed as soon as this returns
    * @return the buffer
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default DeviceBuffer<F32> upload(float[] values) {
     return upload(ElementType.F32, values);
@@ -59,18 +76,25 @@ public sealed interface BlasBuffers permits Blas {
    *
    * @param values the elements, which may be changed as soon as this returns
    * @return the buffer
+   * @throws IllegalArgumentException if the device has no double precision
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default DeviceBuffer<F64> upload(double[] values) {
     return upload(ElementType.F64, values);
   }
 
   /**
-   * Copies an array to a new buffer of any type, rounding to nearest.
+   * Copies an array to a new buffer of any type, rounding once, to nearest.
    *
    * @param <T> the element type
    * @param type the element type
    * @param values the elements; for a complex type, pairs of real and imaginary parts
    * @return the buffer
+   * @throws IllegalArgumentException if a complex type gets an odd number of values, or the device
+   *     does not support the type
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> DeviceBuffer<T> upload(T type, float[] values) {
     return create(
@@ -78,12 +102,16 @@ public sealed interface BlasBuffers permits Blas {
   }
 
   /**
-   * Copies an array to a new buffer of any type, rounding to nearest.
+   * Copies an array to a new buffer of any type, rounding once, to nearest.
    *
    * @param <T> the element type
    * @param type the element type
    * @param values the elements; for a complex type, pairs of real and imaginary parts
    * @return the buffer
+   * @throws IllegalArgumentException if a complex type gets an odd number of values, or the device
+   *     does not support the type
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> DeviceBuffer<T> upload(T type, double[] values) {
     return create(
@@ -97,6 +125,10 @@ public sealed interface BlasBuffers permits Blas {
    * @param type the element type
    * @param source whole elements in their stored form and the host's byte order
    * @return the buffer
+   * @throws IllegalArgumentException if the bytes are not a whole number of elements, or the device
+   *     does not support the type
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> DeviceBuffer<T> upload(T type, MemorySegment source) {
     return create(
@@ -134,6 +166,8 @@ public sealed interface BlasBuffers permits Blas {
    * @param segment whole elements; it may be an array, a mapped file, or read-only for an input
    * @return the buffer
    * @throws UnsupportedOperationException on other devices
+   * @throws IllegalArgumentException if the bytes are not a whole number of elements
+   * @throws IllegalStateException if this queue is closed
    */
   default <T extends ElementType> DeviceBuffer<T> wrap(T type, MemorySegment segment) {
     if (((Blas) this).device().backend() != Backend.CPU) {
@@ -156,6 +190,7 @@ public sealed interface BlasBuffers permits Blas {
    * @return the buffer
    * @throws IllegalArgumentException if the memory is shorter, misaligned or on another device
    * @throws UnsupportedOperationException on {@code cpu}
+   * @throws IllegalStateException if this queue is closed
    */
   default <T extends ElementType> DeviceBuffer<T> wrap(T type, long handle, long length) {
     Memory memory = queue(this).wrap(handle, Extents.bytes(supported(type), length));
@@ -167,34 +202,39 @@ public sealed interface BlasBuffers permits Blas {
   }
 
   /**
-   * Checks and uploads the places of a batch's items.
+   * Checks and uploads the offsets of a batch's items.
    *
    * @param offsets for each item, a distance in elements; the array is copied
    * @return the list, for {@link DeviceMatrix#batch(Offsets)} and {@link
    *     DeviceVector#batch(Offsets)}
    * @throws IllegalArgumentException if an offset is negative
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default Offsets offsets(long... offsets) {
     int[] words = ((Blas) this).spareArrays.take(offsets.length);
     return OffsetTable.narrow(offsets, words)
-        ? adopt(words, false)
-        : adopt(OffsetTable.split(offsets), true);
+        ? uploadOffsets(words, false)
+        : uploadOffsets(OffsetTable.split(offsets), true);
   }
 
   /**
-   * Checks and uploads the places of a batch's items, as {@link #offsets(long...)} does.
+   * Checks and uploads the offsets of a batch's items, as {@link #offsets(long...)} does.
    *
    * @param offsets for each item, a distance in elements
    * @return the list
+   * @throws IllegalArgumentException if an offset is negative
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default Offsets offsets(int[] offsets) {
     int[] words = ((Blas) this).spareArrays.take(offsets.length);
     System.arraycopy(offsets, 0, words, 0, offsets.length);
-    return adopt(words, false);
+    return uploadOffsets(words, false);
   }
 
-  private Offsets adopt(int[] words, boolean wide) {
-    // The host's kernels read the array itself, and another thread may still be running one.
+  private Offsets uploadOffsets(int[] words, boolean wide) {
+    // On cpu the array is not recycled, since a call of another thread may still be reading it.
     Runnable recycle =
         ((Blas) this).device().backend() != Backend.CPU
             ? () -> ((Blas) this).spareArrays.give(words)
@@ -203,11 +243,13 @@ public sealed interface BlasBuffers permits Blas {
   }
 
   /**
-   * Makes room for the indices that reductions and factorizations write.
+   * Makes a buffer for the indices that reductions and factorizations write.
    *
    * @param length the number of indices, which start as zeros
    * @return the buffer
-   * @throws DriverException if the device has no room
+   * @throws IllegalArgumentException if the length is negative
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default IndexBuffer allocateIndices(long length) {
     Memory memory = queue(this).allocate(Extents.bytes(IndexBuffer.CARRIER, length));

@@ -7,69 +7,132 @@ import dev.jetblast.internal.routine.Convolutions;
 import dev.jetblast.internal.routine.Copies;
 import dev.jetblast.internal.routine.Normalisation;
 
-/** The routines of {@link Blas} that copy, convert and normalise matrices, and convolve images. */
+/**
+ * Routines beyond BLAS: copies of matrices, conversions between types, softmax and convolution. All
+ * keep the contract of {@link Blas}.
+ *
+ * {@snippet :
+ * DeviceVector<F32> x = blas.upload(new float[] {1, 2049}).asVector();
+ * DeviceVector<F16> y = blas.allocate(F16, 2).asVector();
+ * blas.convert(x, y);
+ * assert Arrays.equals(y.toFloatArray(), new float[] {1, 2048});
+ * }
+ */
 public sealed interface BlasExtensions permits Blas {
   /**
-   * Computes {@code b = alpha a}, for one matrix or a batch. The views decide the rest: pass {@code
-   * a.transposed()} or {@code a.adjoint()}, or give {@code b} another layout or leading dimension.
+   * Computes {@code b = alpha a}, for one matrix or a batch. To transpose, pass {@code
+   * a.transposed()} or {@code a.adjoint()}. The two may differ in layout and leading dimension.
    *
    * @param <T> the element type
-   * @param alpha the factor
+   * @param alpha the factor of a
    * @param a the source
-   * @param b the target, of the same shape; it is {@code a} itself or shares no element with it
+   * @param b the target, of the same shape; it may be a itself
+   * @throws IllegalArgumentException if the shapes differ, or the matrices overlap in part
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void omatcopy(
       double alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
     Copies.omatcopy(queue(this), scalar(alpha), a.view, b.view);
   }
 
-  /** Computes {@code b = alpha a} with a complex factor. */
+  /**
+   * Computes {@code b = alpha a}, with a complex factor. To transpose, pass {@code a.transposed()}
+   * or {@code a.adjoint()}. The two may differ in layout and leading dimension.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of a, which must be real for a real type
+   * @param a the source
+   * @param b the target, of the same shape; it may be a itself
+   * @throws IllegalArgumentException if the shapes differ, or the matrices overlap in part
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
   default <T extends ElementType> void omatcopy(
       Complex alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
     Copies.omatcopy(queue(this), scalar(alpha), a.view, b.view);
   }
 
-  /** Computes {@code b = alpha a} with a factor for each item, taken from the device. */
+  /**
+   * Computes {@code b = alpha a}, with a factor for each item. To transpose, pass {@code
+   * a.transposed()} or {@code a.adjoint()}. The two may differ in layout and leading dimension.
+   *
+   * @param <T> the element type
+   * @param alphas for each item, the factor of a
+   * @param a the source
+   * @param b the target, of the same shape; it may be a itself
+   * @throws IllegalArgumentException if the shapes differ, or the matrices overlap in part
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
   default <T extends ElementType> void omatcopy(
       DeviceVector<T> alphas, MatrixOperand<T> a, MatrixOperand<T> b) {
     Copies.omatcopy(queue(this), scalar(alphas), a.view, b.view);
   }
 
   /**
-   * Copies {@code alpha a} into the top left of {@code b} and fills the rest of {@code b} with
-   * zeros, for one matrix or a batch.
+   * Copies {@code alpha a} into the top left of b and fills the rest of b with zeros, for one
+   * matrix or a batch.
    *
    * @param <T> the element type
-   * @param alpha the factor
+   * @param alpha the factor of a
    * @param a the source
    * @param b the target, with at least as many rows and columns
+   * @throws IllegalArgumentException if a does not fit into b, or the matrices overlap in part
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void pad(double alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
     Copies.pad(queue(this), scalar(alpha), a.view, b.view);
   }
 
-  /** Copies {@code alpha a} into {@code b} and pads it with zeros, with a complex factor. */
+  /**
+   * Copies {@code alpha a} into the top left of b and fills the rest of b with zeros, with a
+   * complex factor.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of a, which must be real for a real type
+   * @param a the source
+   * @param b the target, with at least as many rows and columns
+   * @throws IllegalArgumentException if a does not fit into b, or the matrices overlap in part
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
   default <T extends ElementType> void pad(Complex alpha, MatrixOperand<T> a, MatrixOperand<T> b) {
     Copies.pad(queue(this), scalar(alpha), a.view, b.view);
   }
 
   /**
-   * Copies one matrix or a batch into another element type, rounding each value once, to nearest.
-   * What is too large for the new type becomes infinite. As in {@link #omatcopy}, the views may
-   * differ in layout.
+   * Copies one matrix or a batch into another element type. Each value is rounded once, to nearest,
+   * and what is too large becomes infinite. The two may differ in layout.
    *
    * @param <S> the source's element type
    * @param <T> the target's element type
    * @param a the source
-   * @param b the target, of the same shape; unless it is {@code a} itself, they share no memory
-   * @throws IllegalArgumentException if the source is complex and the target is not
+   * @param b the target, of the same shape
+   * @throws IllegalArgumentException if the shapes differ, the source is complex and the target is
+   *     not, or they overlap and are not one view
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <S extends ElementType, T extends ElementType> void convert(
       MatrixOperand<S> a, MatrixOperand<T> b) {
     Copies.convert(queue(this), "a", a.view, "b", b.view);
   }
 
-  /** Copies one vector or a batch into another element type; y may not have increment 0. */
+  /**
+   * Copies one vector or a batch into another element type. Each value is rounded once, to nearest,
+   * and what is too large becomes infinite.
+   *
+   * @param <S> the source's element type
+   * @param <T> the target's element type
+   * @param x the source
+   * @param y the target, of the same length
+   * @throws IllegalArgumentException if the lengths differ, y has increment 0, the source is
+   *     complex and the target is not, or they overlap and are not one view
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
   default <S extends ElementType, T extends ElementType> void convert(
       VectorOperand<S> x, VectorOperand<T> y) {
     Copies.convert(queue(this), "x", x.view, "y", y.view);
@@ -80,33 +143,66 @@ public sealed interface BlasExtensions permits Blas {
    * or a batch. Nothing overflows. Minus infinity gives 0; a row with a NaN, with plus infinity, or
    * with nothing but minus infinity gives NaN throughout. For columns, transpose both views.
    *
-   * @param <T> the element type
+   * @param <T> a real element type
    * @param a the source
-   * @param b the target, of the same shape; it is {@code a} itself or shares no element with it
-   * @throws IllegalArgumentException for complex types
+   * @param b the target, of the same shape; it may be a itself
+   * @throws IllegalArgumentException if the type is complex, the shapes differ, or the matrices
+   *     overlap in part
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void softmax(MatrixOperand<T> a, MatrixOperand<T> b) {
     Normalisation.softmax(queue(this), a.view, b.view);
   }
 
   /**
-   * Cuts images into patches, for one image or a batch. A matrix of patches has {@link
-   * Convolution#patchLength} rows, and a column for each pixel of the result, row by row.
+   * Copies the patches of an image into the columns of a matrix, for one image or a batch.
+   *
+   * @param <T> the element type
+   * @param convolution the sizes, padding, stride and dilation
+   * @param images for each image, its pixels in the order channel, row, column
+   * @param patches for each image, {@link Convolution#patchLength} rows and a column for each
+   *     output pixel, row by row
+   * @throws IllegalArgumentException if a shape does not match the convolution, or the output
+   *     overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void im2col(
       Convolution convolution, VectorOperand<T> images, MatrixOperand<T> patches) {
     Convolutions.im2col(queue(this), convolution.window, images.view, patches.view);
   }
 
-  /** Adds patches into the pixels that {@link #im2col} would cut them from. */
+  /**
+   * Adds each patch into the pixels that {@link #im2col} would copy it from.
+   *
+   * @param <T> the element type
+   * @param convolution the sizes, padding, stride and dilation
+   * @param patches for each image, {@link Convolution#patchLength} rows and a column for each
+   *     output pixel, row by row
+   * @param images for each image, its pixels in the order channel, row, column
+   * @throws IllegalArgumentException if a shape does not match the convolution, or the output
+   *     overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
   default <T extends ElementType> void col2im(
       Convolution convolution, MatrixOperand<T> patches, VectorOperand<T> images) {
     Convolutions.col2im(queue(this), convolution.window, patches.view, images.view);
   }
 
   /**
-   * Convolves one image or a batch with a set of kernels. A row of {@code kernels} is one kernel,
-   * and gives the same row of each result, which holds its pixels row by row.
+   * Convolves one image or a batch with a set of kernels.
+   *
+   * @param <T> the element type
+   * @param convolution the sizes, padding, stride and dilation
+   * @param images for each image, its pixels in the order channel, row, column
+   * @param kernels a row of {@link Convolution#patchLength} weights for each kernel
+   * @param results for each image, a row for each kernel, which holds the output pixels row by row
+   * @throws IllegalArgumentException if a shape does not match the convolution, or the output
+   *     overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void convgemm(
       Convolution convolution,

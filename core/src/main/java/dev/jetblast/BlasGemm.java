@@ -10,7 +10,18 @@ import dev.jetblast.internal.routine.GroupedProducts;
 import dev.jetblast.internal.routine.Products;
 import java.util.List;
 
-/** The routines of {@link Blas} for groups of products of differing shapes. */
+/**
+ * General matrix products: single, batched, grouped, and with a bias and an activation. To
+ * transpose an operand, pass its {@link MatrixOperand#transposed} view. All keep the contract of
+ * {@link Blas}.
+ *
+ * {@snippet :
+ * DeviceMatrix<F32> a = blas.upload(new float[] {1, 2, 3, 4, 5, 6}).asRowMajor(2, 3);
+ * DeviceMatrix<F32> c = blas.allocate(F32, 4).asRowMajor(2, 2);
+ * blas.gemm(1, a, a.transposed(), 0, c);
+ * assert Arrays.equals(c.toFloatArray(), new float[] {14, 32, 32, 77});
+ * }
+ */
 public sealed interface BlasGemm permits Blas {
   /**
    * Computes {@code c = alpha a b + beta c}, for one product or a batch.
@@ -19,8 +30,11 @@ public sealed interface BlasGemm permits Blas {
    * @param alpha the factor of the product
    * @param a m by k
    * @param b k by n
-   * @param beta the factor of the old {@code c}
-   * @param c m by n; it shares no element with {@code a} or {@code b}
+   * @param beta the factor of the old c
+   * @param c m by n
+   * @throws IllegalArgumentException if the shapes do not match, or the output overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void gemm(
       double alpha, MatrixOperand<T> a, MatrixOperand<T> b, double beta, MatrixOperand<T> c) {
@@ -28,8 +42,17 @@ public sealed interface BlasGemm permits Blas {
   }
 
   /**
-   * Computes {@code c = alpha a b + beta c} with complex factors. Here a is m by k, b is k by n,
-   * and c is m by n.
+   * Computes {@code c = alpha a b + beta c}, with complex factors.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the product, which must be real for a real type
+   * @param a m by k
+   * @param b k by n
+   * @param beta the factor of the old c, which must be real for a real type
+   * @param c m by n
+   * @throws IllegalArgumentException if the shapes do not match, or the output overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void gemm(
       Complex alpha, MatrixOperand<T> a, MatrixOperand<T> b, Complex beta, MatrixOperand<T> c) {
@@ -37,8 +60,17 @@ public sealed interface BlasGemm permits Blas {
   }
 
   /**
-   * Computes {@code c = alpha a b + beta c} with factors for each item, taken from the device. Here
-   * a is m by k, b is k by n, and c is m by n.
+   * Computes {@code c = alpha a b + beta c}, with factors for each item.
+   *
+   * @param <T> the element type
+   * @param alphas for each item, the factor of the product
+   * @param a m by k
+   * @param b k by n
+   * @param betas for each item, the factor of the old c
+   * @param c m by n
+   * @throws IllegalArgumentException if the shapes do not match, or the output overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void gemm(
       DeviceVector<T> alphas,
@@ -50,10 +82,19 @@ public sealed interface BlasGemm permits Blas {
   }
 
   /**
-   * Computes {@code alpha a b + beta c}, applies an epilogue, and stores that in c, rounding once.
-   * Here a is m by k, b is k by n, and c is m by n.
+   * Computes {@code c = epilogue(alpha a b + beta c)}, for one product or a batch.
    *
-   * @throws IllegalArgumentException for complex types, or a bias of the wrong length
+   * @param <T> a real element type
+   * @param alpha the factor of the product
+   * @param a m by k
+   * @param b k by n
+   * @param beta the factor of the old c
+   * @param c m by n
+   * @param epilogue the bias and the activation, which are applied before the result is rounded
+   * @throws IllegalArgumentException if the shapes of the matrices and the bias do not match, the
+   *     type is complex, or the output overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void gemm(
       double alpha,
@@ -66,8 +107,17 @@ public sealed interface BlasGemm permits Blas {
   }
 
   /**
-   * Computes {@code c = alpha a b + beta c} on tensor cores, as far as the mode allows. Here a is m
-   * by k, b is k by n, and c is m by n.
+   * Computes {@code c = alpha a b + beta c} in F32, on tensor cores if the mode allows.
+   *
+   * @param alpha the factor of the product
+   * @param a m by k
+   * @param b k by n
+   * @param beta the factor of the old c
+   * @param c m by n
+   * @param mode how precisely the inputs are multiplied
+   * @throws IllegalArgumentException if the shapes do not match, or the output overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default void gemm(
       double alpha,
@@ -80,8 +130,19 @@ public sealed interface BlasGemm permits Blas {
   }
 
   /**
-   * Computes {@code alpha a b + beta c} in a mode, applies an epilogue, and stores that in c. Here
-   * a is m by k, b is k by n, and c is m by n.
+   * Computes {@code c = epilogue(alpha a b + beta c)} in F32, on tensor cores if the mode allows.
+   *
+   * @param alpha the factor of the product
+   * @param a m by k
+   * @param b k by n
+   * @param beta the factor of the old c
+   * @param c m by n
+   * @param epilogue the bias and the activation, which are applied before the result is rounded
+   * @param mode how precisely the inputs are multiplied
+   * @throws IllegalArgumentException if the shapes of the matrices and the bias do not match, or
+   *     the output overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default void gemm(
       double alpha,
@@ -95,10 +156,19 @@ public sealed interface BlasGemm permits Blas {
   }
 
   /**
-   * Computes {@code c = alpha a b + beta c} from 16-bit inputs, keeping the sums in F32. Here a is
-   * m by k, b is k by n, and c is m by n.
+   * Computes {@code c = alpha a b + beta c} from 16-bit inputs into F32, for one product or a
+   * batch.
    *
-   * @throws IllegalArgumentException unless a and b are F16 or BF16
+   * @param <T> F16 or BF16
+   * @param alpha the factor of the product
+   * @param a m by k
+   * @param b k by n
+   * @param beta the factor of the old c
+   * @param c m by n
+   * @throws IllegalArgumentException if the inputs are not F16 or BF16, the shapes do not match, or
+   *     the output overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void gemmMixed(
       double alpha, MatrixOperand<T> a, MatrixOperand<T> b, double beta, MatrixOperand<F32> c) {
@@ -106,8 +176,20 @@ public sealed interface BlasGemm permits Blas {
   }
 
   /**
-   * Computes {@code alpha a b + beta c} from 16-bit inputs, applies an epilogue, and stores that in
-   * c. Here a is m by k, b is k by n, and c is m by n.
+   * Computes {@code c = epilogue(alpha a b + beta c)} from 16-bit inputs into F32, for one product
+   * or a batch.
+   *
+   * @param <T> F16 or BF16
+   * @param alpha the factor of the product
+   * @param a m by k
+   * @param b k by n
+   * @param beta the factor of the old c
+   * @param c m by n
+   * @param epilogue the bias and the activation, which are applied before the result is rounded
+   * @throws IllegalArgumentException if the shapes of the matrices and the bias do not match, the
+   *     inputs are not F16 or BF16, or the output overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void gemmMixed(
       double alpha,
@@ -133,16 +215,19 @@ public sealed interface BlasGemm permits Blas {
   }
 
   /**
-   * Checks and plans the products {@code c[i] = alpha a[i] b[i] + beta c[i]}, without computing
-   * them or waiting. Each matrix has its own sizes, offset, layout and leading dimension, and any
-   * size may be zero. The matrices of one list lie in one buffer; the lists may share it.
+   * Checks and plans products of differing shapes, for {@link #gemm(double, GemmGroup, double)} to
+   * compute any number of times. Each matrix has its own sizes, offset, layout and leading
+   * dimension, and any size may be zero. The matrices of one list lie in one buffer; the lists may
+   * share it.
    *
    * @param <T> the element type
-   * @param a for each item, m by k
-   * @param b for each item, k by n
-   * @param c for each item, m by n; it shares no element with any other matrix of the group
-   * @return the group, for {@link #gemm(double, GemmGroup, double)}
-   * @throws IllegalArgumentException if one of these rules is broken, naming the item
+   * @param a for each product, m by k
+   * @param b for each product, k by n
+   * @param c for each product, m by n; it shares no element with any other matrix of the group
+   * @return the group
+   * @throws IllegalArgumentException if one of these rules is broken; the message names the product
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> GemmGroup<T> group(
       List<DeviceMatrix<T>> a, List<DeviceMatrix<T>> b, List<DeviceMatrix<T>> c) {
@@ -154,23 +239,50 @@ public sealed interface BlasGemm permits Blas {
   }
 
   /**
-   * Computes {@code c = alpha a b + beta c} for each item of a group, in one launch.
+   * Computes {@code c = alpha a b + beta c} for each product of a group.
    *
    * @param <T> the element type
-   * @param alpha the factor of each product
-   * @param products the group
-   * @param beta the factor of each old {@code c}
+   * @param alpha the factor of the product
+   * @param products the matrices, from {@link #group}
+   * @param beta the factor of the old c
+   * @throws IllegalArgumentException if the group is of another device, or the factors do not suit
+   *     its type and count
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void gemm(double alpha, GemmGroup<T> products, double beta) {
     GroupedProducts.multiply(queue(this), scalar(alpha), products.table, scalar(beta));
   }
 
-  /** Computes the products of a group with complex factors. */
+  /**
+   * Computes {@code c = alpha a b + beta c} for each product of a group, with complex factors.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the product, which must be real for a real type
+   * @param products the matrices, from {@link #group}
+   * @param beta the factor of the old c, which must be real for a real type
+   * @throws IllegalArgumentException if the group is of another device, or the factors do not suit
+   *     its type and count
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
   default <T extends ElementType> void gemm(Complex alpha, GemmGroup<T> products, Complex beta) {
     GroupedProducts.multiply(queue(this), scalar(alpha), products.table, scalar(beta));
   }
 
-  /** Computes the products of a group with factors for each item, taken from the device. */
+  /**
+   * Computes {@code c = alpha a b + beta c} for each product of a group, with factors for each
+   * item.
+   *
+   * @param <T> the element type
+   * @param alphas for each item, the factor of the product
+   * @param products the matrices, from {@link #group}
+   * @param betas for each item, the factor of the old c
+   * @throws IllegalArgumentException if the group is of another device, or the factors do not suit
+   *     its type and count
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
   default <T extends ElementType> void gemm(
       DeviceVector<T> alphas, GemmGroup<T> products, DeviceVector<T> betas) {
     GroupedProducts.multiply(queue(this), scalar(alphas), products.table, scalar(betas));

@@ -6,12 +6,33 @@ import static dev.jetblast.Blas.scalar;
 import dev.jetblast.internal.routine.MatrixVectorRoutines;
 
 /**
- * The routines of {@link Blas} between a matrix and vectors, none of which may have increment 0.
+ * The matrix-vector products and solves of BLAS level 2. The view of a matrix gives its
+ * transposition, triangle and storage, so one method stands for several names of BLAS. All keep the
+ * contract of {@link Blas}.
+ *
+ * {@snippet :
+ * DeviceMatrix<F32> a = blas.upload(new float[] {1, 2, 3, 4}).asRowMajor(2, 2);
+ * DeviceVector<F32> x = blas.upload(new float[] {1, 1}).asVector();
+ * DeviceVector<F32> y = blas.allocate(F32, 2).asVector();
+ * blas.gemv(1, a.transposed(), x, 0, y);
+ * assert Arrays.equals(y.toFloatArray(), new float[] {4, 6});
+ * }
  */
 public sealed interface BlasLevel2 permits Blas {
   /**
-   * Computes {@code y = alpha a x + beta y}, for one product or a batch. As in the reference, y
-   * stays as it is if a has no columns. Here a is m by n, x has n elements and y has m.
+   * Computes {@code y = alpha a x + beta y}, for one product or a batch. As in the reference BLAS,
+   * y stays as it is if a has no columns.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the product
+   * @param a m by n
+   * @param x n elements
+   * @param beta the factor of the old y
+   * @param y m elements
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or the output
+   *     overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void gemv(
       double alpha, MatrixOperand<T> a, VectorOperand<T> x, double beta, VectorOperand<T> y) {
@@ -20,8 +41,19 @@ public sealed interface BlasLevel2 permits Blas {
   }
 
   /**
-   * Computes {@code y = alpha a x + beta y}, with complex factors. Here a is m by n, x has n
-   * elements and y has m.
+   * Computes {@code y = alpha a x + beta y}, with complex factors. As in the reference BLAS, y
+   * stays as it is if a has no columns.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the product, which must be real for a real type
+   * @param a m by n
+   * @param x n elements
+   * @param beta the factor of the old y, which must be real for a real type
+   * @param y m elements
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or the output
+   *     overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void gemv(
       Complex alpha, MatrixOperand<T> a, VectorOperand<T> x, Complex beta, VectorOperand<T> y) {
@@ -30,8 +62,19 @@ public sealed interface BlasLevel2 permits Blas {
   }
 
   /**
-   * Computes {@code y = alpha a x + beta y} with factors for each item, taken from the device. Here
-   * a is m by n, x has n elements and y has m.
+   * Computes {@code y = alpha a x + beta y}, with factors for each item. As in the reference BLAS,
+   * y stays as it is if a has no columns.
+   *
+   * @param <T> the element type
+   * @param alphas for each item, the factor of the product
+   * @param a m by n
+   * @param x n elements
+   * @param betas for each item, the factor of the old y
+   * @param y m elements
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or the output
+   *     overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void gemv(
       DeviceVector<T> alphas,
@@ -44,8 +87,18 @@ public sealed interface BlasLevel2 permits Blas {
   }
 
   /**
-   * Computes {@code y = alpha a x + beta y}, for a band matrix. Here a is m by n, x has n elements
-   * and y has m.
+   * Computes {@code y = alpha a x + beta y} for a band matrix.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the product
+   * @param a m by n
+   * @param x n elements
+   * @param beta the factor of the old y
+   * @param y m elements
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or the output
+   *     overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void gbmv(
       double alpha, BandMatrix<T> a, DeviceVector<T> x, double beta, DeviceVector<T> y) {
@@ -54,8 +107,18 @@ public sealed interface BlasLevel2 permits Blas {
   }
 
   /**
-   * Computes {@code y = alpha a x + beta y}, with complex factors. Here a is m by n, x has n
-   * elements and y has m.
+   * Computes {@code y = alpha a x + beta y} for a band matrix, with complex factors.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the product, which must be real for a real type
+   * @param a m by n
+   * @param x n elements
+   * @param beta the factor of the old y, which must be real for a real type
+   * @param y m elements
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or the output
+   *     overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void gbmv(
       Complex alpha, BandMatrix<T> a, DeviceVector<T> x, Complex beta, DeviceVector<T> y) {
@@ -64,8 +127,19 @@ public sealed interface BlasLevel2 permits Blas {
   }
 
   /**
-   * Computes {@code y = alpha a x + beta y}, for a symmetric matrix. In band or packed storage this
-   * is {@code sbmv} or {@code spmv}. Here a is n by n, and x and y have n elements.
+   * Computes {@code y = alpha a x + beta y} for a symmetric matrix. In band storage this is {@code
+   * sbmv}, and in packed storage {@code spmv}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the product
+   * @param a n by n
+   * @param x n elements
+   * @param beta the factor of the old y
+   * @param y n elements
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or the output
+   *     overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void symv(
       double alpha, SymmetricMatrix<T> a, DeviceVector<T> x, double beta, DeviceVector<T> y) {
@@ -74,8 +148,19 @@ public sealed interface BlasLevel2 permits Blas {
   }
 
   /**
-   * Computes {@code y = alpha a x + beta y}, with complex factors. Here a is n by n, and x and y
-   * have n elements.
+   * Computes {@code y = alpha a x + beta y} for a symmetric matrix, with complex factors. In band
+   * storage this is {@code sbmv}, and in packed storage {@code spmv}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the product, which must be real for a real type
+   * @param a n by n
+   * @param x n elements
+   * @param beta the factor of the old y, which must be real for a real type
+   * @param y n elements
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or the output
+   *     overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void symv(
       Complex alpha, SymmetricMatrix<T> a, DeviceVector<T> x, Complex beta, DeviceVector<T> y) {
@@ -84,8 +169,19 @@ public sealed interface BlasLevel2 permits Blas {
   }
 
   /**
-   * Computes {@code y = alpha a x + beta y}, for a Hermitian matrix. In band or packed storage this
-   * is {@code hbmv} or {@code hpmv}. Here a is n by n, and x and y have n elements.
+   * Computes {@code y = alpha a x + beta y} for a Hermitian matrix. In band storage this is {@code
+   * hbmv}, and in packed storage {@code hpmv}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the product
+   * @param a n by n
+   * @param x n elements
+   * @param beta the factor of the old y
+   * @param y n elements
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or the output
+   *     overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void hemv(
       double alpha, HermitianMatrix<T> a, DeviceVector<T> x, double beta, DeviceVector<T> y) {
@@ -94,8 +190,19 @@ public sealed interface BlasLevel2 permits Blas {
   }
 
   /**
-   * Computes {@code y = alpha a x + beta y}, with complex factors. Here a is n by n, and x and y
-   * have n elements.
+   * Computes {@code y = alpha a x + beta y} for a Hermitian matrix, with complex factors. In band
+   * storage this is {@code hbmv}, and in packed storage {@code hpmv}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the product, which must be real for a real type
+   * @param a n by n
+   * @param x n elements
+   * @param beta the factor of the old y, which must be real for a real type
+   * @param y n elements
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or the output
+   *     overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void hemv(
       Complex alpha, HermitianMatrix<T> a, DeviceVector<T> x, Complex beta, DeviceVector<T> y) {
@@ -104,17 +211,31 @@ public sealed interface BlasLevel2 permits Blas {
   }
 
   /**
-   * Computes {@code x = a x}. In band or packed storage this is {@code tbmv} or {@code tpmv}. Here
-   * a is n by n, and x has n elements.
+   * Computes {@code x = a x} for a triangular matrix. In band storage this is {@code tbmv}, and in
+   * packed storage {@code tpmv}.
+   *
+   * @param <T> the element type
+   * @param a n by n
+   * @param x n elements
+   * @throws IllegalArgumentException if the shapes do not match, x has increment 0, or x overlaps a
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void trmv(TriangularMatrix<T> a, DeviceVector<T> x) {
     MatrixVectorRoutines.trmv(queue(this), a.view, x.view);
   }
 
   /**
-   * Replaces x by the solution of {@code a y = x}. In band or packed storage this is {@code tbsv}
-   * or {@code tpsv}. A zero on the diagonal is not reported; it gives infinities or NaN. Here a is
-   * n by n, and x has n elements.
+   * Solves {@code a y = x} for a triangular matrix, and stores y in x. In band storage this is
+   * {@code tbsv}, and in packed storage {@code tpsv}. A zero on the diagonal is not reported; it
+   * gives infinities or NaN.
+   *
+   * @param <T> the element type
+   * @param a n by n
+   * @param x n elements
+   * @throws IllegalArgumentException if the shapes do not match, x has increment 0, or x overlaps a
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void trsv(TriangularMatrix<T> a, DeviceVector<T> x) {
     MatrixVectorRoutines.trsv(queue(this), a.view, x.view);

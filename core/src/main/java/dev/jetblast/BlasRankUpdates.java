@@ -6,10 +6,30 @@ import static dev.jetblast.Blas.scalar;
 import dev.jetblast.internal.routine.MatrixVectorRoutines;
 import dev.jetblast.internal.routine.MirroredProducts;
 
-/** The rank updates of {@link Blas}. */
+/**
+ * The updates of rank 1 and 2 of BLAS level 2, and those of rank k and 2k of level 3. For a real
+ * type, a Hermitian routine is the symmetric one. All keep the contract of {@link Blas}.
+ *
+ * {@snippet :
+ * DeviceMatrix<F32> a = blas.upload(new float[] {1, 2}).asRowMajor(2, 1);
+ * DeviceMatrix<F32> gram = blas.allocate(F32, 4).asRowMajor(2, 2);
+ * blas.syrk(1, a, 0, gram.symmetric(LOWER));
+ * assert Arrays.equals(gram.toFloatArray(), new float[] {1, 0, 2, 4});
+ * }
+ */
 public sealed interface BlasRankUpdates permits Blas {
   /**
-   * Computes {@code a = alpha x transpose(y) + a}. Here a is m by n, x has m elements and y has n.
+   * Computes {@code a = alpha x transpose(y) + a}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the outer product
+   * @param x m elements
+   * @param y n elements
+   * @param a m by n
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or the output
+   *     overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void ger(
       double alpha, DeviceVector<T> x, DeviceVector<T> y, DeviceMatrix<T> a) {
@@ -17,8 +37,17 @@ public sealed interface BlasRankUpdates permits Blas {
   }
 
   /**
-   * Computes {@code a = alpha x transpose(y) + a}, with a complex factor. Here a is m by n, x has m
-   * elements and y has n.
+   * Computes {@code a = alpha x transpose(y) + a}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the outer product, which must be real for a real type
+   * @param x m elements
+   * @param y n elements
+   * @param a m by n
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or the output
+   *     overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void geru(
       Complex alpha, DeviceVector<T> x, DeviceVector<T> y, DeviceMatrix<T> a) {
@@ -26,7 +55,17 @@ public sealed interface BlasRankUpdates permits Blas {
   }
 
   /**
-   * Computes {@code a = alpha x adjoint(y) + a}. Here a is m by n, x has m elements and y has n.
+   * Computes {@code a = alpha x adjoint(y) + a}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the outer product, which must be real for a real type
+   * @param x m elements
+   * @param y n elements
+   * @param a m by n
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or the output
+   *     overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void gerc(
       Complex alpha, DeviceVector<T> x, DeviceVector<T> y, DeviceMatrix<T> a) {
@@ -35,24 +74,49 @@ public sealed interface BlasRankUpdates permits Blas {
   }
 
   /**
-   * Computes {@code a = alpha x transpose(x) + a}. In packed storage this is {@code spr}. Here a is
-   * n by n, and x has n elements.
+   * Computes {@code a = alpha x transpose(x) + a}. In packed storage this is {@code spr}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the outer product
+   * @param x n elements
+   * @param a n by n, in full or packed storage
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or a is a band
+   *     or overlaps a vector
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void syr(double alpha, DeviceVector<T> x, SymmetricMatrix<T> a) {
     MatrixVectorRoutines.update(queue(this), "syr", scalar(alpha), x.view, x.view, false, a.view);
   }
 
   /**
-   * Computes {@code a = alpha x transpose(x) + a}, with a complex factor. Here a is n by n, and x
-   * has n elements.
+   * Computes {@code a = alpha x transpose(x) + a}, with a complex factor. In packed storage this is
+   * {@code spr}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the outer product, which must be real for a real type
+   * @param x n elements
+   * @param a n by n, in full or packed storage
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or a is a band
+   *     or overlaps a vector
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void syr(Complex alpha, DeviceVector<T> x, SymmetricMatrix<T> a) {
     MatrixVectorRoutines.update(queue(this), "syr", scalar(alpha), x.view, x.view, false, a.view);
   }
 
   /**
-   * Computes {@code a = alpha x adjoint(x) + a}. In packed storage this is {@code hpr}. Here a is n
-   * by n, and x has n elements.
+   * Computes {@code a = alpha x adjoint(x) + a}. In packed storage this is {@code hpr}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the outer product
+   * @param x n elements
+   * @param a n by n, in full or packed storage
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or a is a band
+   *     or overlaps a vector
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void her(double alpha, DeviceVector<T> x, HermitianMatrix<T> a) {
     MatrixVectorRoutines.update(
@@ -61,7 +125,17 @@ public sealed interface BlasRankUpdates permits Blas {
 
   /**
    * Computes {@code a = alpha x transpose(y) + alpha y transpose(x) + a}. In packed storage this is
-   * {@code spr2}. Here a is n by n, and x and y have n elements.
+   * {@code spr2}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the outer products
+   * @param x n elements
+   * @param y n elements
+   * @param a n by n, in full or packed storage
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or a is a band
+   *     or overlaps a vector
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void syr2(
       double alpha, DeviceVector<T> x, DeviceVector<T> y, SymmetricMatrix<T> a) {
@@ -69,8 +143,18 @@ public sealed interface BlasRankUpdates permits Blas {
   }
 
   /**
-   * Computes {@code a = alpha x transpose(y) + alpha y transpose(x) + a}, with a complex factor.
-   * Here a is n by n, and x and y have n elements.
+   * Computes {@code a = alpha x transpose(y) + alpha y transpose(x) + a}, with a complex factor. In
+   * packed storage this is {@code spr2}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the outer products, which must be real for a real type
+   * @param x n elements
+   * @param y n elements
+   * @param a n by n, in full or packed storage
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or a is a band
+   *     or overlaps a vector
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void syr2(
       Complex alpha, DeviceVector<T> x, DeviceVector<T> y, SymmetricMatrix<T> a) {
@@ -79,7 +163,17 @@ public sealed interface BlasRankUpdates permits Blas {
 
   /**
    * Computes {@code a = alpha x adjoint(y) + conj(alpha) y adjoint(x) + a}. In packed storage this
-   * is {@code hpr2}. Here a is n by n, and x and y have n elements.
+   * is {@code hpr2}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the outer products
+   * @param x n elements
+   * @param y n elements
+   * @param a n by n, in full or packed storage
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or a is a band
+   *     or overlaps a vector
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void her2(
       double alpha, DeviceVector<T> x, DeviceVector<T> y, HermitianMatrix<T> a) {
@@ -89,7 +183,17 @@ public sealed interface BlasRankUpdates permits Blas {
 
   /**
    * Computes {@code a = alpha x adjoint(y) + conj(alpha) y adjoint(x) + a}, with a complex factor.
-   * Here a is n by n, and x and y have n elements.
+   * In packed storage this is {@code hpr2}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the outer products, which must be real for a real type
+   * @param x n elements
+   * @param y n elements
+   * @param a n by n, in full or packed storage
+   * @throws IllegalArgumentException if the shapes do not match, an increment is 0, or a is a band
+   *     or overlaps a vector
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void her2(
       Complex alpha, DeviceVector<T> x, DeviceVector<T> y, HermitianMatrix<T> a) {
@@ -97,30 +201,73 @@ public sealed interface BlasRankUpdates permits Blas {
         queue(this), "her2", scalar(alpha), x.view, y.view.conjugated(), true, a.view);
   }
 
-  /** Computes {@code c = alpha a transpose(a) + beta c}, where a is n by k. */
+  /**
+   * Computes {@code c = alpha a transpose(a) + beta c}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the product
+   * @param a n by k
+   * @param beta the factor of the old c
+   * @param c n by n; only its stored triangle is read and written
+   * @throws IllegalArgumentException if the shapes do not match, c is not in full storage, or the
+   *     output overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
   default <T extends ElementType> void syrk(
       double alpha, DeviceMatrix<T> a, double beta, SymmetricMatrix<T> c) {
     MirroredProducts.rankK(queue(this), scalar(alpha), a.view, scalar(beta), c.view);
   }
 
   /**
-   * Computes {@code c = alpha a transpose(a) + beta c}, with complex factors. Here a is n by k, and
-   * c is n by n.
+   * Computes {@code c = alpha a transpose(a) + beta c}, with complex factors.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the product, which must be real for a real type
+   * @param a n by k
+   * @param beta the factor of the old c, which must be real for a real type
+   * @param c n by n; only its stored triangle is read and written
+   * @throws IllegalArgumentException if the shapes do not match, c is not in full storage, or the
+   *     output overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void syrk(
       Complex alpha, DeviceMatrix<T> a, Complex beta, SymmetricMatrix<T> c) {
     MirroredProducts.rankK(queue(this), scalar(alpha), a.view, scalar(beta), c.view);
   }
 
-  /** Computes {@code c = alpha a adjoint(a) + beta c}, where a is n by k. */
+  /**
+   * Computes {@code c = alpha a adjoint(a) + beta c}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the product
+   * @param a n by k
+   * @param beta the factor of the old c
+   * @param c n by n; only its stored triangle is read and written
+   * @throws IllegalArgumentException if the shapes do not match, c is not in full storage, or the
+   *     output overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
   default <T extends ElementType> void herk(
       double alpha, DeviceMatrix<T> a, double beta, HermitianMatrix<T> c) {
     MirroredProducts.rankK(queue(this), scalar(alpha), a.view, scalar(beta), c.view);
   }
 
   /**
-   * Computes {@code c = alpha a transpose(b) + alpha b transpose(a) + beta c}, where a and b are n
-   * by k.
+   * Computes {@code c = alpha a transpose(b) + alpha b transpose(a) + beta c}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the products
+   * @param a n by k
+   * @param b n by k
+   * @param beta the factor of the old c
+   * @param c n by n; only its stored triangle is read and written
+   * @throws IllegalArgumentException if the shapes do not match, c is not in full storage, or the
+   *     output overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void syr2k(
       double alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, double beta, SymmetricMatrix<T> c) {
@@ -129,7 +276,18 @@ public sealed interface BlasRankUpdates permits Blas {
 
   /**
    * Computes {@code c = alpha a transpose(b) + alpha b transpose(a) + beta c}, with complex
-   * factors. Here a and b are n by k, and c is n by n.
+   * factors.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the products, which must be real for a real type
+   * @param a n by k
+   * @param b n by k
+   * @param beta the factor of the old c, which must be real for a real type
+   * @param c n by n; only its stored triangle is read and written
+   * @throws IllegalArgumentException if the shapes do not match, c is not in full storage, or the
+   *     output overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void syr2k(
       Complex alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, Complex beta, SymmetricMatrix<T> c) {
@@ -137,8 +295,18 @@ public sealed interface BlasRankUpdates permits Blas {
   }
 
   /**
-   * Computes {@code c = alpha a adjoint(b) + conj(alpha) b adjoint(a) + beta c}, where a and b are
-   * n by k.
+   * Computes {@code c = alpha a adjoint(b) + conj(alpha) b adjoint(a) + beta c}.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the products
+   * @param a n by k
+   * @param b n by k
+   * @param beta the factor of the old c
+   * @param c n by n; only its stored triangle is read and written
+   * @throws IllegalArgumentException if the shapes do not match, c is not in full storage, or the
+   *     output overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void her2k(
       double alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, double beta, HermitianMatrix<T> c) {
@@ -147,7 +315,18 @@ public sealed interface BlasRankUpdates permits Blas {
 
   /**
    * Computes {@code c = alpha a adjoint(b) + conj(alpha) b adjoint(a) + beta c}, with a complex
-   * factor. Here a and b are n by k, and c is n by n.
+   * factor.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the products, which must be real for a real type
+   * @param a n by k
+   * @param b n by k
+   * @param beta the factor of the old c
+   * @param c n by n; only its stored triangle is read and written
+   * @throws IllegalArgumentException if the shapes do not match, c is not in full storage, or the
+   *     output overlaps an input
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void her2k(
       Complex alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, double beta, HermitianMatrix<T> c) {

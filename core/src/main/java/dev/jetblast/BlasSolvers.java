@@ -6,16 +6,35 @@ import static dev.jetblast.Blas.scalar;
 import dev.jetblast.internal.routine.Factorizations;
 import dev.jetblast.internal.routine.Triangles;
 
-/** The routines of {@link Blas} that factor matrices and solve systems, one or a batch. */
+/**
+ * Triangular solves, and the LU and Cholesky factorizations with their solves. None waits for the
+ * device, so a singular matrix is reported by a status and not by an exception. The order of the
+ * operands gives the side. All keep the contract of {@link Blas}.
+ *
+ * {@snippet :
+ * DeviceMatrix<F32> a = blas.upload(new float[] {0, 2, 4, 0}).asRowMajor(2, 2);
+ * DeviceMatrix<F32> b = blas.upload(new float[] {6, 8}).asRowMajor(2, 1);
+ * IndexBuffer pivots = blas.allocateIndices(2);
+ * IndexBuffer status = blas.allocateIndices(1);
+ * blas.getrf(a, pivots, status);
+ * blas.getrs(a, pivots, b);
+ * assert status.toArray()[0] == 0;
+ * assert Arrays.equals(b.toFloatArray(), new float[] {2, 3});
+ * }
+ */
 public sealed interface BlasSolvers permits Blas {
   /**
-   * Replaces b by the solution of {@code a x = alpha b}, for one system or a batch. A zero on the
-   * diagonal is not reported; it gives infinities or NaN in its own item.
+   * Solves {@code a x = alpha b} for a triangular matrix, and stores x in b, for one system or a
+   * batch. A zero on the diagonal is not reported; it gives infinities or NaN in its own item.
    *
    * @param <T> the element type
    * @param alpha the factor of the right-hand sides
-   * @param a n by n, in full storage
+   * @param a n by n
    * @param b n rows, and a column for each right-hand side
+   * @throws IllegalArgumentException if the shapes do not match, a is not in full storage, or b
+   *     overlaps a
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void trsm(
       double alpha, TriangularOperand<T> a, MatrixOperand<T> b) {
@@ -23,8 +42,17 @@ public sealed interface BlasSolvers permits Blas {
   }
 
   /**
-   * Replaces b by the solution of {@code a x = alpha b}, with a complex factor. Here b is m by n,
-   * and a is m by m.
+   * Solves {@code a x = alpha b} for a triangular matrix, and stores x in b, with a complex factor.
+   * A zero on the diagonal is not reported; it gives infinities or NaN in its own item.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the right-hand sides, which must be real for a real type
+   * @param a n by n
+   * @param b n rows, and a column for each right-hand side
+   * @throws IllegalArgumentException if the shapes do not match, a is not in full storage, or b
+   *     overlaps a
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void trsm(
       Complex alpha, TriangularOperand<T> a, MatrixOperand<T> b) {
@@ -32,8 +60,17 @@ public sealed interface BlasSolvers permits Blas {
   }
 
   /**
-   * Replaces b by the solution of {@code x a = alpha b}, for one system or a batch. Here b is m by
-   * n, and a is n by n.
+   * Solves {@code x a = alpha b} for a triangular matrix, and stores x in b, for one system or a
+   * batch. A zero on the diagonal is not reported; it gives infinities or NaN in its own item.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the right-hand sides
+   * @param b n columns, and a row for each right-hand side
+   * @param a n by n
+   * @throws IllegalArgumentException if the shapes do not match, a is not in full storage, or b
+   *     overlaps a
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void trsm(
       double alpha, MatrixOperand<T> b, TriangularOperand<T> a) {
@@ -41,8 +78,17 @@ public sealed interface BlasSolvers permits Blas {
   }
 
   /**
-   * Replaces b by the solution of {@code x a = alpha b}, with a complex factor. Here b is m by n,
-   * and a is n by n.
+   * Solves {@code x a = alpha b} for a triangular matrix, and stores x in b, with a complex factor.
+   * A zero on the diagonal is not reported; it gives infinities or NaN in its own item.
+   *
+   * @param <T> the element type
+   * @param alpha the factor of the right-hand sides, which must be real for a real type
+   * @param b n columns, and a row for each right-hand side
+   * @param a n by n
+   * @throws IllegalArgumentException if the shapes do not match, a is not in full storage, or b
+   *     overlaps a
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void trsm(
       Complex alpha, MatrixOperand<T> b, TriangularOperand<T> a) {
@@ -50,20 +96,22 @@ public sealed interface BlasSolvers permits Blas {
   }
 
   /**
-   * Factors one matrix or a batch as {@code P a = L U} with partial pivoting, without waiting. U
-   * replaces the upper triangle, and L, whose diagonal is ones, what lies below it. The pivot is
+   * Factors one matrix or a batch as {@code P a = L U}, with partial pivoting. U replaces the upper
+   * triangle. L replaces what lies below it; its diagonal is ones, and is not stored. The pivot is
    * the first element with the largest {@code abs(re) + abs(im)}.
    *
    * <p>A singular item is factored to the end, as in LAPACK, and affects no other item.
    *
    * @param <T> F32, F64, C32 or C64
    * @param a n by n, with n at most 512
-   * @param pivots n indices for each item, item after item: step k swapped row k with row {@code
-   *     pivots[k]}, both counted from 0
-   * @param status an index for each item: 0, or the place of the first zero on the diagonal of U,
-   *     counted from 1
-   * @throws IllegalArgumentException if a is of another type or size, or an index buffer of another
+   * @param pivots receives n indices for each item, item after item: step k swapped row k with row
+   *     {@code pivots[k]}, both counted from 0
+   * @param status receives an index for each item: 0, or the place of the first zero on the
+   *     diagonal of U, counted from 1
+   * @throws IllegalArgumentException if a has another type or shape, or an index buffer another
    *     length
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void getrf(
       MatrixOperand<T> a, IndexBuffer pivots, IndexBuffer status) {
@@ -71,14 +119,18 @@ public sealed interface BlasSolvers permits Blas {
   }
 
   /**
-   * Replaces b by the solution of {@code a x = b}, without waiting. An item whose status was not 0
-   * gets infinities or NaN.
+   * Solves {@code a x = b} from the LU factors of a, and stores x in b, for one system or a batch.
+   * An item whose status was not 0 gets infinities or NaN.
    *
    * @param <T> F32, F64, C32 or C64
-   * @param factors the view that {@link #getrf} factored, or its conjugate; a single one serves
-   *     every item
+   * @param factors the n by n view that {@link #getrf} factored, or its conjugate; a single one
+   *     serves every item
    * @param pivots as {@link #getrf} left them
    * @param b n rows, and a column for each right-hand side
+   * @throws IllegalArgumentException if the type has 16 bits, the shapes or the number of pivots do
+   *     not match, or b overlaps the factors
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void getrs(
       MatrixOperand<T> factors, IndexBuffer pivots, MatrixOperand<T> b) {
@@ -86,9 +138,19 @@ public sealed interface BlasSolvers permits Blas {
   }
 
   /**
-   * Replaces b by the solution of {@code x a = b}. To solve {@code transpose(a) x = b}, pass {@code
-   * b.transposed()}; for the adjoint, pass {@code factors.conjugated()} as well. Here b is m by n,
-   * and the factors are n by n.
+   * Solves {@code x a = b} from the LU factors of a, and stores x in b, for one system or a batch.
+   * To solve {@code transpose(a) x = b}, pass {@code b.transposed()}; for the adjoint, pass {@code
+   * factors.conjugated()} as well.
+   *
+   * @param <T> F32, F64, C32 or C64
+   * @param b n columns, and a row for each right-hand side
+   * @param factors the n by n view that {@link #getrf} factored, or its conjugate; a single one
+   *     serves every item
+   * @param pivots as {@link #getrf} left them
+   * @throws IllegalArgumentException if the type has 16 bits, the shapes or the number of pivots do
+   *     not match, or b overlaps the factors
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void getrs(
       MatrixOperand<T> b, MatrixOperand<T> factors, IndexBuffer pivots) {
@@ -96,40 +158,54 @@ public sealed interface BlasSolvers permits Blas {
   }
 
   /**
-   * Replaces one triangle of a Hermitian positive definite matrix, or of each of a batch, by its
-   * Cholesky factor, without waiting: a lower one by L with {@code a = L adjoint(L)}, an upper one
-   * by U with {@code a = adjoint(U) U}. The other triangle is left alone, and the imaginary parts
-   * of the diagonal count as zero.
+   * Computes the Cholesky factor of a Hermitian positive definite matrix in place, for one matrix
+   * or a batch. A lower triangle becomes L with {@code a = L adjoint(L)}, and an upper one U with
+   * {@code a = adjoint(U) U}. The other triangle is left alone, and the imaginary parts of the
+   * diagonal count as zero.
    *
    * <p>An item that is not positive definite affects no other. With status k, the first k - 1
    * columns of its L, or rows of its U, are right, and the rest holds NaN.
    *
    * @param <T> F32, F64, C32 or C64
    * @param a n by n in full storage, with n at most 512
-   * @param status an index for each item: 0, or as in LAPACK the order of the first leading minor
-   *     that is not positive
-   * @throws IllegalArgumentException if a is of another type or size, or the status of another
-   *     length
+   * @param status receives an index for each item: 0, or as in LAPACK the order of the first
+   *     leading minor that is not positive
+   * @throws IllegalArgumentException if a has another type, size or storage, or a unit diagonal, or
+   *     the status has another length
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void potrf(TriangularOperand<T> a, IndexBuffer status) {
     Factorizations.potrf(queue(this), a.view, status.all());
   }
 
   /**
-   * Replaces b by the solution of {@code a x = b}, without waiting. An item whose status was not 0
-   * gets NaN.
+   * Solves {@code a x = b} from the Cholesky factor of a, and stores x in b, for one system or a
+   * batch. An item whose status was not 0 gets NaN.
    *
    * @param <T> F32, F64, C32 or C64
-   * @param factor the triangle that {@link #potrf} factored; a single one serves every item
+   * @param factor the n by n triangle that {@link #potrf} factored; a single one serves every item
    * @param b n rows, and a column for each right-hand side
+   * @throws IllegalArgumentException if the type has 16 bits, the shapes do not match, or the
+   *     factor is not in full storage or overlaps b
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void potrs(TriangularOperand<T> factor, MatrixOperand<T> b) {
     Factorizations.potrs(queue(this), true, factor.view, b.view);
   }
 
   /**
-   * Replaces b by the solution of {@code x a = b}, from the factor that {@link #potrf} left. Here b
-   * is m by n, and the factor is n by n.
+   * Solves {@code x a = b} from the Cholesky factor of a, and stores x in b, for one system or a
+   * batch. An item whose status was not 0 gets NaN.
+   *
+   * @param <T> F32, F64, C32 or C64
+   * @param b n columns, and a row for each right-hand side
+   * @param factor the n by n triangle that {@link #potrf} factored; a single one serves every item
+   * @throws IllegalArgumentException if the type has 16 bits, the shapes do not match, or the
+   *     factor is not in full storage or overlaps b
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void potrs(MatrixOperand<T> b, TriangularOperand<T> factor) {
     Factorizations.potrs(queue(this), false, factor.view, b.view);

@@ -9,6 +9,7 @@ import dev.jetblast.internal.operation.Window.Axis;
  *
  * {@snippet :
  * Convolution same = Convolution.of(3, 224, 224, 3, 3).withPadding(1, 1);
+ * assert same.outputHeight() == 224 && same.patchLength() == 27;
  * }
  */
 public final class Convolution {
@@ -49,6 +50,8 @@ public final class Convolution {
    * @param kernelHeight the rows of a kernel
    * @param kernelWidth its columns
    * @return the geometry
+   * @throws IllegalArgumentException if a size is negative, a size of the kernel is 0, or the sizes
+   *     multiply past 2<sup>63</sup>
    */
   public static Convolution of(
       long channels, long height, long width, long kernelHeight, long kernelWidth) {
@@ -59,17 +62,38 @@ public final class Convolution {
         false);
   }
 
-  /** {@return this geometry with so many rows and columns of zeros on each side of the image} */
+  /**
+   * Surrounds the image with zeros.
+   *
+   * @param rows the rows of zeros above it, and as many below
+   * @param columns the columns of zeros to its left, and as many to its right
+   * @return the changed geometry
+   * @throws IllegalArgumentException if either is negative
+   */
   public Convolution withPadding(long rows, long columns) {
     return with(window.down().withPadding(rows), window.across().withPadding(columns));
   }
 
-  /** {@return this geometry with the kernel moving so many rows and columns at a time} */
+  /**
+   * Sets how far the kernel moves from one output pixel to the next.
+   *
+   * @param rows the step down
+   * @param columns the step across
+   * @return the changed geometry
+   * @throws IllegalArgumentException if either is less than 1
+   */
   public Convolution withStride(long rows, long columns) {
     return with(window.down().withStride(rows), window.across().withStride(columns));
   }
 
-  /** {@return this geometry with the kernel's taps so many rows and columns apart} */
+  /**
+   * Sets how far apart the kernel's weights lie on the image.
+   *
+   * @param rows the distance down
+   * @param columns the distance across
+   * @return the changed geometry
+   * @throws IllegalArgumentException if either is less than 1
+   */
   public Convolution withDilation(long rows, long columns) {
     return with(window.down().withDilation(rows), window.across().withDilation(columns));
   }

@@ -13,8 +13,9 @@ import java.util.concurrent.ConcurrentHashMap;
  * may be shared between threads.
  *
  * {@snippet :
- * try (Blas blas = Device.best().open()) {
- *   DeviceVector<F32> x = blas.upload(new float[] {1, 2, 3}).asVector();
+ * Device best = Device.best();
+ * try (Blas blas = best.open()) {
+ *   assert blas.asum(blas.upload(new float[] {1, -2, 3}).asVector()) == 6;
  * }
  * }
  */

@@ -11,13 +11,20 @@ import dev.jetblast.internal.routine.HostArrays;
 import java.lang.foreign.MemorySegment;
 
 /**
- * A run of elements on a device. Routines work on views of it, which cost nothing to make.
+ * An array of elements on a device. Routines work on views of it, which cost nothing to make.
  *
- * <p>A buffer belongs to the {@link Blas} that made it: its transfers take their turn in that
- * queue, and it is closed with that queue at the latest. Other queues of the device may use it;
- * order them with {@link Blas#waitFor}. Offsets and lengths count elements. In arrays, a complex
- * element is two values, the real part first. A view that would reach outside the buffer is refused
- * with an {@link IllegalArgumentException}.
+ * <p>A buffer belongs to the {@link Blas} that made it: its transfers are ordered in that queue,
+ * and it is closed with that queue at the latest. Other queues of the device may use it; order them
+ * with {@link Blas#waitFor}. Offsets and lengths count elements. In arrays, a complex element is
+ * two values, the real part first.
+ *
+ * {@snippet :
+ * try (DeviceBuffer<F32> buffer = blas.upload(new float[] {1, 2, 3, 4, 5, 6})) {
+ *   DeviceVector<F32> everyOther = buffer.asVector(0, 3, 2);
+ *   blas.scal(10, everyOther);
+ *   assert Arrays.equals(buffer.toFloatArray(), new float[] {10, 2, 30, 4, 50, 6});
+ * }
+ * }
  *
  * @param <T> the element type
  */
@@ -54,6 +61,8 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * @param length the number of elements
    * @param increment the step; as in BLAS, a negative one makes the vector start at its far end
    * @return the view
+   * @throws IllegalArgumentException if the offset or the size is negative, or the view would reach
+   *     outside the buffer
    */
   public DeviceVector<T> asVector(long offset, long length, long increment) {
     return new DeviceVector<>(
@@ -66,6 +75,8 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * @param rows the number of rows
    * @param columns the number of columns
    * @return the view
+   * @throws IllegalArgumentException if a size is negative, or the view would reach outside the
+   *     buffer
    */
   public DeviceMatrix<T> asRowMajor(long rows, long columns) {
     return asMatrix(Layout.ROW_MAJOR, 0, rows, columns, columns);
@@ -77,6 +88,8 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * @param rows the number of rows
    * @param columns the number of columns
    * @return the view
+   * @throws IllegalArgumentException if a size is negative, or the view would reach outside the
+   *     buffer
    */
   public DeviceMatrix<T> asColumnMajor(long rows, long columns) {
     return asMatrix(Layout.COLUMN_MAJOR, 0, rows, columns, rows);
@@ -91,6 +104,8 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * @param columns the number of columns
    * @param leadingDimension the step from row to row if row-major, else from column to column
    * @return the view
+   * @throws IllegalArgumentException if an argument is negative, the leading dimension is too
+   *     short, or the view would reach outside the buffer
    */
   public DeviceMatrix<T> asMatrix(
       Layout layout, long offset, long rows, long columns, long leadingDimension) {
@@ -110,6 +125,8 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * @param rows the rows of each
    * @param columns the columns of each
    * @return the view
+   * @throws IllegalArgumentException if a size is negative, or the view would reach outside the
+   *     buffer
    */
   public MatrixBatch<T> asBatch(Layout layout, long count, long rows, long columns) {
     return new MatrixBatch<>(
@@ -130,6 +147,8 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * @param above the number of diagonals above it
    * @param leadingDimension the step between lines, at least {@code below + above + 1}
    * @return the view
+   * @throws IllegalArgumentException if an argument is negative, the leading dimension is too
+   *     short, or the view would reach outside the buffer
    */
   public BandMatrix<T> asBand(
       Layout layout,
@@ -161,6 +180,8 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * @param size the number of rows and of columns
    * @param triangle which one is stored
    * @return the view
+   * @throws IllegalArgumentException if the offset or the size is negative, or the view would reach
+   *     outside the buffer
    */
   public TriangularMatrix<T> asPacked(Layout layout, long offset, long size, Triangle triangle) {
     return new TriangularMatrix<>(
@@ -174,6 +195,10 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    *
    * @param offset the position of the first element to overwrite
    * @param values the new values
+   * @throws IllegalArgumentException if the data is not a whole number of elements, does not fit at
+   *     the offset, or the buffer is read-only
+   * @throws IllegalStateException if the buffer is closed
+   * @throws DriverException if the device fails
    */
   public void write(long offset, float[] values) {
     HostArrays.encode(
@@ -188,6 +213,10 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    *
    * @param offset the position of the first element to overwrite
    * @param values the new values
+   * @throws IllegalArgumentException if the data is not a whole number of elements, does not fit at
+   *     the offset, or the buffer is read-only
+   * @throws IllegalStateException if the buffer is closed
+   * @throws DriverException if the device fails
    */
   public void write(long offset, double[] values) {
     HostArrays.encode(
@@ -203,6 +232,10 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    *
    * @param offset the position of the first element to overwrite
    * @param source whole elements in their stored form and the host's byte order
+   * @throws IllegalArgumentException if the data is not a whole number of elements, does not fit at
+   *     the offset, or the buffer is read-only
+   * @throws IllegalStateException if the buffer is closed
+   * @throws DriverException if the device fails
    */
   public void write(long offset, MemorySegment source) {
     requireRange(offset, source);
@@ -217,6 +250,10 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    *
    * @param offset the position of the first element to read
    * @param target room for a whole number of elements
+   * @throws IllegalArgumentException if the target is not a whole number of elements, or the range
+   *     is outside the buffer
+   * @throws IllegalStateException if the buffer is closed
+   * @throws DriverException if the device fails
    */
   public void read(long offset, MemorySegment target) {
     requireRange(offset, target);
@@ -233,13 +270,23 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * Waits for the queue, then returns all elements.
    *
    * @return the values, exactly
-   * @throws IllegalArgumentException for F64 and C64, which would be rounded
+   * @throws IllegalArgumentException if the type is F64 or C64, which would be rounded, or there
+   *     are too many values for an array
+   * @throws IllegalStateException if the buffer is closed
+   * @throws DriverException if the device fails
    */
   public float[] toFloatArray() {
     return asVector().toFloatArray();
   }
 
-  /** {@return all elements, exactly, after waiting for the queue} */
+  /**
+   * Waits for the queue, then returns all elements of any type.
+   *
+   * @return the values, exactly
+   * @throws IllegalArgumentException if there are too many values for an array
+   * @throws IllegalStateException if the buffer is closed
+   * @throws DriverException if the device fails
+   */
   public double[] toDoubleArray() {
     return asVector().toDoubleArray();
   }
@@ -248,8 +295,9 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * Returns the CUDA device pointer or the {@code cl_mem}, for the caller's own kernels. Work on it
    * that is not in the owning queue must be done before the buffer is closed.
    *
-   * @return the handle, valid until this buffer is closed
+   * @return the handle; the buffer then lives until it is closed, even if it is unreachable
    * @throws UnsupportedOperationException on {@code cpu}
+   * @throws IllegalStateException if the buffer is closed
    */
   public long handle() {
     return GpuMemory.handleOf(memory);
@@ -258,8 +306,9 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
   /**
    * Returns the memory of a buffer on {@code cpu}, without a copy.
    *
-   * @return the segment, valid until this buffer is closed
+   * @return the segment; the buffer then lives until it is closed, even if it is unreachable
    * @throws UnsupportedOperationException on other devices
+   * @throws IllegalStateException if the buffer is closed
    */
   public MemorySegment segment() {
     if (memory instanceof HostMemory onHost) {
@@ -275,7 +324,11 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
     }
   }
 
-  /** Frees the buffer once the calls already queued on it are done. Wrapped memory is not freed. */
+  /**
+   * Frees the buffer once the calls already queued on it are done. Wrapped memory is not freed.
+   *
+   * @throws DriverException if the device fails
+   */
   @Override
   public void close() {
     memory.close();

@@ -6,7 +6,14 @@ import dev.jetblast.internal.routine.BatchExtents;
 import dev.jetblast.internal.routine.Extents;
 
 /**
- * A dense matrix in a buffer.
+ * A dense matrix in a buffer. Its methods give further views of the same elements, and move
+ * nothing.
+ *
+ * {@snippet :
+ * DeviceMatrix<F32> a = blas.upload(new float[] {1, 2, 3, 4, 5, 6}).asRowMajor(2, 3);
+ * assert Arrays.equals(a.column(1).toFloatArray(), new float[] {2, 5});
+ * assert Arrays.equals(a.block(0, 1, 2, 2).toFloatArray(), new float[] {2, 3, 5, 6});
+ * }
  *
  * @param <T> the element type
  */
@@ -40,6 +47,7 @@ public final class DeviceMatrix<T extends ElementType> extends MatrixOperand<T> 
    *
    * @param row its index
    * @return the view
+   * @throws IllegalArgumentException if there is no such row
    */
   public DeviceVector<T> row(long row) {
     return new DeviceVector<>(buffer, Extents.row(view, row));
@@ -50,6 +58,7 @@ public final class DeviceMatrix<T extends ElementType> extends MatrixOperand<T> 
    *
    * @param column its index
    * @return the view
+   * @throws IllegalArgumentException if there is no such column
    */
   public DeviceVector<T> column(long column) {
     return new DeviceVector<>(buffer, Extents.column(view, column));
@@ -65,6 +74,7 @@ public final class DeviceMatrix<T extends ElementType> extends MatrixOperand<T> 
    *
    * @param triangle which one
    * @return the view
+   * @throws IllegalArgumentException if the matrix is not square
    */
   public TriangularMatrix<T> triangular(Triangle triangle) {
     return new TriangularMatrix<>(Extents.triangle(view, triangle.isLower()));
@@ -75,6 +85,7 @@ public final class DeviceMatrix<T extends ElementType> extends MatrixOperand<T> 
    *
    * @param stored the triangle that is read or written
    * @return the view
+   * @throws IllegalArgumentException if the matrix is not square
    */
   public SymmetricMatrix<T> symmetric(Triangle stored) {
     return triangular(stored).symmetric();
@@ -85,6 +96,7 @@ public final class DeviceMatrix<T extends ElementType> extends MatrixOperand<T> 
    *
    * @param stored the triangle that is read or written
    * @return the view
+   * @throws IllegalArgumentException if the matrix is not square
    */
   public HermitianMatrix<T> hermitian(Triangle stored) {
     return triangular(stored).hermitian();
@@ -96,7 +108,7 @@ public final class DeviceMatrix<T extends ElementType> extends MatrixOperand<T> 
    * @param count the number of items, of which this matrix is the first
    * @param stride the step between items in elements; 0 repeats one input for all
    * @return the batch
-   * @throws IllegalArgumentException if an item lies outside the buffer
+   * @throws IllegalArgumentException if the count is negative, or an item lies outside the buffer
    */
   public MatrixBatch<T> batch(long count, long stride) {
     return new MatrixBatch<>(
@@ -104,11 +116,12 @@ public final class DeviceMatrix<T extends ElementType> extends MatrixOperand<T> 
   }
 
   /**
-   * Repeats this view at listed places.
+   * Repeats this view at listed offsets.
    *
-   * @param offsets for each item, how far it lies behind this matrix
+   * @param offsets for each item, its distance in elements from this matrix
    * @return the batch
    * @throws IllegalArgumentException if an item lies outside the buffer
+   * @throws IllegalStateException if the offsets are closed
    */
   public MatrixBatch<T> batch(Offsets offsets) {
     return new MatrixBatch<>(

@@ -8,6 +8,11 @@ import dev.jetblast.internal.routine.Extents;
 /**
  * Evenly spaced elements of a buffer.
  *
+ * {@snippet :
+ * DeviceVector<F32> backwards = blas.upload(new float[] {1, 2, 3}).asVector(0, 3, -1);
+ * assert Arrays.equals(backwards.slice(0, 2).toFloatArray(), new float[] {3, 2});
+ * }
+ *
  * @param <T> the element type
  */
 public final class DeviceVector<T extends ElementType> extends VectorOperand<T> {
@@ -26,6 +31,7 @@ public final class DeviceVector<T extends ElementType> extends VectorOperand<T> 
    * @param first the index of the part's first element
    * @param length its number of elements
    * @return the view
+   * @throws IllegalArgumentException if the part does not lie in this vector
    */
   public DeviceVector<T> slice(long first, long length) {
     return new DeviceVector<>(buffer, Extents.slice(view, first, length));
@@ -37,18 +43,19 @@ public final class DeviceVector<T extends ElementType> extends VectorOperand<T> 
    * @param count the number of items, of which this vector is the first
    * @param stride the step between items in elements; 0 repeats one input for all
    * @return the batch
-   * @throws IllegalArgumentException if an item lies outside the buffer
+   * @throws IllegalArgumentException if the count is negative, or an item lies outside the buffer
    */
   public VectorBatch<T> batch(long count, long stride) {
     return new VectorBatch<>(buffer, BatchExtents.batch(view, new Batch.Strided(count, stride)));
   }
 
   /**
-   * Repeats this view at listed places.
+   * Repeats this view at listed offsets.
    *
-   * @param offsets for each item, how far it lies behind this vector
+   * @param offsets for each item, its distance in elements from this vector
    * @return the batch
    * @throws IllegalArgumentException if an item lies outside the buffer
+   * @throws IllegalStateException if the offsets are closed
    */
   public VectorBatch<T> batch(Offsets offsets) {
     return new VectorBatch<>(buffer, BatchExtents.batch(view, new Batch.Listed(offsets.table)));

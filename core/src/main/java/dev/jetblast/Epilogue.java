@@ -9,7 +9,12 @@ import dev.jetblast.internal.operation.Fusion.Form;
  * then applies an activation. Epilogues are immutable.
  *
  * {@snippet :
- * blas.gemm(1, inputs, weights, 0, outputs, Epilogue.biasByColumn(bias).then(Activation.GELU));
+ * DeviceMatrix<F32> inputs = blas.upload(new float[] {1, 2}).asRowMajor(1, 2);
+ * DeviceMatrix<F32> weights = blas.upload(new float[] {1, -1, 1, -1}).asRowMajor(2, 2);
+ * DeviceVector<F32> bias = blas.upload(new float[] {1, 1}).asVector();
+ * DeviceMatrix<F32> outputs = blas.allocate(F32, 2).asRowMajor(1, 2);
+ * blas.gemm(1, inputs, weights, 0, outputs, Epilogue.biasByColumn(bias).then(RELU));
+ * assert Arrays.equals(outputs.toFloatArray(), new float[] {4, 0});
  * }
  *
  * @param <T> the element type of the result and the bias

@@ -3,6 +3,11 @@ package dev.jetblast;
 /**
  * Makes the plane rotations that {@link Blas#rot} and {@link Blas#rotm} apply. This is host
  * arithmetic in double, with the conventions of the reference BLAS.
+ *
+ * {@snippet :
+ * Givens.Rotation rotation = Givens.rotg(3, 4);
+ * assert rotation.r() == 5;
+ * }
  */
 public final class Givens {
   /** The factor by which {@link #rotmg} keeps its weights in range. */
@@ -38,7 +43,16 @@ public final class Givens {
    * @param h22 the bottom right entry
    */
   public record ModifiedRotation(int flag, double h11, double h21, double h12, double h22) {
-    /** Refuses a flag outside -2 to 1. */
+    /**
+     * Makes the matrix from its entries.
+     *
+     * @param flag the form of the matrix, from -2 to 1
+     * @param h11 the top left entry
+     * @param h21 the bottom left entry
+     * @param h12 the top right entry
+     * @param h22 the bottom right entry
+     * @throws IllegalArgumentException if the flag is out of range
+     */
     public ModifiedRotation {
       if (flag < -2 || flag > 1) {
         throw new IllegalArgumentException(
@@ -59,7 +73,13 @@ public final class Givens {
 
   private Givens() {}
 
-  /** {@return the rotation that zeroes b; r takes the sign of the larger input} */
+  /**
+   * Makes the rotation that turns (a, b) into (r, 0).
+   *
+   * @param a the entry that remains
+   * @param b the entry to zero
+   * @return the rotation; r has the sign of the input of larger magnitude
+   */
   public static Rotation rotg(double a, double b) {
     if (b == 0) {
       return new Rotation(1, 0, a, 0);
@@ -75,7 +95,13 @@ public final class Givens {
     return new Rotation(c, s, length / scale, aLeads ? s : c != 0 ? 1 / c : 1);
   }
 
-  /** {@return the rotation that zeroes b; r takes the phase of a} */
+  /**
+   * Makes the rotation that turns a complex (a, b) into (r, 0).
+   *
+   * @param a the entry that remains
+   * @param b the entry to zero
+   * @return the rotation; r has the phase of a
+   */
   public static ComplexRotation rotg(Complex a, Complex b) {
     if (largestPart(b) == 0) {
       return new ComplexRotation(1, new Complex(0, 0), a);
@@ -110,8 +136,13 @@ public final class Givens {
   }
 
   /**
-   * {@return the modified rotation that zeroes the second entry of (sqrt(d1) x1, sqrt(d2) y1)} If
-   * there is none, all of the result is zero.
+   * Makes the modified rotation that zeroes the second entry of (sqrt(d1) x1, sqrt(d2) y1).
+   *
+   * @param d1 the first weight
+   * @param d2 the second weight
+   * @param x1 the entry that remains
+   * @param y1 the entry to zero
+   * @return the rotation with the new weights; all zeros if there is no such rotation
    */
   public static WeightedRotation rotmg(double d1, double d2, double x1, double y1) {
     double first = d1 * x1;

@@ -13,6 +13,12 @@ import java.lang.foreign.MemorySegment;
 /**
  * 64-bit indices on a device, from {@link Blas#allocateIndices}, which reductions and
  * factorizations fill without waiting. It is closed with its queue at the latest.
+ *
+ * {@snippet :
+ * IndexBuffer largest = blas.allocateIndices(1);
+ * blas.iamax(blas.upload(new float[] {1, -7, 3}).asVector(), largest, 0);
+ * assert largest.toArray()[0] == 1;
+ * }
  */
 public final class IndexBuffer implements AutoCloseable {
   /** The element type whose size an index has. */
@@ -44,6 +50,8 @@ public final class IndexBuffer implements AutoCloseable {
    *
    * @return the indices
    * @throws IllegalArgumentException if they are too many for a Java array
+   * @throws IllegalStateException if the buffer is closed
+   * @throws DriverException if the device fails
    */
   public long[] toArray() {
     long[] indices = new long[HostArrays.components(all())];
@@ -54,14 +62,19 @@ public final class IndexBuffer implements AutoCloseable {
   /**
    * Returns the CUDA device pointer or the {@code cl_mem}, for the caller's own kernels.
    *
-   * @return the handle, valid until this buffer is closed
+   * @return the handle; the buffer then lives until it is closed, even if it is unreachable
    * @throws UnsupportedOperationException on {@code cpu}
+   * @throws IllegalStateException if the buffer is closed
    */
   public long handle() {
     return GpuMemory.handleOf(memory);
   }
 
-  /** Frees the buffer once the calls already queued on it are done. */
+  /**
+   * Frees the buffer once the calls already queued on it are done.
+   *
+   * @throws DriverException if the device fails
+   */
   @Override
   public void close() {
     memory.close();

@@ -8,6 +8,13 @@ import dev.jetblast.internal.routine.Extents;
  * Matrices of one shape in one buffer, from {@link DeviceBuffer#asBatch} or {@link
  * DeviceMatrix#batch(long, long)}.
  *
+ * {@snippet :
+ * MatrixBatch<F32> rows = blas.upload(new float[] {1, 2, 3, 4}).asBatch(ROW_MAJOR, 2, 1, 2);
+ * MatrixBatch<F32> squares = blas.allocateBatch(F32, ROW_MAJOR, 2, 1, 1);
+ * blas.gemm(1, rows, rows.transposed(), 0, squares);
+ * assert Arrays.equals(squares.toFloatArray(), new float[] {5, 25});
+ * }
+ *
  * @param <T> the element type
  */
 public final class MatrixBatch<T extends ElementType> extends MatrixOperand<T> {
@@ -25,6 +32,7 @@ public final class MatrixBatch<T extends ElementType> extends MatrixOperand<T> {
    *
    * @param index its place in the batch
    * @return the view
+   * @throws IllegalArgumentException if there is no such item
    */
   public DeviceMatrix<T> item(long index) {
     return new DeviceMatrix<>(buffer, layout, BatchExtents.item(view, index));
@@ -55,6 +63,7 @@ public final class MatrixBatch<T extends ElementType> extends MatrixOperand<T> {
    *
    * @param row its index
    * @return the view
+   * @throws IllegalArgumentException if there is no such row
    */
   public VectorBatch<T> row(long row) {
     return new VectorBatch<>(buffer, Extents.row(view, row));
@@ -65,6 +74,7 @@ public final class MatrixBatch<T extends ElementType> extends MatrixOperand<T> {
    *
    * @param column its index
    * @return the view
+   * @throws IllegalArgumentException if there is no such column
    */
   public VectorBatch<T> column(long column) {
     return new VectorBatch<>(buffer, Extents.column(view, column));
@@ -80,6 +90,7 @@ public final class MatrixBatch<T extends ElementType> extends MatrixOperand<T> {
    *
    * @param triangle which one
    * @return the view
+   * @throws IllegalArgumentException if the matrix is not square
    */
   public TriangularBatch<T> triangular(Triangle triangle) {
     return new TriangularBatch<>(Extents.triangle(view, triangle.isLower()));

@@ -23,6 +23,7 @@ public final class VectorBatch<T extends ElementType> extends VectorOperand<T> {
    *
    * @param index its place in the batch
    * @return the view
+   * @throws IllegalArgumentException if there is no such item
    */
   public DeviceVector<T> item(long index) {
     return new DeviceVector<>(buffer, BatchExtents.item(view, index));

@@ -36,13 +36,24 @@ public abstract sealed class VectorOperand<T extends ElementType>
    * Waits for the buffer's queue, then returns the elements in order, item after item.
    *
    * @return the values, exactly
-   * @throws IllegalArgumentException for F64 and C64, which would be rounded
+   * @throws IllegalArgumentException if the type is F64 or C64, which would be rounded, or there
+   *     are too many values for an array
+   * @throws IllegalStateException if the buffer or the offsets are closed
+   * @throws DriverException if the device fails or runs out of memory
    */
   public float[] toFloatArray() {
     return HostArrays.toFloats(buffer.executor, view);
   }
 
-  /** {@return the elements as {@link #toFloatArray} orders them, exactly, for any type} */
+  /**
+   * Waits for the buffer's queue, then returns elements of any type in the order of {@link
+   * #toFloatArray}.
+   *
+   * @return the values, exactly
+   * @throws IllegalArgumentException if there are too many values for an array
+   * @throws IllegalStateException if the buffer or the offsets are closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
   public double[] toDoubleArray() {
     return HostArrays.toDoubles(buffer.executor, view);
   }

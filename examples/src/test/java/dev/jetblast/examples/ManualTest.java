@@ -20,13 +20,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Compiles and runs each Java block of the manual. What a block takes as given is declared in
- * contexts.md, under its page and heading. InstallTest runs the README's program, and the Spark
- * module its own page's.
+ * Compiles and runs each Java block of the manual and of the Javadoc. What a block takes as given
+ * is declared in contexts.md, under its page and heading. InstallTest runs the README's program,
+ * and the Spark module its own page's.
  */
 @SuppressWarnings("InlineFormatString") // The template is too long to read in place.
 class ManualTest {
@@ -57,6 +58,18 @@ class ManualTest {
       }
       """;
 
+  private static final Path API = Manual.ROOT.resolve("core/src/main/java/dev/jetblast");
+
+  /** These would tune for minutes. */
+  @Test
+  void theSnippetsOfTuningCompile(@TempDir Path folder) throws IOException {
+    List<Block> snippets = Manual.snippets(API.resolve("tuning"));
+    assertThat(snippets).isNotEmpty();
+    for (Block snippet : snippets) {
+      compile("", snippet.code(), folder);
+    }
+  }
+
   @TestFactory
   Stream<DynamicTest> everyBlockRuns(@TempDir Path folder) throws IOException {
     List<Block> contexts = Manual.blocks(Path.of("src/test/resources/contexts.md"), "java");
@@ -66,6 +79,9 @@ class ManualTest {
         blocks.addAll(Manual.blocks(page, "java"));
       }
     }
+    List<Block> snippets = Manual.snippets(API);
+    assertThat(snippets).hasSizeGreaterThan(20);
+    blocks.addAll(snippets);
     assertThat(Manual.blocks(Manual.ROOT.resolve("README.md"), "java")).hasSize(1);
     assertThat(blocks.stream().map(ManualTest::place))
         .containsAll(contexts.stream().map(Block::heading).toList());
@@ -98,14 +114,19 @@ class ManualTest {
             .replaceAll(
                 "(?m)^(.*); +// (\\w+Exception)",
                 "org.junit.jupiter.api.Assertions.assertThrows($2.class, () -> $1); //");
+    compile(context, code, folder);
+    try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+      loader.setDefaultAssertionStatus(true);
+      ((Runnable) loader.loadClass("Snippet").getConstructor().newInstance()).run();
+    }
+  }
+
+  private static void compile(String context, String code, Path folder) throws IOException {
     Path source =
         Files.writeString(folder.resolve("Snippet.java"), TEMPLATE.formatted(context, code));
     ByteArrayOutputStream log = new ByteArrayOutputStream();
     int status =
         ToolProvider.getSystemJavaCompiler().run(null, log, log, "-proc:none", source.toString());
     assertThat(status).as(log.toString(UTF_8)).isZero();
-    try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
-      ((Runnable) loader.loadClass("Snippet").getConstructor().newInstance()).run();
-    }
   }
 }

@@ -30,8 +30,8 @@ public final class SparkBlas {
    * Multiplies block matrices, as {@link BlockMatrix#multiply(BlockMatrix)} does.
    *
    * <p>This waits for a job over each input that lists and checks its blocks, so cache inputs that
-   * are dear to compute. The product itself is lazy: it is computed by each action on the result,
-   * and a failure of a device surfaces there, as Spark's exception for a failed job.
+   * are expensive to compute. The product itself is lazy: it is computed by each action on the
+   * result, and a failure of a device surfaces there, as Spark's exception for a failed job.
    *
    * <p>A missing block counts as zeros, and blocks with the same index are added. Without such
    * duplicates, the same inputs in as many partitions give the same bits on the same kind of

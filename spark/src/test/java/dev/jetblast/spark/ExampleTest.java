@@ -48,6 +48,25 @@ class ExampleTest {
         .isEqualToNormalizingWhitespace(fenced(page, "text"));
   }
 
+  @Test
+  void theJavadocsSnippetCompiles(@TempDir Path folder) throws Exception {
+    String snippet =
+        Files.readString(Path.of("src/main/java/dev/jetblast/spark/SparkBlas.java"))
+            .replaceFirst("(?s).*\\{@snippet :(.*?)\\* }.*", "$1")
+            .replaceAll("(?m)^ \\*", "");
+    String program =
+        """
+        import dev.jetblast.spark.*;
+        import org.apache.spark.mllib.linalg.distributed.*;
+        class Snippet { void run(BlockMatrix a) { %s } }
+        """
+            .formatted(snippet);
+    Path source = Files.writeString(folder.resolve("Snippet.java"), program);
+    ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
+    String classPath = System.getProperty("java.class.path");
+    assertThat(javac.run(System.out, System.err, "-cp", classPath, source.toString())).isZero();
+  }
+
   private static String fenced(String page, String language) {
     return Pattern.compile("```" + language + "\\R(.*?)```", Pattern.DOTALL)
         .matcher(page)
