@@ -73,6 +73,7 @@ KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 source_rows, int6
   const int64 own_start = read_row * source_row_stride + read_column * source_column_stride;
   const int rows_to_read = active && !is_zero(item_alpha) ? LEFT_OF(source_rows, read_row) : 0;
   const int columns_to_read = LEFT_OF(source_columns, read_column);
+  const Structure structure = STRUCTURE_OF(source);
   source_type fetched[1 << DEPTH_BITS];
   number values[1 << DEPTH_BITS];
   // Nothing here uses what it loads, so that all loads are in flight together.
@@ -89,7 +90,6 @@ KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 source_rows, int6
     values[turn] = ZERO;
     if (row < rows_to_read && column < columns_to_read) {
 #if STRUCTURED
-      const Structure structure = STRUCTURE_OF(source);
       values[turn] = scale(item_alpha, element_of(from, structure, read_row + row, read_column + column));
 #else
       values[turn] = scale(item_alpha, conjugate_if(source_conjugate, READ(fetched[turn])));

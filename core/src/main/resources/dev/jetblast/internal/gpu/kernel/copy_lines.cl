@@ -4,8 +4,8 @@
 INLINE Pack shifted(Pack low, Pack high, int elements) {
   bits32 pairs[8];
   UNROLLED for (int pair = 0; pair < 4; pair++) {
-    pairs[pair] = low.pairs[pair];
-    pairs[pair + 4] = high.pairs[pair];
+    pairs[pair] = AS_UNION(low).pairs[pair];
+    pairs[pair + 4] = AS_UNION(high).pairs[pair];
   }
   // One step for each bit of the shift keeps the indices constant, and so the pairs in registers.
   UNROLLED for (int pair = 0; pair < 6; pair++) {
@@ -19,7 +19,7 @@ INLINE Pack shifted(Pack low, Pack high, int elements) {
   Pack pack;
   UNROLLED for (int pair = 0; pair < 4; pair++) {
     const bits32 here = pairs[pair], later = here >> 16 | pairs[pair + 1] << 16;
-    pack.pairs[pair] = elements & 1 ? later : here;
+    AS_UNION(pack).pairs[pair] = elements & 1 ? later : here;
   }
   return pack;
 }

@@ -35,34 +35,33 @@ INLINE real reciprocal_of(real value) {
 }
 
 // One correction makes the product with the reciprocal as good as a division, and exact where the
-// quotient is, in a third of the time.
-INLINE real divide_part(real value, Divisor divisor) {
-  const real estimate = value * divisor.reciprocal;
-  return unless_nan(fma(fma(-estimate, divisor.size, value), divisor.reciprocal, estimate), estimate) * divisor.shift;
+// quotient is, in a third of the time. It needs the exact residual, so it calls fma() even where
+// that is emulated.
+INLINE real divide_part(real value, const Divisor* divisor) {
+  const real estimate = value * divisor->reciprocal;
+  return unless_nan(fma(fma(-estimate, divisor->size, value), divisor->reciprocal, estimate), estimate) * divisor->shift;
 }
 
 // A complex divisor is reduced to a real one by Smith's method, which squares nothing.
-INLINE Divisor divisor_of(number value) {
-  Divisor divisor;
-  divisor.swapped = IS_COMPLEX && fabs(imaginary_of(value)) > fabs(real_of(value));
-  const real unscaled = divisor.swapped ? imaginary_of(value) : real_of(value);
-  divisor.shift = fabs(unscaled) > EXTREME ? 1 / SHIFT : fabs(unscaled) < 1 / EXTREME ? SHIFT : 1;
-  const real larger = unscaled * divisor.shift;
-  const real smaller = (divisor.swapped ? real_of(value) : imaginary_of(value)) * divisor.shift;
-  divisor.ratio = !IS_COMPLEX || smaller == 0 ? 0 : smaller / larger;
-  divisor.size = IS_COMPLEX ? fma(smaller, divisor.ratio, larger) : larger;
-  divisor.reciprocal = reciprocal_of(divisor.size);
-  return divisor;
+INLINE void set_divisor(Divisor* divisor, number value) {
+  divisor->swapped = IS_COMPLEX && fabs(imaginary_of(value)) > fabs(real_of(value));
+  const real unscaled = divisor->swapped ? imaginary_of(value) : real_of(value);
+  divisor->shift = fabs(unscaled) > EXTREME ? 1 / SHIFT : fabs(unscaled) < 1 / EXTREME ? SHIFT : 1;
+  const real larger = unscaled * divisor->shift;
+  const real smaller = (divisor->swapped ? real_of(value) : imaginary_of(value)) * divisor->shift;
+  divisor->ratio = !IS_COMPLEX || smaller == 0 ? 0 : smaller / larger;
+  divisor->size = IS_COMPLEX ? MAD(smaller, divisor->ratio, larger) : larger;
+  divisor->reciprocal = reciprocal_of(divisor->size);
 }
 
-INLINE number divide(number value, Divisor divisor) {
+INLINE number divide(number value, const Divisor* divisor) {
 #if IS_COMPLEX
   // Smith's numerator is a sum of the two parts, which are first scaled so that it neither overflows
   // nor is subnormal.
   const real larger = fmax(fabs(value.x), fabs(value.y));
   const real shift = larger > EXTREME ? (real)0.25f : larger < 1 / EXTREME ? SHIFT : 1;
   const real undo = larger > EXTREME ? 4 : larger < 1 / EXTREME ? 1 / SHIFT : 1;
-  const number rotation = divisor.swapped ? make_number(divisor.ratio, -1) : make_number(1, -divisor.ratio);
+  const number rotation = divisor->swapped ? make_number(divisor->ratio, -1) : make_number(1, -divisor->ratio);
   value = multiply_add(rotation, make_number(value.x * shift, value.y * shift), ZERO);
   return make_number(divide_part(value.x, divisor) * undo, divide_part(value.y, divisor) * undo);
 #else

@@ -20,34 +20,33 @@ typedef struct {
   int x_conjugate, z_conjugate;
 } Factors;
 
-INLINE Packs apply(Packs packs, Factors factors) {
+INLINE void apply(Packs* packs, Factors factors) {
   UNROLLED for (int index = 0; index < WIDTH; index++) {
-    const storage x_bits = AT(packs.x, index);
+    const storage x_bits = AT(packs->x, index);
     const number x = conjugate_if(factors.x_conjugate, widen(x_bits));
-    const number y = widen(AT(packs.y, index));
+    const number y = widen(AT(packs->y, index));
 #if FORMULA == COPY && IS_COMPLEX
-    SET(packs.y, index, x);
+    SET(packs->y, index, x);
 #elif FORMULA == COPY
-    SET(packs.y, index, x_bits);
+    SET(packs->y, index, x_bits);
 #elif FORMULA == AXPY
-    SET(packs.y, index, narrow(multiply_add(factors.alpha, x, y)));
+    SET(packs->y, index, narrow(multiply_add(factors.alpha, x, y)));
 #elif FORMULA == SCALE
-    SET(packs.y, index, narrow(is_zero(factors.alpha) ? ZERO : scale(factors.alpha, y)));
+    SET(packs->y, index, narrow(is_zero(factors.alpha) ? ZERO : scale(factors.alpha, y)));
 #elif FORMULA == SWAP
-    SET(packs.x, index, AT(packs.y, index));
-    SET(packs.y, index, x_bits);
+    SET(packs->x, index, AT(packs->y, index));
+    SET(packs->y, index, x_bits);
 #elif FORMULA == ROTATE
-    SET(packs.x, index, narrow(add(scale(factors.alpha, x), scale(factors.beta, y))));
-    SET(packs.y, index, narrow(add(scale(factors.gamma, x), scale(factors.delta, y))));
+    SET(packs->x, index, narrow(add(scale(factors.alpha, x), scale(factors.beta, y))));
+    SET(packs->y, index, narrow(add(scale(factors.gamma, x), scale(factors.delta, y))));
 #elif FORMULA == PRODUCT
-    const number product = multiply_add(x, conjugate_if(factors.z_conjugate, widen(AT(packs.z, index))), ZERO);
-    SET(packs.y, index, narrow(blend(factors.alpha, product, factors.beta, y)));
+    const number product = multiply_add(x, conjugate_if(factors.z_conjugate, widen(AT(packs->z, index))), ZERO);
+    SET(packs->y, index, narrow(blend(factors.alpha, product, factors.beta, y)));
 #elif FORMULA == SPLIT
-    SET(packs.x, index, leading_piece(x));
-    SET(packs.y, index, remaining_piece(x, leading_piece(x)));
+    SET(packs->x, index, leading_piece(x));
+    SET(packs->y, index, remaining_piece(x, leading_piece(x)));
 #endif
   }
-  return packs;
 }
 
 // A short call's time is mostly the host's, which grows with each argument.
@@ -111,9 +110,9 @@ KERNEL run(GRID, int64 length,
     UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
       const int64 element = first + turn * step;
       if (element < length) {
-        const Packs result = apply(packs[turn], factors);
-        if (WRITES_X) put(xs, x_row_stride, element, length, result.x);
-        put(ys, y_row_stride, element, length, result.y);
+        apply(&packs[turn], factors);
+        if (WRITES_X) put(xs, x_row_stride, element, length, packs[turn].x);
+        put(ys, y_row_stride, element, length, packs[turn].y);
       }
     }
   } while (SEQUENTIAL && ++first < length);

@@ -106,15 +106,17 @@ KERNEL run(GRID, int size, VIEW(storage, a), GLOBAL int64* pivots, GLOBAL int64*
   for (int step = 0; step < size; step++) {
 #if CHOLESKY
     const number diagonal = root_of(A(step, step));
-    const Divisor divisor = divisor_of(diagonal);
+    Divisor divisor;
+    set_divisor(&divisor, diagonal);
     SYNCHRONIZE_MATRIX();
     if (THREAD == 0) A(step, step) = diagonal;
 #else
-    Candidate best = no_candidate();
-    for (int row = step + THREAD; row < size; row += THREADS) best = better(best, candidate_of(A(row, step), row));
-    const int chosen = pivot_row(best, board);
+    Candidate best = {-1, 0};
+    for (int row = step + THREAD; row < size; row += THREADS) keep_better(&best, pivot_size(A(row, step)), row);
+    const int chosen = pivot_row(&best, board);
     const number diagonal = A(chosen, step);
-    const Divisor divisor = pivot_divisor(diagonal);
+    Divisor divisor;
+    set_divisor(&divisor, nonzero_pivot(diagonal));
     SYNCHRONIZE_MATRIX();
     if (THREAD == 0) pivots[GROUP * size + step] = chosen;
     for (int column = THREAD; chosen != step && column < size; column += THREADS) {
@@ -125,7 +127,7 @@ KERNEL run(GRID, int size, VIEW(storage, a), GLOBAL int64* pivots, GLOBAL int64*
     SYNCHRONIZE_MATRIX();
 #endif
     status = status_after(status, step, diagonal);
-    for (int row = step + 1 + THREAD; row < size; row += THREADS) A(row, step) = divide(A(row, step), divisor);
+    for (int row = step + 1 + THREAD; row < size; row += THREADS) A(row, step) = divide(A(row, step), &divisor);
     // LU goes on with a thread's own rows and the pivot's, but Cholesky with the whole column.
     if (CHOLESKY) SYNCHRONIZE_MATRIX();
     const int first = step / PANEL * PANEL;

@@ -33,11 +33,12 @@ INLINE int factor(SHARED storage* staged, Shape shape, int item, int lane) {
     SYNCHRONIZE_LANES();
     const number root = make_number(real_of(run[step]), 0);
     status = status_after(status, step, root);
-    const Divisor divisor = divisor_of(root);
+    Divisor divisor;
+    set_divisor(&divisor, root);
     FOR_OWN_ROWS {
       if (REACHES(step + 1)) {
         const bool below = EXISTS && ROW > step;
-        rows[own][step] = divide(below ? rows[own][step] : ZERO, divisor);
+        rows[own][step] = divide(below ? rows[own][step] : ZERO, &divisor);
         if (below) run[ROW] = rows[own][step];
       }
     }
@@ -72,13 +73,13 @@ INLINE int factor(SHARED storage* staged, Shape shape, int item, int lane, SHARE
   int status = 0;
   UNROLLED_ON_GPU for (int step = 0; step < N; step++) {
     SHARED storage* const run = staged + run_start(shape, item, step);
-    Candidate best = no_candidate();
+    Candidate best = {pivot_size(rows[0][step]), places[0]};
+    if (places[0] < step) best.size = -1;
     FOR_OWN_ROWS {
-      Candidate candidate = candidate_of(rows[own][step], places[own]);
-      if (places[own] < step) candidate.size = -1;
-      best = own == 0 ? candidate : better(best, candidate);
+      const real size = pivot_size(rows[own][step]);
+      if (own > 0) keep_better(&best, places[own] < step ? -1 : size, places[own]);
     }
-    const int chosen = step == N - 1 ? step : pivot_row(best, board);
+    const int chosen = step == N - 1 ? step : pivot_row(&best, board);
     if (lane == 0) pivots[step] = chosen;
     FOR_OWN_ROWS {
       UNROLLED_ON_GPU for (int pack = 0; pack < PACKS(N); pack++) {
@@ -90,9 +91,10 @@ INLINE int factor(SHARED storage* staged, Shape shape, int item, int lane, SHARE
     number finished[PADDED];
     read_pack(run, step / PACK_WIDTH, finished);
     status = status_after(status, step, finished[step]);
-    const Divisor divisor = pivot_divisor(finished[step]);
+    Divisor divisor;
+    set_divisor(&divisor, nonzero_pivot(finished[step]));
     FOR_OWN_ROWS {
-      if (step < N - 1) rows[own][step] = divide(places[own] > step ? rows[own][step] : ZERO, divisor);
+      if (step < N - 1) rows[own][step] = divide(places[own] > step ? rows[own][step] : ZERO, &divisor);
     }
     UNROLLED_ON_GPU for (int column = 1; column < N; column++) {
       if (column > step && column % PACK_WIDTH == 0) read_pack(run, column / PACK_WIDTH, finished);

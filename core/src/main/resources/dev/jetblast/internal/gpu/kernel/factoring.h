@@ -6,71 +6,72 @@ typedef struct {
   int row;
 } Candidate;
 
-INLINE Candidate no_candidate(void) {
-  const Candidate none = {-1, 0};
-  return none;
-}
-
 // A NaN counts as infinite, which keeps the order total and so the same for every thread.
-INLINE Candidate candidate_of(number value, int row) {
+INLINE real pivot_size(number value) {
   const real size = IS_COMPLEX ? fabs(real_of(value)) + fabs(imaginary_of(value)) : fabs(real_of(value));
-  const Candidate candidate = {fmin(size, (real)AS_FLOAT(0x7f800000)), row};
-  return candidate;
+  return fmin(size, (real)AS_FLOAT(0x7f800000));
 }
 
-INLINE Candidate better(Candidate one, Candidate other) {
-  const bool wins = (one.size > other.size) | ((one.size == other.size) & (one.row < other.row));
-  const Candidate winner = {wins ? one.size : other.size, wins ? one.row : other.row};
-  return winner;
+INLINE void keep_better(Candidate* best, real size, int row) {
+  const real own_size = best->size;
+  const int own_row = best->row;
+  const bool stays = (own_size > size) | ((own_size == size) & (own_row < row));
+  best->size = stays ? own_size : size;
+  best->row = stays ? own_row : row;
 }
 
 #if COMPUTE_CAPABILITY >= 70 && THREADS % 32 == 0
 
 #define WARP 32
 
+// The value of the lane whose number differs by an exclusive or with the distance.
 INLINE int word_across(int word, int distance) {
   asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, 0xffffffff;" : "+r"(word) : "r"(distance));
   return word;
 }
 
-// The candidate of the lane whose number differs by an exclusive or with the distance.
-INLINE Candidate across(Candidate own, int distance) {
+INLINE real real_across(real value, int distance) {
 #if IS_DOUBLE
   int low, high;
-  asm("mov.b64 {%0, %1}, %2;" : "=r"(low), "=r"(high) : "d"(own.size));
+  asm("mov.b64 {%0, %1}, %2;" : "=r"(low), "=r"(high) : "d"(value));
   low = word_across(low, distance);
   high = word_across(high, distance);
-  asm("mov.b64 %0, {%1, %2};" : "=d"(own.size) : "r"(low), "r"(high));
+  asm("mov.b64 %0, {%1, %2};" : "=d"(value) : "r"(low), "r"(high));
+  return value;
 #else
-  own.size = AS_FLOAT(word_across(AS_BITS(own.size), distance));
+  return AS_FLOAT(word_across(AS_BITS(value), distance));
 #endif
-  own.row = word_across(own.row, distance);
-  return own;
 }
 
 #else
 
 #define WARP 1
-#define across(own, distance) (own)
+#define word_across(word, distance) (word)
+#define real_across(value, distance) (value)
 
 #endif
 
 // The best row of LANES neighbouring threads. The whole group calls this, and passes a barrier
 // before it does so again. The board has a place for each thread.
-INLINE int pivot_row(Candidate best, SHARED Candidate* board) {
+INLINE int pivot_row(Candidate* best, SHARED Candidate* board) {
   UNROLLED for (int distance = 1; distance < LESSER(LANES, WARP); distance *= 2) {
-    best = better(best, across(best, distance));
+    const real size = real_across(best->size, distance);
+    keep_better(best, size, word_across(best->row, distance));
   }
 #if LANES > WARP
-  board[THREAD] = best;
+  board[THREAD].size = best->size;
+  board[THREAD].row = best->row;
   SYNCHRONIZE();
-  for (int lane = 0; lane < LANES; lane += WARP) best = better(best, board[THREAD / LANES * LANES + lane]);
+  for (int lane = 0; lane < LANES; lane += WARP) {
+    SHARED const Candidate* const other = board + (THREAD / LANES * LANES + lane);
+    keep_better(best, other->size, other->row);
+  }
 #endif
-  return best.row;
+  return best->row;
 }
 
 // Below a zero pivot lie only zeros, which stay as they are.
-INLINE Divisor pivot_divisor(number pivot) { return divisor_of(is_zero(pivot) ? ONE : pivot); }
+INLINE number nonzero_pivot(number pivot) { return is_zero(pivot) ? ONE : pivot; }
 
 // A NaN marks a minor that is not positive, and spreads over the rest of its item.
 INLINE number root_of(number diagonal) {

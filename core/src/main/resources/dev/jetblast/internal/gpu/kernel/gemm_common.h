@@ -58,13 +58,13 @@ INLINE Strip strip_of(GLOBAL result_type* c, Structure structure, int64 m, int64
 
 // An element, if it is stored and beta asks for it. Callers fetch several before they finish any,
 // since a load that follows a store to c would wait for the load before that.
-INLINE result_type old_element(Strip strip, int row, Finish finish) {
-  return !is_zero(finish.beta) && row >= strip.first && row < strip.end ? strip.start[row] : WRITE_RESULT(ZERO);
+INLINE result_type old_element(const Strip* strip, int row, const Finish* finish) {
+  return !is_zero(finish->beta) && row >= strip->first && row < strip->end ? strip->start[row] : WRITE_RESULT(ZERO);
 }
 
-INLINE void finish_element(Strip strip, int row, Finish finish, number sum, result_type old) {
-  const number result = finished(finish, sum, READ_RESULT(old), bias_at(finish, strip.row + row, strip.column));
-  if (row >= strip.first && row < strip.end) {
-    strip.start[row] = WRITE_RESULT(row == strip.real_row ? make_number(real_of(result), 0) : result);
+INLINE void finish_element(const Strip* strip, int row, const Finish* finish, number sum, result_type old) {
+  const number result = finished(finish, sum, READ_RESULT(old), bias_at(finish, strip->row + row, strip->column));
+  if (row >= strip->first && row < strip->end) {
+    strip->start[row] = WRITE_RESULT(row == strip->real_row ? make_number(real_of(result), 0) : result);
   }
 }

@@ -33,9 +33,9 @@ typedef struct {
 #endif
 
 // Past the edge of c it reads the last value again, for sums that are never stored.
-INLINE number bias_at(Finish finish, int64 row, int64 column) {
+INLINE number bias_at(const Finish* finish, int64 row, int64 column) {
   if (!FUSION_BIAS) return ZERO;
-  return READ_RESULT(finish.bias[LESSER(FUSION_BIAS == BY_ROW ? row : column, finish.last_bias) * finish.bias_stride]);
+  return READ_RESULT(finish->bias[LESSER(FUSION_BIAS == BY_ROW ? row : column, finish->last_bias) * finish->bias_stride]);
 }
 
 #if FUSION_ACTIVATION
@@ -46,14 +46,14 @@ INLINE real normal_tail(real distance) { return 0.5 * erfc(distance * 0.70710678
 // The chance that a normal variable exceeds the distance, within 1e-7. Its logarithm is a polynomial
 // fitted on [0, 7] that keeps falling beyond; erfc would cost a tensor-core product a fifth more.
 INLINE real normal_tail(real distance) {
-  real logarithm = fma(-7.96062807e-07f, distance, 1.47315595e-05f);
-  logarithm = fma(logarithm, distance, -7.16554714e-05f);
-  logarithm = fma(logarithm, distance, -3.99085053e-04f);
-  logarithm = fma(logarithm, distance, 7.37689855e-03f);
-  logarithm = fma(logarithm, distance, -5.26865721e-02f);
-  logarithm = fma(logarithm, distance, -4.59156215e-01f);
-  logarithm = fma(logarithm, distance, -1.15110970f);
-  logarithm = fma(logarithm, distance, -1.0f);
+  real logarithm = MAD(-7.96062807e-07f, distance, 1.47315595e-05f);
+  logarithm = MAD(logarithm, distance, -7.16554714e-05f);
+  logarithm = MAD(logarithm, distance, -3.99085053e-04f);
+  logarithm = MAD(logarithm, distance, 7.37689855e-03f);
+  logarithm = MAD(logarithm, distance, -5.26865721e-02f);
+  logarithm = MAD(logarithm, distance, -4.59156215e-01f);
+  logarithm = MAD(logarithm, distance, -1.15110970f);
+  logarithm = MAD(logarithm, distance, -1.0f);
 #if COMPUTE_CAPABILITY
   asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(logarithm));
   return logarithm;
@@ -69,19 +69,19 @@ INLINE real activate(real value) {
   if (FUSION_ACTIVATION == RELU) return positive;
   if (FUSION_ACTIVATION == SILU) return (value < -800 ? -800 : value) / (1 + exp(-value));
   const real distance = fmin(fabs(value), (real)40);
-  return fma(-distance, normal_tail(distance), positive);
+  return MAD(-distance, normal_tail(distance), positive);
 }
 
 #else
 INLINE number activate(number value) { return value; }
 #endif
 
-INLINE number finished(Finish finish, number sum, number old, number bias) {
-  const number blended = blend(finish.alpha, sum, finish.beta, old);
+INLINE number finished(const Finish* finish, number sum, number old, number bias) {
+  const number blended = blend(finish->alpha, sum, finish->beta, old);
   return activate(FUSION_BIAS ? add(blended, bias) : blended);
 }
 
 // Finishes an element in place, reading it only if beta asks for that.
-INLINE void finish_at(GLOBAL result_type* to, Finish finish, number sum, int64 row, int64 column) {
-  *to = WRITE_RESULT(finished(finish, sum, is_zero(finish.beta) ? ZERO : READ_RESULT(*to), bias_at(finish, row, column)));
+INLINE void finish_at(GLOBAL result_type* to, const Finish* finish, number sum, int64 row, int64 column) {
+  *to = WRITE_RESULT(finished(finish, sum, is_zero(finish->beta) ? ZERO : READ_RESULT(*to), bias_at(finish, row, column)));
 }

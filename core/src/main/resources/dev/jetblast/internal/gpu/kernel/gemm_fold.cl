@@ -27,6 +27,6 @@ KERNEL run(GRID, int m, int size, int parts, GLOBAL const number* partials, numb
   UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
     const bits32 index = first + turn * LANES;
     const int64 row = index % m, column = index / m;
-    if (index < size) finish_at(ITEM(c, 0) + (row + column * c_column_stride), finish, sums[turn], row, column);
+    if (index < size) finish_at(ITEM(c, 0) + (row + column * c_column_stride), &finish, sums[turn], row, column);
   }
 }

@@ -109,7 +109,7 @@ extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) vo
       const int64 column = tile.column + rank * CONSUMERS * BOX + THREAD / 32 * 16;
       const Finish finish = FINISH_OF(SCALAR_OF(alpha, tile.item), SCALAR_OF(beta, tile.item), tile.item, m, n);
 #if SENDS_BOXES
-      const BiasShare bias_share(finish, tile.row, column);
+      const BiasShare bias_share(&finish, tile.row, column);
 #endif
 
 #define RELEASE(stage) if (THREAD % 32 < CLUSTER) arrive_at(EMPTY(stage), THREAD % 32)
@@ -148,8 +148,8 @@ extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) vo
       send_sums(sums, alpha, bias_share, ring + TRAY(THREAD / 32), &c_map, (int)tile.row, (int)column, (int)tile.item);
 #else
       const Structure structure = STRUCTURE_OF(c);
-      if (!finish_aligned_blocks(sums, ITEM(c, tile.item), structure, m, n, tile.row, column, finish)) {
-        finish_in_lines(sums, (float*)(memory + TRAY(THREAD / 32)), ITEM(c, tile.item), structure, m, n, tile.row, column, finish);
+      if (!finish_aligned_blocks(sums, ITEM(c, tile.item), structure, m, n, tile.row, column, &finish)) {
+        finish_in_lines(sums, (float*)(memory + TRAY(THREAD / 32)), ITEM(c, tile.item), structure, m, n, tile.row, column, &finish);
       }
 #endif
     }

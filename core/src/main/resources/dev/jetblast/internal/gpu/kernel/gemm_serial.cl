@@ -24,8 +24,8 @@ INLINE void multiply_strips(SHARED const number* a, SHARED const number* b, int 
     const Vector lower = LOAD(a + step * STRIP_ROWS + LANES);
     UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
       const Vector factor = (Vector)(b[column * BLOCK_DEPTH + step]);
-      top[column] = fma(upper, factor, top[column]);
-      bottom[column] = fma(lower, factor, bottom[column]);
+      top[column] = MAD(upper, factor, top[column]);
+      bottom[column] = MAD(lower, factor, bottom[column]);
     }
   }
   UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
@@ -85,7 +85,7 @@ KERNEL run(GEMM_PARAMETERS) {
     GLOBAL result_type* const line = ITEM(c, tile.item) + (tile.row + c_column * c_column_stride);
     const int64 end = LESSER(c_column + c_below + 1 - tile.row, rows);
     for (int64 row = GREATER(c_column - c_above - tile.row, 0); row < end; row++) {
-      finish_at(line + row, finish, sums[column * BLOCK_ROWS + row], tile.row + row, c_column);
+      finish_at(line + row, &finish, sums[column * BLOCK_ROWS + row], tile.row + row, c_column);
     }
   }
 }

@@ -244,7 +244,7 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
   SYNCHRONIZE();
   _Pragma("unroll 4") for (int element = THREAD; element < items * SIZE(C); element += THREADS) {
     const Finish finish = FINISH_AT(element);
-    finish_at(ADDRESS(C, c, element, 0), finish, *SUMS_AT(element), PLACE_AT(C, element), LINE_AT(C, element));
+    finish_at(ADDRESS(C, c, element, 0), &finish, *SUMS_AT(element), PLACE_AT(C, element), LINE_AT(C, element));
   }
 #else
   Pack c_packs[TURNS(C)];
@@ -264,8 +264,8 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
       const Finish finish = FINISH_AT(element);
       Pack pack = c_packs[turn];
       UNROLLED for (int part = 0; part < C_WIDTH; part++) {
-        const number offset = bias_at(finish, PLACE_AT(C, element + part), LINE_AT(C, element + part));
-        SET(pack, part, narrow(finished(finish, SUMS_AT(element)[part], widen(AT(pack, part)), offset)));
+        const number offset = bias_at(&finish, PLACE_AT(C, element + part), LINE_AT(C, element + part));
+        SET(pack, part, narrow(finished(&finish, SUMS_AT(element)[part], widen(AT(pack, part)), offset)));
       }
       GLOBAL storage* const to = ADDRESS(C, c, element, 0);
       if (IS_WHOLE(C, element)) {

@@ -123,8 +123,8 @@ KERNEL run(GEMM_PARAMETERS SHARING_PARAMETERS) {
     }
     const int64 c_row = tile.row + warp_row;
     const int64 c_column = tile.column + warp_column + 16 * column;
-    if (!finish_aligned_blocks(rounded, ITEM(c, tile.item), structure, m, n, c_row, c_column, finish)) {
-      finish_any_blocks(rounded, ITEM(c, tile.item), structure, m, n, c_row, c_column, finish);
+    if (!finish_aligned_blocks(rounded, ITEM(c, tile.item), structure, m, n, c_row, c_column, &finish)) {
+      finish_any_blocks(rounded, ITEM(c, tile.item), structure, m, n, c_row, c_column, &finish);
     }
   }
 }

@@ -145,8 +145,8 @@ KERNEL run(GEMM_PARAMETERS SHARING_PARAMETERS) {
       UNROLLED for (int row = 0; row < TILE_ROWS; row += C_WIDTH) {
         Pack pack = packs[row / C_WIDTH];
         UNROLLED for (int part = 0; part < C_WIDTH; part++) {
-          const number offset = bias_at(finish, tile.row + SIDE_INDEX(A, THREADS_DOWN, down, row) + part, c_column);
-          SET(pack, part, narrow(finished(finish, sums[column][row + part], widen(AT(pack, part)), offset)));
+          const number offset = bias_at(&finish, tile.row + SIDE_INDEX(A, THREADS_DOWN, down, row) + part, c_column);
+          SET(pack, part, narrow(finished(&finish, sums[column][row + part], widen(AT(pack, part)), offset)));
         }
         store_global(line + SIDE_INDEX(A, THREADS_DOWN, down, row), C_WIDTH, pack);
       }
@@ -158,10 +158,10 @@ KERNEL run(GEMM_PARAMETERS SHARING_PARAMETERS) {
                                    tile.column + SIDE_INDEX(B, THREADS_ACROSS, across, column));
       result_type old[TILE_ROWS];
       UNROLLED_ON_GPU for (int row = 0; row < TILE_ROWS; row++) {
-        old[row] = old_element(strip, SIDE_INDEX(A, THREADS_DOWN, 0, row), finish);
+        old[row] = old_element(&strip, SIDE_INDEX(A, THREADS_DOWN, 0, row), &finish);
       }
       UNROLLED_ON_GPU for (int row = 0; row < TILE_ROWS; row++) {
-        finish_element(strip, SIDE_INDEX(A, THREADS_DOWN, 0, row), finish, sums[column][row], old[row]);
+        finish_element(&strip, SIDE_INDEX(A, THREADS_DOWN, 0, row), &finish, sums[column][row], old[row]);
       }
     }
   }

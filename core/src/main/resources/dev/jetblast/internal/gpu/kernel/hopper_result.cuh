@@ -13,7 +13,7 @@
 struct BiasShare {
   float values[A_BOXES][2];
 
-  INLINE BiasShare(Finish finish, int64 row, int64 column) {
+  INLINE BiasShare(const Finish* finish, int64 row, int64 column) {
     UNROLLED for (int box = 0; box < A_BOXES; box++) {
       UNROLLED for (int part = 0; part < 2; part++) {
         values[box][part] = bias_at(finish, row + FIRST_ROW(box) + THREAD % 32 * 2 + part, column + THREAD % 32 / 4 + 8 * part);
@@ -65,7 +65,7 @@ INLINE void send_sums(const float* sums, float alpha, const BiasShare& bias, bit
 // For a c of any alignment and structure. The warp turns 32 rows at a time in its tray, so that each
 // lane has one row, and each access covers adjacent elements.
 INLINE void finish_in_lines(const float* sums, float* tray, result_type* c, Structure structure, int64 m, int64 n,
-                            int64 first_row, int64 first_column, Finish finish) {
+                            int64 first_row, int64 first_column, const Finish* finish) {
   const int lane = THREAD % 32;
   _Pragma("unroll 1") for (int first = 0; first < ROW_BLOCKS; first += 4) {
     __syncwarp();
@@ -83,18 +83,18 @@ INLINE void finish_in_lines(const float* sums, float* tray, result_type* c, Stru
     const int stored =
         row < m ? COLUMNS_BEFORE(LESSER(row + structure.above + 1, n)) & ~COLUMNS_BEFORE(row - structure.below) : 0;
     result_type* const line = c + (row + first_column * structure.column_stride);
-    if (!FUSED && stored == 0xffff && finish.beta == 0 && finish.alpha != 0) {
+    if (!FUSED && stored == 0xffff && finish->beta == 0 && finish->alpha != 0) {
       result_type* to = line;
       UNROLLED for (int column = 0; column < 16; column++, to += structure.column_stride) {
         // The compiler would derive each address anew, in five instructions.
         asm("" : "+l"(to));
         __builtin_assume(__isGlobal(to));
-        *to = WRITE_RESULT(finish.alpha * tray[column * TRAY_PITCH + lane]);
+        *to = WRITE_RESULT(finish->alpha * tray[column * TRAY_PITCH + lane]);
       }
       continue;
     }
     result_type old[16] = {};
-    if (finish.beta != 0) {
+    if (finish->beta != 0) {
       UNROLLED for (int column = 0; column < 16; column++) {
         if (stored & 1 << column) old[column] = line[column * structure.column_stride];
       }

@@ -7,6 +7,14 @@ typedef double real;
 typedef float real;
 #endif
 
+// a * b + c. Every sum of products goes through this, so all kernels of a device round alike. A device
+// without the instruction would emulate fma() in integer arithmetic, many times more slowly.
+#if HAS_FMA || IS_DOUBLE || DOUBLE_SUMS
+#define MAD(a, b, c) fma(a, b, c)
+#else
+#define MAD(a, b, c) ((a) * (b) + (c))
+#endif
+
 #if IS_COMPLEX
 
 #if IS_DOUBLE
@@ -24,7 +32,7 @@ INLINE number make_number(real real_part, real imaginary_part) {
 INLINE real real_of(number value) { return value.x; }
 INLINE real imaginary_of(number value) { return value.y; }
 INLINE number multiply_add(number a, number b, number sum) {
-  return make_number(fma(-a.y, b.y, fma(a.x, b.x, sum.x)), fma(a.y, b.x, fma(a.x, b.y, sum.y)));
+  return make_number(MAD(-a.y, b.y, MAD(a.x, b.x, sum.x)), MAD(a.y, b.x, MAD(a.x, b.y, sum.y)));
 }
 
 #else
@@ -34,7 +42,7 @@ typedef real number;
 INLINE number make_number(real real_part, real imaginary_part) { return real_part; }
 INLINE real real_of(number value) { return value; }
 INLINE real imaginary_of(number value) { return 0; }
-INLINE number multiply_add(number a, number b, number sum) { return fma(a, b, sum); }
+INLINE number multiply_add(number a, number b, number sum) { return MAD(a, b, sum); }
 
 #endif
 

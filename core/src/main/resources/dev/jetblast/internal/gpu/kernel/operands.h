@@ -57,22 +57,34 @@ typedef union {
 #else
   storage at[PACK_WIDTH];
 #endif
-} Pack;
+} PackUnion;
+
+// Mesa's Rusticl drops the stores to a struct or union that an unrolled loop fills, copies whole, and
+// fills again. So a struct that a loop fills is passed by pointer and never assigned, and outside NVIDIA
+// a pack is a vector that is only viewed as a union.
+#if COMPUTE_CAPABILITY
+typedef PackUnion Pack;
+#define AS_UNION(pack) (pack)
+#else
+typedef uint4 Pack;
+#define AS_UNION(pack) (*(PackUnion*)&(pack))
+#endif
 
 // NVIDIA's OpenCL compiler would move a pack to memory if it were accessed in 16-bit parts.
 #if STORAGE_BYTES == 2
-#define AT(pack, index) ((storage)((pack).pairs[(index) / 2] >> (index) % 2 * 16))
+#define AT(pack, index) ((storage)(AS_UNION(pack).pairs[(index) / 2] >> (index) % 2 * 16))
 #define SET(pack, index, value)                                                            \
-  (pack).pairs[(index) / 2] = ((pack).pairs[(index) / 2] & 0xffff0000u >> (index) % 2 * 16) | \
+  AS_UNION(pack).pairs[(index) / 2] = (AS_UNION(pack).pairs[(index) / 2] & 0xffff0000u >> (index) % 2 * 16) | \
                               (bits32)(value) << (index) % 2 * 16
 #else
-#define AT(pack, index) (pack).at[index]
-#define SET(pack, index, value) (pack).at[index] = (value)
+#define AT(pack, index) AS_UNION(pack).at[index]
+#define SET(pack, index, value) AS_UNION(pack).at[index] = (value)
 #endif
 
 INLINE Pack zero_pack(void) {
   Pack pack;
-  pack.sixteen_bytes.x = pack.sixteen_bytes.y = pack.sixteen_bytes.z = pack.sixteen_bytes.w = 0;
+  AS_UNION(pack).sixteen_bytes.x = AS_UNION(pack).sixteen_bytes.y = 0;
+  AS_UNION(pack).sixteen_bytes.z = AS_UNION(pack).sixteen_bytes.w = 0;
   return pack;
 }
 
@@ -82,11 +94,11 @@ INLINE Pack zero_pack(void) {
     if (width == 1) {                                                    \
       SET(pack, 0, *from);                                                \
     } else if (width * STORAGE_BYTES == 16) {                            \
-      pack.sixteen_bytes = *(SPACE const uint4*)from;                    \
+      AS_UNION(pack).sixteen_bytes = *(SPACE const uint4*)from;          \
     } else if (width * STORAGE_BYTES == 8) {                             \
-      pack.eight_bytes = *(SPACE const uint2*)from;                      \
+      AS_UNION(pack).eight_bytes = *(SPACE const uint2*)from;            \
     } else {                                                             \
-      pack.four_bytes = *(SPACE const bits32*)from;                      \
+      AS_UNION(pack).four_bytes = *(SPACE const bits32*)from;            \
     }                                                                    \
     return pack;                                                         \
   }                                                                      \
@@ -94,11 +106,11 @@ INLINE Pack zero_pack(void) {
     if (width == 1) {                                                    \
       *to = AT(pack, 0);                                                  \
     } else if (width * STORAGE_BYTES == 16) {                            \
-      *(SPACE uint4*)to = pack.sixteen_bytes;                            \
+      *(SPACE uint4*)to = AS_UNION(pack).sixteen_bytes;                  \
     } else if (width * STORAGE_BYTES == 8) {                             \
-      *(SPACE uint2*)to = pack.eight_bytes;                              \
+      *(SPACE uint2*)to = AS_UNION(pack).eight_bytes;                    \
     } else {                                                             \
-      *(SPACE bits32*)to = pack.four_bytes;                              \
+      *(SPACE bits32*)to = AS_UNION(pack).four_bytes;                    \
     }                                                                    \
   }
 

@@ -2,6 +2,7 @@
 
 #define KERNEL extern "C" __global__ __launch_bounds__(THREADS, RESIDENT_GROUPS) void
 #define INLINE __device__ __forceinline__
+#define HAS_FMA 1
 #define GLOBAL
 #define SHARED
 #define DECLARE_SHARED(name) extern __shared__ uint4 name[]

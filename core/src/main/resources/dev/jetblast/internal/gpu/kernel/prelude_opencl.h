@@ -1,4 +1,5 @@
-// Spells the portable dialect in OpenCL C 1.2. The driver defines GROUP_AXIS.
+// Spells the portable dialect in OpenCL C 1.2. The driver defines GROUP_AXIS, and HAS_FMA
+// if the device has a fused multiply-add in single precision.
 
 // Kernels spell out each fused multiply-add, so that all of them round alike.
 #pragma OPENCL FP_CONTRACT OFF

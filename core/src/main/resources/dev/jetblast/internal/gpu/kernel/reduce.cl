@@ -39,59 +39,53 @@ typedef struct {
   int64 index;
 } Partial;
 
-INLINE Partial nothing(void) {
-  const Partial partial = {FINDS_INDEX ? (total)AS_FLOAT(0xff800000) : 0, 0, 0, 0};
-  return partial;
-}
-
 INLINE real key_of(number x) {
   const real size = IS_COMPLEX ? fabs(real_of(x)) + fabs(imaginary_of(x)) : fabs(real_of(x));
   return KIND == LARGEST ? real_of(x) : KIND == SMALLEST ? -real_of(x) : KIND == SMALLEST_ABSOLUTE ? -size : size;
 }
 
-INLINE Partial add_square(Partial partial, real value) {
+INLINE void add_square(Partial* partial, real value) {
   const real size = fabs(value);
   if (size > LARGE) {
-    partial.second = fma((total)(size * SHRINK), (total)(size * SHRINK), partial.second);
+    partial->second = MAD((total)(size * SHRINK), (total)(size * SHRINK), partial->second);
   } else if (size < SMALL) {
-    partial.third = fma((total)(size * GROW), (total)(size * GROW), partial.third);
+    partial->third = MAD((total)(size * GROW), (total)(size * GROW), partial->third);
   } else {
-    partial.first = fma((total)size, (total)size, partial.first);
+    partial->first = MAD((total)size, (total)size, partial->first);
   }
-  return partial;
 }
 
 // A thread takes its elements in rising order, so the first of equals stays.
-INLINE Partial take(Partial partial, number x, number y, int64 index) {
+INLINE void take(Partial* partial, number x, number y, int64 index) {
   if (KIND == DOT) {
-    partial.first = fma((total)real_of(x), (total)real_of(y), partial.first);
+    partial->first = MAD((total)real_of(x), (total)real_of(y), partial->first);
     if (IS_COMPLEX) {
-      partial.first = fma((total)-imaginary_of(x), (total)imaginary_of(y), partial.first);
-      partial.second = fma((total)real_of(x), (total)imaginary_of(y), partial.second);
-      partial.second = fma((total)imaginary_of(x), (total)real_of(y), partial.second);
+      partial->first = MAD((total)-imaginary_of(x), (total)imaginary_of(y), partial->first);
+      partial->second = MAD((total)real_of(x), (total)imaginary_of(y), partial->second);
+      partial->second = MAD((total)imaginary_of(x), (total)real_of(y), partial->second);
     }
   } else if (KIND == NORM) {
-    partial = add_square(partial, real_of(x));
-    if (IS_COMPLEX) partial = add_square(partial, imaginary_of(x));
+    add_square(partial, real_of(x));
+    if (IS_COMPLEX) add_square(partial, imaginary_of(x));
   } else if (KIND == ABSOLUTE_SUM) {
-    partial.first += key_of(x);
+    partial->first += key_of(x);
   } else if (KIND == SUM) {
-    partial.first += IS_COMPLEX ? real_of(x) + imaginary_of(x) : real_of(x);
-  } else if (key_of(x) > partial.first) {
-    partial.first = key_of(x);
-    partial.index = index;
+    partial->first += IS_COMPLEX ? real_of(x) + imaginary_of(x) : real_of(x);
+  } else if (key_of(x) > partial->first) {
+    partial->first = key_of(x);
+    partial->index = index;
   }
-  return partial;
 }
 
-INLINE Partial merge(Partial one, Partial other) {
-  if (FINDS_INDEX) {
-    return other.first > one.first || (other.first == one.first && other.index < one.index) ? other : one;
+INLINE void merge(Partial* partial, Partial other) {
+  if (!FINDS_INDEX) {
+    partial->first += other.first;
+    partial->second += other.second;
+    partial->third += other.third;
+  } else if (other.first > partial->first || (other.first == partial->first && other.index < partial->index)) {
+    partial->first = other.first;
+    partial->index = other.index;
   }
-  one.first += other.first;
-  one.second += other.second;
-  one.third += other.third;
-  return one;
 }
 
 INLINE total norm_of(Partial squares) {
@@ -108,15 +102,15 @@ KERNEL run(GRID, int folding, int groups, int64 length, VIEW(const storage, x), 
   GLOBAL const storage* const xs = x + x_offset;
   GLOBAL const storage* const ys = y + y_offset;
 
-  Partial partial = nothing();
+  Partial partial = {FINDS_INDEX ? (total)AS_FLOAT(0xff800000) : 0, 0, 0, 0};
   if (folding) {
-    for (int group = THREAD; group < groups; group += THREADS) partial = merge(partial, partials[group]);
+    for (int group = THREAD; group < groups; group += THREADS) merge(&partial, partials[group]);
   } else {
 #define TAKE_PACK(x_pack, y_pack, element, valid)                                        \
   UNROLLED for (int part = 0; part < WIDTH; part++) {                                    \
     if (part < valid) {                                                                  \
-      partial = take(partial, conjugate_if(x_conjugate, widen(AT(x_pack, part))),         \
-                     conjugate_if(y_conjugate, widen(AT(y_pack, part))), element + part); \
+      take(&partial, conjugate_if(x_conjugate, widen(AT(x_pack, part))),                 \
+           conjugate_if(y_conjugate, widen(AT(y_pack, part))), element + part);           \
     }                                                                                    \
   }
     const int step = THREADS * WIDTH;
@@ -140,13 +134,20 @@ KERNEL run(GRID, int folding, int groups, int64 length, VIEW(const storage, x), 
     }
   }
 
-  tree[THREAD] = partial;
+#define SHARE_PARTIAL                   \
+  tree[THREAD].first = partial.first;   \
+  tree[THREAD].second = partial.second; \
+  tree[THREAD].third = partial.third;   \
+  tree[THREAD].index = partial.index;
+  SHARE_PARTIAL
   for (int distance = THREADS / 2; distance > 0; distance /= 2) {
     SYNCHRONIZE();
-    if (THREAD < distance) tree[THREAD] = merge(tree[THREAD], tree[THREAD + distance]);
+    if (THREAD < distance) {
+      merge(&partial, tree[THREAD + distance]);
+      SHARE_PARTIAL
+    }
   }
   if (THREAD != 0) return;
-  partial = tree[0];
   if (!folding && groups > 1) {
     partials[GROUP] = partial;
   } else if (FINDS_INDEX) {

@@ -23,8 +23,9 @@ INLINE void substitute(SHARED storage* staged, Shape a_shape, Shape b_shape, int
       if (UPPER ? pack <= step / PACK_WIDTH : pack >= step / PACK_WIDTH) read_pack(staged + run_start(a_shape, item, step), pack, column);
     }
     if (!UNIT) {
-      const Divisor divisor = divisor_of(conjugate_if(CONJUGATE, column[step]));
-      FOR_OWN_COLUMNS values[own][step] = divide(values[own][step], divisor);
+      Divisor divisor;
+      set_divisor(&divisor, conjugate_if(CONJUGATE, column[step]));
+      FOR_OWN_COLUMNS values[own][step] = divide(values[own][step], &divisor);
     }
     UNROLLED_ON_GPU for (int row = 0; row < N; row++) {
       if (UPPER ? row < step : row > step) {

@@ -35,22 +35,22 @@ INLINE Spot spot_of(Shape shape, int turn) {
   return spot;
 }
 
-INLINE int slot_of(Shape shape, Spot spot, int part) {
-  return shape.turned ? run_start(shape, spot.item, spot.place) + part * shape.pitch + spot.line
-                      : run_start(shape, spot.item, spot.line) + spot.place + part;
+INLINE int slot_of(Shape shape, const Spot* spot, int part) {
+  return shape.turned ? run_start(shape, spot->item, spot->place) + part * shape.pitch + spot->line
+                      : run_start(shape, spot->item, spot->line) + spot->place + part;
 }
 
-INLINE bool is_kept(Shape shape, Spot spot, int part) {
-  const int past_diagonal = (int)(spot.place + part) - (int)spot.line;
+INLINE bool is_kept(Shape shape, const Spot* spot, int part) {
+  const int past_diagonal = (int)(spot->place + part) - (int)spot->line;
   return (shape.turned ? -past_diagonal : past_diagonal) * shape.side_kept >= 0;
 }
 
-INLINE bool is_needed(Shape shape, Spot spot, int items) {
-  return (int)spot.item < items && (is_kept(shape, spot, 0) || is_kept(shape, spot, shape.width - 1));
+INLINE bool is_needed(Shape shape, const Spot* spot, int items) {
+  return ((int)spot->item < items) & (is_kept(shape, spot, 0) | is_kept(shape, spot, shape.width - 1));
 }
 
-INLINE void stage_pack(SHARED storage* staged, Shape shape, Spot spot, Pack pack) {
-  if (spot.item >= ITEMS) return;
+INLINE void stage_pack(SHARED storage* staged, Shape shape, const Spot* spot, Pack pack) {
+  if (spot->item >= ITEMS) return;
   if (shape.turned) {
     UNROLLED for (int part = 0; part < PACK_WIDTH; part++) {
       if (part < shape.width) staged[slot_of(shape, spot, part)] = AT(pack, part);
@@ -61,7 +61,7 @@ INLINE void stage_pack(SHARED storage* staged, Shape shape, Spot spot, Pack pack
 }
 
 // A pack that the diagonal cuts is written in parts, since the other triangle is not ours.
-INLINE void return_pack(SHARED const storage* staged, Shape shape, Spot spot, GLOBAL storage* to) {
+INLINE void return_pack(SHARED const storage* staged, Shape shape, const Spot* spot, GLOBAL storage* to) {
   Pack pack = shape.turned ? zero_pack() : load_shared(staged + slot_of(shape, spot, 0), shape.width);
   UNROLLED for (int part = 0; part < PACK_WIDTH; part++) {
     if (shape.turned && part < shape.width) SET(pack, part, staged[slot_of(shape, spot, part)]);
@@ -86,18 +86,19 @@ INLINE void return_pack(SHARED const storage* staged, Shape shape, Spot spot, GL
   UNROLLED_ON_GPU for (int turn = 0; turn < TURNS(X); turn++) {                                             \
     const Spot spot = spot_of(x##_shape, turn);                                                             \
     x##_packs[turn] = zero_pack();                                                                          \
-    if (is_needed(x##_shape, spot, items)) x##_packs[turn] = load_global(ADDRESS(X, x, spot), X##_ACCESS_WIDTH); \
+    if (is_needed(x##_shape, &spot, items)) x##_packs[turn] = load_global(ADDRESS(X, x, spot), X##_ACCESS_WIDTH); \
   }
 
 #define STAGE(X, x)                                                           \
   UNROLLED_ON_GPU for (int turn = 0; turn < TURNS(X); turn++) {               \
-    stage_pack(staged, x##_shape, spot_of(x##_shape, turn), x##_packs[turn]); \
+    const Spot spot = spot_of(x##_shape, turn);                               \
+    stage_pack(staged, x##_shape, &spot, x##_packs[turn]);                    \
   }
 
 #define RETURN(X, x)                                                                               \
   UNROLLED_ON_GPU for (int turn = 0; turn < TURNS(X); turn++) {                                    \
     const Spot spot = spot_of(x##_shape, turn);                                                    \
-    if (is_needed(x##_shape, spot, items)) return_pack(staged, x##_shape, spot, ADDRESS(X, x, spot)); \
+    if (is_needed(x##_shape, &spot, items)) return_pack(staged, x##_shape, &spot, ADDRESS(X, x, spot)); \
   }
 
 // One pack of a run, to or from an array that has room for whole packs.

@@ -5,7 +5,7 @@
 
 // Stores several elements at a time, or returns false where the blocks do not allow that.
 INLINE bool finish_aligned_blocks(const number* sums, GLOBAL result_type* c, Structure structure, int64 m, int64 n,
-                                  int64 first_row, int64 first_column, Finish finish) {
+                                  int64 first_row, int64 first_column, const Finish* finish) {
   const int quarter = THREAD % 4;
   const bool off_diagonal = first_row + 8 * ROW_BLOCKS - 1 - first_column < structure.below &&
                             first_column + 15 - first_row < structure.above;
@@ -26,7 +26,7 @@ INLINE bool finish_aligned_blocks(const number* sums, GLOBAL result_type* c, Str
         if (row < rows_here) {
           GLOBAL float2* const to = (GLOBAL float2*)(line + row);
           float2 pair = {0, 0};
-          if (finish.beta != 0) pair = *to;
+          if (finish->beta != 0) pair = *to;
           pair.x = finished(finish, SUM_AT(block, side, 0), pair.x, bias_at(finish, first_row + row, column));
           pair.y = finished(finish, SUM_AT(block, side, 1), pair.y, bias_at(finish, first_row + row + 1, column));
           *to = pair;
@@ -39,7 +39,7 @@ INLINE bool finish_aligned_blocks(const number* sums, GLOBAL result_type* c, Str
         UNROLLED for (int block = 0; block < BLOCKS_IN_FLIGHT; block++) {
           if (first + block >= ROW_BLOCKS) break;
           const int row = 8 * (first + block) + 2 * quarter;
-          pairs[block] = finish.beta != 0 && row < rows_here ? load_global(line + row, 2) : zero_pack();
+          pairs[block] = finish->beta != 0 && row < rows_here ? load_global(line + row, 2) : zero_pack();
         }
         UNROLLED for (int block = 0; block < BLOCKS_IN_FLIGHT; block++) {
           if (first + block >= ROW_BLOCKS) break;
@@ -75,15 +75,15 @@ INLINE bool finish_aligned_blocks(const number* sums, GLOBAL result_type* c, Str
 }
 
 INLINE void finish_any_blocks(const number* sums, GLOBAL result_type* c, Structure structure, int64 m, int64 n,
-                              int64 first_row, int64 first_column, Finish finish) {
+                              int64 first_row, int64 first_column, const Finish* finish) {
   UNROLLED for (int side = 0; side < 2; side++) {
     const Strip strip = strip_of(c, structure, m, n, first_row + THREAD % 4 * 2, first_column + 8 * side + THREAD % 32 / 4);
     result_type old[2 * ROW_BLOCKS];
     UNROLLED for (int index = 0; index < 2 * ROW_BLOCKS; index++) {
-      old[index] = old_element(strip, index / 2 * 8 + index % 2, finish);
+      old[index] = old_element(&strip, index / 2 * 8 + index % 2, finish);
     }
     UNROLLED for (int index = 0; index < 2 * ROW_BLOCKS; index++) {
-      finish_element(strip, index / 2 * 8 + index % 2, finish, SUM_AT(index / 2, side, index % 2), old[index]);
+      finish_element(&strip, index / 2 * 8 + index % 2, finish, SUM_AT(index / 2, side, index % 2), old[index]);
     }
   }
 }

@@ -57,7 +57,7 @@ KERNEL run(GRID, int size, int64 columns, int64 groups_per_item, int upper, numb
 
 #if SOLVE
   Divisor divisors[CHUNK];
-  UNROLLED for (int row = 0; row < CHUNK; row++) divisors[row] = divisor_of(ELEMENT(first + row, first + row));
+  UNROLLED for (int row = 0; row < CHUNK; row++) set_divisor(&divisors[row], ELEMENT(first + row, first + row));
 #else
   UNROLLED for (int row = CHUNK - 1; row >= 0; row--) {
     if (!unit) values[row] = multiply_add(ELEMENT(first + row, first + row), values[row], ZERO);
@@ -71,7 +71,7 @@ KERNEL run(GRID, int size, int64 columns, int64 groups_per_item, int upper, numb
 #if SOLVE
     if (first == chunk) {
       UNROLLED for (int row = 0; row < CHUNK; row++) {
-        if (!unit) values[row] = divide(values[row], divisors[row]);
+        if (!unit) values[row] = divide(values[row], &divisors[row]);
         known[(first + row) * COLUMNS + lane] = negate(values[row]);
         UNROLLED for (int later = row + 1; later < CHUNK; later++) {
           values[later] = multiply_add(ELEMENT(first + later, first + row), negate(values[row]), values[later]);

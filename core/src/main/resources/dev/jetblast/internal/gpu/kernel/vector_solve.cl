@@ -98,7 +98,8 @@ KERNEL run(GRID, int64 size, int upper, VIEW(const storage, a), STRUCTURE(a), VI
     GLOBAL storage* const own_x = x + (x_offset + INDEX(LESSER(row, size - 1)) * x_row_stride);
     number rest = slice == 0 && row < size ? widen(*own_x) : ZERO;
     SYNCHRONIZE();
-    const Divisor divisor = divisor_of(diagonal[lane * BLOCK + lane]);
+    Divisor divisor;
+    set_divisor(&divisor, diagonal[lane * BLOCK + lane]);
 
     int buffer = 0;
     for (int64 block = GREATER(first - band, 0) / BLOCK * BLOCK; block < first; block += BLOCK, buffer ^= BLOCK) {
@@ -127,7 +128,7 @@ KERNEL run(GRID, int64 size, int upper, VIEW(const storage, a), STRUCTURE(a), VI
     number solved = ZERO;
     UNROLLED_ON_GPU for (int column = 0; column < BLOCK; column++) {
       const number element = negate(diagonal[column * BLOCK + lane]);
-      const number value = broadcast(known, a_kind == UNIT_DIAGONAL ? rest : divide(rest, divisor), column);
+      const number value = broadcast(known, a_kind == UNIT_DIAGONAL ? rest : divide(rest, &divisor), column);
       if (column == lane) solved = value;
       if (column < lane && column >= nearest) rest = multiply_add(element, value, rest);
     }
