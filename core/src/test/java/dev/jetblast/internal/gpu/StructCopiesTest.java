@@ -28,7 +28,8 @@ class StructCopiesTest {
 
   /** The lines that assign a returned struct, or declare in a loop one that is passed by value. */
   private static List<String> copies(String text) {
-    String structs = String.join("|", matches("\n} (\\w+);", text));
+    // A pack is a union only on NVIDIA's GPUs.
+    String structs = String.join("|", matches("\n} (?!Pack;)(\\w+);", text));
     String returning = String.join("|", matches("INLINE (?:" + structs + ") (\\w+)\\(", text));
     String byValue = String.join("|", matches("[(,] ?(" + structs + ") \\w+(?=[,)])", text));
     Pattern assigned =

@@ -4,8 +4,8 @@
 INLINE Pack shifted(Pack low, Pack high, int elements) {
   bits32 pairs[8];
   UNROLLED for (int pair = 0; pair < 4; pair++) {
-    pairs[pair] = AS_UNION(low).pairs[pair];
-    pairs[pair + 4] = AS_UNION(high).pairs[pair];
+    pairs[pair] = WORD(low, pair);
+    pairs[pair + 4] = WORD(high, pair);
   }
   // One step for each bit of the shift keeps the indices constant, and so the pairs in registers.
   UNROLLED for (int pair = 0; pair < 6; pair++) {
@@ -16,10 +16,10 @@ INLINE Pack shifted(Pack low, Pack high, int elements) {
     const bits32 here = pairs[pair], later = pairs[pair + 1];
     pairs[pair] = elements & 2 ? later : here;
   }
-  Pack pack;
+  Pack pack = zero_pack();
   UNROLLED for (int pair = 0; pair < 4; pair++) {
     const bits32 here = pairs[pair], later = here >> 16 | pairs[pair + 1] << 16;
-    AS_UNION(pack).pairs[pair] = elements & 1 ? later : here;
+    SET_WORD(pack, pair, elements & 1 ? later : here);
   }
   return pack;
 }

@@ -34,12 +34,23 @@ INLINE real reciprocal_of(real value) {
 #endif
 }
 
+// value - quotient * size, which must not round the product. Without a fused multiply-add, the factors
+// are split into halves whose products are exact (Dekker's method).
+INLINE real residual(real value, real quotient, real size) {
+#if HAS_FMA || IS_DOUBLE
+  return fma(-quotient, size, value);
+#else
+  const real quotient_high = AS_FLOAT(AS_BITS(quotient) & 0xfffff000u), quotient_low = quotient - quotient_high;
+  const real size_high = AS_FLOAT(AS_BITS(size) & 0xfffff000u), size_low = size - size_high;
+  return value - quotient_high * size_high - quotient_high * size_low - quotient_low * size_high - quotient_low * size_low;
+#endif
+}
+
 // One correction makes the product with the reciprocal as good as a division, and exact where the
-// quotient is, in a third of the time. It needs the exact residual, so it calls fma() even where
-// that is emulated.
+// quotient is, in a third of the time.
 INLINE real divide_part(real value, const Divisor* divisor) {
   const real estimate = value * divisor->reciprocal;
-  return unless_nan(fma(fma(-estimate, divisor->size, value), divisor->reciprocal, estimate), estimate) * divisor->shift;
+  return unless_nan(MAD(residual(value, estimate, divisor->size), divisor->reciprocal, estimate), estimate) * divisor->shift;
 }
 
 // A complex divisor is reduced to a real one by Smith's method, which squares nothing.

@@ -48,43 +48,65 @@
 // Up to 16 bytes of adjacent elements. A width is a power of two that is known at compile time,
 // and the address is a multiple of that many elements.
 #define PACK_WIDTH (16 / STORAGE_BYTES)
+#if COMPUTE_CAPABILITY
+
 typedef union {
   uint4 sixteen_bytes;
   uint2 eight_bytes;
   bits32 four_bytes;
 #if STORAGE_BYTES == 2
-  bits32 pairs[4];
+  bits32 words[4];
 #else
   storage at[PACK_WIDTH];
 #endif
-} PackUnion;
+} Pack;
+#define SIXTEEN_BYTES(pack) (pack).sixteen_bytes
+#define EIGHT_BYTES(pack) (pack).eight_bytes
+#define FOUR_BYTES(pack) (pack).four_bytes
+#define WORD(pack, index) (pack).words[index]
+#define SET_WORD(pack, index, word) (pack).words[index] = (word)
+
+#else
 
 // Mesa's Rusticl drops the stores to a struct or union that an unrolled loop fills, copies whole, and
-// fills again. So a struct that a loop fills is passed by pointer and never assigned, and outside NVIDIA
-// a pack is a vector that is only viewed as a union.
-#if COMPUTE_CAPABILITY
-typedef PackUnion Pack;
-#define AS_UNION(pack) (pack)
-#else
+// fills again. So a pack is a vector here, and a struct that a loop fills is passed by pointer and never
+// assigned.
 typedef uint4 Pack;
-#define AS_UNION(pack) (*(PackUnion*)&(pack))
+#define SIXTEEN_BYTES(pack) (pack)
+#define EIGHT_BYTES(pack) (pack).xy
+#define FOUR_BYTES(pack) (pack).x
+#define WORD(pack, index) ((index) == 0 ? (pack).x : (index) == 1 ? (pack).y : (index) == 2 ? (pack).z : (pack).w)
+#define REPLACE(pack, mask, words) (pack) = (mask) ? (words) : (pack)
+#define SET_WORD(pack, index, word) REPLACE(pack, (int4)(0, 1, 2, 3) == (index), (uint4)(word))
+
 #endif
 
 // NVIDIA's OpenCL compiler would move a pack to memory if it were accessed in 16-bit parts.
 #if STORAGE_BYTES == 2
-#define AT(pack, index) ((storage)(AS_UNION(pack).pairs[(index) / 2] >> (index) % 2 * 16))
-#define SET(pack, index, value)                                                            \
-  AS_UNION(pack).pairs[(index) / 2] = (AS_UNION(pack).pairs[(index) / 2] & 0xffff0000u >> (index) % 2 * 16) | \
-                              (bits32)(value) << (index) % 2 * 16
+#define AT(pack, index) ((storage)(WORD(pack, (index) / 2) >> (index) % 2 * 16))
+#define SET(pack, index, value) \
+  SET_WORD(pack, (index) / 2, (WORD(pack, (index) / 2) & 0xffff0000u >> (index) % 2 * 16) | (bits32)(value) << (index) % 2 * 16)
+#elif COMPUTE_CAPABILITY
+#define AT(pack, index) (pack).at[index]
+#define SET(pack, index, value) (pack).at[index] = (value)
+#elif STORAGE_BYTES == 4
+#define AT(pack, index) as_float(WORD(pack, index))
+#define SET(pack, index, value) SET_WORD(pack, index, as_uint((storage)(value)))
+#elif STORAGE_BYTES == 8
+#if IS_COMPLEX
+#define AT(pack, index) as_float2((index) == 0 ? (pack).xy : (pack).zw)
 #else
-#define AT(pack, index) AS_UNION(pack).at[index]
-#define SET(pack, index, value) AS_UNION(pack).at[index] = (value)
+#define AT(pack, index) as_double((index) == 0 ? (pack).xy : (pack).zw)
+#endif
+#define SET(pack, index, value) REPLACE(pack, (int4)(0, 0, 1, 1) == (index), as_uint2((storage)(value)).xyxy)
+#else
+#define AT(pack, index) as_double2(pack)
+#define SET(pack, index, value) (pack) = as_uint4((storage)(value))
 #endif
 
 INLINE Pack zero_pack(void) {
   Pack pack;
-  AS_UNION(pack).sixteen_bytes.x = AS_UNION(pack).sixteen_bytes.y = 0;
-  AS_UNION(pack).sixteen_bytes.z = AS_UNION(pack).sixteen_bytes.w = 0;
+  SIXTEEN_BYTES(pack).x = SIXTEEN_BYTES(pack).y = SIXTEEN_BYTES(pack).z = SIXTEEN_BYTES(pack).w = 0;
   return pack;
 }
 
@@ -94,11 +116,11 @@ INLINE Pack zero_pack(void) {
     if (width == 1) {                                                    \
       SET(pack, 0, *from);                                                \
     } else if (width * STORAGE_BYTES == 16) {                            \
-      AS_UNION(pack).sixteen_bytes = *(SPACE const uint4*)from;          \
+      SIXTEEN_BYTES(pack) = *(SPACE const uint4*)from;                   \
     } else if (width * STORAGE_BYTES == 8) {                             \
-      AS_UNION(pack).eight_bytes = *(SPACE const uint2*)from;            \
+      EIGHT_BYTES(pack) = *(SPACE const uint2*)from;                     \
     } else {                                                             \
-      AS_UNION(pack).four_bytes = *(SPACE const bits32*)from;            \
+      FOUR_BYTES(pack) = *(SPACE const bits32*)from;                     \
     }                                                                    \
     return pack;                                                         \
   }                                                                      \
@@ -106,11 +128,11 @@ INLINE Pack zero_pack(void) {
     if (width == 1) {                                                    \
       *to = AT(pack, 0);                                                  \
     } else if (width * STORAGE_BYTES == 16) {                            \
-      *(SPACE uint4*)to = AS_UNION(pack).sixteen_bytes;                  \
+      *(SPACE uint4*)to = SIXTEEN_BYTES(pack);                           \
     } else if (width * STORAGE_BYTES == 8) {                             \
-      *(SPACE uint2*)to = AS_UNION(pack).eight_bytes;                    \
+      *(SPACE uint2*)to = EIGHT_BYTES(pack);                             \
     } else {                                                             \
-      *(SPACE bits32*)to = AS_UNION(pack).four_bytes;                    \
+      *(SPACE bits32*)to = FOUR_BYTES(pack);                             \
     }                                                                    \
   }
 

@@ -55,12 +55,12 @@ INLINE bool finish_aligned_blocks(const number* sums, GLOBAL result_type* c, Str
           int row = 8 * (first + block) + 2 * quarter;
 #if STORAGE_BYTES == 2
           const bool odd = quarter % 2;
-          const bits32 upper = pairs[block].pairs[0];
-          const bits32 lower = pairs[block + 1].pairs[0];
+          const bits32 upper = pairs[block].words[0];
+          const bits32 lower = pairs[block + 1].words[0];
           bits32 traded = odd ? upper : lower;
           asm volatile("shfl.sync.bfly.b32 %0, %0, 1, 31, -1;" : "+r"(traded));
-          pack.pairs[0] = odd ? traded : upper;
-          pack.pairs[1] = odd ? lower : traded;
+          pack.words[0] = odd ? traded : upper;
+          pack.words[1] = odd ? lower : traded;
           row += odd ? 6 : 0;
 #endif
           if (row < rows_here) store_global(line + row, RUN, pack);
