@@ -1,6 +1,7 @@
 /**
  * A tuned BLAS on CUDA, OpenCL and the CPU's vector units. Start at {@link dev.jetblast.Device}.
  */
+@SuppressWarnings("module") // The command line is built after this module.
 module dev.jetblast {
   requires jdk.management;
   requires static jdk.incubator.vector;
@@ -8,4 +9,6 @@ module dev.jetblast {
 
   exports dev.jetblast;
   exports dev.jetblast.tuning;
+  exports dev.jetblast.internal.trial to
+      dev.jetblast.cli;
 }

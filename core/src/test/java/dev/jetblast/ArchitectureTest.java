@@ -50,7 +50,7 @@ class ArchitectureTest {
         .whereLayer("tuning")
         .mayNotBeAccessedByAnyLayer()
         .whereLayer("trials")
-        .mayOnlyAccessLayers("api", "operations")
+        .mayOnlyAccessLayers("api")
         .whereLayer("api")
         .mayOnlyBeAccessedByLayers("trials", "tuner", "tuning")
         .whereLayer("routines")

@@ -23,6 +23,11 @@ public final class Warned {
 
   public static List<String> about(Path folder, Work work) throws Exception {
     work.run();
-    return MESSAGES.stream().filter(message -> message.contains(folder.toString())).toList();
+    return containing(folder.toString());
+  }
+
+  /** The warnings since this class was loaded that contain a text. */
+  public static List<String> containing(String text) {
+    return MESSAGES.stream().filter(message -> message.contains(text)).toList();
   }
 }

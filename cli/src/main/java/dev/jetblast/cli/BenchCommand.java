@@ -56,7 +56,7 @@ final class BenchCommand implements Callable<Integer> {
     Device device = deviceOption.device();
     List<Case> cases =
         suite.cases(device).stream()
-            .filter(one -> device.supports(one.type()) && only.matcher(one.name()).find())
+            .filter(one -> one.runsOn(device) && only.matcher(one.name()).find())
             .toList();
     if (cases.isEmpty()) {
       throw new IllegalArgumentException(

@@ -50,7 +50,9 @@ final class JavaApi {
     ModuleDescriptor module = ModuleFinder.of(core).find("dev.jetblast").orElseThrow().descriptor();
     JavaApi api = new JavaApi();
     Stream.concat(
-            module.exports().stream().map(ModuleDescriptor.Exports::source),
+            module.exports().stream()
+                .filter(export -> !export.isQualified())
+                .map(ModuleDescriptor.Exports::source),
             Stream.of("dev.jetblast.spark"))
         .flatMap(name -> api.elements.getPackageElement(name).getEnclosedElements().stream())
         .filter(JavaApi::isVisible)

@@ -17,6 +17,7 @@ import dev.jetblast.conformance.Reference.Matrix;
 import dev.jetblast.conformance.Rig.Values;
 import dev.jetblast.conformance.Targets.Target;
 import dev.jetblast.internal.gpu.Selection;
+import dev.jetblast.internal.trial.Exact;
 import java.util.Arrays;
 import java.util.List;
 
@@ -76,16 +77,11 @@ final class Batches {
     };
   }
 
-  static double distance(Exact one, Exact other) {
-    Complex difference = one.plus(Exact.of(-1, 0).times(other)).toComplex();
-    return Math.hypot(difference.real(), difference.imaginary());
-  }
-
   /** Requires a sum of so many terms to give a value, within the classic bound. */
   static void requireResidual(Rig rig, Exact sum, Exact wanted, int terms) {
     double bound =
         (terms + 3) * (rig.type.isComplex() ? 2 : 1) * rig.format.unitRoundoff() * sum.magnitude();
-    if (!(distance(sum, wanted) <= bound)) {
+    if (!(sum.distance(wanted) <= bound)) {
       fail("%s%s is not %s within %s", rig.story(), sum.toComplex(), wanted.toComplex(), bound);
     }
   }

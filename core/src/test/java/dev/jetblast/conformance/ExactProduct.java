@@ -1,7 +1,8 @@
 package dev.jetblast.conformance;
 
 import dev.jetblast.Complex;
-import dev.jetblast.conformance.Exact.Part;
+import dev.jetblast.internal.trial.Exact;
+import dev.jetblast.internal.trial.Exact.Part;
 
 /**
  * The product of two dense samples, asked for item after item. Large products would spend most of

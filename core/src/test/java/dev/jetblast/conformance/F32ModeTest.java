@@ -1,9 +1,9 @@
 package dev.jetblast.conformance;
 
 import static dev.jetblast.ElementType.F32;
-import static dev.jetblast.conformance.Arrangement.input;
-import static dev.jetblast.conformance.Arrangement.inputBatch;
-import static dev.jetblast.conformance.Arrangement.outputBatch;
+import static dev.jetblast.conformance.Arrangements.input;
+import static dev.jetblast.conformance.Arrangements.inputBatch;
+import static dev.jetblast.conformance.Arrangements.outputBatch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -16,6 +16,8 @@ import dev.jetblast.F32Mode;
 import dev.jetblast.Internals;
 import dev.jetblast.MatrixOperand;
 import dev.jetblast.conformance.Targets.Target;
+import dev.jetblast.internal.trial.Arrangement;
+import dev.jetblast.internal.trial.Exact;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleSupplier;

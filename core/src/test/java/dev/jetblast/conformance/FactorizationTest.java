@@ -9,10 +9,10 @@ import static dev.jetblast.Layout.ROW_MAJOR;
 import static dev.jetblast.Triangle.LOWER;
 import static dev.jetblast.Triangle.UPPER;
 import static dev.jetblast.conformance.ArgumentsTest.refused;
-import static dev.jetblast.conformance.Arrangement.COMPACT;
-import static dev.jetblast.conformance.Arrangement.outputBatch;
+import static dev.jetblast.conformance.Arrangements.outputBatch;
 import static dev.jetblast.conformance.KnownFaultsTest.assertAll;
 import static dev.jetblast.conformance.KnownFaultsTest.filled;
+import static dev.jetblast.internal.trial.Arrangement.COMPACT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
@@ -25,6 +25,8 @@ import dev.jetblast.MatrixOperand;
 import dev.jetblast.conformance.Reference.Matrix;
 import dev.jetblast.conformance.Rig.Values;
 import dev.jetblast.conformance.Targets.Target;
+import dev.jetblast.internal.trial.Arrangement;
+import dev.jetblast.internal.trial.Exact;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -53,7 +55,7 @@ class FactorizationTest {
   }
 
   private static Arrangement arrangement(Rig rig, int count) {
-    Arrangement any = count == 1 ? Arrangement.output(rig.random) : outputBatch(rig.random);
+    Arrangement any = count == 1 ? Arrangements.output(rig.random) : outputBatch(rig.random);
     return switch (rig.random.nextInt(3)) {
       case 0 -> any;
       case 1 -> any.aligned();
@@ -137,7 +139,7 @@ class FactorizationTest {
         Batches.requireResidual(
             rig, restored.get(row, column), a.sample().get(item, row, column), size);
         // Pivoting by abs(re) + abs(im) bounds a complex multiplier by the root of 2.
-        assertThat(Batches.distance(lower.get(row, column), Exact.ZERO))
+        assertThat(lower.get(row, column).distance(Exact.ZERO))
             .isLessThanOrEqualTo(rig.type.isComplex() ? 1.4143 : 1);
       }
       requireSolved(
@@ -374,9 +376,9 @@ class FactorizationTest {
     try (Blas real = device.open();
         Rig rig = new Rig(new Target(device, C32), SmallDeviceTest.diminished(real))) {
       GroupedGemmTest.group(rig, 6, true);
-      BatchedLevelsTest.gemv(rig, 5);
+      rig.check("gemv", 128, 17, 1, 3);
       Forced.on(rig, "solve-small", 0);
-      BatchedLevelsTest.trsm(rig, 5, 3, 50);
+      rig.check("trsm", 5, 3, 1, 50);
       for (Case factorization : List.<Case>of(FactorizationTest::lu, FactorizationTest::cholesky)) {
         Forced.on(rig, "factor-small", 0);
         factorization.run(rig, 7, 37);

@@ -1,10 +1,10 @@
 package dev.jetblast.conformance;
 
-import static dev.jetblast.conformance.Arrangement.COMPACT;
-import static dev.jetblast.conformance.Arrangement.input;
-import static dev.jetblast.conformance.Arrangement.inputBatch;
-import static dev.jetblast.conformance.Arrangement.output;
-import static dev.jetblast.conformance.Arrangement.outputBatch;
+import static dev.jetblast.conformance.Arrangements.input;
+import static dev.jetblast.conformance.Arrangements.inputBatch;
+import static dev.jetblast.conformance.Arrangements.output;
+import static dev.jetblast.conformance.Arrangements.outputBatch;
+import static dev.jetblast.internal.trial.Arrangement.COMPACT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -14,6 +14,8 @@ import dev.jetblast.Internals;
 import dev.jetblast.Layout;
 import dev.jetblast.conformance.Targets.Target;
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.trial.Arrangement;
+import dev.jetblast.internal.trial.Exact;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -102,24 +104,6 @@ class GemmTest {
           Exact kept = beta.apply(item).scaling(c.get(item, row, column));
           c.expect(item, row, column, alpha.apply(item).scaling(sum).plus(kept), a.columns);
         });
-  }
-
-  @OnEveryTarget
-  void singleProductsOfAnyArrangement(Target target) {
-    try (Rig rig = new Rig(target)) {
-      rig.repeat(
-          target.cases(48),
-          _ ->
-              product(
-                  rig,
-                  1,
-                  rig.oneOf(EDGES),
-                  rig.oneOf(EDGES),
-                  rig.oneOf(EDGES),
-                  input(rig.random),
-                  input(rig.random),
-                  output(rig.random)));
-    }
   }
 
   @OnEveryTarget

@@ -20,6 +20,8 @@ import dev.jetblast.GemmGroup;
 import dev.jetblast.conformance.Reference.Matrix;
 import dev.jetblast.conformance.Targets.Target;
 import dev.jetblast.internal.gpu.RecordingDriver;
+import dev.jetblast.internal.trial.Arrangement;
+import dev.jetblast.internal.trial.Exact;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -123,15 +125,18 @@ class GroupedGemmTest {
       int m = rig.oneOf(SIDES);
       int n = rig.oneOf(SIDES);
       int k = item == 3 ? 300 : rig.oneOf(SIDES);
-      a.add(m, k, Arrangement.input(rig.random));
-      b.add(k, n, Arrangement.input(rig.random));
-      c.add(m, n, Arrangement.output(rig.random));
+      a.add(m, k, Arrangements.input(rig.random));
+      b.add(k, n, Arrangements.input(rig.random));
+      c.add(m, n, Arrangements.output(rig.random));
     }
     Complex alpha = rig.scalar();
     Complex beta = rig.scalar();
     var alphas =
         rig.vector(
-            count, rig.increment(), rig.random.nextBoolean(), BatchedLevelsTest.someZeros(rig));
+            count,
+            rig.increment(),
+            rig.random.nextBoolean(),
+            (row, _, _) -> row % 5 == 1 ? 0 : rig.value());
     var betas =
         rig.vector(count, rig.increment(), false, (row, _, _) -> row % 3 == 0 ? 0 : rig.value());
     IntFunction<Exact> alphaOf = item -> perItem ? alphas.sample().get(item) : Exact.of(alpha);

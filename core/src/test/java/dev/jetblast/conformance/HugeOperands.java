@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jetblast.Blas;
 import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
+import dev.jetblast.internal.trial.Format;
 import java.util.Random;
 import java.util.function.LongConsumer;
 import java.util.function.LongToDoubleFunction;

@@ -1,13 +1,14 @@
 package dev.jetblast.conformance;
 
-import static dev.jetblast.conformance.Arrangement.COMPACT;
+import static dev.jetblast.internal.trial.Arrangement.COMPACT;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.Backend;
 import dev.jetblast.Blas;
 import dev.jetblast.Layout;
-import dev.jetblast.conformance.Arrangement.Spacing;
 import dev.jetblast.conformance.Targets.Target;
+import dev.jetblast.internal.trial.Arrangement;
+import dev.jetblast.internal.trial.Arrangement.Spacing;
 
 /** Plain 16-bit copies into aligned columns, which a GPU makes by shifting wide loads. */
 class LineCopyTest {
@@ -21,7 +22,7 @@ class LineCopyTest {
           index -> {
             int rows = 128 + index;
             int columns = rig.oneOf(1, 9, 17);
-            Spacing spacing = Arrangement.inputBatch(rig.random).spacing();
+            Spacing spacing = Arrangements.inputBatch(rig.random).spacing();
             var a =
                 rig.matrices(
                     3,

@@ -1,5 +1,7 @@
 package dev.jetblast.conformance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.jetblast.Blas;
 import dev.jetblast.Complex;
 import dev.jetblast.DeviceMatrix;
@@ -7,11 +9,19 @@ import dev.jetblast.DeviceVector;
 import dev.jetblast.ElementType;
 import dev.jetblast.MatrixOperand;
 import dev.jetblast.VectorOperand;
-import dev.jetblast.conformance.Arrangement.Spacing;
+import dev.jetblast.Warned;
 import dev.jetblast.conformance.Targets.Target;
+import dev.jetblast.internal.trial.Arrangement;
+import dev.jetblast.internal.trial.Arrangement.Spacing;
+import dev.jetblast.internal.trial.Call;
+import dev.jetblast.internal.trial.Exact;
+import dev.jetblast.internal.trial.Format;
+import dev.jetblast.internal.trial.MatrixShape;
+import dev.jetblast.internal.trial.Placement;
+import dev.jetblast.internal.trial.Routine;
+import dev.jetblast.internal.trial.Trial;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntConsumer;
@@ -51,14 +61,22 @@ final class Rig implements AutoCloseable {
 
   static final Values UNREAD = (row, column, part) -> Double.NaN;
 
+  private static final long SEED = Long.getLong("jetblast.seed", 0);
+
   final Blas blas;
   final ElementType type;
   final Format format;
-  final Random random;
+
+  /** Draws shapes, layouts and options. */
+  final Random random = new Random();
+
+  /** Draws the values of elements, so that a case can be repeated on other values. */
+  final Random data = new Random();
 
   /** Whether the values are small integers, for which results must be exact. */
   boolean integers = true;
 
+  private final List<String> fallbacks;
   private final List<Sample> samples = new ArrayList<>();
   private final List<String> story = new ArrayList<>();
 
@@ -68,18 +86,48 @@ final class Rig implements AutoCloseable {
 
   Rig(Target target, Blas blas) {
     this.blas = blas;
+    fallbacks = fallbacks();
     type = target.type();
     format = Format.of(type);
-    random = new Random(type.toString().hashCode() + Long.getLong("jetblast.seed", 0));
+    reseed(0);
   }
 
-  /** Runs cases, a third of them on values that round, and checks every operand after each. */
+  /** Starts a sequence of cases that depends on the salt, the type and -Djetblast.seed. */
+  void reseed(long salt) {
+    random.setSeed(type.toString().hashCode() + SEED + salt);
+    data.setSeed(~(type.toString().hashCode() + SEED + salt));
+  }
+
+  /**
+   * Runs cases, a third of them on values that round, and checks every operand after each.
+   */
   void repeat(int cases, IntConsumer body) {
     for (int index = 0; index < cases; index++) {
-      integers = index % 3 != 2;
-      body.accept(index);
-      verify();
+      run(body, index, index % 3 != 2);
     }
+  }
+
+  private void run(IntConsumer body, int index, boolean onIntegers) {
+    integers = onIntegers;
+    body.accept(index);
+    verify();
+  }
+
+  /** A call of a routine as it is described, on random inputs. */
+  Trial trial(Call call, boolean zeroAlpha) {
+    note(call);
+    return Trial.on(blas, call, new RandomInputs(this, call, zeroAlpha));
+  }
+
+  /** Checks a call whose alpha is not zero, so that the routine's own kernels run. */
+  void check(String routine, long m, long n, long k, long batch) {
+    try (Trial trial = trial(new Call(Routine.named(routine), type, m, n, k, batch), false)) {
+      check(trial);
+    }
+  }
+
+  void check(Trial trial) {
+    assertThat(trial.check()).as(this::story).isEmpty();
   }
 
   void verify() {
@@ -95,11 +143,26 @@ final class Rig implements AutoCloseable {
   }
 
   String story() {
-    return blas.device().id() + " " + type + "\n" + String.join("\n", story) + "\n";
+    return blas.device().id()
+        + " "
+        + type
+        + "\n"
+        + String.join("\n", story)
+        + "\n";
   }
 
   double value() {
-    return integers ? random.nextInt(-3, 4) : format.round(random.nextDouble(-1, 1));
+    return value(format);
+  }
+
+  double value(Format of) {
+    return integers ? data.nextInt(-3, 4) : of.round(data.nextDouble(-1, 1));
+  }
+
+  /** Zero and one select kernels, so they come as often among values that round. */
+  private double factorPart() {
+    int whole = random.nextInt(-3, 4);
+    return integers || whole == 0 || whole == 1 ? whole : value();
   }
 
   Values values() {
@@ -112,8 +175,8 @@ final class Rig implements AutoCloseable {
         switch (random.nextInt(6)) {
           case 0 -> new Complex(0, 0);
           case 1 -> new Complex(1, 0);
-          case 2 -> new Complex(value(), 0);
-          default -> new Complex(value(), type.isComplex() ? value() : 0);
+          case 2 -> new Complex(factorPart(), 0);
+          default -> new Complex(factorPart(), type.isComplex() ? factorPart() : 0);
         };
     note("scalar", scalar);
     return scalar;
@@ -132,7 +195,12 @@ final class Rig implements AutoCloseable {
     return oneOf(1, 1, 1, 2, 3, -1, -2);
   }
 
-  /** Keeps a sample for {@link #verify}. Padding that is not NaN shows a stray write of NaN too. */
+  /** Padding that is not NaN shows a stray write of NaN too. */
+  double padding() {
+    return random.nextInt(4) == 0 ? 96 : Double.NaN;
+  }
+
+  /** Keeps a sample for {@link #verify}. */
   Sample sample(
       int length,
       int count,
@@ -141,7 +209,7 @@ final class Rig implements AutoCloseable {
       Sample.Locator locator,
       boolean conjugate,
       Values values) {
-    double padding = random.nextInt(4) == 0 ? 96 : Double.NaN;
+    double padding = padding();
     Sample sample =
         new Sample(this, length, count, rows, columns, locator, conjugate, padding, values);
     samples.add(sample);
@@ -150,7 +218,7 @@ final class Rig implements AutoCloseable {
 
   Operand<DeviceVector<ElementType>> vector(
       int length, int increment, boolean conjugate, Values values) {
-    Arrangement any = Arrangement.output(random).conjugate(conjugate);
+    Arrangement any = Arrangements.output(random).conjugate(conjugate);
     var vectors = vectors(1, length, increment, random.nextBoolean() ? any.aligned() : any, values);
     return new Operand<>((DeviceVector<ElementType>) vectors.view, vectors.sample);
   }
@@ -161,94 +229,43 @@ final class Rig implements AutoCloseable {
     return new Operand<>((DeviceMatrix<ElementType>) matrices.view, matrices.sample);
   }
 
-  /** Buffers end with their last element, so that a check for more room than is needed fails. */
   Operand<VectorOperand<ElementType>> vectors(
       int count, int length, int increment, Arrangement arrangement, Values values) {
     note("vectors", count, "of", length, "increment", increment, arrangement);
-    int span = length == 0 ? 0 : (length - 1) * Math.abs(increment) + 1;
-    Placement places = place(count, span, arrangement);
-    int first = increment < 0 ? span - 1 : 0;
-    Sample sample =
-        sample(
-            places.length,
-            places.starts.size(),
-            length,
-            1,
-            (item, row, column) -> places.starts.get(item) + first + row * increment,
-            arrangement.conjugate(),
-            values);
-    DeviceVector<ElementType> one = sample.buffer.asVector(places.origin, length, increment);
-    VectorOperand<ElementType> view =
-        switch (arrangement.spacing()) {
-          case SINGLE -> one;
-          case SHUFFLED -> one.batch(blas.offsets(places.relative()));
-          default -> one.batch(count, places.stride);
-        };
-    return new Operand<>(arrangement.conjugate() ? view.conjugated() : view, sample);
+    return place(
+        new Placement(MatrixShape.vector(length), count, arrangement, increment, random), values);
   }
 
   Operand<MatrixOperand<ElementType>> matrices(
       int count, int rows, int columns, Arrangement arrangement, Values values) {
     note("matrices", count, "of", rows + "x" + columns, arrangement);
-    boolean byRows = arrangement.rowsAreLines();
-    int length = byRows ? columns : rows;
-    int leading = length + arrangement.lineGap();
-    int span = rows * columns == 0 ? 0 : ((byRows ? rows : columns) - 1) * leading + length;
-    Placement places = place(count, span, arrangement);
+    return place(
+        new Placement(MatrixShape.general(rows, columns), count, arrangement, 1, random), values);
+  }
+
+  /** Buffers end with their last element, so that a check for more room than is needed fails. */
+  @SuppressWarnings("unchecked") // The placement's shape gives the class of the view.
+  private <V> Operand<V> place(Placement placement, Values values) {
     Sample sample =
         sample(
-            places.length,
-            places.starts.size(),
-            rows,
-            columns,
-            (item, row, column) ->
-                places.starts.get(item)
-                    + (byRows ? row * leading + column : row + column * leading),
-            arrangement.conjugate(),
+            (int) placement.length(),
+            (int) placement.items,
+            (int) placement.shape.rows(),
+            (int) placement.shape.columns(),
+            (item, row, column) -> (int) placement.position(item, row, column),
+            placement.arrangement.conjugate(),
             values);
-    boolean turned = arrangement.transposed();
-    DeviceMatrix<ElementType> one =
-        sample.buffer.asMatrix(
-            arrangement.layout(),
-            places.origin,
-            turned ? columns : rows,
-            turned ? rows : columns,
-            leading);
-    MatrixOperand<ElementType> view =
-        switch (arrangement.spacing()) {
-          case SINGLE -> one;
-          case SHUFFLED -> one.batch(blas.offsets(places.relative()));
-          default -> one.batch(count, places.stride);
-        };
-    view = turned ? view.transposed() : view;
-    return new Operand<>(arrangement.conjugate() ? view.conjugated() : view, sample);
-  }
-
-  private record Placement(int length, int origin, int stride, List<Integer> starts) {
-    int[] relative() {
-      return starts.stream().mapToInt(start -> start - origin).toArray();
-    }
-  }
-
-  private Placement place(int count, int span, Arrangement arrangement) {
-    Spacing spacing = arrangement.spacing();
-    int distinct = spacing == Spacing.SINGLE || spacing == Spacing.STRIDE_ZERO ? 1 : count;
-    int step = span + arrangement.itemGap();
-    int offset = arrangement.offset();
-    List<Integer> starts =
-        new ArrayList<>(
-            IntStream.range(0, distinct).mapToObj(item -> offset + item * step).toList());
-    int length = starts.getLast() + span;
-    if (spacing == Spacing.SHUFFLED) {
-      Collections.shuffle(starts, random);
-    }
-    return spacing == Spacing.BACKWARDS
-        ? new Placement(length, starts.getLast(), -step, starts.reversed())
-        : new Placement(length, offset, spacing == Spacing.STRIDE_ZERO ? 0 : step, starts);
+    return new Operand<>((V) placement.view(sample.buffer, blas::offsets), sample);
   }
 
   @Override
   public void close() {
     blas.close();
+    assertThat(fallbacks()).as("warnings of kernels that do not compile").isEqualTo(fallbacks);
+  }
+
+  /** The library gives right results without such a kernel, which must not hide its fault. */
+  private List<String> fallbacks() {
+    return Warned.containing("falls back to slower kernels on " + blas.device().name() + ",");
   }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.fail;
 
 import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
+import dev.jetblast.internal.trial.Exact;
+import dev.jetblast.internal.trial.Format;
 import java.util.Arrays;
 import java.util.function.BiPredicate;
 

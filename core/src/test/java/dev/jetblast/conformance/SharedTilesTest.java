@@ -1,7 +1,7 @@
 package dev.jetblast.conformance;
 
-import static dev.jetblast.conformance.Arrangement.input;
-import static dev.jetblast.conformance.Arrangement.output;
+import static dev.jetblast.conformance.Arrangements.input;
+import static dev.jetblast.conformance.Arrangements.output;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -11,6 +11,7 @@ import dev.jetblast.Internals;
 import dev.jetblast.conformance.Targets.Target;
 import dev.jetblast.internal.gpu.Selection;
 import dev.jetblast.internal.gpu.kernel.Variant;
+import dev.jetblast.internal.trial.Arrangement;
 import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Trial;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ class SharedTilesTest {
     List<String> all = new ArrayList<>();
     for (String sizes : List.of("769x771x700", "1540x1528x900", "2049x2047x1001")) {
       Blas blas = target.device().open();
-      try (Trial<?> trial =
+      try (Trial trial =
           Trial.of(blas, Call.parse("gemm " + target.type() + " " + sizes + " adding"))) {
         List<String> variants = watch(target, blas);
         assertThat(trial.check()).as(sizes).isEmpty();

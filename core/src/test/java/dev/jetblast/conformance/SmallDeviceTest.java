@@ -1,18 +1,17 @@
 package dev.jetblast.conformance;
 
-import static dev.jetblast.conformance.Arrangement.COMPACT;
+import static dev.jetblast.internal.trial.Arrangement.COMPACT;
 
 import dev.jetblast.Blas;
-import dev.jetblast.Complex;
 import dev.jetblast.Device;
 import dev.jetblast.ElementType;
 import dev.jetblast.Internals;
-import dev.jetblast.conformance.Half.Meaning;
-import dev.jetblast.conformance.Half.Storage;
 import dev.jetblast.conformance.Targets.Target;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
 import dev.jetblast.internal.gpu.GpuExecutor;
+import dev.jetblast.internal.trial.Call;
+import dev.jetblast.internal.trial.Trial;
 import java.lang.reflect.Proxy;
 
 /**
@@ -53,25 +52,13 @@ class SmallDeviceTest {
     try (Blas real = device.open();
         Rig rig = new Rig(new Target(device, ElementType.C32), diminished(real))) {
       GemmTest.realProduct(rig, 2, 70, 37, 19, COMPACT, COMPACT, COMPACT);
-      MatrixVectorTest.trsv(rig, 45, Storage.FULL);
-      rig.repeat(3, _ -> StructuredProductTest.triangular(rig, true, true, 60));
-
-      Half a = Half.of(rig, 90, Storage.PACKED, Meaning.HERMITIAN, rig.values());
-      var x = rig.vector(90, 2, false, rig.values());
-      var y = rig.vector(90, 1, false, rig.values());
-      rig.blas.hemv(2, a.view().hermitian(), x.view(), 1, y.view());
-      MatrixVectorTest.expectProduct(
-          new Complex(2, 0), a::get, x.sample(), new Complex(1, 0), y.sample());
-
-      var source = rig.matrix(50, 45, COMPACT.transposed(true), rig.values());
-      var target = rig.matrix(50, 45, COMPACT, Rig.UNREAD);
-      rig.blas.omatcopy(1, source.view(), target.view());
-      target
-          .sample()
-          .forEach(
-              (item, row, column) ->
-                  target.sample().expect(0, row, column, source.sample().get(0, row, column), 1));
-
+      rig.check("trsv", 45, 1, 1, 1);
+      rig.repeat(3, _ -> rig.check("trsm", 60, 33, 1, 1));
+      rig.check("hpmv", 90, 1, 1, 1);
+      try (Trial trial =
+          Trial.of(diminished(real), Call.parse("omatcopy C32 50x45 a-transposed"))) {
+        rig.check(trial);
+      }
       Forced.on(rig, "gemm-small", 0);
       GemmTest.realProduct(rig, 99, 5, 6, 7, COMPACT, COMPACT, COMPACT);
       rig.verify();

@@ -1,8 +1,5 @@
 package dev.jetblast.conformance;
 
-import static dev.jetblast.conformance.Arrangement.COMPACT;
-import static dev.jetblast.conformance.Arrangement.inputBatch;
-import static dev.jetblast.conformance.Arrangement.outputBatch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -14,52 +11,6 @@ import dev.jetblast.conformance.Targets.Target;
 import org.junit.jupiter.api.Test;
 
 class SoftmaxTest {
-  @OnEveryTarget
-  void rowsOfAnyArrangement(Target target) {
-    assumeFalse(target.type().isComplex());
-    int[][] shapes = {
-      {3, 5, 1}, {2, 9, 7}, {3, 33, 65}, {1, 2, 2500}, {40, 900, 3}, {2, 0, 4}, {2, 4, 0}
-    };
-    try (Rig rig = new Rig(target)) {
-      rig.repeat(
-          2 * shapes.length,
-          index -> {
-            int count = shapes[index / 2][0];
-            int rows = shapes[index / 2][1];
-            int columns = shapes[index / 2][2];
-            boolean inPlace = index % 2 == 0;
-            var b =
-                rig.matrices(
-                    count,
-                    rows,
-                    columns,
-                    rows > 100 ? COMPACT : outputBatch(rig.random),
-                    inPlace ? rig.values() : Rig.UNREAD);
-            var a =
-                inPlace
-                    ? b
-                    : rig.matrices(count, rows, columns, inputBatch(rig.random), rig.values());
-            rig.blas.softmax(a.view(), b.view());
-            double[][] sums = new double[count][rows];
-            b.sample()
-                .forEach(
-                    (item, row, column) ->
-                        sums[item][row] +=
-                            Math.exp(a.sample().get(item, row, column).real().high()));
-            // The sum's bound, and a few units for each exponential, its argument and the division.
-            double relative = (columns + 24) * rig.format.arithmetic().unitRoundoff();
-            b.sample()
-                .forEach(
-                    (item, row, column) -> {
-                      double share =
-                          Math.exp(a.sample().get(item, row, column).real().high())
-                              / sums[item][row];
-                      b.sample()
-                          .expectWithin(item, row, column, Exact.of(share, 0), relative * share);
-                    });
-          });
-    }
-  }
 
   @OnEveryTarget
   void largeValuesDoNotOverflowAndMasksGiveZero(Target target) {

@@ -1,19 +1,18 @@
 package dev.jetblast.conformance;
 
-import static dev.jetblast.conformance.Arrangement.input;
-import static dev.jetblast.conformance.Arrangement.inputBatch;
-import static dev.jetblast.conformance.Arrangement.outputBatch;
+import static dev.jetblast.conformance.Arrangements.input;
+import static dev.jetblast.conformance.Arrangements.inputBatch;
+import static dev.jetblast.conformance.Arrangements.outputBatch;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.Backend;
 import dev.jetblast.Complex;
 import dev.jetblast.Internals;
 import dev.jetblast.Layout;
-import dev.jetblast.conformance.Arrangement.Spacing;
-import dev.jetblast.conformance.Half.Meaning;
-import dev.jetblast.conformance.Half.Storage;
 import dev.jetblast.conformance.Targets.Target;
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.trial.Arrangement;
+import dev.jetblast.internal.trial.Arrangement.Spacing;
 
 /** The families that need NVIDIA's tensor cores, each forced in its configurations. */
 class TensorGemmTest {
@@ -224,21 +223,7 @@ class TensorGemmTest {
   void aLargeTriangle(Target target) {
     try (Rig rig = new Rig(target)) {
       assumeTrue(traits(rig).gpu());
-      int size = 1400;
-      Half c = Half.of(rig, size, Storage.FULL, Meaning.SYMMETRIC, rig.values());
-      var a = rig.matrix(size, 3, input(rig.random), rig.values());
-      rig.blas.syrk(1, a.view(), 1, c.view().symmetric());
-      c.sample()
-          .forEach(
-              (item, row, column) -> {
-                Exact product =
-                    Reference.sum(
-                        3,
-                        step ->
-                            a.sample().get(0, row, step).times(a.sample().get(0, column, step)));
-                c.expect(row, column, product.plus(c.get(row, column)), 3);
-              });
-      rig.verify();
+      rig.check("syrk", 1400, 1, 3, 1);
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.jetblast.conformance;
 
-import static dev.jetblast.conformance.Arrangement.input;
-import static dev.jetblast.conformance.Arrangement.output;
+import static dev.jetblast.conformance.Arrangements.input;
+import static dev.jetblast.conformance.Arrangements.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;

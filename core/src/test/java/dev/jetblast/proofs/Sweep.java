@@ -86,7 +86,7 @@ final class Sweep {
     Steering steering = new Steering(probe, traits);
     Blas blas = new RecordingDriver(traits).open();
     Internals.select(blas, steering);
-    try (Trial<?> trial = Trial.of(blas, probe.call())) {
+    try (Trial trial = Trial.of(blas, probe.call())) {
       trial.repeat(1);
     }
     return steering.arrived;
@@ -124,7 +124,7 @@ final class Sweep {
                   method.getName().equals("allocate")
                       ? queue.workspace((long) arguments[0])
                       : method.invoke(queue, arguments));
-      try (Trial<?> trial = Trial.unguarded(Internals.open(exact), probe.call())) {
+      try (Trial trial = Trial.unguarded(Internals.open(exact), probe.call())) {
         trial.check().ifPresent(fault -> System.out.println("wrong result: " + fault));
       }
     }

@@ -1,27 +1,30 @@
 package dev.jetblast.cli.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jetblast.Backend;
 import dev.jetblast.Device;
+import dev.jetblast.ElementType;
+import dev.jetblast.internal.trial.Trial;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** Checks each contender of a case, then times them in turn. */
 public final class Bench implements AutoCloseable {
   private static final int ROUNDS = 9;
   private static final String COPY = "copy";
 
-  private final Map<Device, Site> sites = new LinkedHashMap<>();
-  private final Site home;
+  private final Map<Device, Noise> queues = new LinkedHashMap<>();
+  private final Noise home;
   private final List<Peer> peers = new ArrayList<>();
   private final List<String> missingPeers = new ArrayList<>();
 
   /** Opens the device, and the same hardware through any other back end that a peer needs. */
   public Bench(Device device) {
-    home = sites.computeIfAbsent(device, Site::new);
+    home = queues.computeIfAbsent(device, Noise::new);
     for (Peer.Kind kind : Peer.Kind.values()) {
       twin(device, kind.backend)
           .ifPresent(
@@ -30,7 +33,10 @@ public final class Bench implements AutoCloseable {
                       .ifPresentOrElse(
                           library ->
                               peers.add(
-                                  Peer.open(kind, library, sites.computeIfAbsent(twin, Site::new))),
+                                  Peer.open(
+                                      kind,
+                                      library,
+                                      queues.computeIfAbsent(twin, Noise::new).blas)),
                           () -> missingPeers.add(kind.title)));
     }
   }
@@ -49,54 +55,62 @@ public final class Bench implements AutoCloseable {
     return List.copyOf(missingPeers);
   }
 
-  public Result measure(Case one) {
-    Contenders contenders = new Contenders();
-    Map<String, Stopwatch> watches = contenders.watches;
-    Function<Trial, Optional<Runnable>> ours = trial -> Optional.of(trial.jetblast);
-    long copyBytes = home.blas.device().isGpu() ? 256L << 20 : 64L << 20;
-    try {
-      contenders.enter(Result.JETBLAST, home, one.setUp(), ours);
-      if (one.unit() == Case.Unit.BYTES) {
-        watches.put(COPY, new Stopwatch(home.blas, DeviceCopy.of(home, copyBytes)));
+  public Result measure(Case row) {
+    try (Contenders contenders = new Contenders()) {
+      contenders.enterJetblast(Result.JETBLAST, row, home);
+      Trial ours = contenders.trials.getFirst();
+      if (row.unit() == Case.Unit.BYTES) {
+        var source = ours.allocate(ElementType.F32, copyBytes() / Float.BYTES);
+        var _ = home.fill(source, 0);
+        var target = ours.allocate(ElementType.F32, source.length());
+        Runnable copy = DeviceCopy.of(home.blas, source, target);
+        contenders.watches.put(COPY, new Stopwatch(home.blas, copy, null));
       }
-      one.baselines().forEach((name, setUp) -> contenders.enter(name, home, setUp, ours));
+      row.baselines().forEach((name, baseline) -> contenders.enterJetblast(name, baseline, home));
       for (Peer peer : peers) {
-        contenders.enter(peer.kind().title, peer.site(), one.setUp(), trial -> trial.call(peer));
+        contenders.enterPeer(peer, row, requireNonNull(queues.get(peer.blas().device())));
       }
       if (contenders.problems.containsKey(Result.JETBLAST)) {
-        watches.clear();
+        contenders.watches.clear();
       }
-      time(one, watches);
-    } finally {
-      contenders.release();
-      sites.values().forEach(Site::clear);
+      queues.values().forEach(queue -> queue.blas.finish());
+      time(row, contenders.watches);
+      return result(row, row.unit().amount(ours), contenders);
     }
+  }
+
+  private long copyBytes() {
+    return home.blas.device().isGpu() ? 256L << 20 : 64L << 20;
+  }
+
+  private Result result(Case row, double ourAmount, Contenders contenders) {
+    Map<String, Stopwatch> watches = contenders.watches;
     Map<String, Result.Timing> timings = new LinkedHashMap<>();
     watches.forEach(
         (name, watch) -> {
-          double amount = name.equals(COPY) ? 2.0 * copyBytes : one.amount();
-          double ourSpeed = one.amount() / watches.values().iterator().next().median();
+          double amount = name.equals(COPY) ? 2.0 * copyBytes() : ourAmount;
+          double ourSpeed = ourAmount / watches.values().iterator().next().median();
           timings.put(
               name,
               new Result.Timing(
                   watch.median(),
-                  one.unit().show(amount, watch.median()),
+                  row.unit().show(amount, watch.median()),
                   watch.spread(),
                   ourSpeed * watch.median() / amount));
         });
     return new Result(
-        one.group(),
-        one.label(),
-        one.unit().symbol,
+        row.group(),
+        row.label(),
+        row.unit().symbol,
         timings,
         contenders.problems,
         contenders.errors);
   }
 
-  private void time(Case one, Map<String, Stopwatch> watches) {
+  private void time(Case row, Map<String, Stopwatch> watches) {
     // Where the host does the work, the JIT needs longer, and other threads need time to settle.
     boolean gpu = home.blas.device().isGpu();
-    double warmUpSeconds = !gpu ? 2 : one.unit() == Case.Unit.CALLS ? 0.7 : 0.02;
+    double warmUpSeconds = !gpu ? 2 : row.unit() == Case.Unit.CALLS ? 0.7 : 0.02;
     watches.values().forEach(watch -> watch.warmUp(warmUpSeconds, gpu ? 0.004 : 0.08));
     for (int round = 0; round < ROUNDS; round++) {
       watches.values().forEach(Stopwatch::sample);
@@ -105,6 +119,6 @@ public final class Bench implements AutoCloseable {
 
   @Override
   public void close() {
-    sites.values().forEach(Site::close);
+    queues.values().forEach(Noise::close);
   }
 }

@@ -1,32 +1,53 @@
 package dev.jetblast.cli.bench;
 
-import dev.jetblast.ElementType;
+import dev.jetblast.Device;
+import dev.jetblast.internal.trial.Call;
+import dev.jetblast.internal.trial.Call.Form;
+import dev.jetblast.internal.trial.Trial;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Function;
 
 /**
- * One row of a benchmark.
+ * One row of a benchmark: a call of a routine as the core describes it.
  *
  * @param group the rows that share a geometric mean
- * @param amount the bytes, operations or calls of one run, as the unit counts them
- * @param setUp makes the operands at a site; each contender gets its own, with the same values
+ * @param options those of the routine's description and those named here, by name
  * @param baselines other runs of Jetblast to compare with, by name
  */
 public record Case(
     String group,
     String label,
-    ElementType type,
     Unit unit,
-    double amount,
-    Function<Site, Trial> setUp,
-    Map<String, Function<Site, Trial>> baselines) {
+    Call call,
+    Map<String, Object> options,
+    Map<String, Case> baselines) {
+  /** Shuffles the items of each operand that is given by offsets. */
+  static final String SHUFFLED = "shuffled";
+
+  /** Every call checks and uploads its offsets and factors anew. */
+  static final String REBUILT = "rebuilt";
+
+  /** The input is not restored between calls, though the routine works in place. */
+  static final String UNRESTORED = "unrestored";
+
+  /** One element of the vector is larger than all others. */
+  static final String PEAK = "peak";
+
+  /** Each input is scaled by a random power of two, up to this exponent either way. */
+  static final String EXPONENTS = "exponents";
+
+  /** The normwise error is measured and reported, and must be under this. */
+  static final String ERROR_LIMIT = "error limit";
+
+  /** CLBlast gets the best parameters known. */
+  static final String TUNED_CLBLAST = "tuned CLBlast";
 
   /** How a time is shown. */
   enum Unit {
     /** Each operand counts once. These cases are set beside a copy. */
     BYTES("GB/s"),
     OPERATIONS("GFLOP/s"),
-    /** For cases that the host's share of a call decides. */
+    /** For cases whose time is the host's overhead. */
     CALLS("us");
 
     final String symbol;
@@ -35,26 +56,49 @@ public record Case(
       this.symbol = symbol;
     }
 
+    double amount(Trial trial) {
+      return switch (this) {
+        case BYTES -> trial.bytes();
+        case OPERATIONS -> trial.flops();
+        case CALLS -> 1;
+      };
+    }
+
     double show(double amount, double seconds) {
       return this == CALLS ? seconds * 1e6 / amount : amount / seconds / 1e9;
     }
   }
 
-  Case(
-      String group,
-      String label,
-      ElementType type,
-      Unit unit,
-      double amount,
-      Function<Site, Trial> setUp) {
-    this(group, label, type, unit, amount, setUp, Map.of());
+  /** A case with an alpha of 1, and a beta of 1 if the call adds to its output. */
+  static Case of(String group, String label, Unit unit, Call call) {
+    double beta = call.has(Form.ADDING) ? 1 : 0;
+    return new Case(group, label, unit, call, Map.of("alpha", 1.0, "beta", beta), Map.of());
   }
 
-  Case beside(String name, Function<Site, Trial> baseline) {
-    return new Case(group, label, type, unit, amount, setUp, Map.of(name, baseline));
+  Case with(String option, Object value) {
+    Map<String, Object> all = new HashMap<>(options);
+    all.put(option, value);
+    return new Case(group, label, unit, call, all, baselines);
+  }
+
+  Case with(String flag) {
+    return with(flag, true);
+  }
+
+  boolean has(String option) {
+    return options.containsKey(option);
+  }
+
+  Case beside(String name, Call baseline) {
+    return new Case(
+        group, label, unit, call, options, Map.of(name, of(group, label, unit, baseline)));
   }
 
   public String name() {
     return group + " " + label;
+  }
+
+  public boolean runsOn(Device device) {
+    return call.routine().runsOn(device, call.type());
   }
 }

@@ -1,48 +1,96 @@
 package dev.jetblast.cli.bench;
 
+import dev.jetblast.Blas;
+import dev.jetblast.ElementType;
+import dev.jetblast.internal.trial.Operand;
+import dev.jetblast.internal.trial.Trial;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Those who take part in one case, by name. Only one whose result is right gets a stopwatch. */
-final class Contenders {
+final class Contenders implements AutoCloseable {
   final Map<String, Stopwatch> watches = new LinkedHashMap<>();
   final Map<String, String> problems = new LinkedHashMap<>();
   final Map<String, Double> errors = new LinkedHashMap<>();
-  private final List<Trial> trials = new ArrayList<>();
+  final List<Trial> trials = new ArrayList<>();
 
-  /** Makes a contender's operands, and checks one call of it. */
-  void enter(
-      String name,
-      Site site,
-      Function<Site, Trial> setUp,
-      Function<Trial, Optional<Runnable>> select) {
-    site.startTrial();
-    Trial trial = setUp.apply(site);
-    trials.add(trial);
-    site.blas.finish();
+  void enterJetblast(String name, Case row, Noise noise) {
+    Trial trial = prepare(row, noise);
+    check(name, row, trial, row.has(Case.REBUILT) ? rebuilding(trial) : trial.action());
+  }
+
+  void enterPeer(Peer peer, Case row, Noise noise) {
+    Trial trial = prepare(row, noise);
     try {
-      select
-          .apply(trial)
-          .ifPresent(
-              call -> {
-                call.run();
-                if (trial.probes.pass()) {
-                  watches.put(name, trial.stopwatch(site, call));
-                } else {
-                  problems.put(name, "WRONG");
-                }
-                trial.probes.error().ifPresent(error -> errors.put(name, error));
-              });
+      if (peer.kind() == Peer.Kind.CLBLAST && row.has(Case.TUNED_CLBLAST)) {
+        TunedClblast.apply(peer);
+      }
+      Binding.of(peer, trial).ifPresent(call -> check(peer.kind().title, row, trial, call));
     } catch (Library.RefusedException refused) {
-      problems.put(name, "refused (" + refused.getMessage() + ")");
+      problems.put(peer.kind().title, "refused (" + refused.getMessage() + ")");
     }
   }
 
-  void release() {
-    trials.forEach(Trial::release);
+  private Trial prepare(Case row, Noise noise) {
+    Trial trial = Trial.on(noise.blas, row.call(), new CaseInputs(row, noise));
+    trials.add(trial);
+    trial.upload();
+    return trial;
+  }
+
+  private void check(String name, Case row, Trial trial, Runnable call) {
+    Runnable restore = trial.isInPlace() && !row.has(Case.UNRESTORED) ? trial.restorer() : null;
+    trial.blas.finish();
+    call.run();
+    boolean right;
+    if (row.options().get(Case.ERROR_LIMIT) instanceof Double limit) {
+      double error = SampledCheck.normwiseError(trial.operand("c"));
+      errors.put(name, error);
+      right = error < limit;
+    } else {
+      right = SampledCheck.passes(trial);
+    }
+    if (right) {
+      watches.put(name, new Stopwatch(trial.blas, call, restore));
+    } else {
+      problems.put(name, "WRONG");
+    }
+  }
+
+  /** A GEMM by offsets that checks and uploads three lists of offsets and two of factors. */
+  private static Runnable rebuilding(Trial trial) {
+    Blas blas = trial.blas;
+    ElementType type = trial.call.type();
+    long n = trial.call.n();
+    float[] alphas = trial.operand("alpha").buffer.toFloatArray();
+    float[] betas = trial.operand("beta").buffer.toFloatArray();
+    List<Operand> operands = Stream.of("a", "b", "c").map(trial::operand).toList();
+    var first = operands.stream().map(operand -> operand.buffer.asColumnMajor(n, n)).toList();
+    var starts = operands.stream().map(operand -> operand.placement(0).starts()).toList();
+    return () -> {
+      try (var forA = blas.offsets(starts.get(0));
+          var forB = blas.offsets(starts.get(1));
+          var forC = blas.offsets(starts.get(2));
+          var alpha = blas.upload(type, alphas);
+          var beta = blas.upload(type, betas)) {
+        blas.gemm(
+            alpha.asVector(),
+            first.get(0).batch(forA),
+            first.get(1).batch(forB),
+            beta.asVector(),
+            first.get(2).batch(forC));
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    for (Trial trial : trials) {
+      trial.close();
+      trial.blas.finish();
+    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.jetblast.cli.bench;
 
-import dev.jetblast.ElementType;
+import dev.jetblast.Blas;
+import dev.jetblast.DeviceBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -11,18 +12,16 @@ final class DeviceCopy {
 
   private DeviceCopy() {}
 
-  /** A copy that reads so many bytes and writes as many. */
-  static Runnable of(Site site, long bytes) {
-    var source = site.random(ElementType.F32, bytes / Float.BYTES);
-    var target = site.zeros(ElementType.F32, bytes / Float.BYTES);
-    return switch (site.blas.device().backend()) {
+  static Runnable of(Blas blas, DeviceBuffer<?> source, DeviceBuffer<?> target) {
+    long bytes = source.length() * source.type().bytes();
+    return switch (blas.device().backend()) {
       case CUDA -> {
-        Drivers.makeContextCurrent(site);
+        Drivers.makeContextCurrent(blas);
         yield Drivers.cuda()
             .bind(
                 "cuMemcpyDtoDAsync_v2",
                 true,
-                List.of(target.handle(), source.handle(), bytes, site.blas.queueHandle()));
+                List.of(target.handle(), source.handle(), bytes, blas.queueHandle()));
       }
       case OPENCL ->
           Drivers.openCl()
@@ -30,7 +29,7 @@ final class DeviceCopy {
                   "clEnqueueCopyBuffer",
                   true,
                   List.of(
-                      site.blas.queueHandle(),
+                      blas.queueHandle(),
                       source.handle(),
                       target.handle(),
                       0L,

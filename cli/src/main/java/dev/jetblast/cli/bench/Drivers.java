@@ -2,6 +2,7 @@ package dev.jetblast.cli.bench;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.jetblast.Blas;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -10,9 +11,9 @@ final class Drivers {
   private Drivers() {}
 
   /** Direct calls of CUDA and cuBLAS need the context to be current. */
-  static void makeContextCurrent(Site site) {
+  static void makeContextCurrent(Blas blas) {
     MemorySegment context = Arena.ofAuto().allocate(JAVA_LONG);
-    cuda().call("cuStreamGetCtx", site.blas.queueHandle(), context);
+    cuda().call("cuStreamGetCtx", blas.queueHandle(), context);
     cuda().call("cuCtxSetCurrent", context.get(JAVA_LONG, 0));
   }
 

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.jetblast.Backend;
+import dev.jetblast.Blas;
 import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
 import java.lang.foreign.Arena;
@@ -16,14 +17,12 @@ import java.util.Locale;
 import java.util.Optional;
 
 /**
- * Another BLAS, working on a site's queue and buffers. All take the reference's arguments in the
- * reference's order, so a case lists them once and this class spells them for each.
+ * Another BLAS, working on Jetblast's queue and buffers. All take the reference's arguments in the
+ * reference's order, so a binding lists them once and this class spells them for each.
  *
  * @param context the handle of cuBLAS or cuSOLVER, or the address of CLBlast's queue
  */
-record Peer(Kind kind, Library library, Site site, MemorySegment context) {
-  static final int CUBLAS_COMPUTE_32F = 68;
-  static final int CUBLAS_GEMM_DEFAULT = -1;
+record Peer(Kind kind, Library library, Blas blas, MemorySegment context) {
   private static final int CUBLAS_DISALLOW_REDUCED_PRECISION_REDUCTION = 16;
 
   /** The peers, and the files they come in. */
@@ -78,35 +77,31 @@ record Peer(Kind kind, Library library, Site site, MemorySegment context) {
   /** A buffer from an element on. */
   record From(DeviceBuffer<?> buffer, long offset) {}
 
-  static Peer open(Kind kind, Library library, Site site) {
+  static Peer open(Kind kind, Library library, Blas blas) {
     MemorySegment slot = Arena.ofAuto().allocate(JAVA_LONG);
     if (kind == Kind.CUBLAS) {
-      Drivers.makeContextCurrent(site);
+      Drivers.makeContextCurrent(blas);
       library.call("cublasCreate_v2", slot);
       MemorySegment handle = MemorySegment.ofAddress(slot.get(JAVA_LONG, 0));
-      library.call("cublasSetStream_v2", handle, site.blas.queueHandle());
+      library.call("cublasSetStream_v2", handle, blas.queueHandle());
       // By default it may add the parts of a split 16-bit product in 16 bits.
       library.call("cublasSetMathMode", handle, CUBLAS_DISALLOW_REDUCED_PRECISION_REDUCTION);
-      return new Peer(kind, library, site, handle);
+      return new Peer(kind, library, blas, handle);
     }
     if (kind == Kind.CUSOLVER) {
-      Drivers.makeContextCurrent(site);
+      Drivers.makeContextCurrent(blas);
       library.call("cusolverDnCreate", slot);
       MemorySegment handle = MemorySegment.ofAddress(slot.get(JAVA_LONG, 0));
-      library.call("cusolverDnSetStream", handle, site.blas.queueHandle());
-      return new Peer(kind, library, site, handle);
+      library.call("cusolverDnSetStream", handle, blas.queueHandle());
+      return new Peer(kind, library, blas, handle);
     }
     if (kind == Kind.CLBLAST) {
-      slot.set(JAVA_LONG, 0, site.blas.queueHandle());
+      slot.set(JAVA_LONG, 0, blas.queueHandle());
     }
-    return new Peer(kind, library, site, slot);
+    return new Peer(kind, library, blas, slot);
   }
 
-  /** Binds a routine by its name without the type's letter; a {@code Double} is a factor. */
-  Runnable routine(ElementType type, String routine, Object... arguments) {
-    return function(name(type, routine), type, arguments);
-  }
-
+  /** The symbol of a routine that is named without its type's letter. */
   String name(ElementType type, String routine) {
     String letter =
         switch (type.toString()) {
@@ -129,7 +124,7 @@ record Peer(Kind kind, Library library, Site site, MemorySegment context) {
     };
   }
 
-  /** Binds a function by its whole name. */
+  /** Binds a function by its whole name. A {@code Double} is a factor. */
   Runnable function(String name, ElementType type, Object... arguments) {
     return library.bind(name, kind != Kind.OPENBLAS, spell(type, arguments));
   }

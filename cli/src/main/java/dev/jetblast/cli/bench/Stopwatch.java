@@ -13,10 +13,6 @@ final class Stopwatch {
   private final List<Double> samples = new ArrayList<>();
   private long callsPerSample = 1;
 
-  Stopwatch(Blas queue, Runnable call) {
-    this(queue, call, null);
-  }
-
   /** With an action that must come before each call, calls are timed one by one without it. */
   Stopwatch(Blas queue, Runnable call, @Nullable Runnable restore) {
     this.restore = restore;
@@ -34,7 +30,8 @@ final class Stopwatch {
   }
 
   void sample() {
-    // After the contender before, a GPU switches contexts and a library's threads spin for a while.
+    // The first call is not timed: a GPU may have to switch contexts, or the threads of the
+    // previous contender may still be spinning.
     if (!queue.device().isGpu()) {
       double _ = time();
     } else if (callsPerSample > 1) {
@@ -49,7 +46,7 @@ final class Stopwatch {
       return secondsOf(callsPerSample) / callsPerSample;
     }
     double seconds = 0;
-    for (long turn = 0; turn < callsPerSample; turn++) {
+    for (long done = 0; done < callsPerSample; done++) {
       restore.run();
       queue.finish();
       seconds += secondsOf(1);
@@ -59,7 +56,7 @@ final class Stopwatch {
 
   private double secondsOf(long calls) {
     long start = System.nanoTime();
-    for (long turn = 0; turn < calls; turn++) {
+    for (long done = 0; done < calls; done++) {
       call.run();
     }
     queue.finish();

@@ -23,7 +23,7 @@ final class TunedClblast {
 
   /** Sets them if the peer's device is one that they are for. */
   static void apply(Peer clblast) {
-    Device device = clblast.site().blas.device();
+    Device device = clblast.blas().device();
     if (device.isGpu() && !device.name().contains("H100")) {
       return;
     }
@@ -32,7 +32,7 @@ final class TunedClblast {
       Drivers.openCl()
           .call(
               "clGetCommandQueueInfo",
-              clblast.site().blas.queueHandle(),
+              clblast.blas().queueHandle(),
               CL_QUEUE_DEVICE,
               handle.byteSize(),
               handle,

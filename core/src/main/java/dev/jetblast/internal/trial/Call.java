@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** All that another process needs to make the same call. Sizes that the routine lacks are 1. */
+/** A routine with its type, sizes and layout. Sizes that the routine lacks are 1. */
 public record Call(
     Routine routine, ElementType type, long m, long n, long k, long batch, Set<Form> forms) {
 
@@ -20,7 +20,7 @@ public record Call(
     B_TRANSPOSED,
     /** Beta is not zero. */
     ADDING,
-    /** Lines and items have gaps between them, which keep their alignment. */
+    /** Leading dimensions and batch strides are padded, without changing their alignment. */
     PADDED,
     /** Batches are given by offsets. */
     LISTED
@@ -37,7 +37,7 @@ public record Call(
     this(routine, type, m, n, k, batch, Set.of(forms));
   }
 
-  boolean has(Form form) {
+  public boolean has(Form form) {
     return forms.contains(form);
   }
 

@@ -1,135 +1,269 @@
 package dev.jetblast.internal.trial;
 
-import dev.jetblast.Blas;
-import dev.jetblast.Complex;
+import dev.jetblast.BandMatrix;
 import dev.jetblast.DeviceBuffer;
+import dev.jetblast.DeviceMatrix;
 import dev.jetblast.DeviceVector;
 import dev.jetblast.ElementType;
-import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.HermitianMatrix;
+import dev.jetblast.MatrixOperand;
+import dev.jetblast.SymmetricMatrix;
+import dev.jetblast.TriangularMatrix;
+import dev.jetblast.TriangularOperand;
+import dev.jetblast.VectorOperand;
+import dev.jetblast.internal.trial.MatrixShape.Kind;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
+import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** A buffer, with what it holds before a call and must hold after it. All else in it is NaN. */
-final class Operand<T extends ElementType> {
-  private static final int BLOCK_ELEMENTS = 1 << 16;
+/**
+ * A buffer with its view, and the matrices that it stands for before the call. As {@link Values} it
+ * includes what is not stored: zeros, a unit diagonal or the mirror image of a triangle.
+ */
+public final class Operand implements Values {
+  private static final int PAGE_ELEMENTS = 4096;
 
-  /** Where an element lies in its item, or -1 if it is not stored. */
-  interface Placement {
-    long of(long row, long column);
+  /** What a routine does with an operand. */
+  public enum Role {
+    IN,
+    /** An input that is never a batch, though the others may be. */
+    SHARED,
+    /** Overwritten without being read, so it starts as NaN. */
+    OUT,
+    INOUT;
+
+    public boolean isOutput() {
+      return this == OUT || this == INOUT;
+    }
   }
 
-  /** The elements of a batch, whose items are so many elements apart. */
-  record Extent(long rows, long columns, long count, long stride, Placement placement) {}
+  /** Two sides that must agree within a bound, at each stored element of an output. */
+  public record Equation(Values left, Values right, Bound bound) {}
 
-  final DeviceBuffer<T> buffer;
-  final Extent extent;
-  final Values values;
-  private final Precision precision;
-  private Values result;
-  private @Nullable MemorySegment before;
-  private @Nullable MemorySegment after;
+  public final String name;
+  public final DeviceBuffer<ElementType> buffer;
+  public final Role role;
+  final Format format;
+  final int components;
 
-  Operand(DeviceBuffer<T> buffer, Extent extent, Values values) {
+  /** One for the whole batch, or one for each item if their shapes differ. */
+  private final List<Placement> placements;
+
+  private final List<Object> views;
+  private Values contents = Values.constant(Exact.NAN);
+  private LongPredicate unreadItems = _ -> false;
+  private boolean read;
+  private boolean onDevice;
+  private @Nullable Equation reference;
+  private @Nullable Equation residual;
+
+  Operand(
+      String name,
+      Role role,
+      DeviceBuffer<ElementType> buffer,
+      List<Placement> placements,
+      List<Object> views) {
+    this.name = name;
+    this.role = role;
     this.buffer = buffer;
-    this.extent = extent;
-    this.values = values;
-    precision = Precision.valueOf(buffer.type().toString());
-    result = values;
+    this.placements = placements;
+    this.views = views;
+    format = Format.of(buffer.type());
+    components = buffer.type().isComplex() ? 2 : 1;
+    read = role != Role.OUT;
   }
 
-  /** Makes this an output. */
-  void becomes(Values wanted) {
-    result = wanted;
+  public ElementType type() {
+    return buffer.type();
   }
 
-  boolean isOutput() {
-    return !result.equals(values);
+  /** The items that are stored, which is 1 if one serves the whole batch. */
+  public long items() {
+    return placements.size() * placements.getFirst().items;
   }
 
-  /** Writes the values to the device. */
-  void reset(Arena arena) {
-    if (before == null) {
-      before = image(values, arena);
+  public Placement placement(long item) {
+    return placements.get(placements.size() == 1 ? 0 : (int) item);
+  }
+
+  /** The position of an element in the buffer, or -1 if it is not stored. */
+  public long position(long item, long row, long column) {
+    Placement placement = placement(item);
+    return placement.position(placement.items == 1 ? 0 : item, row, column);
+  }
+
+  long start(long item) {
+    return placement(item).start(placements.size() == 1 ? item : 0);
+  }
+
+  /** Whether a triangle is the lower one. */
+  boolean isLower() {
+    return placement(0).shape.lower();
+  }
+
+  /** The bytes that the routine must read and write. */
+  double bytes() {
+    return placements.stream().mapToDouble(one -> one.items * (double) one.shape.elements()).sum()
+        * type().bytes()
+        * ((read ? 1 : 0) + (role.isOutput() ? 1 : 0));
+  }
+
+  // The contents before the call.
+
+  /** Sets the contents. Whatever lies outside the stored part is ignored. */
+  Operand holds(Values values) {
+    return holds(values, false);
+  }
+
+  Operand holds(Values values, boolean alreadyOnDevice) {
+    contents = values;
+    onDevice = alreadyOnDevice;
+    return this;
+  }
+
+  boolean isOnDevice() {
+    return onDevice;
+  }
+
+  /** The contract says that the routine does not read it then, so those items hold NaN. */
+  Operand unreadWhereZero(Factor factor) {
+    read &= !factor.isZero();
+    if (factor.items() != null && items() > 1) {
+      unreadItems = item -> factor.at(item, 0, 0).isZero();
     }
-    buffer.write(0, before);
+    return this;
   }
 
-  /** Keeps a copy of the buffer, and returns the call that queues its way back. */
-  Runnable restorer(Blas blas) {
-    DeviceVector<T> spare = blas.allocate(buffer.type(), buffer.length()).asVector();
-    DeviceVector<T> own = buffer.asVector();
-    blas.copy(own, spare);
-    return () -> blas.copy(spare, own);
-  }
-
-  /** Writes fractions instead: quickly made, and as costly to multiply as real data. */
-  void fillWithNoise(Arena arena) {
-    Random random = new Random(buffer.length());
-    MemorySegment block = arena.allocate((long) BLOCK_ELEMENTS * precision.bytes());
-    for (long index = 0; index < (long) BLOCK_ELEMENTS * precision.components(); index++) {
-      precision.store(block, index, random.nextDouble(-1, 1));
-    }
-    for (long done = 0; done < buffer.length(); done += BLOCK_ELEMENTS) {
-      long elements = Math.min(BLOCK_ELEMENTS, buffer.length() - done);
-      buffer.write(done, block.asSlice(0, elements * precision.bytes()));
-    }
-  }
-
-  /** Describes the first element of the buffer that is not what it must be. */
-  Optional<String> firstFault(Arena arena) {
-    if (after == null) {
-      after = before == null || isOutput() ? image(result, arena) : before;
-    }
-    try (Arena scratch = Arena.ofConfined()) {
-      MemorySegment actual = scratch.allocate(after.byteSize());
-      buffer.read(0, actual);
-      long components = actual.mismatch(after) < 0 ? 0 : buffer.length() * precision.components();
-      for (long index = 0; index < components; index++) {
-        double is = precision.load(actual, index);
-        double wanted = precision.load(after, index);
-        // Zeros of either sign are equal, and so are all NaNs.
-        if (is != wanted && !(Double.isNaN(is) && Double.isNaN(wanted))) {
-          return Optional.of(
-              "element "
-                  + index / precision.components()
-                  + " of "
-                  + buffer.length()
-                  + " is "
-                  + is
-                  + ", not "
-                  + wanted);
-        }
+  @Override
+  public Exact at(long item, long row, long column) {
+    Placement placement = placement(item);
+    MatrixShape shape = placement.shape;
+    if (shape.stores(row, column)) {
+      long own = items() == 1 ? 0 : item;
+      if (!read || unreadItems.test(own)) {
+        return Exact.NAN;
       }
-      return Optional.empty();
+      Exact value = contents.at(own, placement.leading == 0 ? 0 : row, column);
+      return row == column && shape.kind() == Kind.HERMITIAN ? value.realPart() : value;
+    }
+    if (shape.isMirrored() && shape.stores(/* row= */ column, /* column= */ row)) {
+      Exact mirror = at(item, /* row= */ column, /* column= */ row);
+      return shape.kind() == Kind.HERMITIAN ? mirror.conjugated() : mirror;
+    }
+    return row == column && shape.kind() == Kind.UNIT_TRIANGULAR ? Exact.ONE : Exact.ZERO;
+  }
+
+  @Override
+  public boolean repeats() {
+    return contents.repeats() && placements.size() == 1 && placement(0).shape.isDense();
+  }
+
+  // What must hold after the call. An operand of which nothing is said must not change.
+
+  /** The reference for each stored element. */
+  void becomes(Values wanted, Bound bound) {
+    boolean hermitian = placement(0).shape.kind() == Kind.HERMITIAN;
+    Values quick = wanted.repeats() ? wanted.cached(true, true) : wanted;
+    Values real =
+        (item, row, column) -> {
+          Exact value = quick.at(item, row, column);
+          return row == column ? value.realPart() : value;
+        };
+    reference = new Equation(hermitian ? real : quick, result(), bound);
+  }
+
+  /**
+   * A residual, for a result that is not unique or that is costly to compute. The left side is made
+   * from {@link #result}, and the bound is relative to its terms.
+   */
+  void satisfies(Values left, Values right, Bound bound) {
+    residual = new Equation(left, right, bound);
+  }
+
+  /** The wanted elements on the left, and the computed ones on the right. */
+  public Optional<Equation> reference() {
+    return Optional.ofNullable(reference);
+  }
+
+  public Optional<Equation> residual() {
+    return Optional.ofNullable(residual);
+  }
+
+  /** The stored elements as the call left them, read from the device when they are asked for. */
+  Values result() {
+    Map<Long, double[]> pages = new HashMap<>();
+    return (item, row, column) -> {
+      long position = position(item, row, column);
+      if (position < 0) {
+        return Exact.ZERO;
+      }
+      double[] page = pages.computeIfAbsent(position / PAGE_ELEMENTS, this::download);
+      int at = (int) (position % PAGE_ELEMENTS) * components;
+      return Exact.of(page[at], components == 2 ? page[at + 1] : 0);
+    };
+  }
+
+  private double[] download(long page) {
+    long elements = Math.min(PAGE_ELEMENTS, buffer.length() - page * PAGE_ELEMENTS);
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment bits = arena.allocate(elements * type().bytes(), Double.BYTES);
+      buffer.read(page * PAGE_ELEMENTS, bits);
+      return LongStream.range(0, elements * components)
+          .mapToDouble(index -> format.load(bits, index))
+          .toArray();
     }
   }
 
-  private MemorySegment image(Values contents, Arena arena) {
-    // In every type, all bits set is a NaN.
-    MemorySegment image = arena.allocate(buffer.length() * precision.bytes()).fill((byte) -1);
-    for (long item = 0; item < Math.min(extent.count, Values.ITEM_PERIOD); item++) {
-      for (long column = 0; column < extent.columns; column++) {
-        for (long row = 0; row < extent.rows; row++) {
-          long place = extent.placement.of(row, column);
-          if (place >= 0) {
-            Complex value = contents.at(item, row, column);
-            long index = (item * extent.stride + place) * precision.components();
-            precision.store(image, index, value.real());
-            if (precision.isComplex()) {
-              precision.store(image, index + 1, value.imaginary());
-            }
-          }
-        }
-      }
-    }
-    long itemBytes = extent.stride * precision.bytes();
-    for (long item = Values.ITEM_PERIOD; item < extent.count; item++) {
-      MemorySegment.copy(
-          image, item % Values.ITEM_PERIOD * itemBytes, image, item * itemBytes, itemBytes);
-    }
-    return image;
+  // The view, as the type that a routine takes.
+
+  @SuppressWarnings("unchecked") // The description that made the operand knows its type and shape.
+  private <V> List<V> views() {
+    return (List<V>) views;
+  }
+
+  <T extends ElementType> VectorOperand<T> vectors() {
+    return this.<VectorOperand<T>>views().getFirst();
+  }
+
+  <T extends ElementType> DeviceVector<T> vector() {
+    return this.<DeviceVector<T>>views().getFirst();
+  }
+
+  <T extends ElementType> MatrixOperand<T> matrices() {
+    return this.<MatrixOperand<T>>views().getFirst();
+  }
+
+  DeviceMatrix<ElementType> matrix() {
+    return eachMatrix().getFirst();
+  }
+
+  List<DeviceMatrix<ElementType>> eachMatrix() {
+    return views();
+  }
+
+  BandMatrix<ElementType> band() {
+    return this.<BandMatrix<ElementType>>views().getFirst();
+  }
+
+  TriangularOperand<ElementType> triangles() {
+    return this.<TriangularOperand<ElementType>>views().getFirst();
+  }
+
+  TriangularMatrix<ElementType> triangle() {
+    return this.<TriangularMatrix<ElementType>>views().getFirst();
+  }
+
+  SymmetricMatrix<ElementType> symmetric() {
+    return triangle().symmetric();
+  }
+
+  HermitianMatrix<ElementType> hermitian() {
+    return triangle().hermitian();
   }
 }

@@ -1,5 +1,6 @@
 package dev.jetblast.internal.trial;
 
+import dev.jetblast.Device;
 import dev.jetblast.ElementType;
 import java.util.List;
 import java.util.function.Consumer;
@@ -7,41 +8,113 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * How to try one routine.
- *
- * @param sizes those of m, n, k and the batch that it has, as in {@code mnb}
- * @param setUp makes the operands, and names the call and its result
- */
-public record Routine(
-    String name, String sizes, Predicate<ElementType> takes, Consumer<Trial<?>> setUp) {
-
-  private static final List<Routine> ON_VECTORS = VectorTrials.routines();
+/** A routine's name, the sizes and types that it takes, and its description. */
+public final class Routine {
+  /** What a routine's time goes with, as in the levels of BLAS. */
+  public enum Level {
+    /** The length m of its vectors. */
+    VECTORS,
+    /** The elements of a matrix. */
+    MATRICES,
+    /** The multiplications of a matrix product. */
+    PRODUCTS
+  }
 
   /** Every routine that runs on a device. */
   public static final List<Routine> ALL =
       Stream.of(
-              GemmTrials.routines(),
-              ProductTrials.routines(),
-              ON_VECTORS,
-              MatrixVectorTrials.routines(),
-              SolverTrials.routines(),
-              CopyTrials.routines())
+              Gemms.routines(),
+              Level3.routines(),
+              Level1.routines(),
+              Reductions.routines(),
+              Level2.routines(),
+              Solvers.routines(),
+              Copies.routines(),
+              Convolutions.routines())
           .flatMap(List::stream)
           .toList();
 
-  Routine(String name, String sizes, Consumer<Trial<?>> setUp) {
-    this(name, sizes, _ -> true, setUp);
+  private final String name;
+  private final Level level;
+  private final String sizes;
+  private final Consumer<Trial> description;
+  private Predicate<ElementType> accepted = _ -> true;
+  private Predicate<ElementType> distinct = _ -> true;
+  private boolean needsDoubles;
+  private Consumer<Shapes> shapes;
+
+  /**
+   * @param sizes those of m, n, k and the batch that it has, as in {@code mnb}
+   * @param description declares the operands, the call and the result
+   */
+  Routine(String name, Level level, String sizes, Consumer<Trial> description) {
+    this.name = name;
+    this.level = level;
+    this.sizes = sizes;
+    this.description = description;
+    shapes = all -> all.addUsual(level);
   }
 
-  /** On real types a Hermitian routine is the symmetric one, which need not be tried twice. */
-  static Routine mirrored(String name, String sizes, boolean hermitian, Consumer<Trial<?>> setUp) {
-    return new Routine(name, sizes, type -> type.isComplex() || !hermitian, setUp);
+  /** Restricts the types that it accepts. */
+  Routine only(Predicate<ElementType> types) {
+    accepted = types;
+    return this;
   }
 
-  /** Whether m is the length of vectors, and not the side of a matrix. */
-  public boolean isOnVectors() {
-    return ON_VECTORS.contains(this);
+  /** On the other types it is another routine under this name, as hemv is symv on real ones. */
+  Routine distinctFor(Predicate<ElementType> types) {
+    distinct = types;
+    return this;
+  }
+
+  Routine needingDoubles() {
+    needsDoubles = true;
+    return this;
+  }
+
+  /** Replaces the usual shapes of its level. */
+  Routine timedOn(Consumer<Shapes> own) {
+    shapes = own;
+    return this;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Level level() {
+    return level;
+  }
+
+  public String sizes() {
+    return sizes;
+  }
+
+  /** The types that it is worth tuning, timing and self-testing in. */
+  public Predicate<ElementType> takes() {
+    return accepted.and(distinct);
+  }
+
+  public boolean runsOn(Device device, ElementType type) {
+    return accepted.test(type)
+        && device.supports(type)
+        && (!needsDoubles || device.supports(ElementType.F64));
+  }
+
+  /**
+   * The calls to time it on.
+   *
+   * @param bytes of an operand that the device's caches cannot hold
+   * @param side of a product that keeps the device busy for some milliseconds
+   */
+  public List<Workload> workloads(ElementType type, long bytes, long side) {
+    Shapes all = new Shapes(this, type, bytes, side);
+    shapes.accept(all);
+    return all.all;
+  }
+
+  void describe(Trial trial) {
+    description.accept(trial);
   }
 
   /**
@@ -60,5 +133,10 @@ public record Routine(
                         + name
                         + "' is not a routine; use one of "
                         + ALL.stream().map(Routine::name).collect(Collectors.joining(", "))));
+  }
+
+  @Override
+  public String toString() {
+    return name;
   }
 }

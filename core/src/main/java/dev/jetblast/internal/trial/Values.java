@@ -1,37 +1,21 @@
 package dev.jetblast.internal.trial;
 
-import dev.jetblast.Complex;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 
-/**
- * The elements of a batch of matrices, worked out on demand by the textbook's formulas.
- *
- * <p>Inputs are small integers, so a result is exact in whatever order it is summed. They repeat
- * with a prime period, which no tile shares; so a large product has few different sums.
- *
- * @param repeats whether rows and columns have that period
- */
-record Values(Formula formula, boolean repeats) {
-  static final Complex ZERO = new Complex(0, 0);
+/** The elements of a batch of matrices, computed on demand by the textbook's formulas. */
+public interface Values {
+  /** The period of the rows and columns of values that repeat. No tile size shares this prime. */
+  int PERIOD = 61;
 
-  /** For elements that must not be read. */
-  static final Values UNREAD = new Values((_, _, _) -> new Complex(Double.NaN, Double.NaN), true);
+  Exact at(long item, long row, long column);
 
-  /** Items so far apart are equal, whatever the formula. */
-  static final int ITEM_PERIOD = 13;
-
-  private static final int PERIOD = 61;
-  private static final int DIFFERENT = ITEM_PERIOD * PERIOD * PERIOD;
-
-  private static final int[] DIGITS = new Random(1).ints(DIFFERENT + 4096, -2, 3).toArray();
-
-  /** One element. */
-  interface Formula {
-    Complex at(long item, long row, long column);
+  /** Whether rows and columns repeat, so that even a large product has few different sums. */
+  default boolean repeats() {
+    return false;
   }
 
   /** A part of a matrix. */
@@ -39,118 +23,112 @@ record Values(Formula formula, boolean repeats) {
     boolean holds(long row, long column);
   }
 
-  Values(Formula formula) {
-    this(formula, false);
+  /** Marks a formula as one that repeats, or not. */
+  static Values of(boolean repeats, Values formula) {
+    record Repeating(Values formula) implements Values {
+      @Override
+      public Exact at(long item, long row, long column) {
+        return formula.at(item, row, column);
+      }
+
+      @Override
+      public boolean repeats() {
+        return true;
+      }
+    }
+    return repeats ? new Repeating(formula) : formula;
   }
 
-  /** Integers from -2 to 2; other ones for each seed below 32. */
-  static Values random(int seed, boolean complex) {
-    return new Values(
-        (item, row, column) -> {
-          int index = index(item, row, column) + 127 * seed;
-          return new Complex(DIGITS[index], complex ? DIGITS[index + 67] : 0);
-        },
-        true);
+  static Values constant(Exact value) {
+    return of(true, (_, _, _) -> value);
   }
 
-  private static int index(long item, long row, long column) {
-    return (int) ((item % ITEM_PERIOD * PERIOD + column % PERIOD) * PERIOD + row % PERIOD);
+  default Values map(UnaryOperator<Exact> change) {
+    return of(repeats(), (item, row, column) -> change.apply(at(item, row, column)));
   }
 
-  static Complex sum(Complex a, Complex b) {
-    return new Complex(a.real() + b.real(), a.imaginary() + b.imaginary());
+  default Values combined(Values other, BinaryOperator<Exact> operation) {
+    return of(
+        repeats() && other.repeats(),
+        (item, row, column) -> operation.apply(at(item, row, column), other.at(item, row, column)));
   }
 
-  static Complex product(Complex a, Complex b) {
-    return new Complex(
-        a.real() * b.real() - a.imaginary() * b.imaginary(),
-        a.real() * b.imaginary() + a.imaginary() * b.real());
+  default Values plus(Values other) {
+    return combined(other, Exact::plus);
   }
 
-  Complex at(long item, long row, long column) {
-    return formula.at(item, row, column);
+  /** As in BLAS, a factor of zero gives zero even where these are NaN. */
+  default Values scaled(Values factor) {
+    return factor.combined(this, Exact::scaling);
   }
 
-  Values map(UnaryOperator<Complex> change) {
-    return new Values((item, row, column) -> change.apply(at(item, row, column)), repeats);
+  default Values transposed() {
+    return of(repeats(), (item, row, column) -> at(item, /* row= */ column, /* column= */ row));
   }
 
-  Values combined(Values other, BinaryOperator<Complex> operation) {
-    return new Values(
-        (item, row, column) -> operation.apply(at(item, row, column), other.at(item, row, column)),
-        repeats && other.repeats);
+  /** The transpose, conjugated if asked. */
+  default Values transposed(boolean conjugate) {
+    return conjugate ? transposed().map(Exact::conjugated) : transposed();
   }
 
-  Values plus(Values other) {
-    return combined(other, Values::sum);
-  }
-
-  /** As in BLAS, a factor of zero hides a NaN. */
-  Values scaled(Complex factor) {
-    return map(value -> factor.equals(ZERO) ? ZERO : product(factor, value));
-  }
-
-  Values scaled(double factor) {
-    return scaled(new Complex(factor, 0));
-  }
-
-  Values conjugated() {
-    return map(value -> new Complex(value.real(), -value.imaginary()));
-  }
-
-  Values transposed() {
-    return new Values(
-        (item, row, column) -> formula.at(item, /* row= */ column, /* column= */ row), repeats);
-  }
-
-  /** The adjoint for a Hermitian routine, else the transpose. */
-  Values turned(boolean hermitian) {
-    return hermitian ? transposed().conjugated() : transposed();
-  }
-
-  /** Symmetric or Hermitian. */
-  Values mirrored(boolean hermitian) {
-    return plus(turned(hermitian));
+  default Values plusTranspose(boolean conjugate) {
+    return plus(transposed(conjugate));
   }
 
   /** Zeros outside a part. */
-  Values within(Part part) {
-    return new Values(
-        (item, row, column) -> part.holds(row, column) ? at(item, row, column) : ZERO);
+  default Values within(Part part) {
+    return (item, row, column) -> part.holds(row, column) ? at(item, row, column) : Exact.ZERO;
   }
 
-  /**
-   * A lower triangle that can be solved exactly: its diagonal holds 1 and -2, and each row a few
-   * dozen other elements, so that right-hand sides fit in 16 bits.
-   */
-  Values solvable(Part part) {
-    Values sparse =
-        within((row, column) -> part.holds(row, column) && (row + column) % (1 + row / 48) == 0);
-    return new Values(
-        (item, row, column) ->
-            row == column ? new Complex(row % 3 == 1 ? -2 : 1, 0) : sparse.at(item, row, column));
-  }
-
-  /** The matrix product over so many terms. */
-  Values times(Values other, long depth) {
-    Formula direct =
+  /** The matrix product, where this has so many columns. */
+  default Values times(Values other, long depth) {
+    Values product =
         (item, row, column) -> {
-          Complex sum = ZERO;
+          Exact.Sum sum = new Exact.Sum();
           for (long step = 0; step < depth; step++) {
-            sum = sum(sum, product(at(item, row, step), other.at(item, step, column)));
+            Exact left = at(item, row, step);
+            if (!left.isZero()) {
+              sum.add(left, other.at(item, step, column));
+            }
           }
-          return sum;
+          return sum.value();
         };
-    if (!other.repeats) {
-      return new Values(direct);
-    }
-    // The columns of the product repeat, and its rows do if this factor's do.
-    Map<Long, Complex> known = new HashMap<>();
-    return new Values(
-        (item, row, column) ->
-            known.computeIfAbsent(
-                repeats ? index(item, row, column) : (item << 40) + row * PERIOD + column % PERIOD,
-                _ -> direct.at(item, row, column)),
-        repeats);
+    boolean repeats = repeats() && other.repeats();
+    return of(repeats, depth < 4 ? product : product.cached(repeats, other.repeats()));
+  }
+
+  /** Computes each element once, or each in one period of the rows or columns. */
+  default Values cached(boolean rowsRepeat, boolean columnsRepeat) {
+    Map<Long, Exact> known = new HashMap<>();
+    return (item, row, column) -> {
+      long place =
+          ((rowsRepeat ? row % PERIOD : row) << 22) + (columnsRepeat ? column % PERIOD : column);
+      // An odd multiplier keeps keys distinct, and spreads them over the table.
+      return known.computeIfAbsent(
+          ((item << 42) + place) * 0x9e3779b97f4a7c15L, _ -> at(item, row, column));
+    };
+  }
+
+  /** The x for which this triangle times x is the right side, by substitution. */
+  default Values solved(Values right, long size, boolean lower) {
+    Map<List<Long>, Exact[]> columns = new HashMap<>();
+    return (item, row, column) ->
+        columns
+            .computeIfAbsent(
+                List.of(item, column),
+                _ -> {
+                  Exact[] x = new Exact[(int) size];
+                  for (int done = 0; done < size; done++) {
+                    int next = lower ? done : x.length - 1 - done;
+                    Exact.Sum known = new Exact.Sum();
+                    for (int step = 0; step < done; step++) {
+                      int other = lower ? step : x.length - 1 - step;
+                      known.add(at(item, next, other), x[other]);
+                    }
+                    Exact rest = right.at(item, next, column).plus(known.value().negated());
+                    x[next] = rest.over(at(item, next, next));
+                  }
+                  return x;
+                })[(int) row];
   }
 }

@@ -114,7 +114,7 @@ public final class DriverCheck implements GpuDevice.Check {
 
   private static Reply inThisProcess(Supplier<Blas> queues, List<Call> calls) {
     for (Call call : calls) {
-      try (Trial<?> trial = Trial.of(queues.get(), call)) {
+      try (Trial trial = Trial.of(queues.get(), call)) {
         Optional<String> fault = trial.check();
         if (fault.isPresent()) {
           return new Reply(Status.WRONG, call + ": " + fault.get());

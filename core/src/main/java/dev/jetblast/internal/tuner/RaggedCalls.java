@@ -3,6 +3,7 @@ package dev.jetblast.internal.tuner;
 import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Call.Form;
 import dev.jetblast.internal.trial.Routine;
+import dev.jetblast.internal.trial.Routine.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,11 +39,11 @@ final class RaggedCalls {
     Call flipped = toggled(timed, Form.ADDING);
     List<Stream<Call>> wishes = new ArrayList<>();
     wishes.add(kernel.exact() ? sameShape(timed) : shapes(timed, false));
-    Call turned = toggled(toggled(flipped, Form.A_TRANSPOSED), Form.B_TRANSPOSED);
+    Call transposed = toggled(toggled(flipped, Form.A_TRANSPOSED), Form.B_TRANSPOSED);
     if (!kernel.exact()) {
       wishes.add(
           Stream.concat(
-              Stream.of(turned, flipped, timed).flatMap(call -> shapes(call, true)),
+              Stream.of(transposed, flipped, timed).flatMap(call -> shapes(call, true)),
               shapes(flipped, false)));
     }
     String relative = RELATIVES.get(timed.routine().name());
@@ -128,7 +129,8 @@ final class RaggedCalls {
   }
 
   private static double elements(Call call) {
-    boolean square = !call.routine().isOnVectors() && !call.routine().sizes().contains("n");
+    boolean square =
+        call.routine().level() != Level.VECTORS && !call.routine().sizes().contains("n");
     return (double) call.m() * (square ? call.m() : call.n()) * call.batch();
   }
 

@@ -5,6 +5,7 @@ import dev.jetblast.ElementType;
 import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Call.Form;
 import dev.jetblast.internal.trial.Routine;
+import dev.jetblast.internal.trial.Routine.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -72,8 +73,7 @@ public final class Survey {
       lanes.add(
           Routine.ALL.stream()
               .filter(routine -> routine.takes().test(type))
-              .filter(
-                  routine -> !routine.name().endsWith("sdot") || device.supports(ElementType.F64))
+              .filter(routine -> routine.runsOn(device, type))
               .map(routine -> ragged(routine, type))
               .toList());
     }
@@ -82,7 +82,7 @@ public final class Survey {
   }
 
   private static Call ragged(Routine routine, ElementType type) {
-    return routine.isOnVectors()
+    return routine.level() == Level.VECTORS
         ? new Call(routine, type, 10_007, 1, 1, 3, Form.PADDED, Form.ADDING)
         : new Call(routine, type, 99, 75, 37, 3, Form.PADDED, Form.ADDING);
   }

@@ -60,7 +60,7 @@ public abstract class Target {
     prepare(task.kernel());
     // OpenCL on a CPU makes its machine code only at the first launch.
     if (device.backend() == Backend.OPENCL && !device.isGpu()) {
-      try (Trial<?> trial = Trial.of(device.open(), task.calls().getFirst())) {
+      try (Trial trial = Trial.of(device.open(), task.calls().getFirst())) {
         trial.repeat(1);
       }
     }
@@ -74,7 +74,7 @@ public abstract class Target {
   public List<Tunable> kernelsOf(Call call) {
     Set<Tunable> found = new LinkedHashSet<>();
     DryExecutor executor = new DryExecutor(this, found::add);
-    try (Trial<?> trial = Trial.of(ApiAccess.blas(device, new ManagedQueue(executor)), call)) {
+    try (Trial trial = Trial.of(ApiAccess.blas(device, new ManagedQueue(executor)), call)) {
       if (executor.allocated > memoryBytes) {
         throw new IllegalArgumentException(
             String.format(

@@ -3,7 +3,7 @@ package dev.jetblast.internal.tuner;
 import dev.jetblast.internal.store.CodeCache;
 import dev.jetblast.internal.store.Components;
 import dev.jetblast.internal.trial.Call;
-import dev.jetblast.internal.tuner.Workloads.Workload;
+import dev.jetblast.internal.trial.Workload;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -39,7 +39,7 @@ final class Worker {
 
   private final Target target;
   private final Supplier<Blas> queues;
-  private final Map<Use, Trial<?>> trials = new HashMap<>();
+  private final Map<Use, Trial> trials = new HashMap<>();
   private final Set<ElementType> compiledTypes = new HashSet<>();
   private final Map<String, Record> configurations = new HashMap<>();
   private final Set<Request> launched = new HashSet<>();
@@ -150,11 +150,11 @@ final class Worker {
     kernel = null;
   }
 
-  private Trial<?> trial(Call call, boolean timed) {
+  private Trial trial(Call call, boolean timed) {
     return trials.computeIfAbsent(
         new Use(call, timed),
         _ -> {
-          Trial<?> trial = Trial.of(queues.get(), call);
+          Trial trial = Trial.of(queues.get(), call);
           if (timed) {
             trial.prepareForTiming();
             trial.repeat(1);
@@ -168,7 +168,7 @@ final class Worker {
   }
 
   private double time(Request request) {
-    Trial<?> trial = trial(request.calls().getFirst(), true);
+    Trial trial = trial(request.calls().getFirst(), true);
     // Some drivers finish compiling at the first launch.
     if (launched.add(request)) {
       trial.repeat(1);
@@ -177,7 +177,7 @@ final class Worker {
   }
 
   /** The time of one call, from a run of them that lasts about so long. */
-  private static double sample(Trial<?> trial, double seconds) {
+  private static double sample(Trial trial, double seconds) {
     for (long calls = 1; ; ) {
       long start = System.nanoTime();
       trial.repeat(calls);

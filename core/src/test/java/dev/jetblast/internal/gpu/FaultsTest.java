@@ -72,7 +72,7 @@ class FaultsTest {
                 });
     try (GpuContext context = Internals.untuned(failing)) {
       Blas blas = Internals.open(GpuExecutor.create(context));
-      try (Trial<?> trial = Trial.of(blas, call)) {
+      try (Trial trial = Trial.of(blas, call)) {
         try {
           trial.repeat(1);
         } catch (DriverException failure) {

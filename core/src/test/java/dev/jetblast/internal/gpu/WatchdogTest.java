@@ -30,7 +30,7 @@ class WatchdogTest {
                 true,
                 1L << 36,
                 watchdog));
-    try (Trial<?> trial = Trial.of(driver.open(), Call.parse(call))) {
+    try (Trial trial = Trial.of(driver.open(), Call.parse(call))) {
       driver.launches.clear();
       driver.flushes = 0;
       trial.repeat(1);

@@ -32,7 +32,7 @@ class WorkspaceLimitTest {
     RecordingDriver driver = new RecordingDriver(RecordingDriver.HOPPER);
     Blas blas = driver.open();
     blas.limitWorkspace(limit);
-    try (Trial<?> trial = Trial.of(blas, call)) {
+    try (Trial trial = Trial.of(blas, call)) {
       long operands = driver.peakBytes;
       trial.repeat(1);
       return driver.peakBytes - operands;
@@ -73,7 +73,7 @@ class WorkspaceLimitTest {
               call("symv", F32, 1100, 1, 1, 1))) {
         Blas blas = device.open();
         blas.limitWorkspace(LEAST);
-        try (Trial<?> trial = Trial.of(blas, call)) {
+        try (Trial trial = Trial.of(blas, call)) {
           assertThat(trial.check()).as("%s on %s", call, device).isEmpty();
         }
       }
@@ -100,7 +100,7 @@ class WorkspaceLimitTest {
         for (long limit : new long[] {LEAST, 1 << 20, Long.MAX_VALUE}) {
           Blas blas = device.open();
           blas.limitWorkspace(limit);
-          try (Trial<?> trial = Trial.of(blas, call)) {
+          try (Trial trial = Trial.of(blas, call)) {
             assertThat(trial.check()).as("%s within %d on %s", call, limit, device).isEmpty();
           }
         }

@@ -1,20 +1,21 @@
 package dev.jetblast.internal.trial;
 
-import dev.jetblast.ElementType;
+import static dev.jetblast.internal.trial.Operand.Role.IN;
+import static dev.jetblast.internal.trial.Operand.Role.INOUT;
 
-/** The copy with which GEMM aligns an input, which no trial of a routine makes by itself. */
+import dev.jetblast.internal.trial.Routine.Level;
+
+/** The copy with which GEMM aligns an input, which no description makes by itself. */
 public final class Realignment {
-  public static final Routine ROUTINE = new Routine("realign", "mn", Realignment::setUp);
+  public static final Routine ROUTINE =
+      new Routine("realign", Level.MATRICES, "mn", Realignment::describe);
 
   private Realignment() {}
 
-  private static <T extends ElementType> void setUp(Trial<T> trial) {
-    long rows = trial.call.m();
-    long columns = trial.call.n();
-    var a = trial.matrix(rows, columns, trial.random());
-    var b = trial.matrix(Math.ceilDiv(rows, 8) * 8, columns, trial.random());
-    trial.runs(() -> trial.blas.omatcopy(1, a.view(), b.view().block(0, 0, rows, columns)));
-    b.becomes(
-        a.values().within((row, _) -> row < rows).plus(b.values().within((row, _) -> row >= rows)));
+  private static void describe(Trial t) {
+    Operand a = t.matrix("a", t.m, t.n, IN);
+    Operand b = t.matrix("b", Math.ceilDiv(t.m, 8) * 8, t.n, INOUT);
+    t.runs(() -> t.blas.omatcopy(1, a.matrix(), b.matrix().block(0, 0, t.m, t.n)));
+    b.becomes((item, row, column) -> (row < t.m ? a : b).at(item, row, column), Bound.EXACT);
   }
 }

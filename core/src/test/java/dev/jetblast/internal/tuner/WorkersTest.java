@@ -79,7 +79,7 @@ class WorkersTest {
       assertThat(replies)
           .extracting(Reply::status)
           .containsExactly(Status.WRONG, Status.WRONG, Status.FAILED, Status.DONE);
-      assertThat(replies.get(1).detail()).contains("in operand 3", "is 7.0, not NaN");
+      assertThat(replies.get(1).detail()).contains("in c, ", "is 7.0, not NaN");
       assertThat(replies.get(2).detail()).contains("crashed with status 139");
     }
     assertThatNoWorkerIsLeft();

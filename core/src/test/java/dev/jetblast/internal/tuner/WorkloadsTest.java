@@ -111,7 +111,7 @@ class WorkloadsTest {
     for (List<Call> lane : Survey.lanes(cpu).subList(0, 2)) {
       for (Call call : lane) {
         assertThat(Call.parse(call.toString())).isEqualTo(call);
-        try (Trial<?> trial = Trial.of(cpu.open(), call)) {
+        try (Trial trial = Trial.of(cpu.open(), call)) {
           assertThat(trial.check()).as("%s", call).isEmpty();
         }
       }

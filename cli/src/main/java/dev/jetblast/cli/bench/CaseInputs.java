@@ -1,0 +1,125 @@
+package dev.jetblast.cli.bench;
+
+import dev.jetblast.Complex;
+import dev.jetblast.DeviceBuffer;
+import dev.jetblast.ElementType;
+import dev.jetblast.Layout;
+import dev.jetblast.internal.trial.Arrangement;
+import dev.jetblast.internal.trial.Arrangement.Spacing;
+import dev.jetblast.internal.trial.Exact;
+import dev.jetblast.internal.trial.Format;
+import dev.jetblast.internal.trial.Inputs;
+import dev.jetblast.internal.trial.MatrixShape;
+import dev.jetblast.internal.trial.Operand;
+import dev.jetblast.internal.trial.Values;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.LongFunction;
+import java.util.stream.LongStream;
+
+/** The inputs of a case. Each contender gets its own operands, with the same values. */
+final class CaseInputs implements Inputs {
+  private final Case row;
+  private final Noise noise;
+  private final SplittableRandom random = new SplittableRandom(3);
+  private int operands;
+
+  CaseInputs(Case row, Noise noise) {
+    this.row = row.with("result on device");
+    this.noise = noise;
+  }
+
+  @Override
+  public boolean exact() {
+    return false;
+  }
+
+  @Override
+  public boolean fills() {
+    return true;
+  }
+
+  @Override
+  public Values random(ElementType type) {
+    LongFunction<Exact> values = noise.values(type, 0);
+    return (item, line, column) -> values.apply(line + 1009 * column + 10_007 * item);
+  }
+
+  @Override
+  public Values random(Operand operand) {
+    LongFunction<Exact> values =
+        row.has(Case.EXPONENTS)
+            ? spread(operand.buffer, option(Case.EXPONENTS, 0, List.of()))
+            : noise.fill(operand.buffer, ++operands * 10_007);
+    long peak = row.has(Case.PEAK) ? operand.buffer.length() / 3 : -1;
+    if (peak >= 0) {
+      operand.buffer.write(peak, new float[] {-2});
+    }
+    return (item, line, column) -> {
+      long position = operand.position(item, line, column);
+      return position == peak ? Exact.of(-2, 0) : values.apply(position);
+    };
+  }
+
+  private LongFunction<Exact> spread(DeviceBuffer<?> buffer, int exponents) {
+    float[] values = new float[Math.toIntExact(buffer.length())];
+    for (int index = 0; index < values.length; index++) {
+      values[index] =
+          Math.scalb((float) random.nextDouble(-1, 1), random.nextInt(-exponents, exponents + 1));
+    }
+    buffer.write(0, values);
+    return position -> Exact.of(values[(int) position], 0);
+  }
+
+  /**
+   * In a batch the diagonal outweighs the rest of its row. A single triangle is near the identity.
+   */
+  @Override
+  public Values solvable(Operand triangle) {
+    Values values = random(triangle);
+    DeviceBuffer<ElementType> buffer = triangle.buffer;
+    long n = row.call().m();
+    long count = triangle.items();
+    double[] one = buffer.type().isComplex() ? new double[] {1, 0} : new double[] {1};
+    if (count > 1) {
+      try (var ones = noise.blas.upload(buffer.type(), one)) {
+        var diagonals = buffer.asBatch(Layout.COLUMN_MAJOR, count, n, n).diagonal();
+        noise.blas.axpy(n + 1.0, ones.asVector(0, n, 0), diagonals);
+      }
+      Format format = Format.of(buffer.type());
+      return (item, line, column) -> {
+        Complex any = values.at(item, line, column).toComplex();
+        return Exact.of(
+            line == column ? format.round(any.real() + (n + 1.0)) : any.real(), any.imaginary());
+      };
+    }
+    double scale = 1.0 / Long.highestOneBit(n);
+    noise.blas.scal(scale, buffer.asVector());
+    LongStream.range(0, n).forEach(at -> buffer.write(triangle.position(0, at, at), one));
+    return (item, line, column) ->
+        line == column ? Exact.ONE : Exact.of(scale, 0).times(values.at(item, line, column));
+  }
+
+  /** From 0.5 to 1.5. */
+  @Override
+  public Values factors(ElementType type) {
+    return random(type).map(any -> Exact.of(Format.of(type).round(1 + any.real().high() / 2), 0));
+  }
+
+  @Override
+  public Arrangement arrangement(
+      Arrangement usual, MatrixShape shape, boolean output, boolean batched) {
+    return batched && row.has(Case.SHUFFLED) ? usual.with(Spacing.SHUFFLED) : usual;
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // A row gives an option the class that its description has.
+  public <V> V option(String name, V usual, List<V> others) {
+    return (V) row.options().getOrDefault(name, usual);
+  }
+
+  @Override
+  public Complex factor(String name, Complex usual) {
+    return row.has(name) ? new Complex(option(name, 0.0, List.of()), 0) : usual;
+  }
+}

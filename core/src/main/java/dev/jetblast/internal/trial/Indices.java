@@ -1,0 +1,56 @@
+package dev.jetblast.internal.trial;
+
+import dev.jetblast.IndexBuffer;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Pivots, statuses or positions that a routine writes. */
+public final class Indices {
+  final IndexBuffer buffer;
+  private Supplier<long[]> reader;
+  private long @Nullable [] read;
+  private @Nullable Supplier<LongStream> expected;
+
+  Indices(IndexBuffer buffer) {
+    this.buffer = buffer;
+    reader = buffer::toArray;
+  }
+
+  public long length() {
+    return buffer.length();
+  }
+
+  /** For a call of another library, which writes its indices elsewhere. */
+  public void readFrom(Supplier<long[]> other) {
+    reader = other;
+  }
+
+  void become(Supplier<LongStream> wanted) {
+    expected = wanted;
+  }
+
+  /** What the call wrote. */
+  long[] result() {
+    if (read == null) {
+      read = reader.get();
+    }
+    return read;
+  }
+
+  /** Describes the first index that is wrong. */
+  public Optional<String> firstFault() {
+    if (expected == null) {
+      return Optional.empty();
+    }
+    long[] wanted = expected.get().toArray();
+    long[] actual = reader.get();
+    int at = Arrays.mismatch(actual, wanted);
+    return at < 0
+        ? Optional.empty()
+        : Optional.of(
+            "index " + at + " of " + wanted.length + " is " + actual[at] + ", not " + wanted[at]);
+  }
+}

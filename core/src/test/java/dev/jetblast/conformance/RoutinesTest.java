@@ -1,0 +1,164 @@
+package dev.jetblast.conformance;
+
+import dev.jetblast.Internals;
+import dev.jetblast.conformance.Targets.Target;
+import dev.jetblast.internal.gpu.Selection;
+import dev.jetblast.internal.gpu.kernel.Variant;
+import dev.jetblast.internal.trial.Call;
+import dev.jetblast.internal.trial.Routine;
+import dev.jetblast.internal.trial.Routine.Level;
+import dev.jetblast.internal.trial.Trial;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Every routine against its description, in random shapes, layouts and options. The pattern in
+ * -Djetblast.routines selects some.
+ */
+class RoutinesTest {
+  /** Around a wide load, a work-group's share on a GPU, and a chunk on the host. */
+  private static final int[] LENGTHS = {
+    0, 1, 2, 3, 7, 8, 9, 63, 256, 1023, 1025, 2047, 2048, 2049, 4097, 16385
+  };
+
+  /** Around a wide load, the tiles of GEMM, and the blocks of a triangle. */
+  private static final int[] SIDES = {
+    0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 40, 41, 63, 64, 65, 127, 128, 129, 136, 200,
+    264
+  };
+
+  private static final int[] DEPTHS = {0, 1, 2, 3, 7, 8, 16, 17, 31, 32, 33, 40, 65};
+
+  /** A case is drawn again if it has more elements or multiply-adds, for its reference's sake. */
+  private static final double MOST_WORK = 80_000;
+
+  /** The limit for the cases that are large on purpose. */
+  private static final double MOST_WORK_IF_LARGE = 600_000;
+
+  /** Thrown in place of compiling a kernel that the test cannot afford. */
+  private static final class UnaffordableException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
+  /**
+   * Rations the kernels of a slow compiler. Once a routine has used up its share, a case runs only
+   * if it needs no other kernel.
+   */
+  private static final class KernelRation implements Selection {
+    private final Set<Object> used = new HashSet<>();
+    private final int share;
+    private boolean usedUp;
+
+    KernelRation(int share) {
+      this.share = share;
+    }
+
+    void nextCase() {
+      usedUp = used.size() >= share;
+    }
+
+    @Override
+    public <C extends Record> Optional<C> configuration(Variant<?, C> variant) {
+      if (usedUp && !used.contains(variant)) {
+        throw new UnaffordableException();
+      }
+      used.add(variant);
+      return Optional.empty();
+    }
+  }
+
+  static Stream<Arguments> routines() {
+    return Targets.all()
+        .flatMap(
+            target ->
+                Routine.ALL.stream()
+                    .filter(routine -> routine.runsOn(target.device(), target.type()))
+                    .filter(
+                        routine ->
+                            routine.name().matches(System.getProperty("jetblast.routines", ".*")))
+                    .map(routine -> Arguments.of(routine, target)));
+  }
+
+  @ParameterizedTest(name = "{0} {1}", allowZeroInvocations = true)
+  @MethodSource("routines")
+  void agreesWithItsReference(Routine routine, Target target) {
+    int cases = routine.takes().test(target.type()) ? cases(routine) : 3;
+    try (Rig rig = new Rig(target)) {
+      rig.reseed(routine.name().hashCode());
+      if (!target.compilesSlowly()) {
+        rig.repeat(cases, index -> check(rig, routine, index, true));
+        return;
+      }
+      KernelRation ration = new KernelRation(routine.level() == Level.PRODUCTS ? 1 : 2);
+      Internals.select(rig.blas, ration);
+      for (int next = 0; next < cases; next++) {
+        int index = next;
+        ration.nextCase();
+        try {
+          // The first cases use up the ration, so they must reach the routine's own kernels.
+          rig.repeat(1, _ -> check(rig, routine, index, index > 3));
+        } catch (UnaffordableException skipped) {
+          rig.verify();
+        }
+      }
+    }
+  }
+
+  private static int cases(Routine routine) {
+    return switch (routine.sizes()) {
+      case "m" -> routine.level() == Level.VECTORS ? 24 : 15;
+      case "mk", "mnkb" -> 18;
+      default -> routine.level() == Level.PRODUCTS ? 24 : 48;
+    };
+  }
+
+  /**
+   * @param degenerate whether sizes and alpha may be zero
+   */
+  private static void check(Rig rig, Routine routine, int index, boolean degenerate) {
+    while (true) {
+      Call call = draw(rig, routine, index);
+      double most = index % 7 == 1 || index % 7 == 2 ? MOST_WORK_IF_LARGE : MOST_WORK;
+      long volume = call.m() * call.n() * call.k() * call.batch();
+      if (volume > most || (volume == 0 && !degenerate)) {
+        continue;
+      }
+      try (Trial trial = rig.trial(call, degenerate)) {
+        if (trial.bytes() / rig.type.bytes() <= most
+            && trial.flops() / (rig.type.isComplex() ? 8 : 2) <= 2 * most) {
+          rig.check(trial);
+          return;
+        }
+      }
+      // Forgets the notes on the case that was too large.
+      rig.verify();
+    }
+  }
+
+  /** By turns single and batched, and now and then long enough for a sum to be split. */
+  private static Call draw(Rig rig, Routine routine, int index) {
+    int m = rig.oneOf(routine.level() == Level.VECTORS ? LENGTHS : SIDES);
+    int n = rig.oneOf(SIDES);
+    boolean rectangular = routine.sizes().contains("n");
+    boolean large = index % 7 == 1 || index % 7 == 2;
+    if (routine.level() == Level.VECTORS) {
+      m = large && index < 7 && !routine.sizes().contains("b") ? 150_001 : m;
+    } else if (routine.level() == Level.MATRICES && large && rectangular) {
+      int length = rig.oneOf(530, 1030, 1100, 2100, 2500, 4200);
+      int width = routine.sizes().contains("k") ? 1 : rig.oneOf(2, 3, 5, 9, 32, 65);
+      m = index % 7 == 1 ? length : width;
+      n = index % 7 == 1 ? width : length;
+    } else if (routine.level() == Level.MATRICES && large && index < 7) {
+      // From 512 on, a GPU has a kernel that reads a symmetric matrix once.
+      m = index == 1 ? rig.oneOf(512, 530) : 511;
+    }
+    int most = m * (rectangular ? n : 1) < 300 ? rig.oneOf(131, 301, 700) : 3;
+    int batch = index % 2 == 0 ? 1 : rig.oneOf(2, 3, most, most);
+    return new Call(routine, rig.type, m, n, rig.oneOf(DEPTHS), batch);
+  }
+}
