@@ -99,10 +99,17 @@ final class Rig implements AutoCloseable {
   }
 
   /**
-   * Runs cases, a third of them on values that round, and checks every operand after each.
+   * Runs cases, a third of them on values that round, and checks every operand after each. If there
+   * are fewer than three, each runs on both kinds of values, which needs no further kernels.
    */
   void repeat(int cases, IntConsumer body) {
     for (int index = 0; index < cases; index++) {
+      if (cases < 3) {
+        long seed = random.nextLong();
+        random.setSeed(seed);
+        run(body, index, false);
+        random.setSeed(seed);
+      }
       run(body, index, index % 3 != 2);
     }
   }
@@ -146,6 +153,8 @@ final class Rig implements AutoCloseable {
     return blas.device().id()
         + " "
         + type
+        + ", -Djetblast.seed="
+        + SEED
         + "\n"
         + String.join("\n", story)
         + "\n";
