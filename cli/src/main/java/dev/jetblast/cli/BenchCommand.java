@@ -65,7 +65,7 @@ final class BenchCommand implements Callable<Integer> {
     Report report;
     try (Bench bench = new Bench(device);
         ProgressBar progress = ProgressBars.of(suite.toString(), cases.size()).build()) {
-      report = new Report(suite, device, bench.missingPeers());
+      report = new Report(suite, device, bench.peers(), bench.missingPeers());
       for (Case one : cases) {
         progress.setExtraMessage(one.name());
         report.add(bench.measure(one));

@@ -1,5 +1,6 @@
 package dev.jetblast.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +9,7 @@ import dev.jetblast.Device;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.io.TempDir;
 
 class BenchCommandTest {
@@ -18,10 +20,37 @@ class BenchCommandTest {
     assertThat(run.status()).isZero();
     assertThat(run.out())
         .contains("strided gemm F32, GB/s", "n=16", "OpenBLAS", "results were right");
+    assertThat(run.out()).containsPattern("OpenBLAS: OpenBLAS \\d.*; kernels for \\w+");
     JsonNode results = new ObjectMapper().readTree(file.toFile()).get("results");
     assertThat(results).hasSize(1);
     assertThat(results.at("/0/problems")).isEmpty();
     assertThat(results.at("/0/timings/copy/ratio").asDouble()).isPositive();
+  }
+
+  /**
+   * OpenBLAS reads the variable as it is loaded, and the bar would go to the real standard error.
+   */
+  @Test
+  @EnabledOnOs(architectures = {"amd64", "x86_64"})
+  void aPeerWithoutVectorsIsMarkedAndALogGetsNoProgressBar(@TempDir Path folder) throws Exception {
+    var java =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "--enable-native-access=ALL-UNNAMED",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Main.class.getName(),
+            "bench",
+            "blas",
+            "--device=cpu",
+            "--only=axpy n=64");
+    java.environment().put("OPENBLAS_CORETYPE", "Prescott");
+    Process bench = java.redirectError(folder.resolve("errors").toFile()).start();
+
+    assertThat(bench.inputReader(UTF_8).readAllAsString())
+        .contains("kernels for Prescott", "OpenBLAS* is no fair comparison: its kernels use SSE")
+        .containsPattern("Jetblast +OpenBLAS\\*");
+    assertThat(folder.resolve("errors")).content().doesNotContain("%");
   }
 
   @Test

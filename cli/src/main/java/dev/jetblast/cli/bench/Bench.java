@@ -55,6 +55,10 @@ public final class Bench implements AutoCloseable {
     return List.copyOf(missingPeers);
   }
 
+  public List<PeerVersion> peers() {
+    return peers.stream().map(PeerVersion::of).toList();
+  }
+
   public Result measure(Case row) {
     try (Contenders contenders = new Contenders()) {
       contenders.enterJetblast(Result.JETBLAST, row, home);

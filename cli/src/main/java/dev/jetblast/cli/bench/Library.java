@@ -18,6 +18,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntSupplier;
+import java.util.function.LongSupplier;
 
 /** A peer's C library. The classes of a call's arguments give its signature. */
 record Library(SymbolLookup symbols) {
@@ -64,6 +65,18 @@ record Library(SymbolLookup symbols) {
   /** Calls a function that returns a status. */
   void call(String name, Object... arguments) {
     bind(name, true, List.of(arguments)).run();
+  }
+
+  /** Calls a function that takes nothing and returns a C string. */
+  String text(String name) {
+    return string(
+        MethodHandleProxies.asInterfaceInstance(
+                LongSupplier.class, partial(name, JAVA_LONG, List.of()))
+            .getAsLong());
+  }
+
+  static String string(long address) {
+    return MemorySegment.ofAddress(address).reinterpret(Integer.MAX_VALUE).getString(0).strip();
   }
 
   /** A function with an {@code int} result, which is noise if it has none. */

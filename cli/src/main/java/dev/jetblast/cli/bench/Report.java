@@ -18,10 +18,12 @@ import java.util.stream.Stream;
 public final class Report {
   private final Suite suite;
   private final Device device;
+  private final List<PeerVersion> peers;
   private final List<String> missingPeers;
   private final List<Result> results = new ArrayList<>();
 
-  public Report(Suite suite, Device device, List<String> missingPeers) {
+  public Report(Suite suite, Device device, List<PeerVersion> peers, List<String> missingPeers) {
+    this.peers = peers;
     this.suite = suite;
     this.device = device;
     this.missingPeers = missingPeers;
@@ -38,6 +40,12 @@ public final class Report {
 
   public void print(PrintWriter out) {
     out.println("Suite " + suite + " on " + device + ": " + String.join(", ", device.features()));
+    for (PeerVersion peer : peers) {
+      out.println(peer.name() + ": " + peer.version());
+      if (!peer.handicap().isEmpty()) {
+        out.println(marked(peer.name()) + " is no fair comparison: " + peer.handicap() + ".");
+      }
+    }
     missingPeers.forEach(peer -> out.println(peer + ": missing"));
     out.println("Medians with their spread; in brackets, Jetblast's speed over the other's.");
     results.stream()
@@ -48,7 +56,14 @@ public final class Report {
         allRight() ? "All of Jetblast's results were right." : "Jetblast gave a WRONG result.");
   }
 
-  private static List<List<String>> cells(String group, List<Result> rows) {
+  /** A star on a peer that is not using the processor's vectors. */
+  private String marked(String name) {
+    return peers.stream().anyMatch(peer -> peer.name().equals(name) && !peer.handicap().isEmpty())
+        ? name + "*"
+        : name;
+  }
+
+  private List<List<String>> cells(String group, List<Result> rows) {
     List<String> contenders =
         rows.stream()
             .flatMap(
@@ -58,7 +73,7 @@ public final class Report {
             .distinct()
             .toList();
     List<List<String>> table = new ArrayList<>();
-    table.add(line(group + ", " + rows.getFirst().unit(), contenders.stream()));
+    table.add(line(group + ", " + rows.getFirst().unit(), contenders.stream().map(this::marked)));
     for (Result row : rows) {
       table.add(line(row.label(), contenders.stream().map(name -> cell(row, name))));
       if (!row.errors().isEmpty()) {
@@ -132,6 +147,7 @@ public final class Report {
     document.put("device", device.id());
     document.put("name", device.name());
     document.put("features", device.features());
+    document.put("peers", peers);
     document.put("missingPeers", missingPeers);
     document.put("results", results);
     new ObjectMapper().writerWithDefaultPrettyPrinter().writeValue(file.toFile(), document);

@@ -80,4 +80,12 @@ class ContendersTest {
       assertThat(contenders.watches).containsKey("OpenBLAS");
     }
   }
+
+  @Test
+  void onlyKernelsBelowTheProcessorsVectorsAreAHandicap() {
+    assertThat(PeerVersion.handicap("Haswell", 3)).contains("use AVX2", "has AVX-512");
+    assertThat(PeerVersion.handicap("Zen", 2)).isEmpty();
+    assertThat(PeerVersion.handicap("SapphireRapids", 3)).isEmpty();
+    assertThat(PeerVersion.handicap("Prescott", 0)).isEmpty();
+  }
 }
