@@ -5,7 +5,7 @@ import dev.jetblast.ElementType;
 import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Routine;
 import dev.jetblast.internal.tuner.Reply;
-import dev.jetblast.internal.tuner.Survey;
+import dev.jetblast.internal.tuner.SelfTestRun;
 import dev.jetblast.internal.tuner.Target;
 import java.lang.module.ModuleDescriptor;
 import java.time.Duration;
@@ -15,7 +15,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** The outcome of checking each routine on one device, with the user's profiles. Immutable. */
+/**
+ * The outcome of checking each routine on one device, with the user's profiles. Immutable.
+ *
+ * {@snippet :
+ * SelfTest test = SelfTest.run(Device.best(), Duration.ofSeconds(60));
+ * if (!test.passed()) {
+ *   test.failures().forEach(System.err::println);
+ * }
+ * }
+ */
 public final class SelfTest {
   private final Device device;
   private final Map<Call, Optional<Reply>> replies;
@@ -42,7 +51,7 @@ public final class SelfTest {
    */
   public static SelfTest run(Device device, Duration budget) {
     long start = System.nanoTime();
-    Map<Call, Optional<Reply>> replies = Survey.run(device, Tuner.checked(budget));
+    Map<Call, Optional<Reply>> replies = SelfTestRun.run(device, Tuner.checked(budget));
     return new SelfTest(device, replies, Duration.ofNanos(System.nanoTime() - start));
   }
 

@@ -19,6 +19,10 @@ public record Shape(long m, long n, long k, long batch) {
   /**
    * Checks the sizes.
    *
+   * @param m the rows
+   * @param n the columns
+   * @param k the length of a product's sums
+   * @param batch the number of items
    * @throws IllegalArgumentException if one is below 1
    */
   public Shape {

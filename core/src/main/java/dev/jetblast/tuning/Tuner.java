@@ -6,7 +6,7 @@ import dev.jetblast.ElementType;
 import dev.jetblast.internal.store.CodeCache;
 import dev.jetblast.internal.trial.Routine;
 import dev.jetblast.internal.trial.Workload;
-import dev.jetblast.internal.tuner.Contest;
+import dev.jetblast.internal.tuner.KernelSearch;
 import dev.jetblast.internal.tuner.Search;
 import dev.jetblast.internal.tuner.Target;
 import dev.jetblast.internal.tuner.Task;
@@ -132,6 +132,8 @@ public final class Tuner {
    *
    * @param budget the longest that this may take
    * @return the report
+   * @throws IllegalArgumentException if the budget is not positive, or as {@link #kernels} does
+   * @throws IllegalStateException if no worker process can open the device
    */
   public TuningReport tune(Duration budget) {
     return tune(budget, (_, _) -> {});
@@ -144,7 +146,7 @@ public final class Tuner {
    * like the budget, and leaves the thread's flag set. The next run goes on where this one stopped.
    *
    * @param budget the longest that this may take
-   * @param progress gets the report so far and the kernel whose turn it is, on the calling thread
+   * @param progress gets the report so far and the kernel being searched, on the calling thread
    * @return the report
    * @throws IllegalArgumentException if the budget is not positive, or as {@link #kernels} does
    * @throws IllegalStateException if no worker process can open the device
@@ -155,7 +157,7 @@ public final class Tuner {
     List<Task> tasks = tasks();
     List<Kernel> kernels = kernels(tasks);
     Path profile = target.tuning().file();
-    List<Contest> contests =
+    List<KernelSearch> searches =
         Search.run(
             target,
             tasks,
@@ -163,7 +165,7 @@ public final class Tuner {
             (all, current) ->
                 progress.accept(
                     new TuningReport(all, kernels, profile), kernels.get(all.indexOf(current))));
-    return new TuningReport(contests, kernels, profile);
+    return new TuningReport(searches, kernels, profile);
   }
 
   /** Caps a budget at one whose nanoseconds fit in a long. */

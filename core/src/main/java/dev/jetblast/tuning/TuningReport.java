@@ -1,7 +1,7 @@
 package dev.jetblast.tuning;
 
 import dev.jetblast.internal.store.Components;
-import dev.jetblast.internal.tuner.Contest;
+import dev.jetblast.internal.tuner.KernelSearch;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,14 +20,14 @@ public final class TuningReport {
     private final List<String> faults;
     private final String outcome;
 
-    private Row(Kernel kernel, Contest contest) {
+    private Row(Kernel kernel, KernelSearch search) {
       this.kernel = kernel;
-      secondsBefore = contest.before();
-      secondsAfter = contest.after();
-      changed = contest.isChanged();
-      tried = contest.tried();
-      faults = contest.faults();
-      outcome = changed ? Components.text(contest.holder()) : "unchanged";
+      secondsBefore = search.before();
+      secondsAfter = search.after();
+      changed = search.isChanged();
+      tried = search.tried();
+      faults = search.faults();
+      outcome = changed ? Components.text(search.best()) : "unchanged";
     }
 
     /** {@return the kernel} */
@@ -40,7 +40,7 @@ public final class TuningReport {
       return secondsBefore;
     }
 
-    /** {@return that time over the gains measured side by side; NaN if nothing ran right} */
+    /** {@return the time after tuning, from the paired timings; NaN if no candidate was correct} */
     public double secondsAfter() {
       return secondsAfter;
     }
@@ -50,7 +50,7 @@ public final class TuningReport {
       return changed;
     }
 
-    /** {@return the number of candidates that were settled} */
+    /** {@return the number of candidates that were adopted or rejected} */
     public int tried() {
       return tried;
     }
@@ -66,21 +66,19 @@ public final class TuningReport {
   private final long unfinished;
   private final Optional<Path> profile;
 
-  TuningReport(List<Contest> contests, List<Kernel> all, Path file) {
-    for (int index = 0; index < contests.size(); index++) {
-      Contest contest = contests.get(index);
-      if (!Double.isNaN(contest.after()) || !contest.faults().isEmpty()) {
-        rows.add(new Row(all.get(index), contest));
+  TuningReport(List<KernelSearch> searches, List<Kernel> all, Path file) {
+    for (int index = 0; index < searches.size(); index++) {
+      KernelSearch search = searches.get(index);
+      if (!Double.isNaN(search.after()) || !search.faults().isEmpty()) {
+        rows.add(new Row(all.get(index), search));
       }
     }
-    kernels = contests.size();
-    unfinished = contests.stream().filter(contest -> !contest.isOver()).count();
+    kernels = searches.size();
+    unfinished = searches.stream().filter(search -> !search.isOver()).count();
     profile =
         Optional.of(file)
             .filter(
-                _ ->
-                    contests.stream()
-                        .anyMatch(contest -> contest.isChanged() && contest.isSaved()));
+                _ -> searches.stream().anyMatch(search -> search.isChanged() && search.isSaved()));
   }
 
   /** {@return a row for each kernel that this run has timed or found a fault in} */

@@ -26,9 +26,9 @@ public final class Bench implements AutoCloseable {
   public Bench(Device device) {
     home = queues.computeIfAbsent(device, Noise::new);
     for (Peer.Kind kind : Peer.Kind.values()) {
-      twin(device, kind.backend)
+      sameHardware(device, kind.backend)
           .ifPresent(
-              twin ->
+              same ->
                   kind.load()
                       .ifPresentOrElse(
                           library ->
@@ -36,12 +36,12 @@ public final class Bench implements AutoCloseable {
                                   Peer.open(
                                       kind,
                                       library,
-                                      queues.computeIfAbsent(twin, Noise::new).blas)),
+                                      queues.computeIfAbsent(same, Noise::new).blas)),
                           () -> missingPeers.add(kind.title)));
     }
   }
 
-  private static Optional<Device> twin(Device device, Backend backend) {
+  private static Optional<Device> sameHardware(Device device, Backend backend) {
     if (device.backend() == backend || !device.isGpu()) {
       return Optional.of(device).filter(same -> same.backend() == backend);
     }

@@ -257,7 +257,7 @@ final class Binding {
         name -> List.of(Open.POINTER, trial.operand(name).placement(0).leading);
     Object[] arguments = flat(product(), open.apply("a"), open.apply("b"), beta(), open.apply("c"));
     MethodHandle gemm =
-        peer.library().partial(peer.name(type, "gemm"), peer.spell(type, arguments));
+        peer.library().partial(peer.name(type, "gemm"), peer.convert(type, arguments));
     long a = trial.operand("a").buffer.segment().address();
     long b = trial.operand("b").buffer.segment().address();
     long c = trial.operand("c").buffer.segment().address();
@@ -289,7 +289,8 @@ final class Binding {
     }
     ValueLayout returned = name.equals("amax") ? JAVA_INT : JAVA_FLOAT;
     MethodHandle call =
-        peer.library().partial(peer.name(type, name), returned, peer.spell(type, flat(m, vectors)));
+        peer.library()
+            .partial(peer.name(type, name), returned, peer.convert(type, flat(m, vectors)));
     MethodHandle store =
         MethodHandles.insertArguments(
             returned.varHandle().toMethodHandle(VarHandle.AccessMode.SET), 0, result.segment(), 0L);

@@ -6,7 +6,7 @@ import dev.jetblast.Blas;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** CUDA and OpenCL, for the calls that the benchmark makes past Jetblast. */
+/** CUDA and OpenCL, for the calls that the benchmark makes without Jetblast. */
 final class Drivers {
   private Drivers() {}
 

@@ -79,7 +79,9 @@ record Library(SymbolLookup symbols) {
     return MemorySegment.ofAddress(address).reinterpret(Integer.MAX_VALUE).getString(0).strip();
   }
 
-  /** A function with an {@code int} result, which is noise if it has none. */
+  /**
+   * A handle with the arguments bound. It returns an int, which is meaningless for a void function.
+   */
   MethodHandle partial(String name, List<?> arguments) {
     return partial(name, JAVA_INT, arguments);
   }

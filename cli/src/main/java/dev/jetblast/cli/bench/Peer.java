@@ -17,8 +17,8 @@ import java.util.Locale;
 import java.util.Optional;
 
 /**
- * Another BLAS, working on Jetblast's queue and buffers. All take the reference's arguments in the
- * reference's order, so a binding lists them once and this class spells them for each.
+ * Another BLAS, working on Jetblast's queue and buffers. All take their arguments in the order of
+ * the reference BLAS, so a binding lists them once and this class converts them for each.
  *
  * @param context the handle of cuBLAS or cuSOLVER, or the address of CLBlast's queue
  */
@@ -126,16 +126,16 @@ record Peer(Kind kind, Library library, Blas blas, MemorySegment context) {
 
   /** Binds a function by its whole name. A {@code Double} is a factor. */
   Runnable function(String name, ElementType type, Object... arguments) {
-    return library.bind(name, kind != Kind.OPENBLAS, spell(type, arguments));
+    return library.bind(name, kind != Kind.OPENBLAS, convert(type, arguments));
   }
 
-  List<Object> spell(ElementType type, Object... arguments) {
-    List<Object> spelled = new ArrayList<>();
+  List<Object> convert(ElementType type, Object... arguments) {
+    List<Object> converted = new ArrayList<>();
     if (kind.backend == Backend.CUDA) {
-      spelled.add(context);
+      converted.add(context);
     }
     for (Object argument : arguments) {
-      spelled.addAll(
+      converted.addAll(
           switch (argument) {
             case Flag flag when kind.backend != Backend.CUDA -> List.of(flag.standard);
             case Flag flag -> flag.cublas < 0 ? List.of() : List.of(flag.cublas);
@@ -148,9 +148,9 @@ record Peer(Kind kind, Library library, Blas blas, MemorySegment context) {
           });
     }
     if (kind == Kind.CLBLAST) {
-      spelled.addAll(List.of(context, MemorySegment.NULL));
+      converted.addAll(List.of(context, MemorySegment.NULL));
     }
-    return spelled;
+    return converted;
   }
 
   private List<Object> buffer(DeviceBuffer<?> buffer, long offset) {

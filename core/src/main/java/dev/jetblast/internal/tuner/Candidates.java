@@ -13,8 +13,8 @@ final class Candidates {
   private Candidates() {}
 
   /**
-   * Takes in turn the next that the family's cost model favours, and the nearest to the best so
-   * far. The second kind carries the search where the model is wrong about a device.
+   * Alternates between the cost model's next choice and the configuration nearest to the best so
+   * far. The second kind keeps the search going where the model is wrong about a device.
    *
    * @param untried in the model's order
    */
@@ -34,7 +34,7 @@ final class Candidates {
     return new ArrayList<>(chosen);
   }
 
-  /** The doublings between two configurations; a changed flag counts as one. */
+  /** The sum of |log2| of the ratio of each parameter. A changed flag counts as 1. */
   private static double distance(Map<String, String> one, Map<String, String> other) {
     double sum = 0;
     for (Map.Entry<String, String> parameter : one.entrySet()) {

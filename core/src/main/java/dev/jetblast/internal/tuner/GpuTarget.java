@@ -38,7 +38,7 @@ public final class GpuTarget extends Target {
   }
 
   @Override
-  void rehearse(Operation operation, Executor executor, Consumer<Tunable> found) {
+  void dryRun(Operation operation, Executor executor, Consumer<Tunable> found) {
     for (Family<?> family : Family.ALL) {
       if (family.type().isInstance(operation) && takes(family, operation, executor, found)) {
         return;
@@ -59,7 +59,8 @@ public final class GpuTarget extends Target {
       found.accept(
           new Tunable(
               family.name(), (Record) variant, variant.specialisedBytes(operation) > 0, all));
-      GpuTarget.<O>widened(variant).launch(operation, all.getFirst(), idleLauncher(executor));
+      GpuTarget.<O>withAnyConfiguration(variant)
+          .launch(operation, all.getFirst(), idleLauncher(executor));
     }
     return !all.isEmpty();
   }
@@ -77,17 +78,19 @@ public final class GpuTarget extends Target {
   }
 
   @SuppressWarnings("unchecked") // A variant is only given configurations from its own list.
-  private static <O extends Operation> Variant<O, Record> widened(Object variant) {
+  private static <O extends Operation> Variant<O, Record> withAnyConfiguration(Object variant) {
     return (Variant<O, Record>) variant;
   }
 
   @Override
   public boolean prepare(Tunable kernel, Record configuration) {
-    return context.get().prepare(kernel.family(), widened(kernel.variant()), configuration);
+    return context
+        .get()
+        .prepare(kernel.family(), withAnyConfiguration(kernel.variant()), configuration);
   }
 
   @Override
   void prepare(Tunable kernel) {
-    context.get().prepare(kernel.family(), widened(kernel.variant()), null);
+    context.get().prepare(kernel.family(), withAnyConfiguration(kernel.variant()), null);
   }
 }

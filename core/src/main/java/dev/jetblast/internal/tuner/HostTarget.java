@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 
 /** The {@code cpu} device, which compiles nothing and has only its block sizes to tune. */
 public final class HostTarget extends Target {
-  /** A product within the smallest blocks is cut alike by all. */
+  /** A product no larger than the smallest block runs the same in every configuration. */
   private static final long SMALLEST_BLOCK = 128;
 
   public HostTarget(Device device, Tuning tuning) {
@@ -24,7 +24,7 @@ public final class HostTarget extends Target {
   }
 
   @Override
-  void rehearse(Operation operation, Executor executor, Consumer<Tunable> found) {
+  void dryRun(Operation operation, Executor executor, Consumer<Tunable> found) {
     if (operation instanceof Gemm gemm
         && Math.max(Math.max(gemm.c().rows(), gemm.c().columns()), gemm.depth()) > SMALLEST_BLOCK) {
       found.accept(new Tunable(PackedClass.FAMILY, PackedClass.of(gemm), false, Blocking.legal()));

@@ -16,12 +16,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The candidates that unfinished searches have settled, so that the next run goes on from there.
- * Winners are in the profile, so losing the journal costs only time, and a damaged line means
- * nothing.
+ * The candidates that unfinished searches have already tried, so that the next run resumes. Gains
+ * are in the profile, so losing this file costs only time. A damaged line is ignored.
  */
 final class Journal {
-  /** Follows the candidate that a task has changed to. */
+  /** The line that records a change of the best configuration. */
   private static final String WON = "won";
 
   private final Path file;

@@ -11,17 +11,17 @@ import java.util.stream.Stream;
 
 /**
  * Finds the calls that a kernel is checked on. They must reach the same variant as the call that is
- * timed, so they are as small, as ragged and as far from square as that variant allows.
+ * timed. Within that limit they are small, far from square, and ragged: no multiple of a tile.
  */
 final class RaggedCalls {
-  /** Several of any tile, with a part of one at the end. */
+  /** Long enough for several tiles of any size and a partial one. */
   private static final long SHORTEST_SIDE = 600;
 
   private static final long FEWEST_ELEMENTS = 200_000;
   private static final long SHORT_DEPTH = 30;
 
-  /** A kernel with wide loads needs multiples of them. */
-  private static final int[] GRAINS = {1, 2, 4, 8};
+  /** A kernel with wide loads takes only sizes that are multiples of the load's width. */
+  private static final int[] ALIGNMENTS = {1, 2, 4, 8};
 
   private static final int[] DIVISORS = {1 << 20, 4096, 256, 64, 16, 8, 4, 3, 2, 1};
 
@@ -32,16 +32,16 @@ final class RaggedCalls {
   private RaggedCalls() {}
 
   /**
-   * A deep call, a shallow one with the other beta and transpositions, and one of a related
-   * routine, as far as the variant has such calls.
+   * As far as the variant has them: a call with a large k, one with a small k and the other beta
+   * and transposes, and one of a related routine.
    */
   static List<Call> of(Target target, Tunable kernel, Call timed) {
     Call flipped = toggled(timed, Form.ADDING);
-    List<Stream<Call>> wishes = new ArrayList<>();
-    wishes.add(kernel.exact() ? sameShape(timed) : shapes(timed, false));
+    List<Stream<Call>> choices = new ArrayList<>();
+    choices.add(kernel.exact() ? sameShape(timed) : shapes(timed, false));
     Call transposed = toggled(toggled(flipped, Form.A_TRANSPOSED), Form.B_TRANSPOSED);
     if (!kernel.exact()) {
-      wishes.add(
+      choices.add(
           Stream.concat(
               Stream.of(transposed, flipped, timed).flatMap(call -> shapes(call, true)),
               shapes(flipped, false)));
@@ -57,9 +57,9 @@ final class RaggedCalls {
               timed.k(),
               1,
               flipped.forms());
-      wishes.add(shapes(related, true));
+      choices.add(shapes(related, true));
     }
-    return wishes.stream()
+    return choices.stream()
         .flatMap(
             calls ->
                 calls
@@ -79,20 +79,20 @@ final class RaggedCalls {
   private static Stream<Call> shapes(Call timed, boolean shallow) {
     List<Call> calls = new ArrayList<>();
     long depth = shallow ? Math.min(SHORT_DEPTH, timed.k()) : timed.k();
-    for (int grain : GRAINS) {
+    for (int alignment : ALIGNMENTS) {
       for (int divisor : DIVISORS) {
-        long m = ragged(shrunk(timed.m(), divisor), grain, 1);
-        long n = ragged(shrunk(timed.n(), divisor), grain, 3);
-        add(calls, timed, m, n, ragged(shrunk(depth, divisor), grain, 2), divisor);
+        long m = ragged(shrunk(timed.m(), divisor), alignment, 1);
+        long n = ragged(shrunk(timed.n(), divisor), alignment, 3);
+        add(calls, timed, m, n, ragged(shrunk(depth, divisor), alignment, 2), divisor);
       }
     }
-    // A class may hang on the number of tiles, so that only the nearest sizes stay in it.
+    // A variant may depend on the number of tiles, and then only the nearest sizes reach it.
     for (boolean raggedDepth : List.of(true, false)) {
-      for (int grain : GRAINS) {
-        for (long m : neighbours(timed.m(), grain)) {
-          for (long n : neighbours(timed.n(), grain)) {
+      for (int alignment : ALIGNMENTS) {
+        for (long m : neighbours(timed.m(), alignment)) {
+          for (long n : neighbours(timed.n(), alignment)) {
             if (m != n) {
-              add(calls, timed, m, n, raggedDepth ? ragged(depth, grain, 0) : depth, 2);
+              add(calls, timed, m, n, raggedDepth ? ragged(depth, alignment, 0) : depth, 2);
             }
           }
         }
@@ -111,12 +111,12 @@ final class RaggedCalls {
     return calls.stream();
   }
 
-  private static long[] neighbours(long size, int grain) {
-    long below = ragged(size, grain, 0);
-    long above = ((size / grain + 1) | 1) * grain;
+  private static long[] neighbours(long size, int alignment) {
+    long below = ragged(size, alignment, 0);
+    long above = ((size / alignment + 1) | 1) * alignment;
     return size <= SHORT_DEPTH
         ? new long[] {below, size}
-        : new long[] {below, below - 2L * grain, above, above + 2L * grain};
+        : new long[] {below, below - 2L * alignment, above, above + 2L * alignment};
   }
 
   private static void add(List<Call> calls, Call timed, long m, long n, long k, int divisor) {
@@ -138,11 +138,12 @@ final class RaggedCalls {
     return Math.max(Math.min(size, SHORTEST_SIDE), size / divisor);
   }
 
-  /** An odd multiple of the grain a little below the size; further below for a larger step. */
-  private static long ragged(long size, int grain, int step) {
-    long grains = size / grain;
-    return grains < 2
+  /** An odd multiple of the alignment a little below the size; further below for a larger step. */
+  private static long ragged(long size, int alignment, int step) {
+    long multiples = size / alignment;
+    return multiples < 2
         ? size
-        : ((grains - 2 - 2L * (grains > 12 ? step : grains > 4 ? step / 3 : 0)) | 1) * grain;
+        : ((multiples - 2 - 2L * (multiples > 12 ? step : multiples > 4 ? step / 3 : 0)) | 1)
+            * alignment;
   }
 }

@@ -18,7 +18,7 @@ public record Reply(Status status, double seconds, String detail) {
   public enum Status {
     DONE,
     /** The compiled kernel needs more registers than its group has. */
-    UNFIT,
+    TOO_MANY_REGISTERS,
     WRONG,
     /** An exception, or the end of the process. */
     FAILED,

@@ -12,88 +12,90 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 
 /**
- * Shares a budget among contests. It goes wide before it goes deep, since a kernel's first
- * candidates gain the most. A round compiles and checks on all workers and then times on one, so
- * that compiling disturbs no timing.
+ * Shares a budget among the searches of several kernels. Each gets its first rounds before any gets
+ * later ones, since the first candidates gain the most. A round compiles and checks on all workers
+ * and then times on one, so that compiling disturbs no timing.
  */
 public final class Search {
-  private static final Duration LEAST_PATIENCE = Duration.ofSeconds(15);
+  private static final Duration LEAST_TIMEOUT = Duration.ofSeconds(15);
 
-  private final Crew crew;
+  private final WorkerPool pool;
   private final Journal journal;
-  private final List<Contest> contests;
-  private final int entrantsPerRound;
+  private final List<KernelSearch> searches;
+  private final int candidatesPerRound;
 
-  Search(Target target, List<Task> tasks, Crew crew, Path journalFile) {
-    this.crew = crew;
+  Search(Target target, List<Task> tasks, WorkerPool pool, Path journalFile) {
+    this.pool = pool;
     journal = new Journal(journalFile);
-    contests = tasks.stream().map(task -> new Contest(task, target, crew, journal)).toList();
-    entrantsPerRound = Math.clamp(crew.size(), 4, 7);
+    searches = tasks.stream().map(task -> new KernelSearch(task, target, pool, journal)).toList();
+    candidatesPerRound = Math.clamp(pool.size(), 4, 7);
   }
 
   /**
    * Searches until all is tried, the budget is spent or the thread is interrupted, whose flag then
    * stays set.
    *
-   * @param listener gets all contests, and the one whose turn it is
+   * @param listener gets all searches, and the one whose turn it is
    * @throws IllegalStateException if no worker process can be started
    */
-  public static List<Contest> run(
+  public static List<KernelSearch> run(
       Target target,
       List<Task> tasks,
       Duration budget,
-      BiConsumer<List<Contest>, Contest> listener) {
+      BiConsumer<List<KernelSearch>, KernelSearch> listener) {
     Path journal = Folders.USER.cache().resolve(target.tuning().file().getFileName() + ".journal");
-    try (Crew crew = Workers.on(target.device, Integer.MAX_VALUE, budget, LEAST_PATIENCE)) {
-      return new Search(target, tasks, crew, journal).run(listener);
+    try (WorkerPool pool =
+        ProcessPool.on(target.device, Integer.MAX_VALUE, budget, LEAST_TIMEOUT)) {
+      return new Search(target, tasks, pool, journal).run(listener);
     }
   }
 
-  List<Contest> run(BiConsumer<List<Contest>, Contest> listener) {
-    List<Contest> open = new ArrayList<>(contests);
-    List<String> keys = contests.stream().map(contest -> contest.key).toList();
-    // A wider search may have ended all of these, and whoever asks again wants them tried again.
-    if (contests.stream().allMatch(Contest::isSettled)) {
+  List<KernelSearch> run(BiConsumer<List<KernelSearch>, KernelSearch> listener) {
+    List<KernelSearch> open = new ArrayList<>(searches);
+    List<String> keys = searches.stream().map(search -> search.key).toList();
+    // If an earlier run has finished all of these, asking again means starting afresh.
+    if (searches.stream().allMatch(KernelSearch::isSettled)) {
       journal.forget(keys);
     }
     try {
-      open.removeIf(Contest::endIfSettled);
+      open.removeIf(KernelSearch::endIfSettled);
       while (!open.isEmpty()) {
-        open.sort(Comparator.comparingInt(this::turn).thenComparingInt(contests::indexOf));
-        open.removeAll(round(open, listener).stream().filter(Contest::endIfSettled).toList());
+        open.sort(Comparator.comparingInt(this::priority).thenComparingInt(searches::indexOf));
+        open.removeAll(round(open, listener).stream().filter(KernelSearch::endIfSettled).toList());
       }
       journal.forget(keys);
     } catch (TimeoutException spent) {
-      // Each win is in the profile already, and each loss in the journal.
+      // Each gain is in the profile already, and each rejection in the journal.
     } catch (InterruptedException interrupt) {
       Thread.currentThread().interrupt();
     }
-    return contests;
+    return searches;
   }
 
-  private int turn(Contest contest) {
-    return contest.task.rank() + journal.settled(contest.key) / entrantsPerRound;
+  private int priority(KernelSearch search) {
+    return search.task.rank() + journal.settled(search.key) / candidatesPerRound;
   }
 
-  /** Takes enough contests to keep every worker busy, and returns them. */
-  private List<Contest> round(List<Contest> open, BiConsumer<List<Contest>, Contest> listener)
+  /** Takes enough searches to keep every worker busy, and returns them. */
+  private List<KernelSearch> round(
+      List<KernelSearch> open, BiConsumer<List<KernelSearch>, KernelSearch> listener)
       throws InterruptedException, TimeoutException {
-    Map<Contest, List<Record>> entrants = new LinkedHashMap<>();
+    Map<KernelSearch, List<Record>> candidates = new LinkedHashMap<>();
     List<Request> checks = new ArrayList<>();
-    for (int next = 0; next < open.size() && checks.size() < 2 * crew.size(); next++) {
-      Contest contest = open.get(next);
-      List<Record> some = contest.entrants(entrantsPerRound);
-      entrants.put(contest, some);
-      some.forEach(entrant -> checks.add(contest.check(entrant)));
+    for (int next = 0; next < open.size() && checks.size() < 2 * pool.size(); next++) {
+      KernelSearch search = open.get(next);
+      List<Record> some = search.candidates(candidatesPerRound);
+      candidates.put(search, some);
+      some.forEach(candidate -> checks.add(search.check(candidate)));
     }
-    listener.accept(contests, open.getFirst());
-    List<Reply> verdicts = crew.askAll(checks);
+    listener.accept(searches, open.getFirst());
+    List<Reply> replies = pool.askAll(checks);
     int done = 0;
-    for (Map.Entry<Contest, List<Record>> some : entrants.entrySet()) {
-      listener.accept(contests, some.getKey());
-      some.getKey().judge(some.getValue(), verdicts.subList(done, done + some.getValue().size()));
+    for (Map.Entry<KernelSearch, List<Record>> some : candidates.entrySet()) {
+      listener.accept(searches, some.getKey());
+      some.getKey().judge(some.getValue(), replies.subList(done, done + some.getValue().size()));
       done += some.getValue().size();
     }
-    return List.copyOf(entrants.keySet());
+    return List.copyOf(candidates.keySet());
   }
 }

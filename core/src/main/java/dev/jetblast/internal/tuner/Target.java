@@ -41,8 +41,11 @@ public abstract class Target {
   /** The side of a product that keeps the device busy for some milliseconds at least. */
   abstract long largeSide();
 
-  /** Names what an operation would run, and hands the operations that serve it to the executor. */
-  abstract void rehearse(Operation operation, Executor executor, Consumer<Tunable> found);
+  /**
+   * Reports the kernel that an operation would run, and passes any inner operations to the
+   * executor.
+   */
+  abstract void dryRun(Operation operation, Executor executor, Consumer<Tunable> found);
 
   /**
    * Compiles and loads a legal configuration.
@@ -73,7 +76,7 @@ public abstract class Target {
    */
   public List<Tunable> kernelsOf(Call call) {
     Set<Tunable> found = new LinkedHashSet<>();
-    DryExecutor executor = new DryExecutor(this, found::add);
+    DryRunExecutor executor = new DryRunExecutor(this, found::add);
     try (Trial trial = Trial.of(ApiAccess.blas(device, new ManagedQueue(executor)), call)) {
       if (executor.allocated > memoryBytes) {
         throw new IllegalArgumentException(

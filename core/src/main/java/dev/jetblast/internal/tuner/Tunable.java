@@ -6,7 +6,8 @@ import dev.jetblast.internal.store.Components;
 import java.util.List;
 
 /**
- * A variant of a kernel family, or a class of the host's products.
+ * A kernel whose parameters can be tuned: a variant of a GPU family, or a class of calls on the
+ * CPU.
  *
  * @param exact whether it serves a single shape
  * @param legal its configurations, the most promising first; never empty
@@ -16,7 +17,7 @@ public record Tunable(String family, Record variant, boolean exact, List<? exten
     return choices.choose(family, variant, legal);
   }
 
-  /** The same in every process. */
+  /** A name that identifies it in every process. */
   String name() {
     return family + " " + Components.text(variant);
   }

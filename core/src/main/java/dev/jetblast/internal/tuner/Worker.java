@@ -79,12 +79,12 @@ final class Worker {
     }
   }
 
-  /** The input ends when the parent does, however it died; and a kernel may be hanging then. */
+  /** Ends this process when the parent's pipe closes, even while a kernel hangs. */
   private static void listen(BlockingQueue<String> requests) {
     try (BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
       in.lines().forEach(requests::add);
     } catch (IOException ended) {
-      // As good as the end.
+      // A broken pipe also means that the parent is gone.
     } finally {
       Runtime.getRuntime().halt(0);
     }
@@ -92,7 +92,7 @@ final class Worker {
 
   Reply answer(Request request) {
     if (!configure(request)) {
-      return new Reply(Status.UNFIT, "its group needs more registers than there are");
+      return new Reply(Status.TOO_MANY_REGISTERS, "its group needs more registers than there are");
     }
     if (request.timed()) {
       return new Reply(Status.DONE, time(request), "");
@@ -110,7 +110,7 @@ final class Worker {
     if (kernel == null || !kernel.name().equals(request.kernel())) {
       leaveKernel();
       if (request.kernel().isEmpty()) {
-        // A kernel for an exact shape would otherwise wait until it had earned its compile.
+        // A kernel for an exact shape is otherwise compiled only after enough calls.
         target.kernelsOf(request.calls().getFirst()).forEach(target::prepare);
         return true;
       }

@@ -58,7 +58,7 @@ final class WorkerProcess {
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "--enable-native-access=ALL-UNNAMED",
-                // A crash is a verdict on one candidate, and should leave no files behind.
+                // A crash only rejects a candidate, and should leave no files behind.
                 "-XX:+SuppressFatalErrorMessage",
                 "-XX:-CreateCoredumpOnCrash",
                 "-XX:-UsePerfData",
@@ -81,7 +81,7 @@ final class WorkerProcess {
         last = reply.isPresent() || line.startsWith("WARNING") ? "" : ", after: " + line;
       }
     } catch (IOException | UncheckedIOException killed) {
-      // The status tells the rest.
+      // The exit status below says what happened.
     }
     replies.add(
         new Reply(
@@ -98,14 +98,14 @@ final class WorkerProcess {
     }
   }
 
-  Reply await(Duration patience) throws InterruptedException {
-    Reply reply = replies.poll(patience.toNanos(), NANOSECONDS);
+  Reply await(Duration timeout) throws InterruptedException {
+    Reply reply = replies.poll(timeout.toNanos(), NANOSECONDS);
     if (!process.isAlive() && process.exitValue() == INTERRUPTED) {
       throw new InterruptedException();
     }
     return reply != null
         ? reply
-        : new Reply(Status.HUNG, "no answer in " + patience.toSeconds() + " s");
+        : new Reply(Status.HUNG, "no answer in " + timeout.toSeconds() + " s");
   }
 
   /** Waits as {@link #await} does. An interrupt does not end the wait, and its flag stays set. */

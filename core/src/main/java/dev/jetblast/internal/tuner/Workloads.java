@@ -86,7 +86,7 @@ public final class Workloads {
     return Map.of("F32", 0, "F64", 1, "F16", 1).getOrDefault(type.toString(), 2);
   }
 
-  /** The caller's operands may lie either way, and the kernel for a small shape knows beta. */
+  /** A user's shape is tuned in both layouts, each transpose and both kinds of beta. */
   private void addLayouts(Sizes sizes) {
     Call plain = new Call(routine, type, sizes.m, sizes.n, sizes.k, sizes.batch);
     for (Call laidOut : List.of(plain, plain.with(Form.ROW_MAJOR, true))) {

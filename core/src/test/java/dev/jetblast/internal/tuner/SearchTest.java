@@ -29,7 +29,7 @@ class SearchTest {
 
   @TempDir Path folder;
 
-  private final class Model implements Crew {
+  private final class Model implements WorkerPool {
     final List<Blocking> checked = new ArrayList<>();
     final List<Blocking> timed = new ArrayList<>();
     Function<Blocking, Status> verdict = _ -> Status.DONE;
@@ -72,7 +72,7 @@ class SearchTest {
     @Override
     public void close() {}
 
-    Contest run() {
+    KernelSearch run() {
       Target target = target(folder);
       return new Search(target, tasks(target), this, folder.resolve("journal"))
           .run((_, _) -> {})
@@ -111,11 +111,11 @@ class SearchTest {
   void theSearchClimbsToAnOptimumThatTheCostModelRanksLast() {
     Model model = new Model();
     model.seconds = SearchTest::slope;
-    Contest contest = model.run();
+    KernelSearch search = model.run();
     assertThat(stored()).isEqualTo(LEGAL.getLast());
-    assertThat(contest.before()).isEqualTo(slope(LEGAL.getFirst()));
-    assertThat(contest.after()).isBetween(0.999, 1.001);
-    assertThat(contest.isOver()).isTrue();
+    assertThat(search.before()).isEqualTo(slope(LEGAL.getFirst()));
+    assertThat(search.after()).isBetween(0.999, 1.001);
+    assertThat(search.isOver()).isTrue();
     assertThat(folder.resolve("journal")).doesNotExist();
   }
 
@@ -152,7 +152,7 @@ class SearchTest {
     Model model = new Model();
     Random random = new Random(1);
     model.seconds = _ -> Math.exp(0.1 * random.nextGaussian());
-    assertThat(model.run().tried()).isGreaterThanOrEqualTo(Contest.MOST_LOSERS);
+    assertThat(model.run().tried()).isGreaterThanOrEqualTo(KernelSearch.MOST_REJECTED);
     assertThat(folder.resolve("cpu.profile")).doesNotExist();
   }
 
@@ -160,19 +160,19 @@ class SearchTest {
     Random random = new Random(2);
     int wins = 0;
     for (int round = 0; round < 1000; round++) {
-      Duel duel = new Duel();
-      while (!duel.isDecided()) {
-        duel.add(
+      PairedTest test = new PairedTest();
+      while (!test.isDecided()) {
+        test.add(
             gain * Math.exp(noise * random.nextGaussian()),
             Math.exp(noise * random.nextGaussian()));
       }
-      wins += duel.isWon() ? 1 : 0;
+      wins += test.isFaster() ? 1 : 0;
     }
     return wins;
   }
 
   @Test
-  void aDuelTellsGainsFromNoise() {
+  void aPairedTestTellsGainsFromNoise() {
     assertThat(winsOfAThousand(1, 0.1)).isLessThan(15);
     assertThat(winsOfAThousand(1.01, 0.0001)).isZero();
     assertThat(winsOfAThousand(1.03, 0.005)).isEqualTo(1000);
@@ -184,9 +184,9 @@ class SearchTest {
     Model first = new Model();
     first.seconds = SearchTest::slope;
     first.requestsLeft = 100;
-    Contest cut = first.run();
+    KernelSearch cut = first.run();
     assertThat(cut.isOver()).isFalse();
-    assertThat(stored()).isEqualTo(cut.holder()).isNotEqualTo(LEGAL.getFirst());
+    assertThat(stored()).isEqualTo(cut.best()).isNotEqualTo(LEGAL.getFirst());
 
     Model second = new Model();
     second.seconds = SearchTest::slope;
@@ -194,7 +194,7 @@ class SearchTest {
     assertThat(second.checked)
         .doesNotContainAnyElementsOf(
             first.checked.subList(0, 5).stream()
-                .filter(early -> !early.equals(cut.holder()))
+                .filter(early -> !early.equals(cut.best()))
                 .toList());
     assertThat(stored()).isEqualTo(LEGAL.getLast());
   }

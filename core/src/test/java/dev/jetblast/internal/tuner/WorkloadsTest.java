@@ -70,7 +70,7 @@ class WorkloadsTest {
   @Test
   void everyFamilyIsSelfTested() {
     assertThat(
-            Survey.lanes(Device.of("cpu")).stream()
+            SelfTestRun.sequences(Device.of("cpu")).stream()
                 .flatMap(List::stream)
                 .flatMap(
                     call -> TARGETS.stream().flatMap(target -> target.kernelsOf(call).stream()))
@@ -108,8 +108,8 @@ class WorkloadsTest {
   @Test
   void theTrialsAgreeWithTheHostAndSurviveTheTripToAWorker() {
     Device cpu = Device.of("cpu");
-    for (List<Call> lane : Survey.lanes(cpu).subList(0, 2)) {
-      for (Call call : lane) {
+    for (List<Call> sequence : SelfTestRun.sequences(cpu).subList(0, 2)) {
+      for (Call call : sequence) {
         assertThat(Call.parse(call.toString())).isEqualTo(call);
         try (Trial trial = Trial.of(cpu.open(), call)) {
           assertThat(trial.check()).as("%s", call).isEmpty();

@@ -25,32 +25,32 @@ import org.jspecify.annotations.Nullable;
  * Worker processes, each replaced when it fails. Compiling in parallel takes processes too, since
  * PoCL and NVIDIA's OpenCL compile one kernel at a time in each.
  */
-final class Workers implements Crew {
+final class ProcessPool implements WorkerPool {
   private static final int MOST = 16;
 
-  /** A context, a JVM and the operands of a check. */
+  /** The memory of a worker: a context, a JVM and the operands of a check. */
   private static final long BYTES_EACH = 2L << 30;
 
   /** A request is given up when it has taken this many times the longest that succeeded. */
-  private static final int PATIENCE_FACTOR = 4;
+  private static final int TIMEOUT_FACTOR = 4;
 
   private static final int TRUSTED_FACTOR = 8;
 
   private final List<String> command;
   private final long deadline;
-  private final List<Seat> seats;
+  private final List<Slot> slots;
 
   /** In nanoseconds. */
-  private final AtomicLong patience;
+  private final AtomicLong timeout;
 
-  Workers(List<String> command, int size, Duration budget, Duration leastPatience) {
+  ProcessPool(List<String> command, int size, Duration budget, Duration leastTimeout) {
     this.command = command;
     deadline = System.nanoTime() + budget.toNanos();
-    patience = new AtomicLong(leastPatience.toNanos());
-    seats = IntStream.range(0, size).mapToObj(_ -> new Seat()).toList();
+    timeout = new AtomicLong(leastTimeout.toNanos());
+    slots = IntStream.range(0, size).mapToObj(_ -> new Slot()).toList();
   }
 
-  static Workers on(Device device, int most, Duration budget, Duration leastPatience) {
+  static ProcessPool on(Device device, int most, Duration budget, Duration leastTimeout) {
     long memory =
         Math.min(
             device.memoryBytes() * (device.isGpu() ? 1 : 4),
@@ -59,44 +59,47 @@ final class Workers implements Crew {
     // The host compiles nothing, and each of its products uses every core.
     int size =
         device.backend() == Backend.CPU ? 1 : Math.clamp(affordable, 1, Math.min(most, MOST));
-    return new Workers(WorkerProcess.command(device), size, budget, leastPatience);
+    return new ProcessPool(WorkerProcess.command(device), size, budget, leastTimeout);
   }
 
   @Override
   public int size() {
-    return seats.size();
+    return slots.size();
   }
 
   @Override
   public Reply ask(Request request, boolean trusted) throws InterruptedException, TimeoutException {
-    return seats.getFirst().ask(request, trusted ? TRUSTED_FACTOR : 1);
+    return slots.getFirst().ask(request, trusted ? TRUSTED_FACTOR : 1);
   }
 
   @Override
   public List<Reply> askAll(List<Request> requests) throws InterruptedException, TimeoutException {
     Reply[] replies = new Reply[requests.size()];
-    askInLanes(requests.stream().map(List::of).toList(), (reply, index) -> replies[index] = reply);
+    askInSequences(
+        requests.stream().map(List::of).toList(), (reply, index) -> replies[index] = reply);
     return List.of(replies);
   }
 
   /**
-   * Runs lanes side by side, and the requests of each in order in one process.
+   * Runs sequences side by side, and the requests of each in order in one process.
    *
-   * @param listener gets each reply with the index of its lane, from any thread
+   * @param listener gets each reply with the index of its sequence, from any thread
    */
-  void askInLanes(List<List<Request>> lanes, ObjIntConsumer<Reply> listener)
+  void askInSequences(List<List<Request>> sequences, ObjIntConsumer<Reply> listener)
       throws InterruptedException, TimeoutException {
     Queue<Integer> waiting =
-        new ConcurrentLinkedQueue<>(IntStream.range(0, lanes.size()).boxed().toList());
-    seats.getFirst().started();
-    List<Seat> needed = seats.subList(0, Math.min(lanes.size(), seats.size()));
+        new ConcurrentLinkedQueue<>(IntStream.range(0, sequences.size()).boxed().toList());
+    slots.getFirst().started();
+    List<Slot> needed = slots.subList(0, Math.min(sequences.size(), slots.size()));
     List<Callable<Boolean>> jobs = new ArrayList<>();
-    for (Seat seat : needed) {
+    for (Slot slot : needed) {
       jobs.add(
           () -> {
-            for (Integer lane = seat.next(waiting); lane != null; lane = seat.next(waiting)) {
-              for (Request request : lanes.get(lane)) {
-                listener.accept(seat.ask(request, 1), lane);
+            for (Integer sequence = slot.next(waiting);
+                sequence != null;
+                sequence = slot.next(waiting)) {
+              for (Request request : sequences.get(sequence)) {
+                listener.accept(slot.ask(request, 1), sequence);
               }
             }
             return true;
@@ -118,22 +121,25 @@ final class Workers implements Crew {
 
   @Override
   public void close() {
-    seats.forEach(Seat::vacate);
+    slots.forEach(Slot::kill);
   }
 
-  /** The place of one process, used by one thread at a time. */
-  private final class Seat {
+  /** Holds one process and its replacements. One thread uses it at a time. */
+  private final class Slot {
     private @Nullable WorkerProcess process;
     private boolean abandoned;
 
-    /** A GPU may admit only one process, or have no room for another; the first must do then. */
+    /**
+     * The next sequence for this slot. If the GPU admits no further process, only the first slot
+     * works.
+     */
     @Nullable Integer next(Queue<Integer> waiting) throws InterruptedException, TimeoutException {
       try {
         if (!abandoned && !waiting.isEmpty()) {
           started();
         }
       } catch (IllegalStateException refused) {
-        if (equals(seats.getFirst())) {
+        if (equals(slots.getFirst())) {
           throw refused;
         }
         abandoned = true;
@@ -146,7 +152,7 @@ final class Workers implements Crew {
         process = new WorkerProcess(command);
         Reply greeting = await(process, Duration.ofMinutes(2).toNanos());
         if (!greeting.isDone()) {
-          vacate();
+          kill();
           throw new IllegalStateException(
               "a worker process cannot open the device: " + greeting.detail());
         }
@@ -154,15 +160,15 @@ final class Workers implements Crew {
       return process;
     }
 
-    Reply ask(Request request, int leniency) throws InterruptedException, TimeoutException {
+    Reply ask(Request request, int timeoutFactor) throws InterruptedException, TimeoutException {
       WorkerProcess worker = started();
       long start = System.nanoTime();
       worker.send(request);
-      Reply reply = await(worker, leniency * patience.get());
+      Reply reply = await(worker, timeoutFactor * timeout.get());
       if (reply.isDone()) {
-        patience.accumulateAndGet(PATIENCE_FACTOR * (System.nanoTime() - start), Math::max);
-      } else if (reply.status() != Status.UNFIT) {
-        vacate();
+        timeout.accumulateAndGet(TIMEOUT_FACTOR * (System.nanoTime() - start), Math::max);
+      } else if (reply.status() != Status.TOO_MANY_REGISTERS) {
+        kill();
       }
       return reply;
     }
@@ -177,7 +183,7 @@ final class Workers implements Crew {
       return reply;
     }
 
-    void vacate() {
+    void kill() {
       if (process != null) {
         process.kill();
         process = null;

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real worker processes, on a host some of whose block sizes are sabotaged. */
-class WorkersTest {
+class ProcessPoolTest {
   private static final int WRONG_AT_THE_EDGE = 1;
   private static final int WRITES_PAST_THE_END = 2;
   private static final int CRASHES = 3;
@@ -68,7 +68,7 @@ class WorkersTest {
 
   @Test
   void aCandidateThatIsWrongOrCrashesCostsOnlyItself() throws Exception {
-    try (Workers workers = new Workers(sabotaged(), 2, PLENTY, PLENTY)) {
+    try (ProcessPool workers = new ProcessPool(sabotaged(), 2, PLENTY, PLENTY)) {
       List<Reply> replies =
           workers.askAll(
               List.of(
@@ -88,7 +88,7 @@ class WorkersTest {
   @Test
   void aCandidateThatHangsCostsOnlyItself() throws Exception {
     Request trifle = Request.check(new Call(Routine.named("swap"), ElementType.F16, 1, 1, 1, 1));
-    try (Workers workers = new Workers(sabotaged(), 1, PLENTY, Duration.ofSeconds(6))) {
+    try (ProcessPool workers = new ProcessPool(sabotaged(), 1, PLENTY, Duration.ofSeconds(6))) {
       assertThat(workers.askAll(List.of(check(HANGS), trifle)))
           .extracting(Reply::status)
           .containsExactly(Status.HUNG, Status.DONE);
@@ -100,7 +100,7 @@ class WorkersTest {
   void theBudgetEndsARequestThatIsStillRunning() throws Exception {
     Request endless = check(HANGS);
     long start = System.nanoTime();
-    try (Workers workers = new Workers(sabotaged(), 1, Duration.ofSeconds(2), PLENTY)) {
+    try (ProcessPool workers = new ProcessPool(sabotaged(), 1, Duration.ofSeconds(2), PLENTY)) {
       assertThatExceptionOfType(TimeoutException.class)
           .isThrownBy(() -> workers.askAll(List.of(endless)));
     }
@@ -112,7 +112,7 @@ class WorkersTest {
   void aWorkerThatFindsAnotherDeviceSaysSo() {
     List<String> command = new ArrayList<>(WorkerProcess.command(Device.of("cpu")));
     command.set(command.size() - 1, "another");
-    try (Workers workers = new Workers(command, 1, PLENTY, PLENTY)) {
+    try (ProcessPool workers = new ProcessPool(command, 1, PLENTY, PLENTY)) {
       assertThatIllegalStateException()
           .isThrownBy(() -> workers.ask(check(SOUND), false))
           .withMessageContaining("in place of another");
@@ -123,8 +123,8 @@ class WorkersTest {
   void theSelfTestGoesOnAfterACrash() {
     Call crashing = new Call(Routine.named("gemm"), ElementType.F64, 5, 6, 7, 1);
     Call sound = new Call(Routine.named("axpy"), ElementType.F64, 5, 1, 1, 1);
-    try (Workers workers = new Workers(sabotaged(), 1, PLENTY, PLENTY)) {
-      assertThat(Survey.run(List.of(List.of(crashing, sound)), workers).values())
+    try (ProcessPool workers = new ProcessPool(sabotaged(), 1, PLENTY, PLENTY)) {
+      assertThat(SelfTestRun.run(List.of(List.of(crashing, sound)), workers).values())
           .extracting(reply -> reply.orElseThrow().status())
           .containsExactly(Status.FAILED, Status.DONE);
     }

@@ -8,9 +8,12 @@ import dev.jetblast.internal.operation.Operation;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 
-/** A queue that holds no data and runs nothing, but reports the kernels that a real one would. */
-final class DryExecutor implements Executor {
-  private record Nowhere(long bytes, Object identity) implements Memory {
+/**
+ * An executor that holds no data and runs nothing, but reports the kernels that a real one would
+ * run.
+ */
+final class DryRunExecutor implements Executor {
+  private record EmptyMemory(long bytes, Object identity) implements Memory {
     @Override
     public boolean overlaps(Memory other) {
       return equals(other);
@@ -41,25 +44,25 @@ final class DryExecutor implements Executor {
   private final Target target;
   private final Consumer<Tunable> found;
 
-  DryExecutor(Target target, Consumer<Tunable> found) {
+  DryRunExecutor(Target target, Consumer<Tunable> found) {
     this.target = target;
     this.found = found;
   }
 
   @Override
   public void run(Operation operation) {
-    target.rehearse(operation, this, found);
+    target.dryRun(operation, this, found);
   }
 
   @Override
   public Memory allocate(long bytes) {
     allocated += bytes;
-    return new Nowhere(bytes, new Object());
+    return new EmptyMemory(bytes, new Object());
   }
 
   @Override
   public Memory workspace(long bytes) {
-    return new Nowhere(bytes, new Object());
+    return new EmptyMemory(bytes, new Object());
   }
 
   @Override

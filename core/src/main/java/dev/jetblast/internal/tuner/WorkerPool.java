@@ -3,15 +3,15 @@ package dev.jetblast.internal.tuner;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
 
-/** Whoever carries out requests. Each method throws when the budget is spent. */
-interface Crew extends AutoCloseable {
+/** Runs checks and timings. Each method throws TimeoutException once the budget is spent. */
+interface WorkerPool extends AutoCloseable {
   /** How many requests can run at once. */
   int size();
 
   /**
-   * Runs a request while nothing else does, always in the same place.
+   * Runs a request alone, and always on the same worker, so that timings compare.
    *
-   * @param trusted whether it is for the choice in use, which is likelier to be slow than to hang
+   * @param trusted whether it is for the configuration in use, which gets a longer timeout
    */
   Reply ask(Request request, boolean trusted) throws InterruptedException, TimeoutException;
 

@@ -17,8 +17,8 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 
 /** The self-test's checks: every routine in every type, as far as the time allows. */
-public final class Survey {
-  /** Where compiling is slow only the first are reached, and they take every routine. */
+public final class SelfTestRun {
+  /** A slow compiler gets through only the first two, which between them cover every routine. */
   private static final List<ElementType> TYPES =
       List.of(
           ElementType.F32,
@@ -29,9 +29,9 @@ public final class Survey {
           ElementType.BF16);
 
   /** One call may have to compile half a dozen kernels. */
-  private static final Duration LEAST_PATIENCE = Duration.ofSeconds(40);
+  private static final Duration LEAST_TIMEOUT = Duration.ofSeconds(40);
 
-  private Survey() {}
+  private SelfTestRun() {}
 
   /**
    * Checks until the budget is spent or the thread is interrupted, whose flag then stays set.
@@ -40,21 +40,23 @@ public final class Survey {
    * @throws IllegalStateException if no worker process can be started
    */
   public static Map<Call, Optional<Reply>> run(Device device, Duration budget) {
-    try (Workers workers = Workers.on(device, 2 * TYPES.size(), budget, LEAST_PATIENCE)) {
-      return run(lanes(device), workers);
+    try (ProcessPool workers = ProcessPool.on(device, 2 * TYPES.size(), budget, LEAST_TIMEOUT)) {
+      return run(sequences(device), workers);
     }
   }
 
-  static Map<Call, Optional<Reply>> run(List<List<Call>> lanes, Workers workers) {
+  static Map<Call, Optional<Reply>> run(List<List<Call>> sequences, ProcessPool workers) {
     Map<Call, Optional<Reply>> replies = new LinkedHashMap<>();
-    lanes.forEach(lane -> lane.forEach(call -> replies.put(call, Optional.empty())));
-    List<Iterator<Call>> answered = lanes.stream().map(List::iterator).toList();
+    sequences.forEach(sequence -> sequence.forEach(call -> replies.put(call, Optional.empty())));
+    List<Iterator<Call>> answered = sequences.stream().map(List::iterator).toList();
     try {
-      workers.askInLanes(
-          lanes.stream().map(lane -> lane.stream().map(Request::check).toList()).toList(),
-          (reply, lane) -> {
+      workers.askInSequences(
+          sequences.stream()
+              .map(sequence -> sequence.stream().map(Request::check).toList())
+              .toList(),
+          (reply, sequence) -> {
             synchronized (replies) {
-              replies.put(answered.get(lane).next(), Optional.of(reply));
+              replies.put(answered.get(sequence).next(), Optional.of(reply));
             }
           });
     } catch (TimeoutException spent) {
@@ -65,20 +67,20 @@ public final class Survey {
     return replies;
   }
 
-  /** The calls of one type share most of their kernels, so that one process should make them. */
-  static List<List<Call>> lanes(Device device) {
-    List<List<Call>> lanes = new ArrayList<>();
+  /** One sequence of calls for each type, since those share kernels that one process compiles. */
+  static List<List<Call>> sequences(Device device) {
+    List<List<Call>> sequences = new ArrayList<>();
     List<ElementType> types = TYPES.stream().filter(device::supports).toList();
     for (ElementType type : types) {
-      lanes.add(
+      sequences.add(
           Routine.ALL.stream()
               .filter(routine -> routine.takes().test(type))
               .filter(routine -> routine.runsOn(device, type))
               .map(routine -> ragged(routine, type))
               .toList());
     }
-    types.forEach(type -> lanes.add(fastPaths(type)));
-    return lanes;
+    types.forEach(type -> sequences.add(fastPaths(type)));
+    return sequences;
   }
 
   private static Call ragged(Routine routine, ElementType type) {
