@@ -252,7 +252,7 @@ public sealed interface BlasBuffers permits Blas {
    * @throws DriverException if the device fails or runs out of memory
    */
   default IndexBuffer allocateIndices(long length) {
-    Memory memory = queue(this).allocate(Extents.bytes(IndexBuffer.CARRIER, length));
+    Memory memory = queue(this).allocate(Extents.bytes(Precision.INDEX, length));
     IndexBuffer buffer = new IndexBuffer(queue(this), memory);
     try {
       queue(this).fillWithZeros(memory);

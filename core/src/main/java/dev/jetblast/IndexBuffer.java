@@ -21,9 +21,6 @@ import java.lang.foreign.MemorySegment;
  * }
  */
 public final class IndexBuffer implements AutoCloseable {
-  /** The element type whose size an index has. */
-  static final Precision CARRIER = Precision.F64;
-
   private final Executor executor;
   private final Memory memory;
 
@@ -33,11 +30,11 @@ public final class IndexBuffer implements AutoCloseable {
   }
 
   View at(long position) {
-    return Extents.vector(memory, CARRIER, position, 1, 1);
+    return Extents.vector(memory, Precision.INDEX, position, 1, 1);
   }
 
   View all() {
-    return View.compact(memory, CARRIER, length(), 1);
+    return View.compact(memory, Precision.INDEX, length(), 1);
   }
 
   /** {@return the number of indices} */

@@ -62,7 +62,7 @@ class ArchitectureTest {
         .whereLayer("gpu")
         .mayOnlyAccessLayers("operations", "kernels", "driver", "store")
         .whereLayer("kernels")
-        .mayOnlyAccessLayers("operations", "driver")
+        .mayOnlyAccessLayers("operations", "driver", "store")
         .whereLayer("driver")
         .mayOnlyAccessLayers("store")
         .whereLayer("store")

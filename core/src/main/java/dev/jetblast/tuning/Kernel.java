@@ -2,6 +2,7 @@ package dev.jetblast.tuning;
 
 import dev.jetblast.DriverException;
 import dev.jetblast.internal.store.Components;
+import dev.jetblast.internal.store.Migrations;
 import dev.jetblast.internal.tuner.Target;
 import dev.jetblast.internal.tuner.Task;
 import dev.jetblast.internal.tuner.Tunable;
@@ -74,14 +75,15 @@ public final class Kernel {
   public void override(Map<String, ?> changes) {
     Map<String, String> wanted = new LinkedHashMap<>(parameters());
     List<Map<String, String>> legal = legalParameters();
-    changes.forEach(
+    Map<String, String> migrated = Migrations.apply(family(), changes);
+    migrated.forEach(
         (name, value) -> {
           if (!wanted.containsKey(name)) {
             throw refusal("has no parameter " + name + ", only " + wanted.keySet());
           }
           List<String> values =
               legal.stream().map(set -> set.getOrDefault(name, "")).distinct().toList();
-          if (!values.contains(String.valueOf(value))) {
+          if (!values.contains(value)) {
             throw refusal(
                 "cannot have "
                     + name
@@ -90,13 +92,13 @@ public final class Kernel {
                     + " for these calls on this device, only one of "
                     + values);
           }
-          wanted.put(name, String.valueOf(value));
+          wanted.put(name, value);
         });
     int index = legal.indexOf(wanted);
     if (index < 0) {
       Map<String, String> nearest =
           legal.stream()
-              .max(Comparator.comparingLong(set -> closeness(set, wanted, changes)))
+              .max(Comparator.comparingLong(set -> closeness(set, wanted, migrated)))
               .orElseThrow();
       throw refusal(
           "cannot combine "

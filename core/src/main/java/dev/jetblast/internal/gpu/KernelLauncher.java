@@ -115,7 +115,7 @@ final class KernelLauncher implements Launcher {
     Structure structure = view.structure();
     return size(structure.below())
         .size(structure.above())
-        .integer(Source.ordinal(structure.kind()))
+        .integer(Source.numberOf(structure.kind()))
         .integer(structure.rowCurve())
         .integer(structure.columnCurve());
   }
@@ -125,6 +125,12 @@ final class KernelLauncher implements Launcher {
     GpuMemory memory = (GpuMemory) lines.memory();
     int bytes = lines.precision().bytes();
     long itemStep = lines.batch().stride() * bytes;
+    TensorMap.Element element =
+        switch (lines.precision()) {
+          case F16, BF16 -> TensorMap.Element.BITS16;
+          case F32 -> TensorMap.Element.TF32;
+          default -> throw new IllegalArgumentException("no tensor map for " + lines.precision());
+        };
     used.add(memory);
     executor
         .context()
@@ -133,7 +139,7 @@ final class KernelLauncher implements Launcher {
             arguments(),
             new TensorMap(
                 memory.handle() + lines.offset() * bytes,
-                bytes,
+                element,
                 lines.rows(),
                 lines.columns(),
                 itemStep == 0 ? 1 : lines.count(),

@@ -11,7 +11,6 @@ import java.util.List;
  */
 public record Elementwise(Formula formula, List<Scalar> factors, View x, View y, View z)
     implements Operation {
-  /** The kernels know these by their ordinals. */
   public enum Formula {
     /** {@code y = x}, bit for bit. */
     COPY,

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
  * Factors each square item of {@code a} in place: into L and U if there are pivots to write, else
  * its lower triangle into the Cholesky factor. The type is not a 16-bit one.
  *
- * @param pivots 64-bit indices, a column's worth for each item, without gaps
- * @param status a 64-bit index for each item
+ * @param pivots {@link #side} elements of {@link Precision#INDEX} for each item, without gaps
+ * @param status one such element for each item
  */
 public record Factorization(View a, @Nullable Memory pivots, Memory status) implements Operation {
   /** One group or thread factors a whole item, which suits no larger one. */

@@ -10,14 +10,13 @@ import org.jspecify.annotations.Nullable;
 public record Fusion(Form form, @Nullable View values) {
   public static final Fusion NONE = new Fusion(new Form(Bias.NONE, Function.NONE), null);
 
-  /** What picks an element's bias. The kernels know these by their ordinals. */
+  /** What picks an element's bias. */
   public enum Bias {
     NONE,
     BY_ROW,
     BY_COLUMN
   }
 
-  /** The kernels know these by their ordinals. */
   public enum Function {
     NONE,
     RELU,

@@ -11,7 +11,7 @@ public record Gemm(
     Scalar alpha, View a, View b, Scalar beta, View c, Fusion fusion, Multiplication multiplication)
     implements Operation {
 
-  /** How F32 is multiplied. The kernels know these by their ordinals. */
+  /** How F32 is multiplied. */
   public enum Multiplication {
     IN_FULL,
     TF32,

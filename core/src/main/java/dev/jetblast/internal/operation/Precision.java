@@ -5,76 +5,95 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
-/** How elements are stored. A complex element is two components, the real one first. */
+/**
+ * The description of an element type: how it is stored, what its arithmetic is done in, and what
+ * kernels call it. A complex element is two components, the real one first.
+ *
+ * <p>A type that is storage only also needs its two conversions, here and in {@code numbers.h}.
+ */
 public enum Precision {
-  F16(2, 1),
-  BF16(2, 1),
-  F32(4, 1),
-  F64(8, 1),
-  C32(4, 2),
-  C64(8, 2);
+  F32("float", 4, null, null),
+  F64("double", 8, null, null),
+  F16("f16", 2, F32, null),
+  BF16("bf16", 2, F32, null),
+  C32("float2", 8, null, F32),
+  C64("double2", 16, null, F64),
+  /** A signed integer: a position in a vector, a pivot or a status. */
+  INDEX("int64", 8, null, null);
 
-  private final int componentBytes;
-  private final int components;
+  private final String kernelName;
+  private final int bytes;
+  private final Precision arithmetic;
+  private final Precision real;
 
-  Precision(int componentBytes, int components) {
-    this.componentBytes = componentBytes;
-    this.components = components;
+  /** Null stands for the type itself. */
+  Precision(
+      String kernelName, int bytes, @Nullable Precision arithmetic, @Nullable Precision real) {
+    this.kernelName = kernelName;
+    this.bytes = bytes;
+    this.arithmetic = arithmetic == null ? this : arithmetic;
+    this.real = real == null ? this : real;
+  }
+
+  /** The C type of a stored element. For the 16-bit types it is also PTX's name. */
+  public String kernelName() {
+    return kernelName;
   }
 
   public int bytes() {
-    return componentBytes * components;
+    return bytes;
   }
 
   public int components() {
-    return components;
+    return isComplex() ? 2 : 1;
   }
 
   public boolean isComplex() {
-    return components == 2;
+    return real != this;
   }
 
   public boolean isDouble() {
-    return componentBytes == 8;
+    return real == F64;
   }
 
-  /** Whether this type is storage only, with arithmetic in F32. */
+  /** Whether this type is storage only, with arithmetic in a wider one. */
   public boolean isNarrow() {
-    return componentBytes == 2;
+    return arithmetic != this;
   }
 
   /** The type that sums are kept in. */
   public Precision arithmetic() {
-    return isNarrow() ? F32 : this;
+    return arithmetic;
   }
 
   /** The type of one component. */
   public Precision real() {
-    return this == C32 ? F32 : this == C64 ? F64 : this;
+    return real;
   }
 
   /** Reads a component. The index counts components, not elements. */
   public double load(MemorySegment data, long index) {
-    if (componentBytes == 8) {
-      return data.get(JAVA_DOUBLE_UNALIGNED, index * 8);
-    }
-    if (componentBytes == 4) {
-      return data.get(JAVA_FLOAT_UNALIGNED, index * 4);
-    }
-    short bits = data.get(JAVA_SHORT_UNALIGNED, index * 2);
-    return this == F16 ? Float.float16ToFloat(bits) : Float.intBitsToFloat(bits << 16);
+    return switch (this) {
+      case F32, C32 -> data.get(JAVA_FLOAT_UNALIGNED, index * 4);
+      case F64, C64 -> data.get(JAVA_DOUBLE_UNALIGNED, index * 8);
+      case F16 -> Float.float16ToFloat(data.get(JAVA_SHORT_UNALIGNED, index * 2));
+      case BF16 -> Float.intBitsToFloat(data.get(JAVA_SHORT_UNALIGNED, index * 2) << 16);
+      case INDEX ->
+          throw new UnsupportedOperationException("an index is not a floating-point number");
+    };
   }
 
   /** Writes a component, rounded to nearest; the 16-bit types round through F32. */
   public void store(MemorySegment data, long index, double value) {
-    if (componentBytes == 8) {
-      data.set(JAVA_DOUBLE_UNALIGNED, index * 8, value);
-    } else if (componentBytes == 4) {
-      data.set(JAVA_FLOAT_UNALIGNED, index * 4, (float) value);
-    } else {
-      short bits = this == F16 ? Float.floatToFloat16((float) value) : toBfloat16((float) value);
-      data.set(JAVA_SHORT_UNALIGNED, index * 2, bits);
+    switch (this) {
+      case F32, C32 -> data.set(JAVA_FLOAT_UNALIGNED, index * 4, (float) value);
+      case F64, C64 -> data.set(JAVA_DOUBLE_UNALIGNED, index * 8, value);
+      case F16 -> data.set(JAVA_SHORT_UNALIGNED, index * 2, Float.floatToFloat16((float) value));
+      case BF16 -> data.set(JAVA_SHORT_UNALIGNED, index * 2, toBfloat16((float) value));
+      case INDEX ->
+          throw new UnsupportedOperationException("an index is not a floating-point number");
     }
   }
 

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  *     {@code gemm_grouped.cl} declares them
  */
 public record ProductTable(List<Product> products, Memory memory) {
-  private static final int TILE_SIDE = 32;
+  public static final int TILE_SIDE = 32;
   private static final int TILE_BYTES = 64;
 
   /** The operands of one item. */

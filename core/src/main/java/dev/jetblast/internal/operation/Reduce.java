@@ -6,13 +6,13 @@ package dev.jetblast.internal.operation;
  * @param y the second factor of a dot product; otherwise {@code x} again
  * @param doubleSums whether F32 inputs are multiplied and summed in double
  * @param start added to a sum
- * @param result one element; an index takes the eight bytes of an F64 element
+ * @param result one element, which is of {@link Precision#INDEX} if the kind finds an index
  */
 public record Reduce(Kind kind, View x, View y, boolean doubleSums, double start, View result)
     implements Operation {
   /**
-   * The kernels know these by their ordinals. The absolute value of a complex number is the sum of
-   * those of its parts. The last four find the first index of an extreme, or -1.
+   * The absolute value of a complex number is the sum of those of its parts. The last four find the
+   * first index of an extreme, or -1.
    */
   public enum Kind {
     DOT,
@@ -28,7 +28,10 @@ public record Reduce(Kind kind, View x, View y, boolean doubleSums, double start
     SMALLEST;
 
     public boolean findsIndex() {
-      return compareTo(LARGEST_ABSOLUTE) >= 0;
+      return this == LARGEST_ABSOLUTE
+          || this == SMALLEST_ABSOLUTE
+          || this == LARGEST
+          || this == SMALLEST;
     }
   }
 }

@@ -14,7 +14,7 @@ public record Structure(long below, long above, Kind kind, int rowCurve, int col
 
   public static final Structure DENSE = new Structure(UNBOUNDED, UNBOUNDED, Kind.PLAIN, 0, 0);
 
-  /** What lies outside the stored part. The kernels know these by their ordinals. */
+  /** What lies outside the stored part. */
   public enum Kind {
     /** Zeros. */
     PLAIN,

@@ -26,7 +26,7 @@ public record Reduction(
   /** A reduction of one vector. */
   public static Reduction of(Executor executor, String routine, Kind kind, View x) {
     Check.requireUsable(executor, routine, "x", x);
-    Precision resultType = kind.findsIndex() ? Precision.F64 : x.precision().arithmetic().real();
+    Precision resultType = kind.findsIndex() ? Precision.INDEX : x.precision().arithmetic().real();
     return new Reduction(executor, routine, kind, x, x, false, 0, resultType);
   }
 

@@ -17,11 +17,20 @@ public final class Components {
    */
   public static Map<String, String> of(Record record) {
     Map<String, String> all = new LinkedHashMap<>();
-    add(all, "", record);
+    for (Map.Entry<String, Object> component : values(record).entrySet()) {
+      all.put(component.getKey(), component.getValue().toString());
+    }
     return Collections.unmodifiableMap(all);
   }
 
-  private static void add(Map<String, String> all, String prefix, Record record) {
+  /** As {@link #of}, with the values themselves in place of their text. */
+  public static Map<String, Object> values(Record record) {
+    Map<String, Object> all = new LinkedHashMap<>();
+    add(all, "", record);
+    return all;
+  }
+
+  private static void add(Map<String, Object> all, String prefix, Record record) {
     RecordComponent[] components = record.getClass().getRecordComponents();
     for (RecordComponent component : components) {
       String name = prefix.concat(component.getName());
@@ -29,7 +38,7 @@ public final class Components {
       if (value instanceof Record inner) {
         add(all, isOneOfSeveral(component, components) ? name.concat(".") : prefix, inner);
       } else {
-        all.put(name, value.toString());
+        all.put(name, value);
       }
     }
   }

@@ -41,7 +41,7 @@ final class Profile {
       String content = content(lines.get(index));
       try {
         if (!content.isEmpty()) {
-          rulesByLine.put(index, Rule.parse(content));
+          rulesByLine.put(index, Rule.parse(content).migrated());
         }
       } catch (IllegalArgumentException damaged) {
         ignore(index, String.valueOf(damaged.getMessage()));

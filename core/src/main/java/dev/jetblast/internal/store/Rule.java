@@ -38,6 +38,12 @@ record Rule(String family, Map<String, String> conditions, Map<String, String> p
     return rule;
   }
 
+  /** This rule in today's spelling. */
+  Rule migrated() {
+    return new Rule(
+        family, Migrations.apply(family, conditions), Migrations.apply(family, parameters));
+  }
+
   String text() {
     return String.join(
         " ", family, Components.text(conditions), ARROW, Components.text(parameters));

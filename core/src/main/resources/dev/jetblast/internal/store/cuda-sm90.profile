@@ -1,9 +1,9 @@
 jetblast-profile 1
 # Made by the tuner on an H100 80GB HBM3 with CUDA 13.0. Other kernels keep their defaults.
-copy precision=F16 sourceType=0 transposing=true structured=false square=true -> groupThreads=64 depthBits=4  # 1.12 times as fast on omatcopy F16 11520x11520 a-transposed
-copy precision=F16 sourceType=0 transposing=false structured=false square=true -> groupThreads=128 depthBits=4  # 1.16 times as fast on omatcopy F16 11520x11520
-copy precision=F64 sourceType=3 transposing=true structured=false square=true -> groupThreads=128 depthBits=3  # 1.05 times as fast on omatcopy F64 5632x5632 a-transposed
-copy precision=F64 sourceType=3 transposing=false structured=false square=true -> groupThreads=128 depthBits=3  # 1.02 times as fast on omatcopy F64 5632x5632
+copy precision=F16 sourcePrecision=F16 transposing=true structured=false square=true -> groupThreads=64 depthBits=4  # 1.12 times as fast on omatcopy F16 11520x11520 a-transposed
+copy precision=F16 sourcePrecision=F16 transposing=false structured=false square=true -> groupThreads=128 depthBits=4  # 1.16 times as fast on omatcopy F16 11520x11520
+copy precision=F64 sourcePrecision=F64 transposing=true structured=false square=true -> groupThreads=128 depthBits=3  # 1.05 times as fast on omatcopy F64 5632x5632 a-transposed
+copy precision=F64 sourcePrecision=F64 transposing=false structured=false square=true -> groupThreads=128 depthBits=3  # 1.02 times as fast on omatcopy F64 5632x5632
 elementwise precision=F32 formula=AXPY width=4 sequential=false plainCall=true -> groupThreads=128 depth=1  # 1.04 times as fast on axpy F32 67108864
 elementwise precision=F32 formula=SCALE width=4 sequential=false plainCall=true -> groupThreads=128 depth=1  # 1.03 times as fast on scal F32 67108864
 elementwise precision=F32 formula=COPY width=4 sequential=false plainCall=true -> groupThreads=128 depth=4  # 1.03 times as fast on copy F32 67108864

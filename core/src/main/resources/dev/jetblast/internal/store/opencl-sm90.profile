@@ -1,7 +1,7 @@
 jetblast-profile 1
 # Made by the tuner on an H100 80GB HBM3 with CUDA 13.0. Other kernels keep their defaults.
-copy precision=F16 sourceType=0 transposing=true structured=false square=true -> groupThreads=64 depthBits=4  # 1.03 times as fast on omatcopy F16 11520x11520 a-transposed
-copy precision=F64 sourceType=3 transposing=true structured=false square=true -> groupThreads=128 depthBits=3  # 1.05 times as fast on omatcopy F64 5632x5632 a-transposed
+copy precision=F16 sourcePrecision=F16 transposing=true structured=false square=true -> groupThreads=64 depthBits=4  # 1.03 times as fast on omatcopy F16 11520x11520 a-transposed
+copy precision=F64 sourcePrecision=F64 transposing=true structured=false square=true -> groupThreads=128 depthBits=3  # 1.05 times as fast on omatcopy F64 5632x5632 a-transposed
 elementwise precision=F32 formula=SCALE width=4 sequential=false plainCall=true -> groupThreads=256 depth=4  # 1.04 times as fast on scal F32 67108864
 elementwise precision=F32 formula=COPY width=4 sequential=false plainCall=true -> groupThreads=256 depth=4  # 1.07 times as fast on copy F32 67108864
 elementwise precision=F16 formula=SCALE width=8 sequential=false plainCall=true -> groupThreads=256 depth=4  # 1.03 times as fast on scal F16 134217728

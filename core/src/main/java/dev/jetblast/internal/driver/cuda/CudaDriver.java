@@ -253,9 +253,10 @@ final class CudaDriver implements Driver {
 
   private MemorySegment encode(TensorMap map) {
     int type =
-        map.elementBytes() == Float.BYTES
-            ? CU_TENSOR_MAP_DATA_TYPE_TFLOAT32
-            : CU_TENSOR_MAP_DATA_TYPE_UINT16;
+        switch (map.element()) {
+          case BITS16 -> CU_TENSOR_MAP_DATA_TYPE_UINT16;
+          case TF32 -> CU_TENSOR_MAP_DATA_TYPE_TFLOAT32;
+        };
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment encoded = arena.allocate(TENSOR_MAP_BYTES, TENSOR_MAP_BYTES);
       call(

@@ -43,11 +43,12 @@ record BatchedMatVecKernel(Precision precision, int width, boolean turned)
   public Source source(Streaming configuration) {
     int sums = (configuration.groupThreads() + 1) * outputsPerThread(configuration);
     return new Source(
-        List.of("matvec_batch.cl"),
+        "matvec_batch.cl",
         configuration.groupThreads(),
         sums * precision.arithmetic().bytes(),
         3,
-        List.of(this, configuration));
+        this,
+        configuration);
   }
 
   @Override

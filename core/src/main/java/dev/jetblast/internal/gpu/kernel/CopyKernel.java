@@ -13,11 +13,14 @@ import java.util.stream.Stream;
  * The family of {@code copy.cl}.
  *
  * @param precision the target's type
- * @param sourceType the number of the source's type
  * @param square whether tiles are 32 by 32
  */
 record CopyKernel(
-    Precision precision, int sourceType, boolean transposing, boolean structured, boolean square)
+    Precision precision,
+    Precision sourcePrecision,
+    boolean transposing,
+    boolean structured,
+    boolean square)
     implements Variant<Copy, CopyKernel.Configuration> {
 
   private static final int TILE_BITS = 10;
@@ -35,7 +38,7 @@ record CopyKernel(
     return Optional.of(
         new CopyKernel(
             target.precision(),
-            Source.ordinal(source.precision()),
+            source.precision(),
             source.rowStride() != 1 && source.columnStride() == 1 && source.columns() > 1,
             !source.structure().isDense(),
             device.gpu()
@@ -65,12 +68,7 @@ record CopyKernel(
   public Source source(Configuration configuration) {
     int elements = configuration.groupThreads << configuration.depthBits;
     int sharedBytes = transposing ? (elements + elements / 32) * precision.arithmetic().bytes() : 0;
-    return new Source(
-        List.of("copy.cl"),
-        configuration.groupThreads,
-        sharedBytes,
-        1,
-        List.of(this, configuration));
+    return new Source("copy.cl", configuration.groupThreads, sharedBytes, 1, this, configuration);
   }
 
   @Override

@@ -51,14 +51,7 @@ record ElementwiseKernel(
 
   @Override
   public Source source(Streaming configuration) {
-    return new Source(
-        formula == Elementwise.Formula.SPLIT
-            ? List.of("vectors.h", "tf32.h", "elementwise.cl")
-            : List.of("vectors.h", "elementwise.cl"),
-        configuration.groupThreads(),
-        0,
-        1,
-        List.of(this, configuration));
+    return new Source("elementwise.cl", configuration.groupThreads(), 0, 1, this, configuration);
   }
 
   @Override

@@ -76,12 +76,13 @@ record FactorKernel(Precision precision, boolean cholesky, boolean byRows, int c
   @Override
   public Source source(Configuration configuration) {
     return new Source(
-        List.of("division.h", "factoring.h", "factor.cl"),
+        "factor.cl",
         configuration.lanes,
         configuration.lanes * candidateBytes(precision)
             + (configuration.staged ? stagedBytes(precision, capacity) : 0),
         2,
-        List.of(this, configuration));
+        this,
+        configuration);
   }
 
   @Override

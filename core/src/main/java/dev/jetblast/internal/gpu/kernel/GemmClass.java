@@ -1,6 +1,7 @@
 package dev.jetblast.internal.gpu.kernel;
 
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.kernel.Source.Constant;
 import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Precision;
@@ -73,6 +74,11 @@ record GemmClass(
 
   static long tiles(View c, int rows, int columns) {
     return Math.ceilDiv(c.rows(), rows) * Math.ceilDiv(c.columns(), columns) * c.count();
+  }
+
+  /** The type of c, as {@code gemm_finish.h} takes it. */
+  static Constant resultType(Precision input, boolean widened) {
+    return new Constant("resultPrecision", widened ? input.arithmetic() : input);
   }
 
   boolean admits(int blockRows, int blockColumns) {

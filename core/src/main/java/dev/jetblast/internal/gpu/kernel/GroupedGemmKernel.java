@@ -1,8 +1,10 @@
 package dev.jetblast.internal.gpu.kernel;
 
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.kernel.Source.Constant;
 import dev.jetblast.internal.operation.GroupedGemm;
 import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.ProductTable;
 import dev.jetblast.internal.operation.ProductTable.Product;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +13,7 @@ import java.util.Optional;
 record GroupedGemmKernel(Precision precision)
     implements Variant<GroupedGemm, GroupedGemmKernel.Configuration> {
 
-  private static final int SIDE = 32;
+  private static final int SIDE = ProductTable.TILE_SIDE;
   private static final int REGISTERS_IN_UNIT = 1 << 16;
 
   /** A thread's tile, and the slice of the depth that is staged at a time. */
@@ -58,11 +60,13 @@ record GroupedGemmKernel(Precision precision)
   public Source source(Configuration configuration) {
     int lineBytes = SIDE * precision.arithmetic().bytes() + Alignment.PACK_BYTES;
     return new Source(
-        List.of("gemm_grouped.cl"),
+        "gemm_grouped.cl",
         configuration.threads(),
         2 * configuration.depth * lineBytes,
         Math.clamp(REGISTERS_IN_UNIT / (registers(configuration) * configuration.threads()), 1, 32),
-        List.of(this, configuration));
+        this,
+        configuration,
+        new Constant("side", SIDE));
   }
 
   @Override

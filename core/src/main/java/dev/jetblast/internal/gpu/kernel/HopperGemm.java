@@ -147,22 +147,15 @@ record HopperGemm(
     int stageBytes =
         AlignedInput.planes(multiplication) * configuration.sliceBytes() + 2 * Long.BYTES;
     return new Source(
-        List.of(
-            "gemm_finish.h",
-            "gemm_common.h",
-            "tensor_result.h",
-            "tf32.h",
-            "hopper.cuh",
-            "hopper_result.cuh",
-            "gemm_hopper.cu"),
+        "gemm_hopper.cu",
         WARPGROUP_THREADS * (configuration.consumers() + 1),
         configuration.stages() * stageBytes + configuration.consumers() * TRAYS_BYTES_PER_CONSUMER,
         1,
-        List.of(
-            this,
-            configuration,
-            new Derived(configuration.columns(), configuration.blockRows() / 8),
-            Instruction.of(configuration.blockRows())));
+        this,
+        GemmClass.resultType(precision, widened),
+        configuration,
+        new Derived(configuration.columns(), configuration.blockRows() / 8),
+        Instruction.of(configuration.blockRows()));
   }
 
   @Override

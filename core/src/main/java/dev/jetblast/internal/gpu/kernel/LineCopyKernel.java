@@ -41,12 +41,7 @@ record LineCopyKernel(Precision precision, int width) implements Variant<Copy, S
 
   @Override
   public Source source(Streaming configuration) {
-    return new Source(
-        List.of("vectors.h", "copy_lines.cl"),
-        configuration.groupThreads(),
-        0,
-        1,
-        List.of(this, configuration));
+    return new Source("copy_lines.cl", configuration.groupThreads(), 0, 1, this, configuration);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.jetblast.internal.gpu.kernel;
 
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.kernel.Source.Constant;
 import dev.jetblast.internal.operation.MatVec;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
@@ -15,10 +16,14 @@ record MatVecKernel(
     Precision precision, int width, boolean straight, boolean turned, boolean packed)
     implements Variant<MatVec, MatVecKernel.Configuration> {
 
-  private static final int SUM_AND_FINISH = 0;
-  private static final int SUM_IN_PARTS = 1;
-  private static final int FOLD = 2;
   private static final int WARP = 32;
+
+  /** What one launch does. */
+  private enum Stage {
+    SUM_AND_FINISH,
+    SUM_IN_PARTS,
+    FOLD
+  }
 
   /**
    * The shape of the grid.
@@ -69,11 +74,13 @@ record MatVecKernel(
   public Source source(Configuration configuration) {
     int sharedBytes = configuration.groupThreads * width * precision.arithmetic().bytes();
     return new Source(
-        List.of("matvec.cl"),
+        "matvec.cl",
         configuration.groupThreads,
         sharedBytes,
         3,
-        List.of(this, configuration));
+        this,
+        configuration,
+        new Constant("stages", Stage.class));
   }
 
   @Override
@@ -83,14 +90,14 @@ record MatVecKernel(
     long groups = rows.blocks * rows.splits + columns.blocks * columns.splits;
     long parts = rows.splits + columns.splits;
     if (parts == 1 && !operation.inPlace()) {
-      arguments(launcher.integer(SUM_AND_FINISH), operation, rows, columns, null).launch(groups);
+      arguments(launcher, Stage.SUM_AND_FINISH, operation, rows, columns, null).launch(groups);
       return;
     }
     long length = operation.y().rows();
     try (Memory partials =
         launcher.executor().workspace(parts * length * precision.arithmetic().bytes())) {
-      arguments(launcher.integer(SUM_IN_PARTS), operation, rows, columns, partials).launch(groups);
-      arguments(launcher.integer(FOLD), operation, rows, columns, partials)
+      arguments(launcher, Stage.SUM_IN_PARTS, operation, rows, columns, partials).launch(groups);
+      arguments(launcher, Stage.FOLD, operation, rows, columns, partials)
           .launch(Math.ceilDiv(length, Math.min(WARP, configuration.groupThreads)));
     }
   }
@@ -118,8 +125,16 @@ record MatVecKernel(
   }
 
   private Launcher arguments(
-      Launcher launcher, MatVec operation, Plan rows, Plan columns, @Nullable Memory partials) {
-    launcher.size(operation.a().rows()).size(operation.a().columns());
+      Launcher launcher,
+      Stage stage,
+      MatVec operation,
+      Plan rows,
+      Plan columns,
+      @Nullable Memory partials) {
+    launcher
+        .integer(Source.numberOf(stage))
+        .size(operation.a().rows())
+        .size(operation.a().columns());
     for (Plan plan : List.of(rows, columns)) {
       launcher.size(plan.blocks).size(plan.splits).size(plan.splitLength).integer(plan.laneBits);
     }

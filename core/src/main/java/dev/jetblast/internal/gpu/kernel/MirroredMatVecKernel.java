@@ -45,11 +45,12 @@ record MirroredMatVecKernel(Precision precision, int width)
   public Source source(Configuration configuration) {
     int numbers = width * (configuration.groupThreads + LANES * (LANES + 1));
     return new Source(
-        List.of("mirrored_matvec.cl"),
+        "mirrored_matvec.cl",
         configuration.groupThreads,
         numbers * precision.arithmetic().bytes(),
         2,
-        List.of(this, configuration));
+        this,
+        configuration);
   }
 
   @Override

@@ -20,7 +20,7 @@ record PatchesKernel(Precision precision, boolean adding) implements Variant<Pat
 
   @Override
   public Source source(Streaming configuration) {
-    return new Source(List.of("patches.cl"), configuration.groupThreads(), 0, 1, List.of(this));
+    return new Source("patches.cl", configuration.groupThreads(), 0, 1, this);
   }
 
   @Override

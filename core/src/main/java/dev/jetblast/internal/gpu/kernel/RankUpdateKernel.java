@@ -26,12 +26,7 @@ record RankUpdateKernel(Precision precision, int width, boolean twoSided)
 
   @Override
   public Source source(Streaming configuration) {
-    return new Source(
-        List.of("rank_update.cl"),
-        configuration.groupThreads(),
-        0,
-        1,
-        List.of(this, configuration));
+    return new Source("rank_update.cl", configuration.groupThreads(), 0, 1, this, configuration);
   }
 
   @Override

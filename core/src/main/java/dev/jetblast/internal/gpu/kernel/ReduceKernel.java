@@ -1,6 +1,7 @@
 package dev.jetblast.internal.gpu.kernel;
 
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.kernel.Source.Constant;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Reduce;
@@ -9,7 +10,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** The family of {@code reduce.cl}. */
-record ReduceKernel(Precision precision, Reduce.Kind kind, int width, boolean doubleSums)
+record ReduceKernel(
+    Precision precision, Reduce.Kind kind, int width, boolean doubleSums, Precision resultPrecision)
     implements Variant<Reduce, Streaming> {
 
   private static final int PARTIAL_BYTES = 32;
@@ -23,7 +25,8 @@ record ReduceKernel(Precision precision, Reduce.Kind kind, int width, boolean do
             operation.x().precision(),
             operation.kind(),
             Alignment.allOrOne(operation.x(), operation.y()),
-            operation.doubleSums()));
+            operation.doubleSums(),
+            operation.result().precision()));
   }
 
   @Override
@@ -35,11 +38,13 @@ record ReduceKernel(Precision precision, Reduce.Kind kind, int width, boolean do
   public Source source(Streaming configuration) {
     int threads = configuration.groupThreads();
     return new Source(
-        List.of("vectors.h", "reduce.cl"),
+        "reduce.cl",
         threads,
         threads * PARTIAL_BYTES,
         RESIDENT_GROUPS,
-        List.of(this, configuration));
+        this,
+        configuration,
+        new Constant("findsIndex", kind.findsIndex()));
   }
 
   @Override
@@ -61,7 +66,6 @@ record ReduceKernel(Precision precision, Reduce.Kind kind, int width, boolean do
             .number(Scalar.of(operation.start(), 0), precision.real())
             .pointer(operation.result().memory())
             .size(operation.result().offset())
-            .integer(operation.result().precision().bytes())
             .launch(folding == 0 ? groups : 1);
       }
     }

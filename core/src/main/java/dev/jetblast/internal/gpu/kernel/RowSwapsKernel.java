@@ -20,7 +20,7 @@ record RowSwapsKernel(Precision precision) implements Variant<RowSwaps, Streamin
 
   @Override
   public Source source(Streaming configuration) {
-    return new Source(List.of("row_swaps.cl"), configuration.groupThreads(), 0, 1, List.of(this));
+    return new Source("row_swaps.cl", configuration.groupThreads(), 0, 1, this);
   }
 
   @Override

@@ -65,11 +65,13 @@ record SerialGemm(Precision precision, boolean widened, Fusion.Form fusion, bool
         configuration.blockRows * (configuration.blockColumns + configuration.blockDepth)
             + configuration.tileColumns * configuration.blockDepth;
     return new Source(
-        List.of("gemm_finish.h", "gemm_common.h", "gemm_serial.cl"),
+        "gemm_serial.cl",
         1,
         elements * precision.arithmetic().bytes(),
         1,
-        List.of(this, configuration));
+        this,
+        GemmClass.resultType(precision, widened),
+        configuration);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.jetblast.internal.gpu.kernel;
 
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.kernel.Source.Constant;
 import dev.jetblast.internal.operation.Factorization;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
@@ -32,9 +33,6 @@ record SmallFactorization(Precision precision, boolean cholesky, int n, StagedIt
       return groupThreads / lanes;
     }
   }
-
-  /** What the kernel needs beyond the variant and the configuration. */
-  record Staging(int items, StagedItems a) {}
 
   static Optional<Variant<Factorization, ?>> of(Factorization operation, DeviceTraits device) {
     View a = operation.a();
@@ -95,11 +93,14 @@ record SmallFactorization(Precision precision, boolean cholesky, int n, StagedIt
         configuration.groupThreads * FactorKernel.candidateBytes(precision)
             + items * n * Integer.BYTES;
     return new Source(
-        List.of("division.h", "factoring.h", "staged_items.h", "factor_small.cl"),
+        "factor_small.cl",
         configuration.groupThreads,
         a.end(items) * precision.bytes() + (cholesky ? 0 : pivotingBytes),
         1,
-        List.of(this, configuration, new Staging(items, a)));
+        this,
+        configuration,
+        new Constant("items", items),
+        new Constant("a", a));
   }
 
   @Override

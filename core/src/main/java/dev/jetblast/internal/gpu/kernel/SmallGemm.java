@@ -42,7 +42,7 @@ record SmallGemm(
   /** Larger products may have to be sliced, which loads that cross lines cannot be. */
   private static final int LARGEST_CROSSED_PRODUCT = 3 * 32 * 32;
 
-  /** How items follow each other. The kernel knows these by their ordinals. */
+  /** How items follow each other. */
   enum Spacing {
     CONTIGUOUS,
     STRIDED,
@@ -181,11 +181,14 @@ record SmallGemm(
   public Source source(Configuration configuration) {
     SmallGemmStaging staging = SmallGemmStaging.of(this, configuration);
     return new Source(
-        List.of("gemm_finish.h", "gemm_small.cl"),
+        "gemm_small.cl",
         configuration.groupThreads,
         staging.totalBytes(),
         1,
-        List.of(this, configuration, staging));
+        this,
+        GemmClass.resultType(precision, widened),
+        configuration,
+        staging);
   }
 
   @Override

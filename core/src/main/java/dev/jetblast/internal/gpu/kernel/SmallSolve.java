@@ -1,6 +1,7 @@
 package dev.jetblast.internal.gpu.kernel;
 
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.kernel.Source.Constant;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.TriangleBlock;
@@ -38,9 +39,6 @@ record SmallSolve(
    * @param own the columns of b that a thread solves for
    */
   record Configuration(int groupThreads, int items, int own) {}
-
-  /** What the kernel needs beyond the variant and the configuration. */
-  record Staging(StagedItems a, StagedItems b) {}
 
   static Optional<Variant<TriangleBlock, ?>> of(TriangleBlock operation, DeviceTraits device) {
     View a = operation.a();
@@ -101,11 +99,14 @@ record SmallSolve(
     StagedItems b =
         StagedItems.of(precision, bAccess, columns, n, 0, a.end(configuration.items), lanes);
     return new Source(
-        List.of("division.h", "staged_items.h", "solve_small.cl"),
+        "solve_small.cl",
         configuration.groupThreads,
         b.end(configuration.items) * precision.bytes(),
         1,
-        List.of(this, configuration, new Staging(a, b)));
+        this,
+        configuration,
+        new Constant("a", a),
+        new Constant("b", b));
   }
 
   @Override

@@ -21,8 +21,7 @@ record SoftmaxKernel(Precision precision) implements Variant<Softmax, Streaming>
   @Override
   public Source source(Streaming configuration) {
     int threads = configuration.groupThreads();
-    return new Source(
-        List.of("softmax.cl"), threads, threads * precision.arithmetic().bytes(), 1, List.of(this));
+    return new Source("softmax.cl", threads, threads * precision.arithmetic().bytes(), 1, this);
   }
 
   @Override

@@ -5,28 +5,45 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Structure;
+import dev.jetblast.internal.store.Components;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.lang.reflect.RecordComponent;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /**
- * What to compile.
+ * A kernel's source file, and the values that it is compiled with. Each value becomes a macro,
+ * under the name that a profile would give it: {@code a.readWidth} is {@code A_READ_WIDTH}.
  *
- * @param files the resources that follow the common headers
+ * <ul>
+ *   <li>An enum constant brings all constants of its class, such as {@code FORMULA_AXPY}.
+ *   <li>A {@link Precision} brings its description: {@code precision} gives {@code TYPE}, {@code
+ *       IS_COMPLEX} and so on, and {@code resultPrecision} gives {@code RESULT_TYPE} and so on.
+ * </ul>
+ *
+ * @param file the resource with the entry point; like those it includes, relative to this package
  * @param residentGroups how many groups should fit on one compute unit; this caps the registers
- * @param constants records whose components become macros: {@code a.readWidth} is {@code
- *     A_READ_WIDTH}
+ * @param constants records whose components are the values, and single {@link Constant}s
  */
 public record Source(
-    List<String> files, int threads, int sharedBytes, int residentGroups, List<Record> constants) {
+    String file, int threads, int sharedBytes, int residentGroups, List<Record> constants) {
+  private static final String INCLUDE = "#include \"";
 
-  /** The file with the entry point. */
+  /** One named value. The components of a record get the name as their prefix. */
+  public record Constant(String name, Object value) {}
+
+  public Source(
+      String file, int threads, int sharedBytes, int residentGroups, Record... constants) {
+    this(file, threads, sharedBytes, residentGroups, List.of(constants));
+  }
+
+  /** The file's name without its folder. */
   public String name() {
-    return files.getLast();
+    return file.substring(file.lastIndexOf('/') + 1);
   }
 
   public boolean fits(DeviceTraits device) {
@@ -35,57 +52,79 @@ public record Source(
 
   /** The whole text, in the device's dialect. */
   public String text(DeviceTraits device) {
+    Map<String, Object> macros = new LinkedHashMap<>();
+    define(macros, "threads", threads);
+    define(macros, "sharedBytes", sharedBytes);
+    define(macros, "residentGroups", residentGroups);
+    define(macros, "onGpu", device.gpu());
+    define(macros, "computeCapability", device.computeCapability());
+    define(macros, "", Structure.Kind.class);
+    constants.forEach(record -> define(macros, "", record));
     StringBuilder text = new StringBuilder();
-    define(text, "THREADS", threads);
-    define(text, "SHARED_BYTES", sharedBytes);
-    define(text, "RESIDENT_GROUPS", residentGroups);
-    define(text, "ON_GPU", device.gpu());
-    define(text, "COMPUTE_CAPABILITY", device.computeCapability());
-    for (Record record : constants) {
-      defineComponents(text, "", record);
-    }
-    List<String> all = new ArrayList<>();
-    all.add(
-        device.language() == DeviceTraits.Language.CUDA ? "prelude_cuda.h" : "prelude_opencl.h");
-    all.addAll(List.of("numbers.h", "operands.h", "structure.h", "nvidia.h"));
-    all.addAll(files);
-    for (String file : all) {
-      text.append("#line 1 \"").append(file).append("\"\n").append(read(file));
+    macros.forEach((name, value) -> text.append("#define " + name + " " + value + "\n"));
+    boolean cuda = device.language() == DeviceTraits.Language.CUDA;
+    String prelude = cuda ? "prelude_cuda.h" : "prelude_opencl.h";
+    for (String part : List.of(prelude, "numbers.h", "operands.h", "structure.h", file)) {
+      include(text, part);
     }
     return text.toString();
   }
 
-  private static void define(StringBuilder text, String name, Object value) {
-    switch (value) {
-      case Precision precision -> {
-        define(text, "IS_F16", precision == Precision.F16);
-        define(text, "IS_BF16", precision == Precision.BF16);
-        define(text, "IS_DOUBLE", precision.isDouble());
-        define(text, "IS_COMPLEX", precision.isComplex());
-        define(text, "STORAGE_BYTES", precision.bytes());
-      }
-      case GemmClass common -> defineComponents(text, "", common);
-      case Record record -> defineComponents(text, name + "_", record);
-      case Enum<?> constant -> define(text, name, ordinal(constant));
-      case Boolean flag -> define(text, name, flag ? 1 : 0);
-      default -> text.append("#define ").append(name).append(' ').append(value).append('\n');
-    }
-  }
-
-  /** The number by which kernels know a constant. */
-  @SuppressWarnings("EnumOrdinal") // The kernel sources repeat the order of the constants.
-  public static int ordinal(Enum<?> constant) {
+  /** The value of a constant's macro, for passing it as an argument. */
+  @SuppressWarnings("EnumOrdinal") // Both sides get it from here, so the order is free.
+  public static int numberOf(Enum<?> constant) {
     return constant.ordinal();
   }
 
-  private static void defineComponents(StringBuilder text, String prefix, Record record) {
-    for (RecordComponent component : record.getClass().getRecordComponents()) {
-      String name = component.getName().replaceAll("([A-Z])", "_$1").toUpperCase(Locale.ROOT);
-      try {
-        define(text, prefix + name, component.getAccessor().invoke(record));
-      } catch (ReflectiveOperationException impossible) {
-        throw new LinkageError(component.toString(), impossible);
+  private static void define(Map<String, Object> macros, String name, Object value) {
+    switch (value) {
+      case Constant constant -> define(macros, constant.name, constant.value);
+      case Record record -> {
+        String prefix = name.isEmpty() ? "" : name + ".";
+        Components.values(record).forEach((inner, part) -> define(macros, prefix + inner, part));
       }
+      case Precision precision -> {
+        String prefix = macroName(name).replace("PRECISION", "");
+        String type = precision.kernelName();
+        macros.put(prefix + "TYPE", type);
+        macros.put(prefix + "TYPE_NAME", '"' + type + '"');
+        macros.put(prefix + "STORAGE_BYTES", precision.bytes());
+        macros.put(prefix + "IS_DOUBLE", precision.isDouble() ? 1 : 0);
+        macros.put(prefix + "IS_COMPLEX", precision.isComplex() ? 1 : 0);
+        macros.put(prefix + "IS_NARROW", precision.isNarrow() ? 1 : 0);
+        macros.put(prefix + "WIDEN", precision.isNarrow() ? "widen_" + type : "");
+        macros.put(prefix + "NARROW", precision.isNarrow() ? "narrow_" + type : "");
+      }
+      case Class<?> type -> {
+        for (Object constant : type.getEnumConstants()) {
+          macros.put(
+              macroName(type.getSimpleName()) + "_" + constant, numberOf((Enum<?>) constant));
+        }
+      }
+      case Enum<?> constant -> {
+        define(macros, "", constant.getDeclaringClass());
+        define(macros, name, numberOf(constant));
+      }
+      case Boolean flag -> define(macros, name, flag ? 1 : 0);
+      default -> macros.put(macroName(name), value);
+    }
+  }
+
+  private static String macroName(String name) {
+    return name.replaceAll("\\.|(?<=.)(?=[A-Z])", "_").toUpperCase(Locale.ROOT);
+  }
+
+  /** A driver's compiler cannot read the jar, so each {@code #include} is replaced by its file. */
+  private static void include(StringBuilder text, String file) {
+    text.append("#line 1 \"" + file + "\"\n");
+    List<String> lines = read(file).lines().toList();
+    for (int index = 0; index < lines.size(); index++) {
+      String line = lines.get(index);
+      if (line.startsWith(INCLUDE)) {
+        include(text, line.substring(INCLUDE.length(), line.length() - 1));
+        line = "#line " + (index + 2) + " \"" + file + "\"";
+      }
+      text.append(line).append('\n');
     }
   }
 

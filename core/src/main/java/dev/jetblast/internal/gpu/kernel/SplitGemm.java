@@ -1,6 +1,7 @@
 package dev.jetblast.internal.gpu.kernel;
 
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.kernel.Source.Constant;
 import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Gemm;
@@ -73,11 +74,13 @@ record SplitGemm(Precision precision, Fusion.Form fusion, boolean fewParts)
   public Source source(Streaming configuration) {
     int threads = configuration.groupThreads();
     return new Source(
-        List.of("gemm_finish.h", "gemm_fold.cl"),
+        "gemm_fold.cl",
         threads,
         fewParts ? 0 : threads * precision.arithmetic().bytes(),
         1,
-        List.of(this, configuration));
+        this,
+        new Constant("resultPrecision", precision),
+        configuration);
   }
 
   @Override

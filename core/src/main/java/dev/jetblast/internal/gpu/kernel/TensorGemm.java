@@ -160,6 +160,7 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
           case F32 -> FOR_TF32;
           case F64 -> FOR_F64;
           case C32, C64 -> FOR_COMPLEX;
+          case INDEX -> List.of();
         };
     return candidates.stream()
         .filter(candidate -> product.admits(candidate.blockRows, candidate.blockColumns))
@@ -181,18 +182,14 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
     int sumBytes = configuration.warpRows * configuration.warpColumns / 32 * bytesOfSum();
     int residentThreads = sumBytes > 256 ? 256 : sumBytes > 128 ? 512 : 640;
     return new Source(
-        List.of(
-            "gemm_finish.h",
-            "gemm_common.h",
-            "gemm_share.h",
-            "tensor_result.h",
-            "tf32.h",
-            "tensor_fragments.h",
-            "gemm_tensor.cl"),
+        "gemm_tensor.cl",
         configuration.threads(),
         configuration.stages * elements * product.precision().bytes(),
         residentThreads / configuration.threads(),
-        List.of(this, configuration, derived));
+        this,
+        GemmClass.resultType(product.precision(), product.widened()),
+        configuration,
+        derived);
   }
 
   private int bytesOfSum() {
@@ -202,12 +199,9 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
 
   /** Shifts each line by as much as one cycle of a fragment load takes from it. */
   private int padding(boolean alongDepth) {
-    return switch (product.precision()) {
-      case F16, BF16 -> 8;
-      case F32 -> alongDepth ? 4 : 8;
-      case F64, C32 -> 4;
-      case C64 -> alongDepth ? 4 : 2;
-    };
+    // A line across the depth is shifted by 32 bytes, or by 16 where ldmatrix reads it.
+    int bytes = product.precision().bytes();
+    return product.precision().isNarrow() ? 16 / bytes : alongDepth ? 4 : 32 / bytes;
   }
 
   private int staged(boolean alongDepth, int side, Configuration configuration) {

@@ -1,6 +1,7 @@
 package dev.jetblast.internal.gpu.kernel;
 
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.kernel.Source.Constant;
 import dev.jetblast.internal.operation.Gemm;
 import java.util.List;
 import java.util.Optional;
@@ -86,11 +87,14 @@ record TiledGemm(GemmClass product, int width) implements Variant<Gemm, TiledGem
     // With up to 64 registers of sums a thread fits in 128, so that 512 threads hide the barriers.
     int residentThreads = sumBytes(configuration) <= 256 ? 512 : 256;
     return new Source(
-        List.of("gemm_finish.h", "gemm_common.h", "gemm_share.h", "gemm_tiled.cl"),
+        "gemm_tiled.cl",
         configuration.threads(),
         2 * configuration.blockDepth * lineBytes,
         Math.min(8, residentThreads / configuration.threads()),
-        List.of(this, configuration));
+        this,
+        GemmClass.resultType(product.precision(), product.widened()),
+        configuration,
+        new Constant("doubleSums", false));
   }
 
   @Override

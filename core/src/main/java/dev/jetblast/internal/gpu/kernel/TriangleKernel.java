@@ -3,6 +3,7 @@ package dev.jetblast.internal.gpu.kernel;
 import static dev.jetblast.internal.operation.TriangleBlock.LARGEST_SIDE;
 
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.kernel.Source.Constant;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.TriangleBlock;
 import java.util.List;
@@ -44,11 +45,13 @@ record TriangleKernel(Precision precision, boolean solve)
             * (configuration.groupThreads / THREADS_PER_COLUMN
                 + (configuration.staged ? LARGEST_SIDE : 0));
     return new Source(
-        List.of("division.h", "triangle.cl"),
+        "triangle.cl",
         configuration.groupThreads,
         numbers * precision.bytes(),
         1,
-        List.of(this, configuration));
+        this,
+        configuration,
+        new Constant("side", LARGEST_SIDE));
   }
 
   @Override

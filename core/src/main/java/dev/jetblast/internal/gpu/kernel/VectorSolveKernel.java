@@ -49,11 +49,12 @@ record VectorSolveKernel(Precision precision)
   public Source source(Configuration configuration) {
     int numbers = configuration.block * (configuration.block + 2) + configuration.groupThreads + 1;
     return new Source(
-        List.of("division.h", "vector_solve.cl"),
+        "vector_solve.cl",
         configuration.groupThreads,
         numbers * precision.arithmetic().bytes(),
         1,
-        List.of(this, configuration));
+        this,
+        configuration);
   }
 
   @Override

@@ -1,29 +1,11 @@
 // target = alpha * source, in tiles of 2^row_bits by 2^column_bits elements. Small tiles share a
 // group. A transposing copy turns each tile in shared memory, so both sides move in whole lines.
 
-// The element type is the target's. The source's may be any; see Precision.java for their numbers.
-#define FROM_F16 (SOURCE_TYPE == 0)
-#define FROM_BF16 (SOURCE_TYPE == 1)
-#define FROM_DOUBLE (SOURCE_TYPE == 3 || SOURCE_TYPE == 5)
-#define FROM_COMPLEX (SOURCE_TYPE >= 4)
-
-#if FROM_DOUBLE && defined(cl_khr_fp64)
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
-
-#if FROM_F16 || FROM_BF16
-typedef bits16 source_type;
-#define READ(value) make_number(FROM_F16 ? half_to_float(value) : AS_FLOAT((bits32)(value) << 16), 0)
-#elif FROM_COMPLEX
-#if FROM_DOUBLE
-typedef double2 source_type;
-#else
-typedef float2 source_type;
-#endif
+// The kernel's own element type is the target's. READ turns an element of the source into a number.
+#if SOURCE_IS_COMPLEX
 #define READ(value) make_number((real)(value).x, (real)(value).y)
-#elif FROM_DOUBLE
-typedef double source_type;
-#define READ(value) make_number(STORAGE_BYTES == 2 ? rounded_to_odd(value) : (real)(value), 0)
+#elif SOURCE_IS_DOUBLE && IS_NARROW
+#define READ(value) rounded_to_odd(value)
 
 // Of the two floats around an inexact value, the one whose last bit is set. That is never a tie
 // between two 16-bit numbers, so rounding on from it is the same as rounding once.
@@ -33,8 +15,7 @@ INLINE float rounded_to_odd(double value) {
   return AS_FLOAT(toward_zero | ((double)nearest != value ? 1u : 0u));
 }
 #else
-typedef float source_type;
-#define READ(value) make_number(value, 0)
+#define READ(value) make_number((real)SOURCE_WIDEN(value), 0)
 #endif
 
 // One spare slot in 32 spreads a tile's columns over the banks.
@@ -42,7 +23,7 @@ typedef float source_type;
 
 KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 source_rows, int64 source_columns,
            int any_row_bits, int any_column_bits, int64 tiles_down, int64 tiles_per_item, SCALAR(alpha),
-           VIEW(const source_type, source), STRUCTURE(source), VIEW(storage, target)) {
+           VIEW(const SOURCE_TYPE, source), STRUCTURE(source), VIEW(storage, target)) {
   AWAIT_TURN();
   // The commonest tile is known at compile time, which makes its addresses constants.
   const int row_bits = SQUARE ? 5 : any_row_bits;
@@ -69,12 +50,12 @@ KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 source_rows, int6
 
   const int64 read_row = first_row + ROW_READ(lane);
   const int64 read_column = first_column + COLUMN_READ(lane);
-  GLOBAL const source_type* const from = ITEM(source, safe_item);
+  GLOBAL const SOURCE_TYPE* const from = ITEM(source, safe_item);
   const int64 own_start = read_row * source_row_stride + read_column * source_column_stride;
   const int rows_to_read = active && !is_zero(item_alpha) ? LEFT_OF(source_rows, read_row) : 0;
   const int columns_to_read = LEFT_OF(source_columns, read_column);
   const Structure structure = STRUCTURE_OF(source);
-  source_type fetched[1 << DEPTH_BITS];
+  SOURCE_TYPE fetched[1 << DEPTH_BITS];
   number values[1 << DEPTH_BITS];
   // Nothing here uses what it loads, so that all loads are in flight together.
   UNROLLED for (int turn = 0; turn < 1 << DEPTH_BITS; turn++) {

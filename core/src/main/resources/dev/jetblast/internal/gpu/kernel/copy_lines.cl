@@ -1,6 +1,8 @@
 // Copies a 16-bit matrix whose columns start anywhere to one whose columns start on a pack. A thread
 // loads the two aligned packs that its elements lie in, and shifts them into one.
 
+#include "vectors.h"
+
 INLINE Pack shifted(Pack low, Pack high, int elements) {
   bits32 pairs[8];
   UNROLLED for (int pair = 0; pair < 4; pair++) {

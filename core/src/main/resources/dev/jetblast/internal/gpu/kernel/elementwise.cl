@@ -1,15 +1,12 @@
 // Applies a formula to vectors or batches of them. An item is served by 2^lane_bits threads, so a
 // group takes several short items or one chunk of a long one.
 
-#define COPY 0
-#define AXPY 1
-#define SCALE 2
-#define SWAP 3
-#define ROTATE 4
-#define PRODUCT 5
-#define SPLIT 6
+#include "vectors.h"
+#if FORMULA == FORMULA_SPLIT
+#include "tf32.h"
+#endif
 
-#define WRITES_X (FORMULA == SWAP || FORMULA == ROTATE || FORMULA == SPLIT)
+#define WRITES_X (FORMULA == FORMULA_SWAP || FORMULA == FORMULA_ROTATE || FORMULA == FORMULA_SPLIT)
 
 typedef struct {
   Pack x, y, z;
@@ -25,24 +22,24 @@ INLINE void apply(Packs* packs, Factors factors) {
     const storage x_bits = AT(packs->x, index);
     const number x = conjugate_if(factors.x_conjugate, widen(x_bits));
     const number y = widen(AT(packs->y, index));
-#if FORMULA == COPY && IS_COMPLEX
+#if FORMULA == FORMULA_COPY && IS_COMPLEX
     SET(packs->y, index, x);
-#elif FORMULA == COPY
+#elif FORMULA == FORMULA_COPY
     SET(packs->y, index, x_bits);
-#elif FORMULA == AXPY
+#elif FORMULA == FORMULA_AXPY
     SET(packs->y, index, narrow(multiply_add(factors.alpha, x, y)));
-#elif FORMULA == SCALE
+#elif FORMULA == FORMULA_SCALE
     SET(packs->y, index, narrow(is_zero(factors.alpha) ? ZERO : scale(factors.alpha, y)));
-#elif FORMULA == SWAP
+#elif FORMULA == FORMULA_SWAP
     SET(packs->x, index, AT(packs->y, index));
     SET(packs->y, index, x_bits);
-#elif FORMULA == ROTATE
+#elif FORMULA == FORMULA_ROTATE
     SET(packs->x, index, narrow(add(scale(factors.alpha, x), scale(factors.beta, y))));
     SET(packs->y, index, narrow(add(scale(factors.gamma, x), scale(factors.delta, y))));
-#elif FORMULA == PRODUCT
+#elif FORMULA == FORMULA_PRODUCT
     const number product = multiply_add(x, conjugate_if(factors.z_conjugate, widen(AT(packs->z, index))), ZERO);
     SET(packs->y, index, narrow(blend(factors.alpha, product, factors.beta, y)));
-#elif FORMULA == SPLIT
+#elif FORMULA == FORMULA_SPLIT
     SET(packs->x, index, leading_piece(x));
     SET(packs->y, index, remaining_piece(x, leading_piece(x)));
 #endif
@@ -58,9 +55,9 @@ KERNEL run(GRID, int64 length,
 #else
            int64 count, int lane_bits, int64 chunks, SCALAR(alpha), VIEW(storage, x), VIEW(storage, y)
 #endif
-#if FORMULA == ROTATE
+#if FORMULA == FORMULA_ROTATE
            , number beta, number gamma, number delta
-#elif FORMULA == PRODUCT
+#elif FORMULA == FORMULA_PRODUCT
            , number beta, VIEW(const storage, z)
 #endif
 ) {
@@ -82,16 +79,16 @@ KERNEL run(GRID, int64 length,
   const int lane = THREAD & ((1 << lane_bits) - 1);
   const int step = WIDTH << lane_bits;
 #endif
-#if FORMULA == ROTATE
+#if FORMULA == FORMULA_ROTATE
   factors.beta = beta;
   factors.gamma = gamma;
   factors.delta = delta;
-#elif FORMULA == PRODUCT
+#elif FORMULA == FORMULA_PRODUCT
   factors.beta = beta;
   factors.z_conjugate = z_conjugate;
 #endif
-  if (FORMULA == AXPY && is_zero(factors.alpha)) return;
-  const bool reads_y = FORMULA == PRODUCT ? !is_zero(factors.beta) : FORMULA != COPY && FORMULA != SPLIT;
+  if (FORMULA == FORMULA_AXPY && is_zero(factors.alpha)) return;
+  const bool reads_y = FORMULA == FORMULA_PRODUCT ? !is_zero(factors.beta) : FORMULA != FORMULA_COPY && FORMULA != FORMULA_SPLIT;
   int64 first = chunk * DEPTH * step + lane * WIDTH;
 
   // With an output increment of 0 each result feeds the next, so one thread takes them in turn.
@@ -100,9 +97,9 @@ KERNEL run(GRID, int64 length,
     UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
       const int64 element = first + turn * step;
       if (element < length) {
-        packs[turn].x = FORMULA == SCALE ? zero_pack() : fetch(xs, x_row_stride, element, length);
+        packs[turn].x = FORMULA == FORMULA_SCALE ? zero_pack() : fetch(xs, x_row_stride, element, length);
         packs[turn].y = reads_y ? fetch(ys, y_row_stride, element, length) : zero_pack();
-#if FORMULA == PRODUCT
+#if FORMULA == FORMULA_PRODUCT
         packs[turn].z = fetch(ITEM(z, item), z_row_stride, element, length);
 #endif
       }

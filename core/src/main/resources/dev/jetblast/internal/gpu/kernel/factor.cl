@@ -5,6 +5,8 @@
 // A step is a chain of accesses that wait for each other, so a STAGED item, of up to CAPACITY rows,
 // is factored in shared memory. A larger one is factored where it lies.
 
+#include "factoring.h"
+
 #if STAGED
 #define MATRIX SHARED
 typedef int Step;

@@ -2,6 +2,9 @@
 // one of them in registers: a thread has rows lane, lane + LANES, and so on. Each step finishes one
 // run of the staged matrix, and the threads read it from there to update their rows.
 
+#include "factoring.h"
+#include "staged_items.h"
+
 #define ROWS CEILING(N, LANES)
 #define PADDED (PACKS(N) * PACK_WIDTH)
 #define FOR_OWN_ROWS UNROLLED_ON_GPU for (int own = 0; own < ROWS; own++)

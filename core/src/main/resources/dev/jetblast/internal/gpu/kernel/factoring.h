@@ -1,5 +1,7 @@
 // The steps that all LU and Cholesky kernels take alike, so that they give the same bits.
 
+#include "division.h"
+
 // A row that might become the pivot.
 typedef struct {
   real size;

@@ -1,8 +1,10 @@
 // What the tiled GEMM kernels share: their parameters, the order of tiles, and the last step.
 
+#include "gemm_finish.h"
+
 #define GEMM_PARAMETERS                                                                  \
   GRID, int64 m, int64 n, int64 k, int64 tiles_down, int64 tiles_across, SCALAR(alpha),  \
-      VIEW(const storage, a), VIEW(const storage, b), SCALAR(beta), VIEW(result_type, c), \
+      VIEW(const storage, a), VIEW(const storage, b), SCALAR(beta), VIEW(RESULT_TYPE, c), \
       STRUCTURE(c) BIAS_PARAMETER
 
 typedef struct {
@@ -40,31 +42,31 @@ INLINE bool is_interior(Tile tile, int64 m, int64 n, int64 below, int64 above) {
 // A column of c from some row on, for a tile at an edge. Rows count from there, and those from
 // `first` up to `end` are stored.
 typedef struct {
-  GLOBAL result_type* start;
+  GLOBAL RESULT_TYPE* start;
   int64 row, column;
   int first, end, real_row;
 } Strip;
 
-INLINE Strip strip_of(GLOBAL result_type* c, Structure structure, int64 m, int64 n, int64 row, int64 column) {
+INLINE Strip strip_of(GLOBAL RESULT_TYPE* c, Structure structure, int64 m, int64 n, int64 row, int64 column) {
 #define IN_TILE(index) ((int)GREATER(LESSER((index) - row, BLOCK_ROWS), -1))
   const Strip strip = {c + (row + column * structure.column_stride),
                        row,
                        column,
                        IN_TILE(column - structure.above),
                        column < n ? IN_TILE(LESSER(column + structure.below + 1, m)) : 0,
-                       IS_COMPLEX && structure.kind == HERMITIAN ? IN_TILE(column) : -1};
+                       IS_COMPLEX && structure.kind == KIND_HERMITIAN ? IN_TILE(column) : -1};
   return strip;
 }
 
 // An element, if it is stored and beta asks for it. Callers fetch several before they finish any,
 // since a load that follows a store to c would wait for the load before that.
-INLINE result_type old_element(const Strip* strip, int row, const Finish* finish) {
-  return !is_zero(finish->beta) && row >= strip->first && row < strip->end ? strip->start[row] : WRITE_RESULT(ZERO);
+INLINE RESULT_TYPE old_element(const Strip* strip, int row, const Finish* finish) {
+  return !is_zero(finish->beta) && row >= strip->first && row < strip->end ? strip->start[row] : RESULT_NARROW(ZERO);
 }
 
-INLINE void finish_element(const Strip* strip, int row, const Finish* finish, number sum, result_type old) {
-  const number result = finished(finish, sum, READ_RESULT(old), bias_at(finish, strip->row + row, strip->column));
+INLINE void finish_element(const Strip* strip, int row, const Finish* finish, number sum, RESULT_TYPE old) {
+  const number result = finished(finish, sum, RESULT_WIDEN(old), bias_at(finish, strip->row + row, strip->column));
   if (row >= strip->first && row < strip->end) {
-    strip->start[row] = WRITE_RESULT(row == strip->real_row ? make_number(real_of(result), 0) : result);
+    strip->start[row] = RESULT_NARROW(row == strip->real_row ? make_number(real_of(result), 0) : result);
   }
 }

@@ -1,32 +1,19 @@
 // How every GEMM kernel turns a sum into an element of c: the factors, a bias, an activation.
 
-#if WIDENED
-typedef number result_type;
-#define READ_RESULT(value) (value)
-#define WRITE_RESULT(value) (value)
-#else
-typedef storage result_type;
-#define READ_RESULT(value) widen(value)
-#define WRITE_RESULT(value) narrow(value)
-#endif
-
-#define BY_ROW 1
-#define BY_COLUMN 2
-#define RELU 1
-#define GELU 2
-#define SILU 3
-#define FUSED (FUSION_BIAS || FUSION_ACTIVATION)
+#define HAS_BIAS (BIAS != BIAS_NONE)
+#define HAS_ACTIVATION (ACTIVATION != FUNCTION_NONE)
+#define FUSED (HAS_BIAS || HAS_ACTIVATION)
 
 typedef struct {
   number alpha, beta;
-  GLOBAL const result_type* bias;
+  GLOBAL const RESULT_TYPE* bias;
   int64 bias_stride, last_bias;
 } Finish;
 
-#if FUSION_BIAS
-#define BIAS_PARAMETER , VIEW(const result_type, bias)
+#if HAS_BIAS
+#define BIAS_PARAMETER , VIEW(const RESULT_TYPE, bias)
 #define FINISH_OF(alpha, beta, item, m, n) \
-  {alpha, beta, ITEM(bias, item), bias_row_stride, (FUSION_BIAS == BY_ROW ? (m) : (n)) - 1}
+  {alpha, beta, ITEM(bias, item), bias_row_stride, (BIAS == BIAS_BY_ROW ? (m) : (n)) - 1}
 #else
 #define BIAS_PARAMETER
 #define FINISH_OF(alpha, beta, item, m, n) {alpha, beta, 0, 0, 0}
@@ -34,11 +21,11 @@ typedef struct {
 
 // Past the edge of c it reads the last value again, for sums that are never stored.
 INLINE number bias_at(const Finish* finish, int64 row, int64 column) {
-  if (!FUSION_BIAS) return ZERO;
-  return READ_RESULT(finish->bias[LESSER(FUSION_BIAS == BY_ROW ? row : column, finish->last_bias) * finish->bias_stride]);
+  if (!HAS_BIAS) return ZERO;
+  return RESULT_WIDEN(finish->bias[LESSER(BIAS == BIAS_BY_ROW ? row : column, finish->last_bias) * finish->bias_stride]);
 }
 
-#if FUSION_ACTIVATION
+#if HAS_ACTIVATION
 
 #if IS_DOUBLE
 INLINE real normal_tail(real distance) { return 0.5 * erfc(distance * 0.70710678118654752440); }
@@ -66,8 +53,8 @@ INLINE real normal_tail(real distance) {
 // The bounds are past where a tail is 0, and keep an infinity from meeting it. A NaN stays a NaN.
 INLINE real activate(real value) {
   const real positive = value < 0 ? 0 : value;
-  if (FUSION_ACTIVATION == RELU) return positive;
-  if (FUSION_ACTIVATION == SILU) return (value < -800 ? -800 : value) / (1 + exp(-value));
+  if (ACTIVATION == FUNCTION_RELU) return positive;
+  if (ACTIVATION == FUNCTION_SILU) return (value < -800 ? -800 : value) / (1 + exp(-value));
   const real distance = fmin(fabs(value), (real)40);
   return MAD(-distance, normal_tail(distance), positive);
 }
@@ -78,10 +65,10 @@ INLINE number activate(number value) { return value; }
 
 INLINE number finished(const Finish* finish, number sum, number old, number bias) {
   const number blended = blend(finish->alpha, sum, finish->beta, old);
-  return activate(FUSION_BIAS ? add(blended, bias) : blended);
+  return activate(HAS_BIAS ? add(blended, bias) : blended);
 }
 
 // Finishes an element in place, reading it only if beta asks for that.
-INLINE void finish_at(GLOBAL result_type* to, const Finish* finish, number sum, int64 row, int64 column) {
-  *to = WRITE_RESULT(finished(finish, sum, is_zero(finish->beta) ? ZERO : READ_RESULT(*to), bias_at(finish, row, column)));
+INLINE void finish_at(GLOBAL RESULT_TYPE* to, const Finish* finish, number sum, int64 row, int64 column) {
+  *to = RESULT_NARROW(finished(finish, sum, is_zero(finish->beta) ? ZERO : RESULT_WIDEN(*to), bias_at(finish, row, column)));
 }

@@ -1,6 +1,8 @@
 // Adds up the partial results of a product that was split along its depth, in a fixed order. Of a
 // few parts, a thread adds all for DEPTH elements. Many parts are spread over the lines of a group.
 
+#include "gemm_finish.h"
+
 #define LANES (FEW_PARTS ? THREADS : LESSER(THREADS, 32))
 #define LINES (THREADS / LANES)
 

@@ -6,8 +6,6 @@
 // them. Both are staged with the depth as the slow index. What is staged past a tile's edge does
 // not matter, since it only reaches sums that are dropped.
 
-#define SIDE 32
-
 // Mirrors ProductTable.java.
 typedef struct {
   int64 left_start, right_start, c_start, left_step, right_step, c_step, depth;

@@ -7,8 +7,13 @@
 // PTX's left operand is our b, so that a thread's neighbouring sums are adjacent in column-major c.
 // Split inputs come as two planes, the leading pieces and the rest, which TMA takes for two items.
 
+#include "gemm_common.h"
+#include "tensor_result.h"
+#include "hopper.cuh"
+#include "hopper_result.cuh"
+
 #define SLICE (128 / STORAGE_BYTES)
-#define PLANES (MULTIPLICATION == SPLIT_IN_TWO ? 2 : 1)
+#define PLANES (MULTIPLICATION == MULTIPLICATION_SPLIT_IN_TWO ? 2 : 1)
 #define PLANE_BYTES ((A_BOXES + CONSUMERS) * BOX_BYTES)
 #define STAGE_BYTES (PLANES * PLANE_BYTES)
 #define TRAY(warp) (STAGES * STAGE_BYTES + (warp) * TRAY_BYTES)

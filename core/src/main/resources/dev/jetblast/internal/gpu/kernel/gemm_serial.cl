@@ -2,6 +2,8 @@
 // library would: it packs slices of both inputs to fit its caches, and keeps two vectors of rows of
 // TILE_COLUMNS columns in registers. Each sum runs through the depth in order, as in the other kernels.
 
+#include "gemm_common.h"
+
 #define JOINED(left, right) left##right
 #define WITH_LANES(name, lanes) JOINED(name, lanes)
 #if IS_DOUBLE
@@ -82,7 +84,7 @@ KERNEL run(GEMM_PARAMETERS) {
 
   for (int column = 0; column < columns; column++) {
     const int64 c_column = tile.column + column;
-    GLOBAL result_type* const line = ITEM(c, tile.item) + (tile.row + c_column * c_column_stride);
+    GLOBAL RESULT_TYPE* const line = ITEM(c, tile.item) + (tile.row + c_column * c_column_stride);
     const int64 end = LESSER(c_column + c_below + 1 - tile.row, rows);
     for (int64 row = GREATER(c_column - c_above - tile.row, 0); row < end; row++) {
       finish_at(line + row, &finish, sums[column * BLOCK_ROWS + row], tile.row + row, c_column);

@@ -6,9 +6,8 @@
 // stored in lines that run along one of the two. Where a whole product does not fit, the depth is
 // taken in slices of DEPTH. The last slice, or the only one, may end in zeros.
 
-#define CONTIGUOUS 0
-#define STRIDED 1
-#define LISTED 2
+#include "gemm_finish.h"
+#include "nvidia.h"
 
 #define THREADS_PER_ITEM (THREADS_DOWN * THREADS_ACROSS)
 
@@ -34,12 +33,12 @@
 
 // Where an element of the group's share lies in global memory. Within a compact item 32 bits suffice.
 #define START(X, x, item) \
-  (x + (x##_offset + (X##_SPACING == LISTED ? entries[item].x##_start : (first_item + (item)) * x##_item_stride)))
+  (x + (x##_offset + (X##_SPACING == SPACING_LISTED ? entries[item].x##_start : (first_item + (item)) * x##_item_stride)))
 #define AT_LINES(X, element, first_depth, line_stride)                          \
   (IN_ITEM(X, element) + LINE_AT(X, element) * ((line_stride) - X##_LENGTH) + \
    (first_depth) * (X##_ALONG_DEPTH ? 1 : (line_stride)))
 #define ADDRESS(X, x, element, first_depth)                                                              \
-  (X##_SPACING == CONTIGUOUS && SIZE(X) == X##_FULL_SIZE                                                 \
+  (X##_SPACING == SPACING_CONTIGUOUS && SIZE(X) == X##_FULL_SIZE                                                 \
        ? x + (x##_offset + first_item * SIZE(X)) + (element)                                             \
    : X##_COMPACT ? START(X, x, ITEM_AT(X, element)) + AT_LINES(X, element, first_depth, X##_FULL_LENGTH) \
                  : START(X, x, ITEM_AT(X, element)) +                                                    \
@@ -138,7 +137,7 @@ typedef struct {
 } Entry;
 
 KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const storage, b),
-           SCALAR(beta), VIEW(result_type, c) BIAS_PARAMETER) {
+           SCALAR(beta), VIEW(RESULT_TYPE, c) BIAS_PARAMETER) {
   AWAIT_TURN();
   DECLARE_SHARED(memory);
   SHARED storage* const staged_a = (SHARED storage*)memory;
@@ -167,9 +166,9 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
   if (THREAD < items) {
     const int64 item = first_item + THREAD;
     Entry entry;
-    entry.a_start = A_SPACING == LISTED ? LISTED_START(a, item) : 0;
-    entry.b_start = B_SPACING == LISTED ? LISTED_START(b, item) : 0;
-    entry.c_start = C_SPACING == LISTED ? LISTED_START(c, item) : 0;
+    entry.a_start = A_SPACING == SPACING_LISTED ? LISTED_START(a, item) : 0;
+    entry.b_start = B_SPACING == SPACING_LISTED ? LISTED_START(b, item) : 0;
+    entry.c_start = C_SPACING == SPACING_LISTED ? LISTED_START(c, item) : 0;
     entry.alpha = SCALAR_OF(alpha, item);
     entry.beta = SCALAR_OF(beta, item);
     entries[THREAD] = entry;

@@ -2,6 +2,11 @@
 // F64, C32 and C64. Slices of the depth pass through a ring of STAGES buffers in shared memory, filled
 // by asynchronous copies, while each warp multiplies its own part of the tile.
 
+#include "gemm_common.h"
+#include "gemm_share.h"
+#include "tensor_fragments.h"
+#include "tensor_result.h"
+
 // A thread copies the same place in every LINE_STEP-th line.
 #define LINE_STEP(X) (THREADS * WIDTH / LENGTH(X))
 #define OWN_LINE(X) ((int)((bits32)THREAD / (LENGTH(X) / WIDTH)))

@@ -5,6 +5,9 @@
 // Both inputs are staged with the depth as the slow index. An input whose lines run along the depth
 // is transposed on the way in, and the padding of the pitch keeps that off a single bank.
 
+#include "gemm_common.h"
+#include "gemm_share.h"
+
 #define THREADS_DOWN (BLOCK_ROWS / TILE_ROWS)
 #define THREADS_ACROSS (BLOCK_COLUMNS / TILE_COLUMNS)
 #define A_SIDE BLOCK_ROWS
@@ -131,7 +134,7 @@ KERNEL run(GEMM_PARAMETERS SHARING_PARAMETERS) {
   if (!ENDS_TILE(sums, memory)) return;
 
   const Finish finish = FINISH_OF(item_alpha, SCALAR_OF(beta, tile.item), tile.item, m, n);
-  GLOBAL result_type* const result = ITEM(c, tile.item);
+  GLOBAL RESULT_TYPE* const result = ITEM(c, tile.item);
 #define C_WIDTH LESSER(WIDTH, A_RUN)
   if (!WIDENED && is_interior(tile, m, n, c_below, c_above)) {
     UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
@@ -156,7 +159,7 @@ KERNEL run(GEMM_PARAMETERS SHARING_PARAMETERS) {
     UNROLLED_ON_GPU for (int column = 0; column < TILE_COLUMNS; column++) {
       const Strip strip = strip_of(result, structure, m, n, tile.row + SIDE_INDEX(A, THREADS_DOWN, down, 0),
                                    tile.column + SIDE_INDEX(B, THREADS_ACROSS, across, column));
-      result_type old[TILE_ROWS];
+      RESULT_TYPE old[TILE_ROWS];
       UNROLLED_ON_GPU for (int row = 0; row < TILE_ROWS; row++) {
         old[row] = old_element(&strip, SIDE_INDEX(A, THREADS_DOWN, 0, row), &finish);
       }

@@ -64,8 +64,8 @@ INLINE int64 describe(bits32 address) {
   return (int64)(address >> 4 & 0x3fff) | (int64)(8192 >> 4) << 16 | (int64)(1024 >> 4) << 32 | (int64)1 << 62;
 }
 
-#if STORAGE_BYTES == 2
-#define PRODUCT_TYPES "k16.f32." PTX_TYPE "." PTX_TYPE
+#if IS_NARROW
+#define PRODUCT_TYPES "k16.f32." TYPE_NAME "." TYPE_NAME
 #define PRODUCT_OPTIONS ", 1, 1, " TRANSPOSITION_NAMES
 #else
 #define PRODUCT_TYPES "k8.f32.tf32.tf32"

@@ -22,7 +22,7 @@ struct BiasShare {
   }
 
   INLINE float at(int box, int block, int side, int row) const {
-    return FUSION_BIAS == BY_ROW ? __shfl_sync(~0u, values[box][row], 4 * block + THREAD % 4) : values[0][side];
+    return BIAS == BIAS_BY_ROW ? __shfl_sync(~0u, values[box][row], 4 * block + THREAD % 4) : values[0][side];
   }
 };
 
@@ -43,9 +43,9 @@ INLINE void send_sums(const float* sums, float alpha, const BiasShare& bias, bit
         float two[2];
         UNROLLED for (int part = 0; part < 2; part++) {
           const float sum = sums[4 * (FIRST_ROW(box) / 8 + block) + 2 * pair + part];
-          two[part] = activate(FUSION_BIAS ? fma(alpha, sum, bias.at(box, block + pair / 2, pair % 2, part)) : alpha * sum);
+          two[part] = activate(HAS_BIAS ? fma(alpha, sum, bias.at(box, block + pair / 2, pair % 2, part)) : alpha * sum);
         }
-        asm("cvt.rn." PTX_TYPE "x2.f32 %0, %1, %2;" : "=r"(pairs[pair]) : "f"(two[1]), "f"(two[0]));
+        asm("cvt.rn." TYPE_NAME "x2.f32 %0, %1, %2;" : "=r"(pairs[pair]) : "f"(two[1]), "f"(two[0]));
       }
       const bits32 to = outbox + lane % 16 * 128 + ((block + lane / 16) ^ lane % 8) * 16;
       asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(to), "r"(pairs[0]),
@@ -64,7 +64,7 @@ INLINE void send_sums(const float* sums, float alpha, const BiasShare& bias, bit
 
 // For a c of any alignment and structure. The warp turns 32 rows at a time in its tray, so that each
 // lane has one row, and each access covers adjacent elements.
-INLINE void finish_in_lines(const float* sums, float* tray, result_type* c, Structure structure, int64 m, int64 n,
+INLINE void finish_in_lines(const float* sums, float* tray, RESULT_TYPE* c, Structure structure, int64 m, int64 n,
                             int64 first_row, int64 first_column, const Finish* finish) {
   const int lane = THREAD % 32;
   _Pragma("unroll 1") for (int first = 0; first < ROW_BLOCKS; first += 4) {
@@ -82,25 +82,25 @@ INLINE void finish_in_lines(const float* sums, float* tray, result_type* c, Stru
 #define COLUMNS_BEFORE(column) ((1 << (int)GREATER(LESSER((column) - first_column, 16), 0)) - 1)
     const int stored =
         row < m ? COLUMNS_BEFORE(LESSER(row + structure.above + 1, n)) & ~COLUMNS_BEFORE(row - structure.below) : 0;
-    result_type* const line = c + (row + first_column * structure.column_stride);
+    RESULT_TYPE* const line = c + (row + first_column * structure.column_stride);
     if (!FUSED && stored == 0xffff && finish->beta == 0 && finish->alpha != 0) {
-      result_type* to = line;
+      RESULT_TYPE* to = line;
       UNROLLED for (int column = 0; column < 16; column++, to += structure.column_stride) {
         // The compiler would derive each address anew, in five instructions.
         asm("" : "+l"(to));
         __builtin_assume(__isGlobal(to));
-        *to = WRITE_RESULT(finish->alpha * tray[column * TRAY_PITCH + lane]);
+        *to = RESULT_NARROW(finish->alpha * tray[column * TRAY_PITCH + lane]);
       }
       continue;
     }
-    result_type old[16] = {};
+    RESULT_TYPE old[16] = {};
     if (finish->beta != 0) {
       UNROLLED for (int column = 0; column < 16; column++) {
         if (stored & 1 << column) old[column] = line[column * structure.column_stride];
       }
     }
     UNROLLED for (int column = 0; column < 16; column++) {
-      const result_type result = WRITE_RESULT(finished(finish, tray[column * TRAY_PITCH + lane], READ_RESULT(old[column]),
+      const RESULT_TYPE result = RESULT_NARROW(finished(finish, tray[column * TRAY_PITCH + lane], RESULT_WIDEN(old[column]),
                                                        bias_at(finish, row, first_column + column)));
       if (stored & 1 << column) line[column * structure.column_stride] = result;
     }

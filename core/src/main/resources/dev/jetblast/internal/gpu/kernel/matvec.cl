@@ -28,11 +28,11 @@ INLINE number x_at(Inputs inputs, int64 index) {
 INLINE void accumulate(number* sums, const bool turned, Inputs inputs, int64 own, int64 index, int64 end, int step) {
   const Structure structure = inputs.structure;
   const bool mirrored = STRAIGHT && TURNED && turned;
-  const int conjugate = structure.conjugate != (mirrored && structure.kind == HERMITIAN);
+  const int conjugate = structure.conjugate != (mirrored && structure.kind == KIND_HERMITIAN);
 
   // Between these, whole packs are stored and none touches a diagonal that has a meaning.
-  const int64 below = structure.below - (structure.kind != PLAIN && structure.below == 0);
-  const int64 above = structure.above - (structure.kind != PLAIN && structure.above == 0);
+  const int64 below = structure.below - (structure.kind != KIND_PLAIN && structure.below == 0);
+  const int64 above = structure.above - (structure.kind != KIND_PLAIN && structure.above == 0);
   const int64 lowest = turned ? own - above : own + WIDTH - 1 - below;
   const int64 highest = turned ? LESSER(own + below + 1, end) - WIDTH
                                : own + WIDTH <= inputs.rows ? LESSER(own + above, end - 1) : -1;
@@ -106,9 +106,6 @@ KERNEL run(GRID, int stage, int64 rows, int64 columns, PLAN(straight), PLAN(turn
            VIEW(const storage, a), STRUCTURE(a), VIEW(const storage, x), number beta, VIEW(storage, y),
            GLOBAL number* partials) {
   AWAIT_TURN();
-#define SUM_AND_FINISH 0
-#define SUM_IN_PARTS 1
-#define FOLD 2
 #define FOLD_LANES LESSER(THREADS, 32)
   DECLARE_SHARED(memory);
   SHARED number* const gathered = (SHARED number*)memory;
@@ -119,7 +116,7 @@ KERNEL run(GRID, int stage, int64 rows, int64 columns, PLAN(straight), PLAN(turn
   // Shared memory is filled with `terms` rows of `outputs` numbers, which are then added up.
   int64 first, part;
   int outputs, terms;
-  if (stage == FOLD) {
+  if (stage == STAGE_FOLD) {
     outputs = FOLD_LANES;
     terms = THREADS / FOLD_LANES;
     first = GROUP * FOLD_LANES;
@@ -148,11 +145,10 @@ KERNEL run(GRID, int stage, int64 rows, int64 columns, PLAN(straight), PLAN(turn
   for (int output = THREAD; output < outputs && first + output < length; output += THREADS) {
     number sum = gathered[output];
     for (int term = 1; term < terms; term++) sum = add(sum, gathered[term * outputs + output]);
-    if (stage == SUM_IN_PARTS) {
+    if (stage == STAGE_SUM_IN_PARTS) {
       partials[part * length + first + output] = sum;
     } else {
-      GLOBAL storage* const to = y + (y_offset + (first + output) * y_row_stride);
-      *to = narrow(blend(alpha, sum, beta, is_zero(beta) ? ZERO : widen(*to)));
+      blend_into(y + (y_offset + (first + output) * y_row_stride), alpha, sum, beta);
     }
   }
 }

@@ -62,7 +62,6 @@ KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 units_per_item, i
     SHARED const number* const parts = gathered + (output * (THREADS + 1) + THREAD - share * share_step);
     number sum = parts[0];
     _Pragma("unroll 2") for (int other = 1; other < shares; other++) sum = add(sum, parts[other * share_step]);
-    GLOBAL storage* const to = result + output * y_row_stride;
-    *to = narrow(blend(item_alpha, sum, item_beta, is_zero(item_beta) ? ZERO : widen(*to)));
+    blend_into(result + output * y_row_stride, item_alpha, sum, item_beta);
   }
 }

@@ -54,7 +54,7 @@ KERNEL run(GRID, int folding, int64 size, int64 blocks, number alpha, VIEW(const
   const int lane = THREAD % LANES;
   const int line = THREAD / LANES;
   const Structure structure = STRUCTURE_OF(a);
-  const int hermitian = a_kind == HERMITIAN;
+  const int hermitian = a_kind == KIND_HERMITIAN;
 
   // The tiles of the lower triangle, row by row; an upper triangle mirrors them.
   int64 outer = (int64)((sqrt(8.0f * GROUP + 1) - 1) / 2);
@@ -91,8 +91,7 @@ KERNEL run(GRID, int folding, int64 size, int64 blocks, number alpha, VIEW(const
     if (line == 0 && folded < size) {
       number sum = gathered[lane];
       for (int other = 1; other < LINES; other++) sum = add(sum, gathered[other * LANES + lane]);
-      GLOBAL storage* const to = y + (y_offset + folded * y_row_stride);
-      *to = narrow(blend(alpha, sum, beta, is_zero(beta) ? ZERO : widen(*to)));
+      blend_into(y + (y_offset + folded * y_row_stride), alpha, sum, beta);
     }
     return;
   }

@@ -9,7 +9,7 @@ typedef float real;
 
 // a * b + c. Every sum of products goes through this, so all kernels of a device round alike. A device
 // without the instruction would emulate fma() in integer arithmetic, many times more slowly.
-#if HAS_FMA || IS_DOUBLE || DOUBLE_SUMS
+#if HAS_FMA || IS_DOUBLE
 #define MAD(a, b, c) fma(a, b, c)
 #else
 #define MAD(a, b, c) ((a) * (b) + (c))
@@ -17,11 +17,7 @@ typedef float real;
 
 #if IS_COMPLEX
 
-#if IS_DOUBLE
-typedef double2 number;
-#else
-typedef float2 number;
-#endif
+typedef TYPE number;
 
 INLINE number make_number(real real_part, real imaginary_part) {
   number value;
@@ -75,17 +71,12 @@ INLINE number blend(number alpha, number value, number beta, number old) {
   return is_zero(alpha) ? kept : multiply_add(alpha, value, kept);
 }
 
-#if IS_F16
+// The types that are storage only. The preludes convert f16.
+typedef bits16 f16;
+typedef bits16 bf16;
 
-typedef bits16 storage;
-INLINE number widen(storage value) { return half_to_float(value); }
-INLINE storage narrow(number value) { return float_to_half(value); }
-
-#elif IS_BF16
-
-typedef bits16 storage;
-INLINE number widen(storage value) { return AS_FLOAT((bits32)value << 16); }
-INLINE storage narrow(number value) {
+INLINE float widen_bf16(bf16 value) { return AS_FLOAT((bits32)value << 16); }
+INLINE bf16 narrow_bf16(float value) {
 #if COMPUTE_CAPABILITY >= 80
   bits16 rounded;
   asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(rounded) : "f"(value));
@@ -97,10 +88,11 @@ INLINE storage narrow(number value) {
 #endif
 }
 
-#else
+typedef TYPE storage;
+INLINE number widen(storage value) { return WIDEN(value); }
+INLINE storage narrow(number value) { return NARROW(value); }
 
-typedef number storage;
-INLINE number widen(storage value) { return value; }
-INLINE storage narrow(number value) { return value; }
-
-#endif
+// Sets an element to alpha * value + beta * element, and reads it only if beta is not zero.
+INLINE void blend_into(GLOBAL storage* element, number alpha, number value, number beta) {
+  *element = narrow(blend(alpha, value, beta, is_zero(beta) ? ZERO : widen(*element)));
+}

@@ -24,14 +24,6 @@ INLINE void commit_copies(void) { asm volatile("cp.async.commit_group;" ::: "mem
 // Waits until at most so many of this thread's sets are unfinished.
 #define AWAIT_COPIES(unfinished) asm volatile("cp.async.wait_group %0;" ::"n"(unfinished) : "memory")
 
-#if IS_F16
-#define PTX_TYPE "f16"
-#elif IS_BF16
-#define PTX_TYPE "bf16"
-#endif
-
-#if IS_DOUBLE || DOUBLE_SUMS
-
 // A warp adds an 8 x 4 block of a times a 4 x 16 block of b to an 8 x 16 block of sums, rounding as
 // four fused multiply-adds in order would. Lane 4 * g + t brings a(g, t), b(t, g) and b(t, g + 8),
 // and holds rows 2 * t and 2 * t + 1 of columns g and g + 8. This is the transpose of PTX's own
@@ -49,5 +41,4 @@ INLINE void multiply_blocks(double* left_sums, double* right_sums, double a, dou
 #endif
 }
 
-#endif
 #endif

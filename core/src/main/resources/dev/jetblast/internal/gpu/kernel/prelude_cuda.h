@@ -26,13 +26,13 @@ typedef long long int64;
 typedef unsigned short bits16;
 typedef unsigned int bits32;
 
-INLINE float half_to_float(bits16 bits) {
+INLINE float widen_f16(bits16 bits) {
   float value;
   asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
   return value;
 }
 
-INLINE bits16 float_to_half(float value) {
+INLINE bits16 narrow_f16(float value) {
   bits16 bits;
   asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
   return bits;

@@ -3,7 +3,7 @@
 
 // Kernels spell out each fused multiply-add, so that all of them round alike.
 #pragma OPENCL FP_CONTRACT OFF
-#if IS_DOUBLE || DOUBLE_SUMS
+#ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
@@ -26,9 +26,9 @@ typedef ushort bits16;
 typedef uint bits32;
 
 // These two are core OpenCL, so 16-bit storage works without cl_khr_fp16.
-INLINE float half_to_float(bits16 bits) { return vload_half(0, (const half*)&bits); }
+INLINE float widen_f16(bits16 bits) { return vload_half(0, (const half*)&bits); }
 
-INLINE bits16 float_to_half(float value) {
+INLINE bits16 narrow_f16(float value) {
   bits16 bits;
   vstore_half_rte(value, 0, (half*)&bits);
   return bits;

@@ -7,7 +7,7 @@ KERNEL run(GRID, int64 rows, int64 columns, int64 blocks_down, int lane_bits, nu
 #define X(index) conjugate_if(x_conjugate, widen(x[x_offset + (index) * x_row_stride]))
 #define Y(index) conjugate_if(y_conjugate, widen(y[y_offset + (index) * y_row_stride]))
   const Structure structure = STRUCTURE_OF(a);
-  const int hermitian = a_kind == HERMITIAN;
+  const int hermitian = a_kind == KIND_HERMITIAN;
   const int64 block_column = GROUP / blocks_down;
   const int64 row = (((GROUP - block_column * blocks_down) << lane_bits) + (THREAD & ((1 << lane_bits) - 1))) * WIDTH;
   const int64 first_column = (block_column * (THREADS >> lane_bits) + (THREAD >> lane_bits)) * DEPTH;

@@ -1,16 +1,7 @@
 // Reduces a vector in two launches: many groups each leave a partial result, then one group folds
 // those. The order depends only on the length and the grid, so the result is reproducible.
 
-#define DOT 0
-#define NORM 1
-#define ABSOLUTE_SUM 2
-#define SUM 3
-#define LARGEST_ABSOLUTE 4
-#define SMALLEST_ABSOLUTE 5
-#define LARGEST 6
-#define SMALLEST 7
-
-#define FINDS_INDEX (KIND >= LARGEST_ABSOLUTE)
+#include "vectors.h"
 
 #if DOUBLE_SUMS
 typedef double total;
@@ -41,7 +32,7 @@ typedef struct {
 
 INLINE real key_of(number x) {
   const real size = IS_COMPLEX ? fabs(real_of(x)) + fabs(imaginary_of(x)) : fabs(real_of(x));
-  return KIND == LARGEST ? real_of(x) : KIND == SMALLEST ? -real_of(x) : KIND == SMALLEST_ABSOLUTE ? -size : size;
+  return KIND == KIND_LARGEST ? real_of(x) : KIND == KIND_SMALLEST ? -real_of(x) : KIND == KIND_SMALLEST_ABSOLUTE ? -size : size;
 }
 
 INLINE void add_square(Partial* partial, real value) {
@@ -57,19 +48,19 @@ INLINE void add_square(Partial* partial, real value) {
 
 // A thread takes its elements in rising order, so the first of equals stays.
 INLINE void take(Partial* partial, number x, number y, int64 index) {
-  if (KIND == DOT) {
+  if (KIND == KIND_DOT) {
     partial->first = MAD((total)real_of(x), (total)real_of(y), partial->first);
     if (IS_COMPLEX) {
       partial->first = MAD((total)-imaginary_of(x), (total)imaginary_of(y), partial->first);
       partial->second = MAD((total)real_of(x), (total)imaginary_of(y), partial->second);
       partial->second = MAD((total)imaginary_of(x), (total)real_of(y), partial->second);
     }
-  } else if (KIND == NORM) {
+  } else if (KIND == KIND_NORM) {
     add_square(partial, real_of(x));
     if (IS_COMPLEX) add_square(partial, imaginary_of(x));
-  } else if (KIND == ABSOLUTE_SUM) {
+  } else if (KIND == KIND_ABSOLUTE_SUM) {
     partial->first += key_of(x);
-  } else if (KIND == SUM) {
+  } else if (KIND == KIND_SUM) {
     partial->first += IS_COMPLEX ? real_of(x) + imaginary_of(x) : real_of(x);
   } else if (key_of(x) > partial->first) {
     partial->first = key_of(x);
@@ -95,7 +86,7 @@ INLINE total norm_of(Partial squares) {
 }
 
 KERNEL run(GRID, int folding, int groups, int64 length, VIEW(const storage, x), VIEW(const storage, y),
-           GLOBAL Partial* partials, real start, GLOBAL char* result, int64 result_offset, int result_bytes) {
+           GLOBAL Partial* partials, real start, GLOBAL RESULT_TYPE* result, int64 result_offset) {
   AWAIT_TURN();
   DECLARE_SHARED(memory);
   SHARED Partial* const tree = (SHARED Partial*)memory;
@@ -121,7 +112,7 @@ KERNEL run(GRID, int folding, int groups, int64 length, VIEW(const storage, x), 
       UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
         const int64 element = first + turn * step;
         x_packs[turn] = load_global(xs + element * (WIDTH == 1 ? x_row_stride : 1), WIDTH);
-        y_packs[turn] = KIND == DOT ? load_global(ys + element * (WIDTH == 1 ? y_row_stride : 1), WIDTH) : zero_pack();
+        y_packs[turn] = KIND == KIND_DOT ? load_global(ys + element * (WIDTH == 1 ? y_row_stride : 1), WIDTH) : zero_pack();
       }
       UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
         TAKE_PACK(x_packs[turn], y_packs[turn], first + turn * step, WIDTH)
@@ -129,7 +120,7 @@ KERNEL run(GRID, int folding, int groups, int64 length, VIEW(const storage, x), 
     }
     for (; first < length; first += step) {
       const Pack x_pack = fetch(xs, x_row_stride, first, length);
-      const Pack y_pack = KIND == DOT ? fetch(ys, y_row_stride, first, length) : zero_pack();
+      const Pack y_pack = KIND == KIND_DOT ? fetch(ys, y_row_stride, first, length) : zero_pack();
       TAKE_PACK(x_pack, y_pack, first, length - first)
     }
   }
@@ -150,27 +141,15 @@ KERNEL run(GRID, int folding, int groups, int64 length, VIEW(const storage, x), 
   if (THREAD != 0) return;
   if (!folding && groups > 1) {
     partials[GROUP] = partial;
-  } else if (FINDS_INDEX) {
-    // The reference starts from the first element, and nothing compares greater than a NaN.
-    const real first_key = length > 0 ? key_of(widen(*xs)) : 0;
-    ((GLOBAL int64*)result)[result_offset] = length == 0 ? -1 : first_key != first_key ? 0 : partial.index;
-  } else {
-    const total value = KIND == NORM ? norm_of(partial) : partial.first + start;
-#if IS_COMPLEX
-    if (KIND == DOT) {
-      ((GLOBAL number*)result)[result_offset] = make_number(value, partial.second);
-      return;
-    }
-#elif STORAGE_BYTES == 2
-    if (result_bytes == 2) {
-      ((GLOBAL storage*)result)[result_offset] = narrow(value);
-      return;
-    }
-#endif
-    if (result_bytes == sizeof(total)) {
-      ((GLOBAL total*)result)[result_offset] = value;
-    } else {
-      ((GLOBAL real*)result)[result_offset] = (real)value;
-    }
+    return;
   }
+#if FINDS_INDEX
+  // The reference starts from the first element, and nothing compares greater than a NaN.
+  const real first_key = length > 0 ? key_of(widen(*xs)) : 0;
+  result[result_offset] = length == 0 ? -1 : first_key != first_key ? 0 : partial.index;
+#elif RESULT_IS_COMPLEX
+  result[result_offset] = make_number(partial.first + start, partial.second);
+#else
+  result[result_offset] = RESULT_NARROW(KIND == KIND_NORM ? norm_of(partial) : partial.first + start);
+#endif
 }

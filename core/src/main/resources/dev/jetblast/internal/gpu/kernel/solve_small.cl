@@ -3,6 +3,9 @@
 // from each other, and all read the same column of a at the same time. The steps are those of
 // triangle.cl, in the same order.
 
+#include "division.h"
+#include "staged_items.h"
+
 #define LANES CEILING(COLUMNS, OWN)
 #define PADDED (PACKS(N) * PACK_WIDTH)
 #define FOR_OWN_COLUMNS UNROLLED for (int own = 0; own < OWN; own++)

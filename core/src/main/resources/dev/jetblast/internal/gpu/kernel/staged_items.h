@@ -7,9 +7,9 @@ typedef struct {
 } Shape;
 
 #define SHAPE(X) \
-  {X##_RUNS, X##_RUN_LENGTH, X##_SIDE_KEPT, X##_START, X##_PITCH, X##_ITEM_PITCH, X##_ACCESS_WIDTH, X##_ACCESS_TURNED}
+  {X##_RUNS, X##_RUN_LENGTH, X##_SIDE_KEPT, X##_START, X##_PITCH, X##_ITEM_PITCH, X##_WIDTH, X##_TURNED}
 #define PACKS(length) CEILING(length, PACK_WIDTH)
-#define TURNS(X) CEILING(ITEMS * X##_RUNS * X##_RUN_LENGTH, THREADS * X##_ACCESS_WIDTH)
+#define TURNS(X) CEILING(ITEMS * X##_RUNS * X##_RUN_LENGTH, THREADS * X##_WIDTH)
 
 // The remainder tells the compiler the range, with which it turns most addresses into constants.
 #define OWN_THREAD ((bits32)THREAD % THREADS)
@@ -75,10 +75,10 @@ INLINE void return_pack(SHARED const storage* staged, Shape shape, const Spot* s
 
 // These use the kernel's `staged`, `first_item`, `items` and `x_shape`.
 #define ADDRESS(X, x, spot)                                                                                   \
-  (X##_ACCESS_CONTIGUOUS                                                                                      \
+  (X##_CONTIGUOUS                                                                                      \
        ? x + (x##_offset + first_item * (X##_RUNS * X##_RUN_LENGTH)) + spot.element                           \
        : x + (x##_offset + spot.line * GREATER(x##_row_stride, x##_column_stride) + spot.place +              \
-              (X##_ACCESS_LISTED ? LISTED_START(x, first_item + spot.item) : (first_item + spot.item) * x##_item_stride)))
+              (X##_LISTED ? LISTED_START(x, first_item + spot.item) : (first_item + spot.item) * x##_item_stride)))
 
 // Fetching is apart from staging, so that all loads are in flight together.
 #define FETCH(X, x)                                                                                         \
@@ -86,7 +86,7 @@ INLINE void return_pack(SHARED const storage* staged, Shape shape, const Spot* s
   UNROLLED_ON_GPU for (int turn = 0; turn < TURNS(X); turn++) {                                             \
     const Spot spot = spot_of(x##_shape, turn);                                                             \
     x##_packs[turn] = zero_pack();                                                                          \
-    if (is_needed(x##_shape, &spot, items)) x##_packs[turn] = load_global(ADDRESS(X, x, spot), X##_ACCESS_WIDTH); \
+    if (is_needed(x##_shape, &spot, items)) x##_packs[turn] = load_global(ADDRESS(X, x, spot), X##_WIDTH); \
   }
 
 #define STAGE(X, x)                                                           \

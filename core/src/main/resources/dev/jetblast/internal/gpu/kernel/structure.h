@@ -1,10 +1,5 @@
 // Triangular, symmetric, banded and packed matrices, mirroring Structure.java.
 
-#define PLAIN 0
-#define UNIT_DIAGONAL 1
-#define SYMMETRIC 2
-#define HERMITIAN 3
-
 typedef struct {
   int64 row_stride, column_stride, below, above;
   int kind, row_curve, column_curve, conjugate;
@@ -31,13 +26,13 @@ INLINE int64 position_of(Structure structure, int64 row, int64 column) {
 
 // The value of any element, stored or implied.
 INLINE number element_of(GLOBAL const storage* matrix, Structure structure, int64 row, int64 column) {
-  if (row == column && structure.kind == UNIT_DIAGONAL) return ONE;
-  const bool mirrored = structure.kind >= SYMMETRIC && !is_stored(structure, row, column);
+  if (row == column && structure.kind == KIND_UNIT_DIAGONAL) return ONE;
+  const bool mirrored = (structure.kind == KIND_SYMMETRIC || structure.kind == KIND_HERMITIAN) && !is_stored(structure, row, column);
   const int64 stored_row = mirrored ? column : row;
   const int64 stored_column = mirrored ? row : column;
   if (!is_stored(structure, stored_row, stored_column)) return ZERO;
   const number value = widen(matrix[position_of(structure, stored_row, stored_column)]);
-  if (structure.kind != HERMITIAN) return conjugate_if(structure.conjugate, value);
+  if (structure.kind != KIND_HERMITIAN) return conjugate_if(structure.conjugate, value);
   if (row == column) return make_number(real_of(value), 0);
   return conjugate_if(structure.conjugate != mirrored, value);
 }

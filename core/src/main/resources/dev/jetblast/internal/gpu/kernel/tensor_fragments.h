@@ -1,5 +1,8 @@
 // A warp's share of gemm_tensor.cl: it loads fragments of a staged slice and multiplies them.
 
+#include "nvidia.h"
+#include "tf32.h"
+
 // Inputs keep their orientation, and the padding of their lines keeps fragment loads off shared
 // banks in either.
 #define A_SIDE BLOCK_ROWS
@@ -12,12 +15,12 @@
 #define OFFSET(X, along_side, along_depth) \
   (X##_ALONG_DEPTH ? (along_side) * PITCH(X) + (along_depth) : (along_depth) * PITCH(X) + (along_side))
 #define COLUMN_BLOCKS (WARP_COLUMNS / 16)
-#define STEP (STORAGE_BYTES == 2 ? 16 : DOUBLE_SUMS ? 4 : 8)
+#define STEP (IS_NARROW ? 16 : DOUBLE_SUMS ? 4 : 8)
 
 // Each type has Fragments, a warp's inputs for STEP depths, which it loads from its lanes' own places
 // in a slice and multiplies. As with multiply_blocks, PTX's left operand is our b.
 
-#if STORAGE_BYTES == 2
+#if IS_NARROW
 
 typedef number Sum;
 typedef struct {
@@ -58,7 +61,7 @@ INLINE void multiply_fragments(Sum sums[][4 * ROW_BLOCKS], const Fragments* from
       Sum* const to = &sums[column][4 * row];
       const bits32* const left = from->b[column];
       const bits32* const right = from->a[row / 2] + row % 2 * 2;
-      asm volatile("mma.sync.aligned.m16n8k16.row.col.f32." PTX_TYPE "." PTX_TYPE ".f32"
+      asm volatile("mma.sync.aligned.m16n8k16.row.col.f32." TYPE_NAME "." TYPE_NAME ".f32"
                    " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
                    : "+f"(to[0]), "+f"(to[1]), "+f"(to[2]), "+f"(to[3])
                    : "r"(left[0]), "r"(left[1]), "r"(left[2]), "r"(left[3]), "r"(right[0]), "r"(right[1]));
@@ -100,8 +103,8 @@ INLINE void multiply_pieces(number* sums, const float* left, const float* right)
 }
 
 INLINE void cut(float value, float* leading, float* rest) {
-  *leading = MULTIPLICATION == SPLIT_IN_TWO ? leading_piece(value) : round_to_tf32(value);
-  *rest = MULTIPLICATION == SPLIT_IN_TWO ? remaining_piece(value, *leading) : 0;
+  *leading = MULTIPLICATION == MULTIPLICATION_SPLIT_IN_TWO ? leading_piece(value) : round_to_tf32(value);
+  *rest = MULTIPLICATION == MULTIPLICATION_SPLIT_IN_TWO ? remaining_piece(value, *leading) : 0;
 }
 
 INLINE void multiply_fragments(Sum sums[][4 * ROW_BLOCKS], const Fragments* from, int a_conjugate, int b_conjugate) {
@@ -114,7 +117,7 @@ INLINE void multiply_fragments(Sum sums[][4 * ROW_BLOCKS], const Fragments* from
     UNROLLED for (int part = 0; part < 2; part++) cut(from->a[row][part], &a_leading[part], &a_rest[part]);
     UNROLLED for (int column = 0; column < COLUMN_BLOCKS; column++) {
       number* const to = &sums[column][4 * row];
-#if MULTIPLICATION == SPLIT_IN_TWO
+#if MULTIPLICATION == MULTIPLICATION_SPLIT_IN_TWO
       // Tensor cores truncate their sums, so the long one is kept outside them.
       number product[4] = {0, 0, 0, 0};
       multiply_pieces(product, b_rest[column], a_leading);

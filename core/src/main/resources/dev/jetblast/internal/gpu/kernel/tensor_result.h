@@ -4,21 +4,21 @@
 #define SUM_AT(block, side, row) sums[4 * (block) + 2 * (side) + (row)]
 
 // Stores several elements at a time, or returns false where the blocks do not allow that.
-INLINE bool finish_aligned_blocks(const number* sums, GLOBAL result_type* c, Structure structure, int64 m, int64 n,
+INLINE bool finish_aligned_blocks(const number* sums, GLOBAL RESULT_TYPE* c, Structure structure, int64 m, int64 n,
                                   int64 first_row, int64 first_column, const Finish* finish) {
   const int quarter = THREAD % 4;
   const bool off_diagonal = first_row + 8 * ROW_BLOCKS - 1 - first_column < structure.below &&
                             first_column + 15 - first_row < structure.above;
   // A thread stores RUN rows at once: its own pair, or with 16 bits that and a neighbour's pair, so
   // that four lanes fill a whole sector of memory.
-#define RUN (STORAGE_BYTES == 2 && !WIDENED ? 4 : 2)
+#define RUN (RESULT_IS_NARROW ? 4 : 2)
 #define BLOCKS_PER_STORE (RUN == 4 ? 2 : 1)
 #if C_ALIGNED && !IS_COMPLEX
   if (off_diagonal && (m % RUN == 0 || first_row + 8 * ROW_BLOCKS <= m)) {
     const int rows = (int)LESSER(m - first_row, 8 * ROW_BLOCKS);
     UNROLLED for (int side = 0; side < 2; side++) {
       const int64 column = first_column + 8 * side + THREAD % 32 / 4;
-      GLOBAL result_type* const line = c + (first_row + column * structure.column_stride);
+      GLOBAL RESULT_TYPE* const line = c + (first_row + column * structure.column_stride);
       const int rows_here = column < n ? rows : 0;
 #if WIDENED
       UNROLLED for (int block = 0; block < ROW_BLOCKS; block++) {
@@ -74,11 +74,11 @@ INLINE bool finish_aligned_blocks(const number* sums, GLOBAL result_type* c, Str
   return false;
 }
 
-INLINE void finish_any_blocks(const number* sums, GLOBAL result_type* c, Structure structure, int64 m, int64 n,
+INLINE void finish_any_blocks(const number* sums, GLOBAL RESULT_TYPE* c, Structure structure, int64 m, int64 n,
                               int64 first_row, int64 first_column, const Finish* finish) {
   UNROLLED for (int side = 0; side < 2; side++) {
     const Strip strip = strip_of(c, structure, m, n, first_row + THREAD % 4 * 2, first_column + 8 * side + THREAD % 32 / 4);
-    result_type old[2 * ROW_BLOCKS];
+    RESULT_TYPE old[2 * ROW_BLOCKS];
     UNROLLED for (int index = 0; index < 2 * ROW_BLOCKS; index++) {
       old[index] = old_element(&strip, index / 2 * 8 + index % 2, finish);
     }

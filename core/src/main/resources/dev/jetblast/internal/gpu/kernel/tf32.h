@@ -1,7 +1,5 @@
 // Cuts floats down to TF32, which has their exponent and eleven bits of significand.
 
-#define SPLIT_IN_TWO 2
-
 INLINE float round_to_tf32(float value) {
   bits32 rounded;
   asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(rounded) : "f"(value));

@@ -3,7 +3,8 @@
 // corner, which makes it a lower one. Zeros outside the triangle are never multiplied, so an
 // infinity in b reaches only the rows that depend on it.
 
-#define SIDE 64
+#include "division.h"
+
 #define CHUNK 8
 #define COLUMNS (THREADS / (SIDE / CHUNK))
 #define INDEX(index) (upper ? size - 1 - (index) : (index))
@@ -23,7 +24,7 @@ KERNEL run(GRID, int size, int64 columns, int64 groups_per_item, int upper, numb
   SHARED number* const known = (SHARED number*)memory;
   SHARED number* const staged = known + SIDE * COLUMNS;
   const Structure structure = STRUCTURE_OF(a);
-  const bool unit = a_kind == UNIT_DIAGONAL;
+  const bool unit = a_kind == KIND_UNIT_DIAGONAL;
   const int lane = THREAD % COLUMNS;
   const int first = THREAD / COLUMNS * CHUNK;
   const int64 item = GROUP / groups_per_item;

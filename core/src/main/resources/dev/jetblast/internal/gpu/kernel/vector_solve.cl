@@ -6,6 +6,8 @@
 // already started. Otherwise one group takes the blocks in turn, which needs no promise about how
 // groups are scheduled or see each other's writes.
 
+#include "division.h"
+
 #define SLICES (THREADS / BLOCK)
 #define SHARE (BLOCK / SLICES)
 #define COMPONENTS (IS_COMPLEX ? 2 : 1)
@@ -128,7 +130,7 @@ KERNEL run(GRID, int64 size, int upper, VIEW(const storage, a), STRUCTURE(a), VI
     number solved = ZERO;
     UNROLLED_ON_GPU for (int column = 0; column < BLOCK; column++) {
       const number element = negate(diagonal[column * BLOCK + lane]);
-      const number value = broadcast(known, a_kind == UNIT_DIAGONAL ? rest : divide(rest, &divisor), column);
+      const number value = broadcast(known, a_kind == KIND_UNIT_DIAGONAL ? rest : divide(rest, &divisor), column);
       if (column == lane) solved = value;
       if (column < lane && column >= nearest) rest = multiply_add(element, value, rest);
     }

@@ -1,0 +1,39 @@
+package dev.jetblast.internal.store;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * The names that earlier releases spelled in profiles and overrides, and what they are now. An
+ * entry stays for good; if its new name is renamed in turn, the entry is updated and another is
+ * added.
+ */
+public final class Migrations {
+  /** Each row: a family, an old {@code name} or {@code name=value}, and the new one. */
+  private static final String[][] TABLE = {
+    {"copy", "sourceType=0", "sourcePrecision=F16"},
+    {"copy", "sourceType=1", "sourcePrecision=BF16"},
+    {"copy", "sourceType=2", "sourcePrecision=F32"},
+    {"copy", "sourceType=3", "sourcePrecision=F64"},
+    {"copy", "sourceType=4", "sourcePrecision=C32"},
+    {"copy", "sourceType=5", "sourcePrecision=C64"},
+  };
+
+  private Migrations() {}
+
+  /** A family's conditions or parameters in today's spelling. Unknown names stay as they are. */
+  public static Map<String, String> apply(String family, Map<String, ?> values) {
+    Map<String, String> migrated = new LinkedHashMap<>();
+    for (Map.Entry<String, ?> entry : values.entrySet()) {
+      String word = entry.getKey().concat("=").concat(String.valueOf(entry.getValue()));
+      for (String[] row : TABLE) {
+        if (row[0].equals(family) && (row[1].equals(word) || row[1].equals(entry.getKey()))) {
+          word = row[2].concat(word.substring(row[1].length()));
+        }
+      }
+      int sign = word.indexOf('=');
+      migrated.put(word.substring(0, sign), word.substring(sign + 1));
+    }
+    return migrated;
+  }
+}
