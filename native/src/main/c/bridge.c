@@ -1,5 +1,5 @@
-/* How each convention hears of errors. Handlers are called from here, once Java has returned, so
- * they are free to exit or to jump. */
+/* Reports errors as each calling convention expects. Handlers are called from here, after Java has
+ * returned, so they may exit or longjmp. */
 #include "bridge.h"
 
 #include <stdarg.h>
@@ -9,13 +9,13 @@
 
 #include "jvm.h"
 
-/* The reference sets this where it reports the positions of the transposed call, and its handlers
- * then change them back. Ours are the caller's own, so a handler must find it clear. */
+/* The reference CBLAS sets this in a row-major call, so that handlers swap the argument positions
+ * back. Our positions need no swapping, so it is cleared before a handler runs. */
 __attribute__((visibility("default"))) int RowMajorStrg;
 
 CLBlastStatusCode jetblast_call_clblast(const int64_t *call) { return jetblast_jvm_call(call); }
 
-/* BLAS has no way to report a failure, and to return would pass a wrong result off as right. */
+/* BLAS cannot report a failure, so exit rather than return a wrong result. */
 static int bad_position(const int64_t *call) {
   int position = jetblast_jvm_call(call);
   if (position < 0) exit(EXIT_FAILURE);
@@ -59,7 +59,7 @@ void xerbla_array_(const char *routine, const int *routine_length, const int *po
   xerbla_(routine, position, (size_t)*routine_length);
 }
 
-/* Not toupper, which goes by the locale. */
+/* toupper would depend on the locale. */
 static char capital(char letter) {
   return letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter;
 }

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-/* Stand-ins that are passed as OpenCL's types are, so that building needs no OpenCL headers. */
+/* Types with the ABI of OpenCL's, so that building needs no OpenCL headers. */
 #define JETBLAST_OPENCL_TYPES
 typedef struct _cl_mem *cl_mem;
 typedef struct _cl_command_queue *cl_command_queue;

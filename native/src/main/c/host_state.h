@@ -1,4 +1,4 @@
-/* Keeps the start of the JVM from changing what the host prints and how it ends. */
+/* Keeps the start of the JVM from changing the host program's locale and signal handling. */
 #pragma once
 
 /* Each is called once, before and after the start. */

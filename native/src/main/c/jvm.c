@@ -22,7 +22,7 @@ static const char *problem;
 static pthread_key_t attachment;
 
 static __thread struct {
-  /* The frames from which this thread can call Java itself. */
+  /* The stack addresses from which this thread has enough room left to call Java. */
   uintptr_t lowest, highest;
   bool attached;
 } this_thread;
@@ -105,10 +105,10 @@ static int fail(const char *reason) {
 typedef struct {
   const int64_t *call;
   int status;
-} errand;
+} request;
 
-static void *run_errand(void *argument) {
-  errand *task = argument;
+static void *run_request(void *argument) {
+  request *task = argument;
   task->status = attach() ? jvm.serve(task->call) : fail("the JVM could not take another thread");
   return NULL;
 }
@@ -118,10 +118,10 @@ int jetblast_jvm_call(const int64_t *call) {
   if (problem) return fail(problem);
   if (!this_thread.highest) find_stack();
   uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
-  errand task = {call, 0};
+  request task = {call, 0};
   if (frame > this_thread.lowest && frame < this_thread.highest) {
-    run_errand(&task);
-  } else if (!run_on_new_thread(run_errand, &task)) {
+    run_request(&task);
+  } else if (!run_on_new_thread(run_request, &task)) {
     /* The stack is too short, or is a coroutine's, which the JVM does not know. */
     return fail("no thread could be made for a call from a short stack");
   }

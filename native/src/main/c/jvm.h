@@ -20,5 +20,5 @@ typedef struct {
  * Returns null, or why there is no JVM. */
 const char *jetblast_jvm_start(jetblast_jvm *jvm);
 
-/* The JVM takes the first thread's stack to be this long at most. */
+/* The JVM assumes that the main thread's stack is at most this long. */
 enum { JETBLAST_STACK_MIB = 8 };

@@ -15,7 +15,7 @@ import java.util.Random;
 
 /** Multi-head self-attention in F16, in five calls. A token is a row, and sums are in F32. */
 public final class Attention {
-  /** A matrix that multiplies tokens from the right, and what is added to each. */
+  /** A linear layer: {@code output = input weights + bias}. */
   record Linear(DeviceMatrix<F16> weights, DeviceVector<F16> bias) {
     void apply(Blas blas, DeviceMatrix<F16> input, DeviceMatrix<F16> output) {
       blas.gemm(1, input, weights, 0, output, Epilogue.biasByColumn(bias));
@@ -24,26 +24,27 @@ public final class Attention {
 
   private final Blas blas;
   private final int heads;
-  private final Linear into;
-  private final Linear outOf;
+  private final Linear inputProjection;
+  private final Linear outputProjection;
   private final DeviceMatrix<F16> projected;
   private final MatrixBatch<F16> scores;
-  private final DeviceMatrix<F16> gathered;
+  private final DeviceMatrix<F16> context;
 
   /**
    * Makes a layer for sequences of one length.
    *
-   * @param into gives a token's queries, keys and values side by side, each head after head
+   * @param inputProjection gives a token's queries, keys and values side by side, each head after
+   *     head
    */
-  Attention(Blas blas, int tokens, int heads, Linear into, Linear outOf) {
+  Attention(Blas blas, int tokens, int heads, Linear inputProjection, Linear outputProjection) {
     this.blas = blas;
     this.heads = heads;
-    this.into = into;
-    this.outOf = outOf;
-    long width = into.weights.rows();
+    this.inputProjection = inputProjection;
+    this.outputProjection = outputProjection;
+    long width = inputProjection.weights.rows();
     projected = blas.allocate(F16, 3 * width * tokens).asRowMajor(tokens, 3 * width);
     scores = blas.allocateBatch(F16, Layout.ROW_MAJOR, heads, tokens, tokens);
-    gathered = blas.allocate(F16, width * tokens).asRowMajor(tokens, width);
+    context = blas.allocate(F16, width * tokens).asRowMajor(tokens, width);
   }
 
   /**
@@ -52,20 +53,20 @@ public final class Attention {
    * @param mask 0 for each token that may be attended to, and minus infinity for padding
    */
   void apply(DeviceMatrix<F16> input, DeviceVector<F16> mask, DeviceMatrix<F16> output) {
-    into.apply(blas, input, projected);
+    inputProjection.apply(blas, input, projected);
     var queries = headsOf(projected, 0);
     var keys = headsOf(projected, 1);
     var values = headsOf(projected, 2);
     double scale = 1 / Math.sqrt((double) keys.columns());
     blas.gemm(scale, queries, keys.transposed(), 0, scores, Epilogue.biasByColumn(mask));
     blas.softmax(scores, scores);
-    blas.gemm(1, scores, values, 0, headsOf(gathered, 0));
-    outOf.apply(blas, gathered, output);
+    blas.gemm(1, scores, values, 0, headsOf(context, 0));
+    outputProjection.apply(blas, context, output);
   }
 
   /** The heads lie side by side in the rows, so as a batch they interleave. Nothing is copied. */
   private MatrixBatch<F16> headsOf(DeviceMatrix<F16> tokens, int part) {
-    long width = gathered.columns();
+    long width = context.columns();
     return tokens.block(0, part * width, tokens.rows(), width / heads).batch(heads, width / heads);
   }
 

@@ -36,23 +36,23 @@ public final class ConjugateGradients {
       var columns = workspace.asColumnMajor(n, 3);
       var residual = columns.column(0);
       var direction = columns.column(1);
-      var image = columns.column(2);
+      var product = columns.column(2);
       blas.copy(b, residual);
       blas.symv(-1, a, x, 1, residual);
       blas.copy(residual, direction);
       double goal = Math.pow(tolerance * blas.nrm2(b), 2);
-      double square = blas.dot(residual, residual);
+      double squaredNorm = blas.dot(residual, residual);
       for (int step = 0; step <= 2 * n; step++) {
-        if (square <= goal) {
+        if (squaredNorm <= goal) {
           return step;
         }
-        blas.symv(1, a, direction, 0, image);
-        double length = square / blas.dot(direction, image);
-        blas.axpy(length, direction, x);
-        blas.axpy(-length, image, residual);
-        double previous = square;
-        square = blas.dot(residual, residual);
-        blas.scal(square / previous, direction);
+        blas.symv(1, a, direction, 0, product);
+        double alpha = squaredNorm / blas.dot(direction, product);
+        blas.axpy(alpha, direction, x);
+        blas.axpy(-alpha, product, residual);
+        double previous = squaredNorm;
+        squaredNorm = blas.dot(residual, residual);
+        blas.scal(squaredNorm / previous, direction);
         blas.axpy(1, residual, direction);
       }
       throw new ArithmeticException("no convergence; is the matrix positive definite?");

@@ -18,20 +18,20 @@ import java.util.Random;
  * the number of filters, and waits for none.
  */
 public final class KalmanFilters {
-  /** How a state moves and what is measured of it, each with the covariance of its noise. */
+  /** The matrices F, Q, H and R of the usual notation. */
   record Model(
-      DeviceMatrix<F32> motion,
-      DeviceMatrix<F32> motionNoise,
-      DeviceMatrix<F32> sensor,
-      DeviceMatrix<F32> sensorNoise) {}
+      DeviceMatrix<F32> transition,
+      DeviceMatrix<F32> processNoise,
+      DeviceMatrix<F32> observation,
+      DeviceMatrix<F32> measurementNoise) {}
 
   private final Blas blas;
   private final Model model;
   private final MatrixBatch<F32> states;
   private final MatrixBatch<F32> covariances;
-  private final MatrixBatch<F32> movedStates;
-  private final MatrixBatch<F32> movedCovariances;
-  private final MatrixBatch<F32> sensedCovariances;
+  private final MatrixBatch<F32> predictedStates;
+  private final MatrixBatch<F32> predictedCovariances;
+  private final MatrixBatch<F32> observedCovariances;
   private final MatrixBatch<F32> innovationCovariances;
   private final MatrixBatch<F32> gains;
   private final IndexBuffer status;
@@ -40,13 +40,13 @@ public final class KalmanFilters {
   KalmanFilters(Blas blas, Model model, int count, DeviceMatrix<F32> covariance) {
     this.blas = blas;
     this.model = model;
-    long n = model.sensor.columns();
-    long m = model.sensor.rows();
+    long n = model.observation.columns();
+    long m = model.observation.rows();
     states = blas.allocateBatch(F32, ROW_MAJOR, count, n, 1);
     covariances = blas.allocateBatch(F32, ROW_MAJOR, count, n, n);
-    movedStates = blas.allocateBatch(F32, ROW_MAJOR, count, n, 1);
-    movedCovariances = blas.allocateBatch(F32, ROW_MAJOR, count, n, n);
-    sensedCovariances = blas.allocateBatch(F32, ROW_MAJOR, count, m, n);
+    predictedStates = blas.allocateBatch(F32, ROW_MAJOR, count, n, 1);
+    predictedCovariances = blas.allocateBatch(F32, ROW_MAJOR, count, n, n);
+    observedCovariances = blas.allocateBatch(F32, ROW_MAJOR, count, m, n);
     innovationCovariances = blas.allocateBatch(F32, ROW_MAJOR, count, m, m);
     gains = blas.allocateBatch(F32, ROW_MAJOR, count, n, m);
     status = blas.allocateIndices(count);
@@ -56,25 +56,25 @@ public final class KalmanFilters {
   /** Takes a column of measurements for each filter, and leaves the innovation in its place. */
   void step(MatrixBatch<F32> measurements) {
     // x = F x, and P = F P F' + Q.
-    blas.gemm(1, model.motion, states, 0, movedStates);
-    blas.omatcopy(1, movedStates, states);
-    blas.gemm(1, model.motion, covariances, 0, movedCovariances);
-    blas.omatcopy(1, model.motionNoise, covariances);
-    blas.gemm(1, movedCovariances, model.motion.transposed(), 1, covariances);
+    blas.gemm(1, model.transition, states, 0, predictedStates);
+    blas.omatcopy(1, predictedStates, states);
+    blas.gemm(1, model.transition, covariances, 0, predictedCovariances);
+    blas.omatcopy(1, model.processNoise, covariances);
+    blas.gemm(1, predictedCovariances, model.transition.transposed(), 1, covariances);
 
     // S = H P H' + R, and the gain K solves K S = P H'.
-    blas.gemm(1, model.sensor, covariances, 0, sensedCovariances);
-    blas.omatcopy(1, model.sensorNoise, innovationCovariances);
-    blas.gemm(1, sensedCovariances, model.sensor.transposed(), 1, innovationCovariances);
+    blas.gemm(1, model.observation, covariances, 0, observedCovariances);
+    blas.omatcopy(1, model.measurementNoise, innovationCovariances);
+    blas.gemm(1, observedCovariances, model.observation.transposed(), 1, innovationCovariances);
     var factors = innovationCovariances.triangular(LOWER);
     blas.potrf(factors, status);
-    blas.omatcopy(1, sensedCovariances.transposed(), gains);
+    blas.omatcopy(1, observedCovariances.transposed(), gains);
     blas.potrs(gains, factors);
 
     // x = x + K (z - H x), and P = P - K H P.
-    blas.gemm(-1, model.sensor, states, 1, measurements);
+    blas.gemm(-1, model.observation, states, 1, measurements);
     blas.gemm(1, gains, measurements, 1, states);
-    blas.gemm(-1, gains, sensedCovariances, 1, covariances);
+    blas.gemm(-1, gains, observedCovariances, 1, covariances);
   }
 
   /** Waits, and returns the states one after the other. */
@@ -94,13 +94,13 @@ public final class KalmanFilters {
     double[] velocities = random.doubles(2L * count, -1, 1).toArray();
     try (Blas blas = Device.best().open()) {
       // A state is a position, then a velocity.
-      var motion = blas.upload(new float[] {1, 0, 1, 0, 0, 1, 0, 1, 0, 0, 1, 0, 0, 0, 0, 1});
-      var sensor = blas.upload(new float[] {1, 0, 0, 0, 0, 1, 0, 0});
+      var transition = blas.upload(new float[] {1, 0, 1, 0, 0, 1, 0, 1, 0, 0, 1, 0, 0, 0, 0, 1});
+      var observation = blas.upload(new float[] {1, 0, 0, 0, 0, 1, 0, 0});
       Model model =
           new Model(
-              motion.asRowMajor(4, 4),
+              transition.asRowMajor(4, 4),
               diagonal(blas, 4, 1e-6f),
-              sensor.asRowMajor(2, 4),
+              observation.asRowMajor(2, 4),
               diagonal(blas, 2, 1));
       KalmanFilters filters = new KalmanFilters(blas, model, count, diagonal(blas, 4, 10));
       var measurements = blas.allocateBatch(F32, ROW_MAJOR, count, 2, 1);

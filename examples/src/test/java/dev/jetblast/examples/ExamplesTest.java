@@ -133,21 +133,21 @@ class ExamplesTest {
     int width = 12;
     int each = 4;
     try (Blas blas = device.open()) {
-      Linear into =
+      Linear inputProjection =
           new Linear(halves(blas, width, 3 * width, 0.6), halves(blas, 1, 3 * width, 0.5).row(0));
-      Linear outOf =
+      Linear outputProjection =
           new Linear(halves(blas, width, width, 0.4), halves(blas, 1, width, 0.5).row(0));
       var input = halves(blas, tokens, width, 1);
       var output = halves(blas, tokens, width, 1);
       double[] mask = new double[tokens];
       Arrays.fill(mask, unmasked, tokens, Double.NEGATIVE_INFINITY);
-      new Attention(blas, tokens, width / each, into, outOf)
+      new Attention(blas, tokens, width / each, inputProjection, outputProjection)
           .apply(input, blas.upload(F16, mask).asVector(), output);
 
       double[][] projected = new double[tokens][];
-      Arrays.setAll(projected, token -> through(into, input.row(token).toDoubleArray()));
+      Arrays.setAll(projected, token -> through(inputProjection, input.row(token).toDoubleArray()));
       for (int token = 0; token < tokens; token++) {
-        double[] gathered = new double[width];
+        double[] context = new double[width];
         for (int index = 0; index < width; index++) {
           int head = index / each * each;
           double[] query = Arrays.copyOfRange(projected[token], head, head + each);
@@ -155,14 +155,14 @@ class ExamplesTest {
           for (int other = 0; other < unmasked; other++) {
             double[] key = Arrays.copyOfRange(projected[other], width + head, width + head + each);
             double weight = Math.exp(dot(query, key) / Math.sqrt(each));
-            gathered[index] += weight * projected[other][2 * width + index];
+            context[index] += weight * projected[other][2 * width + index];
             total += weight;
           }
-          gathered[index] /= total;
+          context[index] /= total;
         }
         // Five roundings to F16, of values of about 1.
         assertThat(output.row(token).toDoubleArray())
-            .containsExactly(through(outOf, gathered), within(5 * 0x1p-10));
+            .containsExactly(through(outputProjection, context), within(5 * 0x1p-10));
       }
     }
   }

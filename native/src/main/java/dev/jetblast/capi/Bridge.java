@@ -31,7 +31,7 @@ final class Bridge {
         .address();
   }
 
-  /** An exception that left this method would end the process. */
+  /** Runs one call. It catches everything, since an exception in an upcall ends the process. */
   static int serve(long slots) {
     try {
       Call call = Call.at(slots);
@@ -47,7 +47,7 @@ final class Bridge {
   }
 
   private static void report(Call call, Throwable failure) {
-    // The device is opened when the first call initialises the class that needs it.
+    // The device is opened in a static initialiser, so its failure arrives wrapped.
     Throwable cause =
         failure instanceof ExceptionInInitializerError && failure.getCause() != null
             ? failure.getCause()

@@ -1,4 +1,4 @@
-/** The way from C into Java. */
+/** The entry point from C into Java. */
 @NullMarked
 package dev.jetblast.capi;
 

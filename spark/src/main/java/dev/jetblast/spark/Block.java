@@ -20,7 +20,7 @@ sealed interface Block permits DenseBlock, SparseBlock {
   /** Whether no value is infinite or NaN. */
   boolean isFinite();
 
-  /** The share of the elements that is stored. */
+  /** The fraction of the elements that is stored. */
   default double density() {
     return values().length / Math.max(1, (double) rows() * columns());
   }

@@ -11,11 +11,14 @@ import org.apache.spark.util.TaskCompletionListener;
 import scala.Tuple2;
 
 /**
- * The product of block matrices as a Spark job. The shuffle sorts each task's blocks by depth, so a
- * task needs only one step of them at a time, and a second attempt sums in the same order.
+ * The product of block matrices as a Spark job. A step is one block index along k, the inner
+ * dimension. The shuffle sorts each task's blocks by step, so a task holds one step at a time, and
+ * a retried task sums in the same order.
  */
 final class BlockProduct {
-  /** A key is a task's number above this bit, and below it the step and then 1 for {@code b}. */
+  /**
+   * A shuffle key has the task's number from this bit up, then the step, then 0 for a or 1 for b.
+   */
   private static final int TASK_SHIFT = 32;
 
   private BlockProduct() {}
@@ -29,18 +32,17 @@ final class BlockProduct {
     Tiling tiling = Tiling.of(left, right, partitions);
     Routes routes = new Routes(tiling, indices("a", a), indices("b", b));
 
-    JavaRDD<Placed> sums =
+    JavaRDD<IndexedBlock> sums =
         send(a, routes, true)
             .union(send(b, routes, false))
             .repartitionAndSortWithinPartitions(
-                new Quotient(1L << TASK_SHIFT, Math.max(1, routes.tasks())))
+                new QuotientPartitioner(1L << TASK_SHIFT, Math.max(1, routes.tasks())))
             .mapPartitions(blocks -> sum(blocks, result));
     if (tiling.depth().pieces() > 1) {
       sums = addParts(sums, result);
     }
     return new BlockMatrix(
-        // Unlike map, mapToPair records the class of the elements, which Scala needs to collect
-        // them.
+        // Unlike map, mapToPair records the element class, which Scala needs to collect.
         sums.mapToPair(Mllib::entry).rdd(),
         result.rowsPerBlock(),
         result.columnsPerBlock(),
@@ -51,7 +53,7 @@ final class BlockProduct {
   /** Runs a job that finds the blocks that are present, and checks them. */
   private static List<Routes.Index> indices(String name, BlockMatrix matrix) {
     Grid grid = Mllib.grid(matrix);
-    List<int[]> outlines =
+    List<int[]> shapes =
         matrix
             .blocks()
             .toJavaRDD()
@@ -64,8 +66,8 @@ final class BlockProduct {
                       entry._2().numCols()
                     })
             .collect();
-    outlines.forEach(block -> grid.requireFits(name, block[0], block[1], block[2], block[3]));
-    return outlines.stream().map(block -> new Routes.Index(block[0], block[1])).toList();
+    shapes.forEach(block -> grid.requireFits(name, block[0], block[1], block[2], block[3]));
+    return shapes.stream().map(block -> new Routes.Index(block[0], block[1])).toList();
   }
 
   private static JavaPairRDD<Long, byte[]> send(BlockMatrix matrix, Routes routes, boolean left) {
@@ -74,20 +76,20 @@ final class BlockProduct {
         .toJavaRDD()
         .flatMapToPair(
             entry -> {
-              Placed block = Mllib.placed(entry);
+              IndexedBlock block = Mllib.indexed(entry);
               List<Integer> tasks =
                   left
                       ? routes.ofLeft(block.row(), block.column())
                       : routes.ofRight(block.row(), block.column());
-              long turn = left ? 2L * block.column() : 2L * block.row() + 1;
-              byte[] encoded = Wire.encode(block);
+              long order = left ? 2L * block.column() : 2L * block.row() + 1;
+              byte[] encoded = BlockCodec.encode(block);
               return tasks.stream()
-                  .map(task -> new Tuple2<>((task.longValue() << TASK_SHIFT) + turn, encoded))
+                  .map(task -> new Tuple2<>((task.longValue() << TASK_SHIFT) + order, encoded))
                   .iterator();
             });
   }
 
-  private static Iterator<Placed> sum(Iterator<Tuple2<Long, byte[]>> blocks, Grid result) {
+  private static Iterator<IndexedBlock> sum(Iterator<Tuple2<Long, byte[]>> blocks, Grid result) {
     TaskContext task = TaskContext.get();
     TileSums sums = new TileSums(ExecutorDevices.queue(task.resourcesJMap()), result);
     // This runs too if the task fails, is killed, or leaves some sums unread.
@@ -95,38 +97,40 @@ final class BlockProduct {
     while (blocks.hasNext()) {
       Tuple2<Long, byte[]> next = blocks.next();
       if (next._1() % 2 == 0) {
-        sums.addLeft(Wire.decode(next._2()));
+        sums.addLeft(BlockCodec.decode(next._2()));
       } else {
-        sums.addRight(Wire.decode(next._2()));
+        sums.addRight(BlockCodec.decode(next._2()));
       }
     }
     return sums.totals();
   }
 
-  /** Adds up what the parts of the depth gave for each block, in the order of their tasks. */
-  private static JavaRDD<Placed> addParts(JavaRDD<Placed> parts, Grid result) {
+  /** Adds up each block's partial sums from a split along k, in the order of their tasks. */
+  private static JavaRDD<IndexedBlock> addParts(JavaRDD<IndexedBlock> parts, Grid result) {
     int tasks = parts.getNumPartitions();
     long blocks = (long) result.rowBlocks() * result.columnBlocks();
     return parts
         .mapToPair(
             part -> {
               long block = (long) part.row() * result.columnBlocks() + part.column();
-              return new Tuple2<>(block * tasks + TaskContext.getPartitionId(), Wire.encode(part));
+              return new Tuple2<>(
+                  block * tasks + TaskContext.getPartitionId(), BlockCodec.encode(part));
             })
-        .repartitionAndSortWithinPartitions(new Quotient(tasks, Math.clamp(blocks, 1, tasks)))
+        .repartitionAndSortWithinPartitions(
+            new QuotientPartitioner(tasks, Math.clamp(blocks, 1, tasks)))
         .values()
-        .map(Wire::decode)
-        .mapPartitions(RunningTotals::new);
+        .map(BlockCodec::decode)
+        .mapPartitions(PartialSumMerger::new);
   }
 
-  /** Sends a key to the partition that its upper part names; the rest only orders it there. */
-  private static final class Quotient extends Partitioner {
+  /** Partitions by a key's quotient. The remainder only orders the keys within a partition. */
+  private static final class QuotientPartitioner extends Partitioner {
     private static final long serialVersionUID = 1;
 
     private final long divisor;
     private final int partitions;
 
-    Quotient(long divisor, int partitions) {
+    QuotientPartitioner(long divisor, int partitions) {
       this.divisor = divisor;
       this.partitions = partitions;
     }

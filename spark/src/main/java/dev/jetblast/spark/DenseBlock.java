@@ -11,9 +11,9 @@ final class DenseBlock implements Block {
   private final Layout layout;
   private final double[] values;
 
-  // A block meets many others, so what is derived from it is kept.
+  // A block is multiplied with many others, so these are cached.
   private @Nullable Boolean finite;
-  private double @Nullable [] turned;
+  private double @Nullable [] columnMajor;
 
   DenseBlock(int rows, int columns, Layout layout, double[] values) {
     this.rows = rows;
@@ -58,14 +58,14 @@ final class DenseBlock implements Block {
     if (layout == Layout.COLUMN_MAJOR) {
       return values;
     }
-    if (turned == null) {
-      turned = new double[values.length];
+    if (columnMajor == null) {
+      columnMajor = new double[values.length];
       for (int row = 0; row < rows; row++) {
         for (int column = 0; column < columns; column++) {
-          turned[column * rows + row] = values[row * columns + column];
+          columnMajor[column * rows + row] = values[row * columns + column];
         }
       }
     }
-    return turned;
+    return columnMajor;
   }
 }

@@ -18,7 +18,7 @@ final class Mllib {
 
   static Block block(Matrix matrix) {
     if (matrix instanceof SparseMatrix sparse) {
-      // A transposed one is in compressed rows, which are the columns of its transpose.
+      // A transposed SparseMatrix is CSR, which is the CSC form of its transpose.
       int rows = sparse.isTransposed() ? sparse.numCols() : sparse.numRows();
       SparseBlock stored =
           new SparseBlock(rows, sparse.colPtrs(), sparse.rowIndices(), sparse.values());
@@ -29,15 +29,16 @@ final class Mllib {
         matrix.numRows(), matrix.numCols(), layout, ((DenseMatrix) matrix).values());
   }
 
-  static Placed placed(Tuple2<Tuple2<Object, Object>, Matrix> entry) {
-    return new Placed((Integer) entry._1()._1(), (Integer) entry._1()._2(), block(entry._2()));
+  static IndexedBlock indexed(Tuple2<Tuple2<Object, Object>, Matrix> entry) {
+    return new IndexedBlock(
+        (Integer) entry._1()._1(), (Integer) entry._1()._2(), block(entry._2()));
   }
 
   static Matrix matrix(Block block) {
     return new DenseMatrix(block.rows(), block.columns(), block.dense().columnMajorValues());
   }
 
-  static Tuple2<Tuple2<Object, Object>, Matrix> entry(Placed placed) {
-    return new Tuple2<>(new Tuple2<>(placed.row(), placed.column()), matrix(placed.block()));
+  static Tuple2<Tuple2<Object, Object>, Matrix> entry(IndexedBlock indexed) {
+    return new Tuple2<>(new Tuple2<>(indexed.row(), indexed.column()), matrix(indexed.block()));
   }
 }

@@ -25,7 +25,7 @@ final class PairProducts<K> implements Iterator<Tuple2<K, Matrix>> {
   /** 16 MiB of operands and results. */
   private static final long ELEMENTS_AHEAD = 1 << 21;
 
-  /** What the objects around a pair weigh, in elements. */
+  /** The heap overhead of one pair, counted in elements. */
   private static final long OVERHEAD = 32;
 
   private record Shape(int rows, int columns, int depth, Layout left, Layout right) {}
@@ -43,7 +43,7 @@ final class PairProducts<K> implements Iterator<Tuple2<K, Matrix>> {
                 .formatted(key, a.rows(), a.columns(), b.rows(), b.columns()));
       }
       this.key = key;
-      boolean staysSparse = SparseProducts.suits(a, b);
+      boolean staysSparse = SparseProducts.isPreferred(a, b);
       this.a = staysSparse ? a : a.dense();
       this.b = staysSparse ? b : b.dense();
       product = new double[Block.elements(a.rows(), b.columns())];
@@ -140,9 +140,9 @@ final class PairProducts<K> implements Iterator<Tuple2<K, Matrix>> {
 
     MatrixBatch<F64> take(int count, int rows, int columns, Layout layout) {
       long stride = (long) rows * columns;
-      int lineLength = layout == Layout.ROW_MAJOR ? columns : rows;
+      int leadingDimension = layout == Layout.ROW_MAJOR ? columns : rows;
       MatrixBatch<F64> batch =
-          buffer.asMatrix(layout, offset, rows, columns, lineLength).batch(count, stride);
+          buffer.asMatrix(layout, offset, rows, columns, leadingDimension).batch(count, stride);
       offset += count * stride;
       return batch;
     }

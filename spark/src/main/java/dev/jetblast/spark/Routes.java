@@ -11,8 +11,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * Which tasks need which blocks. Only where blocks of both inputs meet is there a task, and a block
- * is sent only to tasks that have a partner for it.
+ * Which tasks need which blocks. A task exists only where both inputs have blocks, and a block is
+ * sent only to tasks that have a block to multiply it with.
  */
 final class Routes implements Serializable {
   private static final long serialVersionUID = 1;
@@ -24,28 +24,28 @@ final class Routes implements Serializable {
 
   private final Tiling tiling;
 
-  /** For each step of the depth, the rows of tiles in which {@code a} has a block. */
-  private final TreeMap<Integer, Set<Integer>> downs = new TreeMap<>();
+  /** For each step along k, the rows of tiles in which {@code a} has a block. */
+  private final TreeMap<Integer, Set<Integer>> tileRows = new TreeMap<>();
 
-  /** For each step of the depth, the columns of tiles in which {@code b} has a block. */
-  private final TreeMap<Integer, Set<Integer>> acrosses = new TreeMap<>();
+  /** For each step along k, the columns of tiles in which {@code b} has a block. */
+  private final TreeMap<Integer, Set<Integer>> tileColumns = new TreeMap<>();
 
   private final HashMap<Task, Integer> numbers = new HashMap<>();
 
   Routes(Tiling tiling, Collection<Index> a, Collection<Index> b) {
     this.tiling = tiling;
-    a.forEach(block -> note(downs, block.column, tiling.down().pieceOf(block.row)));
-    b.forEach(block -> note(acrosses, block.row, tiling.across().pieceOf(block.column)));
-    for (int step : downs.keySet()) {
-      for (int down : at(downs, step)) {
-        for (int across : at(acrosses, step)) {
+    a.forEach(block -> addTo(tileRows, block.column, tiling.down().pieceOf(block.row)));
+    b.forEach(block -> addTo(tileColumns, block.row, tiling.across().pieceOf(block.column)));
+    for (int step : tileRows.keySet()) {
+      for (int down : at(tileRows, step)) {
+        for (int across : at(tileColumns, step)) {
           numbers.putIfAbsent(task(down, across, step), numbers.size());
         }
       }
     }
   }
 
-  private static void note(Map<Integer, Set<Integer>> pieces, int step, int piece) {
+  private static void addTo(Map<Integer, Set<Integer>> pieces, int step, int piece) {
     pieces.computeIfAbsent(step, _ -> new TreeSet<>()).add(piece);
   }
 
@@ -64,15 +64,15 @@ final class Routes implements Serializable {
   /** The tasks that need a block of {@code a}. */
   List<Integer> ofLeft(int row, int step) {
     int down = tiling.down().pieceOf(row);
-    requirePlanned("a", at(downs, step).contains(down));
-    return at(acrosses, step).stream().map(across -> number(down, across, step)).toList();
+    requirePlanned("a", at(tileRows, step).contains(down));
+    return at(tileColumns, step).stream().map(across -> number(down, across, step)).toList();
   }
 
   /** The tasks that need a block of {@code b}. */
   List<Integer> ofRight(int step, int column) {
     int across = tiling.across().pieceOf(column);
-    requirePlanned("b", at(acrosses, step).contains(across));
-    return at(downs, step).stream().map(down -> number(down, across, step)).toList();
+    requirePlanned("b", at(tileColumns, step).contains(across));
+    return at(tileRows, step).stream().map(down -> number(down, across, step)).toList();
   }
 
   private int number(int down, int across, int step) {

@@ -3,7 +3,7 @@ package dev.jetblast.spark;
 import dev.jetblast.Layout;
 import java.util.Arrays;
 
-/** A block in compressed columns. */
+/** A block in compressed sparse column (CSC) format. */
 final class SparseBlock implements Block {
   private final int rows;
   private final int[] columnStarts;

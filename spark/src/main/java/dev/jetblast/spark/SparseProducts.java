@@ -5,18 +5,18 @@ final class SparseProducts {
   /** These loops are about this much slower for each multiplication than GEMM on one core. */
   private static final int SLOWDOWN = 24;
 
-  /** A sparse block that would take more than 128 MiB when written out is left as it is. */
+  /** A sparse block is not made dense if that would take more than 128 MiB. */
   private static final long LARGEST_EXPANDED = 1 << 24;
 
   private SparseProducts() {}
 
-  /** Whether to multiply here. Otherwise sparse blocks are written out for the device. */
-  static boolean suits(Block a, Block b) {
+  /** Whether to multiply on the host. Otherwise the blocks are made dense for the device. */
+  static boolean isPreferred(Block a, Block b) {
     return mustStaySparse(a, b) || mustStaySparse(b, a);
   }
 
   private static boolean mustStaySparse(Block block, Block partner) {
-    // Written out, an absent entry would turn the partner's infinity into NaN.
+    // As a stored zero, an absent entry would turn the partner's infinity into NaN.
     return block instanceof SparseBlock
         && (block.density() * partner.density() * SLOWDOWN < 1
             || (long) block.rows() * block.columns() > LARGEST_EXPANDED
@@ -24,7 +24,7 @@ final class SparseProducts {
   }
 
   /**
-   * Adds {@code a b} to the column-major sum. Where the depths differ, the shorter one counts.
+   * Adds {@code a b} to the column-major sum. If the inner dimensions differ, the smaller counts.
    *
    * @param height the rows of the sum, at least those of {@code a}
    */

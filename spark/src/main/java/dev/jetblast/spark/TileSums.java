@@ -12,25 +12,25 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One task's blocks of a product. They stay on the device while the inputs pass by, one step of the
- * depth after the other: first the step's blocks of {@code a}, then those of {@code b}. So each
- * input is uploaded at most once, and each sum downloaded once.
+ * The result blocks of one task. They stay on the device while the inputs arrive step by step along
+ * k: first a step's blocks of {@code a}, then those of {@code b}. So each input is uploaded at most
+ * once, and each sum is downloaded once.
  */
 final class TileSums implements AutoCloseable {
   private record Position(int row, int column) {}
 
   /** A block that is uploaded when a product first needs it. */
   private static final class Input {
-    final Placed placed;
+    final IndexedBlock indexed;
     private @Nullable DeviceMatrix<F64> uploaded;
 
-    Input(Placed placed) {
-      this.placed = placed;
+    Input(IndexedBlock indexed) {
+      this.indexed = indexed;
     }
 
-    DeviceMatrix<F64> onDevice(Slots slots) {
+    DeviceMatrix<F64> onDevice(BlockAllocator memory) {
       if (uploaded == null) {
-        uploaded = slots.upload(placed.block());
+        uploaded = memory.upload(indexed.block());
       }
       return uploaded;
     }
@@ -41,7 +41,7 @@ final class TileSums implements AutoCloseable {
     final Position position;
     final int height;
     final int width;
-    private Slots.@Nullable Slot dense;
+    private BlockAllocator.@Nullable Slot dense;
     private double @Nullable [] sparse;
 
     Sum(Position position) {
@@ -52,7 +52,7 @@ final class TileSums implements AutoCloseable {
 
     DeviceMatrix<F64> onDevice() {
       if (dense == null) {
-        dense = sumSlots.take(height, width, Layout.COLUMN_MAJOR);
+        dense = sumMemory.take(height, width, Layout.COLUMN_MAJOR);
       }
       return dense.matrix();
     }
@@ -64,12 +64,12 @@ final class TileSums implements AutoCloseable {
       return sparse;
     }
 
-    Placed total() {
+    IndexedBlock total() {
       double[] values = dense == null ? onHost() : dense.download();
       if (dense != null && sparse != null) {
         addTo(values, sparse);
       }
-      return new Placed(
+      return new IndexedBlock(
           position.row,
           position.column,
           new DenseBlock(height, width, Layout.COLUMN_MAJOR, values));
@@ -78,9 +78,9 @@ final class TileSums implements AutoCloseable {
 
   private final Blas blas;
   private final Grid result;
-  private final Slots leftSlots;
-  private final Slots rightSlots;
-  private final Slots sumSlots;
+  private final BlockAllocator leftMemory;
+  private final BlockAllocator rightMemory;
+  private final BlockAllocator sumMemory;
   private final List<Input> lefts = new ArrayList<>();
   private final Map<Position, Sum> sums = new LinkedHashMap<>();
   private int step = -1;
@@ -88,9 +88,9 @@ final class TileSums implements AutoCloseable {
   TileSums(Blas blas, Grid result) {
     this.blas = blas;
     this.result = result;
-    leftSlots = new Slots(blas);
-    rightSlots = new Slots(blas);
-    sumSlots = new Slots(blas);
+    leftMemory = new BlockAllocator(blas);
+    rightMemory = new BlockAllocator(blas);
+    sumMemory = new BlockAllocator(blas);
   }
 
   static void addTo(double[] sum, double[] term) {
@@ -100,22 +100,22 @@ final class TileSums implements AutoCloseable {
   }
 
   /** Keeps a block of {@code a} until the next step begins. */
-  void addLeft(Placed block) {
+  void addLeft(IndexedBlock block) {
     advanceTo(block.column());
     lefts.add(new Input(block));
   }
 
   /** Multiplies the step's blocks of {@code a} by a block of {@code b}, without waiting. */
-  void addRight(Placed block) {
+  void addRight(IndexedBlock block) {
     advanceTo(block.row());
-    rightSlots.reuse();
+    rightMemory.reuse();
     Input right = new Input(block);
     for (Input left : lefts) {
-      Sum sum = sums.computeIfAbsent(new Position(left.placed.row(), block.column()), Sum::new);
-      if (SparseProducts.suits(left.placed.block(), block.block())) {
-        SparseProducts.add(left.placed.block(), block.block(), sum.onHost(), sum.height);
+      Sum sum = sums.computeIfAbsent(new Position(left.indexed.row(), block.column()), Sum::new);
+      if (SparseProducts.isPreferred(left.indexed.block(), block.block())) {
+        SparseProducts.add(left.indexed.block(), block.block(), sum.onHost(), sum.height);
       } else {
-        accumulate(left.onDevice(leftSlots), right.onDevice(rightSlots), sum.onDevice());
+        accumulate(left.onDevice(leftMemory), right.onDevice(rightMemory), sum.onDevice());
       }
     }
   }
@@ -124,7 +124,7 @@ final class TileSums implements AutoCloseable {
     if (next != step) {
       step = next;
       lefts.clear();
-      leftSlots.reuse();
+      leftMemory.reuse();
     }
   }
 
@@ -142,15 +142,15 @@ final class TileSums implements AutoCloseable {
   /**
    * Ends the input. Each sum is downloaded when the iterator reaches it; read them before closing.
    */
-  Iterator<Placed> totals() {
+  Iterator<IndexedBlock> totals() {
     lefts.clear();
     return sums.values().stream().map(Sum::total).iterator();
   }
 
   @Override
   public void close() {
-    leftSlots.close();
-    rightSlots.close();
-    sumSlots.close();
+    leftMemory.close();
+    rightMemory.close();
+    sumMemory.close();
   }
 }

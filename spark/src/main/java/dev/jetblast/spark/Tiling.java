@@ -3,8 +3,8 @@ package dev.jetblast.spark;
 import java.io.Serializable;
 
 /**
- * How a product is cut up: the result into tiles of whole blocks, and the depth into parts. A task
- * takes one tile over one part.
+ * How a product is split: the result into tiles of whole blocks, and the depth k into parts. A task
+ * computes one tile over one part.
  */
 record Tiling(Axis down, Axis across, Axis depth) implements Serializable {
   /** 128 MiB. A task holds that much of the result, and as much of {@code a}. */
@@ -22,7 +22,7 @@ record Tiling(Axis down, Axis across, Axis depth) implements Serializable {
     }
 
     /** The length, or 0 if the pieces are single blocks. */
-    double cuttableLength() {
+    double splittableLength() {
       return pieces < blocks ? length() : 0;
     }
 
@@ -51,10 +51,10 @@ record Tiling(Axis down, Axis across, Axis depth) implements Serializable {
     boolean tooFew = (double) down.pieces * across.pieces * depth.pieces < tasks;
     boolean sumsTooLarge = down.length() * across.length() > MOST_ELEMENTS;
     boolean stepTooLarge = down.length() * depth.blockLength > MOST_ELEMENTS;
-    double rows = tooFew || sumsTooLarge || stepTooLarge ? down.cuttableLength() : 0;
-    double columns = tooFew || sumsTooLarge ? across.cuttableLength() : 0;
-    // Parts of the depth cost a second shuffle, and do not make a tile smaller.
-    double steps = tooFew && !sumsTooLarge ? depth.cuttableLength() / 2 : 0;
+    double rows = tooFew || sumsTooLarge || stepTooLarge ? down.splittableLength() : 0;
+    double columns = tooFew || sumsTooLarge ? across.splittableLength() : 0;
+    // Splitting k costs a second shuffle, and does not make a tile smaller.
+    double steps = tooFew && !sumsTooLarge ? depth.splittableLength() / 2 : 0;
     if (steps > Math.max(rows, columns)) {
       return new Tiling(down, across, depth.halved());
     }

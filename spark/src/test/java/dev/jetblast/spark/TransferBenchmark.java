@@ -47,14 +47,14 @@ final class TransferBenchmark {
         for (int step = 0; step < tiles() * blocks; step++) {
           int first = step / blocks * blocks;
           for (int row = first; row < first + blocks; row++) {
-            sums.addLeft(new Placed(row, step, a));
+            sums.addLeft(new IndexedBlock(row, step, a));
           }
           for (int column = first; column < first + blocks; column++) {
-            sums.addRight(new Placed(step, column, b));
+            sums.addRight(new IndexedBlock(step, column, b));
           }
         }
         double[] last = {};
-        for (Iterator<Placed> totals = sums.totals(); totals.hasNext(); ) {
+        for (Iterator<IndexedBlock> totals = sums.totals(); totals.hasNext(); ) {
           last = totals.next().block().values();
         }
         return last;

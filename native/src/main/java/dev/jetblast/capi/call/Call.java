@@ -13,7 +13,7 @@ import dev.jetblast.capi.table.Symbol;
 import dev.jetblast.capi.table.Type;
 
 /**
- * The arguments of one call, read where C has put them.
+ * The arguments of one call, read from the array of slots that its C entry point has filled.
  *
  * @param address where its slots are; see {@link Parameter}
  */
@@ -56,12 +56,12 @@ public record Call(Symbol symbol, long address) {
     return Pointers.word(address, index);
   }
 
-  /** The letter of an option, or 0 for a value that it does not have. */
+  /** An option as its Fortran letter, such as 'T'; 0 if its value is not valid. */
   public char option(Role role) {
     return role.letter(api(), get(role));
   }
 
-  /** The value of a factor; of a list of them, the first. */
+  /** The value of a scalar such as alpha; for a list of them, the first. */
   public Complex factor(Role role) {
     return Pointers.value(routine().parameter(role).type(type()), get(role));
   }
@@ -110,7 +110,7 @@ public record Call(Symbol symbol, long address) {
     return option(Role.MODE) == 'F' ? convolution.flipped() : convolution;
   }
 
-  /** Tells the user what went wrong, where no status or position can. */
+  /** Prints a problem that neither a status code nor an argument position can express. */
   public void report(String problem) {
     System.err.println("jetblast: " + symbol.name() + ": " + problem);
   }

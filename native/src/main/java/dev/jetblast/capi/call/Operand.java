@@ -33,7 +33,7 @@ public record Operand(Call call, Parameter parameter, Shape shape) {
     return call.step(role());
   }
 
-  /** The step between the items of a strided batch. */
+  /** The stride between the items of a strided batch. */
   public long stride() {
     return call.slot(parameter.slot() + Parameter.STRIDE);
   }

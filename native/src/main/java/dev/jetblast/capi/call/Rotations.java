@@ -4,7 +4,10 @@ import dev.jetblast.Complex;
 import dev.jetblast.Givens;
 import dev.jetblast.capi.table.Role;
 
-/** The routines whose scalars lie in memory. On a device, reading them waits for the queue. */
+/**
+ * The rotation routines, whose scalars are passed in memory. Reading those from a device waits for
+ * the queue.
+ */
 final class Rotations {
   private Rotations() {}
 
@@ -49,7 +52,8 @@ final class Rotations {
   }
 
   /**
-   * The rotation that {@code rotm} applies. Apart from -2, the reference goes by the flag's sign.
+   * The rotation that {@code rotm} applies. The reference BLAS tests the flag for -2, and otherwise
+   * only for its sign.
    */
   static Givens.ModifiedRotation modified(Views views) {
     double[] entries = read(views, Role.PARAM);
@@ -58,11 +62,11 @@ final class Rotations {
   }
 
   private static double[] read(Views views, Role role) {
-    return views.run(role).toDoubleArray();
+    return views.contiguous(role).toDoubleArray();
   }
 
   private static void write(Views views, Role role, long position, double... values) {
-    Place place = views.place(role);
-    place.buffer().write(place.offset() + position, values);
+    OperandLocation location = views.location(role);
+    location.buffer().write(location.offset() + position, values);
   }
 }

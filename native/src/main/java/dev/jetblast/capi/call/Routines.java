@@ -64,8 +64,8 @@ public final class Routines {
   private void scal() {
     DeviceVector<ElementType> x = x();
     if (call.isZero(ALPHA)) {
-      // The library would write zeros. The reference multiplies, which like x - x gives NaN for a
-      // NaN or an infinity, and LAPACK counts on that.
+      // blas.scal would write zeros, but the reference multiplies, and LAPACK relies on a NaN or an
+      // infinity giving NaN. Computing x - x does the same.
       blas.axpy(-1, x, x);
     } else {
       blas.scal(alpha(), x);
@@ -152,7 +152,7 @@ public final class Routines {
   }
 
   private void convolution() {
-    DeviceVector<ElementType> image = views.run(Role.IMAGES);
+    DeviceVector<ElementType> image = views.contiguous(Role.IMAGES);
     switch (call.action()) {
       case IM2COL -> blas.im2col(call.convolution(), image, views.pixelRows(Role.PATCHES));
       case COL2IM -> blas.col2im(call.convolution(), views.pixelRows(Role.PATCHES), image);

@@ -11,9 +11,10 @@ import dev.jetblast.capi.table.Parameter;
 import dev.jetblast.capi.table.Role;
 
 /**
- * How one item of an operand lies in memory: as lines that are a step apart. A vector's lines have
- * one element, and whatever has no step is a single line. Sizes too large for a {@code long} throw
- * {@link ArithmeticException}.
+ * The storage of one item of an operand, as lines: columns if it is column-major, and rows if
+ * row-major. Lines are a step apart, which is the leading dimension or the increment. Each element
+ * of a vector is a line, and an operand without a step is a single line. Sizes too large for a
+ * {@code long} throw {@link ArithmeticException}.
  *
  * @param length the length of a line in full storage
  * @param before how many elements of a line are used before its diagonal one
@@ -28,7 +29,7 @@ public record Shape(long lines, long length, long before, long after, boolean ba
     return switch (operand.role().kind()) {
       case VECTOR -> dense(vectorLength(call, operand.role()), 1);
       case MATRIX -> matrix(call, operand);
-      default -> dense(1, runLength(call, operand.role()));
+      default -> dense(1, contiguousLength(call, operand.role()));
     };
   }
 
@@ -46,7 +47,7 @@ public record Shape(long lines, long length, long before, long after, boolean ba
     return call.get(alongRows ? Role.M : Role.N);
   }
 
-  private static long runLength(Call call, Role role) {
+  private static long contiguousLength(Call call, Role role) {
     return switch (role) {
       case PARAM -> ROTATION_ENTRIES;
       case IMAGES ->
@@ -77,8 +78,9 @@ public record Shape(long lines, long length, long before, long after, boolean ba
           ? general(call, Role.M, Role.K, call.transposes(Role.TRANS_A))
           : general(call, Role.K, Role.N, call.transposes(Role.TRANS_B));
     }
-    boolean turned = action == Action.OMATCOPY && role == Role.B && call.transposes(Role.TRANS_A);
-    Shape full = general(call, Role.M, Role.N, turned);
+    boolean transposed =
+        action == Action.OMATCOPY && role == Role.B && call.transposes(Role.TRANS_A);
+    Shape full = general(call, Role.M, Role.N, transposed);
     if (operand.form() != Form.BAND) {
       return full;
     }
@@ -103,13 +105,13 @@ public record Shape(long lines, long length, long before, long after, boolean ba
       return dense(1, multiplyExact(size, addExact(size, 1)) / 2);
     }
     boolean band = form == Form.BAND;
-    long reach = band ? call.get(Role.KD) : size;
+    long bandwidth = band ? call.get(Role.KD) : size;
     return (call.triangle() == Triangle.LOWER) == (call.layout() == Layout.ROW_MAJOR)
-        ? new Shape(size, size, reach, 0, band)
-        : new Shape(size, size, 0, reach, band);
+        ? new Shape(size, size, bandwidth, 0, band)
+        : new Shape(size, size, 0, bandwidth, band);
   }
 
-  /** The room for one line, which is the least leading dimension. */
+  /** The least leading dimension. */
   public long width() {
     return band ? addExact(addExact(before, after), 1) : length;
   }
@@ -119,17 +121,17 @@ public record Shape(long lines, long length, long before, long after, boolean ba
     return !band && before >= lines - 1 && after >= length - 1;
   }
 
-  /** The lines that hold anything; those of a wide band matrix run out. */
+  /** The number of lines that hold an element. The last columns of a wide band matrix hold none. */
   public long usedLines() {
     return length == 0 ? 0 : Math.min(lines, addExact(length, before));
   }
 
-  /** The position, from its start, of the first element that a line uses. */
+  /** The position in a line of its first used element. */
   public long first(long line) {
     return Math.max(0, line - before) + shift(line);
   }
 
-  /** The position after the last. */
+  /** The position in a line just past its last used element. */
   public long end(long line) {
     return addExact(line + 1 + Math.min(length - line - 1, after), shift(line));
   }

@@ -10,55 +10,57 @@ import dev.jetblast.capi.table.Form;
 import dev.jetblast.capi.table.Role;
 import java.util.List;
 
-/** The operands of a call as the library's views; of a batch, its first item. */
-public record Views(Call call, List<Place> places) {
-  public Place place(Role role) {
-    for (Place place : places) {
-      if (place.operand().role() == role) {
-        return place;
+/** The operands of a call as Jetblast's views. For a batch, they view the first item. */
+public record Views(Call call, List<OperandLocation> locations) {
+  public OperandLocation location(Role role) {
+    for (OperandLocation location : locations) {
+      if (location.operand().role() == role) {
+        return location;
       }
     }
     throw new IllegalStateException(call.symbol().name() + " has no " + role);
   }
 
   public DeviceVector<ElementType> vector(Role role) {
-    Place place = place(role);
-    return place.buffer().asVector(place.offset(), place.operand().shape().lines(), place.step());
+    OperandLocation location = location(role);
+    return location
+        .buffer()
+        .asVector(location.offset(), location.operand().shape().lines(), location.step());
   }
 
-  /** An operand that has no step. */
-  public DeviceVector<ElementType> run(Role role) {
-    Place place = place(role);
-    return place.buffer().asVector(place.offset(), place.operand().shape().length(), 1);
+  /** An operand without an increment, as a vector. */
+  public DeviceVector<ElementType> contiguous(Role role) {
+    OperandLocation location = location(role);
+    return location.buffer().asVector(location.offset(), location.operand().shape().length(), 1);
   }
 
-  /** An operand that has no step, as rows with an element for each pixel of a convolution. */
+  /** A contiguous operand as a row-major matrix with a column for each output pixel. */
   DeviceMatrix<ElementType> pixelRows(Role role) {
     return rows(role, Shape.pixels(call));
   }
 
-  /** An operand that has no step, cut into rows. */
+  /** A contiguous operand as a row-major matrix. */
   DeviceMatrix<ElementType> rows(Role role, long columns) {
-    Place place = place(role);
-    long rows = place.operand().shape().length() / columns;
-    return place.buffer().asMatrix(Layout.ROW_MAJOR, place.offset(), rows, columns, columns);
+    OperandLocation location = location(role);
+    long rows = location.operand().shape().length() / columns;
+    return location.buffer().asMatrix(Layout.ROW_MAJOR, location.offset(), rows, columns, columns);
   }
 
   /** A matrix as it is stored. */
   public DeviceMatrix<ElementType> matrix(Role role) {
-    Place place = place(role);
-    Shape shape = place.operand().shape();
+    OperandLocation location = location(role);
+    Shape shape = location.operand().shape();
     Layout layout = call.layout();
     return layout == Layout.ROW_MAJOR
-        ? place
+        ? location
             .buffer()
-            .asMatrix(layout, place.offset(), shape.lines(), shape.length(), place.step())
-        : place
+            .asMatrix(layout, location.offset(), shape.lines(), shape.length(), location.step())
+        : location
             .buffer()
-            .asMatrix(layout, place.offset(), shape.length(), shape.lines(), place.step());
+            .asMatrix(layout, location.offset(), shape.length(), shape.lines(), location.step());
   }
 
-  /** A matrix as an option turns it. */
+  /** A matrix, transposed as its option says. */
   public DeviceMatrix<ElementType> matrix(Role role, Role transposition) {
     return switch (call.option(transposition)) {
       case 'T' -> matrix(role).transposed();
@@ -67,7 +69,7 @@ public record Views(Call call, List<Place> places) {
     };
   }
 
-  /** The matrix a of {@code gbmv}, as its option turns it. */
+  /** The matrix a of {@code gbmv}, transposed as its option says. */
   BandMatrix<ElementType> generalBand() {
     return switch (call.option(Role.TRANS_A)) {
       case 'T' -> band().transposed();
@@ -77,20 +79,20 @@ public record Views(Call call, List<Place> places) {
   }
 
   private BandMatrix<ElementType> band() {
-    Place place = place(Role.A);
-    Shape shape = place.operand().shape();
+    OperandLocation location = location(Role.A);
+    Shape shape = location.operand().shape();
     // A row-major band is the transpose of the column-major one in the same memory.
     BandMatrix<ElementType> stored =
-        place
+        location
             .buffer()
             .asBand(
                 Layout.COLUMN_MAJOR,
-                place.offset(),
+                location.offset(),
                 shape.length(),
                 shape.lines(),
                 shape.after(),
                 shape.before(),
-                place.step());
+                location.step());
     return call.layout() == Layout.ROW_MAJOR ? stored.transposed() : stored;
   }
 
@@ -100,16 +102,18 @@ public record Views(Call call, List<Place> places) {
 
   /** The stored triangle of a square matrix, in any storage. */
   TriangularMatrix<ElementType> triangle(Role role) {
-    Place place = place(role);
-    return switch (place.operand().parameter().form()) {
+    OperandLocation location = location(role);
+    return switch (location.operand().parameter().form()) {
       case BAND -> band().triangular(call.triangle());
       case PACKED ->
-          place.buffer().asPacked(call.layout(), place.offset(), call.get(Role.N), call.triangle());
+          location
+              .buffer()
+              .asPacked(call.layout(), location.offset(), call.get(Role.N), call.triangle());
       default -> matrix(role).triangular(call.triangle());
     };
   }
 
-  /** The matrix a of a triangular product or solve, as its options have it. */
+  /** The matrix a of a triangular product or solve, with its options applied. */
   TriangularMatrix<ElementType> triangular() {
     TriangularMatrix<ElementType> stored =
         call.option(Role.DIAGONAL) == 'U' ? triangle(Role.A).unitDiagonal() : triangle(Role.A);
@@ -120,7 +124,10 @@ public record Views(Call call, List<Place> places) {
     };
   }
 
-  /** An n by k factor of a rank-k update, which conjugates in turning only if it is Hermitian. */
+  /**
+   * An n by k input of a rank-k update. Transposing it also conjugates it if the update is
+   * Hermitian.
+   */
   DeviceMatrix<ElementType> rankFactor(Role role, boolean hermitian) {
     if (!call.transposes(Role.TRANS_A)) {
       return matrix(role);

@@ -1,6 +1,6 @@
 package dev.jetblast.capi.clblast;
 
-import static dev.jetblast.capi.clblast.Refusal.require;
+import static dev.jetblast.capi.clblast.StatusException.require;
 import static java.lang.Math.addExact;
 import static java.lang.Math.multiplyExact;
 
@@ -9,28 +9,28 @@ import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
 import dev.jetblast.capi.call.Call;
 import dev.jetblast.capi.call.Operand;
-import dev.jetblast.capi.call.Place;
+import dev.jetblast.capi.call.OperandLocation;
 import dev.jetblast.capi.call.Pointers;
 import dev.jetblast.capi.table.Form;
 import dev.jetblast.capi.table.Parameter;
 import dev.jetblast.capi.table.Role;
 import dev.jetblast.capi.table.Type;
 
-/** Checks the caller's buffers, each with CLBlast's status for its fault, and wraps them. */
+/** Checks and wraps the caller's buffers. A bad one gives the status that CLBlast gives for it. */
 final class Buffers {
   private Buffers() {}
 
-  /** Returns an operand's place, whose buffer the caller closes. */
-  static Place wrap(Blas blas, Call call, Parameter parameter) {
+  /** Wraps one operand. The caller closes the buffer of the result. */
+  static OperandLocation wrap(Blas blas, Call call, Parameter parameter) {
     Status.Faults faults = Status.faults(parameter.role());
     try {
       return wrap(blas, Operand.of(call, parameter), faults);
     } catch (ArithmeticException pastAnyBuffer) {
-      throw new Refusal(faults.tooShort());
+      throw new StatusException(faults.tooShort());
     }
   }
 
-  private static Place wrap(Blas blas, Operand operand, Status.Faults faults) {
+  private static OperandLocation wrap(Blas blas, Operand operand, Status.Faults faults) {
     Parameter parameter = operand.parameter();
     long step = unsigned(operand.step());
     require(!parameter.hasStep() || step >= operand.shape().width(), faults.invalidStep());
@@ -43,21 +43,21 @@ final class Buffers {
     long bytes;
     try {
       bytes = OpenCl.bytesOf(operand.handle());
-    } catch (Refusal notABuffer) {
-      throw new Refusal(faults.invalidBuffer());
+    } catch (StatusException notABuffer) {
+      throw new StatusException(faults.invalidBuffer());
     }
     require(length <= bytes / counted.bytes(), faults.tooShort());
     try {
       DeviceBuffer<ElementType> buffer =
           blas.wrap(stored.element(), operand.handle(), length * parts);
       long offset = parameter.form() == Form.LISTED ? 0 : operand.offset() * parts;
-      return new Place(operand, buffer, offset, step);
+      return new OperandLocation(operand, buffer, offset, step);
     } catch (IllegalArgumentException ofAnotherContext) {
-      throw new Refusal(faults.invalidBuffer());
+      throw new StatusException(faults.invalidBuffer());
     }
   }
 
-  /** Where the item starts that lies last in the buffer. */
+  /** The highest offset of any item of the batch. */
   private static long lastStart(Operand operand) {
     long count = operand.call().count();
     if (operand.parameter().form() == Form.LISTED) {
@@ -74,7 +74,8 @@ final class Buffers {
   }
 
   /**
-   * A {@code size_t}; one that does not fit is as far outside any buffer as the largest that does.
+   * Reads a {@code size_t}. Values from 2^63 on are clamped, which still puts them outside any
+   * buffer.
    */
   private static long unsigned(long value) {
     return value < 0 ? Long.MAX_VALUE : value;

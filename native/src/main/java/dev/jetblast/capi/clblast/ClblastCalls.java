@@ -1,6 +1,6 @@
 package dev.jetblast.capi.clblast;
 
-import static dev.jetblast.capi.clblast.Refusal.require;
+import static dev.jetblast.capi.clblast.StatusException.require;
 
 import dev.jetblast.Convolution;
 import dev.jetblast.DriverException;
@@ -31,7 +31,7 @@ public final class ClblastCalls {
         default -> enqueue(call);
       }
       return Status.SUCCESS;
-    } catch (Refusal refusal) {
+    } catch (StatusException refusal) {
       return refusal.status;
     } catch (IllegalArgumentException refused) {
       call.report(String.valueOf(refused.getMessage()));
@@ -60,8 +60,8 @@ public final class ClblastCalls {
       switch (role.kind()) {
         case OPTION -> require(call.option(role) != 0, Status.INVALID_VALUE);
         case SIZE -> require(call.get(role) > 0, Status.INVALID_DIMENSION);
-        case MARGIN -> require(call.get(role) >= 0, Status.INVALID_DIMENSION);
-        // Its slot is an address, which for a list is the caller's.
+        case SIZE_OR_ZERO -> require(call.get(role) >= 0, Status.INVALID_DIMENSION);
+        // The slot holds the scalar's address, which is null if the caller passed no list.
         case FACTOR -> require(call.get(role) != 0, Status.INVALID_VALUE);
         default -> {}
       }

@@ -13,7 +13,7 @@ import dev.jetblast.Offsets;
 import dev.jetblast.VectorBatch;
 import dev.jetblast.capi.call.Call;
 import dev.jetblast.capi.call.Operand;
-import dev.jetblast.capi.call.Place;
+import dev.jetblast.capi.call.OperandLocation;
 import dev.jetblast.capi.call.Pointers;
 import dev.jetblast.capi.call.Routines;
 import dev.jetblast.capi.call.Views;
@@ -25,12 +25,12 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Queues one call on the caller's buffers. Nothing that it closes afterwards makes it wait. */
+/** Queues one call on the caller's buffers, without waiting for the device. */
 final class DeviceCall {
   private final Blas blas;
   private final Call call;
   private final Views views;
-  private final List<Runnable> closings = new ArrayList<>();
+  private final List<Runnable> cleanups = new ArrayList<>();
 
   private DeviceCall(Blas blas, Call call) {
     this.blas = blas;
@@ -39,23 +39,24 @@ final class DeviceCall {
   }
 
   static void run(Blas blas, Call call) {
-    Refusal.require(blas.device().supports(call.type().element()), Status.NO_DOUBLE_PRECISION);
+    StatusException.require(
+        blas.device().supports(call.type().element()), Status.NO_DOUBLE_PRECISION);
     DeviceCall device = new DeviceCall(blas, call);
     try {
       device.run();
     } finally {
-      device.closings.forEach(Runnable::run);
+      device.cleanups.forEach(Runnable::run);
     }
   }
 
   private void run() {
     for (Parameter parameter : call.routine().operands()) {
-      Place place = Buffers.wrap(blas, call, parameter);
-      closings.add(place.buffer()::close);
-      views.places().add(place);
+      OperandLocation location = Buffers.wrap(blas, call, parameter);
+      cleanups.add(location.buffer()::close);
+      views.locations().add(location);
     }
     if (call.has(Role.RESULT)) {
-      reduce(views.vector(Role.X), views.run(Role.RESULT));
+      reduce(views.vector(Role.X), views.contiguous(Role.RESULT));
     } else if (call.has(Role.BATCH_COUNT) && call.action() == Action.AXPY) {
       axpyBatch();
     } else if (call.has(Role.BATCH_COUNT) && call.action() == Action.GEMM) {
@@ -77,7 +78,7 @@ final class DeviceCall {
   }
 
   private void findIndex(DeviceVector<ElementType> x, DeviceVector<ElementType> result) {
-    Refusal.require(x.length() <= 1L << Integer.SIZE, Status.INVALID_DIMENSION);
+    StatusException.require(x.length() <= 1L << Integer.SIZE, Status.INVALID_DIMENSION);
     try (IndexBuffer index = blas.allocateIndices(1);
         DeviceBuffer<ElementType> lowHalf = blas.wrap(result.buffer().type(), index.handle(), 1)) {
       switch (call.action()) {
@@ -87,7 +88,7 @@ final class DeviceCall {
         case MIN -> blas.imin(x, index, 0);
         default -> throw new IllegalStateException(call.action() + " finds no index");
       }
-      // A copy keeps the bits, whatever the type.
+      // CLBlast's index is the low 32 bits of ours, and a copy moves them unchanged.
       blas.copy(lowHalf.asVector(), result);
     }
   }
@@ -114,18 +115,18 @@ final class DeviceCall {
   }
 
   private MatrixBatch<ElementType> batch(Role role, DeviceMatrix<ElementType> first) {
-    Operand operand = views.place(role).operand();
+    Operand operand = views.location(role).operand();
     return operand.parameter().form() == Form.LISTED
         ? first.batch(offsets(role))
         : first.batch(call.count(), operand.stride());
   }
 
   private Offsets offsets(Role role) {
-    long list = views.place(role).operand().offset();
+    long list = views.location(role).operand().offset();
     Offsets offsets =
         blas.offsets(
             Pointers.ALL.asSlice(list, call.count() * Long.BYTES).toArray(JAVA_LONG_UNALIGNED));
-    closings.add(offsets::close);
+    cleanups.add(offsets::close);
     return offsets;
   }
 
@@ -141,7 +142,7 @@ final class DeviceCall {
 
   private DeviceVector<ElementType> factors(Role role) {
     DeviceBuffer<ElementType> buffer = blas.upload(call.type().element(), listOf(role));
-    closings.add(buffer::close);
+    cleanups.add(buffer::close);
     return buffer.asVector();
   }
 

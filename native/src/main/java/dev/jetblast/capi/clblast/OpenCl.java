@@ -12,9 +12,9 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 
 /**
- * The little of OpenCL that the library does not do for us: asking about the caller's objects,
- * handing it events, and keeping step with a queue that runs out of order. A failure is a {@link
- * Refusal} with OpenCL's code.
+ * The OpenCL calls that the core does not make: querying the caller's objects, making events for
+ * it, and synchronising with an out-of-order queue. A failure throws {@link StatusException} with
+ * OpenCL's code.
  */
 final class OpenCl {
   private static final int DEVICE_TYPE = 0x1000;
@@ -73,7 +73,7 @@ final class OpenCl {
   }
 
   /** Makes an in-order queue on the same device and in the same context. */
-  static long createQueueBeside(long queue) {
+  static long createInOrderQueue(long queue) {
     long context = info(QUEUE_INFO, queue, QUEUE_CONTEXT);
     long device = info(QUEUE_INFO, queue, QUEUE_DEVICE);
     MethodHandle create =
@@ -82,12 +82,12 @@ final class OpenCl {
                 FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
     long[] created = new long[1];
     long status =
-        ask(
+        query(
             output -> {
               created[0] = (long) create.invokeExact(CREATE_QUEUE, context, device, 0L, output);
               return 0;
             });
-    Refusal.require(status == 0, (int) status);
+    StatusException.require(status == 0, (int) status);
     return created[0];
   }
 
@@ -99,38 +99,38 @@ final class OpenCl {
     apply(RELEASE_QUEUE, queue);
   }
 
-  /** Returns a new event that completes with all that is in the queue, and submits that. */
+  /** Enqueues a marker, flushes the queue, and returns the event of the marker. */
   static long mark(long queue) {
-    long event = ask(output -> (int) ON_LIST.invokeExact(MARKER, queue, 0, 0L, output));
+    long event = query(output -> (int) ON_LIST.invokeExact(MARKER, queue, 0, 0L, output));
     apply(FLUSH, queue);
     return event;
   }
 
   /** Holds back the later commands of a queue until all that is in another one is done. */
-  static void follow(long queue, long leader) {
-    long event = mark(leader);
+  static void enqueueWait(long queue, long other) {
+    long event = mark(other);
     try (Arena arena = Arena.ofConfined()) {
       long list = arena.allocateFrom(JAVA_LONG, event).address();
-      long _ = ask(_ -> (int) ON_LIST.invokeExact(BARRIER, queue, 1, list, 0L));
+      long _ = query(_ -> (int) ON_LIST.invokeExact(BARRIER, queue, 1, list, 0L));
     } finally {
       apply(RELEASE_EVENT, event);
     }
   }
 
   private static void apply(MemorySegment function, long object) {
-    long _ = ask(_ -> (int) ON_OBJECT.invokeExact(function, object));
+    long _ = query(_ -> (int) ON_OBJECT.invokeExact(function, object));
   }
 
   private static long info(MemorySegment function, long object, int name) {
-    return ask(
+    return query(
         output -> (int) INFO.invokeExact(function, object, name, (long) Long.BYTES, output, 0L));
   }
 
-  private static long ask(Query query) {
+  private static long query(Query query) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment output = arena.allocate(JAVA_LONG);
       int status = query.call(output.address());
-      Refusal.require(status == 0, status);
+      StatusException.require(status == 0, status);
       return output.get(JAVA_LONG, 0);
     } catch (RuntimeException | Error unchecked) {
       throw unchecked;

@@ -1,6 +1,6 @@
 package dev.jetblast.capi.clblast;
 
-import static dev.jetblast.capi.clblast.Refusal.require;
+import static dev.jetblast.capi.clblast.StatusException.require;
 
 import dev.jetblast.capi.call.Call;
 import dev.jetblast.capi.call.Pointers;
@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * {@code CLBlastOverrideParameters}. The values describe CLBlast's kernels and mean nothing to
- * ours, so they are dropped; but a caller gets the status that it would get there.
+ * {@code CLBlastOverrideParameters}. Its values tune CLBlast's own kernels, so they are ignored,
+ * but they are checked as CLBlast checks them.
  */
 final class Overrides {
   private static final Set<Long> PRECISIONS = Set.of(16L, 32L, 64L, 3232L, 6464L);
@@ -27,7 +27,7 @@ final class Overrides {
         KERNELS.stream()
             .filter(candidate -> candidate.getFirst().equals(kernel))
             .findAny()
-            .orElseThrow(() -> new Refusal(Status.DATABASE_ERROR));
+            .orElseThrow(() -> new StatusException(Status.DATABASE_ERROR));
     require(PRECISIONS.contains(call.get(Role.PRECISION)), Status.DATABASE_ERROR);
     Set<String> given = new HashSet<>();
     for (long index = 0; index < call.get(Role.PARAMETER_COUNT); index++) {

@@ -4,8 +4,8 @@ import dev.jetblast.Blas;
 import java.util.function.Consumer;
 
 /**
- * The library on one of the caller's queues. It needs a queue that runs in order, so for any other
- * it works on one of its own, which is held in step with the caller's by events.
+ * A {@link Blas} for one of the caller's queues. Jetblast needs an in-order queue, so for an
+ * out-of-order one it makes its own and synchronises the two with events.
  */
 final class Queue implements AutoCloseable {
   /** The calls that are under way. Guarded by {@link Queues}. */
@@ -19,7 +19,7 @@ final class Queue implements AutoCloseable {
   Queue(long handle) {
     this.handle = handle;
     if (OpenCl.runsOutOfOrder(handle)) {
-      inOrder = OpenCl.createQueueBeside(handle);
+      inOrder = OpenCl.createInOrderQueue(handle);
       try {
         blas = Blas.wrapOpenClQueue(inOrder);
       } finally {
@@ -37,14 +37,14 @@ final class Queue implements AutoCloseable {
     if (inOrder == handle) {
       work.accept(blas);
     } else {
-      OpenCl.follow(inOrder, handle);
+      OpenCl.enqueueWait(inOrder, handle);
       work.accept(blas);
-      OpenCl.follow(handle, inOrder);
+      OpenCl.enqueueWait(handle, inOrder);
     }
   }
 
   /** Whether the caller has released the queue. */
-  boolean isAbandoned() {
+  boolean isReleasedByCaller() {
     return OpenCl.referencesTo(handle) == 1;
   }
 

@@ -10,11 +10,12 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
- * The queues that the caller has used, with their kernels and workspace. CLBlast has no call that
- * ends the use of one, so each new queue is the occasion to drop those that only we still hold.
+ * The queues that the caller has used, with their kernels and workspace. CLBlast's API never says
+ * that a queue is finished with, so each time a new one appears, those that the caller has released
+ * are closed.
  */
 final class Queues {
-  /** PoCL counts the events of our workspace as references too, so counts alone set no bound. */
+  /** A hard limit, since a released queue can look alive: PoCL's events hold references to it. */
   private static final int MOST_QUEUES = 32;
 
   /** The least recently used comes first. */
@@ -39,9 +40,9 @@ final class Queues {
   private synchronized Queue acquire(long handle, List<Queue> dropped) {
     Queue queue = open.get(handle);
     if (queue == null) {
-      // The new one comes first, so that a context's kernels outlive the queue that built them.
+      // Opening before closing keeps a shared context, and its compiled kernels, alive.
       queue = new Queue(handle);
-      dropped.addAll(removeIdle(Queue::isAbandoned));
+      dropped.addAll(removeIdle(Queue::isReleasedByCaller));
       dropped.addAll(removeIdle(_ -> open.size() >= MOST_QUEUES));
       open.put(handle, queue);
     }

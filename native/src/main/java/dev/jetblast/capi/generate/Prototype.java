@@ -32,7 +32,7 @@ final class Prototype {
     }
   }
 
-  /** The function's head, wrapped. */
+  /** The function's declaration, wrapped to the line length. */
   String text() {
     StringBuilder text = new StringBuilder(returnType() + " " + symbol.name() + "(");
     for (int index = 0; index < declarations.size(); index++) {
@@ -71,9 +71,9 @@ final class Prototype {
     int slot = parameter.slot();
     switch (parameter.role().kind()) {
       case OPTION -> option(parameter.role(), name, slot);
-      case SIZE, MARGIN -> integer(name, slot);
+      case SIZE, SIZE_OR_ZERO -> integer(name, slot);
       case FACTOR -> factor(parameter, name);
-      case MATRIX, VECTOR, RUN -> operand(parameter, name);
+      case MATRIX, VECTOR, CONTIGUOUS -> operand(parameter, name);
       case OTHER -> {
         if (api == Api.CLBLAST) {
           declare(otherType(parameter.role()), name, slot, "(intptr_t)");
@@ -100,7 +100,7 @@ final class Prototype {
     }
   }
 
-  /** A value that is only read, which C passes as it is where it can. */
+  /** A scalar input, which is passed by value where the convention allows. */
   private void factor(Parameter parameter, String name) {
     Type type = parameter.type(symbol.type());
     boolean listed = parameter.form() == Form.LISTED;

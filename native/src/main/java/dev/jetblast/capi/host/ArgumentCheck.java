@@ -27,12 +27,14 @@ final class ArgumentCheck {
     return 0;
   }
 
-  /** All that a matrix's shape depends on comes before it, and has been found valid. */
+  /**
+   * The options and sizes that give a matrix its shape come before it, so they are already checked.
+   */
   private static boolean isValid(Call call, Parameter parameter) {
     Role role = parameter.role();
     return switch (role.kind()) {
       case OPTION -> call.option(role) != 0 && !isWrongTransposition(call, role);
-      case SIZE, MARGIN -> call.get(role) >= 0;
+      case SIZE, SIZE_OR_ZERO -> call.get(role) >= 0;
       case VECTOR -> call.step(role) != 0;
       case MATRIX ->
           !parameter.hasStep()
@@ -41,7 +43,7 @@ final class ArgumentCheck {
     };
   }
 
-  /** A complex rank-k update can turn its factors in only the way that keeps c's symmetry. */
+  /** For complex types, herk and her2k refuse 'T', and syrk and syr2k refuse 'C'. */
   private static boolean isWrongTransposition(Call call, Role role) {
     boolean hermitian = call.action() == Action.HERK || call.action() == Action.HER2K;
     return role == Role.TRANS_A

@@ -7,15 +7,15 @@ import dev.jetblast.capi.table.Parameter;
 import dev.jetblast.capi.table.Role;
 
 /**
- * What a call of level 3 takes.
+ * The estimated cost of a call of level 3.
  *
  * @param operations real multiplications and additions
  * @param bytes what has to travel to a GPU and back
  */
 record Cost(double operations, double bytes, double hostSeconds) {
   /**
-   * A core's operations a second times the bytes of a real: 40 GFLOP/s in double precision, as a
-   * fast one with 256-bit vectors gives. Too high a guess only keeps a call on the host.
+   * One core's FLOP/s times the bytes of a real. It assumes 40 GFLOP/s in double precision, as a
+   * fast core with 256-bit vectors gives. Too high a guess only keeps a call on the host.
    */
   private static final double CORE_RATE = 320e9;
 
@@ -47,7 +47,7 @@ record Cost(double operations, double bytes, double hostSeconds) {
         operations * call.type().real().bytes() / (CORE_RATE * cores));
   }
 
-  boolean repays(Speeds gpu) {
+  boolean isFasterOn(Speeds gpu) {
     double seconds =
         ROUND_TRIP_SECONDS + bytes / gpu.bytesPerSecond() + operations / gpu.operationsPerSecond();
     return seconds * MARGIN < hostSeconds;

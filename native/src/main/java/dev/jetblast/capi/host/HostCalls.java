@@ -29,12 +29,14 @@ public final class HostCalls {
     if (!isEmpty(call)) {
       ROUTER.run(call, HostCalls::run);
     } else if (call.has(Role.RESULT) && call.action() != Action.AMAX) {
-      giveBack(call, call.has(Role.START) ? call.factor(Role.START).real() : 0);
+      setResult(call, call.has(Role.START) ? call.factor(Role.START).real() : 0);
     }
     return 0;
   }
 
-  /** Whether the reference returns at once. An index is then 0, as C has set it. */
+  /**
+   * Whether the reference BLAS returns at once. An index result then keeps the 0 that C gave it.
+   */
   private static boolean isEmpty(Call call) {
     if ((call.has(Role.N) && call.get(Role.N) <= 0)
         || (call.has(Role.M) && call.get(Role.M) == 0)) {
@@ -49,17 +51,17 @@ public final class HostCalls {
   private static void run(Blas blas, Views views) {
     Call call = views.call();
     switch (call.action()) {
-      case DOT -> giveBack(call, blas.dotu(views.vector(Role.X), views.vector(Role.Y)));
-      case DOTC -> giveBack(call, blas.dotc(views.vector(Role.X), views.vector(Role.Y)));
-      case DSDOT -> giveBack(call, blas.dsdot(floats(views, Role.X), floats(views, Role.Y)));
+      case DOT -> setResult(call, blas.dotu(views.vector(Role.X), views.vector(Role.Y)));
+      case DOTC -> setResult(call, blas.dotc(views.vector(Role.X), views.vector(Role.Y)));
+      case DSDOT -> setResult(call, blas.dsdot(floats(views, Role.X), floats(views, Role.Y)));
       case SDSDOT -> {
         float start = (float) call.factor(Role.START).real();
-        giveBack(call, blas.sdsdot(start, floats(views, Role.X), floats(views, Role.Y)));
+        setResult(call, blas.sdsdot(start, floats(views, Role.X), floats(views, Role.Y)));
       }
-      case NRM2 -> giveBack(call, blas.nrm2(views.vector(Role.X)));
-      case ASUM -> giveBack(call, blas.asum(views.vector(Role.X)));
-      case CABS1 -> giveBack(call, blas.asum(views.run(Role.SA)));
-      case AMAX -> giveBackIndex(call, blas.iamax(views.vector(Role.X)));
+      case NRM2 -> setResult(call, blas.nrm2(views.vector(Role.X)));
+      case ASUM -> setResult(call, blas.asum(views.vector(Role.X)));
+      case CABS1 -> setResult(call, blas.asum(views.contiguous(Role.SA)));
+      case AMAX -> setResultIndex(call, blas.iamax(views.vector(Role.X)));
       default -> Routines.run(blas, views);
     }
   }
@@ -69,16 +71,16 @@ public final class HostCalls {
     return (DeviceVector<F32>) (DeviceVector<?>) views.vector(role);
   }
 
-  private static void giveBack(Call call, double value) {
-    giveBack(call, new Complex(value, 0));
+  private static void setResult(Call call, double value) {
+    setResult(call, new Complex(value, 0));
   }
 
-  private static void giveBack(Call call, Complex value) {
+  private static void setResult(Call call, Complex value) {
     Pointers.setValue(
         call.routine().parameter(Role.RESULT).type(call.type()), call.get(Role.RESULT), value);
   }
 
-  private static void giveBackIndex(Call call, long index) {
+  private static void setResultIndex(Call call, long index) {
     if (call.api() == Api.FORTRAN) {
       Pointers.ALL.set(JAVA_INT, call.get(Role.RESULT), (int) index + 1);
     } else {

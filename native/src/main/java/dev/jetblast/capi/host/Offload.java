@@ -13,42 +13,47 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends a call to a GPU if that is quicker with the transfers. Only level 3 can be: elsewhere,
- * moving an element costs more than all that is done with it.
+ * Sends a call to a GPU if that is faster, transfers included. Only level 3 can gain: in levels 1
+ * and 2, moving an element costs more than computing with it.
  */
 final class Offload {
-  /** Loading a driver and compiling take about so long, which the host's work has to repay too. */
+  /**
+   * About the time to load a driver and compile. No GPU is opened until the host has worked so
+   * long.
+   */
   private static final double START_SECONDS = 1;
 
   private final int cores;
   private final Supplier<Optional<Device>> search;
-  private final Speeds.Gauge gauge;
+  private final Speeds.Benchmark benchmark;
   private final Map<Type, Optional<Speeds>> speeds = new EnumMap<>(Type.class);
   private double hostSeconds;
   private boolean searched;
-  private @Nullable Copies gpu;
+  private @Nullable StagedCalls gpu;
 
-  Offload(int cores, Supplier<Optional<Device>> search, Speeds.Gauge gauge) {
+  Offload(int cores, Supplier<Optional<Device>> search, Speeds.Benchmark benchmark) {
     this.cores = cores;
     this.search = search;
-    this.gauge = gauge;
+    this.benchmark = benchmark;
   }
 
   /** Runs the call and returns true, or leaves it to the host. */
-  boolean tryRun(Call call, InPlace host, Work work) {
+  boolean tryRun(Call call, InPlaceCalls host, Work work) {
     if (call.has(Role.X) || !call.has(Role.A) || call.isZero(Role.ALPHA)) {
       return false;
     }
     Cost cost = Cost.of(call, cores);
-    Copies chosen = cost.repays(Speeds.UNREACHED) ? choose(call.type(), cost) : null;
+    StagedCalls chosen = cost.isFasterOn(Speeds.UPPER_BOUND) ? choose(call.type(), cost) : null;
     return chosen != null && chosen.tryRun(call, host, work);
   }
 
-  private synchronized @Nullable Copies choose(Type type, Cost cost) {
+  private synchronized @Nullable StagedCalls choose(Type type, Cost cost) {
     hostSeconds += cost.hostSeconds();
     if (!searched && hostSeconds >= START_SECONDS) {
       searched = true;
-      gpu = unlessFailing(() -> search.get().map(device -> new Copies(device.open()))).orElse(null);
+      gpu =
+          unlessFailing(() -> search.get().map(device -> new StagedCalls(device.open())))
+              .orElse(null);
     }
     if (gpu == null) {
       return null;
@@ -59,12 +64,12 @@ final class Offload {
             type,
             _ ->
                 blas.device().supports(type.element())
-                    ? unlessFailing(() -> Optional.of(gauge.measure(blas, type)))
+                    ? unlessFailing(() -> Optional.of(benchmark.measure(blas, type)))
                     : Optional.empty());
-    return known.isPresent() && cost.repays(known.get()) ? gpu : null;
+    return known.isPresent() && cost.isFasterOn(known.get()) ? gpu : null;
   }
 
-  /** Nobody has asked for the GPU, so one that is full or broken is just not used. */
+  /** The user did not ask for a GPU, so one that is full or broken is passed over. */
   private static <T> Optional<T> unlessFailing(Supplier<Optional<T>> action) {
     try {
       return action.get();

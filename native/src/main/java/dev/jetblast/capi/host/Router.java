@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends each call to its device. */
 final class Router {
-  private final InPlace host = new InPlace();
+  private final InPlaceCalls host = new InPlaceCalls();
 
   /** The device that the user has named, unless that is {@code cpu}. */
-  private final @Nullable Copies named;
+  private final @Nullable StagedCalls named;
 
   /** Null if the user has named a device. */
   private final @Nullable Offload offload;
@@ -21,7 +21,8 @@ final class Router {
   Router() {
     boolean automatic = Objects.requireNonNullElse(System.getenv("JETBLAST_DEVICE"), "").isBlank();
     Device device = automatic ? null : Device.best();
-    named = device == null || device.backend() == Backend.CPU ? null : new Copies(device.open());
+    named =
+        device == null || device.backend() == Backend.CPU ? null : new StagedCalls(device.open());
     offload =
         automatic
             ? new Offload(
@@ -34,7 +35,7 @@ final class Router {
   }
 
   void run(Call call, Work work) {
-    // Without a length a routine is a few operations on scalars, for which there is no kernel.
+    // A routine without n, such as rotg, works on a few scalars and has no kernel.
     if (named != null && call.has(Role.N)) {
       named.run(call, host, work);
     } else if (offload == null || !offload.tryRun(call, host, work)) {

@@ -15,14 +15,16 @@ import java.lang.foreign.MemorySegment;
  * measured, since in double precision many GPUs are slower than the host.
  */
 record Speeds(double bytesPerSecond, double operationsPerSecond) {
-  /** Faster than any GPU, so what this would not repay is no reason to look for one. */
-  static final Speeds UNREACHED = new Speeds(30e9, Double.POSITIVE_INFINITY);
+  /**
+   * Faster than any GPU. A call that would not gain at these speeds is no reason to look for one.
+   */
+  static final Speeds UPPER_BOUND = new Speeds(30e9, Double.POSITIVE_INFINITY);
 
   private static final int SIZE = 1024;
   private static final int ROUNDS = 3;
 
-  /** A way to find the speeds. */
-  interface Gauge {
+  /** Measures the speeds. */
+  interface Benchmark {
     Speeds measure(Blas blas, Type type);
   }
 
@@ -49,7 +51,7 @@ record Speeds(double bytesPerSecond, double operationsPerSecond) {
     }
   }
 
-  /** The first round compiles. */
+  /** The best of several rounds, since the first includes compiling. */
   private static double shortestSeconds(Runnable action) {
     long shortest = Long.MAX_VALUE;
     for (int round = 0; round < ROUNDS; round++) {

@@ -2,19 +2,19 @@ package dev.jetblast.capi.host;
 
 import dev.jetblast.DeviceBuffer;
 import dev.jetblast.capi.call.Operand;
-import dev.jetblast.capi.call.Place;
+import dev.jetblast.capi.call.OperandLocation;
 import dev.jetblast.capi.call.Pointers;
 import dev.jetblast.capi.call.Shape;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /**
- * Moves operands between the caller's memory and their places in one buffer. Only their own
- * elements are touched: another thread may be at work on the padding or the other triangle. Short
- * pieces travel together through a window, a stretch of the buffer that is mirrored on the host.
+ * Moves operands between the caller's memory and one device buffer. Only their own elements are
+ * touched, since another thread may be using the padding or the other triangle. Short pieces are
+ * gathered in a window, a host copy of a range of the buffer, and transferred together.
  */
 final class Transfer {
-  /** Adjacent bytes of an operand. */
+  /** Moves one contiguous piece of an operand. */
   private interface Piece {
     void move(long address, long position, long bytes);
   }
@@ -23,7 +23,7 @@ final class Transfer {
   private final MemorySegment window;
   private final long elementBytes;
 
-  /** The bytes of the buffer that the window stands for. */
+  /** The range of the buffer, in bytes, that the window holds. */
   private long start;
 
   private long end;
@@ -34,10 +34,10 @@ final class Transfer {
     elementBytes = buffer.type().bytes();
   }
 
-  /** Takes places in ascending order. What lies between their elements is left undefined. */
-  void upload(List<Place> places) {
-    for (Place place : places) {
-      forEachPiece(place, this::send);
+  /** Takes locations in ascending order. What lies between their elements is left undefined. */
+  void upload(List<OperandLocation> locations) {
+    for (OperandLocation location : locations) {
+      forEachPiece(location, this::send);
     }
     flush();
   }
@@ -63,16 +63,16 @@ final class Transfer {
     end = start;
   }
 
-  /** Takes places in ascending order, and waits for the queue. */
-  void download(List<Place> places) {
-    if (places.isEmpty()) {
+  /** Takes locations in ascending order, and waits for the queue. */
+  void download(List<OperandLocation> locations) {
+    if (locations.isEmpty()) {
       return;
     }
-    Place last = places.getLast();
+    OperandLocation last = locations.getLast();
     long limit =
         (last.offset() + last.operand().shape().span(Math.abs(last.step()))) * elementBytes;
-    for (Place place : places) {
-      forEachPiece(place, (address, position, bytes) -> fetch(address, position, bytes, limit));
+    for (OperandLocation location : locations) {
+      forEachPiece(location, (address, position, bytes) -> fetch(address, position, bytes, limit));
     }
   }
 
@@ -89,24 +89,24 @@ final class Transfer {
     MemorySegment.copy(window, position - start, Pointers.ALL, address, bytes);
   }
 
-  private void forEachPiece(Place place, Piece piece) {
-    Operand operand = place.operand();
+  private void forEachPiece(OperandLocation location, Piece piece) {
+    Operand operand = location.operand();
     Shape shape = operand.shape();
     long address = operand.handle();
     long hostStep = Math.abs(operand.step());
-    long step = Math.abs(place.step());
+    long step = Math.abs(location.step());
     if (shape.usedLines() == 0) {
       return;
     }
     if (shape.isFull() && hostStep == step) {
-      piece.move(address, place.offset() * elementBytes, shape.span(step) * elementBytes);
+      piece.move(address, location.offset() * elementBytes, shape.span(step) * elementBytes);
       return;
     }
     for (long line = 0, lines = shape.usedLines(); line < lines; line++) {
       long first = shape.first(line);
       piece.move(
           address + (line * hostStep + first) * elementBytes,
-          (place.offset() + line * step + first) * elementBytes,
+          (location.offset() + line * step + first) * elementBytes,
           (shape.end(line) - first) * elementBytes);
     }
   }

@@ -52,7 +52,7 @@ public enum Action {
   FILL_CACHE,
   OVERRIDE;
 
-  /** Whether it is one of the updates of a triangle of c by products of n by k matrices. */
+  /** Whether it is a rank-k or rank-2k update. */
   public boolean isRankK() {
     return this == SYRK || this == HERK || this == SYR2K || this == HER2K;
   }

@@ -13,7 +13,7 @@ public enum Form {
   PACKED,
   /** An array with a factor or an offset for each item. */
   LISTED,
-  /** With a step from item to item. */
+  /** With a stride from item to item. */
   STRIDED,
   /** An offset and a leading dimension, without a buffer. */
   UNBOUND

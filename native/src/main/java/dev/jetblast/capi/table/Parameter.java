@@ -1,12 +1,12 @@
 package dev.jetblast.capi.table;
 
 /**
- * One word of the table.
+ * One parameter of a routine in {@code routines.txt}.
  *
- * <p>A call reaches Java as an array of 64-bit slots, laid out alike for all three conventions. The
- * first names the function. A factor's slot holds its address. An operand has four: its address or
- * {@code cl_mem}; its offset, or the address of a list of them; its increment or leading dimension;
- * and its step from item to item.
+ * <p>A call reaches Java as an array of 64-bit slots, with the same layout in all three
+ * conventions. The first slot identifies the function. A scalar's slot holds its address. An
+ * operand has four: its address or {@code cl_mem}; its offset, or the address of a list of offsets;
+ * its step, which is its increment or leading dimension; and its stride from item to item.
  *
  * @param slot the first of its slots
  */

@@ -8,7 +8,7 @@ public enum Role {
   TRIANGLE(121, "UL"),
   DIAGONAL(131, "NU"),
   SIDE(141, "LR"),
-  /** Plain or flipped kernels. */
+  /** Cross-correlation (plain) or convolution (flipped). */
   MODE(151, "PF"),
 
   BATCH_COUNT(Kind.SIZE),
@@ -26,11 +26,11 @@ public enum Role {
   DILATION_W(Kind.SIZE),
   KERNEL_COUNT(Kind.SIZE),
 
-  KL(Kind.MARGIN),
-  KU(Kind.MARGIN),
-  KD(Kind.MARGIN),
-  PAD_H(Kind.MARGIN),
-  PAD_W(Kind.MARGIN),
+  KL(Kind.SIZE_OR_ZERO),
+  KU(Kind.SIZE_OR_ZERO),
+  KD(Kind.SIZE_OR_ZERO),
+  PAD_H(Kind.SIZE_OR_ZERO),
+  PAD_W(Kind.SIZE_OR_ZERO),
 
   ALPHA(Kind.FACTOR),
   BETA(Kind.FACTOR),
@@ -46,20 +46,20 @@ public enum Role {
   Y(Kind.VECTOR),
   Z(Kind.VECTOR),
 
-  IMAGES(Kind.RUN),
-  PATCHES(Kind.RUN),
-  KERNELS(Kind.RUN),
-  RESULTS(Kind.RUN),
-  RESULT(Kind.RUN),
-  SA(Kind.RUN),
-  SB(Kind.RUN),
-  SC(Kind.RUN),
-  SS(Kind.RUN),
-  D1(Kind.RUN),
-  D2(Kind.RUN),
-  X1(Kind.RUN),
-  Y1(Kind.RUN),
-  PARAM(Kind.RUN),
+  IMAGES(Kind.CONTIGUOUS),
+  PATCHES(Kind.CONTIGUOUS),
+  KERNELS(Kind.CONTIGUOUS),
+  RESULTS(Kind.CONTIGUOUS),
+  RESULT(Kind.CONTIGUOUS),
+  SA(Kind.CONTIGUOUS),
+  SB(Kind.CONTIGUOUS),
+  SC(Kind.CONTIGUOUS),
+  SS(Kind.CONTIGUOUS),
+  D1(Kind.CONTIGUOUS),
+  D2(Kind.CONTIGUOUS),
+  X1(Kind.CONTIGUOUS),
+  Y1(Kind.CONTIGUOUS),
+  PARAM(Kind.CONTIGUOUS),
 
   QUEUE(Kind.OTHER),
   EVENT(Kind.OTHER),
@@ -72,22 +72,22 @@ public enum Role {
   PARAMETER_NAMES(Kind.OTHER),
   PARAMETER_VALUES(Kind.OTHER);
 
-  /** The roles that are declared, passed and checked alike. */
+  /** Roles of one kind are declared, passed and checked in the same way. */
   public enum Kind {
     OPTION,
     /** A count that CLBlast requires to be positive. */
     SIZE,
     /** A count that may be zero. */
-    MARGIN,
+    SIZE_OR_ZERO,
     FACTOR,
     MATRIX,
     VECTOR,
-    /** Adjacent elements, whose number follows from the routine. */
-    RUN,
+    /** An operand without an increment, whose length follows from the routine. */
+    CONTIGUOUS,
     OTHER;
 
     public boolean isOperand() {
-      return this == MATRIX || this == VECTOR || this == RUN;
+      return this == MATRIX || this == VECTOR || this == CONTIGUOUS;
     }
   }
 
@@ -101,7 +101,9 @@ public enum Role {
     letters = "";
   }
 
-  /** An option, whose values CBLAS and CLBlast number from a first code and Fortran spells. */
+  /**
+   * An option. CBLAS and CLBlast number its values from the first code; Fortran passes the letters.
+   */
   Role(int firstCode, String letters) {
     kind = Kind.OPTION;
     this.firstCode = firstCode;
@@ -112,7 +114,7 @@ public enum Role {
     return kind;
   }
 
-  /** The capital letter that an option's value stands for, or 0 if the value is none of its. */
+  /** The Fortran letter of an option's value, or 0 if the value is not valid. */
   public char letter(Api api, long value) {
     long index =
         api == Api.FORTRAN

@@ -58,7 +58,7 @@ public record Symbol(Api api, Routine routine, Type type) {
         .replace("%", type.isComplex() ? type.real().name().toLowerCase(Locale.ROOT) : "");
   }
 
-  /** Whether a last parameter takes the result, as CBLAS has it for complex ones. */
+  /** Whether the result goes to a last parameter, as in the complex dot products of CBLAS. */
   public boolean returnsByAddress() {
     return api == Api.CBLAS
         && type.isComplex()

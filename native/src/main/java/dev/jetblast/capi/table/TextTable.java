@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** A resource of words in rows, with comments. */
+/** Reads a table of words separated by blanks. Lines that start with # are comments. */
 public final class TextTable {
   private TextTable() {}
 

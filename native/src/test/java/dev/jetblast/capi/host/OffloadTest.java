@@ -25,7 +25,7 @@ class OffloadTest {
   private static final Work NOTHING = (_, _) -> {};
 
   private final Arena arena = Arena.ofConfined();
-  private final InPlace host = new InPlace();
+  private final InPlaceCalls host = new InPlaceCalls();
   private int searches;
 
   @AfterEach

@@ -6,7 +6,7 @@ import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
 import dev.jetblast.capi.call.Call;
 import dev.jetblast.capi.call.Operand;
-import dev.jetblast.capi.call.Place;
+import dev.jetblast.capi.call.OperandLocation;
 import dev.jetblast.capi.call.Pointers;
 import dev.jetblast.capi.call.Views;
 import dev.jetblast.capi.table.Parameter;
@@ -18,18 +18,18 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Runs calls on {@code cpu}, in the caller's own memory. */
-final class InPlace {
+final class InPlaceCalls {
   private final Blas blas = Device.of("cpu").open();
 
   /**
-   * The whole address space as a buffer, for each type and each distance from an aligned address. A
-   * call then wraps nothing and takes no lock.
+   * For each type, the whole address space as a buffer, once for each possible misalignment. A call
+   * then wraps nothing and takes no lock.
    */
   private final Map<Type, List<DeviceBuffer<ElementType>>> spaces = new EnumMap<>(Type.class);
 
-  private final Copies copies = new Copies(blas);
+  private final StagedCalls copies = new StagedCalls(blas);
 
-  InPlace() {
+  InPlaceCalls() {
     for (Type type : Type.values()) {
       List<DeviceBuffer<ElementType>> shifted = new ArrayList<>();
       for (int shift = 0; shift < type.bytes(); shift++) {
@@ -43,24 +43,24 @@ final class InPlace {
   }
 
   void run(Call call, Work work) {
-    List<Place> places = new ArrayList<>();
+    List<OperandLocation> locations = new ArrayList<>();
     for (Parameter parameter : call.routine().operands()) {
-      places.add(place(Operand.of(call, parameter)));
+      locations.add(location(Operand.of(call, parameter)));
     }
     try {
-      work.run(blas, new Views(call, places));
+      work.run(blas, new Views(call, locations));
     } catch (IllegalArgumentException overlap) {
-      // The arguments have passed the reference's checks, so only an overlap is left to refuse, and
-      // nothing has been written. BLAS forbids it too, yet programs shift vectors with copy.
+      // After the reference's checks, only an overlap is left to refuse, and nothing has been
+      // written. BLAS forbids overlap too, but programs do shift vectors with copy.
       copies.run(call, this, work);
     }
   }
 
-  Place place(Operand operand) {
+  OperandLocation location(Operand operand) {
     Type type = operand.type();
     long address = operand.handle();
     int shift = (int) (address & (type.bytes() - 1));
-    return new Place(
+    return new OperandLocation(
         operand,
         Objects.requireNonNull(spaces.get(type)).get(shift),
         address >>> Integer.numberOfTrailingZeros(type.bytes()),

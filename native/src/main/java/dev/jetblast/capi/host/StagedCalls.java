@@ -6,7 +6,7 @@ import dev.jetblast.DriverException;
 import dev.jetblast.ElementType;
 import dev.jetblast.capi.call.Call;
 import dev.jetblast.capi.call.Operand;
-import dev.jetblast.capi.call.Place;
+import dev.jetblast.capi.call.OperandLocation;
 import dev.jetblast.capi.call.Views;
 import dev.jetblast.capi.table.Action;
 import dev.jetblast.capi.table.Parameter;
@@ -23,7 +23,7 @@ import java.util.Map;
  * Runs calls on copies of their operands, one call at a time. The copies lie in one buffer without
  * their padding, so that a small call is one upload, the routine and one download.
  */
-final class Copies {
+final class StagedCalls {
   private static final long SMALL_BYTES = 1 << 20;
   private static final long ALIGNMENT_BYTES = 256;
 
@@ -33,12 +33,12 @@ final class Copies {
   private final Map<Type, DeviceBuffer<ElementType>> small = new EnumMap<>(Type.class);
   private boolean downloading;
 
-  Copies(Blas blas) {
+  StagedCalls(Blas blas) {
     this.blas = blas;
   }
 
   /** Runs a call, or returns false if the driver fails before the caller's memory is written. */
-  synchronized boolean tryRun(Call call, InPlace host, Work work) {
+  synchronized boolean tryRun(Call call, InPlaceCalls host, Work work) {
     try {
       run(call, host, work);
       return true;
@@ -50,30 +50,30 @@ final class Copies {
     }
   }
 
-  /** Runs a call. Scalars that lie in memory are the host's business, and stay where they are. */
-  synchronized void run(Call call, InPlace host, Work work) {
+  /** Runs a call. Results and rotation scalars are not copied, but stay in host memory. */
+  synchronized void run(Call call, InPlaceCalls host, Work work) {
     downloading = false;
     List<Operand> arrays = new ArrayList<>();
-    List<Place> places = new ArrayList<>();
+    List<OperandLocation> locations = new ArrayList<>();
     long length = 0;
     for (Parameter parameter : call.routine().operands()) {
       Operand operand = Operand.of(call, parameter);
-      if (parameter.role().kind() == Role.Kind.RUN) {
-        places.add(host.place(operand));
+      if (parameter.role().kind() == Role.Kind.CONTIGUOUS) {
+        locations.add(host.location(operand));
       } else {
         arrays.add(operand);
-        length += room(operand);
+        length += paddedLength(operand);
       }
     }
     boolean large = length * call.type().bytes() > SMALL_BYTES;
     DeviceBuffer<ElementType> buffer =
         large ? blas.allocate(call.type().element(), length) : smallBuffer(call.type());
     try {
-      List<Place> copies = arrange(arrays, buffer);
-      places.addAll(copies);
+      List<OperandLocation> copies = arrange(arrays, buffer);
+      locations.addAll(copies);
       Transfer transfer = new Transfer(buffer, window);
       transfer.upload(copies.stream().filter(copy -> isRead(copy.operand())).toList());
-      work.run(blas, new Views(call, places));
+      work.run(blas, new Views(call, locations));
       downloading = true;
       transfer.download(
           copies.stream().filter(copy -> copy.operand().parameter().written()).toList());
@@ -89,14 +89,15 @@ final class Copies {
         type, _ -> blas.allocate(type.element(), SMALL_BYTES / type.bytes()));
   }
 
-  private static List<Place> arrange(List<Operand> operands, DeviceBuffer<ElementType> buffer) {
-    List<Place> places = new ArrayList<>();
+  private static List<OperandLocation> arrange(
+      List<Operand> operands, DeviceBuffer<ElementType> buffer) {
+    List<OperandLocation> locations = new ArrayList<>();
     long offset = 0;
     for (Operand operand : operands) {
-      places.add(new Place(operand, buffer, offset, step(operand)));
-      offset += room(operand);
+      locations.add(new OperandLocation(operand, buffer, offset, step(operand)));
+      offset += paddedLength(operand);
     }
-    return places;
+    return locations;
   }
 
   /** The step in the copy. A vector keeps its direction, or its increment of 0. */
@@ -104,12 +105,15 @@ final class Copies {
     return Long.signum(operand.step()) * Math.max(1, operand.shape().width());
   }
 
-  private static long room(Operand operand) {
-    long grain = ALIGNMENT_BYTES / operand.type().bytes();
-    return Math.ceilDiv(operand.shape().span(Math.abs(step(operand))), grain) * grain;
+  private static long paddedLength(Operand operand) {
+    long alignment = ALIGNMENT_BYTES / operand.type().bytes();
+    return Math.ceilDiv(operand.shape().span(Math.abs(step(operand))), alignment) * alignment;
   }
 
-  /** What the reference does not read need not even be valid memory. */
+  /**
+   * Whether to upload an operand. One that the reference BLAS does not read may be an invalid
+   * pointer.
+   */
   private static boolean isRead(Operand operand) {
     Call call = operand.call();
     return operand.parameter().written()

@@ -11,10 +11,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Room for blocks on a device, cut from a few buffers that double in length. A buffer for each
- * small block would cost more to make and free than its products do.
+ * A bump allocator for blocks on a device, over a few buffers that double in length. A buffer for
+ * each small block would take longer to allocate and free than its products take.
  */
-final class Slots implements AutoCloseable {
+final class BlockAllocator implements AutoCloseable {
   /** 16 MiB: a queue pools buffers up to this size for the next task. */
   private static final long LONGEST_SHARED_BUFFER = 1 << 21;
 
@@ -36,11 +36,11 @@ final class Slots implements AutoCloseable {
   private int current;
   private long used;
 
-  Slots(Blas blas) {
+  BlockAllocator(Blas blas) {
     this.blas = blas;
   }
 
-  /** Room for a matrix, which holds zeros unless {@link #reuse} has been called. */
+  /** Allocates a matrix, which holds zeros unless {@link #reuse} has been called. */
   Slot take(int rows, int columns, Layout layout) {
     long length = Block.elements(rows, columns);
     while (current < buffers.size() && used + length > buffers.get(current).length()) {
@@ -55,9 +55,9 @@ final class Slots implements AutoCloseable {
     }
     long offset = used;
     used += padded;
-    int lineLength = layout == Layout.ROW_MAJOR ? columns : rows;
+    int leadingDimension = layout == Layout.ROW_MAJOR ? columns : rows;
     return new Slot(
-        buffers.get(current).asMatrix(layout, offset, rows, columns, lineLength), offset);
+        buffers.get(current).asMatrix(layout, offset, rows, columns, leadingDimension), offset);
   }
 
   /** Copies a block to the device, without waiting. */
@@ -68,7 +68,9 @@ final class Slots implements AutoCloseable {
     return slot.matrix;
   }
 
-  /** Hands the room out again. The queue runs in order, so earlier calls see the old blocks. */
+  /**
+   * Starts again at the first buffer. The queue runs in order, so earlier calls see the old blocks.
+   */
   void reuse() {
     current = 0;
     used = 0;

@@ -4,17 +4,17 @@ import java.util.Iterator;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up each run of dense blocks that have one position, into the run's first block. */
-final class RunningTotals implements Iterator<Placed> {
-  private final Iterator<Placed> terms;
-  private @Nullable Placed ahead;
+/** Adds up consecutive dense blocks that have the same index, into the first of them. */
+final class PartialSumMerger implements Iterator<IndexedBlock> {
+  private final Iterator<IndexedBlock> terms;
+  private @Nullable IndexedBlock ahead;
 
-  RunningTotals(Iterator<Placed> terms) {
+  PartialSumMerger(Iterator<IndexedBlock> terms) {
     this.terms = terms;
     ahead = take();
   }
 
-  private @Nullable Placed take() {
+  private @Nullable IndexedBlock take() {
     return terms.hasNext() ? terms.next() : null;
   }
 
@@ -24,8 +24,8 @@ final class RunningTotals implements Iterator<Placed> {
   }
 
   @Override
-  public Placed next() {
-    Placed total = ahead;
+  public IndexedBlock next() {
+    IndexedBlock total = ahead;
     if (total == null) {
       throw new NoSuchElementException();
     }
