@@ -4,8 +4,8 @@ import dev.jetblast.internal.operation.View;
 import dev.jetblast.internal.routine.Extents;
 
 /**
- * A matrix in band storage, from {@link DeviceBuffer#asBand}. One whose band ends at the diagonal
- * can be viewed as triangular, symmetric or Hermitian, as can half of a wider one.
+ * A matrix in band storage, from {@link DeviceBuffer#asBand}. Either triangle of a square one can
+ * be viewed as triangular, symmetric or Hermitian.
  *
  * @param <T> the element type
  */

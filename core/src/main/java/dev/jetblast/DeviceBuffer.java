@@ -139,13 +139,14 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
   /**
    * Views part of the buffer as a matrix in BLAS band storage.
    *
-   * @param layout whether each line of the storage holds a row or a column
-   * @param offset the position of the storage's first line
+   * @param layout whether the band is stored row by row or column by column
+   * @param offset the position of the first stored row or column
    * @param rows the number of rows
    * @param columns the number of columns
    * @param below the number of diagonals below the main one
    * @param above the number of diagonals above it
-   * @param leadingDimension the step between lines, at least {@code below + above + 1}
+   * @param leadingDimension the step between stored rows or columns, at least {@code below + above
+   *     + 1}
    * @return the view
    * @throws IllegalArgumentException if an argument is negative, the leading dimension is too
    *     short, or the view would reach outside the buffer

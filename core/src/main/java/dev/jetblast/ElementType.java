@@ -8,9 +8,9 @@ import java.util.List;
  * of buffers and views, so that mixing types by accident does not compile. Later releases may add
  * types.
  */
-// Not sealed, since a new type would then break the switches that had covered all.
-// Only this class makes instances of the subclasses, and they have no static state to wait for.
-// A constant has its class's name on purpose: F32 reads the same as an argument and as a type.
+// It is not sealed, because a new type would then break users' exhaustive switches.
+// Initialisation cannot deadlock: only this class makes the subclasses, which have no static state.
+// Each constant has its class's name, so that F32 reads the same as a value and as a type.
 @SuppressWarnings({"ClassInitializationDeadlock", "VariableNameSameAsType"})
 public abstract class ElementType {
   /** IEEE half precision. */

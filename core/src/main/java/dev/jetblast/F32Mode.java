@@ -15,7 +15,7 @@ public enum F32Mode {
   TF32(Multiplication.TF32),
 
   /**
-   * Each input is cut into two TF32 pieces, and three of their four products are summed in F32.
+   * Each input is split into two TF32 pieces, and three of their four products are summed in F32.
    * That is about as accurate as {@link #STANDARD}, for inputs of 2<sup>-114</sup> or more.
    */
   SPLIT(Multiplication.SPLIT_IN_TWO);

@@ -10,10 +10,10 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** The host as a device. Each call is complete when it returns. */
 public final class CpuExecutor implements Executor {
-  /** Larger workspace is freed after its call, since the next may need the room for another. */
+  /** Larger workspace is freed after its call, so that an idle queue does not hold it. */
   static final long LARGEST_KEPT_WORKSPACE = 512L << 20;
 
-  private static final class Reached implements Completion {
+  private static final class CompletedEvent implements Completion {
     private volatile boolean open = true;
 
     @Override
@@ -137,7 +137,7 @@ public final class CpuExecutor implements Executor {
   @Override
   public Completion mark() {
     requireOpen();
-    return new Reached();
+    return new CompletedEvent();
   }
 
   @Override

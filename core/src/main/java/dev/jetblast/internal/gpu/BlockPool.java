@@ -9,8 +9,9 @@ import java.util.Iterator;
 import java.util.List;
 
 /**
- * The device memory of one queue. A block that only this queue has used can be handed out again at
- * once, because the queue runs in order; any other is freed behind events. Not thread-safe.
+ * The device memory of one queue. A block that only this queue has used can be reused at once,
+ * because the queue runs in order. Any other is retired: it is freed once an event on each of its
+ * queues is complete. Guarded by the queue's lock.
  */
 final class BlockPool {
   /** Larger buffers go back to the driver when closed, since other libraries may need the room. */
@@ -38,7 +39,7 @@ final class BlockPool {
     keepAtMost(Long.MAX_VALUE);
   }
 
-  /** Bounds the idle blocks, which the pool bounds by itself too. */
+  /** Limits the bytes of idle blocks. The limit is never above 2 GiB or an eighth of the device. */
   void keepAtMost(long bytes) {
     mostIdleBytes = Math.min(bytes, Math.min(driver.traits().memoryBytes() / 8, 2L << 30));
     shrink(MOST_IDLE_BLOCKS);

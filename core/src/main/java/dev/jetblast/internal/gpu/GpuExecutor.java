@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A queue of a CUDA or OpenCL context. */
 public final class GpuExecutor implements Executor {
-  /** The codes for a lack of memory. One buffer beyond a driver's limit gets another code. */
+  /** The error codes for a lack of memory. A buffer above the driver's size limit gets another. */
   private static final Pattern FULL = Pattern.compile("OUT_OF_|ALLOCATION_FAILURE");
 
   final long queue;
@@ -41,7 +41,7 @@ public final class GpuExecutor implements Executor {
   /** See {@link #tickets}. */
   private BlockPool.@Nullable Block tickets;
 
-  /** Written under both locks. */
+  /** Written under both the queue's lock and the context's, so either suffices to read it. */
   private boolean open = true;
 
   private GpuExecutor(GpuContext context, long queue, boolean adopted) {
@@ -162,7 +162,9 @@ public final class GpuExecutor implements Executor {
                 }));
   }
 
-  /** Counters that stay zero between launches, which saves each a launch to clear them. */
+  /**
+   * Counters for split-K kernels. Each kernel leaves them zero, which saves a launch to clear them.
+   */
   long tickets() {
     if (tickets == null) {
       BlockPool.Block block =
@@ -200,8 +202,8 @@ public final class GpuExecutor implements Executor {
   }
 
   /**
-   * Frees dropped memory behind its work. It passes the pool by, and so needs no queue's lock,
-   * which a thread that is waiting for room may hold.
+   * Frees dropped memory once the work on it is done. It bypasses the pool, so it does not need the
+   * queue's lock, which a thread that is waiting for this very memory may hold.
    */
   void reclaim(GpuMemory memory) {
     if (!memory.open.getAndSet(false) || memory.block == null) {
@@ -231,7 +233,7 @@ public final class GpuExecutor implements Executor {
 
   private void giveBack(GpuMemory memory, BlockPool.Block block) {
     if (!open) {
-      // Workspace of a call that another thread's close cut short; the queue has finished.
+      // Another thread closed the queue during this workspace's call, and waited for its work.
       pool.freeAfter(block, List.of());
     } else if (memory.borrowers.isEmpty()) {
       pool.give(block, List.of());

@@ -77,7 +77,10 @@ public final class GpuMemory implements Memory {
     return handle;
   }
 
-  /** Notes a use by a queue. The caller holds the context's lock until the work is enqueued. */
+  /**
+   * Records that a queue uses this memory. The caller holds the context's lock until the work is
+   * enqueued.
+   */
   void useOn(GpuExecutor queue) {
     if (!isOpen()) {
       throw new IllegalStateException("the buffer is closed");

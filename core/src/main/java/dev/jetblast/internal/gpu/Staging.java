@@ -39,7 +39,7 @@ final class Staging {
     for (long done = 0; done < source.byteSize(); done += SLOT_BYTES) {
       MemorySegment part = part(source, done);
       int slot = advance();
-      piece.enqueue(drained(slot, part.byteSize()).copyFrom(part), done);
+      piece.enqueue(awaitSlot(slot, part.byteSize()).copyFrom(part), done);
       events[slot] = driver.record(queue);
     }
   }
@@ -50,7 +50,7 @@ final class Staging {
     LongConsumer collect =
         index -> {
           MemorySegment part = part(target, index * SLOT_BYTES);
-          part.copyFrom(drained((int) ((firstSlot + index) % SLOTS), part.byteSize()));
+          part.copyFrom(awaitSlot((int) ((firstSlot + index) % SLOTS), part.byteSize()));
         };
     long collected = 0;
     for (long index = 0; index < pieces; index++) {
@@ -58,7 +58,8 @@ final class Staging {
         collect.accept(collected++);
       }
       int slot = advance();
-      piece.enqueue(drained(slot, part(target, index * SLOT_BYTES).byteSize()), index * SLOT_BYTES);
+      piece.enqueue(
+          awaitSlot(slot, part(target, index * SLOT_BYTES).byteSize()), index * SLOT_BYTES);
       events[slot] = driver.record(queue);
     }
     while (collected < pieces) {
@@ -76,8 +77,8 @@ final class Staging {
     return slot;
   }
 
-  /** The start of a slot, once the device is done with it. */
-  private MemorySegment drained(int slot, long bytes) {
+  /** Waits until the device is done with a slot, and returns its first bytes. */
+  private MemorySegment awaitSlot(int slot, long bytes) {
     if (pinned == null) {
       pinned = driver.pin(queue, SLOTS * SLOT_BYTES);
       pressure.add(SLOTS * SLOT_BYTES);
