@@ -4,7 +4,9 @@ import dev.jetblast.internal.device.GpuDevice;
 import dev.jetblast.internal.device.ManagedQueue;
 import dev.jetblast.internal.device.PhysicalDevice;
 import dev.jetblast.internal.device.SpareArrays;
+import dev.jetblast.internal.operation.Completion;
 import dev.jetblast.internal.operation.Scalar;
+import java.lang.ref.Reference;
 import java.util.Optional;
 
 /**
@@ -147,7 +149,8 @@ public final class Blas
    * @throws DriverException if the device fails
    */
   public Event event() {
-    return new Event(queue.mark());
+    Completion mark = queue.mark();
+    return new Event(mark, queue.lease(mark));
   }
 
   /**
@@ -159,7 +162,11 @@ public final class Blas
    * @throws DriverException if the device fails
    */
   public void waitFor(Event event) {
-    queue.waitFor(event.completion);
+    try {
+      queue.waitFor(event.completion);
+    } finally {
+      Reference.reachabilityFence(event);
+    }
   }
 
   /**

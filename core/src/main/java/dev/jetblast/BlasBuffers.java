@@ -141,13 +141,8 @@ public sealed interface BlasBuffers permits Blas {
       T type, long length, Consumer<DeviceBuffer<T>> fill) {
     Memory memory = queue(this).allocate(Extents.bytes(supported(type), length));
     DeviceBuffer<T> buffer = new DeviceBuffer<>(queue(this), type, memory);
-    try {
-      fill.accept(buffer);
-      return buffer;
-    } catch (RuntimeException failure) {
-      buffer.close();
-      throw failure;
-    }
+    memory.fillOrClose(() -> fill.accept(buffer));
+    return buffer;
   }
 
   private Precision supported(ElementType type) {
@@ -253,13 +248,7 @@ public sealed interface BlasBuffers permits Blas {
    */
   default IndexBuffer allocateIndices(long length) {
     Memory memory = queue(this).allocate(Extents.bytes(Precision.INDEX, length));
-    IndexBuffer buffer = new IndexBuffer(queue(this), memory);
-    try {
-      queue(this).fillWithZeros(memory);
-      return buffer;
-    } catch (RuntimeException failure) {
-      buffer.close();
-      throw failure;
-    }
+    memory.fillOrClose(() -> queue(this).fillWithZeros(memory));
+    return new IndexBuffer(queue(this), memory);
   }
 }

@@ -2,6 +2,7 @@ package dev.jetblast;
 
 import static dev.jetblast.Blas.queue;
 import static dev.jetblast.Blas.scalar;
+import static dev.jetblast.internal.routine.MatrixVectorRoutines.multiply;
 
 import dev.jetblast.internal.routine.MatrixVectorRoutines;
 
@@ -36,8 +37,7 @@ public sealed interface BlasLevel2 permits Blas {
    */
   default <T extends ElementType> void gemv(
       double alpha, MatrixOperand<T> a, VectorOperand<T> x, double beta, VectorOperand<T> y) {
-    MatrixVectorRoutines.multiply(
-        queue(this), "gemv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
+    multiply(queue(this), "gemv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
   }
 
   /**
@@ -57,8 +57,7 @@ public sealed interface BlasLevel2 permits Blas {
    */
   default <T extends ElementType> void gemv(
       Complex alpha, MatrixOperand<T> a, VectorOperand<T> x, Complex beta, VectorOperand<T> y) {
-    MatrixVectorRoutines.multiply(
-        queue(this), "gemv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
+    multiply(queue(this), "gemv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
   }
 
   /**
@@ -82,8 +81,7 @@ public sealed interface BlasLevel2 permits Blas {
       VectorOperand<T> x,
       DeviceVector<T> betas,
       VectorOperand<T> y) {
-    MatrixVectorRoutines.multiply(
-        queue(this), "gemv", scalar(alphas), a.view, x.view, scalar(betas), y.view);
+    multiply(queue(this), "gemv", scalar(alphas), a.view, x.view, scalar(betas), y.view);
   }
 
   /**
@@ -102,8 +100,7 @@ public sealed interface BlasLevel2 permits Blas {
    */
   default <T extends ElementType> void gbmv(
       double alpha, BandMatrix<T> a, DeviceVector<T> x, double beta, DeviceVector<T> y) {
-    MatrixVectorRoutines.multiply(
-        queue(this), "gbmv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
+    multiply(queue(this), "gbmv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
   }
 
   /**
@@ -122,8 +119,7 @@ public sealed interface BlasLevel2 permits Blas {
    */
   default <T extends ElementType> void gbmv(
       Complex alpha, BandMatrix<T> a, DeviceVector<T> x, Complex beta, DeviceVector<T> y) {
-    MatrixVectorRoutines.multiply(
-        queue(this), "gbmv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
+    multiply(queue(this), "gbmv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
   }
 
   /**
@@ -143,8 +139,7 @@ public sealed interface BlasLevel2 permits Blas {
    */
   default <T extends ElementType> void symv(
       double alpha, SymmetricMatrix<T> a, DeviceVector<T> x, double beta, DeviceVector<T> y) {
-    MatrixVectorRoutines.multiply(
-        queue(this), "symv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
+    multiply(queue(this), "symv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
   }
 
   /**
@@ -164,8 +159,7 @@ public sealed interface BlasLevel2 permits Blas {
    */
   default <T extends ElementType> void symv(
       Complex alpha, SymmetricMatrix<T> a, DeviceVector<T> x, Complex beta, DeviceVector<T> y) {
-    MatrixVectorRoutines.multiply(
-        queue(this), "symv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
+    multiply(queue(this), "symv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
   }
 
   /**
@@ -185,8 +179,7 @@ public sealed interface BlasLevel2 permits Blas {
    */
   default <T extends ElementType> void hemv(
       double alpha, HermitianMatrix<T> a, DeviceVector<T> x, double beta, DeviceVector<T> y) {
-    MatrixVectorRoutines.multiply(
-        queue(this), "hemv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
+    multiply(queue(this), "hemv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
   }
 
   /**
@@ -206,8 +199,7 @@ public sealed interface BlasLevel2 permits Blas {
    */
   default <T extends ElementType> void hemv(
       Complex alpha, HermitianMatrix<T> a, DeviceVector<T> x, Complex beta, DeviceVector<T> y) {
-    MatrixVectorRoutines.multiply(
-        queue(this), "hemv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
+    multiply(queue(this), "hemv", scalar(alpha), a.view, x.view, scalar(beta), y.view);
   }
 
   /**

@@ -2,8 +2,8 @@ package dev.jetblast;
 
 import static dev.jetblast.Blas.queue;
 import static dev.jetblast.Blas.scalar;
+import static dev.jetblast.internal.routine.MirroredProducts.multiply;
 
-import dev.jetblast.internal.routine.MirroredProducts;
 import dev.jetblast.internal.routine.Products;
 import dev.jetblast.internal.routine.Triangles;
 
@@ -73,8 +73,7 @@ public sealed interface BlasLevel3 permits Blas {
    */
   default <T extends ElementType> void symm(
       double alpha, SymmetricMatrix<T> a, DeviceMatrix<T> b, double beta, DeviceMatrix<T> c) {
-    MirroredProducts.multiply(
-        queue(this), true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    multiply(queue(this), true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -94,8 +93,7 @@ public sealed interface BlasLevel3 permits Blas {
    */
   default <T extends ElementType> void symm(
       Complex alpha, SymmetricMatrix<T> a, DeviceMatrix<T> b, Complex beta, DeviceMatrix<T> c) {
-    MirroredProducts.multiply(
-        queue(this), true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    multiply(queue(this), true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -114,8 +112,7 @@ public sealed interface BlasLevel3 permits Blas {
    */
   default <T extends ElementType> void symm(
       double alpha, DeviceMatrix<T> b, SymmetricMatrix<T> a, double beta, DeviceMatrix<T> c) {
-    MirroredProducts.multiply(
-        queue(this), false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    multiply(queue(this), false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -135,8 +132,7 @@ public sealed interface BlasLevel3 permits Blas {
    */
   default <T extends ElementType> void symm(
       Complex alpha, DeviceMatrix<T> b, SymmetricMatrix<T> a, Complex beta, DeviceMatrix<T> c) {
-    MirroredProducts.multiply(
-        queue(this), false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    multiply(queue(this), false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -155,8 +151,7 @@ public sealed interface BlasLevel3 permits Blas {
    */
   default <T extends ElementType> void hemm(
       double alpha, HermitianMatrix<T> a, DeviceMatrix<T> b, double beta, DeviceMatrix<T> c) {
-    MirroredProducts.multiply(
-        queue(this), true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    multiply(queue(this), true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -176,8 +171,7 @@ public sealed interface BlasLevel3 permits Blas {
    */
   default <T extends ElementType> void hemm(
       Complex alpha, HermitianMatrix<T> a, DeviceMatrix<T> b, Complex beta, DeviceMatrix<T> c) {
-    MirroredProducts.multiply(
-        queue(this), true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    multiply(queue(this), true, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -196,8 +190,7 @@ public sealed interface BlasLevel3 permits Blas {
    */
   default <T extends ElementType> void hemm(
       double alpha, DeviceMatrix<T> b, HermitianMatrix<T> a, double beta, DeviceMatrix<T> c) {
-    MirroredProducts.multiply(
-        queue(this), false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    multiply(queue(this), false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**
@@ -217,8 +210,7 @@ public sealed interface BlasLevel3 permits Blas {
    */
   default <T extends ElementType> void hemm(
       Complex alpha, DeviceMatrix<T> b, HermitianMatrix<T> a, Complex beta, DeviceMatrix<T> c) {
-    MirroredProducts.multiply(
-        queue(this), false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
+    multiply(queue(this), false, scalar(alpha), a.view, b.view, scalar(beta), c.view);
   }
 
   /**

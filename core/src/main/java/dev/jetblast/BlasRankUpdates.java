@@ -2,8 +2,8 @@ package dev.jetblast;
 
 import static dev.jetblast.Blas.queue;
 import static dev.jetblast.Blas.scalar;
+import static dev.jetblast.internal.routine.MatrixVectorRoutines.update;
 
-import dev.jetblast.internal.routine.MatrixVectorRoutines;
 import dev.jetblast.internal.routine.MirroredProducts;
 
 /**
@@ -33,7 +33,7 @@ public sealed interface BlasRankUpdates permits Blas {
    */
   default <T extends ElementType> void ger(
       double alpha, DeviceVector<T> x, DeviceVector<T> y, DeviceMatrix<T> a) {
-    MatrixVectorRoutines.update(queue(this), "ger", scalar(alpha), x.view, y.view, false, a.view);
+    update(queue(this), "ger", scalar(alpha), x.view, y.view, false, a.view);
   }
 
   /**
@@ -51,7 +51,7 @@ public sealed interface BlasRankUpdates permits Blas {
    */
   default <T extends ElementType> void geru(
       Complex alpha, DeviceVector<T> x, DeviceVector<T> y, DeviceMatrix<T> a) {
-    MatrixVectorRoutines.update(queue(this), "geru", scalar(alpha), x.view, y.view, false, a.view);
+    update(queue(this), "geru", scalar(alpha), x.view, y.view, false, a.view);
   }
 
   /**
@@ -69,8 +69,7 @@ public sealed interface BlasRankUpdates permits Blas {
    */
   default <T extends ElementType> void gerc(
       Complex alpha, DeviceVector<T> x, DeviceVector<T> y, DeviceMatrix<T> a) {
-    MatrixVectorRoutines.update(
-        queue(this), "gerc", scalar(alpha), x.view, y.view.conjugated(), false, a.view);
+    update(queue(this), "gerc", scalar(alpha), x.view, y.view.conjugated(), false, a.view);
   }
 
   /**
@@ -86,7 +85,7 @@ public sealed interface BlasRankUpdates permits Blas {
    * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void syr(double alpha, DeviceVector<T> x, SymmetricMatrix<T> a) {
-    MatrixVectorRoutines.update(queue(this), "syr", scalar(alpha), x.view, x.view, false, a.view);
+    update(queue(this), "syr", scalar(alpha), x.view, x.view, false, a.view);
   }
 
   /**
@@ -103,7 +102,7 @@ public sealed interface BlasRankUpdates permits Blas {
    * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void syr(Complex alpha, DeviceVector<T> x, SymmetricMatrix<T> a) {
-    MatrixVectorRoutines.update(queue(this), "syr", scalar(alpha), x.view, x.view, false, a.view);
+    update(queue(this), "syr", scalar(alpha), x.view, x.view, false, a.view);
   }
 
   /**
@@ -119,8 +118,7 @@ public sealed interface BlasRankUpdates permits Blas {
    * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> void her(double alpha, DeviceVector<T> x, HermitianMatrix<T> a) {
-    MatrixVectorRoutines.update(
-        queue(this), "her", scalar(alpha), x.view, x.view.conjugated(), false, a.view);
+    update(queue(this), "her", scalar(alpha), x.view, x.view.conjugated(), false, a.view);
   }
 
   /**
@@ -139,7 +137,7 @@ public sealed interface BlasRankUpdates permits Blas {
    */
   default <T extends ElementType> void syr2(
       double alpha, DeviceVector<T> x, DeviceVector<T> y, SymmetricMatrix<T> a) {
-    MatrixVectorRoutines.update(queue(this), "syr2", scalar(alpha), x.view, y.view, true, a.view);
+    update(queue(this), "syr2", scalar(alpha), x.view, y.view, true, a.view);
   }
 
   /**
@@ -158,7 +156,7 @@ public sealed interface BlasRankUpdates permits Blas {
    */
   default <T extends ElementType> void syr2(
       Complex alpha, DeviceVector<T> x, DeviceVector<T> y, SymmetricMatrix<T> a) {
-    MatrixVectorRoutines.update(queue(this), "syr2", scalar(alpha), x.view, y.view, true, a.view);
+    update(queue(this), "syr2", scalar(alpha), x.view, y.view, true, a.view);
   }
 
   /**
@@ -177,8 +175,7 @@ public sealed interface BlasRankUpdates permits Blas {
    */
   default <T extends ElementType> void her2(
       double alpha, DeviceVector<T> x, DeviceVector<T> y, HermitianMatrix<T> a) {
-    MatrixVectorRoutines.update(
-        queue(this), "her2", scalar(alpha), x.view, y.view.conjugated(), true, a.view);
+    update(queue(this), "her2", scalar(alpha), x.view, y.view.conjugated(), true, a.view);
   }
 
   /**
@@ -197,8 +194,7 @@ public sealed interface BlasRankUpdates permits Blas {
    */
   default <T extends ElementType> void her2(
       Complex alpha, DeviceVector<T> x, DeviceVector<T> y, HermitianMatrix<T> a) {
-    MatrixVectorRoutines.update(
-        queue(this), "her2", scalar(alpha), x.view, y.view.conjugated(), true, a.view);
+    update(queue(this), "her2", scalar(alpha), x.view, y.view.conjugated(), true, a.view);
   }
 
   /**

@@ -33,7 +33,7 @@ public sealed interface BlasReductions permits Blas {
    * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> double dot(DeviceVector<T> x, DeviceVector<T> y) {
-    return Reduction.dot(queue(this), "dot", x.view, y.view).realOnly().value().real();
+    return dotOf("dot", x, y).realOnly().value().real();
   }
 
   /**
@@ -50,7 +50,7 @@ public sealed interface BlasReductions permits Blas {
    */
   default <T extends ElementType> void dot(
       DeviceVector<T> x, DeviceVector<T> y, DeviceVector<?> result) {
-    Reduction.dot(queue(this), "dot", x.view, y.view).realOnly().into(result.view);
+    dotOf("dot", x, y).realOnly().into(result.view);
   }
 
   /**
@@ -65,7 +65,7 @@ public sealed interface BlasReductions permits Blas {
    * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> Complex dotu(DeviceVector<T> x, DeviceVector<T> y) {
-    return complex(Reduction.dot(queue(this), "dotu", x.view, y.view).value());
+    return complex(dotOf("dotu", x, y).value());
   }
 
   /**
@@ -82,7 +82,7 @@ public sealed interface BlasReductions permits Blas {
    */
   default <T extends ElementType> void dotu(
       DeviceVector<T> x, DeviceVector<T> y, DeviceVector<?> result) {
-    Reduction.dot(queue(this), "dotu", x.view, y.view).into(result.view);
+    dotOf("dotu", x, y).into(result.view);
   }
 
   /**
@@ -97,7 +97,7 @@ public sealed interface BlasReductions permits Blas {
    * @throws DriverException if the device fails or runs out of memory
    */
   default <T extends ElementType> Complex dotc(DeviceVector<T> x, DeviceVector<T> y) {
-    return complex(Reduction.dot(queue(this), "dotc", x.view.conjugated(), y.view).value());
+    return complex(dotOf("dotc", x.conjugated(), y).value());
   }
 
   /**
@@ -114,7 +114,7 @@ public sealed interface BlasReductions permits Blas {
    */
   default <T extends ElementType> void dotc(
       DeviceVector<T> x, DeviceVector<T> y, DeviceVector<?> result) {
-    Reduction.dot(queue(this), "dotc", x.view.conjugated(), y.view).into(result.view);
+    dotOf("dotc", x.conjugated(), y).into(result.view);
   }
 
   /**
@@ -128,7 +128,7 @@ public sealed interface BlasReductions permits Blas {
    * @throws DriverException if the device fails or runs out of memory
    */
   default double dsdot(DeviceVector<F32> x, DeviceVector<F32> y) {
-    return inDouble("dsdot", 0, x, y, Precision.F64).value().real();
+    return dotOf("dsdot", x, y).inDouble(0, Precision.F64).value().real();
   }
 
   /**
@@ -143,7 +143,7 @@ public sealed interface BlasReductions permits Blas {
    * @throws DriverException if the device fails or runs out of memory
    */
   default void dsdot(DeviceVector<F32> x, DeviceVector<F32> y, DeviceVector<F64> result) {
-    inDouble("dsdot", 0, x, y, Precision.F64).into(result.view);
+    dotOf("dsdot", x, y).inDouble(0, Precision.F64).into(result.view);
   }
 
   /**
@@ -159,7 +159,7 @@ public sealed interface BlasReductions permits Blas {
    * @throws DriverException if the device fails or runs out of memory
    */
   default float sdsdot(float start, DeviceVector<F32> x, DeviceVector<F32> y) {
-    return (float) inDouble("sdsdot", start, x, y, Precision.F32).value().real();
+    return (float) dotOf("sdsdot", x, y).inDouble(start, Precision.F32).value().real();
   }
 
   /**
@@ -177,7 +177,7 @@ public sealed interface BlasReductions permits Blas {
    */
   default void sdsdot(
       float start, DeviceVector<F32> x, DeviceVector<F32> y, DeviceVector<F32> result) {
-    inDouble("sdsdot", start, x, y, Precision.F32).into(result.view);
+    dotOf("sdsdot", x, y).inDouble(start, Precision.F32).into(result.view);
   }
 
   /**
@@ -376,13 +376,8 @@ public sealed interface BlasReductions permits Blas {
     Reduction.of(queue(this), "imin", Kind.SMALLEST, x.view).into(result.at(position));
   }
 
-  private Reduction inDouble(
-      String routine,
-      double start,
-      DeviceVector<F32> x,
-      DeviceVector<F32> y,
-      Precision resultType) {
-    return Reduction.dot(queue(this), routine, x.view, y.view).inDouble(start, resultType);
+  private Reduction dotOf(String routine, DeviceVector<?> x, DeviceVector<?> y) {
+    return Reduction.dot(queue(this), routine, x.view, y.view);
   }
 
   private static Complex complex(Scalar value) {

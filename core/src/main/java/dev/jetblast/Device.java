@@ -90,7 +90,7 @@ public final class Device {
 
   /** {@return the id: {@code cpu}, {@code opencl:N} or {@code cuda:N}} */
   public String id() {
-    return physical.id();
+    return physical.id;
   }
 
   /** {@return the kind of device} */
@@ -100,12 +100,12 @@ public final class Device {
 
   /** {@return the maker's name for the device} */
   public String name() {
-    return physical.name();
+    return physical.name;
   }
 
   /** {@return whether it is a GPU; an OpenCL device may be a CPU} */
   public boolean isGpu() {
-    return physical.isGpu();
+    return physical.isGpu;
   }
 
   /** {@return the size of its memory in bytes} */
@@ -125,7 +125,7 @@ public final class Device {
    * @return whether the device computes in it
    */
   public boolean supports(ElementType type) {
-    return physical.hasDoubles() || !type.precision.isDouble();
+    return physical.hasDoubles || !type.precision.isDouble();
   }
 
   /**
@@ -141,6 +141,6 @@ public final class Device {
   /** {@return the id and the name} */
   @Override
   public String toString() {
-    return physical.label();
+    return physical.toString();
   }
 }

@@ -202,11 +202,7 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * @throws DriverException if the device fails
    */
   public void write(long offset, float[] values) {
-    HostArrays.encode(
-        MemorySegment.ofArray(values),
-        Precision.F32,
-        type.precision,
-        stored -> write(offset, stored));
+    write(offset, MemorySegment.ofArray(values), Precision.F32);
   }
 
   /**
@@ -220,11 +216,7 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * @throws DriverException if the device fails
    */
   public void write(long offset, double[] values) {
-    HostArrays.encode(
-        MemorySegment.ofArray(values),
-        Precision.F64,
-        type.precision,
-        stored -> write(offset, stored));
+    write(offset, MemorySegment.ofArray(values), Precision.F64);
   }
 
   /**
@@ -246,6 +238,10 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
     executor.write(source, memory, offset * type.bytes());
   }
 
+  private void write(long offset, MemorySegment array, Precision arrayType) {
+    HostArrays.encode(array, arrayType, type.precision, stored -> write(offset, stored));
+  }
+
   /**
    * Waits for the queue, then fills a segment with elements in their stored form.
    *
@@ -262,7 +258,9 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
   }
 
   private void requireRange(long offset, MemorySegment segment) {
-    requireOpen();
+    if (!memory.isOpen()) {
+      throw new IllegalStateException("the buffer is closed");
+    }
     Extents.vector(
         memory, type.precision, offset, Extents.elements(type.precision, segment.byteSize()), 1);
   }
@@ -317,12 +315,6 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
     }
     throw new UnsupportedOperationException(
         "a buffer on CUDA or OpenCL has a handle, not a segment");
-  }
-
-  private void requireOpen() {
-    if (!memory.isOpen()) {
-      throw new IllegalStateException("the buffer is closed");
-    }
   }
 
   /**

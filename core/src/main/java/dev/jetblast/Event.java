@@ -1,6 +1,9 @@
 package dev.jetblast;
 
-import dev.jetblast.internal.device.ManagedEvent;
+import dev.jetblast.internal.gpu.GpuEvent;
+import dev.jetblast.internal.memory.Lease;
+import dev.jetblast.internal.operation.Completion;
+import java.lang.ref.Reference;
 
 /**
  * A point in a queue, from {@link Blas#event}. It is closed with its queue at the latest.
@@ -15,9 +18,11 @@ import dev.jetblast.internal.device.ManagedEvent;
  * }
  */
 public final class Event implements AutoCloseable {
-  final ManagedEvent completion;
+  final Completion completion;
+  private final Lease lease;
 
-  Event(ManagedEvent completion) {
+  Event(Completion completion, Lease lease) {
+    this.lease = lease;
     this.completion = completion;
   }
 
@@ -29,7 +34,11 @@ public final class Event implements AutoCloseable {
    * @throws DriverException if the device fails
    */
   public boolean isComplete() {
-    return completion.isComplete();
+    try {
+      return completion.isComplete();
+    } finally {
+      Reference.reachabilityFence(lease);
+    }
   }
 
   /**
@@ -39,7 +48,11 @@ public final class Event implements AutoCloseable {
    * @throws DriverException if the device fails
    */
   public void await() {
-    completion.await();
+    try {
+      completion.await();
+    } finally {
+      Reference.reachabilityFence(lease);
+    }
   }
 
   /**
@@ -50,7 +63,11 @@ public final class Event implements AutoCloseable {
    * @throws IllegalStateException if the event is closed
    */
   public long handle() {
-    return completion.handle();
+    if (completion instanceof GpuEvent event) {
+      lease.keepUntilClosed();
+      return event.handle();
+    }
+    throw new UnsupportedOperationException("an event of the cpu device has no native handle");
   }
 
   /**
@@ -60,6 +77,6 @@ public final class Event implements AutoCloseable {
    */
   @Override
   public void close() {
-    completion.close();
+    lease.close();
   }
 }

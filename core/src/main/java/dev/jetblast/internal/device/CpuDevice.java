@@ -4,23 +4,11 @@ import com.sun.management.OperatingSystemMXBean;
 import dev.jetblast.internal.cpu.CpuExecutor;
 import java.lang.management.ManagementFactory;
 import java.util.List;
-import java.util.Optional;
 
 /** The host's cores. */
-final class CpuDevice implements PhysicalDevice {
-  @Override
-  public String id() {
-    return "cpu";
-  }
-
-  @Override
-  public String name() {
-    return System.getProperty("os.arch") + " host";
-  }
-
-  @Override
-  public boolean isGpu() {
-    return false;
+final class CpuDevice extends PhysicalDevice {
+  CpuDevice() {
+    super("cpu", System.getProperty("os.arch") + " host", false, true);
   }
 
   @Override
@@ -32,16 +20,6 @@ final class CpuDevice implements PhysicalDevice {
   public List<String> features() {
     return List.of(
         Runtime.getRuntime().availableProcessors() + " threads", CpuExecutor.vectorSupport());
-  }
-
-  @Override
-  public boolean hasDoubles() {
-    return true;
-  }
-
-  @Override
-  public Optional<String> refusal() {
-    return Optional.empty();
   }
 
   @Override

@@ -54,10 +54,10 @@ public record Discovery(List<PhysicalDevice> devices, List<String> omissions) {
    */
   public PhysicalDevice require(String id) {
     for (PhysicalDevice device : devices) {
-      if (device.id().equals(id)) {
+      if (device.id.equals(id)) {
         Optional<String> refusal = device.refusal();
         if (refusal.isPresent()) {
-          throw new IllegalArgumentException(device.label() + " is refused: " + refusal.get());
+          throw new IllegalArgumentException(device + " is refused: " + refusal.get());
         }
         return device;
       }
@@ -71,7 +71,7 @@ public record Discovery(List<PhysicalDevice> devices, List<String> omissions) {
     if (!devices.isEmpty()) {
       parts.addFirst(
           devices.stream()
-              .map(PhysicalDevice::id)
+              .map(device -> device.id)
               .collect(Collectors.joining(", ", "this back end has ", "")));
     }
     return parts.stream().distinct().collect(Collectors.joining("; "));
@@ -85,12 +85,12 @@ public record Discovery(List<PhysicalDevice> devices, List<String> omissions) {
     for (boolean integrated : List.of(false, true)) {
       for (Supplier<List<PhysicalDevice>> backend : backends) {
         for (PhysicalDevice device : backend.get()) {
-          if (device instanceof GpuDevice gpu && gpu.isGpu() && gpu.isIntegrated() == integrated) {
+          if (device instanceof GpuDevice gpu && gpu.isGpu && gpu.isIntegrated() == integrated) {
             Optional<String> refusal = gpu.refusal();
             if (refusal.isEmpty()) {
               return Optional.of(gpu);
             }
-            Warnings.once(gpu, "Jetblast passes over " + gpu.label() + ": " + refusal.get());
+            Warnings.once(gpu, "Jetblast passes over " + gpu + ": " + refusal.get());
           }
         }
       }

@@ -16,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A CUDA or OpenCL device, and its contexts. */
-public final class GpuDevice implements PhysicalDevice {
+public final class GpuDevice extends PhysicalDevice {
   /** Checks an unproven driver with known answers. */
   public interface Check {
     /** Says why the device must not be used, in words for the user; empty if it may be. */
@@ -36,9 +36,8 @@ public final class GpuDevice implements PhysicalDevice {
     }
   }
 
-  private final String id;
   private final Adapter adapter;
-  private final DeviceTraits traits;
+  public final DeviceTraits traits;
   private final Map<Long, Adopted> adopted = new HashMap<>();
 
   /** Kept for the life of the process, so that opening again compiles nothing again. */
@@ -49,24 +48,9 @@ public final class GpuDevice implements PhysicalDevice {
   private Optional<String> refusal = Optional.empty();
 
   public GpuDevice(String id, Adapter adapter) {
-    this.id = id;
+    super(id, adapter.traits().name(), adapter.traits().gpu(), adapter.traits().doubles());
     this.adapter = adapter;
     traits = adapter.traits();
-  }
-
-  @Override
-  public String id() {
-    return id;
-  }
-
-  @Override
-  public String name() {
-    return traits.name();
-  }
-
-  @Override
-  public boolean isGpu() {
-    return traits.gpu();
   }
 
   @Override
@@ -88,11 +72,6 @@ public final class GpuDevice implements PhysicalDevice {
   }
 
   @Override
-  public boolean hasDoubles() {
-    return traits.doubles();
-  }
-
-  @Override
   public ManagedQueue open() {
     requireRightAnswers();
     return openUnchecked();
@@ -103,16 +82,12 @@ public final class GpuDevice implements PhysicalDevice {
     return new ManagedQueue(GpuExecutor.create(ownContext()));
   }
 
-  public DeviceTraits traits() {
-    return traits;
-  }
-
   boolean isIntegrated() {
     return adapter.isIntegrated();
   }
 
   @Override
-  public synchronized Optional<String> refusal() {
+  synchronized Optional<String> refusal() {
     if (!checked) {
       refusal = adapter.unprovenDriver().flatMap(driver -> loadCheck().refusal(this, driver));
       checked = true;
@@ -131,7 +106,7 @@ public final class GpuDevice implements PhysicalDevice {
   private void requireRightAnswers() {
     Optional<String> reason = refusal();
     if (reason.isPresent()) {
-      throw new DriverException("opening " + label(), "FAILED_CHECK", "", reason.get());
+      throw new DriverException("opening " + this, "FAILED_CHECK", "", reason.get());
     }
   }
 
@@ -161,8 +136,8 @@ public final class GpuDevice implements PhysicalDevice {
   /** Works on a caller's CUDA stream. */
   public ManagedQueue adoptStream(long stream) {
     ManagedQueue queue = new ManagedQueue(GpuExecutor.adopt(ownContext(), stream));
-    // A stream cannot be retained, so a close in the background might find it destroyed.
-    queue.keepUntilClosed();
+    // The caller has the handle and may destroy it, so it must not be closed in the background.
+    long _ = queue.handle();
     return queue;
   }
 

@@ -11,14 +11,13 @@ import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An executor as the API holds it: the queue and all that it hands out have a {@link Lease}.
  *
  * <p>The JIT lets an object be collected after its last use, even in the middle of a call. Every
- * call reaches the device through this class, so the reachability fences are all here.
+ * call reaches the device through this class, so the reachability fences for operands are all here.
  */
 public final class ManagedQueue implements Executor {
   private final Executor executor;
@@ -54,10 +53,6 @@ public final class ManagedQueue implements Executor {
     return gpu.queueHandle();
   }
 
-  void keepUntilClosed() {
-    lease.keepUntilClosed();
-  }
-
   /** Uses a caller's device memory, which is never freed here. */
   public Memory wrap(long handle, long bytes) {
     return leased(gpu().wrap(handle, bytes));
@@ -89,9 +84,13 @@ public final class ManagedQueue implements Executor {
   }
 
   @Override
-  public ManagedEvent mark() {
-    Completion event = executor.mark();
-    return new ManagedEvent(event, lease.lease(event::close, event::close));
+  public Completion mark() {
+    return executor.mark();
+  }
+
+  /** Leases an event that {@link #mark} has just made. */
+  public Lease lease(Completion event) {
+    return lease.lease(event::close, event::close);
   }
 
   @Override
@@ -101,7 +100,8 @@ public final class ManagedQueue implements Executor {
 
   @Override
   public Memory workspace(long bytes) {
-    return keeping(null, () -> executor.workspace(bytes));
+    // The call that uses the workspace follows, and keeps this queue reachable until then.
+    return executor.workspace(bytes);
   }
 
   @Override
@@ -126,7 +126,7 @@ public final class ManagedQueue implements Executor {
 
   @Override
   public void waitFor(Completion completion) {
-    keeping(completion, () -> executor.waitFor(((ManagedEvent) completion).event()));
+    keeping(null, () -> executor.waitFor(completion));
   }
 
   @Override
@@ -159,19 +159,10 @@ public final class ManagedQueue implements Executor {
     lease.close();
   }
 
-  private void keeping(@Nullable Object operands, Runnable call) {
-    keeping(
-        operands,
-        () -> {
-          call.run();
-          return true;
-        });
-  }
-
   /** Makes a call during which this queue and the operands stay reachable. */
-  private <T> T keeping(@Nullable Object operands, Supplier<T> call) {
+  private void keeping(@Nullable Object operands, Runnable call) {
     try {
-      return call.get();
+      call.run();
     } finally {
       Reference.reachabilityFence(operands);
       Reference.reachabilityFence(lease);

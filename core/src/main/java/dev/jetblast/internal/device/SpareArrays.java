@@ -1,7 +1,6 @@
 package dev.jetblast.internal.device;
 
 import java.util.ArrayDeque;
-import java.util.Iterator;
 
 /**
  * Recycles the arrays of closed offset lists. A caller who builds a list for every call would
@@ -15,10 +14,8 @@ public final class SpareArrays {
 
   /** An array with undefined contents. */
   public synchronized int[] take(int length) {
-    for (Iterator<int[]> newest = spares.descendingIterator(); newest.hasNext(); ) {
-      int[] spare = newest.next();
-      if (spare.length == length) {
-        newest.remove();
+    for (int[] spare : spares.reversed()) {
+      if (spare.length == length && spares.removeLastOccurrence(spare)) {
         return spare;
       }
     }

@@ -15,19 +15,17 @@ import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A queue of a CUDA or OpenCL context. */
+/** A queue of a CUDA or OpenCL context. Its monitor is the queue's lock. */
 public final class GpuExecutor implements Executor {
   /** The error codes for a lack of memory. A buffer above the driver's size limit gets another. */
   private static final Pattern FULL = Pattern.compile("OUT_OF_|ALLOCATION_FAILURE");
 
   final long queue;
 
-  private final ReentrantLock lock = new ReentrantLock();
   private final GpuContext context;
   private final Driver driver;
   private final boolean adopted;
@@ -69,8 +67,9 @@ public final class GpuExecutor implements Executor {
   }
 
   /** The {@code CUstream} or the {@code cl_command_queue}. */
-  public long queueHandle() {
-    return locked(() -> queue);
+  public synchronized long queueHandle() {
+    requireOpen();
+    return queue;
   }
 
   public void select(Selection selection) {
@@ -78,20 +77,18 @@ public final class GpuExecutor implements Executor {
   }
 
   @Override
-  public void run(Operation operation) {
-    perform(
-        () -> {
-          boolean ran =
-              workspaceLimit == Long.MAX_VALUE
-                  ? dispatcher.tryFamilies(operation)
-                  : allowance.attempt(workspaceShare(), () -> dispatcher.tryFamilies(operation));
-          if (!ran) {
-            throw new UnsupportedOperationException(
-                driver.traits().name()
-                    + " has too little local memory for "
-                    + operation.getClass().getSimpleName());
-          }
-        });
+  public synchronized void run(Operation operation) {
+    requireOpen();
+    boolean ran =
+        workspaceLimit == Long.MAX_VALUE
+            ? dispatcher.tryFamilies(operation)
+            : allowance.attempt(workspaceShare(), () -> dispatcher.tryFamilies(operation));
+    if (!ran) {
+      throw new UnsupportedOperationException(
+          driver.traits().name()
+              + " has too little local memory for "
+              + operation.getClass().getSimpleName());
+    }
   }
 
   @Override
@@ -105,12 +102,10 @@ public final class GpuExecutor implements Executor {
   }
 
   @Override
-  public void limitWorkspace(long bytes) {
-    perform(
-        () -> {
-          workspaceLimit = bytes;
-          pool.keepAtMost(bytes);
-        });
+  public synchronized void limitWorkspace(long bytes) {
+    requireOpen();
+    workspaceLimit = bytes;
+    pool.keepAtMost(bytes);
   }
 
   @Override
@@ -120,15 +115,13 @@ public final class GpuExecutor implements Executor {
 
   private Memory take(long bytes, boolean workspace) {
     pressure.collectIfDue(this);
-    BlockPool.Block block =
-        locked(
-            () -> {
-              allowance.spend(workspace ? bytes : 0);
-              return bytes > driver.traits().memoryBytes()
-                  ? pool.take(bytes, workspace)
-                  : makingRoom(() -> pool.take(bytes, workspace));
-            });
-    return new GpuMemory(this, block, block.handle(), bytes, driver.place(block.handle()));
+    synchronized (this) {
+      requireOpen();
+      allowance.spend(workspace ? bytes : 0);
+      Supplier<BlockPool.Block> take = () -> pool.take(bytes, workspace);
+      BlockPool.Block block = bytes > driver.traits().memoryBytes() ? take.get() : makingRoom(take);
+      return new GpuMemory(this, block, block.handle(), bytes, driver.place(block.handle()));
+    }
   }
 
   /**
@@ -152,14 +145,13 @@ public final class GpuExecutor implements Executor {
   }
 
   /** OpenCL may allocate a buffer only at its first use, which is a fill or an upload. */
-  private void initialise(Runnable overwrite) {
-    locked(
-        () ->
-            makingRoom(
-                () -> {
-                  overwrite.run();
-                  return true;
-                }));
+  private synchronized void initialise(Runnable overwrite) {
+    requireOpen();
+    makingRoom(
+        () -> {
+          overwrite.run();
+          return true;
+        });
   }
 
   /**
@@ -181,24 +173,19 @@ public final class GpuExecutor implements Executor {
   }
 
   /** Uses a caller's memory, which is never freed here. */
-  public Memory wrap(long handle, long bytes) {
-    return locked(
-        () -> new GpuMemory(this, null, handle, bytes, driver.placeForeign(handle, bytes)));
+  public synchronized Memory wrap(long handle, long bytes) {
+    requireOpen();
+    return new GpuMemory(this, null, handle, bytes, driver.placeForeign(handle, bytes));
   }
 
-  void release(GpuMemory memory) {
-    lock.lock();
-    try {
-      inContext(
-          () -> {
-            if (memory.open.getAndSet(false) && memory.block != null) {
-              giveBack(memory, memory.block);
-            }
-          });
-      pool.freeRetired(false);
-    } finally {
-      lock.unlock();
-    }
+  synchronized void release(GpuMemory memory) {
+    inContext(
+        () -> {
+          if (memory.open.getAndSet(false) && memory.block != null) {
+            giveBack(memory, memory.block);
+          }
+        });
+    pool.freeRetired(false);
   }
 
   /**
@@ -271,75 +258,64 @@ public final class GpuExecutor implements Executor {
   @Override
   public void write(MemorySegment source, Memory memory, long byteOffset) {
     GpuMemory target = (GpuMemory) memory;
-    initialise(
-        () ->
-            staging.upload(
-                source,
-                (slot, done) ->
-                    using(
-                        target,
-                        () -> driver.upload(queue, slot, target.handle(), byteOffset + done))));
+    Staging.Piece piece =
+        (slot, done) ->
+            using(target, () -> driver.upload(queue, slot, target.handle(), byteOffset + done));
+    initialise(() -> staging.upload(source, piece));
   }
 
   @Override
-  public void read(Memory memory, long byteOffset, MemorySegment target) {
+  public synchronized void read(Memory memory, long byteOffset, MemorySegment target) {
+    requireOpen();
     GpuMemory source = (GpuMemory) memory;
-    perform(
-        () -> {
-          staging.download(
-              target,
-              (slot, done) ->
-                  using(
-                      source,
-                      () -> driver.download(queue, source.handle(), byteOffset + done, slot)));
-          pool.freeRetired(false);
-        });
+    staging.download(
+        target,
+        (slot, done) ->
+            using(source, () -> driver.download(queue, source.handle(), byteOffset + done, slot)));
+    pool.freeRetired(false);
   }
 
   @Override
-  public Completion mark() {
+  public synchronized Completion mark() {
+    requireOpen();
     pressure.collectIfDue(this);
-    return locked(() -> new GpuEvent(context, driver.record(queue), pressure));
+    return new GpuEvent(context, driver.record(queue), pressure);
   }
 
   @Override
   public void waitFor(Completion completion) {
     if (completion instanceof GpuEvent event && event.context == context) {
-      perform(() -> event.use(handle -> driver.waitFor(queue, handle)));
+      synchronized (this) {
+        requireOpen();
+        event.use(handle -> driver.waitFor(queue, handle));
+      }
     } else {
       completion.await();
     }
   }
 
   @Override
-  public void finish() {
-    perform(
-        () -> {
-          driver.finish(queue);
-          pool.freeRetired(false);
-        });
+  public synchronized void finish() {
+    requireOpen();
+    driver.finish(queue);
+    pool.freeRetired(false);
   }
 
   @Override
-  public void close() {
-    lock.lock();
-    try {
-      if (open) {
-        try {
-          driver.finish(queue);
-        } finally {
-          inContext(() -> open = false);
-          dispatcher.close();
-          if (tickets != null) {
-            pool.freeAfter(tickets, List.of());
-          }
-          pool.empty();
-          staging.close();
-          driver.releaseQueue(queue, adopted);
+  public synchronized void close() {
+    if (open) {
+      try {
+        driver.finish(queue);
+      } finally {
+        inContext(() -> open = false);
+        dispatcher.close();
+        if (tickets != null) {
+          pool.freeAfter(tickets, List.of());
         }
+        pool.empty();
+        staging.close();
+        driver.releaseQueue(queue, adopted);
       }
-    } finally {
-      lock.unlock();
     }
   }
 
@@ -360,23 +336,9 @@ public final class GpuExecutor implements Executor {
     }
   }
 
-  private void perform(Runnable action) {
-    locked(
-        () -> {
-          action.run();
-          return true;
-        });
-  }
-
-  private <T> T locked(Supplier<T> action) {
-    lock.lock();
-    try {
-      if (!open) {
-        throw new IllegalStateException("the Blas is closed");
-      }
-      return action.get();
-    } finally {
-      lock.unlock();
+  private void requireOpen() {
+    if (!open) {
+      throw new IllegalStateException("the Blas is closed");
     }
   }
 }

@@ -17,4 +17,14 @@ public interface Memory extends AutoCloseable {
   /** Gives the range back once the work queued on it is done. Foreign memory is never freed. */
   @Override
   void close();
+
+  /** Gives new memory its first contents, and closes it if that fails. */
+  default void fillOrClose(Runnable fill) {
+    try {
+      fill.run();
+    } catch (RuntimeException | OutOfMemoryError failure) {
+      close();
+      throw failure;
+    }
+  }
 }

@@ -40,8 +40,7 @@ public final class DriverCheck implements GpuDevice.Check {
 
   @Override
   public Optional<String> refusal(GpuDevice gpu, String driver) {
-    Device device =
-        Device.all().stream().filter(one -> one.id().equals(gpu.id())).findFirst().orElseThrow();
+    Device device = ApiAccess.device(gpu);
     return refusal(device, driver, () -> ApiAccess.blas(device, gpu.openUnchecked()));
   }
 
