@@ -57,7 +57,7 @@ class SharedTilesTest {
             } else {
               GemmTest.realProduct(rig, 1, m, 35, k, a, b, c);
             }
-            assertThat(variants).anyMatch(variant -> variant.contains("sharesTiles=true"));
+            assertThat(variants).anyMatch(variant -> variant.contains("splitK=true"));
           });
     }
   }
@@ -74,7 +74,7 @@ class SharedTilesTest {
         all.addAll(variants);
       }
     }
-    assertThat(all).anyMatch(variant -> variant.contains("sharesTiles=true"));
+    assertThat(all).anyMatch(variant -> variant.contains("splitK=true"));
   }
 
   @OnEveryTarget
@@ -93,7 +93,7 @@ class SharedTilesTest {
         rig.blas.gemm(1, a, a.transposed(), 0, c.asColumnMajor(side, side));
         assertThat(c.toDoubleArray()).isEqualTo(first);
       }
-      assertThat(variants).anyMatch(variant -> variant.contains("sharesTiles=true"));
+      assertThat(variants).anyMatch(variant -> variant.contains("splitK=true"));
     }
   }
 }

@@ -36,8 +36,8 @@ public final class GpuExecutor implements Executor {
   private final Allowance allowance = new Allowance();
   private volatile long workspaceLimit = Long.MAX_VALUE;
 
-  /** See {@link #tickets}. */
-  private BlockPool.@Nullable Block tickets;
+  /** See {@link #counters}. */
+  private BlockPool.@Nullable Block counters;
 
   /** Written under both the queue's lock and the context's, so either suffices to read it. */
   private boolean open = true;
@@ -157,8 +157,8 @@ public final class GpuExecutor implements Executor {
   /**
    * Counters for split-K kernels. Each kernel leaves them zero, which saves a launch to clear them.
    */
-  long tickets() {
-    if (tickets == null) {
+  long counters() {
+    if (counters == null) {
       BlockPool.Block block =
           makingRoom(() -> pool.take((long) Integer.BYTES * driver.traits().computeUnits(), false));
       try {
@@ -167,9 +167,9 @@ public final class GpuExecutor implements Executor {
         pool.give(block, List.of());
         throw failure;
       }
-      tickets = block;
+      counters = block;
     }
-    return tickets.handle();
+    return counters.handle();
   }
 
   /** Uses a caller's memory, which is never freed here. */
@@ -309,8 +309,8 @@ public final class GpuExecutor implements Executor {
       } finally {
         inContext(() -> open = false);
         dispatcher.close();
-        if (tickets != null) {
-          pool.freeAfter(tickets, List.of());
+        if (counters != null) {
+          pool.freeAfter(counters, List.of());
         }
         pool.empty();
         staging.close();

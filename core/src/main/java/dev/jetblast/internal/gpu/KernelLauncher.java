@@ -55,8 +55,8 @@ final class KernelLauncher implements Launcher {
   }
 
   @Override
-  public Launcher tickets() {
-    return size(executor.tickets());
+  public Launcher counters() {
+    return size(executor.counters());
   }
 
   @Override

@@ -28,7 +28,7 @@ public sealed interface Batch {
     return 0;
   }
 
-  /** No batch. As an input it serves every item of the call. */
+  /** A single matrix. As an input it is broadcast to every item of the call. */
   record Single() implements Batch {
     @Override
     public long count() {

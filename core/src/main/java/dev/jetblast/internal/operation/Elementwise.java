@@ -3,8 +3,8 @@ package dev.jetblast.internal.operation;
 import java.util.List;
 
 /**
- * A formula applied to each element of vectors, or of batches of vectors. Operands that the formula
- * does not name repeat one that it does.
+ * A formula applied to each element of vectors, or of batches of vectors. An operand that the
+ * formula does not use is set to one that it does use.
  *
  * @param factors alpha, beta, gamma and delta, as far as the formula has them; only alpha may
  *     differ by item
@@ -25,7 +25,7 @@ public record Elementwise(Formula formula, List<Scalar> factors, View x, View y,
     /** {@code y = alpha x z + beta y}. */
     PRODUCT,
     /**
-     * Cuts F32 into two TF32 pieces, of which {@code y} gets the lesser. For tensor cores alone.
+     * Splits F32 for 3xTF32: {@code x} keeps the high TF32 part, and {@code y} gets the low one.
      */
     SPLIT;
 

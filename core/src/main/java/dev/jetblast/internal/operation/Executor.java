@@ -4,13 +4,13 @@ import java.lang.foreign.MemorySegment;
 
 /** One in-order queue on a device. Every method may be called from any thread. */
 public interface Executor extends AutoCloseable {
-  /** Queues an operation that the routines have checked and that is not empty. */
+  /** Queues an operation. The routines have checked its arguments, and its output is not empty. */
   void run(Operation operation);
 
   /** Allocates memory with undefined contents. */
   Memory allocate(long bytes);
 
-  /** Allocates memory for the length of one call, from a store that makes this cheap. */
+  /** Allocates temporary memory for one call, from a pool. */
   Memory workspace(long bytes);
 
   /** Sets the most workspace that a call should take. */
@@ -19,8 +19,8 @@ public interface Executor extends AutoCloseable {
   long workspaceLimit();
 
   /**
-   * What a routine may take of the limit. As much again is for the operations that it runs, and the
-   * rest for rounding blocks up.
+   * The workspace that one routine may take for itself: two fifths of the limit. Another two fifths
+   * are for the operations that it runs, and the last fifth covers rounding blocks up.
    */
   default long workspaceShare() {
     return workspaceLimit() / 5 * 2;
@@ -40,10 +40,10 @@ public interface Executor extends AutoCloseable {
   /** Waits for the queued work, then transfers. */
   void read(Memory source, long byteOffset, MemorySegment target);
 
-  /** Marks the end of all that has been queued. */
+  /** Returns a point in the queue that is reached when all work queued so far is done. */
   Completion mark();
 
-  /** Holds back later work until the completion is reached. */
+  /** Makes later work of this queue wait until the point is reached. */
   void waitFor(Completion completion);
 
   void finish();

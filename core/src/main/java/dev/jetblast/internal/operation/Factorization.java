@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param status one such element for each item
  */
 public record Factorization(View a, @Nullable Memory pivots, Memory status) implements Operation {
-  /** One group or thread factors a whole item, which suits no larger one. */
+  /** A whole item is factored by one group or thread, which would be too slow beyond this. */
   public static final int LARGEST_SIDE = 512;
 
   public boolean isCholesky() {

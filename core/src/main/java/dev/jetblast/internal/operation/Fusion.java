@@ -3,14 +3,15 @@ package dev.jetblast.internal.operation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What follows a product before its result is rounded: a bias is added, then a function applied.
+ * The epilogue of a product: a bias is added and an activation applied before the result is
+ * rounded.
  *
  * @param values the bias, a vector or a batch of them in the type of the result, if there is one
  */
 public record Fusion(Form form, @Nullable View values) {
   public static final Fusion NONE = new Fusion(new Form(Bias.NONE, Function.NONE), null);
 
-  /** What picks an element's bias. */
+  /** Whether the bias has a value for each row or for each column. */
   public enum Bias {
     NONE,
     BY_ROW,
@@ -24,7 +25,7 @@ public record Fusion(Form form, @Nullable View values) {
     SILU
   }
 
-  /** All but the values. */
+  /** The part that kernels know at compile time. */
   public record Form(Bias bias, Function activation) {}
 
   public boolean isNone() {

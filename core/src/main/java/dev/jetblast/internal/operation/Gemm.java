@@ -11,7 +11,10 @@ public record Gemm(
     Scalar alpha, View a, View b, Scalar beta, View c, Fusion fusion, Multiplication multiplication)
     implements Operation {
 
-  /** How F32 is multiplied. */
+  /**
+   * How F32 is multiplied: exactly, in TF32, or as three TF32 products of high and low parts
+   * (3xTF32).
+   */
   public enum Multiplication {
     IN_FULL,
     TF32,

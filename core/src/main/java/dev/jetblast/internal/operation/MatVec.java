@@ -1,8 +1,8 @@
 package dev.jetblast.internal.operation;
 
 /**
- * {@code y = alpha a x + beta y}, or the same with the transpose of {@code a}. The columns of
- * {@code a} are runs in memory, and it may have any structure unless this is a batch.
+ * {@code y = alpha a x + beta y}, or the same with the transpose of {@code a}. {@code a} is
+ * column-major, and may have any structure unless this is a batch.
  *
  * @param transposed never set for a symmetric or Hermitian matrix
  * @param inPlace whether {@code y} is {@code x}
@@ -10,7 +10,7 @@ package dev.jetblast.internal.operation;
 public record MatVec(
     Scalar alpha, View a, boolean transposed, View x, Scalar beta, View y, boolean inPlace)
     implements Operation {
-  /** Whether there is more to it than one product with factors that the host knows. */
+  /** Whether there are several items, or factors on the device. */
   public boolean isBatch() {
     return !(y.batch() instanceof Batch.Single)
         || alpha.perItem() != null

@@ -65,7 +65,7 @@ public final class OffsetTable {
 
   private record Summary(long bits, long lowest, long highest) {}
 
-  /** A loop of this form the JIT does in vectors. */
+  /** Written so that the JIT vectorises it. */
   private static Summary summarise(int[] offsets) {
     int union = 0;
     int least = Integer.MAX_VALUE;
@@ -86,7 +86,7 @@ public final class OffsetTable {
     return new Summary(union, range.getMin(), range.getMax());
   }
 
-  /** For single words: whether each exceeds the one before by the step. */
+  /** For 32-bit offsets: whether each exceeds the one before by at least the step. */
   private static boolean risesBy(int[] offsets, int step) {
     for (int item = 1; item < offsets.length; item++) {
       if (offsets[item] - offsets[item - 1] < step) {
@@ -106,7 +106,7 @@ public final class OffsetTable {
         : words[item];
   }
 
-  /** The offset at a place in ascending order. */
+  /** The offset with this rank in ascending order. */
   public long inOrder(int rank) {
     long[] known = sorted;
     if (known == null) {
@@ -163,7 +163,7 @@ public final class OffsetTable {
         .orElseThrow();
   }
 
-  /** Whether {@link #remember} was told of an equal fact. */
+  /** Whether an equal fact has been passed to {@link #remember}. */
   public boolean knows(Object fact) {
     return !proofs.isEmpty() && proofs.contains(fact);
   }

@@ -1,9 +1,9 @@
 package dev.jetblast.internal.operation;
 
 /**
- * Moves between images and matrices that hold one patch in each column.
+ * im2col and col2im: between images and matrices that hold one patch in each column.
  *
- * @param adding whether the patches are added into the images, instead of being cut from them
+ * @param adding whether the patches are added into the images, as in col2im
  */
 public record Patches(boolean adding, Window window, View images, View patches)
     implements Operation {

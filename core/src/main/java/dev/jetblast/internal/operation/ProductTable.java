@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
 /**
  * Products of differing shapes. All a lie in one memory, as do all b and all c.
  *
- * @param memory the tiles of all results on the device, each with everything that its sum needs, as
- *     {@code gemm_grouped.cl} declares them
+ * @param memory the tiles of all results on the device, each a {@code Tile} of {@code
+ *     gemm_grouped.cl}
  */
 public record ProductTable(List<Product> products, Memory memory) {
   public static final int TILE_SIDE = 32;
@@ -21,14 +21,16 @@ public record ProductTable(List<Product> products, Memory memory) {
 
   /** The operands of one item. */
   public record Product(View a, View b, View c) {
-    /** Whether the equation has to be transposed for the columns of c to be runs. */
-    private boolean needsTurning() {
+    /** Whether the equation has to be transposed to make c column-major. */
+    private boolean needsTransposing() {
       return c.rowStride() != 1;
     }
 
     /** The same equation with a row stride of 1 in c. */
     public Product byColumns() {
-      return needsTurning() ? new Product(b.transposed(), a.transposed(), c.transposed()) : this;
+      return needsTransposing()
+          ? new Product(b.transposed(), a.transposed(), c.transposed())
+          : this;
     }
 
     private long tiles() {
@@ -55,8 +57,8 @@ public record ProductTable(List<Product> products, Memory memory) {
   }
 
   /**
-   * A device starts tiles in order as it has room, so it ends evenly if the long sums come first.
-   * Within a factor of two the items keep the caller's order, which is likely that of memory.
+   * A device starts tiles in order, so putting the deepest first balances its load. Items whose
+   * depths are within a factor of two keep the caller's order, which is likely that of memory.
    */
   private static List<Integer> deepestFirst(List<Product> products) {
     return IntStream.range(0, products.size())
@@ -74,7 +76,7 @@ public record ProductTable(List<Product> products, Memory memory) {
     View left = product.a;
     View right = product.b.transposed();
     View c = product.c;
-    int flags = flags(left) << 16 | flags(right) << 18 | (given.needsTurning() ? 1 << 20 : 0);
+    int flags = flags(left) << 16 | flags(right) << 18 | (given.needsTransposing() ? 1 << 20 : 0);
     long at = 0;
     for (long column = 0; column < c.columns(); column += TILE_SIDE) {
       for (long row = 0; row < c.rows(); row += TILE_SIDE) {
@@ -98,7 +100,7 @@ public record ProductTable(List<Product> products, Memory memory) {
     return at;
   }
 
-  /** For an input whose columns are the depth. */
+  /** Whether an input with k columns is K-major, and whether it is conjugated. */
   private static int flags(View input) {
     return (input.rowStride() != 1 ? 1 : 0) | (input.conjugate() ? 2 : 0);
   }

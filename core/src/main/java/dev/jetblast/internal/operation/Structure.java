@@ -14,15 +14,15 @@ public record Structure(long below, long above, Kind kind, int rowCurve, int col
 
   public static final Structure DENSE = new Structure(UNBOUNDED, UNBOUNDED, Kind.PLAIN, 0, 0);
 
-  /** What lies outside the stored part. */
+  /** What the elements outside the stored part are. */
   public enum Kind {
     /** Zeros. */
     PLAIN,
     /** Zeros; and the diagonal is ones, which are not stored. */
     UNIT_DIAGONAL,
-    /** The mirror image. */
+    /** Those of the transpose. */
     SYMMETRIC,
-    /** The conjugate mirror image; and the diagonal's imaginary parts count as zero. */
+    /** Those of the conjugate transpose; and the imaginary parts of the diagonal count as zero. */
     HERMITIAN
   }
 
@@ -43,7 +43,10 @@ public record Structure(long below, long above, Kind kind, int rowCurve, int col
     return below == UNBOUNDED && above == UNBOUNDED;
   }
 
-  /** Whether every element has a place, used or not, so that blocks are dense matrices. */
+  /**
+   * Whether the matrix is in full storage, not banded or packed, so that its blocks are dense
+   * matrices.
+   */
   public boolean isInFullStorage() {
     return !isPacked() && Math.max(below, above) == UNBOUNDED;
   }
@@ -57,6 +60,7 @@ public record Structure(long below, long above, Kind kind, int rowCurve, int col
     return above == 0;
   }
 
+  /** Whether the matrix is symmetric or Hermitian. */
   public boolean isMirrored() {
     return kind == Kind.SYMMETRIC || kind == Kind.HERMITIAN;
   }
@@ -84,7 +88,7 @@ public record Structure(long below, long above, Kind kind, int rowCurve, int col
     return Math.max(0, column - above);
   }
 
-  /** As {@link #firstRow}, but past a diagonal that is implied or counts once for two halves. */
+  /** As {@link #firstRow}, but skips the diagonal of a unit, symmetric or Hermitian matrix. */
   public long firstOrdinaryRow(long column) {
     return kind != Kind.PLAIN && above == 0 ? column + 1 : firstRow(column);
   }

@@ -128,7 +128,7 @@ public record View(
     return reshaped(offset, length, 1, rowStride + columnStride, length);
   }
 
-  /** The same elements by way of another handle of their memory. */
+  /** The same elements, through another handle to the same memory. */
   public View in(Memory alias) {
     return new View(
         alias,
@@ -181,14 +181,14 @@ public record View(
     return rowStride == 1 && structure.rowCurve() == 0;
   }
 
-  /** Whether each item is one run of memory, column after column. */
+  /** Whether each item is column-major without gaps. */
   public boolean isCompact() {
     return structure.isDense()
         && (rowStride == 1 || rows == 1)
         && (columnStride == rows || columns == 1);
   }
 
-  /** Whether the whole batch is one run of memory, item after item. */
+  /** Whether the items are compact and follow each other without gaps. */
   public boolean isContiguous() {
     return isCompact()
         && !(batch instanceof Batch.Listed)

@@ -1,6 +1,7 @@
 package dev.jetblast.internal.store;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -9,7 +10,7 @@ import java.util.Map;
  * added.
  */
 public final class Migrations {
-  /** Each row: a family, an old {@code name} or {@code name=value}, and the new one. */
+  /** Each row: the families, an old {@code name} or {@code name=value}, and the new one. */
   private static final String[][] TABLE = {
     {"copy", "sourceType=0", "sourcePrecision=F16"},
     {"copy", "sourceType=1", "sourcePrecision=BF16"},
@@ -17,6 +18,20 @@ public final class Migrations {
     {"copy", "sourceType=3", "sourcePrecision=F64"},
     {"copy", "sourceType=4", "sourcePrecision=C32"},
     {"copy", "sourceType=5", "sourcePrecision=C64"},
+    {"matvec", "straight", "sumsRows"},
+    {"matvec", "turned", "sumsColumns"},
+    {"matvec-batch factor-small", "turned", "transposed"},
+    {"solve-small", "aAccess.turned", "aAccess.transposed"},
+    {"solve-small", "bAccess.turned", "bAccess.transposed"},
+    {"solve-small", "own", "columnsPerThread"},
+    {"gemm-small", "direct", "asyncCopy"},
+    {"split-gemm", "fewParts", "fewSplits"},
+    {"gemm-hopper", "sendsBoxes", "tmaStore"},
+    {"gemm-hopper gemm-tensor gemm-tiled", "aAlongDepth", "aKMajor"},
+    {"gemm-hopper gemm-tensor gemm-tiled", "bAlongDepth", "bKMajor"},
+    {"gemm-tensor gemm-tiled", "mostRows", "maxBlockRows"},
+    {"gemm-tensor gemm-tiled", "mostColumns", "maxBlockColumns"},
+    {"gemm-tensor gemm-tiled", "sharesTiles", "splitK"},
   };
 
   private Migrations() {}
@@ -27,7 +42,8 @@ public final class Migrations {
     for (Map.Entry<String, ?> entry : values.entrySet()) {
       String word = entry.getKey().concat("=").concat(String.valueOf(entry.getValue()));
       for (String[] row : TABLE) {
-        if (row[0].equals(family) && (row[1].equals(word) || row[1].equals(entry.getKey()))) {
+        if ((row[1].equals(word) || row[1].equals(entry.getKey()))
+            && List.of(row[0].split(" ", -1)).contains(family)) {
           word = row[2].concat(word.substring(row[1].length()));
         }
       }

@@ -109,7 +109,7 @@ class CudaCompileTest {
 
   /** A missing wait is a race so narrow that no run would show it. */
   @Test
-  void everyKernelAwaitsItsTurn() {
+  void everyKernelWaitsForThePreviousOne() {
     RecordingDriver driver = new RecordingDriver(RecordingDriver.HOPPER);
     try (Blas blas = driver.open()) {
       useEveryFamily(blas);
@@ -117,8 +117,8 @@ class CudaCompileTest {
     assertThat(driver.sources).hasSizeGreaterThan(20);
     for (String source : driver.sources) {
       String entry = source.substring(source.lastIndexOf(" run("));
-      assertThat(entry).contains("\n  AWAIT_TURN();\n");
-      assertThat(entry.substring(entry.indexOf('{') + 1, entry.indexOf("AWAIT_TURN")))
+      assertThat(entry).contains("\n  WAIT_FOR_PREVIOUS_KERNEL();\n");
+      assertThat(entry.substring(entry.indexOf('{') + 1, entry.indexOf("WAIT_FOR_PREVIOUS_KERNEL")))
           .satisfiesAnyOf(
               before -> assertThat(before).isBlank(),
               // Hopper's GEMM first sets up its barriers.

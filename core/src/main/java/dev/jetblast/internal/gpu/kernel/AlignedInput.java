@@ -13,23 +13,24 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An input as TMA, {@code wgmma} and wide loads can take it, which may be a copy in workspace.
- * Inputs are given as {@code b} is, with the depth down the columns.
+ * A GEMM input in a layout that TMA, {@code wgmma} and wide loads accept: the original, or else a
+ * copy in workspace. Each input is given with k rows, so {@code a} comes transposed.
  *
- * @param lines what TMA reads; each item of a split input is two, its leading pieces and the rest
+ * @param lines the column-major view that TMA reads; for 3xTF32 each item is two, its high and low
+ *     parts
  */
 record AlignedInput(View view, View lines, @Nullable Memory workspace) implements AutoCloseable {
   /** The most workspace for each input. */
-  private static final long MOST_BYTES = 512L << 20;
+  private static final long MAX_BYTES = 512L << 20;
 
   private static final int LINE_BYTES = 128;
 
-  /** The fewest uses of each element that repay its copy. */
-  private static final int FEWEST_USES = 256;
+  /** How often the product must use each element for a copy to pay off. */
+  private static final int MIN_USES = 256;
 
-  /** TMA needs 16-byte aligned lines, and items at one rising step. */
+  /** TMA needs lines aligned to 16 bytes, and items at a constant stride that is not negative. */
   static boolean isAddressable(View view) {
-    View lines = Alignment.inLines(view);
+    View lines = Alignment.columnMajor(view);
     int widest = Alignment.widest(view.precision());
     return Alignment.ofColumnStarts(lines) == widest
         && lines.columnStride() % widest == 0
@@ -38,12 +39,12 @@ record AlignedInput(View view, View lines, @Nullable Memory workspace) implement
         && view.batch().stride() % widest == 0;
   }
 
-  /** Whether the lines that the kernel gets run along the depth, as those of TF32 must. */
-  static boolean alongDepth(View input) {
+  /** Whether the kernel gets this input K-major, which {@code wgmma} requires for TF32. */
+  static boolean kMajor(View input) {
     return input.rowStride() == 1 || !input.precision().isNarrow();
   }
 
-  /** Whether each input serves as it lies or repays a copy. */
+  /** Whether each input can be used in place, or is worth a copy. */
   static boolean bothSuit(Gemm operation) {
     return suits(operation.a().transposed(), operation.multiplication(), operation.c().columns())
         && suits(operation.b(), operation.multiplication(), operation.c().rows());
@@ -51,38 +52,44 @@ record AlignedInput(View view, View lines, @Nullable Memory workspace) implement
 
   private static boolean suits(View input, Multiplication multiplication, long uses) {
     View lines = wantedLines(input);
-    return servesAsItLies(input, multiplication)
-        || (uses >= FEWEST_USES
-            && (double) lineStep(lines)
+    return isUsableInPlace(input, multiplication)
+        || (uses >= MIN_USES
+            && (double) leadingDimension(lines)
                     * lines.columns()
                     * input.count()
                     * planes(multiplication)
                     * input.precision().bytes()
-                <= MOST_BYTES);
+                <= MAX_BYTES);
   }
 
   static AlignedInput of(View input, Multiplication multiplication, Executor executor) {
     View lines = wantedLines(input);
-    if (servesAsItLies(input, multiplication)) {
+    if (isUsableInPlace(input, multiplication)) {
       return new AlignedInput(input, lines, null);
     }
     long count = input.count();
-    long size = lineStep(lines) * lines.columns();
+    long size = leadingDimension(lines) * lines.columns();
     int planes = planes(multiplication);
     Memory memory = executor.workspace(count * planes * size * input.precision().bytes());
     try {
       View first =
           View.dense(
-              memory, input.precision(), 0, lines.rows(), lines.columns(), 1, lineStep(lines));
+              memory,
+              input.precision(),
+              0,
+              lines.rows(),
+              lines.columns(),
+              1,
+              leadingDimension(lines));
       View copy = first.with(new Batch.Strided(count, count > 1 ? planes * size : 0));
       executor.run(new Copy(Scalar.ONE, lines, copy));
       if (planes == 2) {
-        View leading = copy.reshaped(0, size, 1, 1, size);
-        View rest = copy.reshaped(size, size, 1, 1, size);
-        executor.run(new Elementwise(Elementwise.Formula.SPLIT, List.of(), leading, rest, rest));
+        View high = copy.reshaped(0, size, 1, 1, size);
+        View low = copy.reshaped(size, size, 1, 1, size);
+        executor.run(new Elementwise(Elementwise.Formula.SPLIT, List.of(), high, low, low));
       }
       return new AlignedInput(
-          alongDepth(input) ? copy : copy.transposed(),
+          kMajor(input) ? copy : copy.transposed(),
           first.with(new Batch.Strided(count * planes, size)),
           memory);
     } catch (RuntimeException failure) {
@@ -95,19 +102,19 @@ record AlignedInput(View view, View lines, @Nullable Memory workspace) implement
     return multiplication == Multiplication.SPLIT_IN_TWO ? 2 : 1;
   }
 
-  private static boolean servesAsItLies(View input, Multiplication multiplication) {
+  private static boolean isUsableInPlace(View input, Multiplication multiplication) {
     return planes(multiplication) == 1
         && wantedLines(input).rowStride() == 1
         && isAddressable(input);
   }
 
   private static View wantedLines(View input) {
-    return alongDepth(input) ? input : input.transposed();
+    return kMajor(input) ? input : input.transposed();
   }
 
-  private static long lineStep(View lines) {
-    int grain = LINE_BYTES / lines.precision().bytes();
-    return Math.ceilDiv(lines.rows(), grain) * grain;
+  private static long leadingDimension(View lines) {
+    int multiple = LINE_BYTES / lines.precision().bytes();
+    return Math.ceilDiv(lines.rows(), multiple) * multiple;
   }
 
   @Override

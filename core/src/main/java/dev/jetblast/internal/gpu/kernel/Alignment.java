@@ -38,8 +38,11 @@ final class Alignment {
     return dividing(view.columns() > 1 ? view.columnStride() : 0, ofItems(view));
   }
 
-  /** The widest load if all views' columns start on one, else 1; so that there are two variants. */
-  static int allOrOne(View... views) {
+  /**
+   * The widest load if the columns of all views are aligned to it, else 1. Widths in between would
+   * each cost a compile.
+   */
+  static int widestOrOne(View... views) {
     int widest = widest(views[0].precision());
     for (View view : views) {
       if (ofColumnStarts(view) != widest) {
@@ -49,18 +52,18 @@ final class Alignment {
     return widest;
   }
 
-  /** The widest load that tiles every column exactly. */
+  /** The widest aligned load that also divides the length of a column. */
   static int ofColumns(View view) {
     return dividing(view.rows(), ofColumnStarts(view));
   }
 
-  /** The view, transposed if that makes the elements of its columns adjacent. */
-  static View inLines(View view) {
+  /** The view if it is column-major, else its transpose. */
+  static View columnMajor(View view) {
     return view.rowStride() == 1 ? view : view.transposed();
   }
 
   /** The exponent of the smallest power of two that is at least the value. */
-  static int bitsFor(long value) {
+  static int ceilLog2(long value) {
     return value <= 1 ? 0 : Long.SIZE - Long.numberOfLeadingZeros(value - 1);
   }
 }

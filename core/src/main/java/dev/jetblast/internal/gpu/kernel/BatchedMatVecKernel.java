@@ -9,13 +9,15 @@ import java.util.List;
 import java.util.Optional;
 
 /** The family of {@code matvec_batch.cl}. */
-record BatchedMatVecKernel(Precision precision, int width, boolean turned)
+record BatchedMatVecKernel(Precision precision, int width, boolean transposed)
     implements Variant<MatVec, Streaming> {
 
-  /** A warp's load should touch few cache lines, so this many threads lie down a column. */
+  /**
+   * At least so many threads read down one column, so that a warp's load touches few cache lines.
+   */
   private static final int LANES = 8;
 
-  /** Sums are shared until each compute unit has about so many threads. */
+  /** Sums are split until each compute unit has about so many threads. */
   private static final int THREADS_PER_UNIT = 4096;
 
   static Optional<Variant<MatVec, ?>> of(MatVec operation, DeviceTraits device) {
@@ -36,7 +38,7 @@ record BatchedMatVecKernel(Precision precision, int width, boolean turned)
   }
 
   private int outputsPerThread(Streaming configuration) {
-    return turned ? configuration.depth() : width;
+    return transposed ? configuration.depth() : width;
   }
 
   @Override
@@ -55,36 +57,36 @@ record BatchedMatVecKernel(Precision precision, int width, boolean turned)
   public void launch(MatVec operation, Streaming configuration, Launcher launcher) {
     View a = operation.a();
     long count = operation.y().count();
-    long unitsPerItem = Math.ceilDiv(operation.y().rows(), outputsPerThread(configuration));
-    long units = count * unitsPerItem;
-    int shareBits = shareBits(a, units, configuration, launcher.device());
-    int unitBits = Alignment.bitsFor(configuration.groupThreads()) - shareBits;
+    long segmentsPerItem = Math.ceilDiv(operation.y().rows(), outputsPerThread(configuration));
+    long segments = count * segmentsPerItem;
+    int splitBits = splitBits(a, segments, configuration, launcher.device());
+    int segmentBits = Alignment.ceilLog2(configuration.groupThreads()) - splitBits;
     launcher
         .size(count)
         .size(a.rows())
         .size(a.columns())
-        .size(unitsPerItem)
-        .integer(shareBits)
-        .integer(unitBits)
+        .size(segmentsPerItem)
+        .integer(splitBits)
+        .integer(segmentBits)
         .scalar(operation.alpha(), precision)
         .view(a)
         .view(operation.x())
         .scalar(operation.beta(), precision)
         .view(operation.y())
-        .launch(Math.ceilDiv(units, 1 << unitBits));
+        .launch(Math.ceilDiv(segments, 1 << segmentBits));
   }
 
-  private int shareBits(View a, long units, Streaming configuration, DeviceTraits device) {
+  private int splitBits(View a, long segments, Streaming configuration, DeviceTraits device) {
     if (!device.gpu()) {
       return 0;
     }
-    long steps = turned ? a.rows() / width : Math.ceilDiv(a.columns(), configuration.depth());
-    long wanted = Math.ceilDiv((long) THREADS_PER_UNIT * device.computeUnits(), units);
+    long steps = transposed ? a.rows() / width : Math.ceilDiv(a.columns(), configuration.depth());
+    long wanted = Math.ceilDiv((long) THREADS_PER_UNIT * device.computeUnits(), segments);
     int threads = configuration.groupThreads();
-    return Alignment.bitsFor(
+    return Alignment.ceilLog2(
         Math.min(
             steps,
-            turned
+            transposed
                 ? Math.min(Math.max(wanted, LANES), threads)
                 : Math.min(wanted, threads / LANES)));
   }

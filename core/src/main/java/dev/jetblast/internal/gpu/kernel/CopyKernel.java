@@ -74,11 +74,12 @@ record CopyKernel(
   @Override
   public void launch(Copy operation, Configuration configuration, Launcher launcher) {
     View target = operation.target();
-    int groupBits = Alignment.bitsFor(configuration.groupThreads) + configuration.depthBits;
+    int groupBits = Alignment.ceilLog2(configuration.groupThreads) + configuration.depthBits;
     int tileBits = Math.min(TILE_BITS, groupBits);
-    int rowsNeed = Alignment.bitsFor(target.rows());
-    int columnsNeed = Alignment.bitsFor(target.columns());
-    // A turned tile is square where the matrix allows; a straight one follows the columns.
+    int rowsNeed = Alignment.ceilLog2(target.rows());
+    int columnsNeed = Alignment.ceilLog2(target.columns());
+    // A transposing tile is square where the matrix allows. Others are as long down the columns as
+    // possible.
     int rowBits =
         Math.min(
             rowsNeed,

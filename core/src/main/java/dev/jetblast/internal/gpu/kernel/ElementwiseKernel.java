@@ -23,7 +23,7 @@ record ElementwiseKernel(
     implements Variant<Elementwise, Streaming> {
 
   static Optional<Variant<Elementwise, ?>> of(Elementwise operation, DeviceTraits device) {
-    int width = Alignment.allOrOne(operation.x(), operation.y(), operation.z());
+    int width = Alignment.widestOrOne(operation.x(), operation.y(), operation.z());
     boolean plainCall =
         !operation.isSequential()
             && operation.alpha().perItem() == null

@@ -12,32 +12,37 @@ import java.util.Optional;
 /**
  * The family of {@code factor.cl}, which takes every factorization on every device.
  *
- * @param byRows whether the rows are the runs in memory
+ * @param byRows whether the matrix is row-major
  * @param capacity the rows that shared memory must have room for, or 0 if the item is too large
  */
 record FactorKernel(Precision precision, boolean cholesky, boolean byRows, int capacity)
     implements Variant<Factorization, FactorKernel.Configuration> {
 
-  /** Sizes share kernels in steps of this. */
-  private static final int GRAIN = 16;
+  /** The capacity is a multiple of this, so that nearby sizes share a kernel. */
+  private static final int CAPACITY_MULTIPLE = 16;
 
-  /** Cholesky moves half the bytes of LU, so staging pays only while several groups fit a unit. */
-  private static final int CHOLESKY_ROOM = 72 << 10;
+  /**
+   * The most shared memory for Cholesky. It moves half the bytes of LU, so staging pays only while
+   * several groups fit on a compute unit.
+   */
+  private static final int MAX_CHOLESKY_BYTES = 72 << 10;
 
   /**
    * The shape of a group.
    *
-   * @param lanes its threads, which all share one item
-   * @param panel the steps between two passes over the rest of the matrix
+   * @param lanes its threads, which all work on one item
+   * @param panel the columns of a panel
    * @param staged whether the item is copied to shared memory
    */
   record Configuration(int lanes, int panel, boolean staged) {}
 
   static Optional<Variant<Factorization, ?>> of(Factorization operation, DeviceTraits device) {
     View a = operation.a();
-    int capacity = Math.max(2, Math.ceilDiv(operation.side(), GRAIN)) * GRAIN;
+    int capacity =
+        Math.max(2, Math.ceilDiv(operation.side(), CAPACITY_MULTIPLE)) * CAPACITY_MULTIPLE;
     int room =
-        Math.min(device.sharedBytes(), operation.isCholesky() ? CHOLESKY_ROOM : Integer.MAX_VALUE);
+        Math.min(
+            device.sharedBytes(), operation.isCholesky() ? MAX_CHOLESKY_BYTES : Integer.MAX_VALUE);
     boolean fits = device.gpu() && stagedBytes(a.precision(), capacity) < room;
     return Optional.of(
         new FactorKernel(
@@ -56,10 +61,10 @@ record FactorKernel(Precision precision, boolean cholesky, boolean byRows, int c
   @Override
   public List<Configuration> configurations(DeviceTraits device) {
     // Without shuffles, each thread reads the pivot candidate of every other.
-    int mostLanes = device.computeCapability() >= 70 ? 256 : device.gpu() ? 64 : 4;
+    int maxLanes = device.computeCapability() >= 70 ? 256 : device.gpu() ? 64 : 4;
     List<Configuration> candidates = new ArrayList<>();
     for (boolean staged : capacity > 0 ? List.of(true, false) : List.of(false)) {
-      for (int lanes = Math.min(mostLanes, device.threads()); lanes > 0; lanes /= 2) {
+      for (int lanes = Math.min(maxLanes, device.threads()); lanes > 0; lanes /= 2) {
         int panel = staged || !device.gpu() || precision.isComplex() ? 8 : 16;
         candidates.add(new Configuration(lanes, panel, staged));
         candidates.add(new Configuration(lanes, panel == 8 ? 16 : 8, staged));

@@ -20,35 +20,35 @@ import java.util.stream.IntStream;
 /**
  * The family of {@code gemm_hopper.cu}.
  *
- * @param sendsBoxes whether TMA writes c, which it can where c is simply overwritten
- * @param best the quickest tile for the product's size
+ * @param tmaStore whether TMA stores c, which needs beta = 0
+ * @param best the tile that the cost model prefers
  */
 record HopperGemm(
     Precision precision,
     boolean widened,
     Fusion.Form fusion,
     Multiplication multiplication,
-    boolean aAlongDepth,
-    boolean bAlongDepth,
+    boolean aKMajor,
+    boolean bKMajor,
     boolean cAligned,
-    boolean sendsBoxes,
+    boolean tmaStore,
     HopperTile best)
     implements Variant<Gemm, HopperTile> {
 
   private static final int COLUMNS_PER_WARP = 16;
   private static final int WARPGROUP_THREADS = 128;
-  private static final int TRAYS_BYTES_PER_CONSUMER = 16 << 10;
+  private static final int STORE_BUFFER_BYTES_PER_CONSUMER = 16 << 10;
   private static final int LINE_ALIGNMENT = 8;
 
-  /** The least depth that repays a ring for a thin product or one with few tiles. */
-  private static final int SHORTEST_STREAM = 1024;
+  /** The least depth at which the pipeline pays off for a thin product or one with few tiles. */
+  private static final int MIN_DEPTH_FOR_FEW_TILES = 1024;
 
   /** The constants that follow from a configuration; a tile spans the whole cluster. */
   record Derived(int blockColumns, int rowBlocks) {}
 
   /** The parts of {@code wgmma} that depend on the number of a thread's sums, as C++. */
   record Instruction(
-      String productShape, String operandNames, String transpositionNames, String sumOperands) {
+      String wgmmaShape, String operandNames, String transpositionNames, String sumOperands) {
     static Instruction of(int blockRows) {
       int sums = blockRows / 2;
       return new Instruction(
@@ -71,8 +71,8 @@ record HopperGemm(
     View c = operation.c();
     boolean wide =
         Math.min(c.rows(), c.columns()) > BOX
-            && 4 * GemmClass.tiles(c, 2 * BOX, 2 * BOX) >= device.computeUnits();
-    if (!(wide ? isAble(operation, device) : streams(operation, device))) {
+            && 4 * GemmTraits.tiles(c, 2 * BOX, 2 * BOX) >= device.computeUnits();
+    if (!(wide ? isSupported(operation, device) : takesFewTiles(operation, device))) {
       return Optional.empty();
     }
     return Optional.of(
@@ -81,8 +81,8 @@ record HopperGemm(
             operation.isWidened(),
             operation.fusion().form(),
             operation.multiplication(),
-            AlignedInput.alongDepth(a.transposed()),
-            AlignedInput.alongDepth(b),
+            AlignedInput.kMajor(a.transposed()),
+            AlignedInput.kMajor(b),
             Alignment.ofColumnStarts(c) >= (c.precision().isNarrow() ? 4 : 2),
             operation.beta().isZero()
                 && operation.alpha().perItem() == null
@@ -96,25 +96,26 @@ record HopperGemm(
   }
 
   /**
-   * Whether the smallest tiles keep enough of the device busy that a deep product needs no split.
+   * Whether a deep product with few tiles keeps enough of the device busy with the smallest tiles,
+   * so that it needs no split-K.
    */
-  static boolean streams(Gemm operation, DeviceTraits device) {
+  static boolean takesFewTiles(Gemm operation, DeviceTraits device) {
     View c = operation.c();
     return operation.a().precision().isNarrow()
         && c.count() == 1
-        && operation.depth() >= SHORTEST_STREAM
-        && 9 * GemmClass.tiles(c, BOX, BOX) >= 4L * device.computeUnits()
+        && operation.depth() >= MIN_DEPTH_FOR_FEW_TILES
+        && 9 * GemmTraits.tiles(c, BOX, BOX) >= 4L * device.computeUnits()
         && fillsBoxes(operation.a().transposed())
         && fillsBoxes(operation.b())
-        && isAble(operation, device);
+        && isSupported(operation, device);
   }
 
-  /** Lines across the depth cannot be cut short; see {@link #linesOfBox}. */
+  /** Only the boxes of a K-major input can be shortened; see {@link #linesOfBox}. */
   private static boolean fillsBoxes(View input) {
-    return AlignedInput.alongDepth(input) || input.columns() > BOX / 2;
+    return AlignedInput.kMajor(input) || input.columns() > BOX / 2;
   }
 
-  private static boolean isAble(Gemm operation, DeviceTraits device) {
+  private static boolean isSupported(Gemm operation, DeviceTraits device) {
     View c = operation.c();
     return device.language() == DeviceTraits.Language.CUDA
         && device.computeCapability() == 90
@@ -149,10 +150,11 @@ record HopperGemm(
     return new Source(
         "gemm_hopper.cu",
         WARPGROUP_THREADS * (configuration.consumers() + 1),
-        configuration.stages() * stageBytes + configuration.consumers() * TRAYS_BYTES_PER_CONSUMER,
+        configuration.stages() * stageBytes
+            + configuration.consumers() * STORE_BUFFER_BYTES_PER_CONSUMER,
         1,
         this,
-        GemmClass.resultType(precision, widened),
+        GemmTraits.resultType(precision, widened),
         configuration,
         new Derived(configuration.columns(), configuration.blockRows() / 8),
         Instruction.of(configuration.blockRows()));
@@ -165,29 +167,31 @@ record HopperGemm(
         AlignedInput b = AlignedInput.of(operation.b(), multiplication, executor)) {
       int cluster = configuration.cluster();
       long tiles =
-          GemmClass.addParameters(
+          GemmTraits.addParameters(
               operation.from(a.view().transposed(), b.view()),
               configuration.blockRows(),
               configuration.columns(),
               launcher);
       int boxLength = LINE_BYTES / precision.bytes();
-      int aLines = linesOfBox(aAlongDepth, operation.c().rows());
-      int bLines = linesOfBox(bAlongDepth, operation.c().columns());
+      int aLines = linesOfBox(aKMajor, operation.c().rows());
+      int bLines = linesOfBox(bKMajor, operation.c().columns());
       launcher
           .size(tiles)
           .integer(aLines)
           .integer(bLines)
           .tensorMap(a.lines(), boxLength, aLines)
           .tensorMap(b.lines(), boxLength, bLines);
-      if (sendsBoxes) {
+      if (tmaStore) {
         launcher.tensorMap(operation.c(), BOX, COLUMNS_PER_WARP);
       }
       launcher.launch(Math.min(tiles, launcher.device().computeUnits() / cluster) * cluster);
     }
   }
 
-  /** TMA makes up zeros more slowly than it fetches, so a box has no more lines than its input. */
-  private static int linesOfBox(boolean alongDepth, long side) {
-    return alongDepth ? (int) Math.min(BOX, side) : BOX;
+  /**
+   * TMA fills in zeros more slowly than it loads data, so a box has no more lines than its input.
+   */
+  private static int linesOfBox(boolean kMajor, long side) {
+    return kMajor ? (int) Math.min(BOX, side) : BOX;
   }
 }

@@ -8,8 +8,8 @@ import java.util.List;
 /**
  * A configuration of {@link HopperGemm}.
  *
- * @param consumers the warpgroups that multiply, each a box of columns
- * @param stages the slices in a block's ring
+ * @param consumers the warpgroups that multiply, each 64 columns
+ * @param stages the stages of the pipeline, each a slice of the depth
  * @param cluster the blocks that share a slice of {@code a}
  */
 record HopperTile(int blockRows, int consumers, int stages, int cluster) {
@@ -17,24 +17,25 @@ record HopperTile(int blockRows, int consumers, int stages, int cluster) {
   static final int BOX = 64;
 
   static final int LINE_BYTES = 128;
-  private static final int RING_BYTES = 192 << 10;
+  private static final int PIPELINE_BYTES = 192 << 10;
 
-  /** Rows come in half boxes, so that some tile fills the last wave. */
+  /** Rows come in steps of half a box, so that one of the tiles fills the last wave well. */
   static final List<HopperTile> ALL = all();
 
-  /** The split mode has two sets of sums, and slices of twice the size. */
+  /** 3xTF32 needs two sets of sums, and slices of twice the size. */
   static final List<HopperTile> FOR_SPLIT =
       List.of(new HopperTile(128, 2, 3, 2), new HopperTile(128, 2, 3, 1));
 
-  // Times count the rows that two consumers multiply meanwhile. They are fitted to an H100.
+  // Costs are fitted to an H100. Their unit is the time in which two consumers multiply one row of
+  // a slice.
 
-  /** A line's way into or out of shared memory. */
+  /** Moving one line into or out of shared memory. */
   private static final double SHARED_COST = 0.22;
 
-  /** A line's way from the L2 cache while all blocks fetch. */
+  /** Loading one line from the L2 cache while all blocks are loading. */
   private static final double FETCH_COST = 0.9;
 
-  /** Tiles that start within a line of the cache make TMA fetch two. */
+  /** A tile that starts in the middle of a cache line makes TMA load two. */
   private static final int HALF_BOX_COST = 16;
 
   private static final int CLUSTER_COST = 8;
@@ -46,16 +47,16 @@ record HopperTile(int blockRows, int consumers, int stages, int cluster) {
     List<HopperTile> all = new ArrayList<>();
     for (int cluster = 2; cluster > 0; cluster--) {
       for (int rows = 256; rows >= BOX; rows -= BOX / 2) {
-        all.add(withLongestRing(rows, 2, cluster));
+        all.add(withMostStages(rows, 2, cluster));
       }
-      all.add(withLongestRing(BOX, 1, cluster));
+      all.add(withMostStages(BOX, 1, cluster));
     }
     return List.copyOf(all);
   }
 
-  private static HopperTile withLongestRing(int rows, int consumers, int cluster) {
+  private static HopperTile withMostStages(int rows, int consumers, int cluster) {
     int sliceBytes = new HopperTile(rows, consumers, 0, cluster).sliceBytes();
-    return new HopperTile(rows, consumers, RING_BYTES / sliceBytes, cluster);
+    return new HopperTile(rows, consumers, PIPELINE_BYTES / sliceBytes, cluster);
   }
 
   /** The columns of the whole cluster. */
@@ -71,9 +72,12 @@ record HopperTile(int blockRows, int consumers, int stages, int cluster) {
     return Math.ceilDiv(blockRows, BOX) * BOX;
   }
 
-  /** The time of the busiest block, which the slowest of its three kinds of work sets. */
+  /**
+   * The estimated time of the busiest block. A slice takes as long as the slowest of its
+   * multiplications, its traffic in shared memory and its loads.
+   */
   double time(Gemm operation, DeviceTraits device) {
-    long tiles = GemmClass.tiles(operation.c(), blockRows, columns());
+    long tiles = GemmTraits.tiles(operation.c(), blockRows, columns());
     long waves = Math.ceilDiv(tiles, Math.max(1, device.computeUnits() / cluster));
     double busy = (double) tiles * cluster / waves / device.computeUnits();
     double multiplying = blockRows * consumers / 2.0;

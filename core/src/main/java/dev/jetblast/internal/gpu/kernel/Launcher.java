@@ -31,7 +31,7 @@ public interface Launcher {
    * Adds a pointer to the queue's counters, one {@code bits32} for each compute unit. They are
    * zero, and the kernel must leave them so.
    */
-  Launcher tickets();
+  Launcher counters();
 
   /** Adds a {@code SCALAR}. */
   Launcher scalar(Scalar scalar, Precision precision);

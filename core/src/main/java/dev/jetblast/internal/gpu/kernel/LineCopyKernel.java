@@ -10,10 +10,10 @@ import java.util.Optional;
 /** The family of {@code copy_lines.cl}, since a GPU cannot move single 16-bit elements at speed. */
 record LineCopyKernel(Precision precision, int width) implements Variant<Copy, Streaming> {
   /** The ends of a column move by single elements, so they should be a small part of it. */
-  private static final int FEWEST_ROWS = 128;
+  private static final int MIN_ROWS = 128;
 
   /** The kernel counts within an item in 32 bits. */
-  private static final double MOST_ELEMENTS = 1 << 30;
+  private static final double MAX_ELEMENTS = 1 << 30;
 
   static Optional<Variant<Copy, ?>> of(Copy operation, DeviceTraits device) {
     View source = operation.source();
@@ -28,8 +28,8 @@ record LineCopyKernel(Precision precision, int width) implements Variant<Copy, S
             && source.rowStride() == 1
             && source.rows() == target.rows()
             && source.columns() == target.columns()
-            && target.rows() >= FEWEST_ROWS
-            && (double) target.rows() * target.columns() <= MOST_ELEMENTS
+            && target.rows() >= MIN_ROWS
+            && (double) target.rows() * target.columns() <= MAX_ELEMENTS
             && Alignment.ofColumnStarts(target) == width;
     return suits ? Optional.of(new LineCopyKernel(target.precision(), width)) : Optional.empty();
   }

@@ -11,18 +11,24 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The family of {@code matvec.cl}. */
+/**
+ * The family of {@code matvec.cl}.
+ *
+ * @param sumsRows whether stored elements are summed along their rows
+ * @param sumsColumns whether they are summed along their columns; a symmetric matrix needs both
+ * @param packed whether the matrix is in packed storage
+ */
 record MatVecKernel(
-    Precision precision, int width, boolean straight, boolean turned, boolean packed)
+    Precision precision, int width, boolean sumsRows, boolean sumsColumns, boolean packed)
     implements Variant<MatVec, MatVecKernel.Configuration> {
 
   private static final int WARP = 32;
 
   /** What one launch does. */
   private enum Stage {
-    SUM_AND_FINISH,
-    SUM_IN_PARTS,
-    FOLD
+    SINGLE_PASS,
+    FIRST_PASS,
+    SECOND_PASS
   }
 
   /**
@@ -33,7 +39,10 @@ record MatVecKernel(
    */
   record Configuration(int groupThreads, int depth, int groupsPerUnit) {}
 
-  /** The groups of one direction: each takes one block of outputs and one split of their sums. */
+  /**
+   * The groups that sum in one direction. Each takes one block of outputs and one split of their
+   * sums.
+   */
   private record Plan(long blocks, long splits, long splitLength, int laneBits) {
     static final Plan NONE = new Plan(1, 0, 0, 0);
   }
@@ -44,7 +53,9 @@ record MatVecKernel(
     }
     View a = operation.a();
     int width =
-        operation.sumsColumns() ? Alignment.allOrOne(a, operation.x()) : Alignment.allOrOne(a);
+        operation.sumsColumns()
+            ? Alignment.widestOrOne(a, operation.x())
+            : Alignment.widestOrOne(a);
     return Optional.of(
         new MatVecKernel(
             a.precision(),
@@ -85,19 +96,20 @@ record MatVecKernel(
 
   @Override
   public void launch(MatVec operation, Configuration configuration, Launcher launcher) {
-    Plan rows = straight ? plan(operation.a(), false, configuration, launcher.device()) : Plan.NONE;
-    Plan columns = turned ? plan(operation.a(), true, configuration, launcher.device()) : Plan.NONE;
+    Plan rows = sumsRows ? plan(operation.a(), false, configuration, launcher.device()) : Plan.NONE;
+    Plan columns =
+        sumsColumns ? plan(operation.a(), true, configuration, launcher.device()) : Plan.NONE;
     long groups = rows.blocks * rows.splits + columns.blocks * columns.splits;
     long parts = rows.splits + columns.splits;
     if (parts == 1 && !operation.inPlace()) {
-      arguments(launcher, Stage.SUM_AND_FINISH, operation, rows, columns, null).launch(groups);
+      arguments(launcher, Stage.SINGLE_PASS, operation, rows, columns, null).launch(groups);
       return;
     }
     long length = operation.y().rows();
     try (Memory partials =
         launcher.executor().workspace(parts * length * precision.arithmetic().bytes())) {
-      arguments(launcher, Stage.SUM_IN_PARTS, operation, rows, columns, partials).launch(groups);
-      arguments(launcher, Stage.FOLD, operation, rows, columns, partials)
+      arguments(launcher, Stage.FIRST_PASS, operation, rows, columns, partials).launch(groups);
+      arguments(launcher, Stage.SECOND_PASS, operation, rows, columns, partials)
           .launch(Math.ceilDiv(length, Math.min(WARP, configuration.groupThreads)));
     }
   }
@@ -108,7 +120,7 @@ record MatVecKernel(
     long band = structure.below() + structure.above() + 1;
     int threads = configuration.groupThreads;
     int laneBits =
-        Alignment.bitsFor(
+        Alignment.ceilLog2(
             Math.min(
                 Math.ceilDiv(Math.min(a.rows(), alongColumns ? band : a.rows()), width),
                 Math.min(WARP, threads)));

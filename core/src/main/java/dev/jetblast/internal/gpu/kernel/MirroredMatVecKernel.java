@@ -15,7 +15,7 @@ record MirroredMatVecKernel(Precision precision, int width)
   private static final int LANES = 32;
 
   /** Below this, reading the matrix twice is as fast, and fills the device better. */
-  private static final int SMALLEST_SIDE = 512;
+  private static final int MIN_SIDE = 512;
 
   /** The shape of a group. */
   record Configuration(int groupThreads) {}
@@ -26,9 +26,9 @@ record MirroredMatVecKernel(Precision precision, int width)
     boolean suits =
         structure.isMirrored()
             && (structure.isInFullStorage() || structure.isPacked())
-            && a.rows() >= SMALLEST_SIDE;
+            && a.rows() >= MIN_SIDE;
     return suits
-        ? Optional.of(new MirroredMatVecKernel(a.precision(), Alignment.allOrOne(a)))
+        ? Optional.of(new MirroredMatVecKernel(a.precision(), Alignment.widestOrOne(a)))
         : Optional.empty();
   }
 
@@ -59,10 +59,10 @@ record MirroredMatVecKernel(Precision precision, int width)
     long blocks = Math.ceilDiv(size, LANES * width);
     try (Memory partials =
         launcher.executor().workspace(blocks * size * precision.arithmetic().bytes())) {
-      for (int folding = 0; folding < 2; folding++) {
-        launcher.integer(folding).size(size).size(blocks);
+      for (int pass = 0; pass < 2; pass++) {
+        launcher.integer(pass).size(size).size(blocks);
         MatVecKernel.operands(launcher, operation, partials)
-            .launch(folding == 0 ? blocks * (blocks + 1) / 2 : Math.ceilDiv(size, LANES));
+            .launch(pass == 0 ? blocks * (blocks + 1) / 2 : Math.ceilDiv(size, LANES));
       }
     }
   }

@@ -13,7 +13,7 @@ record RankUpdateKernel(Precision precision, int width, boolean twoSided)
   static Optional<Variant<RankUpdate, ?>> of(RankUpdate operation, DeviceTraits device) {
     return Optional.of(
         new RankUpdateKernel(
-            operation.a().precision(), Alignment.allOrOne(operation.a()), operation.twoSided()));
+            operation.a().precision(), Alignment.widestOrOne(operation.a()), operation.twoSided()));
   }
 
   @Override

@@ -16,7 +16,7 @@ record ReduceKernel(
 
   private static final int PARTIAL_BYTES = 32;
 
-  /** Groups for each compute unit: few enough that all run at once, and none is left for later. */
+  /** Groups for each compute unit: few enough that all of them run in one wave. */
   private static final int RESIDENT_GROUPS = 4;
 
   static Optional<Variant<Reduce, ?>> of(Reduce operation, DeviceTraits device) {
@@ -24,7 +24,7 @@ record ReduceKernel(
         new ReduceKernel(
             operation.x().precision(),
             operation.kind(),
-            Alignment.allOrOne(operation.x(), operation.y()),
+            Alignment.widestOrOne(operation.x(), operation.y()),
             operation.doubleSums(),
             operation.result().precision()));
   }
@@ -55,9 +55,9 @@ record ReduceKernel(
         Math.clamp(
             Math.ceilDiv(length, share), 1, RESIDENT_GROUPS * launcher.device().computeUnits());
     try (Memory partials = launcher.executor().workspace((long) groups * PARTIAL_BYTES)) {
-      for (int folding = 0; folding < (groups > 1 ? 2 : 1); folding++) {
+      for (int pass = 0; pass < (groups > 1 ? 2 : 1); pass++) {
         launcher
-            .integer(folding)
+            .integer(pass)
             .integer(groups)
             .size(length)
             .view(operation.x())
@@ -66,7 +66,7 @@ record ReduceKernel(
             .number(Scalar.of(operation.start(), 0), precision.real())
             .pointer(operation.result().memory())
             .size(operation.result().offset())
-            .launch(folding == 0 ? groups : 1);
+            .launch(pass == 0 ? groups : 1);
       }
     }
   }

@@ -30,7 +30,7 @@ record SerialGemm(Precision precision, boolean widened, Fusion.Form fusion, bool
   /** The bytes of a vector and the columns, for sixteen registers and for 32. */
   private static final int[][] REGISTER_TILES = {{32, 6}, {64, 12}, {64, 6}, {16, 6}, {16, 12}};
 
-  private static final int MOST_SMALL_ROWS = 64;
+  private static final int MAX_SMALL_ROWS = 64;
 
   static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
     Precision precision = operation.a().precision();
@@ -51,7 +51,7 @@ record SerialGemm(Precision precision, boolean widened, Fusion.Form fusion, bool
         int lanes = registers[0] / precision.arithmetic().bytes();
         Configuration candidate =
             new Configuration(block[0], block[1], block[2], lanes, registers[1]);
-        if ((large || candidate.blockRows <= MOST_SMALL_ROWS) && source(candidate).fits(device)) {
+        if ((large || candidate.blockRows <= MAX_SMALL_ROWS) && source(candidate).fits(device)) {
           all.add(candidate);
         }
       }
@@ -70,14 +70,14 @@ record SerialGemm(Precision precision, boolean widened, Fusion.Form fusion, bool
         elements * precision.arithmetic().bytes(),
         1,
         this,
-        GemmClass.resultType(precision, widened),
+        GemmTraits.resultType(precision, widened),
         configuration);
   }
 
   @Override
   public void launch(Gemm operation, Configuration configuration, Launcher launcher) {
     launcher.launch(
-        GemmClass.addParameters(
+        GemmTraits.addParameters(
             operation, configuration.blockRows, configuration.blockColumns, launcher));
   }
 }

@@ -12,16 +12,16 @@ import java.util.Optional;
 
 /**
  * The family of {@code factor_small.cl}, compiled for one exact size. It gives the same bits as
- * {@link FactorKernel}, so whether a size has earned its own kernel does not show in the result.
+ * {@link FactorKernel}, which runs until a size is worth its own compile.
  */
 record SmallFactorization(Precision precision, boolean cholesky, int n, StagedItems.Access access)
     implements Variant<Factorization, SmallFactorization.Configuration> {
 
   /** More would need a barrier between warps in the search for each pivot. */
-  private static final int MOST_LANES = 32;
+  private static final int MAX_LANES = 32;
 
-  /** Of the 1,020 bytes of registers that a thread can have, those for its rows. */
-  private static final int MOST_ROW_BYTES = 640;
+  /** How many of the 1,020 bytes of registers that a thread can have may hold its rows. */
+  private static final int MAX_ROW_BYTES = 640;
 
   /**
    * The shape of a group.
@@ -44,7 +44,7 @@ record SmallFactorization(Precision precision, boolean cholesky, int n, StagedIt
             StagedItems.Access.of(operation.isCholesky() ? a : a.transposed()));
     // Beyond these sides the unrolled steps are slower than the general kernel's loops.
     int largestSide = operation.isCholesky() ? 64 : 32;
-    return variant.n <= largestSide && variant.rowBytes(MOST_LANES) <= MOST_ROW_BYTES
+    return variant.n <= largestSide && variant.rowBytes(MAX_LANES) <= MAX_ROW_BYTES
         ? Optional.of(variant)
         : Optional.empty();
   }
@@ -61,20 +61,20 @@ record SmallFactorization(Precision precision, boolean cholesky, int n, StagedIt
   @Override
   public List<Configuration> configurations(DeviceTraits device) {
     List<Configuration> legal = new ArrayList<>();
-    for (int lanes = 1; lanes <= MOST_LANES && lanes < 2 * n; lanes *= 2) {
+    for (int lanes = 1; lanes <= MAX_LANES && lanes < 2 * n; lanes *= 2) {
       for (int threads : n <= 8 ? new int[] {128, 64, 32, 8, 1} : new int[] {32, 64, 128, 8, 1}) {
         Configuration configuration = new Configuration(threads, lanes);
         if (threads >= lanes
-            && (!device.gpu() || rowBytes(lanes) <= MOST_ROW_BYTES)
+            && (!device.gpu() || rowBytes(lanes) <= MAX_ROW_BYTES)
             && (threads >= 32 || device.computeCapability() == 0)
             && source(configuration).fits(device)) {
           legal.add(configuration);
         }
       }
     }
-    // Each lane repeats the overhead of a step, but fewer lanes leave room for fewer items. The
-    // best
-    // balance is a pack of each column for a thread. A CPU gains nothing by sharing an item.
+    // Every lane repeats the overhead of a step, but with fewer lanes an item takes more registers.
+    // The best balance gives a thread one pack of each column. A CPU gains nothing from several
+    // lanes.
     if (device.gpu()) {
       legal.sort(
           Comparator.comparing(

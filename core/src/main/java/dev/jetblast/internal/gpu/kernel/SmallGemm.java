@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /**
  * The family of {@code gemm_small.cl}, compiled for one exact shape. It sums in the same order as
- * {@link TiledGemm}, so whether a shape has earned its own kernel does not show in the result.
+ * {@link TiledGemm}, which runs until a shape is worth its own compile.
  */
 record SmallGemm(
     Precision precision,
@@ -27,20 +27,23 @@ record SmallGemm(
     Fusion.Form fusion)
     implements Variant<Gemm, SmallGemm.Configuration> {
 
-  private static final int LARGEST_SIDE = 64;
-  private static final int LARGEST_DEPTH = 256;
+  private static final int MAX_SIDE = 64;
+  private static final int MAX_DEPTH = 256;
 
   /** Up to here, the tiles of the general F32 kernel would be mostly padding. */
-  private static final int LARGEST_SIDE_IN_BATCH = 96;
+  private static final int MAX_SIDE_IN_BATCH = 96;
 
   /** Fewer groups on a compute unit would not hide each other's loads. */
-  private static final int FEWEST_RESIDENT_GROUPS = 3;
+  private static final int MIN_RESIDENT_GROUPS = 3;
 
-  /** From here on, 16-bit products have too much arithmetic for each byte. */
-  private static final int SMALLEST_TENSOR_SIDE = 24;
+  /** From this side on, 16-bit products have so much arithmetic that they need tensor cores. */
+  private static final int MIN_TENSOR_SIDE = 24;
 
-  /** Larger products may have to be sliced, which loads that cross lines cannot be. */
-  private static final int LARGEST_CROSSED_PRODUCT = 3 * 32 * 32;
+  /**
+   * The most elements of a product that is always staged whole. Larger ones may be sliced along k,
+   * and then a load must not span two lines.
+   */
+  private static final int MAX_UNSLICED_ELEMENTS = 3 * 32 * 32;
 
   /** How items follow each other. */
   enum Spacing {
@@ -56,10 +59,10 @@ record SmallGemm(
    */
   record Access(
       Spacing spacing, int width, boolean compact, boolean conjugate, boolean transposed) {
-    static Access of(View view, boolean staysWhole, boolean mayCrossItems) {
-      View lines = Alignment.inLines(view);
+    static Access of(View view, boolean isUnsliced, boolean maySpanItems) {
+      View lines = Alignment.columnMajor(view);
       long size = lines.rows() * lines.columns();
-      boolean mayCrossLines = lines.isCompact() && staysWhole;
+      boolean maySpanLines = lines.isCompact() && isUnsliced;
       Spacing spacing =
           view.batch() instanceof Batch.Listed
               ? Spacing.LISTED
@@ -67,9 +70,9 @@ record SmallGemm(
                   ? Spacing.CONTIGUOUS
                   : Spacing.STRIDED;
       int width;
-      if (!mayCrossLines) {
+      if (!maySpanLines) {
         width = Alignment.ofColumns(lines);
-      } else if (spacing == Spacing.CONTIGUOUS && mayCrossItems) {
+      } else if (spacing == Spacing.CONTIGUOUS && maySpanItems) {
         width = Alignment.ofOffset(view);
       } else {
         width = Alignment.dividing(size, Alignment.ofItems(view));
@@ -81,7 +84,7 @@ record SmallGemm(
   /**
    * The products of a group, a thread's tile, and the slice of the depth staged at a time.
    *
-   * @param direct whether inputs are copied to shared memory without passing through registers
+   * @param asyncCopy whether inputs are staged by {@code cp.async}
    * @param tensor whether the FP64 tensor cores multiply
    */
   record Configuration(
@@ -90,7 +93,7 @@ record SmallGemm(
       int tileRows,
       int tileColumns,
       int depth,
-      boolean direct,
+      boolean asyncCopy,
       boolean tensor) {}
 
   /** The threads that share the rows of one product; on tensor cores they come in fours. */
@@ -109,16 +112,16 @@ record SmallGemm(
     boolean forTensorCores =
         operation.a().precision().isNarrow()
             && device.computeCapability() >= 80
-            && Math.min(Math.min(c.rows(), c.columns()), operation.depth()) >= SMALLEST_TENSOR_SIDE
-            && (!staysWhole(c.rows(), c.columns(), operation.depth())
-                || Alignment.allOrOne(
-                        Alignment.inLines(operation.a()), Alignment.inLines(operation.b()))
+            && Math.min(Math.min(c.rows(), c.columns()), operation.depth()) >= MIN_TENSOR_SIDE
+            && (!isUnsliced(c.rows(), c.columns(), operation.depth())
+                || Alignment.widestOrOne(
+                        Alignment.columnMajor(operation.a()), Alignment.columnMajor(operation.b()))
                     > 1);
     return !forTensorCores
-        && c.rows() <= LARGEST_SIDE
-        && c.columns() <= LARGEST_SIDE
+        && c.rows() <= MAX_SIDE
+        && c.columns() <= MAX_SIDE
         && operation.depth() > 0
-        && operation.depth() <= LARGEST_DEPTH
+        && operation.depth() <= MAX_DEPTH
         && c.structure().isDense();
   }
 
@@ -128,20 +131,20 @@ record SmallGemm(
         && operation.a().precision() == Precision.F32
         && operation.multiplication() == Gemm.Multiplication.IN_FULL
         && c.count() >= Math.max(2, device.computeUnits())
-        && Math.max(c.rows(), c.columns()) <= LARGEST_SIDE_IN_BATCH
+        && Math.max(c.rows(), c.columns()) <= MAX_SIDE_IN_BATCH
         && operation.depth() > 0
-        && operation.depth() <= LARGEST_DEPTH
-        && (c.rows() + c.columns()) * operation.depth() * Float.BYTES * FEWEST_RESIDENT_GROUPS
+        && operation.depth() <= MAX_DEPTH
+        && (c.rows() + c.columns()) * operation.depth() * Float.BYTES * MIN_RESIDENT_GROUPS
             <= device.sharedBytes()
         && c.structure().isDense();
   }
 
-  private static boolean staysWhole(long m, long n, long k) {
-    return (m + n) * k + m * n <= LARGEST_CROSSED_PRODUCT;
+  private static boolean isUnsliced(long m, long n, long k) {
+    return (m + n) * k + m * n <= MAX_UNSLICED_ELEMENTS;
   }
 
   boolean isLargeAndUnaligned() {
-    return !staysWhole(m, n, k) && Math.min(a.width, b.width) < Alignment.widest(precision);
+    return !isUnsliced(m, n, k) && Math.min(a.width, b.width) < Alignment.widest(precision);
   }
 
   static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
@@ -151,16 +154,16 @@ record SmallGemm(
     View c = operation.c();
     boolean itemScalars = operation.alpha().perItem() != null || operation.beta().perItem() != null;
     View bias = operation.fusion().values();
-    boolean staysWhole = staysWhole(c.rows(), c.columns(), operation.depth());
+    boolean isUnsliced = isUnsliced(c.rows(), c.columns(), operation.depth());
     return Optional.of(
         new SmallGemm(
             operation.a().precision(),
             (int) c.rows(),
             (int) c.columns(),
             (int) operation.depth(),
-            Access.of(operation.a(), staysWhole, true),
-            Access.of(operation.b(), staysWhole, true),
-            Access.of(c, staysWhole, !itemScalars && (bias == null || bias.count() == 1)),
+            Access.of(operation.a(), isUnsliced, true),
+            Access.of(operation.b(), isUnsliced, true),
+            Access.of(c, isUnsliced, !itemScalars && (bias == null || bias.count() == 1)),
             !operation.beta().isZero(),
             itemScalars,
             operation.isWidened(),
@@ -186,7 +189,7 @@ record SmallGemm(
         staging.totalBytes(),
         1,
         this,
-        GemmClass.resultType(precision, widened),
+        GemmTraits.resultType(precision, widened),
         configuration,
         staging);
   }
@@ -201,7 +204,7 @@ record SmallGemm(
         .view(operation.b())
         .scalar(operation.beta(), precision)
         .view(operation.c());
-    GemmClass.addBias(operation, launcher);
+    GemmTraits.addBias(operation, launcher);
     launcher.launch(Math.ceilDiv(count, configuration.items));
   }
 }

@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
 /** Lists the legal configurations of a {@link SmallGemm} and ranks them by a cost model. */
 record SmallGemmSearch(SmallGemm shape, DeviceTraits device) {
   private static final int WARP = 32;
-  private static final int MOST_SUM_BYTES = 256;
-  private static final int MOST_LOAD_BYTES = 320;
+  private static final int MAX_SUM_BYTES = 256;
+  private static final int MAX_LOAD_BYTES = 320;
 
   /** What one compute unit of an H100 gets from memory in a cycle. */
   private static final double MEMORY_BYTES_PER_CYCLE = 13;
@@ -43,10 +43,10 @@ record SmallGemmSearch(SmallGemm shape, DeviceTraits device) {
   }
 
   private void addGroups(List<Configuration> legal, int tileRows, int tileColumns, boolean tensor) {
-    if (tileRows * tileColumns * shape.precision().arithmetic().bytes() > MOST_SUM_BYTES) {
+    if (tileRows * tileColumns * shape.precision().arithmetic().bytes() > MAX_SUM_BYTES) {
       return;
     }
-    boolean direct =
+    boolean asyncCopy =
         device.computeCapability() >= 80
             && Math.min(shape.a().width(), shape.b().width()) * shape.precision().bytes() >= 4;
     int threadsPerItem =
@@ -56,10 +56,10 @@ record SmallGemmSearch(SmallGemm shape, DeviceTraits device) {
       int threads = Math.min(limit, Math.ceilDiv(items * threadsPerItem, WARP) * WARP);
       for (int depth : depths(tensor)) {
         Configuration candidate =
-            new Configuration(threads, items, tileRows, tileColumns, depth, direct, tensor);
+            new Configuration(threads, items, tileRows, tileColumns, depth, asyncCopy, tensor);
         if (items > 0
             && (!tensor || depth % 4 == 0)
-            && loadBytes(candidate) <= (direct ? 2 : 1) * MOST_LOAD_BYTES
+            && loadBytes(candidate) <= (asyncCopy ? 2 : 1) * MAX_LOAD_BYTES
             && shape.source(candidate).fits(device)) {
           legal.add(candidate);
         }

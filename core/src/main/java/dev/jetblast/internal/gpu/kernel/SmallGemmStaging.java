@@ -33,7 +33,7 @@ record SmallGemmStaging(
    * @param readWidth the elements that a thread reads back in one load
    */
   record Lines(
-      boolean alongDepth,
+      boolean kMajor,
       int length,
       int fullLength,
       int lines,
@@ -96,15 +96,15 @@ record SmallGemmStaging(
       Configuration configuration,
       int step,
       Access access,
-      boolean alongDepth,
+      boolean kMajor,
       int side,
       int tile) {
-    int length = alongDepth ? configuration.depth() : side;
-    int lines = alongDepth ? side : configuration.depth();
-    // Padding would split a load that crosses lines.
+    int length = kMajor ? configuration.depth() : side;
+    int lines = kMajor ? side : configuration.depth();
+    // Lines cannot be padded where one load spans two of them.
     boolean pads = length % access.width() == 0;
     int readWidth =
-        alongDepth
+        kMajor
             ? step
             : Alignment.dividing(pads ? tile : side | tile, Alignment.widest(shape.precision()));
     int pitch = length;
@@ -117,7 +117,7 @@ record SmallGemmStaging(
       int unit = Math.max(access.width(), readWidth);
       pitch = Math.ceilDiv(length, unit) * unit;
       // Neighbouring threads read neighbouring lines, which an odd pitch puts on different banks.
-      if (alongDepth && length / unit % 2 == 0) {
+      if (kMajor && length / unit % 2 == 0) {
         pitch += unit;
       }
       itemPitch = lines * pitch;
@@ -126,12 +126,11 @@ record SmallGemmStaging(
               * Math.ceilDiv(shape.n(), configuration.tileColumns());
       if (threadsPerItem < WARP) {
         // The next item of a warp should start on the bank where this one's threads end.
-        int taken = Math.ceilDiv(side, tile) * (alongDepth ? pitch : readWidth);
+        int taken = Math.ceilDiv(side, tile) * (kMajor ? pitch : readWidth);
         int gap = Math.floorMod(taken - itemPitch, BANK_ROW_BYTES / shape.precision().bytes());
         itemPitch += 2 * gap <= itemPitch ? Math.ceilDiv(gap, unit) * unit : 0;
       }
     }
-    return new Lines(
-        alongDepth, length, alongDepth ? shape.k() : side, lines, pitch, itemPitch, readWidth);
+    return new Lines(kMajor, length, kMajor ? shape.k() : side, lines, pitch, itemPitch, readWidth);
   }
 }

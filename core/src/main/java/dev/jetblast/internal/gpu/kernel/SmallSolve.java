@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /**
  * The family of {@code solve_small.cl}, compiled for one exact shape. It gives the same bits as
- * {@link TriangleKernel}, so whether a shape has earned its own kernel does not show in the result.
+ * {@link TriangleKernel}, which runs until a shape is worth its own compile.
  */
 record SmallSolve(
     Precision precision,
@@ -25,28 +25,28 @@ record SmallSolve(
     StagedItems.Access bAccess)
     implements Variant<TriangleBlock, SmallSolve.Configuration> {
 
-  private static final int MOST_COLUMNS = 64;
+  private static final int MAX_COLUMNS = 64;
 
   /** The registers for a thread's columns of b; it needs as many again for a column of a. */
-  private static final int MOST_COLUMN_BYTES = 512;
+  private static final int MAX_COLUMN_BYTES = 512;
 
   /** The registers through which a thread stages its part of the items. */
-  private static final int MOST_STAGED_BYTES = 512;
+  private static final int MAX_STAGED_BYTES = 512;
 
   /**
    * The shape of a group.
    *
-   * @param own the columns of b that a thread solves for
+   * @param columnsPerThread the columns of b that a thread solves for
    */
-  record Configuration(int groupThreads, int items, int own) {}
+  record Configuration(int groupThreads, int items, int columnsPerThread) {}
 
   static Optional<Variant<TriangleBlock, ?>> of(TriangleBlock operation, DeviceTraits device) {
     View a = operation.a();
     View b = operation.b();
     if (!operation.solve()
         || b.count() == 1
-        || b.columns() > MOST_COLUMNS
-        || a.rows() * a.precision().bytes() > MOST_COLUMN_BYTES) {
+        || b.columns() > MAX_COLUMNS
+        || a.rows() * a.precision().bytes() > MAX_COLUMN_BYTES) {
       return Optional.empty();
     }
     return Optional.of(
@@ -73,19 +73,22 @@ record SmallSolve(
   @Override
   public List<Configuration> configurations(DeviceTraits device) {
     List<Configuration> legal = new ArrayList<>();
-    for (int own = 1;
-        own <= Math.min(4, columns) && own * n * precision.bytes() <= MOST_COLUMN_BYTES;
-        own *= 2) {
+    for (int columnsPerThread = 1;
+        columnsPerThread <= Math.min(4, columns)
+            && columnsPerThread * n * precision.bytes() <= MAX_COLUMN_BYTES;
+        columnsPerThread *= 2) {
       for (int threads : new int[] {64, 32, 128, 256}) {
         // With few columns, some threads only help to stage.
         int items =
             Math.min(
-                threads / Math.ceilDiv(columns, own), threads * MOST_STAGED_BYTES / itemBytes());
-        while (items > 0 && !source(new Configuration(threads, items, own)).fits(device)) {
+                threads / Math.ceilDiv(columns, columnsPerThread),
+                threads * MAX_STAGED_BYTES / itemBytes());
+        while (items > 0
+            && !source(new Configuration(threads, items, columnsPerThread)).fits(device)) {
           items /= 2;
         }
         if (items > 0) {
-          legal.add(new Configuration(threads, items, own));
+          legal.add(new Configuration(threads, items, columnsPerThread));
         }
       }
     }
@@ -94,7 +97,7 @@ record SmallSolve(
 
   @Override
   public Source source(Configuration configuration) {
-    int lanes = Math.ceilDiv(columns, configuration.own);
+    int lanes = Math.ceilDiv(columns, configuration.columnsPerThread);
     StagedItems a = StagedItems.of(precision, aAccess, n, n, upper ? -1 : 1, 0, 1);
     StagedItems b =
         StagedItems.of(precision, bAccess, columns, n, 0, a.end(configuration.items), lanes);

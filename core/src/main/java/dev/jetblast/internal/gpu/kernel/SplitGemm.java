@@ -13,19 +13,19 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The family of {@code gemm_fold.cl}. A deep product with too few tiles to fill the device runs as
- * a batch over parts of its depth, whose results this kernel adds up.
+ * The family of {@code gemm_split.cl}: split-K in two launches. A deep product with too few tiles
+ * to fill the device runs as a batch over parts of its depth, whose results this kernel adds up.
  *
- * @param fewParts whether one thread adds all parts of an element
+ * @param fewSplits whether one thread adds all parts of an element
  */
-record SplitGemm(Precision precision, Fusion.Form fusion, boolean fewParts)
+record SplitGemm(Precision precision, Fusion.Form fusion, boolean fewSplits)
     implements Variant<Gemm, Streaming> {
-  private static final int SHORTEST_PART = 256;
-  private static final int FEWEST_PARTS = 4;
-  private static final int PART_GRAIN = 64;
+  private static final int MIN_SPLIT_DEPTH = 256;
+  private static final int MIN_SPLITS = 4;
+  private static final int SPLIT_MULTIPLE = 64;
   private static final int THIN_SIDE = 16;
   private static final int LANES = 32;
-  private static final int MOST_FEW_PARTS = 8;
+  private static final int MAX_FEW_SPLITS = 8;
 
   static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
     View c = operation.c();
@@ -35,48 +35,48 @@ record SplitGemm(Precision precision, Fusion.Form fusion, boolean fewParts)
             && c.structure().isDense()
             && operation.alpha().perItem() == null
             && operation.beta().perItem() == null
-            && operation.depth() >= FEWEST_PARTS * SHORTEST_PART
-            && GemmClass.tiles(c, 64, 64) < device.computeUnits()
-            && parts(operation, device) > 1
-            && !HopperGemm.streams(operation, device);
+            && operation.depth() >= MIN_SPLITS * MIN_SPLIT_DEPTH
+            && GemmTraits.tiles(c, 64, 64) < device.computeUnits()
+            && splits(operation, device) > 1
+            && !HopperGemm.takesFewTiles(operation, device);
     return suits
         ? Optional.of(
             new SplitGemm(
                 c.precision(),
                 operation.fusion().form(),
-                parts(operation, device) <= MOST_FEW_PARTS))
+                splits(operation, device) <= MAX_FEW_SPLITS))
         : Optional.empty();
   }
 
-  private static long parts(Gemm operation, DeviceTraits device) {
+  private static long splits(Gemm operation, DeviceTraits device) {
     View c = operation.c();
     Precision input = operation.a().precision();
-    // Thin tiles have few loads in flight, and the portable kernel few threads for its tile.
+    // More groups are needed where each has few loads in flight (thin tiles) or few threads (F32).
     boolean thin = Math.min(c.rows(), c.columns()) <= THIN_SIDE;
     int groupsPerUnit =
         input.isNarrow() ? (thin ? 2 : 1) : thin ? 4 : input == Precision.F32 ? 2 : 1;
-    long filling = (long) groupsPerUnit * device.computeUnits() / GemmClass.tiles(c, 128, 128);
+    long filling = (long) groupsPerUnit * device.computeUnits() / GemmTraits.tiles(c, 128, 128);
     // Writing and reading the parts should move no more than reading the inputs.
     double inputBytes = (double) (c.rows() + c.columns()) * operation.depth() * input.bytes();
     long affordable =
         (long) (inputBytes / (2.0 * c.rows() * c.columns() * input.arithmetic().bytes()));
     // A power of two often divides the depth, which saves the launch for a remainder.
     return Long.highestOneBit(
-        Math.min(Math.min(filling, affordable), operation.depth() / SHORTEST_PART));
+        Math.min(Math.min(filling, affordable), operation.depth() / MIN_SPLIT_DEPTH));
   }
 
   @Override
   public List<Streaming> configurations(DeviceTraits device) {
-    return fewParts ? Streaming.list(device, this, 2, 4, 1) : Streaming.list(device, this, 1);
+    return fewSplits ? Streaming.list(device, this, 2, 4, 1) : Streaming.list(device, this, 1);
   }
 
   @Override
   public Source source(Streaming configuration) {
     int threads = configuration.groupThreads();
     return new Source(
-        "gemm_fold.cl",
+        "gemm_split.cl",
         threads,
-        fewParts ? 0 : threads * precision.arithmetic().bytes(),
+        fewSplits ? 0 : threads * precision.arithmetic().bytes(),
         1,
         this,
         new Constant("resultPrecision", precision),
@@ -87,12 +87,12 @@ record SplitGemm(Precision precision, Fusion.Form fusion, boolean fewParts)
   public void launch(Gemm operation, Streaming configuration, Launcher launcher) {
     View c = operation.c();
     long depth = operation.depth();
-    long length = depth / parts(operation, launcher.device()) / PART_GRAIN * PART_GRAIN;
+    long length = depth / splits(operation, launcher.device()) / SPLIT_MULTIPLE * SPLIT_MULTIPLE;
     long whole = depth / length;
-    long parts = Math.ceilDiv(depth, length);
+    long splits = Math.ceilDiv(depth, length);
     long size = c.rows() * c.columns();
     try (Memory memory =
-        launcher.executor().workspace(parts * size * precision.arithmetic().bytes())) {
+        launcher.executor().workspace(splits * size * precision.arithmetic().bytes())) {
       View partials =
           View.compact(memory, precision.arithmetic(), c.rows(), c.columns())
               .with(new Batch.Strided(whole, size));
@@ -104,7 +104,7 @@ record SplitGemm(Precision precision, Fusion.Form fusion, boolean fewParts)
           a.block(0, 0, c.rows(), length).with(new Batch.Strided(whole, length * a.columnStride())),
           b.block(0, 0, length, c.columns()).with(new Batch.Strided(whole, length * b.rowStride())),
           partials);
-      if (parts > whole) {
+      if (splits > whole) {
         long done = whole * length;
         multiply(
             launcher,
@@ -116,16 +116,16 @@ record SplitGemm(Precision precision, Fusion.Form fusion, boolean fewParts)
       launcher
           .integer((int) c.rows())
           .integer((int) size)
-          .integer((int) parts)
+          .integer((int) splits)
           .pointer(memory)
           .number(operation.alpha(), precision)
           .number(operation.beta(), precision)
           .view(c);
-      GemmClass.addBias(operation, launcher);
+      GemmTraits.addBias(operation, launcher);
       int threads = configuration.groupThreads();
       launcher.launch(
           Math.ceilDiv(
-              size, fewParts ? threads * configuration.depth() : Math.min(LANES, threads)));
+              size, fewSplits ? threads * configuration.depth() : Math.min(LANES, threads)));
     }
   }
 

@@ -8,23 +8,30 @@ import dev.jetblast.internal.operation.View;
 /**
  * How {@code staged_items.h} lays the items of one operand out in shared memory, in elements.
  *
- * @param sideKept 1 if a run matters only from the diagonal on, -1 if only up to it, else 0
+ * @param vectors the rows or columns of an item, whichever the kernel reads whole
+ * @param triangle 1 if a vector is used only from the diagonal on, -1 if only up to it, else 0
  */
 record StagedItems(
-    Access access, int runs, int runLength, int sideKept, int start, int pitch, int itemPitch) {
+    Access access,
+    int vectors,
+    int vectorLength,
+    int triangle,
+    int start,
+    int pitch,
+    int itemPitch) {
 
-  /** So many packs lie on different banks. */
+  /** So many packs fill all banks once. */
   private static final int PACKS_IN_BANKS = 8;
 
   /**
    * How the operand lies in global memory.
    *
-   * @param turned whether its lines cross the runs
+   * @param transposed whether its lines run across the vectors
    */
-  record Access(int width, boolean turned, boolean contiguous, boolean listed) {
-    /** For a view whose columns are to be the runs. */
+  record Access(int width, boolean transposed, boolean contiguous, boolean listed) {
+    /** For a view whose columns are to be the vectors. */
     static Access of(View view) {
-      View lines = Alignment.inLines(view).with(Structure.DENSE);
+      View lines = Alignment.columnMajor(view).with(Structure.DENSE);
       return new Access(
           Alignment.ofColumns(lines),
           view.rowStride() != 1,
@@ -34,24 +41,24 @@ record StagedItems(
   }
 
   /**
-   * Pads runs and items to odd numbers of packs, which keeps neighbours on different banks.
+   * Pads vectors and items to odd numbers of packs, which avoids bank conflicts.
    *
-   * @param lanes the threads that read neighbouring runs of one item
+   * @param lanes the threads that read neighbouring vectors of one item
    */
   static StagedItems of(
       Precision precision,
       Access access,
-      int runs,
-      int runLength,
-      int sideKept,
+      int vectors,
+      int vectorLength,
+      int triangle,
       int start,
       int lanes) {
     int pack = Alignment.widest(precision);
-    int pitch = Math.ceilDiv(runLength, pack) | 1;
-    int grain = lanes % PACKS_IN_BANKS == 0 ? 1 : Integer.lowestOneBit(lanes);
-    int itemPitch = (Math.ceilDiv(runs * pitch + (runs - 1) / 8, grain) | 1) * grain;
+    int pitch = Math.ceilDiv(vectorLength, pack) | 1;
+    int multiple = lanes % PACKS_IN_BANKS == 0 ? 1 : Integer.lowestOneBit(lanes);
+    int itemPitch = (Math.ceilDiv(vectors * pitch + (vectors - 1) / 8, multiple) | 1) * multiple;
     return new StagedItems(
-        access, runs, runLength, sideKept, start, pitch * pack, itemPitch * pack);
+        access, vectors, vectorLength, triangle, start, pitch * pack, itemPitch * pack);
   }
 
   /** Where the next operand may start. */

@@ -26,8 +26,8 @@ record Streaming(int groupThreads, int depth) {
         .toList();
   }
 
-  /** The exponent of the threads that lie down a column of so many loads. */
+  /** The base-2 logarithm of the threads that should share so many loads. */
   int laneBits(long loads) {
-    return Alignment.bitsFor(Math.min(loads, groupThreads));
+    return Alignment.ceilLog2(Math.min(loads, groupThreads));
   }
 }

@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** The family of {@code gemm_tensor.cl}, for NVIDIA GPUs from Ampere on. */
-record TensorGemm(GemmClass product, Multiplication multiplication, int width, boolean cAligned)
+record TensorGemm(GemmTraits product, Multiplication multiplication, int width, boolean cAligned)
     implements Variant<Gemm, TensorGemm.Configuration> {
 
-  /** A group's tile, the slice of the depth in each stage of the ring, and a warp's tile. */
+  /** A group's tile, the depth of a slice, the stages of the pipeline, and a warp's tile. */
   record Configuration(
       int blockRows, int blockColumns, int blockDepth, int stages, int warpRows, int warpColumns) {
     int threads() {
@@ -24,11 +24,8 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
   /** The constants that follow from a configuration. */
   record Derived(int rowBlocks, int aPadding, int bPadding, boolean doubleSums) {}
 
-  /**
-   * The least work, in multiplications of whole tiles, that repays the launches which copy the
-   * inputs.
-   */
-  private static final double SMALLEST_REPACKED_PRODUCT = 1 << 28;
+  /** The fewest multiplications, counted in whole tiles, for which copying the inputs pays off. */
+  private static final double MIN_REPACKED_PRODUCT = 1 << 28;
 
   private static final List<Configuration> FOR_16_BITS =
       List.of(
@@ -89,16 +86,19 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
           new Configuration(32, 32, 16, 3, 16, 16),
           new Configuration(32, 32, 8, 3, 16, 16));
 
-  /** Takes large 16-bit products that have no wide loads, and aligns their inputs first. */
+  /**
+   * Takes large 16-bit products whose inputs are unaligned, and copies those to aligned workspace
+   * first.
+   */
   static Optional<Variant<Gemm, ?>> repacking(Gemm operation, DeviceTraits device) {
     View c = operation.c();
     Precision precision = operation.a().precision();
     boolean repays =
         precision.isNarrow()
             && widthOfInputs(operation) < Alignment.widest(precision)
-            && (double) GemmClass.tiles(c, 128, 128) * 128 * 128 * operation.depth()
-                >= SMALLEST_REPACKED_PRODUCT
-            // The copy of a single line would lie the other way than the kernel expects.
+            && (double) GemmTraits.tiles(c, 128, 128) * 128 * 128 * operation.depth()
+                >= MIN_REPACKED_PRODUCT
+            // A single row or column would be copied with the other layout than the kernel expects.
             && operation.a().rowStride() != operation.a().columnStride()
             && AlignedInput.bothSuit(operation);
     return repays ? of(operation, Alignment.widest(precision), device) : Optional.empty();
@@ -116,22 +116,22 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
             ? device.hasFastDoubleTensorCores() && Math.min(c.rows(), c.columns()) > 16
             : device.computeCapability() >= 80
                 && (precision.isNarrow() || gainsFromTf32(operation, device));
-    // What an exact shape's kernel may take over must be summed as it would; F64 tensor cores do.
+    // A shape that SmallGemm may later take over must round as that does, which only FP64 mma does.
     if (!able || (precision != Precision.F64 && SmallGemm.covers(operation, device))) {
       return Optional.empty();
     }
     boolean cAligned = Alignment.ofColumnStarts(c) >= (c.precision().isNarrow() ? 4 : 2);
     return Optional.of(
         new TensorGemm(
-            GemmClass.of(operation, device), operation.multiplication(), width, cAligned));
+            GemmTraits.of(operation, device), operation.multiplication(), width, cAligned));
   }
 
   private static int widthOfInputs(Gemm operation) {
     Precision precision = operation.a().precision();
     int width =
         Math.min(
-            Alignment.ofColumnStarts(Alignment.inLines(operation.a())),
-            Alignment.ofColumnStarts(Alignment.inLines(operation.b())));
+            Alignment.ofColumnStarts(Alignment.columnMajor(operation.a())),
+            Alignment.ofColumnStarts(Alignment.columnMajor(operation.b())));
     // Each width is a kernel to compile. A pair is the least that 16 bits can copy asynchronously.
     return width == Alignment.widest(precision)
         ? width
@@ -143,7 +143,10 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
     return precision.isDouble() || precision.isComplex();
   }
 
-  /** Elsewhere TF32 has less than three times the speed of F32, so that a split would lose. */
+  /**
+   * 3xTF32 needs TF32 to be over three times as fast as F32, which holds only on the GPUs that also
+   * have fast FP64.
+   */
   private static boolean gainsFromTf32(Gemm operation, DeviceTraits device) {
     return switch (operation.multiplication()) {
       case IN_FULL -> false;
@@ -173,12 +176,12 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
     Derived derived =
         new Derived(
             configuration.warpRows / 8,
-            padding(product.aAlongDepth()),
-            padding(product.bAlongDepth()),
+            padding(product.aKMajor()),
+            padding(product.bKMajor()),
             sumsInDouble(product.precision()));
     int elements =
-        staged(product.aAlongDepth(), configuration.blockRows, configuration)
-            + staged(product.bAlongDepth(), configuration.blockColumns, configuration);
+        staged(product.aKMajor(), configuration.blockRows, configuration)
+            + staged(product.bKMajor(), configuration.blockColumns, configuration);
     int sumBytes = configuration.warpRows * configuration.warpColumns / 32 * bytesOfSum();
     int residentThreads = sumBytes > 256 ? 256 : sumBytes > 128 ? 512 : 640;
     return new Source(
@@ -187,7 +190,7 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
         configuration.stages * elements * product.precision().bytes(),
         residentThreads / configuration.threads(),
         this,
-        GemmClass.resultType(product.precision(), product.widened()),
+        GemmTraits.resultType(product.precision(), product.widened()),
         configuration,
         derived);
   }
@@ -197,33 +200,37 @@ record TensorGemm(GemmClass product, Multiplication multiplication, int width, b
     return sumsInDouble(precision) ? Double.BYTES * precision.components() : Float.BYTES;
   }
 
-  /** Shifts each line by as much as one cycle of a fragment load takes from it. */
-  private int padding(boolean alongDepth) {
-    // A line across the depth is shifted by 32 bytes, or by 16 where ldmatrix reads it.
+  /**
+   * The elements that pad each line in shared memory, so that fragment loads have no bank
+   * conflicts.
+   */
+  private int padding(boolean kMajor) {
+    // ldmatrix needs 16 bytes. Otherwise a warp reads 4 elements of a K-major line, or else 32
+    // bytes.
     int bytes = product.precision().bytes();
-    return product.precision().isNarrow() ? 16 / bytes : alongDepth ? 4 : 32 / bytes;
+    return product.precision().isNarrow() ? 16 / bytes : kMajor ? 4 : 32 / bytes;
   }
 
-  private int staged(boolean alongDepth, int side, Configuration configuration) {
+  private int staged(boolean kMajor, int side, Configuration configuration) {
     return side * configuration.blockDepth
-        + padding(alongDepth) * (alongDepth ? side : configuration.blockDepth);
+        + padding(kMajor) * (kMajor ? side : configuration.blockDepth);
   }
 
   @Override
   public void launch(Gemm operation, Configuration configuration, Launcher launcher) {
     if (width == widthOfInputs(operation)) {
-      launchAsItLies(operation, configuration, launcher);
+      launchInPlace(operation, configuration, launcher);
       return;
     }
     Executor executor = launcher.executor();
     try (AlignedInput a = AlignedInput.of(operation.a().transposed(), multiplication, executor);
         AlignedInput b = AlignedInput.of(operation.b(), multiplication, executor)) {
-      launchAsItLies(operation.from(a.view().transposed(), b.view()), configuration, launcher);
+      launchInPlace(operation.from(a.view().transposed(), b.view()), configuration, launcher);
     }
   }
 
-  private void launchAsItLies(Gemm operation, Configuration configuration, Launcher launcher) {
-    Waves.launch(
+  private void launchInPlace(Gemm operation, Configuration configuration, Launcher launcher) {
+    TileSchedule.launch(
         operation,
         product,
         configuration.blockRows,

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The family of {@code gemm_tiled.cl}, which takes every product on every device. */
-record TiledGemm(GemmClass product, int width) implements Variant<Gemm, TiledGemm.Configuration> {
+record TiledGemm(GemmTraits product, int width) implements Variant<Gemm, TiledGemm.Configuration> {
 
   /** A group's tile, the slice of the depth that it stages, and a thread's tile. */
   record Configuration(
@@ -16,9 +16,12 @@ record TiledGemm(GemmClass product, int width) implements Variant<Gemm, TiledGem
       return blockRows / tileRows * (blockColumns / tileColumns);
     }
 
-    /** They need a pointer each, and a thread has registers for only so many beside its sums. */
+    /**
+     * Each load of a single element needs its own pointer, and the sums leave few registers for
+     * those.
+     */
     boolean suitsSingleElements() {
-      return (blockRows + blockColumns) * blockDepth < MOST_POINTERS * threads()
+      return (blockRows + blockColumns) * blockDepth < MAX_POINTERS * threads()
           || blockDepth <= 8
           || tileRows * tileColumns <= 16;
     }
@@ -48,16 +51,16 @@ record TiledGemm(GemmClass product, int width) implements Variant<Gemm, TiledGem
           new Configuration(16, 16, 8, 4, 4),
           new Configuration(8, 8, 8, 8, 8));
 
-  private static final int MOST_SUM_BYTES = 512;
-  private static final int MOST_POINTERS = 16;
+  private static final int MAX_SUM_BYTES = 512;
+  private static final int MAX_POINTERS = 16;
 
   static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
     int widest = Alignment.widest(operation.a().precision());
     boolean wide =
-        Alignment.ofColumns(Alignment.inLines(operation.a())) == widest
-            && Alignment.ofColumns(Alignment.inLines(operation.b())) == widest
-            && Alignment.allOrOne(operation.c()) == Alignment.widest(operation.c().precision());
-    return Optional.of(new TiledGemm(GemmClass.of(operation, device), wide ? widest : 1));
+        Alignment.ofColumns(Alignment.columnMajor(operation.a())) == widest
+            && Alignment.ofColumns(Alignment.columnMajor(operation.b())) == widest
+            && Alignment.widestOrOne(operation.c()) == Alignment.widest(operation.c().precision());
+    return Optional.of(new TiledGemm(GemmTraits.of(operation, device), wide ? widest : 1));
   }
 
   @Override
@@ -67,7 +70,7 @@ record TiledGemm(GemmClass product, int width) implements Variant<Gemm, TiledGem
         // A CPU runs a group's threads in turn, so it gains only from large tiles for each.
         .filter(candidate -> device.gpu() || candidate.tileColumns >= 4)
         .filter(candidate -> product.admits(candidate.blockRows, candidate.blockColumns))
-        .filter(candidate -> sumBytes(candidate) <= MOST_SUM_BYTES || candidate.threads() == 1)
+        .filter(candidate -> sumBytes(candidate) <= MAX_SUM_BYTES || candidate.threads() == 1)
         .filter(candidate -> source(candidate).fits(device))
         .toList();
   }
@@ -92,14 +95,14 @@ record TiledGemm(GemmClass product, int width) implements Variant<Gemm, TiledGem
         2 * configuration.blockDepth * lineBytes,
         Math.min(8, residentThreads / configuration.threads()),
         this,
-        GemmClass.resultType(product.precision(), product.widened()),
+        GemmTraits.resultType(product.precision(), product.widened()),
         configuration,
         new Constant("doubleSums", false));
   }
 
   @Override
   public void launch(Gemm operation, Configuration configuration, Launcher launcher) {
-    Waves.launch(
+    TileSchedule.launch(
         operation,
         product,
         configuration.blockRows,

@@ -19,8 +19,8 @@ public interface Variant<O extends Operation, C extends Record> {
   void launch(O operation, C configuration, Launcher launcher);
 
   /**
-   * For a variant of one exact shape, of which there can be any number: the bytes that the
-   * operation moves, by which its compile is justified. Otherwise 0.
+   * For a variant of one exact shape: the bytes that the operation moves, which count towards
+   * making its compile worthwhile. Otherwise 0.
    */
   default long specialisedBytes(O operation) {
     return 0;

@@ -14,7 +14,7 @@ record VectorSolveKernel(Precision precision)
     implements Variant<VectorSolve, VectorSolveKernel.Configuration> {
   private static final int WARP = 32;
 
-  /** Room for the counter that groups draw their blocks from. */
+  /** Room for the counter from which groups take their blocks. */
   private static final int HEADER_BYTES = 32;
 
   /**
@@ -60,10 +60,10 @@ record VectorSolveKernel(Precision precision)
   @Override
   public void launch(VectorSolve operation, Configuration configuration, Launcher launcher) {
     View a = operation.a();
-    try (Memory scratch =
+    try (Memory workspace =
         launcher.executor().workspace(HEADER_BYTES + a.rows() * precision.arithmetic().bytes())) {
       if (configuration.chained) {
-        launcher.executor().fillWithZeros(scratch);
+        launcher.executor().fillWithZeros(workspace);
       }
       launcher
           .size(a.rows())
@@ -71,7 +71,7 @@ record VectorSolveKernel(Precision precision)
           .view(a)
           .structure(a)
           .view(operation.x())
-          .pointer(scratch)
+          .pointer(workspace)
           .launch(configuration.chained ? Math.ceilDiv(a.rows(), configuration.block) : 1);
     }
   }

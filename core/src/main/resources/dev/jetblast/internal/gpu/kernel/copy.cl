@@ -1,5 +1,6 @@
-// target = alpha * source, in tiles of 2^row_bits by 2^column_bits elements. Small tiles share a
-// group. A transposing copy turns each tile in shared memory, so both sides move in whole lines.
+// target = alpha * source, in tiles of 2^row_bits by 2^column_bits elements. Small tiles share a group,
+// and a thread moves 2^DEPTH_BITS elements. A transposing copy transposes each tile in shared memory,
+// so that both loads and stores coalesce.
 
 // The kernel's own element type is the target's. READ turns an element of the source into a number.
 #if SOURCE_IS_COMPLEX
@@ -7,8 +8,8 @@
 #elif SOURCE_IS_DOUBLE && IS_NARROW
 #define READ(value) rounded_to_odd(value)
 
-// Of the two floats around an inexact value, the one whose last bit is set. That is never a tie
-// between two 16-bit numbers, so rounding on from it is the same as rounding once.
+// Rounds to odd: of the two floats around an inexact value, the one whose last bit is set. That is
+// never halfway between two 16-bit numbers, so rounding it to 16 bits is the same as rounding once.
 INLINE float rounded_to_odd(double value) {
   const float nearest = (float)value;
   const bits32 toward_zero = AS_BITS(nearest) - (fabs((double)nearest) > fabs(value) ? 1 : 0);
@@ -18,13 +19,13 @@ INLINE float rounded_to_odd(double value) {
 #define READ(value) make_number((real)SOURCE_WIDEN(value), 0)
 #endif
 
-// One spare slot in 32 spreads a tile's columns over the banks.
+// One element of padding in 32 avoids bank conflicts.
 #define SLOT(index) ((index) + ((index) >> 5))
 
 KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 source_rows, int64 source_columns,
            int any_row_bits, int any_column_bits, int64 tiles_down, int64 tiles_per_item, SCALAR(alpha),
            VIEW(const SOURCE_TYPE, source), STRUCTURE(source), VIEW(storage, target)) {
-  AWAIT_TURN();
+  WAIT_FOR_PREVIOUS_KERNEL();
   // The commonest tile is known at compile time, which makes its addresses constants.
   const int row_bits = SQUARE ? 5 : any_row_bits;
   const int column_bits = SQUARE ? 5 : any_column_bits;
@@ -42,11 +43,12 @@ KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 source_rows, int6
   const int row_mask = (1 << row_bits) - 1;
   const int column_mask = (1 << column_bits) - 1;
 
-  // An element's index in the tile is the lane plus a multiple of the number of lanes. The two have
-  // no bit in common, so its row and column are sums of a thread's part and a part that all share.
+  // An element's index in the tile is the lane plus a multiple of the number of lanes. The two terms
+  // have no bit in common, so the row and the column can be computed for each term alone and then
+  // added.
 #define ROW_READ(index) (TRANSPOSING ? (index) >> column_bits : (index) & row_mask)
 #define COLUMN_READ(index) (TRANSPOSING ? (index) & column_mask : (index) >> row_bits)
-#define LEFT_OF(size, first) ((int)GREATER(LESSER((size) - (first), 1 << 30), 0))
+#define LEFT_OF(size, first) ((int)MAX(MIN((size) - (first), 1 << 30), 0))
 
   const int64 read_row = first_row + ROW_READ(lane);
   const int64 read_column = first_column + COLUMN_READ(lane);
@@ -57,39 +59,39 @@ KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 source_rows, int6
   const Structure structure = STRUCTURE_OF(source);
   SOURCE_TYPE fetched[1 << DEPTH_BITS];
   number values[1 << DEPTH_BITS];
-  // Nothing here uses what it loads, so that all loads are in flight together.
-  UNROLLED for (int turn = 0; turn < 1 << DEPTH_BITS; turn++) {
-    const int row = ROW_READ(turn << lane_bits);
-    const int column = COLUMN_READ(turn << lane_bits);
+  // This loop only loads, so that all loads are in flight together.
+  UNROLLED for (int pass = 0; pass < 1 << DEPTH_BITS; pass++) {
+    const int row = ROW_READ(pass << lane_bits);
+    const int column = COLUMN_READ(pass << lane_bits);
     if (!STRUCTURED && row < rows_to_read && column < columns_to_read) {
-      fetched[turn] = from[own_start + (row * source_row_stride + column * source_column_stride)];
+      fetched[pass] = from[own_start + (row * source_row_stride + column * source_column_stride)];
     }
   }
-  UNROLLED for (int turn = 0; turn < 1 << DEPTH_BITS; turn++) {
-    const int row = ROW_READ(turn << lane_bits);
-    const int column = COLUMN_READ(turn << lane_bits);
-    values[turn] = ZERO;
+  UNROLLED for (int pass = 0; pass < 1 << DEPTH_BITS; pass++) {
+    const int row = ROW_READ(pass << lane_bits);
+    const int column = COLUMN_READ(pass << lane_bits);
+    values[pass] = ZERO;
     if (row < rows_to_read && column < columns_to_read) {
 #if STRUCTURED
-      values[turn] = scale(item_alpha, element_of(from, structure, read_row + row, read_column + column));
+      values[pass] = scale(item_alpha, element_of(from, structure, read_row + row, read_column + column));
 #else
-      values[turn] = scale(item_alpha, conjugate_if(source_conjugate, READ(fetched[turn])));
+      values[pass] = scale(item_alpha, conjugate_if(source_conjugate, READ(fetched[pass])));
 #endif
     }
   }
 
 #if TRANSPOSING
   DECLARE_SHARED(memory);
-  SHARED number* const turning = (SHARED number*)memory;
+  SHARED number* const shared_tile = (SHARED number*)memory;
   const int tile_start = (THREAD - lane) << DEPTH_BITS;
-#define TURNED(index) ((COLUMN_READ(index) << row_bits) + ROW_READ(index))
-  const int own_slot = SLOT(tile_start + TURNED(lane));
-  UNROLLED for (int turn = 0; turn < 1 << DEPTH_BITS; turn++) {
-    turning[own_slot + SLOT(TURNED(turn << lane_bits))] = values[turn];
+#define TRANSPOSED_INDEX(index) ((COLUMN_READ(index) << row_bits) + ROW_READ(index))
+  const int own_slot = SLOT(tile_start + TRANSPOSED_INDEX(lane));
+  UNROLLED for (int pass = 0; pass < 1 << DEPTH_BITS; pass++) {
+    shared_tile[own_slot + SLOT(TRANSPOSED_INDEX(pass << lane_bits))] = values[pass];
   }
   SYNCHRONIZE();
-  UNROLLED for (int turn = 0; turn < 1 << DEPTH_BITS; turn++) {
-    values[turn] = turning[SLOT(tile_start + lane) + SLOT(turn << lane_bits)];
+  UNROLLED for (int pass = 0; pass < 1 << DEPTH_BITS; pass++) {
+    values[pass] = shared_tile[SLOT(tile_start + lane) + SLOT(pass << lane_bits)];
   }
 #endif
 
@@ -99,11 +101,11 @@ KERNEL run(GRID, int64 count, int64 rows, int64 columns, int64 source_rows, int6
       ITEM(target, safe_item) + (write_row * target_row_stride + write_column * target_column_stride);
   const int rows_to_write = active ? LEFT_OF(rows, write_row) : 0;
   const int columns_to_write = LEFT_OF(columns, write_column);
-  UNROLLED for (int turn = 0; turn < 1 << DEPTH_BITS; turn++) {
-    const int row = (turn << lane_bits) & row_mask;
-    const int column = (turn << lane_bits) >> row_bits;
+  UNROLLED for (int pass = 0; pass < 1 << DEPTH_BITS; pass++) {
+    const int row = (pass << lane_bits) & row_mask;
+    const int column = (pass << lane_bits) >> row_bits;
     if (row < rows_to_write && column < columns_to_write) {
-      to[row * target_row_stride + column * target_column_stride] = narrow(values[turn]);
+      to[row * target_row_stride + column * target_column_stride] = narrow(values[pass]);
     }
   }
 }

@@ -1,5 +1,5 @@
-// Copies a 16-bit matrix whose columns start anywhere to one whose columns start on a pack. A thread
-// loads the two aligned packs that its elements lie in, and shifts them into one.
+// Copies a 16-bit matrix with unaligned columns to one whose columns are aligned to 16 bytes. A thread
+// loads the two aligned packs that hold its elements, and shifts them into one.
 
 #include "vectors.h"
 
@@ -27,34 +27,34 @@ INLINE Pack shifted(Pack low, Pack high, int elements) {
 }
 
 KERNEL run(GRID, int rows, int columns, int64 groups_per_item, VIEW(const storage, source), VIEW(storage, target)) {
-  AWAIT_TURN();
+  WAIT_FOR_PREVIOUS_KERNEL();
   const int64 item = GROUP < groups_per_item ? 0 : GROUP / groups_per_item;
   const bits32 first = (bits32)(GROUP - item * groups_per_item) * (THREADS * DEPTH) + THREAD;
-  const bits32 packs_per_column = CEILING(rows, PACK_WIDTH);
-#define COLUMN(turn) ((int)((first + (turn) * THREADS) / packs_per_column))
-#define ROW(turn) ((int)((first + (turn) * THREADS) % packs_per_column) * PACK_WIDTH)
+  const bits32 packs_per_column = CEIL_DIV(rows, PACK_WIDTH);
+#define COLUMN(pass) ((int)((first + (pass) * THREADS) / packs_per_column))
+#define ROW(pass) ((int)((first + (pass) * THREADS) % packs_per_column) * PACK_WIDTH)
 
   Pack low[DEPTH], high[DEPTH];
   int shifts[DEPTH];
-  UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
-    GLOBAL const storage* const from = ITEM(source, item) + (ROW(turn) + COLUMN(turn) * source_column_stride);
+  UNROLLED for (int pass = 0; pass < DEPTH; pass++) {
+    GLOBAL const storage* const from = ITEM(source, item) + (ROW(pass) + COLUMN(pass) * source_column_stride);
     const int shift = (int)((size_t)from / sizeof(storage) % PACK_WIDTH);
-    const int left = COLUMN(turn) < columns ? rows - ROW(turn) : 0;
+    const int left = COLUMN(pass) < columns ? rows - ROW(pass) : 0;
     // At the ends of a column the two packs would reach outside it.
-    if (ROW(turn) >= shift && left + shift >= 2 * PACK_WIDTH) {
-      low[turn] = load_global(from - shift, PACK_WIDTH);
-      high[turn] = load_global(from - shift + PACK_WIDTH, PACK_WIDTH);
-      shifts[turn] = shift;
+    if (ROW(pass) >= shift && left + shift >= 2 * PACK_WIDTH) {
+      low[pass] = load_global(from - shift, PACK_WIDTH);
+      high[pass] = load_global(from - shift + PACK_WIDTH, PACK_WIDTH);
+      shifts[pass] = shift;
     } else {
-      low[turn] = load_part(from, left);
-      high[turn] = zero_pack();
-      shifts[turn] = 0;
+      low[pass] = load_part(from, left);
+      high[pass] = zero_pack();
+      shifts[pass] = 0;
     }
   }
-  UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
-    if (COLUMN(turn) < columns) {
-      put(ITEM(target, item) + COLUMN(turn) * target_column_stride, 1, ROW(turn), rows,
-          shifted(low[turn], high[turn], shifts[turn]));
+  UNROLLED for (int pass = 0; pass < DEPTH; pass++) {
+    if (COLUMN(pass) < columns) {
+      put(ITEM(target, item) + COLUMN(pass) * target_column_stride, 1, ROW(pass), rows,
+          shifted(low[pass], high[pass], shifts[pass]));
     }
   }
 }

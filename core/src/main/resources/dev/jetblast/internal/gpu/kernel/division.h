@@ -1,7 +1,9 @@
 // Division by the diagonal, which is on the critical path of a triangular solve. It has no
 // branches, so that an unrolled solver stays short and the compiler can overlap its steps.
 
-// The size is the divisor times `shift`, a power of two that keeps the reciprocal a normal number.
+// `size` is the divisor times `shift`, a power of two that keeps the reciprocal a normal number. For a
+// complex divisor, `ratio` is its smaller part over its larger, and `swapped` says that the imaginary
+// part is the larger.
 typedef struct {
   real size, reciprocal, shift, ratio;
   bool swapped;
@@ -15,10 +17,10 @@ typedef struct {
 #define SHIFT 0x1p64f
 #endif
 
-// A correction is NaN where a zero or an infinity is involved, and the estimate is then exact.
+// Where a zero or an infinity is involved, the correction gives NaN and the estimate is already exact.
 INLINE real unless_nan(real corrected, real estimate) { return corrected == corrected ? corrected : estimate; }
 
-// Right to at least two thirds of its bits, which is all that divide_part needs.
+// An approximation with at least two thirds of its bits right, which is enough for divide_part.
 INLINE real reciprocal_of(real value) {
 #if COMPUTE_CAPABILITY > 0 && IS_DOUBLE
   real estimate;
@@ -46,8 +48,8 @@ INLINE real residual(real value, real quotient, real size) {
 #endif
 }
 
-// One correction makes the product with the reciprocal as good as a division, and exact where the
-// quotient is, in a third of the time.
+// Multiplies by the reciprocal and applies one Newton step. That is as accurate as a division, exact
+// where the quotient is representable, and three times as fast.
 INLINE real divide_part(real value, const Divisor* divisor) {
   const real estimate = value * divisor->reciprocal;
   return unless_nan(MAD(residual(value, estimate, divisor->size), divisor->reciprocal, estimate), estimate) * divisor->shift;

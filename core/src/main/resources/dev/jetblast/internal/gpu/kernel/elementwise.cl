@@ -1,5 +1,6 @@
-// Applies a formula to vectors or batches of them. An item is served by 2^lane_bits threads, so a
-// group takes several short items or one chunk of a long one.
+// Applies a formula to vectors or batches of them. An item is served by 2^lane_bits threads, so a group
+// takes several short items or one chunk of a long one. A thread has DEPTH loads of each operand in
+// flight.
 
 #include "vectors.h"
 #if FORMULA == FORMULA_SPLIT
@@ -40,13 +41,14 @@ INLINE void apply(Packs* packs, Factors factors) {
     const number product = multiply_add(x, conjugate_if(factors.z_conjugate, widen(AT(packs->z, index))), ZERO);
     SET(packs->y, index, narrow(blend(factors.alpha, product, factors.beta, y)));
 #elif FORMULA == FORMULA_SPLIT
-    SET(packs->x, index, leading_piece(x));
-    SET(packs->y, index, remaining_piece(x, leading_piece(x)));
+    SET(packs->x, index, tf32_high(x));
+    SET(packs->y, index, tf32_low(x, tf32_high(x)));
 #endif
   }
 }
 
-// A short call's time is mostly the host's, which grows with each argument.
+// A short call is bound by the host, whose time grows with each argument. So a PLAIN_CALL passes only
+// these.
 #define VECTOR(name) GLOBAL storage *name, int64 name##_offset, int64 name##_row_stride
 
 KERNEL run(GRID, int64 length,
@@ -61,7 +63,7 @@ KERNEL run(GRID, int64 length,
            , number beta, VIEW(const storage, z)
 #endif
 ) {
-  AWAIT_TURN();
+  WAIT_FOR_PREVIOUS_KERNEL();
 #if PLAIN_CALL
   const int lane = THREAD, step = WIDTH * THREADS;
   const int64 item = 0, chunk = GROUP;
@@ -94,22 +96,22 @@ KERNEL run(GRID, int64 length,
   // With an output increment of 0 each result feeds the next, so one thread takes them in turn.
   do {
     Packs packs[DEPTH];
-    UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
-      const int64 element = first + turn * step;
+    UNROLLED for (int pass = 0; pass < DEPTH; pass++) {
+      const int64 element = first + pass * step;
       if (element < length) {
-        packs[turn].x = FORMULA == FORMULA_SCALE ? zero_pack() : fetch(xs, x_row_stride, element, length);
-        packs[turn].y = reads_y ? fetch(ys, y_row_stride, element, length) : zero_pack();
+        packs[pass].x = FORMULA == FORMULA_SCALE ? zero_pack() : fetch(xs, x_row_stride, element, length);
+        packs[pass].y = reads_y ? fetch(ys, y_row_stride, element, length) : zero_pack();
 #if FORMULA == FORMULA_PRODUCT
-        packs[turn].z = fetch(ITEM(z, item), z_row_stride, element, length);
+        packs[pass].z = fetch(ITEM(z, item), z_row_stride, element, length);
 #endif
       }
     }
-    UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
-      const int64 element = first + turn * step;
+    UNROLLED for (int pass = 0; pass < DEPTH; pass++) {
+      const int64 element = first + pass * step;
       if (element < length) {
-        apply(&packs[turn], factors);
-        if (WRITES_X) put(xs, x_row_stride, element, length, packs[turn].x);
-        put(ys, y_row_stride, element, length, packs[turn].y);
+        apply(&packs[pass], factors);
+        if (WRITES_X) put(xs, x_row_stride, element, length, packs[pass].x);
+        put(ys, y_row_stride, element, length, packs[pass].y);
       }
     }
   } while (SEQUENTIAL && ++first < length);

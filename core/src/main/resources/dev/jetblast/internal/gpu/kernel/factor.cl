@@ -1,18 +1,18 @@
-// LU or Cholesky of any size. A group factors one item, a panel of PANEL columns at a time, so that
-// the rest of the matrix is read and written once for each panel. Every element still loses its
-// terms one by one and in order, as in factor_small.cl.
+// Right-looking, blocked LU or Cholesky of any size. A group factors one item, PANEL columns at a time,
+// so that the trailing matrix is read and written once for each panel. Each element is still updated by
+// one product at a time, in the order of factor_small.cl, so both kernels give the same bits.
 //
-// A step is a chain of accesses that wait for each other, so a STAGED item, of up to CAPACITY rows,
-// is factored in shared memory. A larger one is factored where it lies.
+// Each step waits on the latency of its accesses. So a STAGED item, of up to CAPACITY rows, is factored
+// in shared memory. A larger one is factored in global memory.
 
 #include "factoring.h"
 
 #if STAGED
 #define MATRIX SHARED
-typedef int Step;
+typedef int Stride;
 #else
 #define MATRIX GLOBAL
-typedef int64 Step;
+typedef int64 Stride;
 #endif
 
 #if defined(__OPENCL_VERSION__) && !STAGED
@@ -21,40 +21,40 @@ typedef int64 Step;
 #define SYNCHRONIZE_MATRIX() SYNCHRONIZE()
 #endif
 
-#define A(row, column) matrix[BY_ROWS ? (row) * line_step + (column) : (column) * line_step + (row)]
+#define A(row, column) matrix[BY_ROWS ? (row) * ld + (column) : (column) * ld + (row)]
 #define ABOVE(step, column) (CHOLESKY ? A(column, step) : A(step, column))
 #define FOR_PANEL UNROLLED_ON_GPU for (int index = 0; index < PANEL; index++)
-#define ALONG LESSER(THREADS, 32)
+#define THREADS_PER_LINE MIN(THREADS, 32)
 #define LINES_AT_ONCE 4
 
-// Takes a panel's terms off all that lies below it and to its right. Threads lie along the lines.
-INLINE void update_rest(MATRIX storage* matrix, Step line_step, int size, int first) {
+// Updates the trailing matrix with a finished panel. Neighbouring threads take adjacent elements.
+INLINE void update_trailing(MATRIX storage* matrix, Stride ld, int size, int first) {
   const int end = first + PANEL;
-  for (int place = end + THREAD % ALONG; place < size; place += ALONG) {
+  for (int place = end + THREAD % THREADS_PER_LINE; place < size; place += THREADS_PER_LINE) {
     number own[PANEL];
     FOR_PANEL own[index] = BY_ROWS ? ABOVE(first + index, place) : A(place, first + index);
     const int first_line = CHOLESKY && BY_ROWS ? place : end;
     const int last_line = CHOLESKY && !BY_ROWS ? place : size - 1;
-    for (int lines = end + THREAD / ALONG * LINES_AT_ONCE; lines <= last_line; lines += THREADS / ALONG * LINES_AT_ONCE) {
+    for (int lines = end + THREAD / THREADS_PER_LINE * LINES_AT_ONCE; lines <= last_line; lines += THREADS / THREADS_PER_LINE * LINES_AT_ONCE) {
       number values[LINES_AT_ONCE];
-      UNROLLED for (int turn = 0; turn < LINES_AT_ONCE; turn++) {
-        const int line = LESSER(lines + turn, last_line);
-        values[turn] = line >= first_line ? matrix[line * line_step + place] : ZERO;
+      UNROLLED for (int pass = 0; pass < LINES_AT_ONCE; pass++) {
+        const int line = MIN(lines + pass, last_line);
+        values[pass] = line >= first_line ? matrix[line * ld + place] : ZERO;
         FOR_PANEL {
-          values[turn] = BY_ROWS ? eliminate(values[turn], A(line, first + index), own[index])
-                                 : eliminate(values[turn], own[index], ABOVE(first + index, line));
+          values[pass] = BY_ROWS ? eliminate(values[pass], A(line, first + index), own[index])
+                                 : eliminate(values[pass], own[index], ABOVE(first + index, line));
         }
       }
-      UNROLLED for (int turn = 0; turn < LINES_AT_ONCE; turn++) {
-        const int line = lines + turn;
-        if (line >= first_line && line <= last_line) matrix[line * line_step + place] = values[turn];
+      UNROLLED for (int pass = 0; pass < LINES_AT_ONCE; pass++) {
+        const int line = lines + pass;
+        if (line >= first_line && line <= last_line) matrix[line * ld + place] = values[pass];
       }
     }
   }
 }
 
-// Finishes the rows of U to the right of a panel.
-INLINE void update_right(MATRIX storage* matrix, Step line_step, int size, int first) {
+// Solves for the rows of U to the right of a panel.
+INLINE void update_right(MATRIX storage* matrix, Stride ld, int size, int first) {
   for (int column = first + PANEL + THREAD; column < size; column += THREADS) {
     number values[PANEL];
     FOR_PANEL values[index] = A(first + index, column);
@@ -67,10 +67,10 @@ INLINE void update_right(MATRIX storage* matrix, Step line_step, int size, int f
   }
 }
 
-// Takes one step's terms off the rest of its panel.
-INLINE void update_panel(MATRIX storage* matrix, Step line_step, int size, int step, int end) {
+// Updates the rest of a panel with one step's column.
+INLINE void update_panel(MATRIX storage* matrix, Stride ld, int size, int step, int end) {
   for (int row = step + 1 + THREAD; row < size; row += THREADS) {
-    const int columns = (CHOLESKY ? LESSER(end, row + 1) : end) - (step + 1);
+    const int columns = (CHOLESKY ? MIN(end, row + 1) : end) - (step + 1);
     const number left = A(row, step);
     number values[PANEL];
     FOR_PANEL {
@@ -84,25 +84,25 @@ INLINE void update_panel(MATRIX storage* matrix, Step line_step, int size, int s
 
 // Visits the stored elements of an item.
 #define IS_STORED (!CHOLESKY || (BY_ROWS ? place <= line : place >= line))
-#define FOR_STORED                                               \
-  for (int place = THREAD % ALONG; place < size; place += ALONG) \
-    _Pragma("unroll 8") for (int line = THREAD / ALONG; line < size; line += THREADS / ALONG) if (IS_STORED)
+#define FOR_STORED                                                                     \
+  for (int place = THREAD % THREADS_PER_LINE; place < size; place += THREADS_PER_LINE) \
+    _Pragma("unroll 8") for (int line = THREAD / THREADS_PER_LINE; line < size; line += THREADS / THREADS_PER_LINE) if (IS_STORED)
 
 KERNEL run(GRID, int size, VIEW(storage, a), GLOBAL int64* pivots, GLOBAL int64* statuses) {
-  AWAIT_TURN();
+  WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
-  SHARED Candidate* const board = (SHARED Candidate*)memory;
+  SHARED Candidate* const candidates = (SHARED Candidate*)memory;
   GLOBAL storage* const item = ITEM(a, GROUP);
-  const int64 stored_step = BY_ROWS ? a_row_stride : a_column_stride;
+  const int64 global_ld = BY_ROWS ? a_row_stride : a_column_stride;
 #if STAGED
-  // An odd step keeps the elements of a row, as those of a column, on different banks.
-  SHARED storage* const matrix = (SHARED storage*)(board + THREADS);
-  const int line_step = CAPACITY + 1;
-  FOR_STORED matrix[line * line_step + place] = item[line * stored_step + place];
+  // An odd leading dimension avoids bank conflicts along both rows and columns.
+  SHARED storage* const matrix = (SHARED storage*)(candidates + THREADS);
+  const int ld = CAPACITY + 1;
+  FOR_STORED matrix[line * ld + place] = item[line * global_ld + place];
   SYNCHRONIZE();
 #else
   GLOBAL storage* const matrix = item;
-  const int64 line_step = stored_step;
+  const int64 ld = global_ld;
 #endif
   int status = 0;
   for (int step = 0; step < size; step++) {
@@ -115,7 +115,7 @@ KERNEL run(GRID, int size, VIEW(storage, a), GLOBAL int64* pivots, GLOBAL int64*
 #else
     Candidate best = {-1, 0};
     for (int row = step + THREAD; row < size; row += THREADS) keep_better(&best, pivot_size(A(row, step)), row);
-    const int chosen = pivot_row(&best, board);
+    const int chosen = pivot_row(&best, candidates);
     const number diagonal = A(chosen, step);
     Divisor divisor;
     set_divisor(&divisor, nonzero_pivot(diagonal));
@@ -130,19 +130,20 @@ KERNEL run(GRID, int size, VIEW(storage, a), GLOBAL int64* pivots, GLOBAL int64*
 #endif
     status = status_after(status, step, diagonal);
     for (int row = step + 1 + THREAD; row < size; row += THREADS) A(row, step) = divide(A(row, step), &divisor);
-    // LU goes on with a thread's own rows and the pivot's, but Cholesky with the whole column.
+    // LU next reads only a thread's own rows and the pivot row, but Cholesky reads the whole column.
     if (CHOLESKY) SYNCHRONIZE_MATRIX();
     const int first = step / PANEL * PANEL;
     const bool ends_panel = step == first + PANEL - 1;
-    // A size of zero leaves out one of the two. Branches around both would crash PoCL 5's compiler.
-    update_panel(matrix, line_step, ends_panel ? 0 : size, step, LESSER(first + PANEL, size));
-    if (!CHOLESKY) update_right(matrix, line_step, ends_panel ? size : 0, first);
+    // Passing a size of zero skips one of the two updates. Branching around both would crash the
+    // compiler of PoCL 5.
+    update_panel(matrix, ld, ends_panel ? 0 : size, step, MIN(first + PANEL, size));
+    if (!CHOLESKY) update_right(matrix, ld, ends_panel ? size : 0, first);
     SYNCHRONIZE_MATRIX();
-    if (ends_panel) update_rest(matrix, line_step, size, first);
+    if (ends_panel) update_trailing(matrix, ld, size, first);
     SYNCHRONIZE_MATRIX();
   }
 #if STAGED
-  FOR_STORED item[line * stored_step + place] = matrix[line * line_step + place];
+  FOR_STORED item[line * global_ld + place] = matrix[line * ld + place];
 #endif
   if (THREAD == 0) statuses[GROUP] = status;
 }

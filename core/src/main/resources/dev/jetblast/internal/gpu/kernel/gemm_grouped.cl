@@ -1,14 +1,14 @@
-// Products that each have their own shape. The host has cut all results into tiles of at most SIDE
-// by SIDE, and a group computes one. Groups are small, so that a compute unit holds many and the
-// loads of some hide behind the sums of others.
+// Products that each have their own shape. The host has cut all results into tiles of at most SIDE by
+// SIDE, and a group computes one. Groups are small, so that a compute unit holds many and hides the
+// latency of their loads.
 //
-// The two inputs are treated alike: each has a side and the depth, and its lines run along one of
-// them. Both are staged with the depth as the slow index. What is staged past a tile's edge does
-// not matter, since it only reaches sums that are dropped.
+// The two inputs share their code, and each may be K-major or not. In shared memory the depth is the
+// slow index of both. What is staged past a tile's edge does not matter, since it only reaches sums
+// that are not stored.
 
-// Mirrors ProductTable.java.
+// ProductTable.java writes these.
 typedef struct {
-  int64 left_start, right_start, c_start, left_step, right_step, c_step, depth;
+  int64 left_start, right_start, c_start, left_ld, right_ld, c_ld, depth;
   int item, packed;
 } Tile;
 
@@ -17,78 +17,73 @@ typedef struct {
 #define LEFT_FLAGS(tile) ((tile).packed >> 16)
 #define RIGHT_FLAGS(tile) ((tile).packed >> 18)
 #define IS_TRANSPOSED(tile) ((tile).packed >> 20 & 1)
-#define ALONG_DEPTH 1
+#define K_MAJOR 1
 #define CONJUGATE 2
 
 #define THREADS_DOWN (SIDE / TILE_ROWS)
 #define THREADS_ACROSS (SIDE / TILE_COLUMNS)
-#define RUN ((int)(16 / sizeof(number)))
-#define PITCH (SIDE + RUN)
-#define TURNS (SIDE * DEPTH / THREADS)
-#define SIDE_INDEX(threads, thread, index) (((index) / RUN * (threads) + (thread)) * RUN + (index) % RUN)
+#define PITCH (SIDE + PACK_NUMBERS)
+#define PASSES (SIDE * DEPTH / THREADS)
+#define SIDE_INDEX(threads, thread, index) (((index) / PACK_NUMBERS * (threads) + (thread)) * PACK_NUMBERS + (index) % PACK_NUMBERS)
 
 #if ON_GPU
-#define IN_FOURS _Pragma("unroll 4")
+#define UNROLLED_BY_FOUR _Pragma("unroll 4")
 #else
-#define IN_FOURS _Pragma("unroll 1")
+#define UNROLLED_BY_FOUR _Pragma("unroll 1")
 #endif
 
-typedef union {
-  uint4 sixteen_bytes;
-  number at[16 / sizeof(number)];
-} Run;
-
-// Lengths are powers of two, so that a line and a place are each a thread's part plus a constant.
-#define LENGTH (along_depth ? DEPTH : SIDE)
+// Lengths are powers of two, so an element's line and its place in the line are each a term that
+// depends on the thread plus a constant.
+#define LENGTH (k_major ? DEPTH : SIDE)
 #define OWN_LINE ((int)((bits32)THREAD % THREADS / LENGTH))
 #define OWN_PLACE ((int)((bits32)THREAD % THREADS % LENGTH))
-#define LINE(turn) ((turn) * THREADS / LENGTH)
-#define PLACE(turn) ((turn) * THREADS % LENGTH)
-#define SLOT(line, place) (along_depth ? (place) * PITCH + (line) : (line) * PITCH + (place))
+#define LINE(pass) ((pass) * THREADS / LENGTH)
+#define PLACE(pass) ((pass) * THREADS % LENGTH)
+#define SLOT(line, place) (k_major ? (place) * PITCH + (line) : (line) * PITCH + (place))
 
-INLINE void fetch(const bool along_depth, storage* fetched, GLOBAL const storage* input, int64 step, int side, int depth) {
-  const int places_left = (along_depth ? depth : side) - OWN_PLACE;
-  const int lines_left = places_left > 0 ? (along_depth ? side : depth) - OWN_LINE : 0;
-  GLOBAL const storage* from = input + (OWN_LINE * step + OWN_PLACE);
-  UNROLLED_ON_GPU for (int turn = 0; turn < TURNS; turn++) {
-    fetched[turn] = narrow(ZERO);
-    if (LINE(turn) < lines_left && (PLACE(turn) == 0 || PLACE(turn) < places_left)) fetched[turn] = *from;
-    from += (LINE(turn + 1) - LINE(turn)) * step + (PLACE(turn + 1) - PLACE(turn));
+INLINE void fetch(const bool k_major, storage* fetched, GLOBAL const storage* input, int64 ld, int side, int depth) {
+  const int places_left = (k_major ? depth : side) - OWN_PLACE;
+  const int lines_left = places_left > 0 ? (k_major ? side : depth) - OWN_LINE : 0;
+  GLOBAL const storage* from = input + (OWN_LINE * ld + OWN_PLACE);
+  UNROLLED_ON_GPU for (int pass = 0; pass < PASSES; pass++) {
+    fetched[pass] = narrow(ZERO);
+    if (LINE(pass) < lines_left && (PLACE(pass) == 0 || PLACE(pass) < places_left)) fetched[pass] = *from;
+    from += (LINE(pass + 1) - LINE(pass)) * ld + (PLACE(pass + 1) - PLACE(pass));
   }
 }
 
-INLINE void stage(const bool along_depth, SHARED number* staged, const storage* fetched, int conjugate) {
-  UNROLLED_ON_GPU for (int turn = 0; turn < TURNS; turn++) {
-    staged[SLOT(OWN_LINE, OWN_PLACE) + SLOT(LINE(turn), PLACE(turn))] = conjugate_if(conjugate, widen(fetched[turn]));
+INLINE void stage(const bool k_major, SHARED number* staged, const storage* fetched, int conjugate) {
+  UNROLLED_ON_GPU for (int pass = 0; pass < PASSES; pass++) {
+    staged[SLOT(OWN_LINE, OWN_PLACE) + SLOT(LINE(pass), PLACE(pass))] = conjugate_if(conjugate, widen(fetched[pass]));
   }
 }
 
-// These branch on the direction of the lines, so that each branch has constant addresses.
-#define FETCH(x, flags, side)                                 \
-  storage fetched_##x[TURNS];                                 \
-  if ((flags) & ALONG_DEPTH) {                                \
-    fetch(true, fetched_##x, x, tile.x##_step, side, depth);  \
-  } else {                                                    \
-    fetch(false, fetched_##x, x, tile.x##_step, side, depth); \
+// These branch on the layout, so that each branch has constant addresses.
+#define FETCH(x, flags, side)                               \
+  storage fetched_##x[PASSES];                              \
+  if ((flags) & K_MAJOR) {                                  \
+    fetch(true, fetched_##x, x, tile.x##_ld, side, depth);  \
+  } else {                                                  \
+    fetch(false, fetched_##x, x, tile.x##_ld, side, depth); \
   }
 #define STAGE(x, flags)                                         \
-  if ((flags) & ALONG_DEPTH) {                                  \
+  if ((flags) & K_MAJOR) {                                      \
     stage(true, staged_##x, fetched_##x, (flags) & CONJUGATE);  \
   } else {                                                      \
     stage(false, staged_##x, fetched_##x, (flags) & CONJUGATE); \
   }
 
-#define READ_FRAGMENT(staged, threads, thread, length, fragment)                        \
-  number fragment[length];                                                              \
-  UNROLLED for (int index = 0; index < length; index += RUN) {                          \
-    Run values;                                                                         \
-    values.sixteen_bytes = *(SHARED const uint4*)(staged + SIDE_INDEX(threads, thread, index)); \
-    UNROLLED for (int part = 0; part < RUN; part++) fragment[index + part] = values.at[part]; \
+#define READ_FRAGMENT(staged, threads, thread, length, fragment)                                       \
+  number fragment[length];                                                                             \
+  UNROLLED for (int index = 0; index < length; index += PACK_NUMBERS) {                                \
+    NumberPack values;                                                                                 \
+    values.sixteen_bytes = *(SHARED const uint4*)(staged + SIDE_INDEX(threads, thread, index));        \
+    UNROLLED for (int part = 0; part < PACK_NUMBERS; part++) fragment[index + part] = values.at[part]; \
   }
 
 KERNEL run(GRID, GLOBAL const Tile* tiles, SCALAR(alpha), GLOBAL const storage* a, GLOBAL const storage* b,
            SCALAR(beta), GLOBAL storage* c) {
-  AWAIT_TURN();
+  WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
   SHARED number* const staged_left = (SHARED number*)memory;
   SHARED number* const staged_right = staged_left + DEPTH * PITCH;
@@ -107,19 +102,20 @@ KERNEL run(GRID, GLOBAL const Tile* tiles, SCALAR(alpha), GLOBAL const storage* 
     UNROLLED for (int row = 0; row < TILE_ROWS; row++) sums[column][row] = ZERO;
   }
 
-  // A zero alpha hides what the sums hold, so the loads need not wait to learn of it. A depth of zero
-  // takes one empty slice, since PoCL 5 and 6 miscompile what follows barriers that were skipped.
+  // With alpha = 0 the sums are computed and then ignored, so that the first loads need not wait for
+  // alpha. A depth of zero takes one empty slice, since PoCL 5 and 6 miscompile what follows barriers
+  // that were skipped.
   int64 depth_left = tile.depth;
   do {
-    const int depth = (int)LESSER(depth_left, DEPTH);
+    const int depth = (int)MIN(depth_left, DEPTH);
     FETCH(left, LEFT_FLAGS(tile), rows)
     FETCH(right, RIGHT_FLAGS(tile), columns)
     STAGE(left, LEFT_FLAGS(tile))
     STAGE(right, RIGHT_FLAGS(tile))
     SYNCHRONIZE();
-    left += LEFT_FLAGS(tile) & ALONG_DEPTH ? DEPTH : DEPTH * tile.left_step;
-    right += RIGHT_FLAGS(tile) & ALONG_DEPTH ? DEPTH : DEPTH * tile.right_step;
-    IN_FOURS for (int step = 0; step < depth; step++) {
+    left += LEFT_FLAGS(tile) & K_MAJOR ? DEPTH : DEPTH * tile.left_ld;
+    right += RIGHT_FLAGS(tile) & K_MAJOR ? DEPTH : DEPTH * tile.right_ld;
+    UNROLLED_BY_FOUR for (int step = 0; step < depth; step++) {
       READ_FRAGMENT(staged_left + step * PITCH, THREADS_DOWN, down, TILE_ROWS, left_fragment)
       READ_FRAGMENT(staged_right + step * PITCH, THREADS_ACROSS, across, TILE_COLUMNS, right_fragment)
       UNROLLED_ON_GPU for (int column = 0; column < TILE_COLUMNS; column++) {
@@ -134,38 +130,38 @@ KERNEL run(GRID, GLOBAL const Tile* tiles, SCALAR(alpha), GLOBAL const storage* 
 
   // The sums pass through shared memory, as many columns as it holds at a time, so that
   // neighbouring threads write neighbouring rows.
-#define PASS LESSER(2 * DEPTH, SIDE)
-#define ALONG LESSER(THREADS, SIDE)
-  UNROLLED_ON_GPU for (int first = 0; first < SIDE; first += PASS) {
+#define STORE_COLUMNS MIN(2 * DEPTH, SIDE)
+#define THREADS_PER_LINE MIN(THREADS, SIDE)
+  UNROLLED_ON_GPU for (int first = 0; first < SIDE; first += STORE_COLUMNS) {
     UNROLLED_ON_GPU for (int column = 0; column < TILE_COLUMNS; column++) {
       const bits32 line = SIDE_INDEX(THREADS_ACROSS, across, column) - first;
-      UNROLLED for (int row = 0; row < TILE_ROWS; row += RUN) {
-        Run values;
-        UNROLLED for (int part = 0; part < RUN; part++) values.at[part] = sums[column][row + part];
-        if (PASS == SIDE || line < PASS) {
+      UNROLLED for (int row = 0; row < TILE_ROWS; row += PACK_NUMBERS) {
+        NumberPack values;
+        UNROLLED for (int part = 0; part < PACK_NUMBERS; part++) values.at[part] = sums[column][row + part];
+        if (STORE_COLUMNS == SIDE || line < STORE_COLUMNS) {
           *(SHARED uint4*)(staged_left + (line * PITCH + SIDE_INDEX(THREADS_DOWN, down, row))) = values.sixteen_bytes;
         }
       }
     }
     SYNCHRONIZE();
-    const int lines = LESSER(columns - first, PASS);
-    _Pragma("unroll 1") for (int row = (bits32)THREAD % ALONG; row < rows; row += ALONG) {
-      GLOBAL storage* const results = c + (tile.c_start + first * tile.c_step + row);
+    const int lines = MIN(columns - first, STORE_COLUMNS);
+    _Pragma("unroll 1") for (int row = (bits32)THREAD % THREADS_PER_LINE; row < rows; row += THREADS_PER_LINE) {
+      GLOBAL storage* const results = c + (tile.c_start + first * tile.c_ld + row);
       if (is_zero(item_beta)) {
-        IN_FOURS for (int line = (bits32)THREAD / ALONG; line < lines; line += THREADS / ALONG) {
-          results[line * tile.c_step] = narrow(blend(item_alpha, staged_left[line * PITCH + row], ZERO, ZERO));
+        UNROLLED_BY_FOUR for (int line = (bits32)THREAD / THREADS_PER_LINE; line < lines; line += THREADS / THREADS_PER_LINE) {
+          results[line * tile.c_ld] = narrow(blend(item_alpha, staged_left[line * PITCH + row], ZERO, ZERO));
         }
       } else {
         // A store might alias the next load, so several loads are made ahead of their stores.
 #define AHEAD 8
-#define FOR_AHEAD UNROLLED_ON_GPU for (int turn = 0, line = from; turn < AHEAD; turn++, line += THREADS / ALONG) if (line < lines)
-        _Pragma("unroll 1") for (int from = (bits32)THREAD / ALONG; from < lines; from += AHEAD * THREADS / ALONG) {
+#define FOR_AHEAD UNROLLED_ON_GPU for (int pass = 0, line = from; pass < AHEAD; pass++, line += THREADS / THREADS_PER_LINE) if (line < lines)
+        _Pragma("unroll 1") for (int from = (bits32)THREAD / THREADS_PER_LINE; from < lines; from += AHEAD * THREADS / THREADS_PER_LINE) {
           storage old[AHEAD];
-          FOR_AHEAD old[turn] = results[line * tile.c_step];
-          FOR_AHEAD results[line * tile.c_step] = narrow(blend(item_alpha, staged_left[line * PITCH + row], item_beta, widen(old[turn])));
+          FOR_AHEAD old[pass] = results[line * tile.c_ld];
+          FOR_AHEAD results[line * tile.c_ld] = narrow(blend(item_alpha, staged_left[line * PITCH + row], item_beta, widen(old[pass])));
         }
       }
     }
-    if (PASS < SIDE) SYNCHRONIZE();
+    if (STORE_COLUMNS < SIDE) SYNCHRONIZE();
   }
 }

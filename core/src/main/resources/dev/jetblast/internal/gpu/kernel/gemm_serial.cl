@@ -47,7 +47,7 @@ INLINE void pack_line(SHARED number* to, GLOBAL const storage* from, int64 strid
 }
 
 KERNEL run(GEMM_PARAMETERS) {
-  AWAIT_TURN();
+  WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
   SHARED number* const sums = (SHARED number*)memory;
   SHARED number* const packed_a = sums + BLOCK_ROWS * BLOCK_COLUMNS;
@@ -55,20 +55,20 @@ KERNEL run(GEMM_PARAMETERS) {
 
   const Tile tile = tile_of(GROUP, tiles_down, tiles_across);
   if (!is_needed(tile, c_below, c_above)) return;
-  const Finish finish = FINISH_OF(SCALAR_OF(alpha, tile.item), SCALAR_OF(beta, tile.item), tile.item, m, n);
-  const int rows = (int)LESSER(m - tile.row, BLOCK_ROWS);
-  const int columns = (int)LESSER(n - tile.column, BLOCK_COLUMNS);
-  const int padded_columns = CEILING(columns, TILE_COLUMNS) * TILE_COLUMNS;
+  const Epilogue epilogue = EPILOGUE_OF(SCALAR_OF(alpha, tile.item), SCALAR_OF(beta, tile.item), tile.item, m, n);
+  const int rows = (int)MIN(m - tile.row, BLOCK_ROWS);
+  const int columns = (int)MIN(n - tile.column, BLOCK_COLUMNS);
+  const int padded_columns = CEIL_DIV(columns, TILE_COLUMNS) * TILE_COLUMNS;
   for (int index = 0; index < padded_columns * BLOCK_ROWS; index++) sums[index] = 0;
 
-  for (int64 done = 0; done < k && !is_zero(finish.alpha); done += BLOCK_DEPTH) {
-    const int depth = (int)LESSER(k - done, BLOCK_DEPTH);
+  for (int64 done = 0; done < k && !is_zero(epilogue.alpha); done += BLOCK_DEPTH) {
+    const int depth = (int)MIN(k - done, BLOCK_DEPTH);
     GLOBAL const storage* const a_slice = ITEM(a, tile.item) + (tile.row * a_row_stride + done * a_column_stride);
     GLOBAL const storage* const b_slice = ITEM(b, tile.item) + (tile.column * b_column_stride + done * b_row_stride);
     for (int step = 0; step < depth; step++) {
       for (int row = 0; row < rows; row += STRIP_ROWS) {
         pack_line(packed_a + (row * BLOCK_DEPTH + step * STRIP_ROWS), a_slice + (row * a_row_stride + step * a_column_stride),
-                  a_row_stride, LESSER(rows - row, STRIP_ROWS), STRIP_ROWS);
+                  a_row_stride, MIN(rows - row, STRIP_ROWS), STRIP_ROWS);
       }
     }
     for (int first = 0; first < columns; first += TILE_COLUMNS) {
@@ -85,9 +85,9 @@ KERNEL run(GEMM_PARAMETERS) {
   for (int column = 0; column < columns; column++) {
     const int64 c_column = tile.column + column;
     GLOBAL RESULT_TYPE* const line = ITEM(c, tile.item) + (tile.row + c_column * c_column_stride);
-    const int64 end = LESSER(c_column + c_below + 1 - tile.row, rows);
-    for (int64 row = GREATER(c_column - c_above - tile.row, 0); row < end; row++) {
-      finish_at(line + row, &finish, sums[column * BLOCK_ROWS + row], tile.row + row, c_column);
+    const int64 end = MIN(c_column + c_below + 1 - tile.row, rows);
+    for (int64 row = MAX(c_column - c_above - tile.row, 0); row < end; row++) {
+      store_result(line + row, &epilogue, sums[column * BLOCK_ROWS + row], tile.row + row, c_column);
     }
   }
 }

@@ -1,12 +1,12 @@
-// Batched GEMM for one exact small shape. Such products are bound by memory, so a group copies
-// ITEMS whole products to shared memory in wide, adjacent loads, multiplies there with a register
-// tile for each thread, and writes the results back through shared memory in the same way.
+// Batched GEMM for one exact small shape. Such products are bound by memory, so a group copies ITEMS
+// whole products to shared memory in wide, coalesced loads, multiplies there with a register tile for
+// each thread, and writes the results back through shared memory in the same way.
 //
-// The two inputs are treated alike: each has a side (M for a, N for b) and the depth K, and is
-// stored in lines that run along one of the two. Where a whole product does not fit, the depth is
-// taken in slices of DEPTH. The last slice, or the only one, may end in zeros.
+// The two inputs share their macros: each has a side (M for a, N for b) and the depth K, and is K-major
+// or not. Where a whole product does not fit, the depth is taken in slices of DEPTH. The last slice, or
+// the only one, may end in zeros.
 
-#include "gemm_finish.h"
+#include "epilogue.h"
 #include "nvidia.h"
 
 #define THREADS_PER_ITEM (THREADS_DOWN * THREADS_ACROSS)
@@ -17,117 +17,117 @@
 #define C_LINES N
 #define C_FULL_LENGTH M
 #define C_FULL_SIZE (M * N)
-#define C_ALONG_DEPTH 0
+#define C_K_MAJOR 0
 
 #define SIZE(X) (X##_LENGTH * X##_LINES)
-#define TURNS(X) CEILING(ITEMS * SIZE(X), THREADS * X##_WIDTH)
-#define FIRST_ELEMENT(X, turn) (((turn) * THREADS + THREAD) * X##_WIDTH)
+#define PASSES(X) CEIL_DIV(ITEMS * SIZE(X), THREADS * X##_WIDTH)
+#define FIRST_ELEMENT(X, pass) (((pass) * THREADS + THREAD) * X##_WIDTH)
 #define ITEM_AT(X, element) (ITEMS == 1 ? 0 : (int)((bits32)(element) / SIZE(X)))
 #define IN_ITEM(X, element) ((element) - ITEM_AT(X, element) * SIZE(X))
 #define LINE_AT(X, element) ((int)((bits32)IN_ITEM(X, element) / X##_LENGTH))
 #define PLACE_AT(X, element) ((bits32)(element) % X##_LENGTH)
 
-// Narrow loads make many turns, and a test that is left to run time holds a register for each.
-#define IS_SURE(X, turn) (ITEMS == 1 && X##_WIDTH < PACK_WIDTH && ((turn) + 1) * THREADS * X##_WIDTH <= SIZE(X))
-#define IS_THERE(X, turn) (IS_SURE(X, turn) || FIRST_ELEMENT(X, turn) < items * SIZE(X))
+// Narrow loads take many passes, and each bounds check that is left to run time occupies a register.
+#define IS_ALWAYS_VALID(X, pass) (ITEMS == 1 && X##_WIDTH < PACK_WIDTH && ((pass) + 1) * THREADS * X##_WIDTH <= SIZE(X))
+#define IS_VALID(X, pass) (IS_ALWAYS_VALID(X, pass) || FIRST_ELEMENT(X, pass) < items * SIZE(X))
 
 // Where an element of the group's share lies in global memory. Within a compact item 32 bits suffice.
 #define START(X, x, item) \
   (x + (x##_offset + (X##_SPACING == SPACING_LISTED ? entries[item].x##_start : (first_item + (item)) * x##_item_stride)))
-#define AT_LINES(X, element, first_depth, line_stride)                          \
-  (IN_ITEM(X, element) + LINE_AT(X, element) * ((line_stride) - X##_LENGTH) + \
-   (first_depth) * (X##_ALONG_DEPTH ? 1 : (line_stride)))
+#define AT_LINES(X, element, first_depth, ld)                        \
+  (IN_ITEM(X, element) + LINE_AT(X, element) * ((ld) - X##_LENGTH) + \
+   (first_depth) * (X##_K_MAJOR ? 1 : (ld)))
 #define ADDRESS(X, x, element, first_depth)                                                              \
-  (X##_SPACING == SPACING_CONTIGUOUS && SIZE(X) == X##_FULL_SIZE                                                 \
+  (X##_SPACING == SPACING_CONTIGUOUS && SIZE(X) == X##_FULL_SIZE                                         \
        ? x + (x##_offset + first_item * SIZE(X)) + (element)                                             \
    : X##_COMPACT ? START(X, x, ITEM_AT(X, element)) + AT_LINES(X, element, first_depth, X##_FULL_LENGTH) \
                  : START(X, x, ITEM_AT(X, element)) +                                                    \
-                       AT_LINES(X, element, first_depth, GREATER(x##_row_stride, x##_column_stride)))
+                       AT_LINES(X, element, first_depth, MAX(x##_row_stride, x##_column_stride)))
 
 // Only where packs cross from item to item can the end of the batch cut one.
 #define IS_WHOLE(X, element) (SIZE(X) % X##_WIDTH == 0 || (element) + X##_WIDTH <= items * SIZE(X))
 
-#define SLOT(X, element)                                                             \
-  ((element) + ITEM_AT(X, element) * (X##_ITEM_PITCH - X##_LINES * X##_PITCH) +      \
+#define SLOT(X, element)                                                        \
+  ((element) + ITEM_AT(X, element) * (X##_ITEM_PITCH - X##_LINES * X##_PITCH) + \
    (bits32)(element) / X##_LENGTH * (X##_PITCH - X##_LENGTH))
 #define IS_IN_DEPTH(X, element) \
-  (K % DEPTH == 0 || first_depth + (X##_ALONG_DEPTH ? PLACE_AT(X, element) : LINE_AT(X, element)) < K)
+  (K % DEPTH == 0 || first_depth + (X##_K_MAJOR ? PLACE_AT(X, element) : LINE_AT(X, element)) < K)
 
-#if DIRECT
+#if ASYNC_COPY
 
 // A pack that the batch's end cuts goes element by element: compute-sanitizer would take a partial
 // copy of it for a read past the end.
 #define FETCH(X, x, staged, packs)                                                                        \
-  UNROLLED for (int turn = 0; turn < TURNS(X); turn++) {                                                  \
-    const int element = FIRST_ELEMENT(X, turn);                                                           \
-    if (IS_THERE(X, turn) && IS_WHOLE(X, element)) {                                                      \
-      start_copy(staged + SLOT(X, element), ADDRESS(X, x, element, first_depth),                          \
+  UNROLLED for (int pass = 0; pass < PASSES(X); pass++) {                                                 \
+    const int element = FIRST_ELEMENT(X, pass);                                                           \
+    if (IS_VALID(X, pass) && IS_WHOLE(X, element)) {                                                      \
+      cp_async(staged + SLOT(X, element), ADDRESS(X, x, element, first_depth),                            \
                  X##_WIDTH * STORAGE_BYTES, IS_IN_DEPTH(X, element) * X##_WIDTH * STORAGE_BYTES);         \
     }                                                                                                     \
   }                                                                                                       \
   if (SIZE(X) % X##_WIDTH != 0 && items < ITEMS) {                                                        \
     const int cut = items * SIZE(X) / X##_WIDTH * X##_WIDTH;                                              \
     _Pragma("unroll 1") for (int element = cut + THREAD; element < items * SIZE(X); element += THREADS) { \
-      start_copy(staged + element, ADDRESS(X, x, element, first_depth), STORAGE_BYTES, STORAGE_BYTES);    \
+      cp_async(staged + element, ADDRESS(X, x, element, first_depth), STORAGE_BYTES, STORAGE_BYTES);      \
     }                                                                                                     \
   }
 #define STAGE(X, staged, packs) \
-  commit_copies();              \
-  AWAIT_COPIES(0);
+  cp_async_commit();            \
+  CP_ASYNC_WAIT(0);
 
 #else
 
 #define FETCH(X, x, staged, packs)                                                     \
-  Pack packs[TURNS(X)];                                                                \
-  UNROLLED for (int turn = 0; turn < TURNS(X); turn++) {                               \
-    const int element = FIRST_ELEMENT(X, turn);                                        \
-    packs[turn] = zero_pack();                                                         \
-    if (IS_THERE(X, turn) && IS_IN_DEPTH(X, element)) {                                \
+  Pack packs[PASSES(X)];                                                               \
+  UNROLLED for (int pass = 0; pass < PASSES(X); pass++) {                              \
+    const int element = FIRST_ELEMENT(X, pass);                                        \
+    packs[pass] = zero_pack();                                                         \
+    if (IS_VALID(X, pass) && IS_IN_DEPTH(X, element)) {                                \
       GLOBAL const storage* const from = ADDRESS(X, x, element, first_depth);          \
-      packs[turn] = IS_WHOLE(X, element) ? load_global(from, X##_WIDTH)                \
+      packs[pass] = IS_WHOLE(X, element) ? load_global(from, X##_WIDTH)                \
                                          : load_part(from, items * SIZE(X) - element); \
     }                                                                                  \
   }
-#define STAGE(X, staged, packs)                                                                  \
-  UNROLLED for (int turn = 0; turn < TURNS(X); turn++) {                                         \
-    const int element = FIRST_ELEMENT(X, turn);                                                  \
-    if (element < ITEMS * SIZE(X)) store_shared(staged + SLOT(X, element), X##_WIDTH, packs[turn]); \
+#define STAGE(X, staged, packs)                                                                     \
+  UNROLLED for (int pass = 0; pass < PASSES(X); pass++) {                                           \
+    const int element = FIRST_ELEMENT(X, pass);                                                     \
+    if (element < ITEMS * SIZE(X)) store_shared(staged + SLOT(X, element), X##_WIDTH, packs[pass]); \
   }
 
 #endif
 
-// A thread's rows (or columns) come in runs that one load fetches, and neighbouring threads take
-// neighbouring runs, which keeps them on different banks.
-#define RUN(X) (X##_ALONG_DEPTH ? 1 : X##_READ_WIDTH)
+// A thread's rows (or columns) come in vectors that one load fetches. Neighbouring threads take
+// neighbouring vectors, which avoids bank conflicts.
+#define VECTOR(X) (X##_K_MAJOR ? 1 : X##_READ_WIDTH)
 #define SIDE_INDEX(X, threads, thread, index) \
-  (((index) / RUN(X) * (threads) + (thread)) * RUN(X) + (index) % RUN(X))
+  (((index) / VECTOR(X) * (threads) + (thread)) * VECTOR(X) + (index) % VECTOR(X))
 
-// Reads STEP depths of a thread's rows. Rows past the side are padding or repeat the last run, and
-// are dropped later.
-#define LAST_RUN(X, side) (((side) - 1) / RUN(X) * RUN(X))
-#define READ_FRAGMENT(X, staged, side, threads, thread, tile, fragment)                          \
-  UNROLLED for (int index = 0; index < tile; index += RUN(X)) {                                  \
-    const int unclamped = SIDE_INDEX(X, threads, thread, index);                                 \
-    const int along_side = side % tile == 0 ? unclamped : LESSER(unclamped, LAST_RUN(X, side));  \
-    UNROLLED for (int step = 0; step < STEP; step += X##_READ_WIDTH / RUN(X)) {                  \
-      const int slot = X##_ALONG_DEPTH ? along_side * X##_PITCH + depth + step                   \
-                                       : (depth + step) * X##_PITCH + along_side;                \
-      const Pack pack = load_shared(staged + own_item * X##_ITEM_PITCH + slot, X##_READ_WIDTH);  \
-      UNROLLED for (int part = 0; part < X##_READ_WIDTH; part++) {                               \
-        fragment[step + (X##_ALONG_DEPTH ? part : 0)][index + (X##_ALONG_DEPTH ? 0 : part)] =    \
-            conjugate_if(X##_CONJUGATE, widen(AT(pack, part)));                                   \
-      }                                                                                          \
-    }                                                                                            \
+// Reads a thread's rows at STEP depths. Rows past the side are padding or repeat the last vector, and
+// their sums are not stored.
+#define LAST_VECTOR(X, side) (((side) - 1) / VECTOR(X) * VECTOR(X))
+#define READ_FRAGMENT(X, staged, side, threads, thread, tile, fragment)                         \
+  UNROLLED for (int index = 0; index < tile; index += VECTOR(X)) {                              \
+    const int unclamped = SIDE_INDEX(X, threads, thread, index);                                \
+    const int at_side = side % tile == 0 ? unclamped : MIN(unclamped, LAST_VECTOR(X, side));    \
+    UNROLLED for (int step = 0; step < STEP; step += X##_READ_WIDTH / VECTOR(X)) {              \
+      const int slot = X##_K_MAJOR ? at_side * X##_PITCH + depth + step                         \
+                                       : (depth + step) * X##_PITCH + at_side;                  \
+      const Pack pack = load_shared(staged + own_item * X##_ITEM_PITCH + slot, X##_READ_WIDTH); \
+      UNROLLED for (int part = 0; part < X##_READ_WIDTH; part++) {                              \
+        fragment[step + (X##_K_MAJOR ? part : 0)][index + (X##_K_MAJOR ? 0 : part)] =           \
+            conjugate_if(X##_CONJUGATE, widen(AT(pack, part)));                                 \
+      }                                                                                         \
+    }                                                                                           \
   }
 
-// On tensor cores a warp shares a tile; see multiply_blocks for what each lane brings and holds.
-#define TENSOR_FRAGMENT(X, staged, side, first, blocks, fragment)                       \
-  UNROLLED for (int block = 0; block < blocks; block++) {                               \
-    const int along_side = LESSER(first + 8 * block + THREAD % 32 / 4, side - 1);       \
-    const int along_depth = depth + THREAD % 4;                                         \
-    fragment[block] = staged[own_item * X##_ITEM_PITCH +                                \
-                             (X##_ALONG_DEPTH ? along_side * X##_PITCH + along_depth    \
-                                              : along_depth * X##_PITCH + along_side)]; \
+// On tensor cores a warp shares a tile; see mma_f64 for the layout of the fragments.
+#define TENSOR_FRAGMENT(X, staged, side, first, blocks, fragment)                 \
+  UNROLLED for (int block = 0; block < blocks; block++) {                         \
+    const int at_side = MIN(first + 8 * block + THREAD % 32 / 4, side - 1);       \
+    const int at_depth = depth + THREAD % 4;                                      \
+    fragment[block] = staged[own_item * X##_ITEM_PITCH +                          \
+                             (X##_K_MAJOR ? at_side * X##_PITCH + at_depth        \
+                                              : at_depth * X##_PITCH + at_side)]; \
   }
 
 // What differs from item to item, fetched for the whole group in one round trip.
@@ -138,14 +138,14 @@ typedef struct {
 
 KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const storage, b),
            SCALAR(beta), VIEW(RESULT_TYPE, c) BIAS_PARAMETER) {
-  AWAIT_TURN();
+  WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
   SHARED storage* const staged_a = (SHARED storage*)memory;
   SHARED storage* const staged_b = staged_a + B_START;
   SHARED number* const staged_c = (SHARED number*)memory;
 
   const int64 first_item = GROUP * ITEMS;
-  const int items = ITEMS == 1 ? 1 : (int)LESSER(count - first_item, ITEMS);
+  const int items = ITEMS == 1 ? 1 : (int)MIN(count - first_item, ITEMS);
   const int own_item = (bits32)THREAD / THREADS_PER_ITEM;
   const bits32 in_item = (bits32)THREAD % THREADS_PER_ITEM;
 #if TENSOR
@@ -196,7 +196,7 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
         TENSOR_FRAGMENT(B, staged_b, N, warp_column, TILE_COLUMNS, b_fragment)
         UNROLLED for (int column = 0; column < TILE_COLUMNS; column += 2) {
           UNROLLED for (int row = 0; row < TILE_ROWS; row += 2) {
-            multiply_blocks(&sums[column][row], &sums[column + 1][row], a_fragment[row / 2],
+            mma_f64(&sums[column][row], &sums[column + 1][row], a_fragment[row / 2],
                             b_fragment[column], b_fragment[column + 1]);
           }
         }
@@ -234,37 +234,37 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
   // With a scalar or a bias for each item, no pack of c crosses items.
 #define ITEM_SCALAR(name, element) (ITEM_SCALARS ? entries[ITEM_AT(C, element)].name : name)
 
-#define FINISH_AT(element)                                                            \
-  FINISH_OF(ITEM_SCALAR(alpha, element), READS_C ? ITEM_SCALAR(beta, element) : ZERO, \
-            first_item + LESSER(ITEM_AT(C, element), items - 1), M, N)
+#define EPILOGUE_AT(element)                                                            \
+  EPILOGUE_OF(ITEM_SCALAR(alpha, element), READS_C ? ITEM_SCALAR(beta, element) : ZERO, \
+            first_item + MIN(ITEM_AT(C, element), items - 1), M, N)
 #define SUMS_AT(element) (staged_c + ((element) + (bits32)(element) / M * (C_PITCH - M)))
 
 #if WIDENED
   SYNCHRONIZE();
   _Pragma("unroll 4") for (int element = THREAD; element < items * SIZE(C); element += THREADS) {
-    const Finish finish = FINISH_AT(element);
-    finish_at(ADDRESS(C, c, element, 0), &finish, *SUMS_AT(element), PLACE_AT(C, element), LINE_AT(C, element));
+    const Epilogue epilogue = EPILOGUE_AT(element);
+    store_result(ADDRESS(C, c, element, 0), &epilogue, *SUMS_AT(element), PLACE_AT(C, element), LINE_AT(C, element));
   }
 #else
-  Pack c_packs[TURNS(C)];
-  UNROLLED for (int turn = 0; turn < TURNS(C); turn++) {
-    const int element = FIRST_ELEMENT(C, turn);
-    c_packs[turn] = zero_pack();
-    if (READS_C && IS_THERE(C, turn) && !is_zero(ITEM_SCALAR(beta, element))) {
+  Pack c_packs[PASSES(C)];
+  UNROLLED for (int pass = 0; pass < PASSES(C); pass++) {
+    const int element = FIRST_ELEMENT(C, pass);
+    c_packs[pass] = zero_pack();
+    if (READS_C && IS_VALID(C, pass) && !is_zero(ITEM_SCALAR(beta, element))) {
       GLOBAL const storage* const from = ADDRESS(C, c, element, 0);
-      c_packs[turn] = IS_WHOLE(C, element) ? load_global(from, C_WIDTH) : load_part(from, items * SIZE(C) - element);
+      c_packs[pass] = IS_WHOLE(C, element) ? load_global(from, C_WIDTH) : load_part(from, items * SIZE(C) - element);
     }
   }
   SYNCHRONIZE();
 
-  UNROLLED for (int turn = 0; turn < TURNS(C); turn++) {
-    const int element = FIRST_ELEMENT(C, turn);
-    if (IS_THERE(C, turn)) {
-      const Finish finish = FINISH_AT(element);
-      Pack pack = c_packs[turn];
+  UNROLLED for (int pass = 0; pass < PASSES(C); pass++) {
+    const int element = FIRST_ELEMENT(C, pass);
+    if (IS_VALID(C, pass)) {
+      const Epilogue epilogue = EPILOGUE_AT(element);
+      Pack pack = c_packs[pass];
       UNROLLED for (int part = 0; part < C_WIDTH; part++) {
-        const number offset = bias_at(&finish, PLACE_AT(C, element + part), LINE_AT(C, element + part));
-        SET(pack, part, narrow(finished(&finish, SUMS_AT(element)[part], widen(AT(pack, part)), offset)));
+        const number offset = bias_at(&epilogue, PLACE_AT(C, element + part), LINE_AT(C, element + part));
+        SET(pack, part, narrow(apply_epilogue(&epilogue, SUMS_AT(element)[part], widen(AT(pack, part)), offset)));
       }
       GLOBAL storage* const to = ADDRESS(C, c, element, 0);
       if (IS_WHOLE(C, element)) {

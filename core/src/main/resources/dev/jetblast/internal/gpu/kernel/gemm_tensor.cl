@@ -1,9 +1,9 @@
-// GEMM on NVIDIA's tensor cores through mma.sync: in 16 bits, in TF32, and with sums in double for
-// F64, C32 and C64. Slices of the depth pass through a ring of STAGES buffers in shared memory, filled
-// by asynchronous copies, while each warp multiplies its own part of the tile.
+// GEMM on NVIDIA's tensor cores through mma.sync: in 16 bits, in TF32, and with sums in double for F64,
+// C32 and C64. Slices of the depth pass through a pipeline of STAGES buffers in shared memory, which
+// cp.async fills, while each warp multiplies its own part of the tile.
 
 #include "gemm_common.h"
-#include "gemm_share.h"
+#include "split_k.h"
 #include "tensor_fragments.h"
 #include "tensor_result.h"
 
@@ -12,61 +12,62 @@
 #define OWN_LINE(X) ((int)((bits32)THREAD / (LENGTH(X) / WIDTH)))
 #define OWN_PLACE(X) ((int)((bits32)THREAD % (LENGTH(X) / WIDTH)) * WIDTH)
 
-// `whole` tells that the slice lies inside the matrix. Elsewhere, what lies outside becomes zeros.
-#define START_SLICE(X, staged, from, line_stride, side_left, depth_left, whole)              \
-  UNROLLED for (int line = 0; line < LINES(X); line += LINE_STEP(X)) {                       \
-    const int lines_left = (X##_ALONG_DEPTH ? side_left : depth_left) - OWN_LINE(X);         \
-    const int places_left = (X##_ALONG_DEPTH ? depth_left : side_left) - OWN_PLACE(X);       \
-    const int valid = whole ? WIDTH : line < lines_left ? GREATER(LESSER(places_left, WIDTH), 0) : 0; \
-    if (LINE_STEP(X) <= LINES(X) || OWN_LINE(X) < LINES(X)) {                                \
-      start_copy(staged + line * PITCH(X), from + line * line_stride, STORAGE_BYTES * WIDTH, \
-                 STORAGE_BYTES * valid);                                                     \
-    }                                                                                        \
+// Starts the copies of one slice. `whole` says that it lies inside the matrix; otherwise what lies
+// outside becomes zeros.
+#define START_SLICE(X, staged, from, ld, side_left, depth_left, whole)                         \
+  UNROLLED for (int line = 0; line < LINES(X); line += LINE_STEP(X)) {                         \
+    const int lines_left = (X##_K_MAJOR ? side_left : depth_left) - OWN_LINE(X);               \
+    const int places_left = (X##_K_MAJOR ? depth_left : side_left) - OWN_PLACE(X);             \
+    const int valid = whole ? WIDTH : line < lines_left ? MAX(MIN(places_left, WIDTH), 0) : 0; \
+    if (LINE_STEP(X) <= LINES(X) || OWN_LINE(X) < LINES(X)) {                                  \
+      cp_async(staged + line * PITCH(X), from + line * ld, STORAGE_BYTES * WIDTH,              \
+                 STORAGE_BYTES * valid);                                                       \
+    }                                                                                          \
   }
 
-KERNEL run(GEMM_PARAMETERS SHARING_PARAMETERS) {
-  AWAIT_TURN();
+KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
+  WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
   SHARED storage* const staged_a = (SHARED storage*)memory;
   SHARED storage* const staged_b = staged_a + STAGES * BUFFER(A);
 
-  const Share share = SHARE_OF(k);
-  const Tile tile = tile_of(share.tile, tiles_down, tiles_across);
+  const Work work = WORK_OF(k);
+  const Tile tile = tile_of(work.tile, tiles_down, tiles_across);
   if (!is_needed(tile, c_below, c_above)) return;
   const number item_alpha = SCALAR_OF(alpha, tile.item);
-  const int64 depth = is_zero(item_alpha) ? 0 : share.depth;
-  const int rows_left = (int)LESSER(m - tile.row, BLOCK_ROWS);
-  const int columns_left = (int)LESSER(n - tile.column, BLOCK_COLUMNS);
+  const int64 depth = is_zero(item_alpha) ? 0 : work.depth;
+  const int rows_left = (int)MIN(m - tile.row, BLOCK_ROWS);
+  const int columns_left = (int)MIN(n - tile.column, BLOCK_COLUMNS);
   const int warp_row = THREAD / 32 % (BLOCK_ROWS / WARP_ROWS) * WARP_ROWS;
   const int warp_column = THREAD / 32 / (BLOCK_ROWS / WARP_ROWS) * WARP_COLUMNS;
 
-  const int64 a_line_stride = A_ALONG_DEPTH ? a_row_stride : a_column_stride;
-  const int64 b_line_stride = B_ALONG_DEPTH ? b_column_stride : b_row_stride;
-  GLOBAL const storage* a_next = ITEM(a, tile.item) + (tile.row * a_row_stride + share.first_depth * a_column_stride +
-                                                       OWN_LINE(A) * a_line_stride + OWN_PLACE(A));
-  GLOBAL const storage* b_next = ITEM(b, tile.item) + (tile.column * b_column_stride + share.first_depth * b_row_stride +
-                                                       OWN_LINE(B) * b_line_stride + OWN_PLACE(B));
+  const int64 lda = A_K_MAJOR ? a_row_stride : a_column_stride;
+  const int64 ldb = B_K_MAJOR ? b_column_stride : b_row_stride;
+  GLOBAL const storage* a_next = ITEM(a, tile.item) + (tile.row * a_row_stride + work.first_depth * a_column_stride +
+                                                       OWN_LINE(A) * lda + OWN_PLACE(A));
+  GLOBAL const storage* b_next = ITEM(b, tile.item) + (tile.column * b_column_stride + work.first_depth * b_row_stride +
+                                                       OWN_LINE(B) * ldb + OWN_PLACE(B));
   SHARED storage* const a_target = staged_a + (OWN_LINE(A) * PITCH(A) + OWN_PLACE(A));
   SHARED storage* const b_target = staged_b + (OWN_LINE(B) * PITCH(B) + OWN_PLACE(B));
   SHARED const storage* const a_source = staged_a + (OFFSET(A, warp_row, 0) + A_LANE_OFFSET);
   SHARED const storage* const b_source = staged_b + (OFFSET(B, warp_column, 0) + B_LANE_OFFSET);
   int64 unstarted = depth;
 
-#define START_BOTH(stage, whole)                                                                       \
-  START_SLICE(A, a_target + (stage) * BUFFER(A), a_next, a_line_stride, rows_left, depth_left, whole) \
-  START_SLICE(B, b_target + (stage) * BUFFER(B), b_next, b_line_stride, columns_left, depth_left, whole)
-#define START_NEXT(stage)                                                                          \
-  {                                                                                                \
-    const int depth_left = (int)LESSER(unstarted, BLOCK_DEPTH);                                    \
-    if (depth_left == BLOCK_DEPTH && rows_left == BLOCK_ROWS && columns_left == BLOCK_COLUMNS) {   \
-      START_BOTH(stage, true)                                                                      \
-    } else if (depth_left > 0) {                                                                   \
-      START_BOTH(stage, false)                                                                     \
-    }                                                                                              \
-    commit_copies();                                                                               \
-    a_next += BLOCK_DEPTH * (A_ALONG_DEPTH ? 1 : a_line_stride);                                   \
-    b_next += BLOCK_DEPTH * (B_ALONG_DEPTH ? 1 : b_line_stride);                                   \
-    unstarted -= BLOCK_DEPTH;                                                                      \
+#define START_BOTH(stage, whole)                                                            \
+  START_SLICE(A, a_target + (stage) * BUFFER(A), a_next, lda, rows_left, depth_left, whole) \
+  START_SLICE(B, b_target + (stage) * BUFFER(B), b_next, ldb, columns_left, depth_left, whole)
+#define START_NEXT(stage)                                                                        \
+  {                                                                                              \
+    const int depth_left = (int)MIN(unstarted, BLOCK_DEPTH);                                     \
+    if (depth_left == BLOCK_DEPTH && rows_left == BLOCK_ROWS && columns_left == BLOCK_COLUMNS) { \
+      START_BOTH(stage, true)                                                                    \
+    } else if (depth_left > 0) {                                                                 \
+      START_BOTH(stage, false)                                                                   \
+    }                                                                                            \
+    cp_async_commit();                                                                           \
+    a_next += BLOCK_DEPTH * (A_K_MAJOR ? 1 : lda);                                               \
+    b_next += BLOCK_DEPTH * (B_K_MAJOR ? 1 : ldb);                                               \
+    unstarted -= BLOCK_DEPTH;                                                                    \
   }
 
 #define LOAD(fragments, stage, step) \
@@ -83,11 +84,11 @@ KERNEL run(GEMM_PARAMETERS SHARING_PARAMETERS) {
   }
 
   _Pragma("unroll 1") for (int stage = 0; stage < STAGES; stage++) START_NEXT(stage)
-  AWAIT_COPIES(STAGES - 1);
+  CP_ASYNC_WAIT(STAGES - 1);
   SYNCHRONIZE();
 
-  // Fragments are loaded a step ahead, so a warp has work in hand at the barrier. That barrier both
-  // frees the slice that is ending and admits the next.
+  // Fragments are loaded one step ahead, so that a warp still has work when it reaches the barrier.
+  // That one barrier shows both that the current stage is free and that the next is full.
   Fragments next;
   LOAD(next, 0, 0);
   int stage = 0;
@@ -104,7 +105,7 @@ KERNEL run(GEMM_PARAMETERS SHARING_PARAMETERS) {
     const bool goes_on = left > BLOCK_DEPTH;
     const bool refills_late = THREADS > 128 && THREAD >= THREADS / 2;
     if (goes_on) {
-      AWAIT_COPIES(STAGES - 2);
+      CP_ASYNC_WAIT(STAGES - 2);
       SYNCHRONIZE();
       LOAD(next, stage, 0);
       if (!refills_late) START_NEXT(freed)
@@ -113,9 +114,9 @@ KERNEL run(GEMM_PARAMETERS SHARING_PARAMETERS) {
     if (goes_on && refills_late) START_NEXT(freed)
   }
 
-  if (!ENDS_TILE(sums, memory)) return;
+  if (!REDUCE_SPLITS(sums, memory)) return;
 
-  const Finish finish = FINISH_OF(item_alpha, SCALAR_OF(beta, tile.item), tile.item, m, n);
+  const Epilogue epilogue = EPILOGUE_OF(item_alpha, SCALAR_OF(beta, tile.item), tile.item, m, n);
   const Structure structure = STRUCTURE_OF(c);
   UNROLLED for (int column = 0; column < COLUMN_BLOCKS; column++) {
     number rounded[4 * ROW_BLOCKS];
@@ -128,8 +129,8 @@ KERNEL run(GEMM_PARAMETERS SHARING_PARAMETERS) {
     }
     const int64 c_row = tile.row + warp_row;
     const int64 c_column = tile.column + warp_column + 16 * column;
-    if (!finish_aligned_blocks(rounded, ITEM(c, tile.item), structure, m, n, c_row, c_column, &finish)) {
-      finish_any_blocks(rounded, ITEM(c, tile.item), structure, m, n, c_row, c_column, &finish);
+    if (!store_aligned_blocks(rounded, ITEM(c, tile.item), structure, m, n, c_row, c_column, &epilogue)) {
+      store_any_blocks(rounded, ITEM(c, tile.item), structure, m, n, c_row, c_column, &epilogue);
     }
   }
 }

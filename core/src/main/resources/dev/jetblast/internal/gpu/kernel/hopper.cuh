@@ -1,9 +1,9 @@
-// Hopper's barriers in shared memory, its tensor memory accelerator (TMA) and its warpgroup products.
-// Barriers and buffers are named by their addresses in shared memory.
+// Wrappers for Hopper's mbarriers, its tensor memory accelerator (TMA) and wgmma. Barriers and buffers
+// are passed as addresses in shared memory. A box is the tile that one TMA instruction copies.
 
 #define BOX 64
 #define BOX_BYTES (BOX * 128)
-#define A_BOXES CEILING(BLOCK_ROWS, BOX)
+#define A_BOXES CEIL_DIV(BLOCK_ROWS, BOX)
 
 struct alignas(64) TensorMap {
   char opaque[128];
@@ -37,47 +37,48 @@ INLINE void arrive_at(bits32 barrier, int rank) {
 
 INLINE void synchronize_cluster() { asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory"); }
 
-// Fetches a box to the same place in the first `blocks` blocks of the cluster, or to this block alone.
-INLINE void fetch_box(bits32 to, const TensorMap* map, int place, int line, int item, bits32 barrier, int blocks) {
-#define FETCH_BOX "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
+// Starts to load a box into this block, or to multicast it to the same address in the first `blocks`
+// blocks of the cluster.
+INLINE void tma_load(bits32 to, const TensorMap* map, int place, int line, int item, bits32 barrier, int blocks) {
+#define TMA_LOAD "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
   if (blocks > 1) {
-    asm volatile(FETCH_BOX ".multicast::cluster [%0], [%1, {%2, %3, %4}], [%5], %6;" ::"r"(to), "l"(map), "r"(place),
+    asm volatile(TMA_LOAD ".multicast::cluster [%0], [%1, {%2, %3, %4}], [%5], %6;" ::"r"(to), "l"(map), "r"(place),
                  "r"(line), "r"(item), "r"(barrier), "h"((bits16)((1 << blocks) - 1)) : "memory");
   } else {
-    asm volatile(FETCH_BOX " [%0], [%1, {%2, %3, %4}], [%5];" ::"r"(to), "l"(map), "r"(place), "r"(line), "r"(item),
+    asm volatile(TMA_LOAD " [%0], [%1, {%2, %3, %4}], [%5];" ::"r"(to), "l"(map), "r"(place), "r"(line), "r"(item),
                  "r"(barrier) : "memory");
   }
 }
 
 // Starts to write a box from shared memory, leaving out what lies past the operand's edges.
-INLINE void send_box(bits32 from, const TensorMap* map, int place, int line, int item) {
+INLINE void tma_store(bits32 from, const TensorMap* map, int place, int line, int item) {
   asm volatile("cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %3}], [%4];"
                "cp.async.bulk.commit_group;" ::"l"(map), "r"(place), "r"(line), "r"(item), "r"(from) : "memory");
 }
 
 // Waits until TMA has read all but so many of this thread's last boxes.
-#define AWAIT_BOXES(unread) asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(unread) : "memory")
+#define TMA_STORE_WAIT(unread) asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(unread) : "memory")
 
-// Describes an operand in boxes of 64 lines in the 128-byte swizzle: eight lines take 1024 bytes, and the
-// next box along the side, which only a transposed operand needs to be told, is 8192 bytes on.
-INLINE int64 describe(bits32 address) {
+// The wgmma descriptor of an operand that is in boxes of 64 lines, with the 128-byte swizzle. Eight
+// lines take 1024 bytes. The next box, which only a transposed operand reaches, is 8192 bytes further.
+INLINE int64 matrix_descriptor(bits32 address) {
   return (int64)(address >> 4 & 0x3fff) | (int64)(8192 >> 4) << 16 | (int64)(1024 >> 4) << 32 | (int64)1 << 62;
 }
 
 #if IS_NARROW
-#define PRODUCT_TYPES "k16.f32." TYPE_NAME "." TYPE_NAME
-#define PRODUCT_OPTIONS ", 1, 1, " TRANSPOSITION_NAMES
+#define WGMMA_TYPES "k16.f32." TYPE_NAME "." TYPE_NAME
+#define WGMMA_OPTIONS ", 1, 1, " TRANSPOSITION_NAMES
 #else
-#define PRODUCT_TYPES "k8.f32.tf32.tf32"
-#define PRODUCT_OPTIONS ", 1, 1"
+#define WGMMA_TYPES "k8.f32.tf32.tf32"
+#define WGMMA_OPTIONS ", 1, 1"
 #endif
 
-// A warpgroup starts to multiply 64 lines of a left operand by BLOCK_ROWS of a right one, over 32
-// bytes of depth. It adds to its sums or replaces them. Only 16-bit operands can be transposed.
-// The instruction names each sum, so HopperGemm.java spells out its lists.
+// One wgmma: 64 lines of a left operand times BLOCK_ROWS of a right one, over 32 bytes of depth. It
+// adds to the sums or replaces them. Only 16-bit operands can be transposed. The instruction lists
+// every accumulator register, so HopperGemm.java generates those lists.
 template <int adds, int left_transposed, int right_transposed>
-INLINE void start_product(float* sums, int64 left, int64 right) {
-  asm volatile("wgmma.mma_async.sync.aligned." PRODUCT_SHAPE PRODUCT_TYPES " " OPERAND_NAMES PRODUCT_OPTIONS ";"
+INLINE void wgmma(float* sums, int64 left, int64 right) {
+  asm volatile("wgmma.mma_async.sync.aligned." WGMMA_SHAPE WGMMA_TYPES " " OPERAND_NAMES WGMMA_OPTIONS ";"
                : SUM_OPERANDS
                : "l"(left), "l"(right), "n"(adds), "n"(left_transposed), "n"(right_transposed));
 }

@@ -55,6 +55,9 @@ INLINE number add(number a, number b) {
   return make_number(real_of(a) + real_of(b), imaginary_of(a) + imaginary_of(b));
 }
 
+// The measure by which BLAS compares complex numbers.
+INLINE real abs1(number value) { return IS_COMPLEX ? fabs(real_of(value)) + fabs(imaginary_of(value)) : fabs(real_of(value)); }
+
 INLINE number negate(number value) { return make_number(-real_of(value), -imaginary_of(value)); }
 
 // A real factor scales the parts separately, so that an infinite part leaves the other intact.

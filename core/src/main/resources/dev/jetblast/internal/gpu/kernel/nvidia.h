@@ -2,9 +2,9 @@
 
 #if COMPUTE_CAPABILITY >= 80
 
-// Starts a copy to shared memory that passes through no register. Only the first `valid` bytes
-// are read, and the rest become zeros. Two bytes are too few for that, and are copied at once.
-INLINE void start_copy(SHARED void* to, GLOBAL const void* from, int bytes, int valid) {
+// Starts an asynchronous copy from global to shared memory. Only the first `valid` bytes are read, and
+// the rest become zeros. The instruction needs at least four bytes, so two are copied synchronously.
+INLINE void cp_async(SHARED void* to, GLOBAL const void* from, int bytes, int valid) {
   const bits32 target = SHARED_ADDRESS(to);
   const int64 source = (int64)from;
   if (bytes == 2) {
@@ -18,17 +18,17 @@ INLINE void start_copy(SHARED void* to, GLOBAL const void* from, int bytes, int 
   }
 }
 
-// Closes a set of copies, so that it can be waited for.
-INLINE void commit_copies(void) { asm volatile("cp.async.commit_group;" ::: "memory"); }
+// Closes a group of asynchronous copies, so that it can be waited for.
+INLINE void cp_async_commit(void) { asm volatile("cp.async.commit_group;" ::: "memory"); }
 
-// Waits until at most so many of this thread's sets are unfinished.
-#define AWAIT_COPIES(unfinished) asm volatile("cp.async.wait_group %0;" ::"n"(unfinished) : "memory")
+// Waits until at most so many of this thread's groups of copies are unfinished.
+#define CP_ASYNC_WAIT(unfinished) asm volatile("cp.async.wait_group %0;" ::"n"(unfinished) : "memory")
 
-// A warp adds an 8 x 4 block of a times a 4 x 16 block of b to an 8 x 16 block of sums, rounding as
-// four fused multiply-adds in order would. Lane 4 * g + t brings a(g, t), b(t, g) and b(t, g + 8),
-// and holds rows 2 * t and 2 * t + 1 of columns g and g + 8. This is the transpose of PTX's own
-// picture, so that a lane's two sums are adjacent in a column-major result.
-INLINE void multiply_blocks(double* left_sums, double* right_sums, double a, double left_b, double right_b) {
+// FP64 mma: a warp adds an 8 x 4 block of a times a 4 x 16 block of b to an 8 x 16 block of sums,
+// rounding as four fused multiply-adds in order would. Lane 4 * g + t supplies a(g, t), b(t, g) and
+// b(t, g + 8), and holds rows 2 * t and 2 * t + 1 of columns g and g + 8. This is the transpose of the
+// layout in the PTX manual, so that a lane's two sums are adjacent in a column-major result.
+INLINE void mma_f64(double* left_sums, double* right_sums, double a, double left_b, double right_b) {
 #if COMPUTE_CAPABILITY >= 90
   asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
       : "+d"(left_sums[0]), "+d"(left_sums[1]), "+d"(right_sums[0]), "+d"(right_sums[1])

@@ -1,52 +1,58 @@
-// How operands reach a kernel, mirroring Launch.java, and how they are moved in wide accesses.
+// How operands reach a kernel, and how they are loaded and stored 16 bytes at a time. The parameter
+// macros match the methods of Launcher.java.
 
-// A grid too large for one launch is split, so every kernel starts with this parameter.
+// A large grid is cut into several launches, so every kernel first gets the index of its launch's first
+// group.
 #define GRID int64 first_group
 #define GROUP (first_group + GROUP_IN_LAUNCH)
 
-#define VIEW(type, name)                                                                    \
-  GLOBAL type *name, int64 name##_offset, int64 name##_row_stride,                          \
+#define VIEW(type, name)                                                                        \
+  GLOBAL type *name, int64 name##_offset, int64 name##_row_stride,                              \
       int64 name##_column_stride, int64 name##_item_stride, GLOBAL const bits32 *name##_starts, \
       int name##_conjugate
-// A listed batch has no stride; in its place comes whether an offset is two words.
-#define LISTED_START(name, item)                                                                    \
+// A batch given by a list of offsets has no stride. Its item_stride tells instead whether an offset has
+// 64 bits or 32.
+#define LISTED_START(name, item)                                                               \
   (name##_item_stride ? name##_starts[2 * (item)] | (int64)name##_starts[2 * (item) + 1] << 32 \
                       : (int64)name##_starts[item])
 #define ITEM(name, item) \
   (name + (name##_offset + (name##_starts ? LISTED_START(name, item) : (item) * name##_item_stride)))
 
-#define SCALAR(name)                                                                     \
+#define SCALAR(name)                                                                          \
   number name, GLOBAL const storage *name##_values, int64 name##_offset, int64 name##_stride, \
       int name##_conjugate
-#define SCALAR_OF(name, item)                                                                  \
-  (name##_values                                                                               \
+#define SCALAR_OF(name, item)                                                                         \
+  (name##_values                                                                                      \
        ? conjugate_if(name##_conjugate, widen(name##_values[name##_offset + (item) * name##_stride])) \
        : name)
 
-#define CEILING(count, step) (((count) + (step) - 1) / (step))
-#define LESSER(a, b) ((a) < (b) ? (a) : (b))
-#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#define CEIL_DIV(count, step) (((count) + (step) - 1) / (step))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define UNROLLED _Pragma("unroll")
 
-// A GPU needs these loops unrolled to keep arrays in registers; a CPU only compiles the longer.
+// A GPU needs these loops unrolled to keep arrays in registers. On a CPU, unrolling only slows the
+// compile.
 #if ON_GPU
 #define UNROLLED_ON_GPU UNROLLED
 #else
 #define UNROLLED_ON_GPU _Pragma("unroll 1")
 #endif
 
-// The place of a thread in a grid of `height` rows. Each four threads form a 2 x 2 square where the
-// grid allows it: a 16-byte load from shared memory takes half the time if it serves such pairs.
+// A thread's row and column in a grid of threads. Where the sides are even, four consecutive threads
+// form a 2 x 2 square: a 16-byte load from shared memory is twice as fast when pairs of threads read
+// one address.
 #define IN_SQUARES(height, width) ((height) % 2 == 0 && (width) % 2 == 0)
-#define GRID_ROW(thread, height, width)                                                   \
-  (IN_SQUARES(height, width) ? (bits32)(thread) / 4 % CEILING(height, 2) * 2 + (thread) % 2 \
+#define GRID_ROW(thread, height, width)                                                      \
+  (IN_SQUARES(height, width) ? (bits32)(thread) / 4 % CEIL_DIV(height, 2) * 2 + (thread) % 2 \
                              : (bits32)(thread) % (height))
-#define GRID_COLUMN(thread, height, width)                                                    \
-  (IN_SQUARES(height, width) ? (bits32)(thread) / 4 / CEILING(height, 2) * 2 + (thread) / 2 % 2 \
+#define GRID_COLUMN(thread, height, width)                                                       \
+  (IN_SQUARES(height, width) ? (bits32)(thread) / 4 / CEIL_DIV(height, 2) * 2 + (thread) / 2 % 2 \
                              : (bits32)(thread) / (height))
 
-// Up to 16 bytes of adjacent elements. A width is a power of two that is known at compile time,
-// and the address is a multiple of that many elements.
+// A pack is up to 16 bytes of consecutive elements, which one instruction loads or stores. Its width,
+// the number of elements, is a power of two known at compile time, and its address is aligned to its
+// size.
 #define PACK_WIDTH (16 / STORAGE_BYTES)
 #if COMPUTE_CAPABILITY
 
@@ -104,36 +110,43 @@ typedef uint4 Pack;
 #define SET(pack, index, value) (pack) = as_uint4((storage)(value))
 #endif
 
+// 16 bytes of numbers, as the GEMM kernels keep them in shared memory.
+#define PACK_NUMBERS ((int)(16 / sizeof(number)))
+typedef union {
+  uint4 sixteen_bytes;
+  number at[PACK_NUMBERS];
+} NumberPack;
+
 INLINE Pack zero_pack(void) {
   Pack pack;
   SIXTEEN_BYTES(pack).x = SIXTEEN_BYTES(pack).y = SIXTEEN_BYTES(pack).z = SIXTEEN_BYTES(pack).w = 0;
   return pack;
 }
 
-#define DEFINE_PACK_ACCESS(SPACE, space)                                 \
-  INLINE Pack load_##space(SPACE const storage* from, int width) {       \
-    Pack pack = zero_pack();                                             \
-    if (width == 1) {                                                    \
-      SET(pack, 0, *from);                                                \
-    } else if (width * STORAGE_BYTES == 16) {                            \
-      SIXTEEN_BYTES(pack) = *(SPACE const uint4*)from;                   \
-    } else if (width * STORAGE_BYTES == 8) {                             \
-      EIGHT_BYTES(pack) = *(SPACE const uint2*)from;                     \
-    } else {                                                             \
-      FOUR_BYTES(pack) = *(SPACE const bits32*)from;                     \
-    }                                                                    \
-    return pack;                                                         \
-  }                                                                      \
-  INLINE void store_##space(SPACE storage* to, int width, Pack pack) {   \
-    if (width == 1) {                                                    \
-      *to = AT(pack, 0);                                                  \
-    } else if (width * STORAGE_BYTES == 16) {                            \
-      *(SPACE uint4*)to = SIXTEEN_BYTES(pack);                           \
-    } else if (width * STORAGE_BYTES == 8) {                             \
-      *(SPACE uint2*)to = EIGHT_BYTES(pack);                             \
-    } else {                                                             \
-      *(SPACE bits32*)to = FOUR_BYTES(pack);                             \
-    }                                                                    \
+#define DEFINE_PACK_ACCESS(SPACE, space)                               \
+  INLINE Pack load_##space(SPACE const storage* from, int width) {     \
+    Pack pack = zero_pack();                                           \
+    if (width == 1) {                                                  \
+      SET(pack, 0, *from);                                             \
+    } else if (width * STORAGE_BYTES == 16) {                          \
+      SIXTEEN_BYTES(pack) = *(SPACE const uint4*)from;                 \
+    } else if (width * STORAGE_BYTES == 8) {                           \
+      EIGHT_BYTES(pack) = *(SPACE const uint2*)from;                   \
+    } else {                                                           \
+      FOUR_BYTES(pack) = *(SPACE const bits32*)from;                   \
+    }                                                                  \
+    return pack;                                                       \
+  }                                                                    \
+  INLINE void store_##space(SPACE storage* to, int width, Pack pack) { \
+    if (width == 1) {                                                  \
+      *to = AT(pack, 0);                                               \
+    } else if (width * STORAGE_BYTES == 16) {                          \
+      *(SPACE uint4*)to = SIXTEEN_BYTES(pack);                         \
+    } else if (width * STORAGE_BYTES == 8) {                           \
+      *(SPACE uint2*)to = EIGHT_BYTES(pack);                           \
+    } else {                                                           \
+      *(SPACE bits32*)to = FOUR_BYTES(pack);                           \
+    }                                                                  \
   }
 
 DEFINE_PACK_ACCESS(GLOBAL, global)

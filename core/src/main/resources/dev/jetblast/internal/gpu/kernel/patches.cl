@@ -1,13 +1,14 @@
-// Between images (channel, row, column) and matrices with one column for each position of a window.
-// A thread owns one output element; so adding patches back is a gather, and needs no atomics.
+// im2col, and col2im if ADDING: between images (channel, row, column) and matrices with one column for
+// each position of a window. A thread owns one output element, so col2im is a gather and needs no
+// atomics.
 
-#define AXIS(name)                                                                                  \
+#define AXIS(name)                                                                                          \
   int64 name##_size, int64 name##_window, int64 name##_padding, int64 name##_stride, int64 name##_dilation, \
       int64 name##_positions
 
 KERNEL run(GRID, int64 count, int64 channels, AXIS(down), AXIS(across), int flipped, VIEW(storage, image),
            VIEW(storage, patches)) {
-  AWAIT_TURN();
+  WAIT_FOR_PREVIOUS_KERNEL();
   const int64 taps = down_window * across_window;
   const int64 positions = down_positions * across_positions;
   const int64 pixels = down_size * across_size;

@@ -1,4 +1,5 @@
-// Spells the portable dialect in CUDA C++. It includes no header, because NVRTC has none.
+// Defines the macros of the portable dialect for CUDA C++. It includes no header, because NVRTC has
+// none.
 
 #define KERNEL extern "C" __global__ __launch_bounds__(THREADS, RESIDENT_GROUPS) void
 #define INLINE __device__ __forceinline__
@@ -10,16 +11,17 @@
 #define GROUP_IN_LAUNCH blockIdx.x
 #define SYNCHRONIZE() __syncthreads()
 #define SHARED_ADDRESS(pointer) ((bits32)__cvta_generic_to_shared(pointer))
-#define TAKE_TICKET(counter) atomicAdd(counter, 1)
+#define ATOMIC_INCREMENT(counter) atomicAdd(counter, 1)
 #define AS_FLOAT(bits) __uint_as_float(bits)
 #define AS_BITS(value) __float_as_uint(value)
 
-// Every thread waits here for the kernel before it, and only then touches an operand. No kernel lets
-// the next one in before its own end: that one's blocks would crowd onto the units that are idle.
+// Programmatic dependent launch: a kernel may start before the previous one's writes have landed, so
+// every thread waits here before it touches an operand. No kernel triggers its successor early, because
+// that one's blocks would all crowd onto the few compute units that are idle.
 #if COMPUTE_CAPABILITY >= 90
-#define AWAIT_TURN() asm volatile("griddepcontrol.wait;" ::: "memory")
+#define WAIT_FOR_PREVIOUS_KERNEL() asm volatile("griddepcontrol.wait;" ::: "memory")
 #else
-#define AWAIT_TURN()
+#define WAIT_FOR_PREVIOUS_KERNEL()
 #endif
 
 typedef long long int64;

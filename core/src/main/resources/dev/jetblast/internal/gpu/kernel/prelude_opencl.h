@@ -1,7 +1,7 @@
-// Spells the portable dialect in OpenCL C 1.2. The driver defines GROUP_AXIS, and HAS_FMA
-// if the device has a fused multiply-add in single precision.
+// Defines the macros of the portable dialect for OpenCL C 1.2. The build options give GROUP_AXIS, and
+// HAS_FMA, which says whether the device has a fused multiply-add in single precision.
 
-// Kernels spell out each fused multiply-add, so that all of them round alike.
+// The compiler must not fuse operations on its own, or kernels would round differently from each other.
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -16,8 +16,8 @@
 #define GROUP_IN_LAUNCH get_group_id(GROUP_AXIS)
 #define SYNCHRONIZE() barrier(CLK_LOCAL_MEM_FENCE)
 #define SHARED_ADDRESS(pointer) ((bits32)(size_t)(pointer))
-#define TAKE_TICKET(counter) atomic_inc(counter)
-#define AWAIT_TURN()
+#define ATOMIC_INCREMENT(counter) atomic_inc(counter)
+#define WAIT_FOR_PREVIOUS_KERNEL()
 #define AS_FLOAT(bits) as_float(bits)
 #define AS_BITS(value) as_uint(value)
 

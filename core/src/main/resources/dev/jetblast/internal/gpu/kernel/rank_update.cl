@@ -1,9 +1,9 @@
-// a += alpha * x * transpose(y), and if TWO_SIDED also its mirror image, on the stored part of a,
-// whose columns are runs in memory. A thread updates one pack of rows in DEPTH columns.
+// a += alpha * x * transpose(y) on the stored part of a column-major matrix. If TWO_SIDED, the
+// transpose of that term is added too (syr2, her2). A thread updates one pack of rows in DEPTH columns.
 
 KERNEL run(GRID, int64 rows, int64 columns, int64 blocks_down, int lane_bits, number alpha,
            VIEW(const storage, x), VIEW(const storage, y), VIEW(storage, a), STRUCTURE(a)) {
-  AWAIT_TURN();
+  WAIT_FOR_PREVIOUS_KERNEL();
 #define X(index) conjugate_if(x_conjugate, widen(x[x_offset + (index) * x_row_stride]))
 #define Y(index) conjugate_if(y_conjugate, widen(y[y_offset + (index) * y_row_stride]))
   const Structure structure = STRUCTURE_OF(a);
@@ -20,38 +20,38 @@ KERNEL run(GRID, int64 rows, int64 columns, int64 blocks_down, int lane_bits, nu
   GLOBAL storage* const matrix = a + a_offset;
   Pack packs[DEPTH];
   if (interior) {
-    UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
-      packs[turn] = load_global(matrix + position_of(structure, row, first_column + turn), WIDTH);
+    UNROLLED for (int pass = 0; pass < DEPTH; pass++) {
+      packs[pass] = load_global(matrix + position_of(structure, row, first_column + pass), WIDTH);
     }
   }
   number xs[WIDTH];
   number mirrored_ys[WIDTH];
   UNROLLED for (int part = 0; part < WIDTH; part++) {
-    xs[part] = X(LESSER(row + part, rows - 1));
-    mirrored_ys[part] = TWO_SIDED ? conjugate_if(hermitian, Y(LESSER(row + part, rows - 1))) : ZERO;
+    xs[part] = X(MIN(row + part, rows - 1));
+    mirrored_ys[part] = TWO_SIDED ? conjugate_if(hermitian, Y(MIN(row + part, rows - 1))) : ZERO;
   }
   number factors[DEPTH];
   number mirrored_factors[DEPTH];
-  UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
-    const int64 column = LESSER(first_column + turn, columns - 1);
-    factors[turn] = scale(alpha, Y(column));
-    mirrored_factors[turn] = TWO_SIDED ? conjugate_if(hermitian, scale(alpha, X(column))) : ZERO;
+  UNROLLED for (int pass = 0; pass < DEPTH; pass++) {
+    const int64 column = MIN(first_column + pass, columns - 1);
+    factors[pass] = scale(alpha, Y(column));
+    mirrored_factors[pass] = TWO_SIDED ? conjugate_if(hermitian, scale(alpha, X(column))) : ZERO;
   }
 
-  UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
-    const int64 column = first_column + turn;
+  UNROLLED for (int pass = 0; pass < DEPTH; pass++) {
+    const int64 column = first_column + pass;
     GLOBAL storage* const to = matrix + position_of(structure, row, column);
     UNROLLED for (int part = 0; part < WIDTH; part++) {
       if (interior || (row + part < rows && column < columns && is_stored(structure, row + part, column))) {
-        number sum = multiply_add(xs[part], factors[turn], widen(interior ? AT(packs[turn], part) : to[part]));
-        if (TWO_SIDED) sum = multiply_add(mirrored_ys[part], mirrored_factors[turn], sum);
+        number sum = multiply_add(xs[part], factors[pass], widen(interior ? AT(packs[pass], part) : to[part]));
+        if (TWO_SIDED) sum = multiply_add(mirrored_ys[part], mirrored_factors[pass], sum);
         if (interior) {
-          SET(packs[turn], part, narrow(sum));
+          SET(packs[pass], part, narrow(sum));
         } else {
           to[part] = narrow(hermitian && row + part == column ? make_number(real_of(sum), 0) : sum);
         }
       }
     }
-    if (interior) store_global(to, WIDTH, packs[turn]);
+    if (interior) store_global(to, WIDTH, packs[pass]);
   }
 }

@@ -1,5 +1,6 @@
-// Reduces a vector in two launches: many groups each leave a partial result, then one group folds
-// those. The order depends only on the length and the grid, so the result is reproducible.
+// Reduces a vector in two passes: many groups each write a partial result, then one group reduces
+// those. The order depends only on the length and the grid, so the result is reproducible. A thread has
+// DEPTH loads of each vector in flight.
 
 #include "vectors.h"
 
@@ -9,8 +10,8 @@ typedef double total;
 typedef real total;
 #endif
 
-// A norm keeps the squares of large, middling and small elements apart, each scaled by a power of
-// two so that 2^40 of them can neither overflow nor lose bits (Blue's algorithm).
+// A norm sums the squares of large, medium and small elements separately, each scaled by a power of two
+// so that 2^40 of them can neither overflow nor underflow (Blue's algorithm).
 #if IS_DOUBLE
 #define LARGE 0x1p480
 #define SHRINK 0x1p-544
@@ -23,15 +24,15 @@ typedef real total;
 #define GROW 0x1p90f
 #endif
 
-// A sum's real and imaginary parts; a norm's middling, large and small squares; or the best key so
-// far and its index.
+// For a sum, the real and imaginary parts. For a norm, the sums of medium, large and small squares. For
+// an index search, the largest key so far and its index.
 typedef struct {
   total first, second, third;
   int64 index;
 } Partial;
 
 INLINE real key_of(number x) {
-  const real size = IS_COMPLEX ? fabs(real_of(x)) + fabs(imaginary_of(x)) : fabs(real_of(x));
+  const real size = abs1(x);
   return KIND == KIND_LARGEST ? real_of(x) : KIND == KIND_SMALLEST ? -real_of(x) : KIND == KIND_SMALLEST_ABSOLUTE ? -size : size;
 }
 
@@ -46,7 +47,7 @@ INLINE void add_square(Partial* partial, real value) {
   }
 }
 
-// A thread takes its elements in rising order, so the first of equals stays.
+// A thread visits its elements in ascending order, so it keeps the first of equal keys.
 INLINE void take(Partial* partial, number x, number y, int64 index) {
   if (KIND == KIND_DOT) {
     partial->first = MAD((total)real_of(x), (total)real_of(y), partial->first);
@@ -85,37 +86,37 @@ INLINE total norm_of(Partial squares) {
   return sqrt(squares.first + squares.third * (1 / GROW) * (1 / GROW));
 }
 
-KERNEL run(GRID, int folding, int groups, int64 length, VIEW(const storage, x), VIEW(const storage, y),
+KERNEL run(GRID, int second_pass, int groups, int64 length, VIEW(const storage, x), VIEW(const storage, y),
            GLOBAL Partial* partials, real start, GLOBAL RESULT_TYPE* result, int64 result_offset) {
-  AWAIT_TURN();
+  WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
   SHARED Partial* const tree = (SHARED Partial*)memory;
   GLOBAL const storage* const xs = x + x_offset;
   GLOBAL const storage* const ys = y + y_offset;
 
   Partial partial = {FINDS_INDEX ? (total)AS_FLOAT(0xff800000) : 0, 0, 0, 0};
-  if (folding) {
+  if (second_pass) {
     for (int group = THREAD; group < groups; group += THREADS) merge(&partial, partials[group]);
   } else {
-#define TAKE_PACK(x_pack, y_pack, element, valid)                                        \
-  UNROLLED for (int part = 0; part < WIDTH; part++) {                                    \
-    if (part < valid) {                                                                  \
-      take(&partial, conjugate_if(x_conjugate, widen(AT(x_pack, part))),                 \
-           conjugate_if(y_conjugate, widen(AT(y_pack, part))), element + part);           \
-    }                                                                                    \
+#define TAKE_PACK(x_pack, y_pack, element, valid)                               \
+  UNROLLED for (int part = 0; part < WIDTH; part++) {                           \
+    if (part < valid) {                                                         \
+      take(&partial, conjugate_if(x_conjugate, widen(AT(x_pack, part))),        \
+           conjugate_if(y_conjugate, widen(AT(y_pack, part))), element + part); \
+    }                                                                           \
   }
     const int step = THREADS * WIDTH;
     int64 first = GROUP * DEPTH * step + THREAD * WIDTH;
     for (; first + (DEPTH - 1) * step + WIDTH <= length; first += (int64)groups * DEPTH * step) {
       Pack x_packs[DEPTH];
       Pack y_packs[DEPTH];
-      UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
-        const int64 element = first + turn * step;
-        x_packs[turn] = load_global(xs + element * (WIDTH == 1 ? x_row_stride : 1), WIDTH);
-        y_packs[turn] = KIND == KIND_DOT ? load_global(ys + element * (WIDTH == 1 ? y_row_stride : 1), WIDTH) : zero_pack();
+      UNROLLED for (int pass = 0; pass < DEPTH; pass++) {
+        const int64 element = first + pass * step;
+        x_packs[pass] = load_global(xs + element * (WIDTH == 1 ? x_row_stride : 1), WIDTH);
+        y_packs[pass] = KIND == KIND_DOT ? load_global(ys + element * (WIDTH == 1 ? y_row_stride : 1), WIDTH) : zero_pack();
       }
-      UNROLLED for (int turn = 0; turn < DEPTH; turn++) {
-        TAKE_PACK(x_packs[turn], y_packs[turn], first + turn * step, WIDTH)
+      UNROLLED for (int pass = 0; pass < DEPTH; pass++) {
+        TAKE_PACK(x_packs[pass], y_packs[pass], first + pass * step, WIDTH)
       }
     }
     for (; first < length; first += step) {
@@ -125,26 +126,26 @@ KERNEL run(GRID, int folding, int groups, int64 length, VIEW(const storage, x), 
     }
   }
 
-#define SHARE_PARTIAL                   \
+#define STORE_PARTIAL                   \
   tree[THREAD].first = partial.first;   \
   tree[THREAD].second = partial.second; \
   tree[THREAD].third = partial.third;   \
   tree[THREAD].index = partial.index;
-  SHARE_PARTIAL
+  STORE_PARTIAL
   for (int distance = THREADS / 2; distance > 0; distance /= 2) {
     SYNCHRONIZE();
     if (THREAD < distance) {
       merge(&partial, tree[THREAD + distance]);
-      SHARE_PARTIAL
+      STORE_PARTIAL
     }
   }
   if (THREAD != 0) return;
-  if (!folding && groups > 1) {
+  if (!second_pass && groups > 1) {
     partials[GROUP] = partial;
     return;
   }
 #if FINDS_INDEX
-  // The reference starts from the first element, and nothing compares greater than a NaN.
+  // If the first element is NaN the reference BLAS returns its index, since nothing compares greater.
   const real first_key = length > 0 ? key_of(widen(*xs)) : 0;
   result[result_offset] = length == 0 ? -1 : first_key != first_key ? 0 : partial.index;
 #elif RESULT_IS_COMPLEX

@@ -1,7 +1,8 @@
-// Swaps the rows of b as LU swapped those of its matrix. A thread takes one column of one item.
+// Applies the row interchanges of an LU factorization to b, as LAPACK's laswp does. A thread takes one
+// column of one item.
 
 KERNEL run(GRID, int64 count, int64 rows, int64 columns, int backwards, VIEW(const int64, pivots), VIEW(storage, b)) {
-  AWAIT_TURN();
+  WAIT_FOR_PREVIOUS_KERNEL();
   const int64 index = GROUP * THREADS + THREAD;
   const int64 item = index / columns;
   if (item >= count) return;

@@ -1,4 +1,4 @@
-// Triangular, symmetric, banded and packed matrices, mirroring Structure.java.
+// Triangular, symmetric, banded and packed matrices. Structure.java explains the fields.
 
 typedef struct {
   int64 row_stride, column_stride, below, above;
@@ -7,8 +7,8 @@ typedef struct {
 
 #define STRUCTURE(name) \
   int64 name##_below, int64 name##_above, int name##_kind, int name##_row_curve, int name##_column_curve
-#define STRUCTURE_OF(name)                                                               \
-  {name##_row_stride, name##_column_stride, name##_below,        name##_above,           \
+#define STRUCTURE_OF(name)                                                     \
+  {name##_row_stride, name##_column_stride, name##_below,        name##_above, \
    name##_kind,       name##_row_curve,     name##_column_curve, name##_conjugate}
 
 INLINE bool is_stored(Structure structure, int64 row, int64 column) {

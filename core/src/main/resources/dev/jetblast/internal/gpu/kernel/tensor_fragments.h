@@ -1,24 +1,22 @@
-// A warp's share of gemm_tensor.cl: it loads fragments of a staged slice and multiplies them.
+// A warp's part of gemm_tensor.cl: loading fragments from shared memory, and multiplying them.
 
 #include "nvidia.h"
 #include "tf32.h"
 
-// Inputs keep their orientation, and the padding of their lines keeps fragment loads off shared
-// banks in either.
-#define A_SIDE BLOCK_ROWS
-#define B_SIDE BLOCK_COLUMNS
-#define LENGTH(X) (X##_ALONG_DEPTH ? BLOCK_DEPTH : X##_SIDE)
-#define LINES(X) (X##_ALONG_DEPTH ? X##_SIDE : BLOCK_DEPTH)
+// Inputs keep their layout in shared memory. Their lines are padded, so that fragment loads have no
+// bank conflicts.
+#define LENGTH(X) (X##_K_MAJOR ? BLOCK_DEPTH : X##_SIDE)
+#define LINES(X) (X##_K_MAJOR ? X##_SIDE : BLOCK_DEPTH)
 #define PITCH(X) (LENGTH(X) + X##_PADDING)
 #define BUFFER(X) (LINES(X) * PITCH(X))
 
-#define OFFSET(X, along_side, along_depth) \
-  (X##_ALONG_DEPTH ? (along_side) * PITCH(X) + (along_depth) : (along_depth) * PITCH(X) + (along_side))
+#define OFFSET(X, at_side, at_depth) \
+  (X##_K_MAJOR ? (at_side) * PITCH(X) + (at_depth) : (at_depth) * PITCH(X) + (at_side))
 #define COLUMN_BLOCKS (WARP_COLUMNS / 16)
 #define STEP (IS_NARROW ? 16 : DOUBLE_SUMS ? 4 : 8)
 
-// Each type has Fragments, a warp's inputs for STEP depths, which it loads from its lanes' own places
-// in a slice and multiplies. As with multiply_blocks, PTX's left operand is our b.
+// Each kind of element type defines Fragments, which are a warp's inputs for STEP depths, and the
+// functions that load and multiply them. As in mma_f64, PTX's left operand is our b.
 
 #if IS_NARROW
 
@@ -28,18 +26,19 @@ typedef struct {
 } Fragments;
 
 #define LANE_OFFSET(X, side, depth) \
-  OFFSET(X, side + (X##_ALONG_DEPTH ? THREAD % 8 : 0), depth + (X##_ALONG_DEPTH ? 0 : THREAD % 8))
+  OFFSET(X, side + (X##_K_MAJOR ? THREAD % 8 : 0), depth + (X##_K_MAJOR ? 0 : THREAD % 8))
 #define A_LANE_OFFSET LANE_OFFSET(A, THREAD / 16 % 2 * 8, THREAD / 8 % 2 * 8)
 #define B_LANE_OFFSET LANE_OFFSET(B, THREAD / 8 % 2 * 8, THREAD / 16 % 2 * 8)
 
-// Loads four 8 x 8 matrices, of which each lane names one line. A lane gets pairs along the depth.
-INLINE void load_matrices(bits32* to, SHARED const storage* line, bool along_depth) {
-#define LOAD_MATRICES(transposition)                                                          \
+// ldmatrix: loads four 8 x 8 matrices, for which each lane gives the address of one line. A lane
+// receives pairs of elements that are adjacent in depth.
+INLINE void load_matrices(bits32* to, SHARED const storage* line, bool k_major) {
+#define LOAD_MATRICES(transposition)                                                               \
   asm volatile("ldmatrix.sync.aligned.m8n8.x4" transposition ".shared.b16 {%0, %1, %2, %3}, [%4];" \
-               : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])                           \
-               : "r"(SHARED_ADDRESS(line))                                                    \
+               : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])                                \
+               : "r"(SHARED_ADDRESS(line))                                                         \
                : "memory")
-  if (along_depth) {
+  if (k_major) {
     LOAD_MATRICES("");
   } else {
     LOAD_MATRICES(".trans");
@@ -48,10 +47,10 @@ INLINE void load_matrices(bits32* to, SHARED const storage* line, bool along_dep
 
 INLINE void load_fragments(Fragments* to, SHARED const storage* a, SHARED const storage* b) {
   UNROLLED for (int block = 0; block < COLUMN_BLOCKS; block++) {
-    load_matrices(to->b[block], b + OFFSET(B, 16 * block, 0), B_ALONG_DEPTH);
+    load_matrices(to->b[block], b + OFFSET(B, 16 * block, 0), B_K_MAJOR);
   }
   UNROLLED for (int block = 0; block < ROW_BLOCKS / 2; block++) {
-    load_matrices(to->a[block], a + OFFSET(A, 16 * block, 0), A_ALONG_DEPTH);
+    load_matrices(to->a[block], a + OFFSET(A, 16 * block, 0), A_K_MAJOR);
   }
 }
 
@@ -94,7 +93,7 @@ INLINE void load_fragments(Fragments* to, SHARED const storage* a, SHARED const 
 
 typedef number Sum;
 
-INLINE void multiply_pieces(number* sums, const float* left, const float* right) {
+INLINE void mma_tf32(number* sums, const float* left, const float* right) {
   asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32"
                " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
                : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
@@ -102,30 +101,30 @@ INLINE void multiply_pieces(number* sums, const float* left, const float* right)
                  "r"(AS_BITS(right[0])), "r"(AS_BITS(right[1])));
 }
 
-INLINE void cut(float value, float* leading, float* rest) {
-  *leading = MULTIPLICATION == MULTIPLICATION_SPLIT_IN_TWO ? leading_piece(value) : round_to_tf32(value);
-  *rest = MULTIPLICATION == MULTIPLICATION_SPLIT_IN_TWO ? remaining_piece(value, *leading) : 0;
+INLINE void split_tf32(float value, float* high, float* low) {
+  *high = MULTIPLICATION == MULTIPLICATION_SPLIT_IN_TWO ? tf32_high(value) : round_to_tf32(value);
+  *low = MULTIPLICATION == MULTIPLICATION_SPLIT_IN_TWO ? tf32_low(value, *high) : 0;
 }
 
 INLINE void multiply_fragments(Sum sums[][4 * ROW_BLOCKS], const Fragments* from, int a_conjugate, int b_conjugate) {
-  float b_leading[COLUMN_BLOCKS][4], b_rest[COLUMN_BLOCKS][4];
+  float b_high[COLUMN_BLOCKS][4], b_low[COLUMN_BLOCKS][4];
   UNROLLED for (int block = 0; block < COLUMN_BLOCKS; block++) {
-    UNROLLED for (int part = 0; part < 4; part++) cut(from->b[block][part], &b_leading[block][part], &b_rest[block][part]);
+    UNROLLED for (int part = 0; part < 4; part++) split_tf32(from->b[block][part], &b_high[block][part], &b_low[block][part]);
   }
   UNROLLED for (int row = 0; row < ROW_BLOCKS; row++) {
-    float a_leading[2], a_rest[2];
-    UNROLLED for (int part = 0; part < 2; part++) cut(from->a[row][part], &a_leading[part], &a_rest[part]);
+    float a_high[2], a_low[2];
+    UNROLLED for (int part = 0; part < 2; part++) split_tf32(from->a[row][part], &a_high[part], &a_low[part]);
     UNROLLED for (int column = 0; column < COLUMN_BLOCKS; column++) {
       number* const to = &sums[column][4 * row];
 #if MULTIPLICATION == MULTIPLICATION_SPLIT_IN_TWO
-      // Tensor cores truncate their sums, so the long one is kept outside them.
+      // Tensor cores truncate when they accumulate, so the long sum is kept outside them.
       number product[4] = {0, 0, 0, 0};
-      multiply_pieces(product, b_rest[column], a_leading);
-      multiply_pieces(product, b_leading[column], a_rest);
-      multiply_pieces(product, b_leading[column], a_leading);
+      mma_tf32(product, b_low[column], a_high);
+      mma_tf32(product, b_high[column], a_low);
+      mma_tf32(product, b_high[column], a_high);
       UNROLLED for (int index = 0; index < 4; index++) to[index] += product[index];
 #else
-      multiply_pieces(to, b_leading[column], a_leading);
+      mma_tf32(to, b_high[column], a_high);
 #endif
     }
   }
@@ -139,7 +138,7 @@ typedef double2 Sum;
 typedef double Sum;
 #endif
 
-// A change of sign in the integer unit, since the floating-point one is busy.
+// Flips the sign bit with an integer instruction, since the floating-point unit is the bottleneck.
 INLINE double negate_if(int condition, double value) {
   asm("{ .reg .b32 low, high; mov.b64 {low, high}, %0; xor.b32 high, high, %1; mov.b64 %0, {low, high}; }"
       : "+d"(value) : "r"((bits32)condition << 31));
@@ -166,11 +165,11 @@ INLINE void multiply_fragments(Sum sums[][4 * ROW_BLOCKS], const Fragments* from
         double reals[4] = {to[0].x, to[1].x, to[2].x, to[3].x};
         double imaginaries[4] = {to[0].y, to[1].y, to[2].y, to[3].y};
         if (term == 0) {
-          multiply_blocks(reals, reals + 2, a_real, b_real[column][0], b_real[column][1]);
-          multiply_blocks(imaginaries, imaginaries + 2, a_real, b_imaginary[column][0], b_imaginary[column][1]);
+          mma_f64(reals, reals + 2, a_real, b_real[column][0], b_real[column][1]);
+          mma_f64(imaginaries, imaginaries + 2, a_real, b_imaginary[column][0], b_imaginary[column][1]);
         } else {
-          multiply_blocks(reals, reals + 2, a_negated, b_imaginary[column][0], b_imaginary[column][1]);
-          multiply_blocks(imaginaries, imaginaries + 2, a_imaginary, b_real[column][0], b_real[column][1]);
+          mma_f64(reals, reals + 2, a_negated, b_imaginary[column][0], b_imaginary[column][1]);
+          mma_f64(imaginaries, imaginaries + 2, a_imaginary, b_real[column][0], b_real[column][1]);
         }
         UNROLLED for (int index = 0; index < 4; index++) {
           to[index].x = reals[index];
@@ -180,7 +179,7 @@ INLINE void multiply_fragments(Sum sums[][4 * ROW_BLOCKS], const Fragments* from
     }
 #else
     UNROLLED for (int column = 0; column < COLUMN_BLOCKS; column++) {
-      multiply_blocks(&sums[column][4 * row], &sums[column][4 * row + 2], a_real, b_real[column][0], b_real[column][1]);
+      mma_f64(&sums[column][4 * row], &sums[column][4 * row + 2], a_real, b_real[column][0], b_real[column][1]);
     }
 #endif
   }

@@ -3,19 +3,20 @@
 
 #define SUM_AT(block, side, row) sums[4 * (block) + 2 * (side) + (row)]
 
-// Stores several elements at a time, or returns false where the blocks do not allow that.
-INLINE bool finish_aligned_blocks(const number* sums, GLOBAL RESULT_TYPE* c, Structure structure, int64 m, int64 n,
-                                  int64 first_row, int64 first_column, const Finish* finish) {
+// Stores whole packs. Returns false, with nothing stored, where alignment or an edge does not allow
+// that.
+INLINE bool store_aligned_blocks(const number* sums, GLOBAL RESULT_TYPE* c, Structure structure, int64 m, int64 n,
+                                  int64 first_row, int64 first_column, const Epilogue* epilogue) {
   const int quarter = THREAD % 4;
   const bool off_diagonal = first_row + 8 * ROW_BLOCKS - 1 - first_column < structure.below &&
                             first_column + 15 - first_row < structure.above;
-  // A thread stores RUN rows at once: its own pair, or with 16 bits that and a neighbour's pair, so
-  // that four lanes fill a whole sector of memory.
-#define RUN (RESULT_IS_NARROW ? 4 : 2)
-#define BLOCKS_PER_STORE (RUN == 4 ? 2 : 1)
+  // A thread stores VECTOR rows at once: its own pair, or in 16 bits also a neighbour's pair, so that
+  // four lanes fill a whole 32-byte sector.
+#define VECTOR (RESULT_IS_NARROW ? 4 : 2)
+#define BLOCKS_PER_STORE (VECTOR == 4 ? 2 : 1)
 #if C_ALIGNED && !IS_COMPLEX
-  if (off_diagonal && (m % RUN == 0 || first_row + 8 * ROW_BLOCKS <= m)) {
-    const int rows = (int)LESSER(m - first_row, 8 * ROW_BLOCKS);
+  if (off_diagonal && (m % VECTOR == 0 || first_row + 8 * ROW_BLOCKS <= m)) {
+    const int rows = (int)MIN(m - first_row, 8 * ROW_BLOCKS);
     UNROLLED for (int side = 0; side < 2; side++) {
       const int64 column = first_column + 8 * side + THREAD % 32 / 4;
       GLOBAL RESULT_TYPE* const line = c + (first_row + column * structure.column_stride);
@@ -26,27 +27,27 @@ INLINE bool finish_aligned_blocks(const number* sums, GLOBAL RESULT_TYPE* c, Str
         if (row < rows_here) {
           GLOBAL float2* const to = (GLOBAL float2*)(line + row);
           float2 pair = {0, 0};
-          if (finish->beta != 0) pair = *to;
-          pair.x = finished(finish, SUM_AT(block, side, 0), pair.x, bias_at(finish, first_row + row, column));
-          pair.y = finished(finish, SUM_AT(block, side, 1), pair.y, bias_at(finish, first_row + row + 1, column));
+          if (epilogue->beta != 0) pair = *to;
+          pair.x = apply_epilogue(epilogue, SUM_AT(block, side, 0), pair.x, bias_at(epilogue, first_row + row, column));
+          pair.y = apply_epilogue(epilogue, SUM_AT(block, side, 1), pair.y, bias_at(epilogue, first_row + row + 1, column));
           *to = pair;
         }
       }
 #else
-#define BLOCKS_IN_FLIGHT LESSER(ROW_BLOCKS, 8)
+#define BLOCKS_IN_FLIGHT MIN(ROW_BLOCKS, 8)
       UNROLLED for (int first = 0; first < ROW_BLOCKS; first += BLOCKS_IN_FLIGHT) {
         Pack pairs[BLOCKS_IN_FLIGHT];
         UNROLLED for (int block = 0; block < BLOCKS_IN_FLIGHT; block++) {
           if (first + block >= ROW_BLOCKS) break;
           const int row = 8 * (first + block) + 2 * quarter;
-          pairs[block] = finish->beta != 0 && row < rows_here ? load_global(line + row, 2) : zero_pack();
+          pairs[block] = epilogue->beta != 0 && row < rows_here ? load_global(line + row, 2) : zero_pack();
         }
         UNROLLED for (int block = 0; block < BLOCKS_IN_FLIGHT; block++) {
           if (first + block >= ROW_BLOCKS) break;
           UNROLLED for (int part = 0; part < 2; part++) {
-            const number offset = bias_at(finish, first_row + 8 * (first + block) + 2 * quarter + part, column);
+            const number offset = bias_at(epilogue, first_row + 8 * (first + block) + 2 * quarter + part, column);
             const number old = widen(AT(pairs[block], part));
-            SET(pairs[block], part, narrow(finished(finish, SUM_AT(first + block, side, part), old, offset)));
+            SET(pairs[block], part, narrow(apply_epilogue(epilogue, SUM_AT(first + block, side, part), old, offset)));
           }
         }
         UNROLLED for (int block = 0; block < BLOCKS_IN_FLIGHT; block += BLOCKS_PER_STORE) {
@@ -63,7 +64,7 @@ INLINE bool finish_aligned_blocks(const number* sums, GLOBAL RESULT_TYPE* c, Str
           pack.words[1] = odd ? lower : traded;
           row += odd ? 6 : 0;
 #endif
-          if (row < rows_here) store_global(line + row, RUN, pack);
+          if (row < rows_here) store_global(line + row, VECTOR, pack);
         }
       }
 #endif
@@ -74,16 +75,16 @@ INLINE bool finish_aligned_blocks(const number* sums, GLOBAL RESULT_TYPE* c, Str
   return false;
 }
 
-INLINE void finish_any_blocks(const number* sums, GLOBAL RESULT_TYPE* c, Structure structure, int64 m, int64 n,
-                              int64 first_row, int64 first_column, const Finish* finish) {
+INLINE void store_any_blocks(const number* sums, GLOBAL RESULT_TYPE* c, Structure structure, int64 m, int64 n,
+                              int64 first_row, int64 first_column, const Epilogue* epilogue) {
   UNROLLED for (int side = 0; side < 2; side++) {
     const Strip strip = strip_of(c, structure, m, n, first_row + THREAD % 4 * 2, first_column + 8 * side + THREAD % 32 / 4);
     RESULT_TYPE old[2 * ROW_BLOCKS];
     UNROLLED for (int index = 0; index < 2 * ROW_BLOCKS; index++) {
-      old[index] = old_element(&strip, index / 2 * 8 + index % 2, finish);
+      old[index] = load_element(&strip, index / 2 * 8 + index % 2, epilogue);
     }
     UNROLLED for (int index = 0; index < 2 * ROW_BLOCKS; index++) {
-      finish_element(&strip, index / 2 * 8 + index % 2, finish, SUM_AT(index / 2, side, index % 2), old[index]);
+      store_element(&strip, index / 2 * 8 + index % 2, epilogue, SUM_AT(index / 2, side, index % 2), old[index]);
     }
   }
 }

@@ -1,4 +1,5 @@
-// Cuts floats down to TF32, which has their exponent and eleven bits of significand.
+// Rounds floats to TF32, which has a float's exponent and 11 bits of significand, and splits them into
+// a high and a low TF32 part for the 3xTF32 method.
 
 INLINE float round_to_tf32(float value) {
   bits32 rounded;
@@ -6,13 +7,13 @@ INLINE float round_to_tf32(float value) {
   return AS_FLOAT(rounded);
 }
 
-// The leading piece of a value that is split in two. That of an infinity is 1, which leaves the
-// infinity to the rest: only leading pieces meet the other operand's rest, which may be 0 or of
-// either sign.
-INLINE float leading_piece(float value) {
+// The high part of a split value. An infinity gets the high part 1 and an infinite low part. Otherwise
+// it would be multiplied by the other operand's low part, which may be 0 or have the opposite sign, and
+// give NaN.
+INLINE float tf32_high(float value) {
   const float size = fabs(value);
-  const float cut = size < 0x1p127f ? round_to_tf32(value) : AS_FLOAT(AS_BITS(value) & 0xffffe000u);
-  return size <= 0x1.fffffep127f ? cut : copysign(1.0f, value);
+  const float high = size < 0x1p127f ? round_to_tf32(value) : AS_FLOAT(AS_BITS(value) & 0xffffe000u);
+  return size <= 0x1.fffffep127f ? high : copysign(1.0f, value);
 }
 
-INLINE float remaining_piece(float value, float leading) { return round_to_tf32(value - leading); }
+INLINE float tf32_low(float value, float high) { return round_to_tf32(value - high); }

@@ -1,7 +1,7 @@
-// b = alpha * a * b, or the solution of a * x = alpha * b, for triangles of at most SIDE rows. A
-// thread keeps CHUNK rows of one column of b in registers. An upper triangle is taken from its far
-// corner, which makes it a lower one. Zeros outside the triangle are never multiplied, so an
-// infinity in b reaches only the rows that depend on it.
+// b = alpha * a * b (trmm), or the solution of a * x = alpha * b (trsm), for triangles of at most SIDE
+// rows. A thread keeps CHUNK rows of one column of b in registers. An upper triangle is indexed in
+// reverse, which makes it a lower one. Zeros outside the triangle are never multiplied, so an infinity
+// in b reaches only the rows that depend on it.
 
 #include "division.h"
 
@@ -19,10 +19,10 @@
 
 KERNEL run(GRID, int size, int64 columns, int64 groups_per_item, int upper, number alpha,
            VIEW(const storage, a), STRUCTURE(a), VIEW(storage, b)) {
-  AWAIT_TURN();
+  WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
-  SHARED number* const known = (SHARED number*)memory;
-  SHARED number* const staged = known + SIDE * COLUMNS;
+  SHARED number* const shared_b = (SHARED number*)memory;
+  SHARED number* const staged = shared_b + SIDE * COLUMNS;
   const Structure structure = STRUCTURE_OF(a);
   const bool unit = a_kind == KIND_UNIT_DIAGONAL;
   const int lane = THREAD % COLUMNS;
@@ -30,29 +30,29 @@ KERNEL run(GRID, int size, int64 columns, int64 groups_per_item, int upper, numb
   const int64 item = GROUP / groups_per_item;
   const int64 column = (GROUP - item * groups_per_item) * COLUMNS + lane;
   GLOBAL const storage* const triangle = ITEM(a, item);
-  GLOBAL storage* const own = ITEM(b, item) + LESSER(column, columns - 1) * b_column_stride;
+  GLOBAL storage* const own = ITEM(b, item) + MIN(column, columns - 1) * b_column_stride;
 
   number values[CHUNK];
   UNROLLED for (int row = 0; row < CHUNK; row++) {
     values[row] = column < columns && first + row < size ? own[INDEX(first + row) * b_row_stride] : ZERO;
   }
 #if STAGED
-#define TURNS (SIDE * SIDE / THREADS)
-  // Loaded apart from their use, so that all loads are in flight together.
-  number elements[TURNS];
-  UNROLLED_ON_GPU for (int turn = 0; turn < TURNS; turn++) {
-    const int row = (turn * THREADS + THREAD) % SIDE;
-    const int across = (turn * THREADS + THREAD) / SIDE;
-    elements[turn] = ONE;
-    if (row < size && across + unit <= row) elements[turn] = triangle[INDEX(row) * a_row_stride + INDEX(across) * a_column_stride];
+#define PASSES (SIDE * SIDE / THREADS)
+  // Loading and storing are separate loops, so that all loads are in flight together.
+  number elements[PASSES];
+  UNROLLED_ON_GPU for (int pass = 0; pass < PASSES; pass++) {
+    const int row = (pass * THREADS + THREAD) % SIDE;
+    const int across = (pass * THREADS + THREAD) / SIDE;
+    elements[pass] = ONE;
+    if (row < size && across + unit <= row) elements[pass] = triangle[INDEX(row) * a_row_stride + INDEX(across) * a_column_stride];
   }
-  UNROLLED_ON_GPU for (int turn = 0; turn < TURNS; turn++) {
-    staged[turn * THREADS + THREAD] = conjugate_if(a_conjugate, elements[turn]);
+  UNROLLED_ON_GPU for (int pass = 0; pass < PASSES; pass++) {
+    staged[pass * THREADS + THREAD] = conjugate_if(a_conjugate, elements[pass]);
   }
 #endif
   UNROLLED for (int row = 0; row < CHUNK; row++) {
     values[row] = scale(alpha, values[row]);
-    if (!SOLVE) known[(first + row) * COLUMNS + lane] = values[row];
+    if (!SOLVE) shared_b[(first + row) * COLUMNS + lane] = values[row];
   }
   SYNCHRONIZE();
 
@@ -73,7 +73,7 @@ KERNEL run(GRID, int size, int64 columns, int64 groups_per_item, int upper, numb
     if (first == chunk) {
       UNROLLED for (int row = 0; row < CHUNK; row++) {
         if (!unit) values[row] = divide(values[row], &divisors[row]);
-        known[(first + row) * COLUMNS + lane] = negate(values[row]);
+        shared_b[(first + row) * COLUMNS + lane] = negate(values[row]);
         UNROLLED for (int later = row + 1; later < CHUNK; later++) {
           values[later] = multiply_add(ELEMENT(first + later, first + row), negate(values[row]), values[later]);
         }
@@ -83,7 +83,7 @@ KERNEL run(GRID, int size, int64 columns, int64 groups_per_item, int upper, numb
 #endif
     if (first > chunk) {
       UNROLLED_ON_GPU for (int earlier = chunk; earlier < chunk + CHUNK; earlier++) {
-        const number value = known[earlier * COLUMNS + lane];
+        const number value = shared_b[earlier * COLUMNS + lane];
         UNROLLED for (int row = 0; row < CHUNK; row++) {
           values[row] = multiply_add(ELEMENT(first + row, earlier), value, values[row]);
         }

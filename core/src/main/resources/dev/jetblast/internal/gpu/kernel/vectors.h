@@ -1,4 +1,5 @@
-// Moves WIDTH elements of a vector, whose stride is 1 unless WIDTH is. Past its end lie zeros.
+// Loads and stores WIDTH elements of a vector. If WIDTH > 1, the stride is 1. Elements past the end
+// read as zero.
 
 INLINE Pack fetch(GLOBAL const storage* vector, int64 stride, int64 element, int64 length) {
   if (WIDTH == 1) return load_global(vector + element * stride, 1);

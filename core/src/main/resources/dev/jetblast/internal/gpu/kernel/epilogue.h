@@ -1,4 +1,5 @@
-// How every GEMM kernel turns a sum into an element of c: the factors, a bias, an activation.
+// The epilogue of every GEMM kernel, which turns a sum into an element of c: alpha and beta, a bias, an
+// activation.
 
 #define HAS_BIAS (BIAS != BIAS_NONE)
 #define HAS_ACTIVATION (ACTIVATION != FUNCTION_NONE)
@@ -8,21 +9,21 @@ typedef struct {
   number alpha, beta;
   GLOBAL const RESULT_TYPE* bias;
   int64 bias_stride, last_bias;
-} Finish;
+} Epilogue;
 
 #if HAS_BIAS
 #define BIAS_PARAMETER , VIEW(const RESULT_TYPE, bias)
-#define FINISH_OF(alpha, beta, item, m, n) \
+#define EPILOGUE_OF(alpha, beta, item, m, n) \
   {alpha, beta, ITEM(bias, item), bias_row_stride, (BIAS == BIAS_BY_ROW ? (m) : (n)) - 1}
 #else
 #define BIAS_PARAMETER
-#define FINISH_OF(alpha, beta, item, m, n) {alpha, beta, 0, 0, 0}
+#define EPILOGUE_OF(alpha, beta, item, m, n) {alpha, beta, 0, 0, 0}
 #endif
 
 // Past the edge of c it reads the last value again, for sums that are never stored.
-INLINE number bias_at(const Finish* finish, int64 row, int64 column) {
+INLINE number bias_at(const Epilogue* epilogue, int64 row, int64 column) {
   if (!HAS_BIAS) return ZERO;
-  return RESULT_WIDEN(finish->bias[LESSER(BIAS == BIAS_BY_ROW ? row : column, finish->last_bias) * finish->bias_stride]);
+  return RESULT_WIDEN(epilogue->bias[MIN(BIAS == BIAS_BY_ROW ? row : column, epilogue->last_bias) * epilogue->bias_stride]);
 }
 
 #if HAS_ACTIVATION
@@ -30,8 +31,9 @@ INLINE number bias_at(const Finish* finish, int64 row, int64 column) {
 #if IS_DOUBLE
 INLINE real normal_tail(real distance) { return 0.5 * erfc(distance * 0.70710678118654752440); }
 #else
-// The chance that a normal variable exceeds the distance, within 1e-7. Its logarithm is a polynomial
-// fitted on [0, 7] that keeps falling beyond; erfc would cost a tensor-core product a fifth more.
+// 1 - Phi(distance) for the standard normal distribution, within 1e-7. Its base-2 logarithm is a
+// polynomial that was fitted on [0, 7] and keeps falling beyond. erfc would slow a tensor-core product
+// by a fifth.
 INLINE real normal_tail(real distance) {
   real logarithm = MAD(-7.96062807e-07f, distance, 1.47315595e-05f);
   logarithm = MAD(logarithm, distance, -7.16554714e-05f);
@@ -50,7 +52,8 @@ INLINE real normal_tail(real distance) {
 }
 #endif
 
-// The bounds are past where a tail is 0, and keep an infinity from meeting it. A NaN stays a NaN.
+// The clamps act only where the other factor is already 0, and keep an infinity from being multiplied
+// by it. A NaN stays a NaN.
 INLINE real activate(real value) {
   const real positive = value < 0 ? 0 : value;
   if (ACTIVATION == FUNCTION_RELU) return positive;
@@ -63,12 +66,12 @@ INLINE real activate(real value) {
 INLINE number activate(number value) { return value; }
 #endif
 
-INLINE number finished(const Finish* finish, number sum, number old, number bias) {
-  const number blended = blend(finish->alpha, sum, finish->beta, old);
+INLINE number apply_epilogue(const Epilogue* epilogue, number sum, number old, number bias) {
+  const number blended = blend(epilogue->alpha, sum, epilogue->beta, old);
   return activate(HAS_BIAS ? add(blended, bias) : blended);
 }
 
-// Finishes an element in place, reading it only if beta asks for that.
-INLINE void finish_at(GLOBAL RESULT_TYPE* to, const Finish* finish, number sum, int64 row, int64 column) {
-  *to = RESULT_NARROW(finished(finish, sum, is_zero(finish->beta) ? ZERO : RESULT_WIDEN(*to), bias_at(finish, row, column)));
+// Applies the epilogue to an element in place, reading it only if beta is not zero.
+INLINE void store_result(GLOBAL RESULT_TYPE* to, const Epilogue* epilogue, number sum, int64 row, int64 column) {
+  *to = RESULT_NARROW(apply_epilogue(epilogue, sum, is_zero(epilogue->beta) ? ZERO : RESULT_WIDEN(*to), bias_at(epilogue, row, column)));
 }

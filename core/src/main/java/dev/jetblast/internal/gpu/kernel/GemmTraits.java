@@ -11,30 +11,30 @@ import dev.jetblast.internal.operation.View;
  * What the tiled GEMM families know of a product at compile time.
  *
  * @param widened whether c is F32 while the inputs have 16 bits
- * @param mostRows the rows of the largest tile that suits the product's size
- * @param mostColumns its columns
- * @param sharesTiles whether groups may share the tiles of the last of its {@link Waves}
+ * @param maxBlockRows the rows of the largest tile that suits the product's size
+ * @param maxBlockColumns its columns
+ * @param splitK whether the tiles of the last wave may be split along k; see {@link TileSchedule}
  */
-record GemmClass(
+record GemmTraits(
     Precision precision,
     boolean widened,
     Fusion.Form fusion,
-    boolean aAlongDepth,
-    boolean bAlongDepth,
-    int mostRows,
-    int mostColumns,
-    boolean sharesTiles) {
-  private static final int SMALLEST_SIDE = 16;
-  private static final int LARGEST_SIDE = 128;
+    boolean aKMajor,
+    boolean bKMajor,
+    int maxBlockRows,
+    int maxBlockColumns,
+    boolean splitK) {
+  private static final int MIN_SIDE = 16;
+  private static final int MAX_SIDE = 128;
 
-  static GemmClass of(Gemm operation, DeviceTraits device) {
+  static GemmTraits of(Gemm operation, DeviceTraits device) {
     View c = operation.c();
     Precision precision = operation.a().precision();
     int rows = device.gpu() ? sideFor(c.rows(), precision) : 32;
     int columns = device.gpu() ? sideFor(c.columns(), precision) : 32;
     // Smaller tiles load more, but waste less at the edges and in the last wave.
-    boolean sharing = Waves.canShare(operation, device);
-    Waves best = Waves.of(operation, rows, columns, sharing, device);
+    boolean maySplit = TileSchedule.canSplit(operation, device);
+    TileSchedule best = TileSchedule.of(operation, rows, columns, maySplit, device);
     int bestRows = rows;
     int bestColumns = columns;
     while (Math.max(rows, columns) > 32) {
@@ -43,17 +43,18 @@ record GemmClass(
       } else {
         columns = Integer.highestOneBit(columns - 1);
       }
-      Waves waves = Waves.of(operation, rows, columns, sharing, device);
+      TileSchedule schedule = TileSchedule.of(operation, rows, columns, maySplit, device);
       boolean leavesUnitsIdle =
-          !sharing && 4 * tiles(c, bestRows, bestColumns) < 3L * device.computeUnits();
-      // In 16 bits it is the loads that take the time, so only idle units call for smaller tiles.
-      if (leavesUnitsIdle || (!precision.isNarrow() && waves.time() < best.time())) {
-        best = waves;
+          !maySplit && 4 * tiles(c, bestRows, bestColumns) < 3L * device.computeUnits();
+      // 16-bit products are bound by their loads, so they take smaller tiles only to fill idle
+      // units.
+      if (leavesUnitsIdle || (!precision.isNarrow() && schedule.time() < best.time())) {
+        best = schedule;
         bestRows = rows;
         bestColumns = columns;
       }
     }
-    return new GemmClass(
+    return new GemmTraits(
         precision,
         operation.isWidened(),
         operation.fusion().form(),
@@ -61,28 +62,28 @@ record GemmClass(
         operation.b().rowStride() == 1,
         bestRows,
         bestColumns,
-        best.parts() > 1);
+        best.splits() > 1);
   }
 
   private static int sideFor(long size, Precision precision) {
-    // In 16 bits the instructions for a half-empty tile take longer than its memory traffic.
+    // In 16 bits, a half-empty tile of 64 would be bound by instructions instead of memory.
     if (precision.isNarrow() && size > 32 && size <= 48) {
       return 48;
     }
-    return 1 << Alignment.bitsFor(Math.clamp(size, SMALLEST_SIDE, LARGEST_SIDE));
+    return 1 << Alignment.ceilLog2(Math.clamp(size, MIN_SIDE, MAX_SIDE));
   }
 
   static long tiles(View c, int rows, int columns) {
     return Math.ceilDiv(c.rows(), rows) * Math.ceilDiv(c.columns(), columns) * c.count();
   }
 
-  /** The type of c, as {@code gemm_finish.h} takes it. */
+  /** The type of c, as {@code epilogue.h} takes it. */
   static Constant resultType(Precision input, boolean widened) {
     return new Constant("resultPrecision", widened ? input.arithmetic() : input);
   }
 
   boolean admits(int blockRows, int blockColumns) {
-    return blockRows <= mostRows && blockColumns <= mostColumns;
+    return blockRows <= maxBlockRows && blockColumns <= maxBlockColumns;
   }
 
   /** Adds the parameters of {@code gemm_common.h}, and returns the number of tiles. */
@@ -104,7 +105,7 @@ record GemmClass(
     return tiles(c, blockRows, blockColumns);
   }
 
-  /** Adds the {@code BIAS_PARAMETER} of {@code gemm_finish.h}. */
+  /** Adds the {@code BIAS_PARAMETER} of {@code epilogue.h}. */
   static void addBias(Gemm operation, Launcher launcher) {
     View bias = operation.fusion().values();
     if (bias != null) {
