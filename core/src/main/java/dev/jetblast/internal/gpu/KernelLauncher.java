@@ -5,14 +5,11 @@ import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.TensorMap;
 import dev.jetblast.internal.gpu.VariantKernels.Compiled;
 import dev.jetblast.internal.gpu.kernel.Launcher;
-import dev.jetblast.internal.gpu.kernel.Source;
-import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
-import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.View;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,21 +43,21 @@ final class KernelLauncher implements Launcher {
   }
 
   @Override
-  public Launcher pointer(@Nullable Memory memory) {
+  public Launcher pointer(String name, @Nullable Memory memory) {
     if (memory instanceof GpuMemory onDevice) {
       used.add(onDevice);
-      return size(onDevice.handle());
+      return int64(name, onDevice.handle());
     }
-    return size(0);
+    return int64(name, 0);
   }
 
   @Override
-  public Launcher counters() {
-    return size(executor.counters());
+  public Launcher counters(String name) {
+    return int64(name, executor.counters());
   }
 
   @Override
-  public Launcher number(Scalar scalar, Precision precision) {
+  public Launcher number(String name, Scalar scalar, Precision precision) {
     arguments()
         .addNumber(precision.isDouble(), precision.isComplex(), scalar.real(), scalar.imaginary());
     return this;
@@ -77,59 +74,27 @@ final class KernelLauncher implements Launcher {
   }
 
   @Override
-  public Launcher size(long value) {
+  public Launcher int64(String name, long value) {
     arguments().addLong(value);
     return this;
   }
 
   @Override
-  public Launcher integer(int value) {
+  public Launcher int32(String name, int value) {
     arguments().addInt(value);
     return this;
   }
 
   @Override
-  public Launcher scalar(Scalar scalar, Precision precision) {
-    number(scalar, precision);
-    View values = scalar.perItem();
-    pointer(values == null ? null : values.memory());
-    return values == null
-        ? size(0).size(0).integer(0)
-        : size(values.offset()).size(values.rowStride()).integer(values.conjugate() ? 1 : 0);
-  }
-
-  @Override
-  public Launcher view(View view) {
-    pointer(view.memory());
-    size(view.offset()).size(view.rowStride()).size(view.columnStride());
-    if (view.batch() instanceof Batch.Listed listed) {
-      size(listed.table().isWide() ? 1 : 0).pointer(listed.table().memory());
-    } else {
-      size(view.batch().stride()).pointer(null);
-    }
-    return integer(view.conjugate() ? 1 : 0);
-  }
-
-  @Override
-  public Launcher structure(View view) {
-    Structure structure = view.structure();
-    return size(structure.below())
-        .size(structure.above())
-        .integer(Source.numberOf(structure.kind()))
-        .integer(structure.rowCurve())
-        .integer(structure.columnCurve());
-  }
-
-  @Override
-  public Launcher tensorMap(View lines, int boxLength, int boxLines) {
-    GpuMemory memory = (GpuMemory) lines.memory();
-    int bytes = lines.precision().bytes();
-    long itemStep = lines.batch().stride() * bytes;
+  public Launcher tensorMap(String name, View view, int boxRows, int boxColumns) {
+    GpuMemory memory = (GpuMemory) view.memory();
+    int bytes = view.precision().bytes();
+    long itemStep = view.batch().stride() * bytes;
     TensorMap.Element element =
-        switch (lines.precision()) {
+        switch (view.precision()) {
           case F16, BF16 -> TensorMap.Element.BITS16;
           case F32 -> TensorMap.Element.TF32;
-          default -> throw new IllegalArgumentException("no tensor map for " + lines.precision());
+          default -> throw new IllegalArgumentException("no tensor map for " + view.precision());
         };
     used.add(memory);
     executor
@@ -138,15 +103,15 @@ final class KernelLauncher implements Launcher {
         .addTensorMap(
             arguments(),
             new TensorMap(
-                memory.handle() + lines.offset() * bytes,
+                memory.handle() + view.offset() * bytes,
                 element,
-                lines.rows(),
-                lines.columns(),
-                itemStep == 0 ? 1 : lines.count(),
-                lines.columnStride() * bytes,
-                itemStep == 0 ? lines.columnStride() * bytes : itemStep,
-                boxLength,
-                boxLines));
+                view.rows(),
+                view.columns(),
+                itemStep == 0 ? 1 : view.count(),
+                view.columnStride() * bytes,
+                itemStep == 0 ? view.columnStride() * bytes : itemStep,
+                boxRows,
+                boxColumns));
     return this;
   }
 

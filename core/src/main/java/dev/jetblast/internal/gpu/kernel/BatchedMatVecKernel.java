@@ -62,17 +62,17 @@ record BatchedMatVecKernel(Precision precision, int width, boolean transposed)
     int splitBits = splitBits(a, segments, configuration, launcher.device());
     int segmentBits = Alignment.ceilLog2(configuration.groupThreads()) - splitBits;
     launcher
-        .size(count)
-        .size(a.rows())
-        .size(a.columns())
-        .size(segmentsPerItem)
-        .integer(splitBits)
-        .integer(segmentBits)
-        .scalar(operation.alpha(), precision)
-        .view(a)
-        .view(operation.x())
-        .scalar(operation.beta(), precision)
-        .view(operation.y())
+        .int64("count", count)
+        .int64("rows", a.rows())
+        .int64("columns", a.columns())
+        .int64("segments_per_item", segmentsPerItem)
+        .int32("split_bits", splitBits)
+        .int32("segment_bits", segmentBits)
+        .scalar("alpha", operation.alpha(), precision)
+        .view("a", a)
+        .view("x", operation.x())
+        .scalar("beta", operation.beta(), precision)
+        .view("y", operation.y())
         .launch(Math.ceilDiv(segments, 1 << segmentBits));
   }
 

@@ -91,19 +91,18 @@ record CopyKernel(
     long tilesDown = Math.ceilDiv(target.rows(), 1 << rowBits);
     long tilesPerItem = tilesDown * Math.ceilDiv(target.columns(), 1 << columnBits);
     launcher
-        .size(target.count())
-        .size(target.rows())
-        .size(target.columns())
-        .size(operation.source().rows())
-        .size(operation.source().columns())
-        .integer(rowBits)
-        .integer(columnBits)
-        .size(tilesDown)
-        .size(tilesPerItem)
-        .scalar(operation.alpha(), precision)
-        .view(operation.source())
-        .structure(operation.source())
-        .view(target)
+        .int64("count", target.count())
+        .int64("rows", target.rows())
+        .int64("columns", target.columns())
+        .int64("source_rows", operation.source().rows())
+        .int64("source_columns", operation.source().columns())
+        .int32("any_row_bits", rowBits)
+        .int32("any_column_bits", columnBits)
+        .int64("tiles_down", tilesDown)
+        .int64("tiles_per_item", tilesPerItem)
+        .scalar("alpha", operation.alpha(), precision)
+        .structuredView("source", operation.source())
+        .view("target", target)
         .launch(
             Math.ceilDiv(tilesPerItem * target.count(), 1 << (groupBits - rowBits - columnBits)));
   }

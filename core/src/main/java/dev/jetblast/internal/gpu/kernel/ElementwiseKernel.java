@@ -21,6 +21,7 @@ record ElementwiseKernel(
     boolean sequential,
     boolean plainCall)
     implements Variant<Elementwise, Streaming> {
+  private static final List<String> FACTORS = List.of("alpha", "beta", "gamma", "delta");
 
   static Optional<Variant<Elementwise, ?>> of(Elementwise operation, DeviceTraits device) {
     int width = Alignment.widestOrOne(operation.x(), operation.y(), operation.z());
@@ -61,25 +62,32 @@ record ElementwiseKernel(
     long lanes = sequential ? 1 : Math.ceilDiv(length, width * configuration.depth());
     int laneBits = configuration.laneBits(lanes);
     long chunks = Math.ceilDiv(lanes, 1 << laneBits);
-    launcher.size(length);
+    launcher.int64("length", length);
     if (plainCall) {
-      launcher.number(operation.alpha(), precision);
-      addVector(operation.x(), launcher);
-      addVector(operation.y(), launcher);
+      launcher.number("alpha", operation.alpha(), precision);
+      addVector("x", operation.x(), launcher);
+      addVector("y", operation.y(), launcher);
     } else {
-      launcher.size(count).integer(laneBits).size(chunks);
-      launcher.scalar(operation.alpha(), precision).view(operation.x()).view(operation.y());
+      launcher.int64("count", count).int32("lane_bits", laneBits).int64("chunks", chunks);
+      launcher
+          .scalar("alpha", operation.alpha(), precision)
+          .view("x", operation.x())
+          .view("y", operation.y());
     }
     for (int index = 1; index < operation.factors().size(); index++) {
-      launcher.number(operation.factors().get(index), precision);
+      launcher.number(FACTORS.get(index), operation.factors().get(index), precision);
     }
     if (formula == Elementwise.Formula.PRODUCT) {
-      launcher.view(operation.z());
+      launcher.view("z", operation.z());
     }
     launcher.launch(Math.ceilDiv(count, configuration.groupThreads() >> laneBits) * chunks);
   }
 
-  private static void addVector(View vector, Launcher launcher) {
-    launcher.pointer(vector.memory()).size(vector.offset()).size(vector.rowStride());
+  private static void addVector(String name, View vector, Launcher launcher) {
+    launcher
+        .prefix(name)
+        .pointer(name, vector.memory())
+        .int64("_offset", vector.offset())
+        .int64("_row_stride", vector.rowStride());
   }
 }

@@ -93,10 +93,10 @@ record FactorKernel(Precision precision, boolean cholesky, boolean byRows, int c
   @Override
   public void launch(Factorization operation, Configuration configuration, Launcher launcher) {
     launcher
-        .integer(operation.side())
-        .view(operation.a())
-        .pointer(operation.pivots())
-        .pointer(operation.status())
+        .int32("size", operation.side())
+        .view("a", operation.a())
+        .pointer("pivots", operation.pivots())
+        .pointer("statuses", operation.status())
         .launch(operation.a().count());
   }
 }

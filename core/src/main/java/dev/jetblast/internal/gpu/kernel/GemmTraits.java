@@ -90,17 +90,16 @@ record GemmTraits(
   static long addParameters(Gemm operation, int blockRows, int blockColumns, Launcher launcher) {
     View c = operation.c();
     launcher
-        .size(c.rows())
-        .size(c.columns())
-        .size(operation.depth())
-        .size(Math.ceilDiv(c.rows(), blockRows))
-        .size(Math.ceilDiv(c.columns(), blockColumns))
-        .scalar(operation.alpha(), c.precision())
-        .view(operation.a())
-        .view(operation.b())
-        .scalar(operation.beta(), c.precision())
-        .view(c)
-        .structure(c);
+        .int64("m", c.rows())
+        .int64("n", c.columns())
+        .int64("k", operation.depth())
+        .int64("tiles_down", Math.ceilDiv(c.rows(), blockRows))
+        .int64("tiles_across", Math.ceilDiv(c.columns(), blockColumns))
+        .scalar("alpha", operation.alpha(), c.precision())
+        .view("a", operation.a())
+        .view("b", operation.b())
+        .scalar("beta", operation.beta(), c.precision())
+        .structuredView("c", c);
     addBias(operation, launcher);
     return tiles(c, blockRows, blockColumns);
   }
@@ -109,7 +108,7 @@ record GemmTraits(
   static void addBias(Gemm operation, Launcher launcher) {
     View bias = operation.fusion().values();
     if (bias != null) {
-      launcher.view(bias);
+      launcher.view("bias", bias);
     }
   }
 }

@@ -73,12 +73,12 @@ record GroupedGemmKernel(Precision precision)
   public void launch(GroupedGemm operation, Configuration configuration, Launcher launcher) {
     Product first = operation.table().products().getFirst();
     launcher
-        .pointer(operation.table().memory())
-        .scalar(operation.alpha(), precision)
-        .pointer(first.a().memory())
-        .pointer(first.b().memory())
-        .scalar(operation.beta(), precision)
-        .pointer(first.c().memory())
+        .pointer("tiles", operation.table().memory())
+        .scalar("alpha", operation.alpha(), precision)
+        .pointer("a", first.a().memory())
+        .pointer("b", first.b().memory())
+        .scalar("beta", operation.beta(), precision)
+        .pointer("c", first.c().memory())
         .launch(operation.table().tiles());
   }
 }

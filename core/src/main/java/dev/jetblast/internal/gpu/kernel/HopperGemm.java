@@ -176,13 +176,13 @@ record HopperGemm(
       int aLines = linesOfBox(aKMajor, operation.c().rows());
       int bLines = linesOfBox(bKMajor, operation.c().columns());
       launcher
-          .size(tiles)
-          .integer(aLines)
-          .integer(bLines)
-          .tensorMap(a.lines(), boxLength, aLines)
-          .tensorMap(b.lines(), boxLength, bLines);
+          .int64("tiles", tiles)
+          .int32("a_lines", aLines)
+          .int32("b_lines", bLines)
+          .tensorMap("a_map", a.lines(), boxLength, aLines)
+          .tensorMap("b_map", b.lines(), boxLength, bLines);
       if (tmaStore) {
-        launcher.tensorMap(operation.c(), BOX, COLUMNS_PER_WARP);
+        launcher.tensorMap("c_map", operation.c(), BOX, COLUMNS_PER_WARP);
       }
       launcher.launch(Math.min(tiles, launcher.device().computeUnits() / cluster) * cluster);
     }

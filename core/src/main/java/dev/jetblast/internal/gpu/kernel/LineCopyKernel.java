@@ -50,11 +50,11 @@ record LineCopyKernel(Precision precision, int width) implements Variant<Copy, S
     long packs = Math.ceilDiv(target.rows(), width) * target.columns();
     long groups = Math.ceilDiv(packs, configuration.groupThreads() * configuration.depth());
     launcher
-        .integer((int) target.rows())
-        .integer((int) target.columns())
-        .size(groups)
-        .view(operation.source())
-        .view(target)
+        .int32("rows", (int) target.rows())
+        .int32("columns", (int) target.columns())
+        .int64("groups_per_item", groups)
+        .view("source", operation.source())
+        .view("target", target)
         .launch(groups * target.count());
   }
 }

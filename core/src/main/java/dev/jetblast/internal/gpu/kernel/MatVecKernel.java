@@ -45,6 +45,11 @@ record MatVecKernel(
    */
   private record Plan(long blocks, long splits, long splitLength, int laneBits) {
     static final Plan NONE = new Plan(1, 0, 0, 0);
+
+    void addTo(Launcher launcher) {
+      launcher.int64("_blocks", blocks).int64("_splits", splits);
+      launcher.int64("_length", splitLength).int32("_lane_bits", laneBits);
+    }
   }
 
   static Optional<Variant<MatVec, ?>> of(MatVec operation, DeviceTraits device) {
@@ -144,12 +149,11 @@ record MatVecKernel(
       Plan columns,
       @Nullable Memory partials) {
     launcher
-        .integer(Source.numberOf(stage))
-        .size(operation.a().rows())
-        .size(operation.a().columns());
-    for (Plan plan : List.of(rows, columns)) {
-      launcher.size(plan.blocks).size(plan.splits).size(plan.splitLength).integer(plan.laneBits);
-    }
+        .int32("stage", Source.numberOf(stage))
+        .int64("rows", operation.a().rows())
+        .int64("columns", operation.a().columns());
+    rows.addTo(launcher.prefix("by_rows"));
+    columns.addTo(launcher.prefix("by_columns"));
     return operands(launcher, operation, partials);
   }
 
@@ -157,12 +161,11 @@ record MatVecKernel(
   static Launcher operands(Launcher launcher, MatVec operation, @Nullable Memory partials) {
     Precision precision = operation.a().precision();
     return launcher
-        .number(operation.alpha(), precision)
-        .view(operation.a())
-        .structure(operation.a())
-        .view(operation.x())
-        .number(operation.beta(), precision)
-        .view(operation.y())
-        .pointer(partials);
+        .number("alpha", operation.alpha(), precision)
+        .structuredView("a", operation.a())
+        .view("x", operation.x())
+        .number("beta", operation.beta(), precision)
+        .view("y", operation.y())
+        .pointer("partials", partials);
   }
 }

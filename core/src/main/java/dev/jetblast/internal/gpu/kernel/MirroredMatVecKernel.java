@@ -60,7 +60,7 @@ record MirroredMatVecKernel(Precision precision, int width)
     try (Memory partials =
         launcher.executor().workspace(blocks * size * precision.arithmetic().bytes())) {
       for (int pass = 0; pass < 2; pass++) {
-        launcher.integer(pass).size(size).size(blocks);
+        launcher.int32("second_pass", pass).int64("size", size).int64("blocks", blocks);
         MatVecKernel.operands(launcher, operation, partials)
             .launch(pass == 0 ? blocks * (blocks + 1) / 2 : Math.ceilDiv(size, LANES));
       }

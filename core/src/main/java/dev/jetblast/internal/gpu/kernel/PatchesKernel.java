@@ -26,21 +26,24 @@ record PatchesKernel(Precision precision, boolean adding) implements Variant<Pat
   @Override
   public void launch(Patches operation, Streaming configuration, Launcher launcher) {
     Window window = operation.window();
-    launcher.size(operation.count()).size(window.channels());
-    for (Window.Axis axis : List.of(window.down(), window.across())) {
-      launcher
-          .size(axis.size())
-          .size(axis.window())
-          .size(axis.padding())
-          .size(axis.stride())
-          .size(axis.dilation())
-          .size(axis.positions());
-    }
+    launcher.int64("count", operation.count()).int64("channels", window.channels());
+    addAxis(launcher.prefix("down"), window.down());
+    addAxis(launcher.prefix("across"), window.across());
     long outputs = adding ? window.imageLength() : window.patchLength() * window.positions();
     launcher
-        .integer(window.flipped() ? 1 : 0)
-        .view(operation.images())
-        .view(operation.patches())
+        .flag("flipped", window.flipped())
+        .view("image", operation.images())
+        .view("patches", operation.patches())
         .launch(Math.ceilDiv(outputs * operation.count(), configuration.groupThreads()));
+  }
+
+  private static void addAxis(Launcher launcher, Window.Axis axis) {
+    launcher
+        .int64("_size", axis.size())
+        .int64("_window", axis.window())
+        .int64("_padding", axis.padding())
+        .int64("_stride", axis.stride())
+        .int64("_dilation", axis.dilation())
+        .int64("_positions", axis.positions());
   }
 }

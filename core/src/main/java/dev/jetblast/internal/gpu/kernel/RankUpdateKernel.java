@@ -38,15 +38,14 @@ record RankUpdateKernel(Precision precision, int width, boolean twoSided)
         Math.ceilDiv(
             a.columns(), (configuration.groupThreads() >> laneBits) * configuration.depth());
     launcher
-        .size(a.rows())
-        .size(a.columns())
-        .size(blocksDown)
-        .integer(laneBits)
-        .number(operation.alpha(), precision)
-        .view(operation.x())
-        .view(operation.y())
-        .view(a)
-        .structure(a)
+        .int64("rows", a.rows())
+        .int64("columns", a.columns())
+        .int64("blocks_down", blocksDown)
+        .int32("lane_bits", laneBits)
+        .number("alpha", operation.alpha(), precision)
+        .view("x", operation.x())
+        .view("y", operation.y())
+        .structuredView("a", a)
         .launch(blocksDown * blocksAcross);
   }
 }

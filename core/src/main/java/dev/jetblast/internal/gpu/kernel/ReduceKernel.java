@@ -57,15 +57,15 @@ record ReduceKernel(
     try (Memory partials = launcher.executor().workspace((long) groups * PARTIAL_BYTES)) {
       for (int pass = 0; pass < (groups > 1 ? 2 : 1); pass++) {
         launcher
-            .integer(pass)
-            .integer(groups)
-            .size(length)
-            .view(operation.x())
-            .view(operation.y())
-            .pointer(partials)
-            .number(Scalar.of(operation.start(), 0), precision.real())
-            .pointer(operation.result().memory())
-            .size(operation.result().offset())
+            .int32("second_pass", pass)
+            .int32("groups", groups)
+            .int64("length", length)
+            .view("x", operation.x())
+            .view("y", operation.y())
+            .pointer("partials", partials)
+            .number("start", Scalar.of(operation.start(), 0), precision.real())
+            .pointer("result", operation.result().memory())
+            .int64("result_offset", operation.result().offset())
             .launch(pass == 0 ? groups : 1);
       }
     }

@@ -27,12 +27,12 @@ record RowSwapsKernel(Precision precision) implements Variant<RowSwaps, Streamin
   public void launch(RowSwaps operation, Streaming configuration, Launcher launcher) {
     View b = operation.b();
     launcher
-        .size(b.count())
-        .size(b.rows())
-        .size(b.columns())
-        .integer(operation.backwards() ? 1 : 0)
-        .view(operation.pivots())
-        .view(b)
+        .int64("count", b.count())
+        .int64("rows", b.rows())
+        .int64("columns", b.columns())
+        .flag("backwards", operation.backwards())
+        .view("pivots", operation.pivots())
+        .view("b", b)
         .launch(Math.ceilDiv(b.count() * b.columns(), configuration.groupThreads()));
   }
 }

@@ -107,10 +107,10 @@ record SmallFactorization(Precision precision, boolean cholesky, int n, StagedIt
   public void launch(Factorization operation, Configuration configuration, Launcher launcher) {
     long count = operation.a().count();
     launcher
-        .size(count)
-        .view(operation.a())
-        .pointer(operation.pivots())
-        .pointer(operation.status())
+        .int64("count", count)
+        .view("a", operation.a())
+        .pointer("pivots", operation.pivots())
+        .pointer("statuses", operation.status())
         .launch(Math.ceilDiv(count, configuration.items()));
   }
 }

@@ -198,12 +198,12 @@ record SmallGemm(
   public void launch(Gemm operation, Configuration configuration, Launcher launcher) {
     long count = operation.c().count();
     launcher
-        .size(count)
-        .scalar(operation.alpha(), precision)
-        .view(operation.a())
-        .view(operation.b())
-        .scalar(operation.beta(), precision)
-        .view(operation.c());
+        .int64("count", count)
+        .scalar("alpha", operation.alpha(), precision)
+        .view("a", operation.a())
+        .view("b", operation.b())
+        .scalar("beta", operation.beta(), precision)
+        .view("c", operation.c());
     GemmTraits.addBias(operation, launcher);
     launcher.launch(Math.ceilDiv(count, configuration.items));
   }

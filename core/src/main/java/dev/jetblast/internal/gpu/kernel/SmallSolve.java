@@ -116,10 +116,10 @@ record SmallSolve(
   public void launch(TriangleBlock operation, Configuration configuration, Launcher launcher) {
     long count = operation.b().count();
     launcher
-        .size(count)
-        .number(operation.alpha(), precision)
-        .view(operation.a())
-        .view(operation.b())
+        .int64("count", count)
+        .number("alpha", operation.alpha(), precision)
+        .view("a", operation.a())
+        .view("b", operation.b())
         .launch(Math.ceilDiv(count, configuration.items));
   }
 }

@@ -37,12 +37,12 @@ record SoftmaxKernel(Precision precision) implements Variant<Softmax, Streaming>
             ? 0
             : configuration.laneBits(Math.ceilDiv(b.columns(), configuration.depth()));
     launcher
-        .size(lines)
-        .size(b.rows())
-        .size(b.columns())
-        .integer(laneBits)
-        .view(operation.a())
-        .view(b)
+        .int64("lines", lines)
+        .int64("rows", b.rows())
+        .int64("columns", b.columns())
+        .int32("lane_bits", laneBits)
+        .view("a", operation.a())
+        .view("b", b)
         .launch(Math.ceilDiv(lines, configuration.groupThreads() >> laneBits));
   }
 }

@@ -114,13 +114,13 @@ record SplitGemm(Precision precision, Fusion.Form fusion, boolean fewSplits)
             partials.item(whole));
       }
       launcher
-          .integer((int) c.rows())
-          .integer((int) size)
-          .integer((int) splits)
-          .pointer(memory)
-          .number(operation.alpha(), precision)
-          .number(operation.beta(), precision)
-          .view(c);
+          .int32("m", (int) c.rows())
+          .int32("size", (int) size)
+          .int32("splits", (int) splits)
+          .pointer("partials", memory)
+          .number("alpha", operation.alpha(), precision)
+          .number("beta", operation.beta(), precision)
+          .view("c", c);
       GemmTraits.addBias(operation, launcher);
       int threads = configuration.groupThreads();
       launcher.launch(

@@ -96,11 +96,11 @@ record TileSchedule(long wholeTiles, int splitTiles, int splits, double time) {
     try (Memory partials = schedule.splits > 1 ? launcher.executor().workspace(bytes) : null) {
       GemmTraits.addParameters(operation, rows, columns, launcher);
       launcher
-          .size(schedule.wholeTiles)
-          .integer(schedule.splitTiles)
-          .integer(schedule.splits)
-          .pointer(partials)
-          .counters()
+          .int64("whole_tiles", schedule.wholeTiles)
+          .int32("split_tiles", schedule.splitTiles)
+          .int32("splits", schedule.splits)
+          .pointer("partials", partials)
+          .counters("counters")
           .launch(schedule.wholeTiles + (long) schedule.splitTiles * schedule.splits);
     }
   }

@@ -59,14 +59,13 @@ record TriangleKernel(Precision precision, boolean solve)
     long columns = operation.b().columns();
     long groupsPerItem = Math.ceilDiv(columns, configuration.groupThreads / THREADS_PER_COLUMN);
     launcher
-        .integer((int) operation.a().rows())
-        .size(columns)
-        .size(groupsPerItem)
-        .integer(operation.a().structure().isLower() ? 0 : 1)
-        .number(operation.alpha(), precision)
-        .view(operation.a())
-        .structure(operation.a())
-        .view(operation.b())
+        .int32("size", (int) operation.a().rows())
+        .int64("columns", columns)
+        .int64("groups_per_item", groupsPerItem)
+        .flag("upper", !operation.a().structure().isLower())
+        .number("alpha", operation.alpha(), precision)
+        .structuredView("a", operation.a())
+        .view("b", operation.b())
         .launch(groupsPerItem * operation.b().count());
   }
 }

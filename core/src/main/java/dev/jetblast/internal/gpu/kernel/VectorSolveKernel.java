@@ -66,12 +66,11 @@ record VectorSolveKernel(Precision precision)
         launcher.executor().fillWithZeros(workspace);
       }
       launcher
-          .size(a.rows())
-          .integer(a.structure().isLower() ? 0 : 1)
-          .view(a)
-          .structure(a)
-          .view(operation.x())
-          .pointer(workspace)
+          .int64("size", a.rows())
+          .flag("upper", !a.structure().isLower())
+          .structuredView("a", a)
+          .view("x", operation.x())
+          .pointer("workspace", workspace)
           .launch(configuration.chained ? Math.ceilDiv(a.rows(), configuration.block) : 1);
     }
   }
