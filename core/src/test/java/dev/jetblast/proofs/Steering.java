@@ -1,8 +1,8 @@
 package dev.jetblast.proofs;
 
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.Family;
 import dev.jetblast.internal.gpu.Selection;
-import dev.jetblast.internal.gpu.kernel.Family;
 import dev.jetblast.internal.gpu.kernel.Variant;
 import java.util.List;
 import java.util.Optional;

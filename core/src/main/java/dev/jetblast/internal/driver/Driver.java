@@ -76,7 +76,7 @@ public interface Driver extends AutoCloseable {
   /**
    * Launches a one-dimensional grid. A kernel that runs in clusters says so in its source. It may
    * start before the writes of the one before have landed, and waits for them in {@code
-   * AWAIT_TURN}.
+   * WAIT_FOR_PREVIOUS_KERNEL}.
    */
   void launch(
       long queue,

@@ -2,7 +2,6 @@ package dev.jetblast.internal.gpu;
 
 import dev.jetblast.internal.driver.Arguments;
 import dev.jetblast.internal.gpu.VariantKernels.Compiled;
-import dev.jetblast.internal.gpu.kernel.Family;
 import dev.jetblast.internal.gpu.kernel.Variant;
 import dev.jetblast.internal.operation.Operation;
 import java.util.Optional;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
-import dev.jetblast.internal.gpu.kernel.Family;
 import dev.jetblast.internal.gpu.kernel.Variant;
 import dev.jetblast.internal.store.Tuning;
 import java.util.concurrent.locks.ReentrantLock;

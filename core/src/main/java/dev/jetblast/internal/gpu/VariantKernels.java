@@ -3,7 +3,6 @@ package dev.jetblast.internal.gpu;
 import dev.jetblast.DriverException;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
-import dev.jetblast.internal.gpu.kernel.Family;
 import dev.jetblast.internal.gpu.kernel.Source;
 import dev.jetblast.internal.gpu.kernel.Variant;
 import dev.jetblast.internal.store.Choices;

@@ -2,9 +2,9 @@ package dev.jetblast.internal.tuner;
 
 import dev.jetblast.Device;
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.Family;
 import dev.jetblast.internal.gpu.GpuContext;
 import dev.jetblast.internal.gpu.VariantKernels;
-import dev.jetblast.internal.gpu.kernel.Family;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Variant;
 import dev.jetblast.internal.operation.Executor;

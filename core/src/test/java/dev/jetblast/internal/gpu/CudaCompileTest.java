@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.Blas;
 import dev.jetblast.internal.gpu.RecordingDriver.Launch;
-import dev.jetblast.internal.gpu.kernel.Family;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;

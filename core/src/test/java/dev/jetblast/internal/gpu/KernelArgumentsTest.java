@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jetblast.Blas;
 import dev.jetblast.Internals;
 import dev.jetblast.internal.driver.DeviceTraits;
-import dev.jetblast.internal.gpu.kernel.Family;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Source;
 import dev.jetblast.internal.gpu.kernel.Variant;

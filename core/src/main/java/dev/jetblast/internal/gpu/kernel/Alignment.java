@@ -4,34 +4,34 @@ import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
 
 /** How many elements of a view one load can fetch. All results are powers of two. */
-final class Alignment {
+public final class Alignment {
   /** The widest load of a GPU thread. */
-  static final int PACK_BYTES = 16;
+  public static final int PACK_BYTES = 16;
 
   private Alignment() {}
 
-  static int widest(Precision precision) {
+  public static int widest(Precision precision) {
     return PACK_BYTES / precision.bytes();
   }
 
   /** The largest power of two up to the limit that divides the value; 0 has every divisor. */
-  static int dividing(long value, int limit) {
+  public static int dividing(long value, int limit) {
     return (int) Long.lowestOneBit(value | limit);
   }
 
   /** The alignment of the view's own offset. */
-  static int ofOffset(View view) {
+  public static int ofOffset(View view) {
     long element = view.memory().address() / view.precision().bytes() + view.offset();
     return dividing(element, widest(view.precision()));
   }
 
   /** The alignment that the first elements of all items share. */
-  static int ofItems(View view) {
+  public static int ofItems(View view) {
     return dividing(view.batch().startBits(), ofOffset(view));
   }
 
   /** The alignment that the starts of all columns share; 1 if their elements are not adjacent. */
-  static int ofColumnStarts(View view) {
+  public static int ofColumnStarts(View view) {
     if (view.rowStride() != 1 || view.structure().isPacked()) {
       return 1;
     }
@@ -42,7 +42,7 @@ final class Alignment {
    * The widest load if the columns of all views are aligned to it, else 1. Widths in between would
    * each cost a compile.
    */
-  static int widestOrOne(View... views) {
+  public static int widestOrOne(View... views) {
     int widest = widest(views[0].precision());
     for (View view : views) {
       if (ofColumnStarts(view) != widest) {
@@ -53,17 +53,17 @@ final class Alignment {
   }
 
   /** The widest aligned load that also divides the length of a column. */
-  static int ofColumns(View view) {
+  public static int ofColumns(View view) {
     return dividing(view.rows(), ofColumnStarts(view));
   }
 
   /** The view if it is column-major, else its transpose. */
-  static View columnMajor(View view) {
+  public static View columnMajor(View view) {
     return view.rowStride() == 1 ? view : view.transposed();
   }
 
   /** The exponent of the smallest power of two that is at least the value. */
-  static int ceilLog2(long value) {
+  public static int ceilLog2(long value) {
     return value <= 1 ? 0 : Long.SIZE - Long.numberOfLeadingZeros(value - 1);
   }
 }

@@ -11,14 +11,15 @@ import java.util.stream.IntStream;
  * @param groupThreads a power of two
  * @param depth the loads of each operand that a thread has in flight
  */
-record Streaming(int groupThreads, int depth) {
+public record Streaming(int groupThreads, int depth) {
   /** Group sizes from the device's largest down, since a kernel's registers can lower the limit. */
-  static IntStream groupSizes(DeviceTraits device) {
+  public static IntStream groupSizes(DeviceTraits device) {
     return IntStream.iterate(device.threads(), threads -> threads > 0, threads -> threads / 2);
   }
 
   /** Each group size with each of the depths, as far as they fit the device. */
-  static List<Streaming> list(DeviceTraits device, Variant<?, Streaming> variant, int... depths) {
+  public static List<Streaming> list(
+      DeviceTraits device, Variant<?, Streaming> variant, int... depths) {
     return groupSizes(device)
         .boxed()
         .flatMap(threads -> Arrays.stream(depths).mapToObj(depth -> new Streaming(threads, depth)))
@@ -27,7 +28,7 @@ record Streaming(int groupThreads, int depth) {
   }
 
   /** The base-2 logarithm of the threads that should share so many loads. */
-  int laneBits(long loads) {
+  public int laneBits(long loads) {
     return Alignment.ceilLog2(Math.min(loads, groupThreads));
   }
 }

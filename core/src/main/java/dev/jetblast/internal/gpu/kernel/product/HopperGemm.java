@@ -1,0 +1,201 @@
+package dev.jetblast.internal.gpu.kernel.product;
+
+import static dev.jetblast.internal.gpu.kernel.product.HopperTile.BOX;
+import static dev.jetblast.internal.gpu.kernel.product.HopperTile.LINE_BYTES;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.kernel.Alignment;
+import dev.jetblast.internal.gpu.kernel.Launcher;
+import dev.jetblast.internal.gpu.kernel.Source;
+import dev.jetblast.internal.gpu.kernel.Variant;
+import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Fusion;
+import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.Gemm.Multiplication;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.View;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * The family of {@code gemm_hopper.cu}.
+ *
+ * @param tmaStore whether TMA stores c, which needs beta = 0
+ * @param best the tile that the cost model prefers
+ */
+public record HopperGemm(
+    Precision precision,
+    boolean widened,
+    Fusion.Form fusion,
+    Multiplication multiplication,
+    boolean aKMajor,
+    boolean bKMajor,
+    boolean cAligned,
+    boolean tmaStore,
+    HopperTile best)
+    implements Variant<Gemm, HopperTile> {
+
+  private static final int COLUMNS_PER_WARP = 16;
+  private static final int WARPGROUP_THREADS = 128;
+  private static final int STORE_BUFFER_BYTES_PER_CONSUMER = 16 << 10;
+  private static final int LINE_ALIGNMENT = 8;
+
+  /** The least depth at which the pipeline pays off for a thin product or one with few tiles. */
+  private static final int MIN_DEPTH_FOR_FEW_TILES = 1024;
+
+  /** The constants that follow from a configuration; a tile spans the whole cluster. */
+  record Derived(int blockColumns, int rowBlocks) {}
+
+  /** The parts of {@code wgmma} that depend on the number of a thread's sums, as C++. */
+  record Instruction(
+      String wgmmaShape, String operandNames, String transpositionNames, String sumOperands) {
+    static Instruction of(int blockRows) {
+      int sums = blockRows / 2;
+      return new Instruction(
+          "\"m64n" + blockRows + "\"",
+          "\"{" + list(0, sums, "%#") + "}, " + list(sums, sums + 3, "%#") + "\"",
+          "\"" + list(sums + 3, sums + 5, "%#") + "\"",
+          list(0, sums, "\"+f\"(sums[#])"));
+    }
+
+    private static String list(int from, int to, String pattern) {
+      return IntStream.range(from, to)
+          .mapToObj(index -> pattern.replace("#", Integer.toString(index)))
+          .collect(Collectors.joining(", "));
+    }
+  }
+
+  public static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
+    View a = operation.a();
+    View b = operation.b();
+    View c = operation.c();
+    boolean wide =
+        Math.min(c.rows(), c.columns()) > BOX
+            && 4 * GemmTraits.tiles(c, 2 * BOX, 2 * BOX) >= device.computeUnits();
+    if (!(wide ? isSupported(operation, device) : takesFewTiles(operation, device))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new HopperGemm(
+            a.precision(),
+            operation.isWidened(),
+            operation.fusion().form(),
+            operation.multiplication(),
+            AlignedInput.kMajor(a.transposed()),
+            AlignedInput.kMajor(b),
+            Alignment.ofColumnStarts(c) >= (c.precision().isNarrow() ? 4 : 2),
+            operation.beta().isZero()
+                && operation.alpha().perItem() == null
+                && c.precision().isNarrow()
+                && c.structure().isDense()
+                && c.rows() % LINE_ALIGNMENT == 0
+                && AlignedInput.isAddressable(c),
+            Collections.min(
+                candidates(operation.multiplication()),
+                Comparator.comparingDouble(tile -> tile.time(operation, device)))));
+  }
+
+  /**
+   * Whether a deep product with few tiles keeps enough of the device busy with the smallest tiles,
+   * so that it needs no split-K.
+   */
+  static boolean takesFewTiles(Gemm operation, DeviceTraits device) {
+    View c = operation.c();
+    return operation.a().precision().isNarrow()
+        && c.count() == 1
+        && operation.depth() >= MIN_DEPTH_FOR_FEW_TILES
+        && 9 * GemmTraits.tiles(c, BOX, BOX) >= 4L * device.computeUnits()
+        && fillsBoxes(operation.a().transposed())
+        && fillsBoxes(operation.b())
+        && isSupported(operation, device);
+  }
+
+  /** Only the boxes of a K-major input can be shortened; see {@link #linesOfBox}. */
+  private static boolean fillsBoxes(View input) {
+    return AlignedInput.kMajor(input) || input.columns() > BOX / 2;
+  }
+
+  private static boolean isSupported(Gemm operation, DeviceTraits device) {
+    View c = operation.c();
+    return device.language() == DeviceTraits.Language.CUDA
+        && device.computeCapability() == 90
+        && (operation.a().precision().isNarrow()
+            || operation.multiplication() != Multiplication.IN_FULL)
+        && operation.depth() > 0
+        && Math.max(Math.max(c.rows(), c.columns()), Math.max(operation.depth(), c.count()))
+            < 1 << 30
+        && AlignedInput.bothSuit(operation);
+  }
+
+  private static List<HopperTile> candidates(Multiplication multiplication) {
+    return multiplication == Multiplication.SPLIT_IN_TWO ? HopperTile.FOR_SPLIT : HopperTile.ALL;
+  }
+
+  @Override
+  public List<HopperTile> configurations(DeviceTraits device) {
+    return candidates(multiplication).stream()
+        .sorted(
+            Comparator.comparingInt(
+                tile ->
+                    Math.abs(tile.blockRows() - best.blockRows())
+                        + Math.abs(tile.columns() - best.columns()) / 2
+                        + Math.abs(tile.cluster() - best.cluster())))
+        .toList();
+  }
+
+  @Override
+  public Source source(HopperTile configuration) {
+    int stageBytes =
+        AlignedInput.planes(multiplication) * configuration.sliceBytes() + 2 * Long.BYTES;
+    return new Source(
+        "product/gemm_hopper.cu",
+        WARPGROUP_THREADS * (configuration.consumers() + 1),
+        configuration.stages() * stageBytes
+            + configuration.consumers() * STORE_BUFFER_BYTES_PER_CONSUMER,
+        1,
+        this,
+        GemmTraits.resultType(precision, widened),
+        configuration,
+        new Derived(configuration.columns(), configuration.blockRows() / 8),
+        Instruction.of(configuration.blockRows()));
+  }
+
+  @Override
+  public void launch(Gemm operation, HopperTile configuration, Launcher launcher) {
+    Executor executor = launcher.executor();
+    try (AlignedInput a = AlignedInput.of(operation.a().transposed(), multiplication, executor);
+        AlignedInput b = AlignedInput.of(operation.b(), multiplication, executor)) {
+      int cluster = configuration.cluster();
+      long tiles =
+          GemmTraits.addParameters(
+              operation.from(a.view().transposed(), b.view()),
+              configuration.blockRows(),
+              configuration.columns(),
+              launcher);
+      int boxLength = LINE_BYTES / precision.bytes();
+      int aLines = linesOfBox(aKMajor, operation.c().rows());
+      int bLines = linesOfBox(bKMajor, operation.c().columns());
+      launcher
+          .int64("tiles", tiles)
+          .int32("a_lines", aLines)
+          .int32("b_lines", bLines)
+          .tensorMap("a_map", a.lines(), boxLength, aLines)
+          .tensorMap("b_map", b.lines(), boxLength, bLines);
+      if (tmaStore) {
+        launcher.tensorMap("c_map", operation.c(), BOX, COLUMNS_PER_WARP);
+      }
+      launcher.launch(Math.min(tiles, launcher.device().computeUnits() / cluster) * cluster);
+    }
+  }
+
+  /**
+   * TMA fills in zeros more slowly than it loads data, so a box has no more lines than its input.
+   */
+  private static int linesOfBox(boolean kMajor, long side) {
+    return kMajor ? (int) Math.min(BOX, side) : BOX;
+  }
+}

@@ -1,0 +1,93 @@
+package dev.jetblast.internal.gpu.kernel.product;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Gemm;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A configuration of {@link HopperGemm}.
+ *
+ * @param consumers the warpgroups that multiply, each 64 columns
+ * @param stages the stages of the pipeline, each a slice of the depth
+ * @param cluster the blocks that share a slice of {@code a}
+ */
+record HopperTile(int blockRows, int consumers, int stages, int cluster) {
+  /** The lines that TMA fetches at a time. */
+  static final int BOX = 64;
+
+  static final int LINE_BYTES = 128;
+  private static final int PIPELINE_BYTES = 192 << 10;
+
+  /** Rows come in steps of half a box, so that one of the tiles fills the last wave well. */
+  static final List<HopperTile> ALL = all();
+
+  /** 3xTF32 needs two sets of sums, and slices of twice the size. */
+  static final List<HopperTile> FOR_SPLIT =
+      List.of(new HopperTile(128, 2, 3, 2), new HopperTile(128, 2, 3, 1));
+
+  // Costs are fitted to an H100. Their unit is the time in which two consumers multiply one row of
+  // a slice.
+
+  /** Moving one line into or out of shared memory. */
+  private static final double SHARED_COST = 0.22;
+
+  /** Loading one line from the L2 cache while all blocks are loading. */
+  private static final double FETCH_COST = 0.9;
+
+  /** A tile that starts in the middle of a cache line makes TMA load two. */
+  private static final int HALF_BOX_COST = 16;
+
+  private static final int CLUSTER_COST = 8;
+
+  /** Starting a tile and storing it. */
+  private static final int TILE_COST = 1024;
+
+  private static List<HopperTile> all() {
+    List<HopperTile> all = new ArrayList<>();
+    for (int cluster = 2; cluster > 0; cluster--) {
+      for (int rows = 256; rows >= BOX; rows -= BOX / 2) {
+        all.add(withMostStages(rows, 2, cluster));
+      }
+      all.add(withMostStages(BOX, 1, cluster));
+    }
+    return List.copyOf(all);
+  }
+
+  private static HopperTile withMostStages(int rows, int consumers, int cluster) {
+    int sliceBytes = new HopperTile(rows, consumers, 0, cluster).sliceBytes();
+    return new HopperTile(rows, consumers, PIPELINE_BYTES / sliceBytes, cluster);
+  }
+
+  /** The columns of the whole cluster. */
+  int columns() {
+    return BOX * consumers * cluster;
+  }
+
+  int sliceBytes() {
+    return (fetchedRows() + BOX * consumers) * LINE_BYTES;
+  }
+
+  private int fetchedRows() {
+    return Math.ceilDiv(blockRows, BOX) * BOX;
+  }
+
+  /**
+   * The estimated time of the busiest block. A slice takes as long as the slowest of its
+   * multiplications, its traffic in shared memory and its loads.
+   */
+  double time(Gemm operation, DeviceTraits device) {
+    long tiles = GemmTraits.tiles(operation.c(), blockRows, columns());
+    long waves = Math.ceilDiv(tiles, Math.max(1, device.computeUnits() / cluster));
+    double busy = (double) tiles * cluster / waves / device.computeUnits();
+    double multiplying = blockRows * consumers / 2.0;
+    double staging = SHARED_COST * (consumers * (2 * BOX + blockRows) + fetchedRows());
+    double fetching = FETCH_COST * busy * ((double) fetchedRows() / cluster + BOX * consumers);
+    double slice =
+        Math.max(multiplying, Math.max(staging, fetching))
+            + (blockRows % BOX == 0 ? 0 : HALF_BOX_COST)
+            + (cluster - 1) * CLUSTER_COST;
+    long slices = Math.ceilDiv(operation.depth() * operation.a().precision().bytes(), LINE_BYTES);
+    return waves * (slices * slice + TILE_COST);
+  }
+}

@@ -1,0 +1,5 @@
+/** The families of level 1 and 2, and softmax. */
+@NullMarked
+package dev.jetblast.internal.gpu.kernel.vector;
+
+import org.jspecify.annotations.NullMarked;
