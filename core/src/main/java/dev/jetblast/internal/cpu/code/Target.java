@@ -1,0 +1,28 @@
+package dev.jetblast.internal.cpu.code;
+
+/** A back end: what its vectors are like, and how code for them becomes a kernel. */
+public interface Target {
+  /** The name that {@code JETBLAST_CPU} and the list of devices use. */
+  String label();
+
+  /**
+   * The width of a vector, or 0 for scalar code.
+   *
+   * @param converts whether the code has an operand that is not stored in its arithmetic type
+   */
+  int vectorBytes(boolean converts);
+
+  /** Whether a load or store can take a number of lanes that is known only at run time. */
+  boolean hasMasks(boolean converts);
+
+  /** How many vectors code may keep alive at a time. */
+  int registers();
+
+  /**
+   * Whether kernels are machine code, which is fast from its first call. A JVM class has to warm
+   * up, and is not compiled well if it is long, so there kernels should be few and short.
+   */
+  boolean isMachineCode();
+
+  Kernel compile(Code code);
+}

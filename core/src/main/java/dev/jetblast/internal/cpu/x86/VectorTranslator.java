@@ -1,0 +1,359 @@
+package dev.jetblast.internal.cpu.x86;
+
+import static dev.jetblast.internal.cpu.x86.Assembler.LEA;
+import static dev.jetblast.internal.cpu.x86.Assembler.R11;
+import static dev.jetblast.internal.cpu.x86.Assembler.RAX;
+import static dev.jetblast.internal.cpu.x86.Assembler.ZEROING;
+import static dev.jetblast.internal.cpu.x86.Place.register;
+
+import dev.jetblast.internal.cpu.code.Code;
+import dev.jetblast.internal.cpu.code.Instruction;
+import dev.jetblast.internal.cpu.code.Op;
+import dev.jetblast.internal.cpu.code.Register;
+import dev.jetblast.internal.cpu.code.Span;
+import dev.jetblast.internal.cpu.code.Storage;
+import java.util.Arrays;
+
+/**
+ * Turns vector instructions into AVX2 or AVX-512. Code with few lanes uses the low ones of a
+ * 128-bit register. The last vector register is a spare for steps in between.
+ */
+final class VectorTranslator {
+  private static final int NARROWEST = 16;
+  private static final int TAIL_MASK = 1;
+  private static final int SPARE_MASK = 2;
+  private static final int EQUAL = 0x00;
+  private static final int LESS = 0x11;
+  private static final int LEFT = 6;
+  private static final int RIGHT = 2;
+
+  private final Code code;
+  private final Assembler out;
+  private final Frame frame;
+  private final boolean avx512;
+  private final int spare;
+
+  // Of the instruction at hand.
+  private boolean isDouble;
+  private int laneBytes;
+  private int width;
+  private int target;
+  private int a;
+  private int b;
+  private int c;
+
+  VectorTranslator(Code code, Assembler out, Frame frame, boolean avx512) {
+    this.code = code;
+    this.out = out;
+    this.frame = frame;
+    this.avx512 = avx512;
+    spare = code.target().registers();
+  }
+
+  void translate(Instruction instruction) {
+    decode(instruction);
+    int constant = (int) instruction.constant();
+    switch (instruction.op()) {
+      case MASK -> setMask(instruction.a());
+      case LOAD -> load(instruction);
+      case STORE -> store(instruction);
+      case BROADCAST -> broadcast(instruction);
+      case FACTOR -> factor(Frame.number(constant));
+      case RESULT -> result(Frame.number(constant));
+      case CONSTANT -> constant(code.constants().get(constant));
+      case TO_INT -> {
+        out.vector(typed(Opcode.VCVTTSS2SI, Opcode.VCVTTSD2SI), NARROWEST, RAX, 0, register(a));
+        frame.assign(instruction.target(), RAX);
+      }
+      case MOVE -> move(target, a);
+      case CONVERT ->
+          out.vector(
+              typed(Opcode.VCVTPD2PS, Opcode.VCVTPS2PD),
+              widthOf(Double.BYTES),
+              target,
+              0,
+              register(a));
+      case ADD -> binary(typed(Opcode.VADDPS, Opcode.VADDPD));
+      case SUBTRACT -> binary(typed(Opcode.VSUBPS, Opcode.VSUBPD));
+      case MULTIPLY -> binary(typed(Opcode.VMULPS, Opcode.VMULPD));
+      case DIVIDE -> binary(typed(Opcode.VDIVPS, Opcode.VDIVPD));
+      case AND -> binary(Opcode.VANDPS);
+      case OR -> binary(Opcode.VORPS);
+      case ADD_BITS -> binary(typed(Opcode.VPADDD, Opcode.VPADDQ));
+      case SQRT -> out.vector(typed(Opcode.VSQRTPS, Opcode.VSQRTPD), width, target, 0, register(a));
+      case ABS ->
+          out.vector(
+              Opcode.VANDPS, width, target, a, pooled(isDouble ? Long.MAX_VALUE : 0x7fffffff));
+      case ADD_PRODUCT ->
+          fused(
+              typed(Opcode.VFMADD213PS, Opcode.VFMADD213PD),
+              typed(Opcode.VFMADD231PS, Opcode.VFMADD231PD));
+      case SUBTRACT_PRODUCT ->
+          fused(
+              typed(Opcode.VFNMADD213PS, Opcode.VFNMADD213PD),
+              typed(Opcode.VFNMADD231PS, Opcode.VFNMADD231PD));
+      case SELECT_LESS, SELECT_EQUAL -> select(instruction.op(), frame.vector(instruction.d()));
+      case EXCHANGE -> exchange(constant * laneBytes);
+      case BLEND -> blend(constant);
+      case BLEND_MASKED -> {
+        fetchMask();
+        blendBy(TAIL_MASK, a, b);
+      }
+      case SHIFT_LEFT -> shift(LEFT, target, a, constant);
+      case SHIFT_RIGHT -> shift(RIGHT, target, a, constant);
+      default -> throw new IllegalArgumentException(instruction.op() + " takes no vector");
+    }
+  }
+
+  private void decode(Instruction instruction) {
+    Register typical = instruction.target();
+    if (!typical.isVector()) {
+      typical = instruction.op() == Op.STORE ? instruction.c() : instruction.a();
+    }
+    isDouble = typical.isVector() ? typical.kind() == Register.Kind.F64 : code.isDouble();
+    laneBytes = isDouble ? Double.BYTES : Float.BYTES;
+    width = widthOf(laneBytes);
+    target = frame.vector(instruction.target());
+    a = frame.vector(instruction.a());
+    b = frame.vector(instruction.b());
+    c = frame.vector(instruction.c());
+  }
+
+  private int widthOf(int bytesInLane) {
+    return Math.max(NARROWEST, code.lanes() * bytesInLane);
+  }
+
+  private Opcode typed(Opcode forFloats, Opcode forDoubles) {
+    return isDouble ? forDoubles : forFloats;
+  }
+
+  private void binary(Opcode opcode) {
+    out.vector(opcode, width, target, a, register(b));
+  }
+
+  private void move(int to, int from) {
+    if (to != from) {
+      out.vector(Opcode.VMOVAPS, width, to, 0, register(from));
+    }
+  }
+
+  private void shift(int direction, int to, int from, int bits) {
+    out.vector(typed(Opcode.VPSHIFTD, Opcode.VPSHIFTQ), width, direction, to, register(from));
+    out.put(bits);
+  }
+
+  private void fused(Opcode overFactor, Opcode overTerm) {
+    if (target != c && (target == a || target == b)) {
+      out.vector(overFactor, width, target, target == a ? b : a, register(c));
+    } else {
+      move(target, c);
+      binary(overTerm);
+    }
+  }
+
+  private void select(Op op, int d) {
+    // The processor's minimum and maximum give their second input for a NaN, as these choices do.
+    if (op == Op.SELECT_LESS && c == a && d == b) {
+      binary(typed(Opcode.VMINPS, Opcode.VMINPD));
+    } else if (op == Op.SELECT_LESS && c == b && d == a) {
+      out.vector(typed(Opcode.VMAXPS, Opcode.VMAXPD), width, target, b, register(a));
+    } else {
+      int outcome = avx512 ? SPARE_MASK : spare;
+      out.vector(typed(Opcode.VCMPPS, Opcode.VCMPPD), width, outcome, a, register(b));
+      out.put(op == Op.SELECT_LESS ? LESS : EQUAL);
+      blendBy(SPARE_MASK, d, c);
+    }
+  }
+
+  /** With AVX2 the mask is in the spare register. */
+  private void blendBy(int mask, int clear, int set) {
+    if (avx512) {
+      Opcode blend = typed(Opcode.VBLENDMPS, Opcode.VBLENDMPD);
+      out.vector(blend, width, target, clear, register(set), width, mask);
+    } else {
+      out.vector(Opcode.VBLENDVPS, width, target, clear, register(set));
+      out.put(spare << 4);
+    }
+  }
+
+  private void blend(int lanes) {
+    if (avx512) {
+      Place bits = out.constant(new byte[] {(byte) lanes, (byte) (lanes >> 8)});
+      out.vex(Opcode.KMOVW, NARROWEST, SPARE_MASK, 0, bits);
+      blendBy(SPARE_MASK, a, b);
+      return;
+    }
+    int words = 0;
+    for (int word = 0; word < width / Float.BYTES; word++) {
+      words |= ((lanes >> (word * Float.BYTES / laneBytes)) & 1) << word;
+    }
+    binary(Opcode.VBLENDPS);
+    out.put(words);
+  }
+
+  private void exchange(int distanceBytes) {
+    int neighbours = 0b10_11_00_01;
+    int halves = 0b01_00_11_10;
+    if (distanceBytes < NARROWEST) {
+      out.vector(Opcode.VPERMILPS, width, target, 0, register(a));
+      out.put(distanceBytes == Float.BYTES ? neighbours : halves);
+    } else {
+      out.vector(avx512 ? Opcode.VSHUFF32X4 : Opcode.VPERM2F128, width, target, a, register(a));
+      out.put(width == 32 ? 1 : distanceBytes == NARROWEST ? neighbours : halves);
+    }
+  }
+
+  /** Looks the mask up: as bits for AVX-512, and else as a window on ones followed by zeros. */
+  private void setMask(Register count) {
+    byte[] table = new byte[64];
+    if (avx512) {
+      for (int index = 0; index < 2 * 17; index++) {
+        table[index] = (byte) (((1 << (index / 2)) - 1) >> (8 * (index % 2)));
+      }
+      out.integer(LEA, RAX, out.constant(table));
+      Place entry = new Place(true, RAX, frame.fetch(count, R11), 1, 0);
+      out.vex(Opcode.KMOVW, NARROWEST, TAIL_MASK, 0, entry);
+    } else {
+      Arrays.fill(table, 0, 32, (byte) -1);
+      out.integer(LEA, RAX, out.constant(table));
+      out.multiply(R11, frame.integer(count), -laneBytes);
+      out.vector(Opcode.VMOVUPS, width, spare, 0, new Place(true, RAX, R11, 0, 32));
+      out.vector(Opcode.VMOVUPS_STORE, width, spare, 0, Frame.MASK);
+    }
+  }
+
+  private void fetchMask() {
+    if (!avx512) {
+      out.vector(Opcode.VMOVUPS, width, spare, 0, Frame.MASK);
+    }
+  }
+
+  private void load(Instruction instruction) {
+    Storage storage = code.storage(instruction.a());
+    Place address = frame.address(instruction);
+    int bytes = instruction.lanes() * storage.bytes();
+    if (instruction.lanes() == Span.MASKED) {
+      masked(storage, false, target, address);
+    } else if (bytes == Short.BYTES) {
+      out.vector(Opcode.VXORPS, NARROWEST, target, target, register(target));
+      out.vector(Opcode.VPINSRW, NARROWEST, target, target, address, bytes, 0);
+      out.put(0);
+    } else {
+      Opcode opcode = bytes == 4 ? Opcode.VMOVSS : bytes == 8 ? Opcode.VMOVSD : Opcode.VMOVUPS;
+      out.vector(opcode, Math.max(NARROWEST, bytes), target, 0, address, bytes, 0);
+    }
+    if (storage == Storage.F16) {
+      out.vector(Opcode.VCVTPH2PS, width, target, 0, register(target));
+    } else if (storage == Storage.BF16) {
+      out.vector(Opcode.VPMOVZXWD, width, target, 0, register(target));
+      shift(LEFT, target, target, Short.SIZE);
+    }
+  }
+
+  private void store(Instruction instruction) {
+    Storage storage = code.storage(instruction.a());
+    int value = storage.bytes() == Short.BYTES ? narrowed(storage) : c;
+    Place address = frame.address(instruction);
+    int bytes = instruction.lanes() * storage.bytes();
+    if (instruction.lanes() == Span.MASKED) {
+      masked(storage, true, value, address);
+    } else if (bytes == Short.BYTES) {
+      out.vector(Opcode.VPEXTRW, NARROWEST, value, 0, address, bytes, 0);
+      out.put(0);
+    } else {
+      Opcode opcode =
+          bytes == 4
+              ? Opcode.VMOVSS_STORE
+              : bytes == 8 ? Opcode.VMOVSD_STORE : Opcode.VMOVUPS_STORE;
+      out.vector(opcode, Math.max(NARROWEST, bytes), value, 0, address, bytes, 0);
+    }
+  }
+
+  /** Packs the value of a store into 16 bits a lane, and returns the register that has them. */
+  private int narrowed(Storage storage) {
+    if (storage == Storage.F16) {
+      out.vector(Opcode.VCVTPS2PH, width, c, 0, register(spare));
+      out.put(0);
+      return spare;
+    }
+    shift(RIGHT, spare, c, Short.SIZE);
+    if (avx512) {
+      out.vector(Opcode.VPMOVDW, width, spare, 0, register(spare));
+      return spare;
+    }
+    out.vector(Opcode.VPACKUSDW, width, spare, spare, register(spare));
+    if (width > NARROWEST) {
+      // Each half was packed by itself.
+      out.vector(Opcode.VPERMQ, width, spare, 0, register(spare));
+      out.put(0b10_00);
+    }
+    return spare;
+  }
+
+  private void masked(Storage storage, boolean stores, int value, Place address) {
+    if (!avx512) {
+      fetchMask();
+      out.vector(
+          stores ? Opcode.VMASKMOVPS_STORE : Opcode.VMASKMOVPS, width, value, spare, address);
+      return;
+    }
+    Opcode opcode;
+    if (storage.bytes() == Short.BYTES) {
+      opcode = stores ? Opcode.VMOVDQU16_STORE : Opcode.VMOVDQU16;
+    } else if (stores) {
+      opcode = typed(Opcode.VMOVUPS_STORE, Opcode.VMOVUPD_STORE);
+    } else {
+      opcode = typed(Opcode.VMOVUPS, Opcode.VMOVUPD);
+    }
+    int bytes = widthOf(storage.bytes());
+    out.vector(opcode, bytes, value, 0, address, bytes, stores ? TAIL_MASK : TAIL_MASK | ZEROING);
+  }
+
+  private void broadcast(Instruction instruction) {
+    if (code.storage(instruction.a()).bytes() == Short.BYTES) {
+      load(instruction);
+      spread(register(target));
+    } else {
+      spread(frame.address(instruction));
+    }
+  }
+
+  private void spread(Place source) {
+    Opcode forDoubles = width == NARROWEST ? Opcode.VMOVDDUP : Opcode.VBROADCASTSD;
+    out.vector(typed(Opcode.VBROADCASTSS, forDoubles), width, target, 0, source, laneBytes, 0);
+  }
+
+  private void factor(Place number) {
+    if (isDouble) {
+      spread(number);
+    } else {
+      out.vector(Opcode.VMOVSD, NARROWEST, target, 0, number, Double.BYTES, 0);
+      out.vector(Opcode.VCVTSD2SS, NARROWEST, target, target, register(target));
+      spread(register(target));
+    }
+  }
+
+  private void result(Place number) {
+    if (!isDouble) {
+      out.vector(Opcode.VCVTSS2SD, NARROWEST, spare, a, register(a));
+    }
+    out.vector(Opcode.VMOVSD_STORE, NARROWEST, isDouble ? a : spare, 0, number, Double.BYTES, 0);
+  }
+
+  private void constant(long[] lanes) {
+    if (Arrays.equals(lanes, new long[lanes.length])) {
+      out.vector(Opcode.VXORPS, NARROWEST, target, target, register(target));
+    } else {
+      out.vector(Opcode.VMOVUPS, width, target, 0, pooled(lanes));
+    }
+  }
+
+  /** A constant vector whose lanes repeat the given bits. */
+  private Place pooled(long... lanes) {
+    byte[] bytes = new byte[width];
+    for (int index = 0; index < width; index++) {
+      bytes[index] = (byte) (lanes[index / laneBytes % lanes.length] >> (8 * (index % laneBytes)));
+    }
+    return out.constant(bytes);
+  }
+}
