@@ -10,12 +10,13 @@ tests_of() {
     growth) echo GrowthTest ;;
     files) echo 'HostileFilesTest|ProfileTest' ;;
     bindings) echo HeadersTest ;;
+    cpu) echo 'BackEndsTest|WorkersTest|CpuLimitsTest|ExactKernelsTest' ;;
     *) return 1 ;;
   esac
 }
 
 prove() {
-  local java=$1 classes=$2 all=(oclgrind sanitizer threads memory faults size growth files bindings)
+  local java=$1 classes=$2 all=(oclgrind sanitizer threads memory faults size growth files bindings cpu)
   local part start failed=()
   shift 2
   [ $# -gt 0 ] || set -- "${all[@]}"

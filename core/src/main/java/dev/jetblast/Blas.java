@@ -142,6 +142,23 @@ public final class Blas
   }
 
   /**
+   * Caps the threads that work on each later call of a {@code cpu} queue, the caller's included.
+   * Results keep their bits. The default, and the most, is the number of processors, or {@code
+   * JETBLAST_THREADS} if that is less. Other devices ignore the cap.
+   *
+   * @param threads at least 1
+   * @throws IllegalArgumentException if it is less
+   * @throws IllegalStateException if this is a closed {@code cpu} queue
+   */
+  public void limitThreads(int threads) {
+    if (threads < 1) {
+      throw new IllegalArgumentException(
+          "the cap on threads is " + threads + ", but must be at least 1");
+    }
+    queue.limitThreads(threads);
+  }
+
+  /**
    * Marks the present end of this queue.
    *
    * @return an event that completes when all calls made so far are done

@@ -1,5 +1,6 @@
 package dev.jetblast;
 
+import dev.jetblast.internal.device.HostArrays;
 import dev.jetblast.internal.gpu.GpuMemory;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Memory;
@@ -7,7 +8,6 @@ import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
 import dev.jetblast.internal.routine.Copies;
 import dev.jetblast.internal.routine.Extents;
-import dev.jetblast.internal.routine.HostArrays;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -1,7 +1,7 @@
 package dev.jetblast;
 
+import dev.jetblast.internal.device.HostArrays;
 import dev.jetblast.internal.operation.View;
-import dev.jetblast.internal.routine.HostArrays;
 
 /**
  * One vector or a batch of them. In a batched call, a single vector as input serves every item.

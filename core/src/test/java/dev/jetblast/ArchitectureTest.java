@@ -90,10 +90,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyTheGuardedTwinsNameTheVectorApi() {
+  void onlyOneGuardedClassNamesTheVectorApi() {
     noClasses()
         .that()
-        .haveNameNotMatching(".*\\.cpu\\.(Float|Double)\\w+")
+        .haveNameNotMatching(".*\\.portable\\.VectorConstants")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("jdk.incubator..")

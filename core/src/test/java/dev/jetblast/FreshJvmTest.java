@@ -34,8 +34,8 @@ class FreshJvmTest {
   }
 
   @Test
-  void withoutTheVectorApiTheHostWarnsOnceAndIsRight() throws Exception {
-    assertThat(run("scalar", Map.of()))
+  void withoutMachineCodeOrTheVectorApiTheHostWarnsOnceAndIsRight() throws Exception {
+    assertThat(run("scalar", Map.of("JETBLAST_CPU", "vector-api")))
         .containsOnlyOnce("--add-modules jdk.incubator.vector")
         .contains("largest error 0.0");
   }
@@ -181,7 +181,7 @@ class FreshJvmTest {
     }
 
     private static double scalarError() {
-      int n = 45;
+      int n = 101;
       double[] values = new Random(1).ints((long) n * n, -3, 4).asDoubleStream().toArray();
       try (Blas blas = Device.of("cpu").open()) {
         var a = blas.upload(values).asRowMajor(n, n);

@@ -1,7 +1,10 @@
 package dev.jetblast.conformance;
 
+import dev.jetblast.Blas;
 import dev.jetblast.Complex;
+import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
+import dev.jetblast.internal.cpu.GuardedMemory;
 import dev.jetblast.internal.trial.Arrangement;
 import dev.jetblast.internal.trial.Arrangement.Spacing;
 import dev.jetblast.internal.trial.Call;
@@ -21,6 +24,9 @@ import java.util.stream.Stream;
 /** Draws all that a routine's description leaves open, and notes it for the report of a failure. */
 final class RandomInputs implements Inputs {
   private static final int POOL = 1 << 10;
+
+  /** Whether each operand begins or ends at a protected page, which only the cpu device allows. */
+  private static final boolean GUARDED = Boolean.getBoolean("jetblast.guarded");
 
   /** Real and imaginary parts that divide an exact multiple of themselves without rounding. */
   private static final int[][] DIAGONALS = {{1, 0}, {-2, 0}, {-1, 1}, {7, 0}, {1, -2}, {2, 1}};
@@ -136,7 +142,14 @@ final class RandomInputs implements Inputs {
                   .with(batched && !single ? Spacing.STRIDED : Spacing.SINGLE);
         };
     rig.note(shape, arrangement);
-    return arrangement;
+    return GUARDED ? arrangement.at(0) : arrangement;
+  }
+
+  @Override
+  public DeviceBuffer<ElementType> allocate(Blas blas, ElementType type, long length) {
+    return GUARDED
+        ? blas.wrap(type, GuardedMemory.allocate(length * type.bytes(), rig.data.nextInt(3) == 0))
+        : blas.allocate(type, length);
   }
 
   @Override

@@ -61,7 +61,7 @@ final class Rig implements AutoCloseable {
 
   static final Values UNREAD = (row, column, part) -> Double.NaN;
 
-  private static final long SEED = Long.getLong("jetblast.seed", 0);
+  static final long SEED = Long.getLong("jetblast.seed", 0);
 
   final Blas blas;
   final ElementType type;

@@ -1,5 +1,6 @@
 package dev.jetblast.conformance;
 
+import dev.jetblast.ElementType;
 import dev.jetblast.Internals;
 import dev.jetblast.conformance.Targets.Target;
 import dev.jetblast.internal.gpu.Selection;
@@ -9,6 +10,7 @@ import dev.jetblast.internal.trial.Routine;
 import dev.jetblast.internal.trial.Routine.Level;
 import dev.jetblast.internal.trial.Trial;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -39,6 +41,9 @@ class RoutinesTest {
 
   /** The limit for the cases that are large on purpose. */
   private static final double MOST_WORK_IF_LARGE = 600_000;
+
+  /** Whether each routine gets only three cases, in one type, which the seed picks. */
+  private static final boolean SAMPLE = Boolean.getBoolean("jetblast.sample");
 
   /** Thrown in place of compiling a kernel that the test cannot afford. */
   private static final class UnaffordableException extends RuntimeException {
@@ -81,17 +86,25 @@ class RoutinesTest {
                     .filter(
                         routine ->
                             routine.name().matches(System.getProperty("jetblast.routines", ".*")))
+                    .filter(routine -> !SAMPLE || sampledType(routine) == target.type())
                     .map(routine -> Arguments.of(routine, target)));
+  }
+
+  private static ElementType sampledType(Routine routine) {
+    List<ElementType> types = ElementType.all().stream().filter(routine.takes()).toList();
+    return types.get(Math.floorMod(Routine.ALL.indexOf(routine) + Rig.SEED, types.size()));
   }
 
   @ParameterizedTest(name = "{0} {1}", allowZeroInvocations = true)
   @MethodSource("routines")
   void agreesWithItsReference(Routine routine, Target target) {
-    int cases = routine.takes().test(target.type()) ? cases(routine) : 3;
+    int cases = routine.takes().test(target.type()) && !SAMPLE ? cases(routine) : 3;
     try (Rig rig = new Rig(target)) {
       rig.reseed(routine.name().hashCode());
       if (!target.compilesSlowly()) {
-        rig.repeat(cases, index -> check(rig, routine, index, true));
+        // A sample has large cases only of products, for which the host has several methods.
+        int first = SAMPLE && routine.level() != Level.PRODUCTS ? 3 : 0;
+        rig.repeat(cases, index -> check(rig, routine, first + index, !SAMPLE));
         return;
       }
       KernelRation ration = new KernelRation(routine.level() == Level.PRODUCTS ? 1 : 2);

@@ -1,31 +1,33 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.cpu.kernel.Kernels;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
  * How a packed product is cut to fit the caches. Only {@code depth} shows in the result's bits.
  *
- * @param rows the most rows of a tile of {@code c}
- * @param columns its most columns
+ * @param rows the most rows of a that a thread packs at a time
+ * @param columns the most columns of b that one call of the kernel passes them over
  * @param depth the steps of the sum that are packed at a time
- * @param sweepKibibytes how much of the packed {@code a} passes each strip of {@code b}
+ * @param sweepKibibytes the most that those rows of a may take
  */
 public record Blocking(int rows, int columns, int depth, int sweepKibibytes) {
-  /** Suits a second-level cache of 512 KiB or more. */
-  public static final Blocking DEFAULT = new Blocking(512, 512, 256, 192);
+  /** A second-level cache has 512 KiB or more, and twice that where there is AVX-512. */
+  private static final int[] SWEEPS =
+      Kernels.TARGET.registers() > 16 ? new int[] {384, 192, 96} : new int[] {192, 96, 384};
+
+  private static final int[] SIDES = {512, 256, 128};
+  private static final int[] DEPTHS = {256, 192, 128};
 
   /** All that are legal, the default first. */
   public static List<Blocking> legal() {
-    List<Blocking> all = new ArrayList<>(List.of(DEFAULT));
-    for (int rows : new int[] {512, 256, 128}) {
-      for (int columns : new int[] {512, 256, 128}) {
-        for (int depth : new int[] {256, 192, 128}) {
-          for (int sweep : new int[] {192, 96, 384}) {
-            Blocking blocking = new Blocking(rows, columns, depth, sweep);
-            if (!blocking.equals(DEFAULT)) {
-              all.add(blocking);
-            }
+    List<Blocking> all = new ArrayList<>();
+    for (int rows : SIDES) {
+      for (int columns : SIDES) {
+        for (int depth : DEPTHS) {
+          for (int sweep : SWEEPS) {
+            all.add(new Blocking(rows, columns, depth, sweep));
           }
         }
       }

@@ -1,91 +1,128 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.cpu.kernel.Band;
+import dev.jetblast.internal.cpu.kernel.Block;
+import dev.jetblast.internal.cpu.kernel.CopyLoop;
+import dev.jetblast.internal.cpu.kernel.Mapping;
 import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
 
 /** Copies matrices on the host, in tiles so that a transposed source stays in the cache. */
 final class CpuCopy {
-  private static final int TILE_COLUMNS = 32;
+  private static final int TILE_ROWS = 128;
+
+  /** Up to this side, a block on the diagonal of a mirrored matrix is not cut any further. */
+  private static final int SMALLEST_CUT = 16;
 
   private final Factor alpha;
   private final Operand source;
   private final Operand target;
-  private final boolean verbatim;
-  private final boolean roundsTwice;
-  private final int tileRows;
 
-  private CpuCopy(Copy copy) {
-    alpha = new Factor(copy.alpha());
-    source = new Operand(copy.source());
-    target = new Operand(copy.target());
+  private CpuCopy(Copy copy, Call call) {
+    alpha = call.factor(copy.alpha());
+    source = call.operand(copy.source());
+    target = call.operand(copy.target());
+  }
+
+  static void run(Copy copy, Call call) {
     View from = copy.source();
-    boolean straight = from.rowStride() == 1 && copy.target().rowStride() == 1;
-    verbatim =
-        straight
-            && copy.alpha().isOne()
-            && !from.conjugate()
-            && from.structure().isDense()
-            && from.precision() == target.precision();
-    roundsTwice = from.precision().isDouble() && target.precision().isNarrow();
-    tileRows = straight ? 4096 : 32;
+    View to = copy.target();
+    if (from.structure().isPacked()) {
+      throw new UnsupportedOperationException("the host does not copy from packed storage");
+    }
+    CpuCopy operands = new CpuCopy(copy, call);
+    boolean straight =
+        to.columns() == 1
+            || (from.rowStride() == 1 && to.rowStride() == 1 && from.structure().isDense());
+    boolean even =
+        operands.alpha.isShared()
+            && operands.source.isEvenlySpaced()
+            && operands.target.isEvenlySpaced();
+    new Pieces(to.rows(), to.columns(), to.count(), straight ? Pieces.SIZE : TILE_ROWS, even)
+        .forEach(
+            call.workers(), (straight ? 1 : 3) * Pieces.nanos(to.precision()), operands::copyPiece);
   }
 
-  static void run(Copy copy) {
-    CpuCopy loops = new CpuCopy(copy);
-    View target = copy.target();
-    long down = Math.ceilDiv(target.rows(), loops.tileRows);
-    long tilesPerItem = down * Math.ceilDiv(target.columns(), TILE_COLUMNS);
-    Workers.split(
-        tilesPerItem * target.count(),
-        2.0 * Math.min(target.rows(), loops.tileRows) * Math.min(target.columns(), TILE_COLUMNS),
-        (from, to) -> {
-          for (long tile = from; tile < to; tile++) {
-            long inItem = tile % tilesPerItem;
-            loops.copyTile(
-                tile / tilesPerItem, inItem % down * loops.tileRows, inItem / down * TILE_COLUMNS);
-          }
-        });
+  private void copyPiece(long row, long column, long item, long rows, long columns, long items) {
+    Scalar factor = alpha.of(item);
+    Block to = target.block(item).at(row, column);
+    long height = factor.isZero() ? 0 : Math.clamp(source.view().rows() - row, 0, rows);
+    long width = Math.clamp(source.view().columns() - column, 0, columns);
+    clear(to.at(height, 0), rows - height, width, items);
+    clear(to.at(0, width), rows, columns - width, items);
+    if (height > 0 && width > 0) {
+      new Item(factor, source.block(item), source.view().structure(), target.block(item), items)
+          .copy(row, column, height, width);
+    }
   }
 
-  private void copyTile(long item, long firstRow, long firstColumn) {
-    View from = source.view();
-    View to = target.view();
-    Value factor = alpha.of(item, new Value());
-    Value value = new Value();
-    long endRow = Math.min(to.rows(), firstRow + tileRows);
-    for (long column = firstColumn;
-        column < Math.min(to.columns(), firstColumn + TILE_COLUMNS);
-        column++) {
-      long endOfSource =
-          factor.isZero() || column >= from.columns() ? 0 : Math.min(endRow, from.rows());
-      long fromStart = source.start(item) + column * from.columnStride();
-      long toStart = target.start(item) + column * to.columnStride();
-      long row = firstRow;
-      if (verbatim && row < endOfSource) {
-        int bytes = to.precision().bytes();
-        MemorySegment.copy(
-            source.data(),
-            (fromStart + row) * bytes,
-            target.data(),
-            (toStart + row) * bytes,
-            (endOfSource - row) * bytes);
-        row = endOfSource;
+  static void clear(Block block, long rows, long columns, long items) {
+    if (rows > 0 && columns > 0) {
+      Mapping.CLEAR.apply(block, block, rows, columns, items);
+    }
+  }
+
+  /** Whole matrices, with their factor. */
+  private record Item(Scalar alpha, Block from, Structure structure, Block to, long items) {
+    void copy(long row, long column, long rows, long columns) {
+      boolean plain = structure.kind() == Structure.Kind.PLAIN;
+      Band stored =
+          (plain ? Band.stored(structure) : Band.offDiagonal(structure)).from(row, column);
+      if (stored.covers(rows, columns)) {
+        copyDense(from.at(row, column), to.at(row, column), rows, columns);
+        return;
       }
-      for (; row < endOfSource; row++) {
-        if (from.structure().isDense()) {
-          source.load(fromStart + row * from.rowStride(), value);
-        } else {
-          source.element(item, row, column, value);
+      Band image = Band.offDiagonal(structure.transposed()).from(row, column);
+      Block mirror = structure.isHermitian() ? from.transposed().conjugated() : from.transposed();
+      if (structure.isMirrored() && image.covers(rows, columns)) {
+        copyDense(mirror.at(row, column), to.at(row, column), rows, columns);
+      } else if (rows > Math.max(SMALLEST_CUT, columns)) {
+        copy(row, column, rows / 2, columns);
+        copy(row + rows / 2, column, rows - rows / 2, columns);
+      } else if (columns > SMALLEST_CUT) {
+        copy(row, column, rows, columns / 2);
+        copy(row, column + columns / 2, rows, columns - columns / 2);
+      } else {
+        Block corner = to.at(row, column);
+        Mapping copy = Mapping.copy(alpha);
+        clear(corner, rows, columns, items);
+        Band own = structure.isMirrored() ? Band.stored(structure).from(row, column) : stored;
+        copy.apply(from.at(row, column), corner, corner, rows, columns, items, own);
+        if (structure.isMirrored()) {
+          copy.apply(mirror.at(row, column), corner, corner, rows, columns, items, image);
         }
-        if (roundsTwice) {
-          value.real = Precision.roundedToOdd(value.real);
-        }
-        target.store(toStart + row * to.rowStride(), value.scale(factor));
+        long first = Math.max(row, column);
+        writeDiagonal(first, Math.min(row + rows, column + columns) - first);
       }
-      for (value.set(0, 0); row < endRow; row++) {
-        target.store(toStart + row * to.rowStride(), value);
+    }
+
+    /** Puts right the diagonals that are not stored as they are meant. */
+    private void writeDiagonal(long first, long length) {
+      Block diagonal = to.at(first, first).diagonal();
+      if (length > 0 && structure.kind() == Structure.Kind.UNIT_DIAGONAL) {
+        Precision type = to.precision().isComplex() ? Precision.C64 : Precision.F64;
+        MemorySegment factor =
+            MemorySegment.ofArray(new double[] {alpha.real(), alpha.imaginary()});
+        Mapping.MOVE.apply(new Block(factor, type, 0, 0, 0, 0, false), diagonal, length, 1, items);
+      } else if (length > 0 && structure.isHermitian() && to.precision().isComplex()) {
+        Block reals = from.at(first, first).diagonal().part(0);
+        Mapping.copy(Scalar.of(alpha.real(), 0)).apply(reals, diagonal.part(0), length, 1, items);
+        Mapping.copy(Scalar.of(alpha.imaginary(), 0))
+            .apply(reals, diagonal.part(1), length, 1, items);
+      }
+    }
+
+    private void copyDense(Block source, Block target, long rows, long columns) {
+      if (source.precision().isComplex() == target.precision().isComplex()) {
+        CopyLoop.copy(alpha, source, target, rows, columns, items);
+      } else {
+        CopyLoop.copy(Scalar.of(alpha.real(), 0), source, target.part(0), rows, columns, items);
+        CopyLoop.copy(
+            Scalar.of(alpha.imaginary(), 0), source, target.part(1), rows, columns, items);
       }
     }
   }

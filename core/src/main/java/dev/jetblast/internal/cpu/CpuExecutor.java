@@ -1,11 +1,12 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.operation.Completion;
 import dev.jetblast.internal.operation.Executor;
-import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** The host as a device. Each call is complete when it returns. */
@@ -39,23 +40,37 @@ public final class CpuExecutor implements Executor {
   private final ConcurrentLinkedDeque<HostBlock> idleWorkspace = new ConcurrentLinkedDeque<>();
   private volatile boolean open = true;
   private volatile long workspaceLimit = Long.MAX_VALUE;
+  private volatile Workers workers = Workers.ALL;
 
-  /** Whether the Vector API is in use, and at what width. */
-  public static String vectorSupport() {
-    return Kernels.vectorBits() == 0
-        ? "scalar (add --add-modules jdk.incubator.vector)"
-        : Kernels.vectorBits() + "-bit vectors";
+  public CpuExecutor() {
+    Kernels.warnIfNeedlesslySlow();
+  }
+
+  /** The number of threads, and the back end with the width of its vectors. */
+  public static List<String> features() {
+    int bits = Kernels.TARGET.vectorBytes(false) * Byte.SIZE;
+    String code =
+        Kernels.TARGET.label() + (Kernels.TARGET.isMachineCode() ? " machine code" : " bytecode");
+    return List.of(
+        Workers.CORES + " threads", bits == 0 ? code : code + ", " + bits + "-bit vectors");
+  }
+
+  @Override
+  public void limitThreads(int threads) {
+    requireOpen();
+    workers = Workers.atMost(threads);
   }
 
   @Override
   public void run(Operation operation) {
     requireOpen();
-    HostMemory.call(() -> CpuOperations.run(operation, this));
+    try (Call call = call()) {
+      CpuOperations.run(operation, call);
+    }
   }
 
-  /** How to cut a product that is worth packing. */
-  Blocking blocking(Gemm gemm) {
-    return HostTuning.blocking(PackedClass.of(gemm));
+  Call call() {
+    return new Call(this, workers);
   }
 
   @Override
@@ -117,21 +132,25 @@ public final class CpuExecutor implements Executor {
 
   @Override
   public void fillWithZeros(Memory memory) {
-    HostMemory.call(() -> ((HostMemory) memory).shared().fill((byte) 0));
+    try (Call call = call()) {
+      call.segment(memory).fill((byte) 0);
+    }
   }
 
   @Override
   public void write(MemorySegment source, Memory target, long byteOffset) {
     requireOpen();
-    HostMemory.call(() -> ((HostMemory) target).shared().asSlice(byteOffset).copyFrom(source));
+    try (Call call = call()) {
+      call.segment(target).asSlice(byteOffset).copyFrom(source);
+    }
   }
 
   @Override
   public void read(Memory source, long byteOffset, MemorySegment target) {
     requireOpen();
-    HostMemory.call(
-        () ->
-            target.copyFrom(((HostMemory) source).shared().asSlice(byteOffset, target.byteSize())));
+    try (Call call = call()) {
+      target.copyFrom(call.segment(source).asSlice(byteOffset, target.byteSize()));
+    }
   }
 
   @Override

@@ -1,82 +1,184 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.cpu.kernel.Band;
+import dev.jetblast.internal.cpu.kernel.Block;
+import dev.jetblast.internal.cpu.kernel.Columns;
+import dev.jetblast.internal.cpu.kernel.Mapping;
+import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Gemm;
-import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.View;
-import java.util.Optional;
 
-/** Chooses how to multiply on the host. */
+/** Chooses how to multiply on the host. The choice depends on the shape alone. */
 final class CpuGemm {
-  /** Up to this side the inputs stay in the nearest cache as they lie, so packing only costs. */
-  private static final int LARGEST_UNPACKED_SIDE = 40;
+  /** A sum is split only into parts this deep or deeper. */
+  private static final int SHALLOWEST_PART = 512;
 
-  /** Up to this many multiplications a plain loop is done before packing would have begun. */
-  private static final int LARGEST_PLAIN_PRODUCT = 128;
+  private static final int MOST_PARTS = 32;
 
-  private CpuGemm() {}
+  /** A result with more elements has enough tiles for all threads. */
+  private static final int LARGEST_SPLIT_RESULT = 1 << 16;
 
-  static void run(Gemm gemm, CpuExecutor executor) {
-    GemmOperands operands = new GemmOperands(gemm);
+  /** The most elements in the sums of all parts together. */
+  private static final int MOST_PARTIAL_SUMS = 1 << 20;
+
+  private final Gemm gemm;
+  private final Factor alpha;
+  private final Factor beta;
+  private final Operand a;
+  private final Operand b;
+  private final Operand c;
+  private final Operand bias;
+
+  private CpuGemm(Gemm gemm, Call call) {
+    this.gemm = gemm;
+    alpha = call.factor(gemm.alpha());
+    beta = call.factor(gemm.beta());
+    a = call.operand(gemm.a());
+    b = call.operand(gemm.b());
+    c = call.operand(gemm.c());
+    View values = gemm.fusion().values();
+    bias = values == null ? c : call.operand(values);
+  }
+
+  static void run(Gemm gemm, Call call) {
+    CpuGemm operands = new CpuGemm(gemm, call);
     View c = gemm.c();
-    double multiplications = (double) c.rows() * c.columns() * gemm.depth();
-    Optional<SmallProducts> small = smallProducts(gemm);
-    if (small.isPresent()) {
-      Workers.split(
-          c.count(),
-          64 + multiplications / 4,
-          (from, to) -> small.get().multiply(operands, from, to));
-    } else if (multiplications <= LARGEST_PLAIN_PRODUCT) {
-      Workers.split(
-          c.count() * c.columns(),
-          4.0 * c.rows() * (gemm.depth() + 1),
-          (from, to) -> plain(operands, from, to));
+    if (c.count() == 1) {
+      multiply(operands.product(0, 1), call, call.workers());
+      return;
+    }
+    Product first = operands.product(0, 1);
+    if (!SmallGemm.takes(first)) {
+      call.workers()
+          .forEachItem(
+              c.count(),
+              first.nanos(),
+              (item, workers) -> multiply(operands.product(item, 1), call, workers));
+      return;
+    }
+    Pieces.forRuns(
+        call.workers(),
+        c.count(),
+        operands.isEven() ? SmallGemm.mostItems(first) : 1,
+        first.nanos(),
+        (item, items) -> SmallGemm.run(operands.product(item, items), call));
+  }
+
+  private boolean isEven() {
+    return alpha.isShared()
+        && beta.isShared()
+        && a.isEvenlySpaced()
+        && b.isEvenlySpaced()
+        && c.isEvenlySpaced()
+        && bias.isEvenlySpaced();
+  }
+
+  private Product product(long item, long items) {
+    Block result = c.block(item);
+    Block values = bias.block(item);
+    Block spread =
+        switch (gemm.fusion().form().bias()) {
+          case NONE -> result;
+          case BY_ROW -> values.withStrides(values.rowStride(), 0, values.itemStride());
+          case BY_COLUMN -> values.withStrides(0, values.rowStride(), values.itemStride());
+        };
+    return new Product(
+        alpha.of(item),
+        a.block(item),
+        b.block(item),
+        beta.of(item),
+        result,
+        c.view().structure(),
+        gemm.fusion().form(),
+        spread,
+        c.view().rows(),
+        c.view().columns(),
+        gemm.depth(),
+        items);
+  }
+
+  /** Computes a single item. */
+  static void multiply(Product product, Call call, Workers workers) {
+    double elements = (double) product.rows() * product.columns();
+    long parts =
+        Math.min(
+            Math.min(MOST_PARTS, product.depth() / SHALLOWEST_PART),
+            (long) (MOST_PARTIAL_SUMS / elements));
+    if (SmallGemm.takes(product)) {
+      SmallGemm.run(product, call);
+    } else if (product.alpha().isZero()) {
+      finishInPieces(product, product.c(), 0, workers);
+    } else if (product.columns() == 1 || product.rows() == 1) {
+      multiplyVector(product.columns() == 1 ? product : product.transposed(), call, workers);
+    } else if (parts >= 4 && elements <= LARGEST_SPLIT_RESULT) {
+      multiplyInParts(product, Long.highestOneBit(parts), call, workers);
     } else {
-      new PackedGemm(operands, executor.blocking(gemm)).run();
+      PackedGemm.run(product, call, workers);
     }
   }
 
-  private static Optional<SmallProducts> smallProducts(Gemm gemm) {
-    View c = gemm.c();
-    Precision precision = c.precision();
-    boolean suits =
-        Math.max(Math.max(c.rows(), c.columns()), gemm.depth()) <= LARGEST_UNPACKED_SIDE
-            && gemm.a().rowStride() == 1
-            && c.structure().isDense()
-            && !precision.isComplex()
-            && !gemm.isWidened()
-            && gemm.fusion().isNone();
-    return suits
-        ? Kernels.forStorage(precision).flatMap(kernels -> kernels.smallProducts(c.rows()))
-        : Optional.empty();
+  private static void multiplyVector(Product product, Call call, Workers workers) {
+    boolean transposed =
+        product.a().rowStride() != 1 || (product.rows() == 1 && product.a().columnStride() == 1);
+    Columns a = new Columns(transposed ? product.a().transposed() : product.a(), Structure.DENSE);
+    try (PlainVector x = PlainVector.of(call, workers, product.b(), product.depth())) {
+      new LineSums(call, a, transposed, x.block(), product.rows(), product.depth())
+          .run(workers, (sums, first, count) -> product.finish(sums, first, 0, count, 1));
+    }
   }
 
-  /** Computes a range of the columns of all items. */
-  private static void plain(GemmOperands operands, long from, long to) {
-    View a = operands.a().view();
-    View b = operands.b().view();
-    View c = operands.c().view();
-    Structure structure = c.structure();
-    Value alpha = new Value();
-    Value beta = new Value();
-    Value left = new Value();
-    Value right = new Value();
-    Value sum = new Value();
-    for (long unit = from; unit < to; unit++) {
-      long item = unit / c.columns();
-      long column = unit - item * c.columns();
-      long depth = operands.alpha().of(item, alpha).isZero() ? 0 : a.columns();
-      operands.beta().of(item, beta);
-      long aStart = operands.a().start(item);
-      long bStart = operands.b().start(item) + column * b.columnStride();
-      for (long row = structure.firstRow(column); row < structure.endRow(column, c.rows()); row++) {
-        sum.set(0, 0);
-        for (long step = 0; step < depth; step++) {
-          operands.a().load(aStart + row * a.rowStride() + step * a.columnStride(), left);
-          sum.addProduct(left, operands.b().load(bStart + step * b.rowStride(), right));
-        }
-        operands.finish(item, row, column, alpha, sum, beta, left);
-      }
+  /** Sums parts of the depth side by side, and adds them up in their order. */
+  private static void multiplyInParts(Product product, long parts, Call call, Workers workers) {
+    long rows = product.rows();
+    long size = Math.ceilDiv(rows * product.columns(), 16) * 16;
+    Structure stored = product.structure().as(Structure.Kind.PLAIN);
+    try (Scratch scratch = Scratch.take(call, product.precision(), size * parts)) {
+      Block sums = scratch.block(product.precision(), rows, size);
+      workers.split(
+          parts,
+          product.nanos() / parts,
+          (from, to) -> {
+            for (long part = from; part < to; part++) {
+              long first = product.depth() * part / parts;
+              Block own = sums.at(0, 0, part);
+              PackedGemm.run(
+                  new Product(
+                      Scalar.ONE,
+                      product.a().at(0, first),
+                      product.b().at(first, 0),
+                      Scalar.ZERO,
+                      own,
+                      stored,
+                      Fusion.NONE.form(),
+                      own,
+                      rows,
+                      product.columns(),
+                      product.depth() * (part + 1) / parts - first,
+                      1),
+                  call,
+                  Workers.ALONE);
+            }
+          });
+      finishInPieces(product, sums, parts, workers);
     }
+  }
+
+  /** The items of the sums are so many parts, which are first added up. */
+  private static void finishInPieces(Product product, Block sums, long parts, Workers workers) {
+    new Pieces(product.rows(), product.columns(), 1, Pieces.SIZE, false)
+        .forEach(
+            workers,
+            (parts + 1) * Pieces.nanos(product.precision()),
+            (row, column, _, rows, columns, _) -> {
+              Block totals = sums.at(row, column).withStrides(1, sums.columnStride(), 0);
+              if (parts > 1) {
+                Band band = product.band(row, column);
+                Mapping.ADD.apply(
+                    sums.at(row, column, 1), totals, totals, rows, columns, parts - 1, band);
+              }
+              product.finish(totals, row, column, rows, columns);
+            });
   }
 }

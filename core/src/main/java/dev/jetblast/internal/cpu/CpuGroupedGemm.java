@@ -1,73 +1,83 @@
 package dev.jetblast.internal.cpu;
 
-import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.GroupedGemm;
-import dev.jetblast.internal.operation.Memory;
-import dev.jetblast.internal.operation.ProductTable.Product;
+import dev.jetblast.internal.operation.ProductTable;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 
-/** Spreads the products of a group over the cores by their cost. A large one spreads further. */
+/** Spreads the small products of a group over the cores, and gives each large one all of them. */
 final class CpuGroupedGemm {
-  private static final long COST_OF_STARTING = 256;
+  private static final long NANOS_TO_START = 150;
 
-  private final List<Product> products;
-  private final CpuExecutor executor;
+  private final List<ProductTable.Product> products;
   private final Factor alpha;
   private final Factor beta;
-  private final Memory a;
-  private final Memory b;
-  private final Memory c;
+  private final MemorySegment a;
+  private final MemorySegment b;
+  private final MemorySegment c;
 
-  private CpuGroupedGemm(GroupedGemm group, CpuExecutor executor) {
-    this.executor = executor;
+  private CpuGroupedGemm(GroupedGemm group, Call call) {
     products = group.table().products();
-    alpha = new Factor(group.alpha());
-    beta = new Factor(group.beta());
-    a = forAnyThread(products.getFirst().a());
-    b = forAnyThread(products.getFirst().b());
-    c = forAnyThread(products.getFirst().c());
+    alpha = call.factor(group.alpha());
+    beta = call.factor(group.beta());
+    a = call.operand(products.getFirst().a()).data();
+    b = call.operand(products.getFirst().b()).data();
+    c = call.operand(products.getFirst().c()).data();
   }
 
-  private static Memory forAnyThread(View view) {
-    return new HostMemory(new Operand(view).data(), () -> {});
-  }
-
-  static void run(GroupedGemm group, CpuExecutor executor) {
-    CpuGroupedGemm loops = new CpuGroupedGemm(group, executor);
+  static void run(GroupedGemm group, Call call) {
+    CpuGroupedGemm loops = new CpuGroupedGemm(group, call);
+    Workers workers = call.workers();
     int count = loops.products.size();
-    long[] costBefore = new long[count + 1];
+    long[] nanos = new long[count];
+    long total = 0;
     for (int item = 0; item < count; item++) {
-      Product product = loops.products.get(item);
-      long elements = product.c().rows() * product.c().columns();
-      costBefore[item + 1] =
-          costBefore[item] + COST_OF_STARTING + elements * (1 + product.a().columns() / 16);
+      View c = loops.products.get(item).c();
+      long depth = loops.products.get(item).a().columns();
+      nanos[item] =
+          NANOS_TO_START + (long) Product.nanos(c.precision(), c.rows(), c.columns(), depth);
+      total += nanos[item];
     }
-    Workers.split(
-        costBefore[count],
+    long largest = Math.max(total / (2L * workers.threads()), 100 * NANOS_TO_START);
+    long[] nanosBefore = new long[count + 1];
+    for (int item = 0; item < count; item++) {
+      if (nanos[item] > largest) {
+        loops.multiply(item, call, workers);
+      }
+      nanosBefore[item + 1] = nanosBefore[item] + (nanos[item] > largest ? 1 : nanos[item]);
+    }
+    workers.split(
+        nanosBefore[count],
         1,
         (from, to) -> {
-          int found = Arrays.binarySearch(costBefore, from);
-          for (int item = found < 0 ? -found - 1 : found; costBefore[item] < to; item++) {
-            loops.multiply(item);
+          int found = Arrays.binarySearch(nanosBefore, from);
+          for (int item = found < 0 ? -found - 1 : found; nanosBefore[item] < to; item++) {
+            if (nanos[item] <= largest) {
+              loops.multiply(item, call, Workers.ALONE);
+            }
           }
         });
   }
 
-  private void multiply(int item) {
-    Product given = products.get(item);
-    if (given.c().isEmpty()) {
+  private void multiply(int item, Call call, Workers workers) {
+    if (products.get(item).c().isEmpty()) {
       return;
     }
-    Product product = new Product(given.a().in(a), given.b().in(b), given.c().in(c)).byColumns();
-    Scalar factor = product.a().columns() == 0 ? Scalar.ZERO : valueOf(alpha, item);
-    executor.run(new Gemm(factor, product.a(), product.b(), valueOf(beta, item), product.c()));
-  }
-
-  private static Scalar valueOf(Factor factor, int item) {
-    Value value = factor.of(item, new Value());
-    return Scalar.of(value.real, value.imaginary);
+    ProductTable.Product given = products.get(item);
+    long depth = given.a().columns();
+    Product product =
+        new Product(
+            depth == 0 ? Scalar.ZERO : alpha.of(item),
+            new Operand(given.a(), a).block(0),
+            new Operand(given.b(), b).block(0),
+            beta.of(item),
+            new Operand(given.c(), c).block(0),
+            given.c().rows(),
+            given.c().columns(),
+            depth);
+    CpuGemm.multiply(given.c().rowStride() == 1 ? product : product.transposed(), call, workers);
   }
 }

@@ -19,22 +19,21 @@ import dev.jetblast.internal.operation.VectorSolve;
 final class CpuOperations {
   private CpuOperations() {}
 
-  static void run(Operation operation, CpuExecutor executor) {
+  static void run(Operation operation, Call call) {
     switch (operation) {
-      case Elementwise elementwise -> CpuElementwise.run(elementwise);
-      case Reduce reduce -> CpuReduce.run(reduce);
-      case MatVec batch when batch.isBatch() -> CpuBatchedMatVec.run(batch, executor);
-      case MatVec product -> CpuMatVec.run(product, executor);
-      case RankUpdate update -> CpuRankUpdate.run(update, executor);
-      case VectorSolve solve -> CpuVectorSolve.run(solve, executor);
-      case TriangleBlock block -> CpuTriangles.run(block);
-      case Factorization factorization -> CpuFactorization.run(factorization);
-      case RowSwaps swaps -> CpuRowSwaps.run(swaps);
-      case GroupedGemm group -> CpuGroupedGemm.run(group, executor);
-      case Patches patches -> CpuPatches.run(patches);
-      case Softmax softmax -> CpuSoftmax.run(softmax);
-      case Copy copy -> CpuCopy.run(copy);
-      case Gemm gemm -> CpuGemm.run(gemm, executor);
+      case Elementwise elementwise -> CpuElementwise.run(elementwise, call);
+      case Reduce reduce -> CpuReduce.run(reduce, call);
+      case MatVec product -> CpuMatVec.run(product, call);
+      case RankUpdate update -> CpuRankUpdate.run(update, call);
+      case VectorSolve solve -> CpuVectorSolve.run(solve, call);
+      case TriangleBlock block -> CpuTriangles.run(block, call);
+      case Factorization factorization -> CpuFactorization.run(factorization, call);
+      case RowSwaps swaps -> CpuRowSwaps.run(swaps, call);
+      case GroupedGemm group -> CpuGroupedGemm.run(group, call);
+      case Patches patches -> CpuPatches.run(patches, call);
+      case Softmax softmax -> CpuSoftmax.run(softmax, call);
+      case Copy copy -> CpuCopy.run(copy, call);
+      case Gemm gemm -> CpuGemm.run(gemm, call);
     }
   }
 }

@@ -1,111 +1,139 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.cpu.kernel.Block;
+import dev.jetblast.internal.cpu.kernel.Mapping;
 import dev.jetblast.internal.operation.Patches;
+import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Window;
 import dev.jetblast.internal.operation.Window.Axis;
 
-/** Cuts patches from images, or adds them back, one channel of one image at a time. */
+/**
+ * Cuts patches from images, or adds them back. What one tap of the window meets at all positions is
+ * a matrix with strides, in the image and among the patches, whose rows go across the image.
+ */
 final class CpuPatches {
+  private final Call call;
   private final Window window;
   private final Axis down;
   private final Axis across;
-  private final Operand images;
-  private final Operand patches;
 
-  private CpuPatches(Patches operation) {
-    window = operation.window();
+  /** The positions of the window at which a tap lies within the image. */
+  private record Inside(long first, long count) {
+    static Inside of(Axis axis, long tap) {
+      long offset = axis.pixel(0, tap);
+      long first = Math.clamp(Math.ceilDiv(-offset, axis.stride()), 0, axis.positions());
+      long end = Math.ceilDiv(axis.size() - offset, axis.stride());
+      return new Inside(first, Math.clamp(end, first, axis.positions()) - first);
+    }
+  }
+
+  private CpuPatches(Window window, Call call) {
+    this.call = call;
+    this.window = window;
     down = window.down();
     across = window.across();
-    images = new Operand(operation.images());
-    patches = new Operand(operation.patches());
   }
 
-  static void run(Patches operation) {
-    CpuPatches loops = new CpuPatches(operation);
+  static void run(Patches operation, Call call) {
     Window window = operation.window();
-    long channels = window.channels();
-    Workers.split(
-        operation.count() * channels,
-        4.0 * window.patchLength() / channels * window.positions(),
-        (from, to) -> {
-          for (long unit = from; unit < to; unit++) {
-            if (operation.adding()) {
-              loops.add(unit / channels, unit % channels);
-            } else {
-              loops.cut(unit / channels, unit % channels);
-            }
-          }
-        });
+    CpuPatches loops = new CpuPatches(window, call);
+    Operand images = call.operand(operation.images());
+    Operand patches = call.operand(operation.patches());
+    long pixels = loops.down.size() * loops.across.size();
+    long cost = Math.max(1, Math.max(pixels, window.positions()));
+    // The rows of the pieces are channels.
+    new Pieces(window.channels(), 1, operation.count(), Math.max(1, Pieces.SIZE / cost), false)
+        .withWeight(cost * loops.taps())
+        .forEach(
+            call.workers(),
+            1,
+            (channel, _, item, channels, _, _) -> {
+              Block image = loops.asChannels(images.block(item).at(channel * pixels, 0));
+              Block rows = patches.block(item).at(channel * loops.taps(), 0);
+              if (operation.adding()) {
+                loops.add(rows, image, channels);
+              } else {
+                loops.cut(image, rows, channels);
+              }
+            });
   }
 
-  private void cut(long item, long channel) {
-    Value value = new Value();
-    long positionsDown = down.positions();
-    long positionsAcross = across.positions();
-    for (long tap = 0; tap < down.window() * across.window(); tap++) {
-      for (long top = 0; top < positionsDown; top++) {
-        long row = down.pixel(top, tap / across.window());
-        for (long left = 0; left < positionsAcross; left++) {
-          long column = across.pixel(left, tap % across.window());
-          if (row >= 0 && row < down.size() && column >= 0 && column < across.size()) {
-            images.load(pixelAt(item, channel, row, column), value);
-          } else {
-            value.set(0, 0);
-          }
-          patches.store(tapAt(item, channel, tap, top * positionsAcross + left), value);
-        }
+  private long taps() {
+    return down.window() * across.window();
+  }
+
+  /** An image's channels as the items of a block. */
+  private Block asChannels(Block vector) {
+    long step = vector.rowStride();
+    return vector.withStrides(step, step * across.size(), step * across.size() * down.size());
+  }
+
+  private void cut(Block image, Block patches, long channels) {
+    for (long tap = 0; tap < taps(); tap++) {
+      Inside rows = Inside.of(across, tap % across.window());
+      Inside columns = Inside.of(down, tap / across.window());
+      Block target = ofTap(patches, tap);
+      if (rows.count < across.positions() || columns.count < down.positions()) {
+        map(Mapping.CLEAR, target, target, across.positions(), down.positions(), channels);
       }
+      Block source = underTap(image, tap).at(rows.first, columns.first);
+      map(
+          Mapping.MOVE,
+          source,
+          target.at(rows.first, columns.first),
+          rows.count,
+          columns.count,
+          channels);
     }
   }
 
-  /** Gathers for each pixel, so that a 16-bit type is rounded once. */
-  private void add(long item, long channel) {
-    Value sum = new Value();
-    Value value = new Value();
-    long positionsAcross = across.positions();
-    for (long pixel = 0; pixel < down.size() * across.size(); pixel++) {
-      long row = pixel / across.size();
-      long column = pixel % across.size();
-      images.load(pixelAt(item, channel, row, column), sum);
-      for (long tapRow = 0; tapRow < down.window(); tapRow++) {
-        long top = positionOver(down, row, tapRow);
-        for (long tapColumn = 0; top >= 0 && tapColumn < across.window(); tapColumn++) {
-          long left = positionOver(across, column, tapColumn);
-          if (left >= 0) {
-            sum.add(
-                patches.load(
-                    tapAt(
-                        item,
-                        channel,
-                        tapRow * across.window() + tapColumn,
-                        top * positionsAcross + left),
-                    value));
-          }
-        }
+  private void add(Block patches, Block image, long channels) {
+    Precision precision = image.precision();
+    if (precision.isNarrow()) {
+      // The sums are rounded to 16 bits once.
+      try (Scratch scratch =
+          Scratch.take(call, precision, across.size() * down.size() * channels)) {
+        Block sums = asChannels(scratch.vector(precision));
+        map(Mapping.MOVE, image, sums, across.size(), down.size(), channels);
+        add(patches, sums, channels);
+        map(Mapping.MOVE, sums, image, across.size(), down.size(), channels);
       }
-      images.store(pixelAt(item, channel, row, column), sum);
+      return;
+    }
+    for (long tap = 0; tap < taps(); tap++) {
+      Inside rows = Inside.of(across, tap % across.window());
+      Inside columns = Inside.of(down, tap / across.window());
+      Block source = ofTap(patches, tap).at(rows.first, columns.first);
+      Block target = underTap(image, tap).at(rows.first, columns.first);
+      map(Mapping.ADD, source, target, rows.count, columns.count, channels);
     }
   }
 
-  /** The position of the window that puts a tap over a pixel, or -1. */
-  private static long positionOver(Axis axis, long pixel, long tap) {
-    long distance = pixel - axis.pixel(0, tap);
-    long position = distance / axis.stride();
-    return distance >= 0 && position * axis.stride() == distance && position < axis.positions()
-        ? position
-        : -1;
+  private Block ofTap(Block patches, long tap) {
+    long step = patches.columnStride();
+    return patches
+        .at(window.flipped() ? taps() - 1 - tap : tap, 0)
+        .withStrides(step, step * across.positions(), patches.rowStride() * taps());
   }
 
-  private long pixelAt(long item, long channel, long row, long column) {
-    return images.start(item)
-        + ((channel * down.size() + row) * across.size() + column) * images.view().rowStride();
+  private Block underTap(Block image, long tap) {
+    return image
+        .at(across.pixel(0, tap % across.window()), down.pixel(0, tap / across.window()))
+        .withStrides(
+            image.rowStride() * across.stride(),
+            image.columnStride() * down.stride(),
+            image.itemStride());
   }
 
-  private long tapAt(long item, long channel, long tap, long position) {
-    long taps = down.window() * across.window();
-    return patches.view().batch().start(item)
-        + patches
-            .view()
-            .position(channel * taps + (window.flipped() ? taps - 1 - tap : tap), position);
+  private static void map(Mapping mapping, Block x, Block y, long rows, long columns, long items) {
+    if (rows > 0 && columns > 0) {
+      new Pieces(rows, columns, items, Pieces.SIZE, true)
+          .forEach(
+              Workers.ALONE,
+              0,
+              (row, column, item, height, width, count) ->
+                  mapping.apply(
+                      x.at(row, column, item), y.at(row, column, item), height, width, count));
+    }
   }
 }

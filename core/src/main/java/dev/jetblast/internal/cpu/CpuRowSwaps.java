@@ -1,41 +1,28 @@
 package dev.jetblast.internal.cpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
+import dev.jetblast.internal.cpu.kernel.Block;
+import dev.jetblast.internal.cpu.kernel.SwapLoop;
 import dev.jetblast.internal.operation.RowSwaps;
-import dev.jetblast.internal.operation.View;
 
-/** Applies pivots on the host, an item at a time. */
+/** Applies pivots on the host, to a strip of columns at a time. */
 final class CpuRowSwaps {
+  private static final int STRIP = 32;
+
   private CpuRowSwaps() {}
 
-  static void run(RowSwaps swaps) {
-    Operand pivots = new Operand(swaps.pivots());
-    Operand b = new Operand(swaps.b());
-    View view = swaps.b();
-    Workers.split(
-        view.count(),
-        8.0 * view.rows() * view.columns(),
-        (from, to) -> {
-          Value one = new Value();
-          Value other = new Value();
-          for (long item = from; item < to; item++) {
-            for (long step = 0; step < view.rows(); step++) {
-              long row = swaps.backwards() ? view.rows() - 1 - step : step;
-              long pivot = pivots.data().getAtIndex(JAVA_LONG, pivots.start(item) + row);
-              if (pivot == row || pivot < 0 || pivot >= view.rows()) {
-                continue;
-              }
-              for (long column = 0; column < view.columns(); column++) {
-                long start = b.start(item) + column * view.columnStride();
-                b.load(start + row * view.rowStride(), one);
-                b.store(
-                    start + row * view.rowStride(),
-                    b.load(start + pivot * view.rowStride(), other));
-                b.store(start + pivot * view.rowStride(), one);
-              }
-            }
-          }
-        });
+  static void run(RowSwaps swaps, Call call) {
+    Operand pivots = call.operand(swaps.pivots());
+    Operand b = call.operand(swaps.b());
+    long rows = b.view().rows();
+    // Here the rows of the pieces are the columns of b.
+    new Pieces(b.view().columns(), 1, b.view().count(), STRIP, b.isEvenlySpaced())
+        .withWeight(rows)
+        .forEach(
+            call.workers(),
+            1,
+            (column, _, item, columns, _, items) -> {
+              Block strip = b.block(item).at(0, column);
+              SwapLoop.run(pivots.block(item), swaps.backwards(), strip, rows, columns, items);
+            });
   }
 }

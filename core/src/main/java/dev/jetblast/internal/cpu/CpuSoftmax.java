@@ -1,42 +1,68 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.cpu.kernel.Block;
+import dev.jetblast.internal.cpu.kernel.SoftmaxLoop;
+import dev.jetblast.internal.cpu.kernel.SoftmaxLoop.Passes;
+import dev.jetblast.internal.cpu.kernel.SoftmaxLoop.Walk;
 import dev.jetblast.internal.operation.Softmax;
 import dev.jetblast.internal.operation.View;
+import java.util.List;
 
-/** Softmax on the host, in double. It uses StrictMath, whose bits do not change with the JIT. */
-record CpuSoftmax(Operand a, Operand b) {
-  static void run(Softmax operation) {
-    CpuSoftmax loops = new CpuSoftmax(new Operand(operation.a()), new Operand(operation.b()));
-    View b = operation.b();
-    Workers.split(
-        b.count() * b.rows(),
-        64.0 * b.columns(),
-        (from, to) -> {
-          for (long line = from; line < to; line++) {
-            loops.normalise(line / b.rows(), line % b.rows());
-          }
-        });
+/** Softmax on the host. A thread takes whole rows. */
+final class CpuSoftmax {
+  /** The rows that are taken together where the columns are the runs. */
+  private static final int STRIP = 16;
+
+  /** A longer row is taken in pieces, to keep calls short and sums accurate. */
+  private static final int LONGEST_ROW = 1 << 13;
+
+  private CpuSoftmax() {}
+
+  static void run(Softmax operation, Call call) {
+    Operand a = call.operand(operation.a());
+    Operand b = call.operand(operation.b());
+    View view = operation.b();
+    long columns = view.columns();
+    Walk walk = walk(operation.a(), view);
+    SoftmaxLoop loop = new SoftmaxLoop(view.precision(), walk, Passes.ALL);
+    long height =
+        Math.max(
+            walk == Walk.PART_OF_A_COLUMN ? STRIP : 1, Pieces.SIZE / (columns + 32) / 4 & -STRIP);
+    new Pieces(view.rows(), 1, view.count(), height, a.isEvenlySpaced() && b.isEvenlySpaced())
+        .withWeight(columns + 32)
+        .forEach(
+            call.workers(),
+            1,
+            (row, _, item, rows, _, items) -> {
+              Block from = a.block(item).at(row, 0);
+              Block to = b.block(item).at(row, 0);
+              if (columns > LONGEST_ROW) {
+                normaliseLongRow(walk, from, to, columns);
+              } else {
+                loop.run(from, to, rows, columns, items, 0, 0);
+              }
+            });
   }
 
-  private void normalise(long item, long row) {
-    long columns = b.view().columns();
-    long source = a.start(item) + row * a.view().rowStride();
-    long target = b.start(item) + row * b.view().rowStride();
+  private static Walk walk(View a, View b) {
+    boolean columnRuns = a.rowStride() == 1 && b.rowStride() == 1 && b.rows() > 1;
+    if (columnRuns && b.columns() <= LONGEST_ROW) {
+      return Walk.PART_OF_A_COLUMN;
+    }
+    return a.columnStride() == 1 && b.columnStride() == 1 ? Walk.PART_OF_A_ROW : Walk.ONE_ELEMENT;
+  }
+
+  private static void normaliseLongRow(Walk walk, Block a, Block b, long columns) {
     double greatest = Double.NEGATIVE_INFINITY;
-    for (long column = 0; column < columns; column++) {
-      greatest = Math.max(greatest, element(source, column));
-    }
     double sum = 0;
-    for (long column = 0; column < columns; column++) {
-      sum += StrictMath.exp(element(source, column) - greatest);
+    for (Passes pass : List.of(Passes.GREATEST, Passes.SUM, Passes.SHARES)) {
+      SoftmaxLoop loop = new SoftmaxLoop(b.precision(), walk, pass);
+      for (long first = 0; first < columns; first += LONGEST_ROW) {
+        long length = Math.min(LONGEST_ROW, columns - first);
+        double result = loop.run(a.at(0, first), b.at(0, first), 1, length, 1, greatest, sum);
+        greatest = pass == Passes.GREATEST ? Math.max(greatest, result) : greatest;
+        sum += pass == Passes.SUM ? result : 0;
+      }
     }
-    for (long column = 0; column < columns; column++) {
-      double share = StrictMath.exp(element(source, column) - greatest) / sum;
-      b.precision().store(b.data(), target + column * b.view().columnStride(), share);
-    }
-  }
-
-  private double element(long source, long column) {
-    return a.precision().load(a.data(), source + column * a.view().columnStride());
   }
 }

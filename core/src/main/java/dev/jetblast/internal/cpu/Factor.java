@@ -1,23 +1,26 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.View;
 import org.jspecify.annotations.Nullable;
 
 /** A scalar with its per-item values, if any, at hand. */
 record Factor(Scalar scalar, @Nullable Operand values) {
-  Factor(Scalar scalar) {
-    this(scalar, scalar.perItem() == null ? null : new Operand(scalar.perItem()));
+
+  boolean isShared() {
+    return values == null;
   }
 
-  Value of(long item, Value into) {
-    return values == null
-        ? into.set(scalar.real(), scalar.imaginary())
-        : values.load(values.view().position(item, 0), into);
-  }
-
-  double realOf(long item) {
-    return values == null
-        ? scalar.real()
-        : values.precision().load(values.data(), values.view().position(item, 0));
+  Scalar of(long item) {
+    if (values == null) {
+      return scalar;
+    }
+    View view = values.view();
+    Precision precision = view.precision();
+    long first = view.position(item, 0) * precision.components();
+    double imaginary = precision.isComplex() ? precision.load(values.data(), first + 1) : 0;
+    return Scalar.of(
+        precision.load(values.data(), first), view.conjugate() ? -imaginary : imaginary);
   }
 }

@@ -1,10 +1,9 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.memory.Lease;
 import dev.jetblast.internal.operation.Memory;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -15,13 +14,10 @@ import org.jspecify.annotations.Nullable;
 public final class HostMemory implements Memory {
   private static final Thread OTHER_THREAD = Thread.ofVirtual().unstarted(() -> {});
 
-  /** The buffers that the running call has used so far. */
-  private static final ScopedValue<List<HostMemory>> IN_USE = ScopedValue.newInstance();
-
   private static final int CLOSED = Integer.MIN_VALUE;
 
-  private final MemorySegment segment;
-  private final MemorySegment forWorkers;
+  final MemorySegment segment;
+  private final MemorySegment forKernels;
   private final Runnable release;
 
   /** The number of uses, with the bit {@link #CLOSED}. */
@@ -55,11 +51,17 @@ public final class HostMemory implements Memory {
     this.block = block;
     this.state = state;
     this.lease = lease;
-    // Only its owner can close a confined segment, and the owner waits while the workers run.
-    forWorkers =
-        segment.isAccessibleBy(OTHER_THREAD)
+    // Only its owner can close a confined segment, and the owner waits while the workers run. A
+    // block is guarded by the count, so machine code need not pay for holding its arena open too.
+    boolean counted = block != null && Kernels.TARGET.isMachineCode();
+    forKernels =
+        !isConfined(segment) && !counted
             ? segment
             : MemorySegment.ofAddress(segment.address()).reinterpret(segment.byteSize());
+  }
+
+  static boolean isConfined(MemorySegment segment) {
+    return !segment.isAccessibleBy(OTHER_THREAD);
   }
 
   /** The same memory as an object that keeps the lease reachable, and is closed through it. */
@@ -67,31 +69,25 @@ public final class HostMemory implements Memory {
     return new HostMemory(segment, release, block, state, holder);
   }
 
-  /** Runs a call. No buffer that it gets from {@link #shared} is released before it ends. */
-  static void call(Runnable call) {
-    List<HostMemory> used = new ArrayList<>(4);
-    try {
-      ScopedValue.where(IN_USE, used).run(call);
-    } finally {
-      used.forEach(HostMemory::endUse);
-    }
-  }
-
-  /** The segment for the length of this thread's {@link #call}, and for its workers. */
-  MemorySegment shared() {
+  /** From here until {@link #endCall}, any thread may use {@link #forKernels}. */
+  void beginCall() {
     requireOpen();
     if (!segment.isAccessibleBy(Thread.currentThread())) {
       throw new WrongThreadException("the wrapped segment is confined to another thread");
     }
     if (block != null) {
-      if (!IN_USE.isBound()) {
-        return segment();
-      }
-      List<HostMemory> used = IN_USE.get();
       beginUse();
-      used.add(this);
     }
-    return forWorkers;
+  }
+
+  void endCall() {
+    if (block != null) {
+      endUse();
+    }
+  }
+
+  MemorySegment forKernels() {
+    return forKernels;
   }
 
   /** The segment for a caller to keep. That of a buffer is valid until the buffer is closed. */
@@ -109,9 +105,13 @@ public final class HostMemory implements Memory {
   }
 
   private void beginUse() {
-    if (state.getAndUpdate(uses -> uses < 0 ? uses : uses + 1) < 0) {
-      throw closed();
-    }
+    int uses;
+    do {
+      uses = state.get();
+      if (uses < 0) {
+        throw closed();
+      }
+    } while (!state.compareAndSet(uses, uses + 1));
   }
 
   private void endUse() {

@@ -1,5 +1,7 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.cpu.kernel.Kernels;
+import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.store.Choices;
 import dev.jetblast.internal.store.Tuning;
 import java.io.IOException;
@@ -17,19 +19,22 @@ public final class HostTuning {
 
   private record Settled(Choices choices, Blocking blocking) {}
 
-  private static final Map<PackedClass, Settled> SETTLED = new ConcurrentHashMap<>();
+  /** For smaller products and for large ones. */
+  private static final List<Map<Precision, Settled>> SETTLED =
+      List.of(new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
 
   private HostTuning() {}
 
   static Blocking blocking(PackedClass product) {
     Choices choices = TUNING.choices();
-    Settled settled = SETTLED.get(product);
+    Map<Precision, Settled> known = SETTLED.get(product.large() ? 1 : 0);
+    Settled settled = known.get(product.precision());
     if (settled == null || settled.choices != choices) {
       settled =
           new Settled(
               choices,
               choices.choose(PackedClass.FAMILY, product, Blocking.legal()).configuration());
-      SETTLED.put(product, settled);
+      known.put(product.precision(), settled);
     }
     return settled.blocking;
   }
@@ -39,7 +44,8 @@ public final class HostTuning {
     String architecture = System.getProperty("os.arch").replace("x86_64", "amd64");
     return List.of(
         Tuning.name("cpu", model()),
-        Tuning.name("cpu", architecture, String.valueOf(Kernels.vectorBits())),
+        Tuning.name(
+            "cpu", architecture, String.valueOf(Kernels.TARGET.vectorBytes(false) * Byte.SIZE)),
         Tuning.name("cpu", architecture));
   }
 

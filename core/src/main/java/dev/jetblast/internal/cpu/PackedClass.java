@@ -15,7 +15,10 @@ public record PackedClass(Precision precision, boolean large) {
   private static final int LARGE_SIDE = 1024;
 
   public static PackedClass of(Gemm gemm) {
-    return new PackedClass(
-        gemm.a().precision(), Math.min(gemm.c().rows(), gemm.c().columns()) >= LARGE_SIDE);
+    return of(gemm.a().precision(), gemm.c().rows(), gemm.c().columns());
+  }
+
+  static PackedClass of(Precision inputs, long rows, long columns) {
+    return new PackedClass(inputs, Math.min(rows, columns) >= LARGE_SIDE);
   }
 }

@@ -1,185 +1,284 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.cpu.Grid.Area;
+import dev.jetblast.internal.cpu.kernel.AmxPacking;
+import dev.jetblast.internal.cpu.kernel.Band;
+import dev.jetblast.internal.cpu.kernel.Block;
+import dev.jetblast.internal.cpu.kernel.Kernels;
+import dev.jetblast.internal.cpu.kernel.Multiplication;
+import dev.jetblast.internal.cpu.kernel.Packing;
+import dev.jetblast.internal.cpu.kernel.VectorPacking;
 import dev.jetblast.internal.operation.Precision;
-import dev.jetblast.internal.operation.Structure;
-import dev.jetblast.internal.operation.View;
-import java.util.concurrent.ArrayBlockingQueue;
+import dev.jetblast.internal.operation.Scalar;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A product in tiles of {@code c}. A thread sums a tile over the whole depth in its own scratch, so
- * 16-bit types are rounded once, threads never wait for each other, and their number does not show
- * in the result.
+ * A large product, by Goto's method. The depth is taken a slice at a time. A thread packs a block
+ * of a for its second-level cache and passes it over columns of b, whose panel is packed once for
+ * all threads. An input that would be used too little to repay packing is read where it lies.
+ *
+ * <p>Each element is summed slice by slice in order, so the cut into tasks does not show.
  */
 final class PackedGemm {
-  private static final ArrayBlockingQueue<Desk> IDLE_FLOATS =
-      new ArrayBlockingQueue<>(Workers.COUNT);
-  private static final ArrayBlockingQueue<Desk> IDLE_DOUBLES =
-      new ArrayBlockingQueue<>(Workers.COUNT);
+  /**
+   * Columns of b are packed this many at a time. The columns of every {@link Packing} divide it.
+   */
+  private static final int GRAIN = 96;
 
-  /** Tile sides are multiples of these, which every strip's sides divide. */
-  private static final int GRAIN = 32;
+  private static final int PANEL_BYTES = 4 << 20;
 
-  private static final int COLUMN_GRAIN = 12;
+  /** Sums that are kept beside c take this much, in at most so many columns. */
+  private static final int SUMS_BYTES = 7 << 20;
 
-  private final Blocking blocking;
-  private final GemmOperands operands;
-  private final View c;
+  private static final int MOST_COLUMNS_OF_SUMS = 11 * GRAIN;
+
+  /** Up to this many columns, b is not worth a shared panel, and its rows are near each other. */
+  private static final int FEW_COLUMNS = GRAIN;
+
+  private final Product product;
+  private final Call call;
+  private final Packing packing;
   private final Precision precision;
-  private final int components;
-  private final int tileRows;
-  private final int tileColumns;
+  private final long slice;
+  private final long blockRows;
+  private final long blockColumns;
 
-  /** All that a thread needs for a tile, so that it allocates nothing. */
-  private record Desk(Panels panels, Value alpha, Value beta, Value sum, Value scratch) {
-    Desk(Panels panels) {
-      this(panels, new Value(), new Value(), new Value(), new Value());
+  /** Whether the sums go to scratch, from which c is finished after the last slice. */
+  private final boolean keepsSums;
+
+  private PackedGemm(Product product, Call call, Packing packing) {
+    this.product = product;
+    this.call = call;
+    this.packing = packing;
+    precision = product.precision();
+    Blocking blocking =
+        HostTuning.blocking(
+            PackedClass.of(product.a().precision(), product.rows(), product.columns()));
+    long deepest = (long) blocking.depth() * packing.stepsInElement() / precision.components();
+    slice = evenly(product.depth(), deepest, packing.length(1) * packing.stepsInElement());
+    long fitting = 1024L * blocking.sweepKibibytes() / (packing.length(slice) * precision.bytes());
+    blockRows = Math.max(1, Math.min(fitting, blocking.rows()) / packing.rows()) * packing.rows();
+    blockColumns = (long) blocking.columns() / GRAIN * GRAIN;
+    keepsSums = packing.pads() || !product.isPlain();
+  }
+
+  static void run(Product product, Call call, Workers workers) {
+    Workers team = workers.fitting(product.nanos() / 4);
+    boolean onTiles =
+        AmxPacking.takes(
+                product.a().precision(), product.rows(), product.columns(), product.depth())
+            && isSafeOnTiles(product.a(), product.rows(), product.depth(), team)
+            && isSafeOnTiles(product.b(), product.depth(), product.columns(), team);
+    PackedGemm gemm =
+        new PackedGemm(
+            product, call, onTiles ? new AmxPacking() : VectorPacking.of(product.precision()));
+    if (product.rows() > gemm.blockRows && product.columns() > FEW_COLUMNS) {
+      gemm.runWithPanels(team);
+    } else {
+      gemm.runApart(team);
     }
   }
 
-  PackedGemm(GemmOperands operands, Blocking blocking) {
-    this.blocking = blocking;
-    this.operands = operands;
-    c = operands.c().view();
-    precision = c.precision();
-    components = precision.components();
-    long down = Math.ceilDiv(c.rows(), blocking.rows() / components);
-    long across = Math.ceilDiv(c.columns(), blocking.columns());
-    // Large tiles pack less, but the last round of tiles should keep the cores busy.
-    while (wastesCores(down * across * c.count())
-        && Math.max(c.rows() / down, c.columns() / across) > 2 * GRAIN) {
-      if (c.rows() / down > c.columns() / across) {
-        down++;
-      } else {
-        across++;
-      }
-    }
-    tileRows = (int) Math.ceilDiv(c.rows(), down * GRAIN) * GRAIN;
-    tileColumns = (int) Math.ceilDiv(c.columns(), across * COLUMN_GRAIN) * COLUMN_GRAIN;
+  private static boolean isSafeOnTiles(Block input, long rows, long columns, Workers workers) {
+    boolean turns = input.rowStride() != 1;
+    Block runs = turns ? input.transposed() : input;
+    AtomicBoolean safe = new AtomicBoolean(true);
+    new Pieces(turns ? columns : rows, turns ? rows : columns, 1, Pieces.SIZE, false)
+        .forEach(
+            workers,
+            Pieces.nanos(input.precision()),
+            (row, column, _, height, width, _) -> {
+              if (!AmxPacking.isSafe(runs.at(row, column), height, width)) {
+                safe.set(false);
+              }
+            });
+    return safe.get();
   }
 
-  private static boolean wastesCores(long tiles) {
-    return Math.ceilDiv(tiles, Workers.COUNT) * Workers.COUNT > tiles + tiles / 16;
-  }
-
-  void run() {
-    long down = Math.ceilDiv(c.rows(), tileRows);
-    long tilesPerItem = down * Math.ceilDiv(c.columns(), tileColumns);
-    double work =
-        (double) Math.min(tileRows, c.rows())
-            * tileColumns
-            * (operands.a().view().columns() / 16.0 + 4);
-    ArrayBlockingQueue<Desk> idle = precision.isDouble() ? IDLE_DOUBLES : IDLE_FLOATS;
-    Workers.split(
-        tilesPerItem * c.count(),
-        work,
-        (from, to) -> {
-          Desk desk = idle.poll();
-          if (desk == null) {
-            desk =
-                new Desk(
-                    Kernels.of(precision).map(Kernels::newPanels).orElseGet(ScalarPanels::new));
+  /** Each task takes its area through the whole depth, and no thread waits for another. */
+  private void runApart(Workers workers) {
+    Area all = new Area(0, 0, product.rows(), product.columns());
+    forEachTask(
+        grid(all, keepsSums ? blockColumns : all.columns(), workers),
+        workers,
+        task -> {
+          try (Scratch sums = takeSums(task)) {
+            for (long done = 0; done < product.depth(); done += slice) {
+              multiply(task, done, null, sums(sums, task));
+            }
           }
-          for (long tile = from; tile < to; tile++) {
-            long inItem = tile % tilesPerItem;
-            computeTile(
-                desk, tile / tilesPerItem, inItem % down * tileRows, inItem / down * tileColumns);
-          }
-          idle.offer(desk);
         });
   }
 
-  private void computeTile(Desk desk, long item, long row, long column) {
-    int rows = (int) Math.min(tileRows, c.rows() - row);
-    int columns = (int) Math.min(tileColumns, c.columns() - column);
-    if (!c.structure().meets(row, column, rows, columns)) {
-      return;
-    }
-    Value alpha = operands.alpha().of(item, desk.alpha);
-    Panels panels = desk.panels;
-    View a = operands.a().view();
-    View b = operands.b().view();
-    for (long done = 0;
-        done < a.columns() && !alpha.isZero();
-        done += blocking.depth() / components) {
-      int depth = (int) Math.min(blocking.depth() / components, a.columns() - done);
-      Packing.left(
-          panels, operands.a(), a.batch().start(item) + a.position(row, done), rows, depth);
-      Packing.right(
-          panels, operands.b(), b.batch().start(item) + b.position(done, column), columns, depth);
-      multiply(panels, row, column, rows * components, columns, depth * components, done == 0);
-    }
-    operands.beta().of(item, desk.beta);
-    finish(desk, item, row, column, rows, columns);
-  }
-
-  private void multiply(
-      Panels panels,
-      long tileRow,
-      long tileColumn,
-      int rows,
-      int columns,
-      int depth,
-      boolean first) {
-    int stripRows = panels.stripRows();
-    int stripColumns = panels.stripColumns();
-    int rowBytes = blocking.depth() * precision.arithmetic().real().bytes();
-    int sweep = Math.ceilDiv(blocking.sweepKibibytes() << 10, rowBytes * GRAIN) * GRAIN;
-    Structure structure = c.structure();
-    for (int top = 0; top < rows; top += sweep) {
-      int bottom = Math.min(rows, top + sweep);
-      for (int column = 0; column < columns; column += stripColumns) {
-        for (int row = top; row < bottom; row += stripRows) {
-          if (structure.isDense()
-              || structure.meets(
-                  tileRow + row / components, tileColumn + column, stripRows, stripColumns)) {
-            panels.multiply(row, column, depth, first);
+  private void runWithPanels(Workers workers) {
+    long fitting = PANEL_BYTES / (panelColumn() * precision.bytes()) / GRAIN * GRAIN;
+    long width =
+        evenly(product.columns(), keepsSums ? MOST_COLUMNS_OF_SUMS : fitting, packing.columns());
+    long tallest = keepsSums ? SUMS_BYTES / (width * precision.bytes()) : product.rows();
+    long height = evenly(product.rows(), tallest, packing.rows());
+    try (Scratch panel = Scratch.take(call, precision, width * panelColumn())) {
+      for (long left = 0; left < product.columns(); left += width) {
+        for (long top = 0; top < product.rows(); top += height) {
+          long rows = Math.min(height, product.rows() - top);
+          Area area = stored(new Area(top, left, rows, Math.min(width, product.columns() - left)));
+          if (area.rows() > 0) {
+            runWithPanel(area, panel.block(precision, panelColumn(), 0).at(0, -left), workers);
           }
         }
       }
     }
   }
 
-  private void finish(Desk desk, long item, long tileRow, long tileColumn, int rows, int columns) {
-    Structure structure = c.structure();
-    int stripRows = desk.panels.stripRows() / components;
-    boolean byComponents =
-        !desk.alpha.isZero()
-            && operands.fusion().isNone()
-            && (components == 1
-                || (structure.isDense() && desk.alpha.imaginary == 0 && desk.beta.imaginary == 0));
-    for (int column = 0; column < columns; column++) {
-      long cColumn = tileColumn + column;
-      long start = operands.c().start(item) + tileRow + cColumn * c.columnStride();
-      int row = Math.clamp(structure.firstRow(cColumn) - tileRow, 0, rows);
-      int end = Math.clamp(structure.endRow(cColumn, c.rows()) - tileRow, row, rows);
-      if (byComponents) {
-        int nextStrip = Math.min(Math.ceilDiv(row, stripRows) * stripRows, end);
-        finishElements(desk, item, tileRow, tileColumn, column, row, nextStrip);
-        row = nextStrip;
-        row +=
-            desk.panels.finishRows(
-                    row * components,
-                    column,
-                    (end - row) * components,
-                    desk.alpha.real,
-                    desk.beta.real,
-                    operands.c(),
-                    (start + row) * components)
-                / components;
+  /** The panel is seen by the columns of c. */
+  private void runWithPanel(Area area, Block panel, Workers workers) {
+    Grid grid = grid(area, area.columns(), workers);
+    try (Scratch scratch = takeSums(area)) {
+      Block sums = sums(scratch, area);
+      for (long next = 0; next < product.depth(); next += slice) {
+        long done = next;
+        new Pieces(area.columns(), 1, 1, GRAIN / 3, false)
+            .withWeight(slice)
+            .forEach(
+                workers,
+                2 * Pieces.nanos(precision),
+                (first, _, _, count, _, _) ->
+                    packB(done, area.left() + first, count, panel.at(0, area.left() + first)));
+        forEachTask(grid, workers, task -> multiply(task, done, panel, sums));
       }
-      finishElements(desk, item, tileRow, tileColumn, column, row, end);
     }
   }
 
-  private void finishElements(
-      Desk desk, long item, long tileRow, long tileColumn, int column, int from, int to) {
-    Panels panels = desk.panels;
-    for (int row = from; row < to; row++) {
-      desk.sum.set(
-          panels.sum(row * components, column),
-          components == 2 ? panels.sum(2 * row + 1, column) : 0);
-      operands.finish(
-          item, tileRow + row, tileColumn + column, desk.alpha, desk.sum, desk.beta, desk.scratch);
+  private Grid grid(Area area, long mostColumns, Workers workers) {
+    // The tasks of a triangle differ in size, which more of them even out.
+    boolean even = product.structure().isDense() || workers.threads() == 1;
+    int threads = workers.threads() * (even ? 1 : 2);
+    return Grid.best(area, packing, blockRows, mostColumns, threads, Kernels.lanes(precision));
+  }
+
+  private void forEachTask(Grid grid, Workers workers, Consumer<Area> work) {
+    workers.split(
+        grid.down() * grid.across(),
+        Double.POSITIVE_INFINITY,
+        (from, to) -> {
+          for (long index = from; index < to; index++) {
+            Area task = stored(grid.task(index));
+            if (task.rows() > 0) {
+              work.accept(task);
+            }
+          }
+        });
+  }
+
+  /** Drops the strips of an area in which c stores nothing. */
+  private Area stored(Area area) {
+    Band band = product.band(area.top(), area.left());
+    long first = Math.clamp(band.first(), 0, area.rows());
+    long end = Math.clamp(band.end() + area.columns() - 1, 0, area.rows());
+    long top = first / packing.rows() * packing.rows();
+    long bottom = first < end ? Math.min(area.rows(), roundedUp(end, packing.rows())) : top;
+    return new Area(area.top() + top, area.left(), bottom - top, area.columns());
+  }
+
+  /** Adds one slice of the depth to a task's area. Without a shared panel it may pack its own. */
+  private void multiply(Area task, long done, @Nullable Block panel, Block sums) {
+    Block a = product.a().at(task.top(), done);
+    Block b = product.b().at(done, 0);
+    boolean packsA =
+        packing.pads() || !a.hasPlainColumns() || product.columns() > 2L * packing.columns();
+    boolean packsB =
+        panel == null
+            && (packing.pads() || b.precision().isNarrow() || b.rowStride() > FEW_COLUMNS);
+    // A line more between strips keeps them out of the same sets of the cache.
+    long stripStride = roundedUp(packing.rows() * packing.length(depth(done)), 16) + 16;
+    long sizeOfA = packsA ? Math.ceilDiv(task.rows(), packing.rows()) * stripStride : 0;
+    long width =
+        !product.structure().isDense()
+            ? 3L * packing.columns()
+            : packsB || keepsSums ? GRAIN : blockColumns;
+    try (Scratch scratch =
+        Scratch.take(call, precision, sizeOfA + (packsB ? GRAIN * panelColumn() : 0))) {
+      Block strips = a.withStrides(1, a.columnStride(), packing.rows());
+      if (packsA) {
+        strips = scratch.block(precision, packing.rows(), stripStride);
+        packing.packA(a, strips, task.rows(), depth(done));
+      }
+      long end = task.left() + task.columns();
+      for (long left = task.left(); left < end; left += width) {
+        Area part = stored(new Area(task.top(), left, task.rows(), Math.min(width, end - left)));
+        if (part.rows() > 0) {
+          Block right = (panel == null ? b : panel).at(0, left);
+          if (packsB) {
+            right = scratch.block(precision, panelColumn(), 0).at(sizeOfA, 0);
+            packB(done, left, part.columns(), right);
+          }
+          Block from = strips.at(0, 0, (part.top() - task.top()) / packing.rows());
+          accumulate(
+              part,
+              from,
+              right,
+              packsA && (packsB || panel != null),
+              done,
+              sums.at(part.top(), left));
+        }
+      }
     }
+  }
+
+  private void accumulate(Area part, Block a, Block b, boolean packed, long done, Block sums) {
+    long rows = packing.pads() ? roundedUp(part.rows(), packing.rows()) : part.rows();
+    long columns = packing.pads() ? roundedUp(part.columns(), packing.columns()) : part.columns();
+    Scalar alpha = keepsSums ? Scalar.ONE : product.alpha();
+    Scalar beta = done > 0 ? Scalar.ONE : keepsSums ? Scalar.ZERO : product.beta();
+    if (done == 0 && !Kernels.TARGET.isMachineCode()) {
+      // One class that always adds has to warm up only once.
+      CpuCopy.clear(sums, rows, columns, 1);
+      beta = Scalar.ONE;
+    }
+    packing.multiply(
+        new Multiplication(alpha, a, b, beta, sums, rows, columns, depth(done), 1), packed);
+    if (keepsSums && done + slice >= product.depth()) {
+      product.finish(sums, part.top(), part.left(), part.rows(), part.columns());
+    }
+  }
+
+  private void packB(long done, long left, long columns, Block panel) {
+    packing.packB(product.b().at(done, left), panel, depth(done), columns);
+  }
+
+  /** That of the slice that follows so many steps. */
+  private long depth(long done) {
+    return Math.min(slice, product.depth() - done);
+  }
+
+  private Scratch takeSums(Area area) {
+    long elements = sumsColumn(area) * roundedUp(area.columns(), packing.columns());
+    return Scratch.take(call, precision, keepsSums ? elements : 0);
+  }
+
+  /** Where the sums of an area are, seen by the rows and columns of c. */
+  private Block sums(Scratch scratch, Area area) {
+    return keepsSums
+        ? scratch.block(precision, sumsColumn(area), 0).at(-area.top(), -area.left())
+        : product.c();
+  }
+
+  /** It is never a large power of two. */
+  private long sumsColumn(Area area) {
+    return roundedUp(area.rows(), packing.rows()) | 16;
+  }
+
+  private long panelColumn() {
+    return Multiplication.PACKED_COLUMN / precision.components();
+  }
+
+  /** The size of the fewest equal parts within a limit, rounded up to a grain. */
+  private static long evenly(long size, long limit, long grain) {
+    return roundedUp(Math.ceilDiv(size, Math.ceilDiv(size, limit)), grain);
+  }
+
+  private static long roundedUp(long size, long grain) {
+    return Math.ceilDiv(size, grain) * grain;
   }
 }

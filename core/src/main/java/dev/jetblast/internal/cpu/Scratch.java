@@ -1,33 +1,119 @@
 package dev.jetblast.internal.cpu;
 
-import dev.jetblast.internal.operation.Copy;
+import dev.jetblast.DriverException;
+import dev.jetblast.internal.cpu.kernel.Block;
+import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
-import dev.jetblast.internal.operation.Scalar;
-import dev.jetblast.internal.operation.View;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
 
-/** Workspace for one call, in the arithmetic type and without gaps. */
-record Scratch(Operand operand) implements AutoCloseable {
-  static Scratch zeros(CpuExecutor executor, Precision precision, long rows, long columns) {
-    Scratch scratch = allocate(executor, precision, rows, columns);
-    scratch.operand.data().fill((byte) 0);
-    return scratch;
+/**
+ * Room for the length of one call, with undefined contents. Blocks are kept for the whole process,
+ * and a thread looks first where it has put its last one, which may still be in its cache.
+ */
+final class Scratch implements AutoCloseable {
+  private static final int SMALLEST_BITS = 12;
+
+  /** Larger blocks are workspace of the queue. */
+  private static final int LARGEST_BITS = 23;
+
+  /** Of blocks this large, which threads share, there are fewer. */
+  private static final int SHARED_BITS = 21;
+
+  private static final int SLOTS = 2 * Workers.CORES + 2;
+  private static final int SHARED_SLOTS = Math.max(2, Workers.CORES);
+  private static final long PAGE = 4096;
+
+  /** For floats and then for doubles, for each size, the idle blocks. */
+  private static final AtomicReferenceArray<@Nullable Scratch> IDLE =
+      new AtomicReferenceArray<>(2 * (LARGEST_BITS + 1) * SLOTS);
+
+  private final MemorySegment data;
+  private final int kind;
+  private final @Nullable Arena arena;
+  private final @Nullable Memory workspace;
+
+  private Scratch(MemorySegment data, int kind, @Nullable Arena arena, @Nullable Memory workspace) {
+    this.data = data;
+    this.kind = kind;
+    this.arena = arena;
+    this.workspace = workspace;
   }
 
-  static Scratch copyOf(CpuExecutor executor, View vector) {
-    Scratch scratch = allocate(executor, vector.precision(), vector.rows(), 1);
-    CpuCopy.run(new Copy(Scalar.ONE, vector, scratch.operand.view()));
-    return scratch;
+  /** Room for so many elements of the type in which those of the given one are summed. */
+  static Scratch take(Call call, Precision precision, long elements) {
+    long bytes = elements * precision.arithmetic().bytes();
+    int bits =
+        Math.max(SMALLEST_BITS, Long.SIZE - Long.numberOfLeadingZeros(Math.max(1, bytes - 1)));
+    if (bits > LARGEST_BITS) {
+      Memory workspace = call.executor().workspace(bytes);
+      return new Scratch(((HostMemory) workspace).segment(), 0, null, workspace);
+    }
+    boolean doubles = precision.isDouble() && !Kernels.TARGET.isMachineCode();
+    int kind = 2 * bits + (doubles ? 1 : 0);
+    for (int turn = 0; turn < slots(kind); turn++) {
+      int slot = slot(kind, turn);
+      Scratch idle = IDLE.get(slot);
+      if (idle != null && IDLE.compareAndSet(slot, idle, null)) {
+        return idle;
+      }
+    }
+    return allocate(kind, 1 << bits, doubles);
   }
 
-  private static Scratch allocate(
-      CpuExecutor executor, Precision precision, long rows, long columns) {
-    Memory memory = executor.workspace(rows * columns * precision.arithmetic().bytes());
-    return new Scratch(new Operand(View.compact(memory, precision.arithmetic(), rows, columns)));
+  /** Machine code wants aligned memory, and a JVM class wants arrays for their cheap checks. */
+  @SuppressWarnings("restricted")
+  private static Scratch allocate(int kind, int bytes, boolean doubles) {
+    if (!Kernels.TARGET.isMachineCode()) {
+      MemorySegment array =
+          doubles
+              ? MemorySegment.ofArray(new double[bytes / Double.BYTES])
+              : MemorySegment.ofArray(new float[bytes / Float.BYTES]);
+      return new Scratch(array, kind, null, null);
+    }
+    Arena arena = Arena.ofShared();
+    try {
+      // Without the arena's scope, threads do not contend for its count at each call of a kernel.
+      long address = arena.allocate(bytes, PAGE).address();
+      return new Scratch(MemorySegment.ofAddress(address).reinterpret(bytes), kind, arena, null);
+    } catch (OutOfMemoryError full) {
+      throw new DriverException("malloc of " + bytes + " bytes", "ENOMEM", "");
+    }
+  }
+
+  private static int slots(int kind) {
+    return kind / 2 >= SHARED_BITS ? SHARED_SLOTS : SLOTS;
+  }
+
+  private static int slot(int kind, int turn) {
+    return kind * SLOTS + ((char) Thread.currentThread().threadId() + turn) % slots(kind);
+  }
+
+  /** Column-major items, from the start on. */
+  Block block(Precision precision, long columnStride, long itemStride) {
+    return new Block(data, precision.arithmetic(), 0, 1, columnStride, itemStride, false);
+  }
+
+  Block vector(Precision precision) {
+    return block(precision, 0, 0);
   }
 
   @Override
   public void close() {
-    operand.view().memory().close();
+    if (workspace != null) {
+      workspace.close();
+      return;
+    }
+    for (int turn = 0; turn < slots(kind); turn++) {
+      if (IDLE.compareAndSet(slot(kind, turn), null, this)) {
+        return;
+      }
+    }
+    if (arena != null) {
+      arena.close();
+    }
   }
 }

@@ -1,94 +1,89 @@
 package dev.jetblast.internal.cpu;
 
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
+import dev.jetblast.internal.store.Warnings;
 import org.jspecify.annotations.Nullable;
 
-/** Spreads a loop over the cores. The caller works too, so a busy pool only costs speed. */
-final class Workers {
-  static final int COUNT = Runtime.getRuntime().availableProcessors();
+/**
+ * Spreads a loop over the cores. The caller works too, and is joined by helpers only while cores
+ * are idle, so calls from many threads at once each run on their own.
+ *
+ * @param threads the most that work on one loop
+ */
+record Workers(int threads) {
+  /** The most threads that the library keeps busy, the callers included. */
+  static final int CORES = cores(System.getenv("JETBLAST_THREADS"));
 
-  /** The least work, in element operations, that repays waking a thread. */
-  private static final long SMALLEST_SHARE = 1 << 16;
+  static final Workers ALL = new Workers(CORES);
+  static final Workers ALONE = new Workers(1);
+
+  /** The least work that repays handing it to another thread. */
+  private static final double SMALLEST_SHARE_NANOS = 4000;
 
   /** More shares than threads, so that one slow core does not hold up the rest. */
   private static final int SHARES_PER_THREAD = 8;
-
-  private static final long LINGER_NANOS = 500_000;
-  private static final ForkJoinPool POOL = new ForkJoinPool(Math.max(1, COUNT - 1));
 
   /** A part of a loop. */
   interface Range {
     void run(long from, long to);
   }
 
-  private Workers() {}
+  static Workers atMost(int threads) {
+    return new Workers(Math.min(threads, CORES));
+  }
+
+  private static int cores(@Nullable String limit) {
+    int present = Runtime.getRuntime().availableProcessors();
+    if (limit == null || limit.isEmpty()) {
+      return present;
+    }
+    if (!limit.matches("[1-9][0-9]{0,8}")) {
+      Warnings.once(
+          Workers.class,
+          "Jetblast ignores JETBLAST_THREADS=" + limit + ", which is no count from 1 on");
+      return present;
+    }
+    return Math.min(present, Integer.parseInt(limit));
+  }
+
+  /** Those that are worth using for work of about so many nanoseconds on one core. */
+  Workers fitting(double nanos) {
+    return new Workers((int) Math.clamp(nanos / SMALLEST_SHARE_NANOS, 1, threads));
+  }
 
   /** Runs the units from 0 to the count, in any grouping, and returns when all are done. */
-  static void split(long count, double workPerUnit, Range range) {
-    int shares =
-        (int)
-            Math.min(
-                (double) Math.min(count, COUNT * (long) SHARES_PER_THREAD),
-                count * workPerUnit / SMALLEST_SHARE);
-    if (shares <= 1 || COUNT == 1) {
+  void split(long count, double nanosPerUnit, Range range) {
+    double repaid = count * nanosPerUnit / SMALLEST_SHARE_NANOS;
+    if (count <= 1 || repaid < 2 || threads == 1) {
       range.run(0, count);
       return;
     }
-    AtomicInteger next = new AtomicInteger();
-    CountDownLatch left = new CountDownLatch(shares);
-    AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-    Runnable work =
-        () -> {
-          for (int share = next.getAndIncrement(); share < shares; share = next.getAndIncrement()) {
-            try {
-              range.run(count * share / shares, count * (share + 1) / shares);
-            } catch (RuntimeException | Error thrown) {
-              failure.compareAndSet(null, thrown);
-            }
-            left.countDown();
-          }
-        };
-    for (int helper = 1; helper < Math.min(shares, COUNT); helper++) {
-      POOL.execute(
-          () -> {
-            work.run();
-            lingerUntil(POOL::hasQueuedSubmissions);
-          });
-    }
-    work.run();
-    awaitUninterruptibly(left);
-    switch (failure.get()) {
-      case null -> {}
-      case Error error -> throw error;
-      case Throwable exception -> throw (RuntimeException) exception;
-    }
+    int shares =
+        (int) Math.min(repaid, (double) Math.min(count, threads * (long) SHARES_PER_THREAD));
+    int team = Math.min(shares, threads);
+    new SharedLoop(range, count, shares == count ? shares : shares - shares % team, team).run();
   }
 
-  /** Stays awake for a moment, since waking a parked thread costs a short call dearly. */
-  private static void lingerUntil(BooleanSupplier condition) {
-    long start = System.nanoTime();
-    while (!condition.getAsBoolean() && System.nanoTime() - start < LINGER_NANOS) {
-      Thread.onSpinWait();
-    }
+  /**
+   * Runs items that could each use all threads: side by side if they are many or small, and else
+   * one after the other.
+   */
+  void forEachItem(long items, double nanosPerItem, Item item) {
+    boolean sideBySide =
+        items >= 4L * threads || fitting(nanosPerItem / 8).threads < Math.min(items, threads);
+    Workers inner = sideBySide && items > 1 ? ALONE : this;
+    (sideBySide ? this : ALONE)
+        .split(
+            items,
+            nanosPerItem,
+            (from, to) -> {
+              for (long index = from; index < to; index++) {
+                item.run(index, inner);
+              }
+            });
   }
 
-  /** The workers are writing the caller's memory, so an interrupt cannot end the wait. */
-  private static void awaitUninterruptibly(CountDownLatch latch) {
-    lingerUntil(() -> latch.getCount() == 0);
-    boolean interrupted = false;
-    while (latch.getCount() > 0) {
-      try {
-        latch.await();
-      } catch (InterruptedException deferred) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+  /** The work on one item, with the threads that it may use. */
+  interface Item {
+    void run(long item, Workers workers);
   }
 }

@@ -18,8 +18,7 @@ final class CpuDevice extends PhysicalDevice {
 
   @Override
   public List<String> features() {
-    return List.of(
-        Runtime.getRuntime().availableProcessors() + " threads", CpuExecutor.vectorSupport());
+    return CpuExecutor.features();
   }
 
   @Override

@@ -110,6 +110,11 @@ public final class ManagedQueue implements Executor {
   }
 
   @Override
+  public void limitThreads(int threads) {
+    keeping(null, () -> executor.limitThreads(threads));
+  }
+
+  @Override
   public void fillWithZeros(Memory memory) {
     keeping(memory, () -> executor.fillWithZeros(memory));
   }

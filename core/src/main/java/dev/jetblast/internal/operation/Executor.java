@@ -18,6 +18,9 @@ public interface Executor extends AutoCloseable {
 
   long workspaceLimit();
 
+  /** Sets the most threads of the host that compute for a call, on a device that uses any. */
+  default void limitThreads(int threads) {}
+
   /**
    * The workspace that one routine may take for itself: two fifths of the limit. Another two fifths
    * are for the operations that it runs, and the last fifth covers rounding blocks up.

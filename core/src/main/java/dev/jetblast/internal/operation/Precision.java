@@ -85,13 +85,14 @@ public enum Precision {
     };
   }
 
-  /** Writes a component, rounded to nearest; the 16-bit types round through F32. */
+  /** Writes a component, rounded once to nearest. */
   public void store(MemorySegment data, long index, double value) {
     switch (this) {
       case F32, C32 -> data.set(JAVA_FLOAT_UNALIGNED, index * 4, (float) value);
       case F64, C64 -> data.set(JAVA_DOUBLE_UNALIGNED, index * 8, value);
-      case F16 -> data.set(JAVA_SHORT_UNALIGNED, index * 2, Float.floatToFloat16((float) value));
-      case BF16 -> data.set(JAVA_SHORT_UNALIGNED, index * 2, toBfloat16((float) value));
+      case F16 ->
+          data.set(JAVA_SHORT_UNALIGNED, index * 2, Float.floatToFloat16(roundedToOdd(value)));
+      case BF16 -> data.set(JAVA_SHORT_UNALIGNED, index * 2, toBfloat16(roundedToOdd(value)));
       case INDEX ->
           throw new UnsupportedOperationException("an index is not a floating-point number");
     }
@@ -101,7 +102,7 @@ public enum Precision {
    * Of the two floats around an inexact value, the one whose last bit is set. That is never a tie
    * between two 16-bit numbers, so rounding on from it is the same as rounding once.
    */
-  public static float roundedToOdd(double value) {
+  private static float roundedToOdd(double value) {
     float nearest = (float) value;
     boolean stays = (double) nearest == value || (Float.floatToRawIntBits(nearest) & 1) == 1;
     return stays ? nearest : Math.nextAfter(nearest, value);

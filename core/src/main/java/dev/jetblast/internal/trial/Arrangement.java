@@ -47,7 +47,7 @@ public record Arrangement(
     return new Arrangement(layout, transposed, other, offset, lineGap, spacing, itemGap);
   }
 
-  Arrangement at(int other) {
+  public Arrangement at(int other) {
     return new Arrangement(layout, transposed, conjugate, other, lineGap, spacing, itemGap);
   }
 

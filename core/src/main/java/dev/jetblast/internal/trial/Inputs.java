@@ -1,6 +1,8 @@
 package dev.jetblast.internal.trial;
 
+import dev.jetblast.Blas;
 import dev.jetblast.Complex;
+import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
 import java.util.List;
 
@@ -41,6 +43,11 @@ public interface Inputs {
   /** What a buffer holds outside its operand. */
   default double padding() {
     return Double.NaN;
+  }
+
+  /** The buffer of an operand. */
+  default DeviceBuffer<ElementType> allocate(Blas blas, ElementType type, long length) {
+    return blas.allocate(type, length);
   }
 
   /** The elements after the operand's last, which show a write past the end. */

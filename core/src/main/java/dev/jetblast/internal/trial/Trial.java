@@ -338,7 +338,8 @@ public final class Trial implements AutoCloseable {
   }
 
   private Operand add(String name, ElementType of, Role role, List<Placement> placements) {
-    var buffer = allocate(of, placements.getLast().length() + inputs.guard());
+    var buffer = inputs.allocate(blas, of, placements.getLast().length() + inputs.guard());
+    releases.add(buffer::close);
     List<Object> views = placements.stream().map(one -> one.view(buffer, this::offsets)).toList();
     Operand operand = new Operand(name, role, buffer, placements, views);
     operands.put(operand, new HostCopy(operand, inputs, arena));

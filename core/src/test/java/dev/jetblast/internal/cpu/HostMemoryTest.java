@@ -20,9 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class HostMemoryTest {
   private static MemorySegment segmentOf(Memory memory) {
-    MemorySegment[] segment = new MemorySegment[1];
-    HostMemory.call(() -> segment[0] = ((HostMemory) memory).shared());
-    return segment[0];
+    return ((HostMemory) memory).segment;
   }
 
   @Test
@@ -44,13 +42,12 @@ class HostMemoryTest {
     try (CpuExecutor executor = new CpuExecutor()) {
       HostMemory memory = (HostMemory) executor.allocate(64);
       MemorySegment exposed = memory.segment();
-      HostMemory.call(
-          () -> {
-            MemorySegment inUse = memory.shared();
-            CompletableFuture.runAsync(memory::close).join();
-            assertThat(inUse.scope().isAlive()).isTrue();
-            assertThatIllegalStateException().isThrownBy(memory::shared);
-          });
+      try (Call call = executor.call()) {
+        assertThat(call.segment(memory).address()).isEqualTo(exposed.address());
+        CompletableFuture.runAsync(memory::close).join();
+        assertThat(exposed.scope().isAlive()).isTrue();
+        assertThatIllegalStateException().isThrownBy(() -> executor.call().segment(memory));
+      }
       assertThat(exposed.scope().isAlive()).isFalse();
     }
   }

@@ -1,8 +1,10 @@
-package dev.jetblast.internal.routine;
+package dev.jetblast.internal.device;
 
+import dev.jetblast.internal.cpu.Conversions;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.Copies;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
@@ -29,8 +31,9 @@ public final class HostArrays {
       return;
     }
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment values = arena.allocate(array.byteSize()).copyFrom(array);
-      action.accept(convert(values, arrayType, precision, components, arena));
+      MemorySegment stored = arena.allocate(components * precision.real().bytes());
+      Conversions.convert(array, arrayType, stored, precision);
+      action.accept(stored);
     }
   }
 
@@ -73,21 +76,7 @@ public final class HostArrays {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment stored = arena.allocate(components * precision.real().bytes());
       Copies.download(executor, view, stored);
-      array.copyFrom(convert(stored, precision, arrayType, components, arena));
+      Conversions.convert(stored, precision, array, arrayType);
     }
-  }
-
-  /**
-   * Both segments are native. Reading single elements of a heap segment would pollute the JIT's
-   * type profile of every loop over a segment, and so slow down the cpu device.
-   */
-  private static MemorySegment convert(
-      MemorySegment source, Precision from, Precision to, long components, Arena arena) {
-    MemorySegment target = arena.allocate(components * to.real().bytes());
-    for (long index = 0; index < components; index++) {
-      double value = from.load(source, index);
-      to.store(target, index, to.isNarrow() ? Precision.roundedToOdd(value) : value);
-    }
-    return target;
   }
 }

@@ -1,0 +1,134 @@
+package dev.jetblast.internal.cpu;
+
+import dev.jetblast.internal.cpu.kernel.Block;
+import dev.jetblast.internal.cpu.kernel.Columns;
+import dev.jetblast.internal.cpu.kernel.Mapping;
+import dev.jetblast.internal.cpu.kernel.MatVecLoop;
+import dev.jetblast.internal.operation.Structure;
+
+/**
+ * The sums of a matrix, or of its transpose, times a plain vector. The matrix is always read down
+ * its columns. Long sums are split into parts that are added in order; the split depends on the
+ * shape alone, so the number of threads does not show in the result.
+ */
+record LineSums(Call call, Columns a, boolean transposed, Block x, long outputs, long terms) {
+  private static final int MOST_PARTS = 32;
+
+  /** The fewest elements that are worth a part or a block of their own. */
+  private static final int SMALLEST_UNIT = 1 << 14;
+
+  /** Clearing and adding a part's sums is cheap beside this many columns. */
+  private static final int NARROWEST_PART = 64;
+
+  /** Receives a range of finished sums, in any order and on any thread. */
+  interface Finish {
+    void run(Block sums, long first, long count);
+  }
+
+  void run(Workers workers, Finish finish) {
+    Structure structure = a.structure();
+    long width = Math.min(terms, structure.below() + structure.above() + 1);
+    double elements = (double) outputs * width;
+    // A mirrored matrix is read once, for both its halves, unless it is a long and narrow band.
+    boolean once = structure.isMirrored() && (4 * width >= terms || elements <= SMALLEST_UNIT);
+    long block;
+    long parts;
+    if (once) {
+      block = outputs;
+      parts = terms / NARROWEST_PART;
+    } else if (transposed || structure.isMirrored()) {
+      block =
+          Math.min(
+              MatVecLoop.MOST_ROWS,
+              Math.ceilDiv(SMALLEST_UNIT / width + 1, MatVecLoop.PANEL) * MatVecLoop.PANEL);
+      parts = transposed && outputs < MOST_PARTS * block ? width / MatVecLoop.MOST_ROWS : 1;
+    } else {
+      block = MatVecLoop.MOST_ROWS;
+      parts = Math.min(width / NARROWEST_PART, Math.ceilDiv(MOST_PARTS * block, outputs));
+    }
+    long repaid = (long) Math.min(MOST_PARTS, elements / SMALLEST_UNIT);
+    Plan plan =
+        new Plan(
+            once,
+            Math.min(block, outputs),
+            Long.highestOneBit(Math.max(1, Math.min(parts, repaid))));
+    double nanos = elements * Pieces.nanos(a.block().precision()) / 2;
+    if (plan.parts == 1) {
+      runWhole(workers, plan, nanos, finish);
+    } else {
+      runInParts(workers, plan, nanos, finish);
+    }
+  }
+
+  /** How many outputs are summed together, and in how many parts. */
+  private record Plan(boolean once, long block, long parts) {}
+
+  private void runWhole(Workers workers, Plan plan, double nanos, Finish finish) {
+    long blocks = Math.ceilDiv(outputs, plan.block);
+    workers.split(
+        blocks,
+        nanos / blocks + plan.block * Pieces.nanos(x.precision()),
+        (from, to) -> {
+          try (Scratch scratch = Scratch.take(call, x.precision(), plan.block)) {
+            Block sums = scratch.vector(x.precision());
+            for (long first = from * plan.block; first < to * plan.block; first += plan.block) {
+              long count = Math.min(plan.block, outputs - first);
+              sum(plan, sums.at(-first, 0), first, first + count, 0);
+              finish.run(sums, first, count);
+            }
+          }
+        });
+  }
+
+  private void runInParts(Workers workers, Plan plan, double nanos, Finish finish) {
+    long blocks = Math.ceilDiv(outputs, plan.block);
+    // Parts that shared a line of the cache would slow each other down.
+    long stride = Math.ceilDiv(outputs, 32) * 32;
+    try (Scratch scratch = Scratch.take(call, x.precision(), stride * plan.parts)) {
+      Block sums = scratch.block(x.precision(), stride, 0);
+      workers.split(
+          blocks * plan.parts,
+          nanos / blocks / plan.parts,
+          (from, to) -> {
+            for (long unit = from; unit < to; unit++) {
+              long first = unit % blocks * plan.block;
+              long part = unit / blocks;
+              sum(plan, sums.at(0, part), first, Math.min(outputs, first + plan.block), part);
+            }
+          });
+      new Pieces(outputs, 1, 1, Pieces.SIZE / MOST_PARTS, false)
+          .forEach(
+              workers,
+              2 * plan.parts * Pieces.nanos(x.precision()),
+              (first, _, _, count, _, _) -> {
+                Block totals = sums.at(first, 0).withStrides(1, 0, 0);
+                Mapping.ADD.apply(sums.at(first, 1), totals, count, plan.parts - 1, 1);
+                finish.run(totals, first, count);
+              });
+    }
+  }
+
+  /** Sets a range of the sums to one part of their terms. */
+  private void sum(Plan plan, Block sums, long first, long end, long part) {
+    boolean startsWithX = part == 0 && a.structure().kind() == Structure.Kind.UNIT_DIAGONAL;
+    (startsWithX ? Mapping.MOVE : Mapping.CLEAR)
+        .apply((startsWithX ? x : sums).at(first, 0), sums.at(first, 0), end - first, 1, 1);
+    if (plan.once) {
+      // Each part takes panels from all over the triangle, which gives all the same work.
+      MatVecLoop loop = new MatVecLoop(a, true, true, false);
+      long panel = plan.parts == 1 ? terms : MatVecLoop.PANEL;
+      for (long left = part * panel; left < terms; left += plan.parts * panel) {
+        loop.run(a, x, sums, 0, terms, left, Math.min(terms, left + panel));
+      }
+      return;
+    }
+    long from = terms * part / plan.parts & -8;
+    long to = part + 1 == plan.parts ? terms : terms * (part + 1) / plan.parts & -8;
+    if (!transposed) {
+      new MatVecLoop(a, true, false, false).run(a, x, sums, first, end, from, to);
+    }
+    if (transposed || a.structure().isMirrored()) {
+      new MatVecLoop(a, false, true, false).run(a, x, sums, from, to, first, end);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.jetblast.internal.cpu;
+
+import dev.jetblast.internal.cpu.kernel.Block;
+import dev.jetblast.internal.cpu.kernel.Mapping;
+import dev.jetblast.internal.operation.Precision;
+
+/**
+ * A batch of matrices cut into pieces that each suit one call of a kernel.
+ *
+ * @param mostRows the height of a piece
+ * @param joinsItems whether a piece may hold several items
+ * @param weight how many plain elements each one counts for
+ */
+record Pieces(long rows, long columns, long items, long mostRows, boolean joinsItems, long weight) {
+  /** About the most elements in a piece. */
+  static final int SIZE = 1 << 14;
+
+  /** Starting a column or an item costs as much as this many elements. */
+  private static final int START = 16;
+
+  private static final double RUN_NANOS = 20_000;
+
+  /** The work on one piece, given its corner and its sizes. */
+  interface Work {
+    void run(long row, long column, long item, long rows, long columns, long items);
+  }
+
+  Pieces(long rows, long columns, long items, long mostRows, boolean joinsItems) {
+    this(rows, columns, items, mostRows, joinsItems, 1);
+  }
+
+  Pieces withWeight(long other) {
+    return new Pieces(rows, columns, items, mostRows, joinsItems, Math.max(1, other));
+  }
+
+  /** About the time that a core takes to pass over an element that is in its caches. */
+  static double nanos(Precision precision) {
+    return 0.04 * precision.arithmetic().bytes();
+  }
+
+  /** Applies a formula of x and y to a single matrix of any size. */
+  static void map(Workers workers, Mapping mapping, Block x, Block y, long rows, long columns) {
+    new Pieces(rows, columns, 1, SIZE, false)
+        .forEach(
+            workers,
+            nanos(y.precision()),
+            (row, column, _, height, width, _) ->
+                mapping.apply(x.at(row, column), y.at(row, column), height, width, 1));
+  }
+
+  void forEach(Workers workers, double nanosPerElement, Work work) {
+    if (rows <= mostRows && columns <= SIZE && items == 1 && (rows + START) * columns <= SIZE) {
+      work.run(0, 0, 0, rows, columns, 1);
+      return;
+    }
+    long height = Math.min(rows, mostRows);
+    long width = Math.clamp(SIZE / height, 1, columns);
+    long cost = (height * weight + START) * width + START;
+    long depth = joinsItems ? Math.clamp(SIZE / cost, 1, items) : 1;
+    long down = Math.ceilDiv(rows, height);
+    long perItem = down * Math.ceilDiv(columns, width);
+    workers.split(
+        perItem * Math.ceilDiv(items, depth),
+        (double) cost * depth * nanosPerElement,
+        (from, to) -> {
+          for (long unit = from; unit < to; unit++) {
+            long item = unit / perItem * depth;
+            long row = unit % perItem % down * height;
+            long column = unit % perItem / down * width;
+            work.run(
+                row,
+                column,
+                item,
+                Math.min(height, rows - row),
+                Math.min(width, columns - column),
+                Math.min(depth, items - item));
+          }
+        });
+  }
+
+  /** Runs whole items, as many at a time as are allowed and take some microseconds. */
+  static void forRuns(Workers workers, long items, long most, double nanosPerItem, Run run) {
+    long length = Math.clamp((long) (RUN_NANOS / nanosPerItem), 1, Math.max(1, most));
+    workers.split(
+        items,
+        nanosPerItem,
+        (from, to) -> {
+          for (long item = from; item < to; item += length) {
+            run.run(item, Math.min(length, to - item));
+          }
+        });
+  }
+
+  /** The work on adjacent items. */
+  interface Run {
+    void run(long first, long count);
+  }
+}

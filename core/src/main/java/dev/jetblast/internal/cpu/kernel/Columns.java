@@ -1,0 +1,48 @@
+package dev.jetblast.internal.cpu.kernel;
+
+import dev.jetblast.internal.cpu.code.Code;
+import dev.jetblast.internal.cpu.code.Int;
+import dev.jetblast.internal.cpu.code.Pointer;
+import dev.jetblast.internal.operation.Structure;
+
+/** A matrix in any storage whose columns are runs. */
+public record Columns(Block block, Structure structure) {
+  /** The elements to multiply as they are: all but a diagonal that is implied or not mirrored. */
+  public Band ordinary() {
+    return structure.kind() == Structure.Kind.PLAIN
+        ? Band.stored(structure)
+        : Band.offDiagonal(structure);
+  }
+
+  /** Where an element lies, or would if it were stored, in components. */
+  long position(long row, long column) {
+    long packing = structure.columnCurve() * (column * (column + 1) / 2);
+    return (block.start() + row + column * block.columnStride() + packing) * components();
+  }
+
+  /** The distance from a column to the next. */
+  long step(long column) {
+    return block.columnStep() + curve() * (column + 1);
+  }
+
+  /** How much the step grows with each column. */
+  long curve() {
+    return (long) structure.columnCurve() * components();
+  }
+
+  private int components() {
+    return block.precision().components();
+  }
+
+  /** Goes from column to column in a kernel, whose next two numbers are the step and the curve. */
+  record Cursor(Pointer column, Int step, Int curve) {
+    Cursor(Code code, Pointer start) {
+      this(start, code.number(), code.number());
+    }
+
+    void advance() {
+      column.advance(step);
+      step.add(curve);
+    }
+  }
+}

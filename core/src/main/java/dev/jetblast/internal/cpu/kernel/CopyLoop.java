@@ -1,0 +1,132 @@
+package dev.jetblast.internal.cpu.kernel;
+
+import dev.jetblast.internal.cpu.code.Code;
+import dev.jetblast.internal.cpu.code.Int;
+import dev.jetblast.internal.cpu.code.Kernel;
+import dev.jetblast.internal.cpu.code.Pointer;
+import dev.jetblast.internal.cpu.code.Target;
+import dev.jetblast.internal.cpu.code.Vec;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Scalar;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
+
+/**
+ * {@code target = alpha source} where the source's rows and the target's columns are runs. Squares
+ * with a vector on each side are transposed in registers.
+ */
+public record CopyLoop(Precision from, Precision to, int lanes, boolean conjugate, Scale alpha)
+    implements Loop {
+  private static final KernelCache COMPILED = new KernelCache();
+
+  /** Copies between blocks with any strides and types, of which both or neither are complex. */
+  public static void copy(
+      Scalar alpha, Block source, Block target, long rows, long columns, long items) {
+    int components = target.precision().components();
+    long shorter = Long.highestOneBit(Math.min(rows, columns)) * components;
+    int widest = Math.min(Kernels.lanes(source.precision()), Kernels.lanes(target.precision()));
+    boolean converts = source.precision() != target.precision();
+    int lanes = converts && !Kernels.TARGET.isMachineCode() ? 1 : (int) Math.min(shorter, widest);
+    boolean transposes = source.rowStride() != 1 && source.columnStride() == 1;
+    if (transposes && target.rowStride() == 1 && lanes > components && !alpha.isZero()) {
+      long side = lanes / components;
+      long[] numbers = {
+        source.position(),
+        target.position(),
+        source.rowStep(),
+        source.itemStep(),
+        target.columnStep(),
+        target.itemStep(),
+        Math.ceilDiv(rows, side),
+        rows - side,
+        Math.ceilDiv(columns, side),
+        columns - side,
+        items,
+        Kernel.factor(alpha.real()),
+        Kernel.factor(alpha.imaginary())
+      };
+      CopyLoop loop =
+          new CopyLoop(
+              source.precision(), target.precision(), lanes, source.conjugate(), Scale.of(alpha));
+      COMPILED.get(loop.key(), loop).run(source.data(), target.data(), MemorySegment.NULL, numbers);
+    } else if (rows == 1) {
+      Mapping.copy(alpha).apply(source.transposed(), target.transposed(), columns, 1, items);
+    } else {
+      Mapping.copy(alpha).apply(source, target, rows, columns, items);
+    }
+  }
+
+  Key key() {
+    return Key.EMPTY.and(from).and(to).and(lanes).and(conjugate).and(alpha);
+  }
+
+  @Override
+  public Code write(Target backEnd) {
+    Code code = Loop.begin(backEnd, from, to, lanes);
+    Pointer source = code.operand(Loop.storage(from));
+    Pointer target = code.operand(Loop.storage(to));
+    Int sourceStep = code.number();
+    Int sourceItem = code.number();
+    Int targetStep = code.number();
+    Int targetItem = code.number();
+    Int squaresDown = code.number();
+    Int lastRow = code.number();
+    Int squaresAcross = code.number();
+    Int lastColumn = code.number();
+    Int items = code.number();
+    Multiplier factor = alpha.fetch(code, code.reserve(2));
+    int components = code.components();
+    int side = lanes / components;
+    // The last square of a line steps back to end at the edge, and copies some elements again.
+    Consumer<Int> line =
+        down -> {
+          Int row = down.times(side).min(lastRow);
+          Pointer sourceRows = source.plus(row.times(sourceStep));
+          Pointer targetRows = target.plus(row.times(components));
+          code.repeat(
+              squaresAcross,
+              across -> {
+                Int column = across.times(side).min(lastColumn);
+                Vec[] square = load(code, sourceRows.plus(column.times(components)), sourceStep);
+                transpose(square, components);
+                Pointer next = targetRows.plus(column.times(targetStep));
+                for (Vec vector : square) {
+                  Vec result = factor.times(Elements.conjugated(vector, conjugate));
+                  next.store(code.vectorAt(code.integer(0)), result);
+                  next.advance(targetStep);
+                }
+              });
+        };
+    code.repeat(
+        items,
+        _ -> {
+          code.repeat(squaresDown, line);
+          source.advance(sourceItem);
+          target.advance(targetItem);
+        });
+    return code;
+  }
+
+  private Vec[] load(Code code, Pointer corner, Int step) {
+    Vec[] square = new Vec[lanes / code.components()];
+    for (int index = 0; index < square.length; index++) {
+      square[index] = corner.load(code.vectorAt(code.integer(0)));
+      corner.advance(step);
+    }
+    return square;
+  }
+
+  /** Each round exchanges one bit of the number of the vector with that bit of the element's. */
+  private static void transpose(Vec[] square, int components) {
+    for (int bit = 1; bit < square.length; bit *= 2) {
+      int distance = bit * components;
+      for (int low = 0; low < square.length; low++) {
+        if ((low & bit) == 0) {
+          Vec moving = square[low + bit].blended(distance, square[low]).exchanged(distance);
+          square[low] = square[low].blended(distance, moving);
+          square[low + bit] = moving.blended(distance, square[low + bit]);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.jetblast.internal.cpu.kernel;
+
+import dev.jetblast.internal.cpu.code.Code;
+import dev.jetblast.internal.cpu.code.Pointer;
+import dev.jetblast.internal.cpu.code.Vec;
+import java.util.function.UnaryOperator;
+
+/** Steps on the real or complex elements of vectors that several loops share. */
+final class Elements {
+  private Elements() {}
+
+  /** One element in every place of a vector. */
+  static Vec broadcast(Code code, Pointer element) {
+    Vec real = element.broadcast(code.integer(0));
+    return code.isComplex() ? real.blended(1, element.broadcast(code.integer(1))) : real;
+  }
+
+  static Vec conjugated(Vec x, boolean conjugate) {
+    return conjugate && x.code().isComplex() ? x.times(x.code().constant(1, -1)) : x;
+  }
+
+  /** The sum of the absolute values of each element's parts, in both of its lanes. */
+  static Vec size(Vec x) {
+    Vec absolute = x.abs();
+    return x.code().isComplex() ? absolute.plus(absolute.exchanged(1)) : absolute;
+  }
+
+  /** Adds up all lanes that are a multiple of a power of two apart, into each of them. */
+  static Vec sum(Vec x, int spacing) {
+    Vec sum = x;
+    for (int distance = x.code().lanes() / 2; distance >= spacing; distance /= 2) {
+      sum = sum.plus(sum.exchanged(distance));
+    }
+    return sum;
+  }
+
+  /** The greatest lane, in all lanes. None may be NaN. */
+  static Vec greatest(Vec x) {
+    Vec greatest = x;
+    for (int distance = x.code().lanes() / 2; distance >= 1; distance /= 2) {
+      greatest = greatest.max(greatest.exchanged(distance));
+    }
+    return greatest;
+  }
+
+  /**
+   * Adds lanes that are a distance apart, in two vectors at once. The sums of the first land in the
+   * lower lane of each pair, and those of the second in the upper.
+   */
+  static Vec pairSums(Vec first, Vec second, int distance) {
+    Vec own = first.blended(distance, second);
+    return own.plus(second.blended(distance, first).exchanged(distance));
+  }
+
+  /** Prepares to divide by the elements of a vector. */
+  static UnaryOperator<Vec> dividingBy(Vec divisor) {
+    Code code = divisor.code();
+    if (!code.isComplex()) {
+      return x -> x.over(divisor);
+    }
+    // Smith's method: both sides are multiplied by the divisor's conjugate over its larger part.
+    Vec scale = safeScale(divisor);
+    Vec scaled = divisor.times(scale);
+    Vec swapped = scaled.exchanged(1);
+    Vec real = scaled.blended(1, swapped);
+    Vec imaginary = swapped.blended(1, scaled);
+    Vec realSize = real.abs();
+    Vec imaginarySize = imaginary.abs();
+    Vec smaller = realSize.ifLess(imaginarySize, real, imaginary);
+    Vec quotient = smaller.over(realSize.ifLess(imaginarySize, imaginary, real));
+    Vec ratio = smaller.ifEqual(code.zero(), smaller, quotient);
+    Vec one = code.constant(1);
+    Vec forReal = realSize.ifLess(imaginarySize, ratio, one);
+    Vec forImaginary = realSize.ifLess(imaginarySize, one, ratio);
+    Vec denominator = real.timesPlus(forReal, imaginary.times(forImaginary));
+    Multiplier turn = new Multiplier(forReal, forImaginary.times(code.constant(1, -1)));
+    return x -> {
+      Vec ownScale = safeScale(x);
+      return turn.times(x.times(ownScale)).over(denominator).times(scale.over(ownScale));
+    };
+  }
+
+  /** A power of two after which the sum of an element's parts is finite and not subnormal. */
+  private static Vec safeScale(Vec x) {
+    Code code = x.code();
+    double large = code.isDouble() ? 0x1p900 : 0x1p100;
+    Vec size = size(x);
+    Vec unlessLarge =
+        size.ifLess(code.constant(1 / large), code.constant(0x1p100), code.constant(1));
+    return code.constant(large).ifLess(size, code.constant(0.25), unlessLarge);
+  }
+}

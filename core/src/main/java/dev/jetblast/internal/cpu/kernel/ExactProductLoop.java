@@ -1,0 +1,120 @@
+package dev.jetblast.internal.cpu.kernel;
+
+import dev.jetblast.internal.cpu.code.Code;
+import dev.jetblast.internal.cpu.code.Int;
+import dev.jetblast.internal.cpu.code.Pointer;
+import dev.jetblast.internal.cpu.code.Span;
+import dev.jetblast.internal.cpu.code.Target;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A whole small {@link Multiplication} of one shape, with strides in components. Its sides are
+ * below 2,048, and its depth below 512.
+ *
+ * @param streams whether items are many and follow each other, so that the next are fetched ahead
+ */
+record ExactProductLoop(
+    Multiplication.Style style,
+    int rows,
+    int columns,
+    int depth,
+    long aDepth,
+    long bDepth,
+    long bColumn,
+    long cColumn,
+    boolean streams)
+    implements Loop {
+  /** Larger strides might not fit the offsets of instructions. */
+  static final int STRIDE_BITS = 16;
+
+  private static final int MOST_COLUMNS = 12;
+
+  /** How many lines ahead of the loops a stream is fetched, at least. */
+  private static final int LINES_AHEAD = 32;
+
+  /** The same shape in two numbers, which are quick to compare. */
+  long sizes() {
+    return ((style.key().and(streams).bits() << 11 | rows) << 11 | columns) << 9 | depth;
+  }
+
+  long strides() {
+    return ((aDepth << STRIDE_BITS | bDepth) << STRIDE_BITS | bColumn) << STRIDE_BITS | cColumn;
+  }
+
+  @Override
+  public Code write(Target target) {
+    Tile full = Tile.full(style.precision());
+    int components = style.precision().components();
+    long height = (long) rows * components;
+    TileWriter writer = new TileWriter(target, style, full.forRows(height, height).lanes());
+    Code code = writer.code;
+    List<TileWriter.Grid> grids = new ArrayList<>();
+    long tiles = 0;
+    for (long top = 0; top < height; ) {
+      Tile down = full.forRows(height - top, height);
+      // A tile with fewer vectors has room for more columns.
+      int room = Math.min(MOST_COLUMNS, (target.registers() - 1) / down.vectors() - 1) / components;
+      int across = Math.ceilDiv(columns, room);
+      int narrow = columns / across;
+      int wide = columns % across;
+      Int count = code.integer(down.count(height - top));
+      grids.add(
+          new TileWriter.Grid(down.withColumns(narrow + 1L), top, 0, count, code.integer(wide)));
+      grids.add(
+          new TileWriter.Grid(
+              down.withColumns(narrow),
+              top,
+              wide * (narrow + 1L),
+              count,
+              code.integer(across - wide)));
+      tiles += down.count(height - top) * across;
+      top += down.covered(height - top);
+    }
+    if (grids.getLast().tile().lastLanes() == Span.MASKED) {
+      code.mask(code.integer(height % code.lanes()));
+    }
+    TileWriter.Strides strides =
+        new TileWriter.Strides(
+            code.integer(aDepth),
+            code.integer(full.height()),
+            code.integer(bDepth),
+            code.integer(bColumn),
+            code.integer(cColumn));
+    long turns = tiles * (depth / TileWriter.UNROLLED_STEPS + depth % TileWriter.UNROLLED_STEPS);
+    writer.forEachItem(
+        () -> {
+          TileWriter.Prefetcher ahead =
+              streams ? ahead(writer, turns) : new TileWriter.Prefetcher() {};
+          for (TileWriter.Grid grid : grids) {
+            writer.write(grid, strides, code.integer(depth), ahead);
+          }
+        });
+    return code;
+  }
+
+  /** Spreads the fetching of a later item evenly over the turns of the innermost loops. */
+  private TileWriter.Prefetcher ahead(TileWriter writer, long turns) {
+    Code code = writer.code;
+    Pointer[] operands = {writer.a, writer.b, writer.c};
+    long[] sizes = {(long) rows * depth, (long) depth * columns, (long) rows * columns};
+    Pointer[] next = new Pointer[operands.length];
+    for (int index = 0; index < next.length; index++) {
+      sizes[index] *= code.components();
+      long distance = Math.max(sizes[index], (long) LINES_AHEAD * writer.line());
+      next[index] = operands[index].plus(distance).variable();
+    }
+    return new TileWriter.Prefetcher() {
+      @Override
+      public void atStep(Pointer a, int place) {
+        for (int index = 0; place == 0 && index < next.length; index++) {
+          long share = Math.ceilDiv(sizes[index], turns);
+          for (long start = 0; start < share; start += writer.line()) {
+            next[index].prefetch(code.integer(start));
+          }
+          next[index].advance(code.integer(share));
+        }
+      }
+    };
+  }
+}

@@ -1,0 +1,220 @@
+package dev.jetblast.internal.cpu.kernel;
+
+import dev.jetblast.internal.cpu.code.Code;
+import dev.jetblast.internal.cpu.code.Int;
+import dev.jetblast.internal.cpu.code.Pointer;
+import dev.jetblast.internal.cpu.code.Span;
+import dev.jetblast.internal.cpu.code.Storage;
+import dev.jetblast.internal.cpu.code.Target;
+import dev.jetblast.internal.cpu.code.Vec;
+import dev.jetblast.internal.operation.Precision;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/**
+ * Steps of LU with row swaps, or of Cholesky on a lower triangle, for each item. A step subtracts
+ * an outer product from all that is left, along whichever of rows and columns are the runs.
+ */
+public record FactorLoop(Precision precision, int lanes, boolean cholesky, boolean byRows)
+    implements Loop {
+  private static final KernelCache COMPILED = new KernelCache();
+
+  /** Up to this side a line is so short that vectors only cost. */
+  private static final int LARGEST_SCALAR_SIDE = 8;
+
+  public FactorLoop(Block a, long side, boolean cholesky) {
+    this(
+        a.precision(), side <= LARGEST_SCALAR_SIDE ? SINGLE : WIDEST, cholesky, a.rowStride() != 1);
+  }
+
+  /** What the steps write beside the matrix, from a first item on, and room for one line. */
+  public record Outputs(MemorySegment pivots, MemorySegment status, long item, Block line) {}
+
+  public void run(Block a, long side, long items, long firstStep, long steps, Outputs outputs) {
+    long[] numbers = {
+      a.position(),
+      outputs.item * side,
+      outputs.item,
+      outputs.line.position(),
+      a.rowStep(),
+      a.columnStep(),
+      side,
+      a.itemStep(),
+      items,
+      firstStep,
+      steps
+    };
+    COMPILED
+        .get(key(), this)
+        .run(
+            a.data(),
+            outputs.pivots,
+            outputs.status,
+            outputs.line.data(),
+            MemorySegment.NULL,
+            numbers);
+  }
+
+  Key key() {
+    return Key.EMPTY.and(precision).and(lanes).and(cholesky).and(byRows);
+  }
+
+  @Override
+  public Code write(Target target) {
+    Code code = Loop.begin(target, precision, lanes);
+    Pointer a = code.operand(Loop.storage(precision));
+    Pointer pivots = code.operand(Storage.INT64);
+    Pointer status = code.operand(Storage.INT64);
+    Pointer line = code.operand(Loop.storage(precision));
+    Int rowStep = code.number();
+    Int columnStep = code.number();
+    Int side = code.number();
+    Int itemStep = code.number();
+    Int items = code.number();
+    Int firstStep = code.number();
+    Int steps = code.number();
+    Int zero = code.integer(0);
+    code.repeat(
+        items,
+        _ -> {
+          code.ifLess(firstStep, code.integer(1), () -> status.storeInteger(zero, zero));
+          code.repeat(
+              steps,
+              count -> {
+                Int index = count.plus(firstStep);
+                Pointer corner = a.plus(index.times(rowStep.plus(columnStep)));
+                Int rest = side.minus(index).plus(-1);
+                Step step =
+                    new Step(code, byRows, corner, rowStep, columnStep, index, rest, status);
+                if (cholesky) {
+                  step.cholesky(line);
+                } else {
+                  step.lu(pivots, side);
+                }
+              });
+          a.advance(itemStep);
+          pivots.advance(side);
+          status.advance(code.integer(1));
+        });
+    return code;
+  }
+
+  /**
+   * One step.
+   *
+   * @param corner its element of the diagonal
+   * @param rest how many rows lie below that
+   */
+  private record Step(
+      Code code,
+      boolean byRows,
+      Pointer corner,
+      Int rowStep,
+      Int columnStep,
+      Int index,
+      Int rest,
+      Pointer status) {
+
+    void lu(Pointer pivots, Int side) {
+      Int pivot = findPivot();
+      pivots.storeInteger(index, index.plus(pivot));
+      code.ifLess(
+          code.integer(0),
+          pivot,
+          () -> {
+            Pointer row = corner.plus(code.integer(0).minus(index).times(columnStep));
+            SwapLoop.swap(code, row, row.plus(pivot.times(rowStep)), side, columnStep, byRows);
+          });
+      Vec divisor = Elements.broadcast(code, corner);
+      Vec size = Elements.size(divisor);
+      Vec zero = code.zero();
+      report(size.ifEqual(zero, code.constant(1), zero));
+      Vec one = code.isComplex() ? code.constant(1, 0) : code.constant(1);
+      divideColumn(Elements.dividingBy(size.ifEqual(zero, one, divisor)));
+      Pointer first = corner.plus(code.components());
+      Pointer next = corner.variable();
+      code.repeat(
+          rest,
+          _ -> {
+            next.advance(byRows ? rowStep : columnStep);
+            Multiplier factor = Multiplier.at(code, next, false);
+            SubstitutionLoop.subtract(
+                code, factor, first, next.plus(code.components()), components(rest));
+          });
+    }
+
+    /** The first of the largest elements, counted from the diagonal. A NaN is the largest. */
+    private Int findPivot() {
+      Vec largest = code.constant(-1);
+      Vec best = code.zero();
+      Vec row = code.zero();
+      code.repeat(
+          rest.plus(1),
+          count -> {
+            Vec size = Elements.size(corner.load(code.elementAt(count.times(rowStep))));
+            Vec key = size.ifEqual(size, size, code.constant(Double.POSITIVE_INFINITY));
+            best.set(largest.ifLess(key, row, best));
+            largest.raiseTo(key);
+            row.add(code.constant(1));
+          });
+      return best.toInteger();
+    }
+
+    void cholesky(Pointer line) {
+      Int start = code.integer(0);
+      Vec square = corner.broadcast(start);
+      Vec zero = code.zero();
+      report(zero.ifLess(square, zero, code.constant(1)));
+      Vec root = zero.ifLess(square, square.sqrt(), code.constant(Double.NaN));
+      corner.store(code.elementAt(start), code.isComplex() ? root.blended(1, zero) : root);
+      divideColumn(element -> element.over(root));
+      Pointer below = corner.plus(rowStep);
+      if (byRows) {
+        code.repeat(
+            rest,
+            row -> {
+              Vec element = below.load(code.elementAt(row.times(rowStep)));
+              line.store(code.elementAt(components(row)), Elements.conjugated(element, true));
+            });
+      }
+      code.repeat(
+          rest,
+          count -> {
+            Pointer element = below.plus(count.times(rowStep));
+            Multiplier factor = Multiplier.at(code, element, !byRows);
+            if (byRows) {
+              Pointer row = element.plus(code.components());
+              SubstitutionLoop.subtract(code, factor, line, row, components(count.plus(1)));
+            } else {
+              Pointer column = element.plus(count.plus(1).times(columnStep));
+              SubstitutionLoop.subtract(
+                  code, factor, element, column, components(rest.minus(count)));
+            }
+          });
+    }
+
+    private void divideColumn(UnaryOperator<Vec> division) {
+      Pointer below = corner.plus(rowStep);
+      Consumer<Span> divide = span -> below.store(span, division.apply(below.load(span)));
+      if (byRows) {
+        code.repeat(rest, row -> divide.accept(code.elementAt(row.times(rowStep))));
+      } else {
+        code.sweep(components(rest), 1, spans -> spans.forEach(divide));
+      }
+    }
+
+    /** Makes this step the item's status if the flag is 1 and no earlier step has failed. */
+    private void report(Vec failed) {
+      Int zero = code.integer(0);
+      code.ifLess(
+          status.loadInteger(zero),
+          failed.toInteger(),
+          () -> status.storeInteger(zero, index.plus(1)));
+    }
+
+    private Int components(Int elements) {
+      return elements.times(code.components());
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.jetblast.internal.cpu.kernel;
+
+import dev.jetblast.internal.operation.Fusion;
+import dev.jetblast.internal.operation.Scalar;
+import java.lang.foreign.MemorySegment;
+
+/** A formula for each element of blocks x, y and z, with its factors. Only x and y are written. */
+public record Mapping(
+    Kind kind, Scalar alpha, Scalar beta, Scalar gamma, Scalar delta, Fusion.Form fusion) {
+  public static final Mapping MOVE = of(Kind.MOVE, Scalar.ONE, Scalar.ZERO);
+  public static final Mapping CLEAR = of(Kind.LINEAR, Scalar.ZERO, Scalar.ZERO);
+  public static final Mapping ADD = of(Kind.LINEAR, Scalar.ONE, Scalar.ONE);
+
+  /** From this many elements on, the JDK's copy repays its call. */
+  private static final int SHORTEST_BULK_COPY = 64;
+
+  /** The formulas. */
+  public enum Kind {
+    /** {@code y = x}. Within one type, and without a conjugate, every bit is kept. */
+    MOVE,
+    /** Exchanges x and y, bit for bit. */
+    SWAP,
+    /** {@code y = activation(alpha x + beta y + z)}, where z is the fusion's bias if it has one. */
+    LINEAR,
+    /** The same, with a full complex product by alpha even if that has no imaginary part. */
+    AXPY,
+    /** {@code y = alpha x z + beta y}. */
+    PRODUCT,
+    /** {@code (x, y) = (alpha x + beta y, gamma x + delta y)}. */
+    ROTATE
+  }
+
+  public static Mapping of(Kind kind, Scalar alpha, Scalar beta) {
+    return new Mapping(kind, alpha, beta, Scalar.ZERO, Scalar.ZERO, Fusion.NONE.form());
+  }
+
+  public static Mapping linear(Scalar alpha, Scalar beta, Fusion.Form fusion) {
+    return new Mapping(Kind.LINEAR, alpha, beta, Scalar.ZERO, Scalar.ZERO, fusion);
+  }
+
+  /** {@code y = alpha x}. */
+  public static Mapping copy(Scalar alpha) {
+    return alpha.isOne() ? MOVE : of(Kind.LINEAR, alpha, Scalar.ZERO);
+  }
+
+  public void apply(Block x, Block y, long rows, long columns, long items) {
+    apply(x, y, y, rows, columns, items, Band.ALL);
+  }
+
+  /** Takes the elements in order. The types of x and y may differ, and z has that of y. */
+  public void apply(Block x, Block y, Block z, long rows, long columns, long items, Band band) {
+    boolean zIsRuns = z.rowStride() == 1 || fusion.bias() == Fusion.Bias.BY_COLUMN;
+    boolean strided = rows == 1 || x.rowStride() != 1 || y.rowStride() != 1 || !zIsRuns;
+    boolean banded = !band.covers(rows, columns);
+    boolean keepsBits = x.precision() == y.precision() && !x.conjugate();
+    Kind exact = kind == Kind.MOVE && !keepsBits ? Kind.LINEAR : kind;
+    boolean isSlow = y.precision().isNarrow() || !Kernels.TARGET.isMachineCode();
+    if (exact == Kind.MOVE && isSlow && !strided && !banded && rows >= SHORTEST_BULK_COPY) {
+      copyColumns(x, y, rows, columns, items);
+      return;
+    }
+    boolean mixesParts = kind == Kind.AXPY && y.precision().isComplex();
+    Scale forX = kind == Kind.ROTATE ? Scale.general(alpha, delta) : Scale.of(alpha);
+    MappingLoop loop =
+        new MappingLoop(
+            exact,
+            x.precision(),
+            y.precision(),
+            mixesParts ? Scale.COMPLEX : forX,
+            kind == Kind.ROTATE ? Scale.general(beta, gamma) : Scale.of(beta),
+            fusion.bias(),
+            fusion.activation(),
+            x.conjugate(),
+            z.conjugate(),
+            strided,
+            banded);
+    loop.run(this, x, y, z, rows, columns, items, band);
+  }
+
+  private static void copyColumns(Block x, Block y, long rows, long columns, long items) {
+    int bytes = y.precision().bytes();
+    for (long item = 0; item < items; item++) {
+      for (long column = 0; column < columns; column++) {
+        long from = x.at(0, column, item).start() * bytes;
+        long to = y.at(0, column, item).start() * bytes;
+        MemorySegment.copy(x.data(), from, y.data(), to, rows * bytes);
+      }
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.jetblast.internal.cpu.kernel;
+
+import dev.jetblast.internal.cpu.code.Kernel;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Scalar;
+
+/**
+ * {@code c = alpha a b + beta c} for each item, on operands in the type of the sums. The columns of
+ * a and c are runs, alpha is not zero, and the factors are the same for all items.
+ *
+ * <p>Every kernel sums an element in the order of the depth, so all give the same bits.
+ */
+public record Multiplication(
+    Scalar alpha,
+    Block a,
+    Block b,
+    Scalar beta,
+    Block c,
+    long rows,
+    long columns,
+    long depth,
+    long items) {
+
+  /** The distance in components between the columns of a packed b, which is no power of two. */
+  public static final int PACKED_COLUMN = 256 + 16;
+
+  /**
+   * Multiplies operands where they lie, with a kernel for their exact shape if it has earned one.
+   */
+  public void run() {
+    if (!ExactKernels.run(this)) {
+      run(Tile.full(c.precision()).height(), false);
+    }
+  }
+
+  /**
+   * Covers c with grids of equal tiles: the largest first, and then those of the edges.
+   *
+   * @param stripStep the components from the rows of one full tile in a to those of the next
+   * @param packed whether both inputs are as {@link VectorPacking} leaves them
+   */
+  void run(long stripStep, boolean packed) {
+    Tile full = Tile.full(c.precision());
+    Style style = style();
+    long height = rows * c.precision().components();
+    for (long top = 0; top < height; ) {
+      long left = height - top;
+      Tile down = packed && left >= full.height() ? full : full.forRows(left, height);
+      long aStart = a.position() + top / full.height() * stripStep + top % full.height();
+      for (long column = 0; column < columns; ) {
+        long width = Math.min(down.columns(), columns - column);
+        Tile tile =
+            down.withColumns(width == down.columns() || Kernels.TARGET.isMachineCode() ? width : 1);
+        long across = (columns - column) / tile.columns();
+        long[] numbers = {
+          aStart,
+          b.at(0, column).position(),
+          c.at(0, column).position() + top,
+          items,
+          a.itemStep(),
+          b.itemStep(),
+          c.itemStep(),
+          Kernel.factor(alpha.real()),
+          Kernel.factor(alpha.imaginary()),
+          Kernel.factor(beta.real()),
+          Kernel.factor(beta.imaginary()),
+          a.columnStep(),
+          tile.height() == full.height() ? stripStep : tile.height(),
+          b.rowStep(),
+          b.columnStep(),
+          c.columnStep(),
+          depth,
+          tile.count(left),
+          across,
+          left % tile.lanes()
+        };
+        new ProductLoop(style, tile, packed ? full.height() : 0)
+            .kernel()
+            .run(a.data(), b.data(), c.data(), numbers);
+        column += across * tile.columns();
+      }
+      top += down.covered(left);
+    }
+  }
+
+  /** All that a kernel knows beside the shape. */
+  record Style(
+      Precision precision, boolean conjugateA, boolean conjugateB, Scale alpha, Scale beta) {
+    Key key() {
+      return Key.EMPTY.and(precision).and(conjugateA).and(conjugateB).and(alpha).and(beta);
+    }
+  }
+
+  Style style() {
+    Scale kept = beta.isZero() ? Scale.ZERO : Scale.general(beta);
+    return new Style(c.precision(), a.conjugate(), b.conjugate(), Scale.general(alpha), kept);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.jetblast.internal.cpu.kernel;
+
+import dev.jetblast.internal.cpu.code.Code;
+import dev.jetblast.internal.cpu.code.Pointer;
+import dev.jetblast.internal.cpu.code.Vec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A real or complex number, ready to multiply vectors by. A complex product is {@code x real +
+ * swap(x) imaginary}, where swap exchanges the two parts of each element.
+ *
+ * @param real absent for the number 1
+ * @param imaginary negated in the even lanes; absent for a real number
+ */
+record Multiplier(@Nullable Vec real, @Nullable Vec imaginary) {
+  static final Multiplier ONE = new Multiplier(null, null);
+
+  static Multiplier of(Vec real, Vec imaginary) {
+    return new Multiplier(real, imaginary.times(real.code().constant(-1, 1)));
+  }
+
+  /** Each element of a vector, to multiply the element in the same lanes of another. */
+  static Multiplier of(Vec elements) {
+    if (!elements.code().isComplex()) {
+      return new Multiplier(elements, null);
+    }
+    Vec swapped = elements.exchanged(1);
+    return of(elements.blended(1, swapped), swapped.blended(1, elements));
+  }
+
+  /** The element at a pointer, or its conjugate. */
+  static Multiplier at(Code code, Pointer element, boolean conjugate) {
+    Vec real = element.broadcast(code.integer(0));
+    if (!code.isComplex()) {
+      return new Multiplier(real, null);
+    }
+    Vec signs = conjugate ? code.constant(1, -1) : code.constant(-1, 1);
+    return new Multiplier(real, element.broadcast(code.integer(1)).times(signs));
+  }
+
+  /** The same number, to multiply the conjugates of vectors by if that is asked for. */
+  Multiplier conjugating(boolean conjugate) {
+    if (!conjugate || real == null || imaginary == null) {
+      return this;
+    }
+    Code code = real.code();
+    return new Multiplier(real.times(code.constant(1, -1)), imaginary.times(code.constant(-1, 1)));
+  }
+
+  Vec times(Vec x) {
+    Vec product = real == null ? x : x.times(real);
+    return imaginary == null ? product : x.exchanged(1).timesPlus(imaginary, product);
+  }
+
+  void addTo(Vec sum, Vec x) {
+    if (real == null) {
+      sum.add(x);
+    } else {
+      sum.addProduct(x, real);
+    }
+    if (imaginary != null) {
+      sum.addProduct(x.exchanged(1), imaginary);
+    }
+  }
+
+  void subtractFrom(Vec sum, Vec x) {
+    sum.subtractProduct(x, real == null ? x.code().constant(1) : real);
+    if (imaginary != null) {
+      sum.subtractProduct(x.exchanged(1), imaginary);
+    }
+  }
+}

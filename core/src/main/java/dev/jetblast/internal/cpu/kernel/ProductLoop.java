@@ -1,0 +1,107 @@
+package dev.jetblast.internal.cpu.kernel;
+
+import dev.jetblast.internal.cpu.code.Code;
+import dev.jetblast.internal.cpu.code.Int;
+import dev.jetblast.internal.cpu.code.Kernel;
+import dev.jetblast.internal.cpu.code.Pointer;
+import dev.jetblast.internal.cpu.code.Span;
+import dev.jetblast.internal.cpu.code.Target;
+
+/**
+ * A grid of equal tiles of a {@link Multiplication}, of any size and depth.
+ *
+ * @param strip the components in a column of a strip of a, if both inputs are packed; else 0
+ */
+record ProductLoop(Multiplication.Style style, Tile tile, int strip) implements Loop {
+  private static final KernelCache COMPILED = new KernelCache();
+
+  /** How far ahead a packed strip is fetched from the second-level cache, in steps of the depth. */
+  private static final int STEPS_AHEAD = 8;
+
+  Kernel kernel() {
+    return COMPILED.get(key(), this);
+  }
+
+  Key key() {
+    return style
+        .key()
+        .and(tile.lanes())
+        .and(tile.vectors())
+        .and(tile.lastLanes())
+        .and(tile.columns())
+        .and(strip > 0);
+  }
+
+  @Override
+  public Code write(Target target) {
+    TileWriter writer = new TileWriter(target, style, tile.lanes());
+    Code code = writer.code;
+    TileWriter.Strides given =
+        new TileWriter.Strides(
+            code.number(), code.number(), code.number(), code.number(), code.number());
+    TileWriter.Strides strides =
+        strip == 0
+            ? given
+            : new TileWriter.Strides(
+                code.integer(strip),
+                given.aTile(),
+                code.integer(code.components()),
+                code.integer(Multiplication.PACKED_COLUMN),
+                given.cColumn());
+    Int depth = code.number();
+    TileWriter.Grid grid = new TileWriter.Grid(tile, 0, 0, code.number(), code.number());
+    Int maskedLanes = code.number();
+    if (tile.lastLanes() == Span.MASKED) {
+      code.mask(maskedLanes);
+    }
+    Ahead ahead = new Ahead(writer, strides.cColumn());
+    writer.forEachItem(() -> writer.write(grid, strides, depth, ahead));
+    return code;
+  }
+
+  /** Fetches the tile of c, and of packed inputs the next steps of a and the next columns of b. */
+  private final class Ahead implements TileWriter.Prefetcher {
+    private final Code code;
+    private final int line;
+    private final Int cColumn;
+    private Pointer nextColumns;
+
+    Ahead(TileWriter writer, Int cColumn) {
+      this.cColumn = cColumn;
+      code = writer.code;
+      line = writer.line();
+      nextColumns = writer.b;
+    }
+
+    @Override
+    public void beforeColumn(Pointer b) {
+      nextColumns = b.plus((long) tile.columns() * Multiplication.PACKED_COLUMN).variable();
+    }
+
+    @Override
+    public void beforeTile(Pointer c) {
+      int height = tile.vectors() * tile.lanes();
+      Pointer column = c;
+      for (int index = 0; index < tile.columns() && height >= line; index++) {
+        for (int row = 0; row <= height; row += line) {
+          column.prefetch(code.integer(Math.min(row, height - 1)));
+        }
+        column = column.plus(cColumn);
+      }
+    }
+
+    @Override
+    public void atStep(Pointer a, int place) {
+      if (strip == 0) {
+        return;
+      }
+      for (int row = 0; row < tile.vectors() * tile.lanes(); row += line) {
+        a.prefetch(code.integer((long) STEPS_AHEAD * strip + row));
+      }
+      if (place == 0) {
+        nextColumns.prefetchFar(code.integer(0));
+        nextColumns.advance(code.integer(line));
+      }
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package dev.jetblast.internal.cpu.kernel;
+
+import dev.jetblast.internal.cpu.code.Code;
+import dev.jetblast.internal.cpu.code.Int;
+import dev.jetblast.internal.cpu.code.Kernel;
+import dev.jetblast.internal.cpu.code.Pointer;
+import dev.jetblast.internal.cpu.code.Span;
+import dev.jetblast.internal.cpu.code.Target;
+import dev.jetblast.internal.cpu.code.Vec;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Scalar;
+
+/**
+ * {@code a += alpha x transpose(y)} on part of a matrix. Both vectors are runs in the type of the
+ * sums, and neither is conjugated.
+ *
+ * @param twoSided whether the mirror image of that term is added too
+ */
+public record RankLoop(Precision precision, boolean twoSided, boolean hermitian) implements Loop {
+  private static final KernelCache COMPILED = new KernelCache();
+
+  /** Takes the stored elements within a rectangle. The vectors are the whole ones. */
+  public void run(
+      Scalar alpha, Block x, Block y, Columns a, long row, long column, long rows, long columns) {
+    Band band = Band.stored(a.structure()).from(row, column);
+    if (!band.meets(rows, columns)) {
+      return;
+    }
+    long[] numbers = {
+      a.position(row, column),
+      x.at(row, 0).position(),
+      y.at(row, 0).position(),
+      a.step(column),
+      a.curve(),
+      rows,
+      band.first(),
+      band.end(),
+      column - row,
+      columns,
+      Kernel.factor(alpha.real()),
+      Kernel.factor(alpha.imaginary())
+    };
+    COMPILED.get(key(), this).run(a.block().data(), x.data(), y.data(), numbers);
+  }
+
+  Key key() {
+    return Key.EMPTY.and(precision).and(twoSided).and(hermitian);
+  }
+
+  @Override
+  public Code write(Target target) {
+    Code code = Loop.begin(target, precision, WIDEST);
+    Pointer first = code.operand(Loop.storage(precision));
+    Pointer x = code.operand(Loop.storage(precision.arithmetic()));
+    Pointer y = code.operand(Loop.storage(precision.arithmetic()));
+    Columns.Cursor a = new Columns.Cursor(code, first);
+    Band.Rows rows = new Band.Rows(code);
+    Int diagonal = code.number();
+    Int columns = code.number();
+    Multiplier alpha = (code.isComplex() ? Scale.COMPLEX : Scale.REAL).fetch(code, code.reserve(2));
+    code.repeat(
+        columns,
+        column -> {
+          Int own = column.plus(diagonal);
+          Int ownIndex = own.times(code.components());
+          Multiplier forX = Multiplier.of(alpha.times(Elements.broadcast(code, y.plus(ownIndex))));
+          Multiplier forY = twoSided ? mirrored(code, alpha, x.plus(ownIndex)) : Multiplier.ONE;
+          Int start = rows.start(column);
+          Pointer elements = a.column().plus(start);
+          Pointer xRows = x.plus(start);
+          Pointer yRows = y.plus(start);
+          code.sweep(
+              rows.length(column, start),
+              code.unrolled(4),
+              spans -> {
+                for (Span span : spans) {
+                  Vec sum = elements.load(span);
+                  forX.addTo(sum, xRows.load(span));
+                  if (twoSided) {
+                    forY.addTo(sum, yRows.load(span));
+                  }
+                  elements.store(span, sum);
+                }
+              });
+          if (hermitian && code.isComplex()) {
+            rows.ifHasRow(own, () -> a.column().store(new Span(ownIndex.plus(1), 1), code.zero()));
+          }
+          a.advance();
+        });
+    return code;
+  }
+
+  private Multiplier mirrored(Code code, Multiplier alpha, Pointer element) {
+    Vec factor = Elements.conjugated(alpha.times(Elements.broadcast(code, element)), hermitian);
+    return Multiplier.of(factor).conjugating(hermitian);
+  }
+}

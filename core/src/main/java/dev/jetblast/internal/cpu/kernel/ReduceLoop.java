@@ -1,0 +1,204 @@
+package dev.jetblast.internal.cpu.kernel;
+
+import dev.jetblast.internal.cpu.code.Code;
+import dev.jetblast.internal.cpu.code.Int;
+import dev.jetblast.internal.cpu.code.Kernel;
+import dev.jetblast.internal.cpu.code.Pointer;
+import dev.jetblast.internal.cpu.code.Span;
+import dev.jetblast.internal.cpu.code.Target;
+import dev.jetblast.internal.cpu.code.Vec;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Reduce;
+import dev.jetblast.internal.operation.Scalar;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/**
+ * Reduces part of a vector to a number, or to the two parts of one.
+ *
+ * @param second whether this is the kind's second pass: for a norm the squares are scaled first,
+ *     and for an index it finds the first place of the greatest key
+ */
+public record ReduceLoop(
+    Reduce.Kind kind,
+    Precision precision,
+    boolean doubleSums,
+    boolean conjugateX,
+    boolean conjugateY,
+    boolean strided,
+    boolean second)
+    implements Loop {
+  private static final KernelCache COMPILED = new KernelCache();
+
+  /** The longest sum that is taken term by term, since the errors of like terms pile up in one. */
+  private static final int LONGEST_SUM = 256;
+
+  /** The same pass for another kind. */
+  public ReduceLoop with(Reduce.Kind other, boolean isSecond) {
+    return new ReduceLoop(other, precision, doubleSums, conjugateX, conjugateY, strided, isSecond);
+  }
+
+  /** The most elements for one call. */
+  public int chunk() {
+    int perVector = strided ? 1 : Kernels.lanes(precision) / precision.components();
+    return LONGEST_SUM * perVector * sums(Kernels.TARGET);
+  }
+
+  /** Enough independent sums to hide the latency of an addition. */
+  private int sums(Target target) {
+    return target.isMachineCode()
+            && !kind.findsIndex()
+            && !(kind == Reduce.Kind.DOT && precision.isComplex())
+        ? 8
+        : 4;
+  }
+
+  /**
+   * Gives a sum, the sum of squares, the greatest key or its place. A key is greatest at the
+   * element that is sought, and a NaN is passed over.
+   *
+   * @param given what the second pass needs: the scale, or the key
+   */
+  public Scalar run(Block x, Block y, long length, double given) {
+    long[] numbers = {
+      x.position(),
+      y.position(),
+      x.rowStride(),
+      y.rowStride(),
+      length * precision.components(),
+      Kernel.factor(given)
+    };
+    COMPILED.get(key(), this).run(x.data(), y.data(), MemorySegment.NULL, numbers);
+    return Scalar.of(Kernel.result(numbers, 0), Kernel.result(numbers, 1));
+  }
+
+  Key key() {
+    return Key.EMPTY
+        .and(kind)
+        .and(precision)
+        .and(doubleSums)
+        .and(conjugateX)
+        .and(conjugateY)
+        .and(strided)
+        .and(second);
+  }
+
+  @Override
+  public Code write(Target target) {
+    Code code =
+        Loop.begin(
+            target, precision, doubleSums ? Precision.F64 : precision, strided ? SINGLE : WIDEST);
+    Pointer x = code.operand(Loop.storage(precision));
+    Pointer y = code.operand(Loop.storage(precision));
+    Input first = new Input(x, code.number(), strided);
+    Input other = new Input(y, code.number(), strided);
+    Int length = code.number();
+    Vec given = code.factor();
+    if (kind == Reduce.Kind.DOT) {
+      Vec dot = dot(code, first, other, length);
+      code.result(0, dot);
+      code.result(1, code.isComplex() ? dot.exchanged(1) : code.zero());
+    } else {
+      code.result(
+          0, kind.findsIndex() ? search(code, first, length, given) : sum(first, length, given));
+      code.result(1, code.zero());
+    }
+    return code;
+  }
+
+  private record Input(Pointer start, Int increment, boolean strided) {
+    Vec load(Span span) {
+      return start.load(strided ? span.times(increment) : span);
+    }
+  }
+
+  private Vec dot(Code code, Input x, Input y, Int length) {
+    Dot[] dots = new Dot[sums(code.target())];
+    Arrays.setAll(dots, _ -> new Dot(code));
+    code.sweep(
+        length,
+        dots.length,
+        spans -> {
+          for (int index = 0; index < spans.size(); index++) {
+            Vec factor = y.load(spans.get(index));
+            dots[index].add(x.load(spans.get(index)), factor, Dot.swapped(factor));
+          }
+        });
+    Vec[] terms = new Vec[dots.length];
+    Arrays.setAll(terms, index -> dots[index].terms(conjugateX, conjugateY));
+    return Elements.sum(inPairs(terms), code.components());
+  }
+
+  private Vec sum(Input x, Int length, Vec scale) {
+    Code code = scale.code();
+    Vec[] sums = new Vec[sums(code.target())];
+    Arrays.setAll(sums, _ -> code.zero());
+    code.sweep(
+        length,
+        sums.length,
+        spans -> {
+          for (int index = 0; index < spans.size(); index++) {
+            Vec term = x.load(spans.get(index));
+            if (kind == Reduce.Kind.NORM) {
+              Vec scaled = second ? term.times(scale) : term;
+              sums[index].addProduct(scaled, scaled);
+            } else {
+              sums[index].add(
+                  kind == Reduce.Kind.SUM ? Elements.conjugated(term, conjugateX) : term.abs());
+            }
+          }
+        });
+    return Elements.sum(inPairs(sums), 1);
+  }
+
+  private static Vec inPairs(Vec[] terms) {
+    for (int count = terms.length / 2; count > 0; count /= 2) {
+      for (int index = 0; index < count; index++) {
+        terms[index].add(terms[index + count]);
+      }
+    }
+    return terms[0];
+  }
+
+  /** The second pass seeks the greatest of the negated places at which the key is the given one. */
+  private Vec search(Code code, Input x, Int length, Vec wanted) {
+    Vec none = code.constant(Double.NEGATIVE_INFINITY);
+    Vec[] greatest = new Vec[sums(code.target())];
+    Arrays.setAll(greatest, _ -> code.constant(Double.NEGATIVE_INFINITY));
+    double[] firstPlaces = new double[code.lanes()];
+    Arrays.setAll(firstPlaces, lane -> Math.ceilDiv(-lane, code.components()));
+    Vec places = code.constant(firstPlaces);
+    code.sweep(
+        length,
+        greatest.length,
+        spans -> {
+          int passed = 0;
+          for (int index = 0; index < spans.size(); index++) {
+            Span span = spans.get(index);
+            Vec key = key(x.load(span));
+            if (second) {
+              key = key.ifEqual(wanted, places.minus(code.constant(passed)), none);
+            }
+            greatest[index].raiseTo(key.within(span, none));
+            passed += span.lanes() / code.components();
+          }
+          if (second) {
+            places.add(code.constant(-passed));
+          }
+        });
+    for (int index = 1; index < greatest.length; index++) {
+      greatest[0].raiseTo(greatest[index]);
+    }
+    Vec found = Elements.greatest(greatest[0]);
+    return second ? found.abs() : found;
+  }
+
+  private Vec key(Vec x) {
+    Code code = x.code();
+    boolean absolute =
+        kind == Reduce.Kind.LARGEST_ABSOLUTE || kind == Reduce.Kind.SMALLEST_ABSOLUTE;
+    Vec key = absolute ? Elements.size(x) : code.isComplex() ? x.blended(1, x.exchanged(1)) : x;
+    boolean least = kind == Reduce.Kind.SMALLEST || kind == Reduce.Kind.SMALLEST_ABSOLUTE;
+    return least ? code.zero().minus(key) : key;
+  }
+}

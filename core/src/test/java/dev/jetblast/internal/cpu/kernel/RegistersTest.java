@@ -1,0 +1,82 @@
+package dev.jetblast.internal.cpu.kernel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jetblast.internal.cpu.code.Code;
+import dev.jetblast.internal.cpu.code.Register;
+import dev.jetblast.internal.cpu.x86.X86Target;
+import dev.jetblast.internal.operation.Fusion;
+import dev.jetblast.internal.operation.Precision;
+import java.lang.reflect.Constructor;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Vectors are never spilled, so each variant of a loop must fit the fewest registers. */
+class RegistersTest {
+  private static final List<Precision> TYPES =
+      List.of(
+          Precision.F16,
+          Precision.BF16,
+          Precision.F32,
+          Precision.F64,
+          Precision.C32,
+          Precision.C64);
+
+  private final Random random = new Random(1);
+  private final Map<Object, Loop> byKey = new HashMap<>();
+
+  @ParameterizedTest
+  @ValueSource(
+      classes = {
+        CopyLoop.class,
+        FactorLoop.class,
+        MappingLoop.class,
+        MatVecLoop.class,
+        RankLoop.class,
+        ReduceLoop.class,
+        SoftmaxLoop.class,
+        SubstitutionLoop.class,
+        TriangleLoop.class
+      })
+  void randomVariantsFitAndHaveKeysOfTheirOwn(Class<?> source) throws Exception {
+    Constructor<?> constructor =
+        source.getDeclaredConstructor(
+            Arrays.stream(source.getRecordComponents())
+                .map(part -> part.getType())
+                .toArray(Class<?>[]::new));
+    for (int turn = 0; turn < (Boolean.getBoolean("jetblast.long") ? 20_000 : 200); turn++) {
+      Precision type = TYPES.get(turn % TYPES.size());
+      Object[] parts =
+          Arrays.stream(constructor.getParameterTypes()).map(part -> any(part, type)).toArray();
+      Loop loop = (Loop) constructor.newInstance(parts);
+      Object key = source.getDeclaredMethod("key").invoke(loop);
+      assertThat(byKey.computeIfAbsent(key, _ -> loop)).isEqualTo(loop);
+      Code code = loop.write(X86Target.AVX2);
+      List<Register> vectors = code.registers().stream().filter(Register::isVector).toList();
+      assertThat(Register.place(vectors, new int[code.registers().size()]))
+          .as("%s", loop)
+          .isLessThanOrEqualTo(X86Target.AVX2.registers());
+    }
+  }
+
+  /** Complex factors need a complex type, and activations a real one. */
+  private Object any(Class<?> part, Precision type) {
+    if (part == Precision.class) {
+      return type;
+    } else if (part == int.class) {
+      return type.isDouble() ? 4 : 8;
+    } else if (part == boolean.class) {
+      return random.nextBoolean();
+    } else if (part == Fusion.Function.class && type.isComplex()) {
+      return Fusion.Function.NONE;
+    }
+    Object[] choices = part.getEnumConstants();
+    Object choice = choices[random.nextInt(choices.length)];
+    return choice == Scale.COMPLEX && !type.isComplex() ? Scale.REAL : choice;
+  }
+}
