@@ -72,13 +72,18 @@ class KnownFaultsTest {
     try (Blas reader = device.open();
         Blas worker = device.open()) {
       var c = reader.upload(numbered(4, 3)).asRowMajor(4, 3);
+      var a = reader.upload(numbered(4, 5)).asRowMajor(4, 5);
+      var b = reader.upload(numbered(5, 3)).asRowMajor(5, 3);
       reader.finish();
-      worker.gemm(
-          10,
-          worker.upload(numbered(4, 5)).asRowMajor(4, 5),
-          worker.upload(numbered(5, 3)).asRowMajor(5, 3),
-          20,
-          c);
+      // Compiles the kernel, which would otherwise give the queue time to run empty.
+      worker.gemm(10, a, b, 20, worker.allocate(F64, 12).asRowMajor(4, 3));
+      // The small product would be over before anybody looked, so it waits behind large ones.
+      var large = worker.allocate(F32, 512 * 512).asColumnMajor(512, 512);
+      var ignored = worker.allocate(F32, 512 * 512).asColumnMajor(512, 512);
+      for (int call = 0; call < (device.isGpu() ? 2000 : 10); call++) {
+        worker.gemm(1, large, large, 0, ignored);
+      }
+      worker.gemm(10, a, b, 20, c);
       try (Event done = worker.event()) {
         done.await();
         assertThat(done.isComplete()).isTrue();
@@ -132,13 +137,19 @@ class KnownFaultsTest {
   void sixteenBitProductsAreSummedInSinglePrecision(Device device) {
     try (Blas blas = device.open()) {
       var c = blas.allocate(F16, 1).asColumnMajor(1, 1);
+      // The terms that overflow F16 lie so far apart that no order or grouping cancels them at
+      // once.
+      float[] row = filled(64, 1);
+      float[] column = filled(64, 1);
+      row[0] = row[63] = column[0] = 512;
+      column[63] = -511.5f;
       blas.gemm(
           1,
-          blas.upload(F16, new float[] {256, 256}).asColumnMajor(1, 2),
-          blas.upload(F16, new float[] {256, -255}).asColumnMajor(2, 1),
+          blas.upload(F16, row).asColumnMajor(1, 64),
+          blas.upload(F16, column).asColumnMajor(64, 1),
           0,
           c);
-      assertThat(c.toFloatArray()).containsExactly(256);
+      assertThat(c.toFloatArray()).containsExactly(256 + 62);
     }
   }
 
@@ -156,6 +167,8 @@ class KnownFaultsTest {
   void batchesAroundTheGridLimit(Device device) {
     try (Blas blas = device.open()) {
       var ones = blas.upload(filled(65_536 * 128, 1));
+      // The last item differs, so that an index which wraps around reads the wrong one.
+      ones.write(65_535 * 128, filled(128, 2));
       for (int count : new int[] {65_535, 65_536}) {
         var c = blas.allocate(F32, count * 256L).asBatch(COLUMN_MAJOR, count, 16, 16);
         blas.gemm(
@@ -164,7 +177,8 @@ class KnownFaultsTest {
             ones.asBatch(COLUMN_MAJOR, count, 8, 16),
             0,
             c);
-        assertAll(c.toFloatArray(), 8);
+        assertAll(c.buffer().asVector(0, 65_535 * 256, 1).toFloatArray(), 8);
+        assertAll(c.item(count - 1).toFloatArray(), count == 65_536 ? 32 : 8);
       }
     }
   }
@@ -194,12 +208,10 @@ class KnownFaultsTest {
   @OnEveryDevice
   void twoThreadsOnTwoQueues(Device device) throws Exception {
     try (var threads = Executors.newFixedThreadPool(2)) {
-      for (Future<float[]> result :
-          threads.invokeAll(List.of(accumulating(device, 1), accumulating(device, 2)))) {
-        float[] values = result.get();
-        assertThat(values[0]).isIn(20_000f, 80_000f);
-        assertAll(values, values[0]);
-      }
+      List<Future<float[]>> results =
+          threads.invokeAll(List.of(accumulating(device, 1), accumulating(device, 2)));
+      assertAll(results.get(0).get(), 20_000);
+      assertAll(results.get(1).get(), 80_000);
     }
   }
 
@@ -261,7 +273,10 @@ class KnownFaultsTest {
           default -> blas.trsm(1, lower, b.asColumnMajor(size, 1));
         }
         assertAll(b.asVector(0, 37, 1).toFloatArray(), 0);
-        assertThat(b.toFloatArray()[37]).isEqualTo(Float.POSITIVE_INFINITY);
+        assertThat(b.asVector(37, 2, 1).toFloatArray())
+            .containsExactly(
+                Float.POSITIVE_INFINITY,
+                routine % 2 == 0 ? Float.POSITIVE_INFINITY : Float.NEGATIVE_INFINITY);
       }
     }
   }
