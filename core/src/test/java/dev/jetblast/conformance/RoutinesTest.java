@@ -19,8 +19,8 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Every routine against its description, in random shapes, layouts and options. The pattern in
- * -Djetblast.routines selects some.
+ * Every routine against its description, in random shapes, layouts and options. The names in
+ * -Djetblast.routines, with commas between them, select some.
  */
 class RoutinesTest {
   /** Around a wide load, a work-group's share on a GPU, and a chunk on the host. */
@@ -78,14 +78,14 @@ class RoutinesTest {
   }
 
   static Stream<Arguments> routines() {
+    String names = System.getProperty("jetblast.routines");
+    List<Routine> routines =
+        names == null ? Routine.ALL : Stream.of(names.split(",", -1)).map(Routine::named).toList();
     return Targets.all()
         .flatMap(
             target ->
-                Routine.ALL.stream()
+                routines.stream()
                     .filter(routine -> routine.runsOn(target.device(), target.type()))
-                    .filter(
-                        routine ->
-                            routine.name().matches(System.getProperty("jetblast.routines", ".*")))
                     .filter(routine -> !SAMPLE || sampledType(routine) == target.type())
                     .map(routine -> Arguments.of(routine, target)));
   }
