@@ -155,7 +155,9 @@
             <useModulePath>false</useModulePath>
             <!-- PoCL compiles one kernel at a time in each process. -->
             <forkCount>2</forkCount>
-            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED</argLine>
+            <!-- The long classes, those of the conformance suite, then come first and the forks end together. -->
+            <runOrder>alphabetical</runOrder>
+            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</argLine>
           </configuration>
         </plugin>
         <plugin>

@@ -58,6 +58,13 @@
   </build>
 
   <profiles>
+    <!-- InstallTest builds and checks the same Javadoc. -->
+    <profile>
+      <id>checks</id>
+      <properties>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+      </properties>
+    </profile>
     <profile>
       <id>bundle</id>
       <build>
