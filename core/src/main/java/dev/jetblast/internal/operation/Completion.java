@@ -1,6 +1,6 @@
 package dev.jetblast.internal.operation;
 
-/** A point in an executor's queue. */
+/** An event: it completes when the work queued before it is done. */
 public interface Completion extends AutoCloseable {
   boolean isComplete();
 

@@ -1,11 +1,9 @@
 package dev.jetblast.internal.operation;
 
 /**
- * {@code c = alpha a b + beta c}, then the fusion, on the stored part of {@code c}, whose row
- * stride is 1. The inputs are dense with one stride of 1. The depth may be 0. Where the inputs have
- * 16 bits, {@code c} may be F32.
+ * {@code c = alpha a b + beta c}, then the epilogue, on the stored part of a column-major {@code c}. The inputs are dense, in either layout. The depth, which is BLAS's k, may be 0. With 16-bit inputs, {@code c} may be F32.
  *
- * @param multiplication what the caller allows; an executor may always multiply in full
+ * @param multiplication the cheapest mode that the caller allows; full precision is always allowed
  */
 public record Gemm(
     Scalar alpha, View a, View b, Scalar beta, View c, Fusion fusion, Multiplication multiplication)
@@ -39,7 +37,7 @@ public record Gemm(
     return new Gemm(alpha, newA, newB, beta, c, fusion, multiplication);
   }
 
-  /** The transposed equation. */
+  /** The equivalent product for the transpose of c, with the inputs swapped and transposed. */
   public Gemm transposed() {
     return new Gemm(
         alpha,

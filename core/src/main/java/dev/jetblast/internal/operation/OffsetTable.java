@@ -28,7 +28,7 @@ public final class OffsetTable {
   private volatile long @Nullable [] sorted;
   private volatile long provenGap;
 
-  /** Takes the array over until the memory is closed, and uploads it. */
+  /** Uploads the offsets. The caller must not change the array until the memory is closed. */
   public OffsetTable(int[] words, boolean wide, Executor executor) {
     this.words = words;
     this.wide = wide;
@@ -118,7 +118,7 @@ public final class OffsetTable {
     return known[rank];
   }
 
-  /** Whether any two offsets are at least so far apart. */
+  /** Whether every two offsets differ by at least the distance. */
   public boolean hasGapsOf(long gap) {
     if (gap <= provenGap) {
       return true;

@@ -99,8 +99,7 @@ public enum Precision {
   }
 
   /**
-   * Of the two floats around an inexact value, the one whose last bit is set. That is never a tie
-   * between two 16-bit numbers, so rounding on from it is the same as rounding once.
+   * Rounds to odd: an inexact value becomes the neighbouring float whose last bit is set. That float is never halfway between two 16-bit numbers, so rounding it to 16 bits does no double rounding.
    */
   private static float roundedToOdd(double value) {
     float nearest = (float) value;

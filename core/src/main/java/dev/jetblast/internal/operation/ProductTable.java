@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Products of differing shapes. All a lie in one memory, as do all b and all c.
+ * The products of a grouped GEMM. All a share one buffer, as do all b and all c.
  *
  * @param memory the tiles of all results on the device, each a {@code Tile} of {@code
  *     gemm_grouped.cl}
@@ -26,7 +26,7 @@ public record ProductTable(List<Product> products, Memory memory) {
       return c.rowStride() != 1;
     }
 
-    /** The same equation with a row stride of 1 in c. */
+    /** The equivalent product with a column-major c. */
     public Product byColumns() {
       return needsTransposing()
           ? new Product(b.transposed(), a.transposed(), c.transposed())

@@ -93,7 +93,7 @@ public record Structure(long below, long above, Kind kind, int rowCurve, int col
     return kind != Kind.PLAIN && above == 0 ? column + 1 : firstRow(column);
   }
 
-  /** As {@link #endRow}, but before such a diagonal. */
+  /** As {@link #endRow}, but without a unit, symmetric or Hermitian diagonal. */
   public long endOrdinaryRow(long column, long rows) {
     return kind != Kind.PLAIN && below == 0 ? column : endRow(column, rows);
   }

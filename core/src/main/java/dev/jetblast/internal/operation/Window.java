@@ -20,7 +20,7 @@ public record Window(long channels, Axis down, Axis across, boolean flipped) {
       return new Axis(size, window, padding, stride, other);
     }
 
-    /** How many places the window can take. */
+    /** The number of positions of the window, which is the size of the output. */
     public long positions() {
       long padded = Math.addExact(size, Math.multiplyExact(2, padding));
       return Math.max(

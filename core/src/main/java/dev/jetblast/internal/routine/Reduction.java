@@ -75,8 +75,7 @@ public record Reduction(
   }
 
   /**
-   * Waits for the value. It is read from an array, since reading it from that array's segment would
-   * teach the JIT to expect heap segments in the loops of the cpu device.
+   * Waits for the value. It is read from the array itself, since reading a heap segment would pollute the JIT's type profile of the loops over native ones.
    */
   public Scalar value() {
     if (resultType.isDouble()) {

@@ -12,7 +12,7 @@ public final class Choices {
   /** The origin of the first legal configuration. */
   public static final String DEFAULT = "default";
 
-  /** A configuration, and who asked for it. */
+  /** A configuration and its origin: an override, a profile or the default. */
   public record Choice<C extends Record>(C configuration, String origin) {
     /** Warns that the device cannot follow this choice, if it is the user's own. */
     public void passOver(String family, String reason) {
@@ -39,7 +39,7 @@ public final class Choices {
     this.profiles = List.copyOf(profiles);
   }
 
-  /** Picks one of a variant's legal configurations, of which there must be some. */
+  /** Picks one of a variant's legal configurations. The list must not be empty. */
   public <C extends Record> Choice<C> choose(String family, Record variant, List<C> legal) {
     Record override = overrides.get(variant);
     int index = override == null ? -1 : legal.indexOf(override);

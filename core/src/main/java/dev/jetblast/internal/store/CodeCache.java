@@ -54,7 +54,7 @@ public final class CodeCache {
     return DEFAULT_MEBIBYTES << 20;
   }
 
-  /** A name for the texts that no other list of texts has. */
+  /** A digest of the texts, for use as a key. */
   public static String key(String... parts) {
     try {
       byte[] all = String.join("\0", parts).getBytes(UTF_8);
@@ -81,7 +81,7 @@ public final class CodeCache {
         throw new IOException(file.getFileName() + " is damaged");
       }
       T loaded = loader.apply(code);
-      // A cache that is only readable serves all the same.
+      // A read-only cache is still usable.
       boolean _ = file.toFile().setLastModified(System.currentTimeMillis());
       return Optional.of(loaded);
     } catch (NoSuchFileException evicted) {
@@ -133,7 +133,7 @@ public final class CodeCache {
     return freed;
   }
 
-  /** Unlike Files, File does not throw for one that another process has just removed. */
+  /** Unlike Files, File does not throw if another process has just removed the file. */
   private List<Stored> newestFirst() {
     File[] files =
         folder

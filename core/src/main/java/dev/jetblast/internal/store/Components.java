@@ -62,7 +62,7 @@ public final class Components {
     }
   }
 
-  /** Whether each of some names has the same value among all. */
+  /** Whether the first map is a subset of the second. */
   public static boolean include(Map<String, String> all, Map<String, String> some) {
     return all.entrySet().containsAll(some.entrySet());
   }

@@ -16,8 +16,8 @@ public record Folders(Path profiles, Path cache) {
     try {
       return find(system, home, environment);
     } catch (InvalidPathException unusable) {
-      // Nothing can be read or made under the null device. Later failures to write there have the
-      // subject of this warning, and so add none.
+      // Nothing can be read or made under the null device. Later failures to write there share
+      // this warning's subject, so they are not reported again.
       Path nowhere = ProcessBuilder.Redirect.DISCARD.file().toPath().resolve("jetblast");
       Warnings.once(
           nowhere,

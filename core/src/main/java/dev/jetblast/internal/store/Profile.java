@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** A file of rules. A line that cannot be used costs only itself, and a file warns only once. */
+/** A file of rules. A line that cannot be used is skipped, with one warning for the whole file. */
 final class Profile {
   static final String ENDING = ".profile";
   static final String SHIPPED = "shipped ";
@@ -115,7 +115,7 @@ final class Profile {
     }
   }
 
-  /** Follows the rule with the most conditions, and of equals the first. */
+  /** Follows the matching rule with the most conditions; in a tie, the first. */
   <C extends Record> Optional<C> choose(String family, Map<String, String> variant, List<C> legal) {
     Optional<C> chosen = Optional.empty();
     int mostConditions = -1;
@@ -150,7 +150,7 @@ final class Profile {
     return Optional.empty();
   }
 
-  /** A shipped profile serves many devices, so that not every rule fits each. */
+  /** A shipped profile serves many devices, so a rule that does not fit is no fault. */
   private void ignore(int index, String reason) {
     if (!origin.startsWith(SHIPPED)) {
       Warnings.once(

@@ -65,7 +65,7 @@ public final class Tuning {
     return choices;
   }
 
-  /** The profiles that were found, in the order in which they count. */
+  /** The profiles that were found, in order of precedence. */
   public List<String> origins() {
     return choices.profiles.stream().map(profile -> profile.origin).toList();
   }

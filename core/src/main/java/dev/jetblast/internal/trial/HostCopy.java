@@ -41,7 +41,7 @@ final class HostCopy {
     }
   }
 
-  /** Writes fractions instead, which are quickly made and as costly to multiply as real data. */
+  /** Uploads noise for a timing. It is quick to make, and as costly to multiply as real data. */
   void uploadNoise() {
     long length = operand.buffer.length();
     Random random = new Random(length);
@@ -140,7 +140,7 @@ final class HostCopy {
     return "element " + position + " of " + operand.buffer.length();
   }
 
-  /** An element that may be inexact is judged here, and is then expected as it is. */
+  /** Checks the elements that may be inexact against their bound, before the exact comparison. */
   private MemorySegment expected(MemorySegment actual, List<String> faults) {
     Operand.Equation equation = operand.reference().or(operand::residual).orElse(null);
     if (equation == null) {

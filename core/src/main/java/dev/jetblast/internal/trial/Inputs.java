@@ -14,7 +14,7 @@ public interface Inputs {
   /** Whether all values are small integers, so that results are exact in any order of summing. */
   boolean exact();
 
-  /** Other values at each call, which the type can hold. */
+  /** New random values at each call, all representable in the type. */
   Values random(ElementType type);
 
   /** The contents of a new operand. Whoever writes them to the device says so in {@link #fills}. */
@@ -35,7 +35,7 @@ public interface Inputs {
     return false;
   }
 
-  /** Items so far apart in a batch are equal. */
+  /** The period with which the items of a batch repeat. */
   default long itemPeriod() {
     return Long.MAX_VALUE;
   }

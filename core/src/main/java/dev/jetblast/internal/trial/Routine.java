@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** A routine's name, the sizes and types that it takes, and its description. */
 public final class Routine {
-  /** What a routine's time goes with, as in the levels of BLAS. */
+  /** What a routine's time is proportional to, as in the levels of BLAS. */
   public enum Level {
     /** The length m of its vectors. */
     VECTORS,
@@ -61,7 +61,7 @@ public final class Routine {
     return this;
   }
 
-  /** On the other types it is another routine under this name, as hemv is symv on real ones. */
+  /** For the other types it equals another routine, as hemv is symv for real ones. */
   Routine distinctFor(Predicate<ElementType> types) {
     distinct = types;
     return this;

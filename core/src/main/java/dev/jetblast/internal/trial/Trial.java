@@ -115,7 +115,7 @@ public final class Trial implements AutoCloseable {
     operands.values().forEach(HostCopy::upload);
   }
 
-  /** What queues the call. */
+  /** The action that queues the call. */
   public Runnable action() {
     return action;
   }
@@ -147,7 +147,7 @@ public final class Trial implements AutoCloseable {
     return inPlace;
   }
 
-  /** Saves the operands that the call overwrites, and returns what queues their way back. */
+  /** Saves the operands that the call overwrites, and returns an action that restores them. */
   public Runnable restorer() {
     List<Runnable> copies = new ArrayList<>();
     for (Operand operand : operands.keySet()) {

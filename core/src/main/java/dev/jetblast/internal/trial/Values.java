@@ -23,7 +23,7 @@ public interface Values {
     boolean holds(long row, long column);
   }
 
-  /** Marks a formula as one that repeats, or not. */
+  /** A formula for the elements, with whether it has the period {@link #PERIOD}. */
   static Values of(boolean repeats, Values formula) {
     record Repeating(Values formula) implements Values {
       @Override
@@ -80,7 +80,7 @@ public interface Values {
     return (item, row, column) -> part.holds(row, column) ? at(item, row, column) : Exact.ZERO;
   }
 
-  /** The matrix product, where this has so many columns. */
+  /** The matrix product, with the given inner dimension. */
   default Values times(Values other, long depth) {
     Values product =
         (item, row, column) -> {
