@@ -42,7 +42,7 @@ class StructCopiesTest {
           || (blocksAreLoops.contains(true) && declared.matcher(line).find())) {
         found.add(line.strip());
       }
-      for (char letter : line.toCharArray()) {
+      for (int letter : line.chars().toArray()) {
         if (letter == '{') {
           blocksAreLoops.push(LOOP.matcher(line).find());
         } else if (letter == '}') {
