@@ -99,7 +99,9 @@ public enum Precision {
   }
 
   /**
-   * Rounds to odd: an inexact value becomes the neighbouring float whose last bit is set. That float is never halfway between two 16-bit numbers, so rounding it to 16 bits does no double rounding.
+   * Rounds to odd: an inexact value becomes the neighbouring float whose last bit is set. That
+   * float is never halfway between two 16-bit numbers, so rounding it to 16 bits does no double
+   * rounding.
    */
   private static float roundedToOdd(double value) {
     float nearest = (float) value;

@@ -75,7 +75,8 @@ public record Reduction(
   }
 
   /**
-   * Waits for the value. It is read from the array itself, since reading a heap segment would pollute the JIT's type profile of the loops over native ones.
+   * Waits for the value. It is read from the array itself, since reading a heap segment would
+   * pollute the JIT's type profile of the loops over native ones.
    */
   public Scalar value() {
     if (resultType.isDouble()) {

@@ -48,8 +48,12 @@ final class PeriodicIntegers implements Inputs {
   public Values solvable(Operand triangle) {
     Values sparse =
         random(triangle.type()).within((row, column) -> (row + column) % (1 + row / 48) == 0);
+    // Dividing by 1 + i takes every step of a complex division, and still rounds nothing.
+    Exact[] diagonal = {
+      Exact.ONE, Exact.of(-2, 0), Exact.of(1, triangle.type().isComplex() ? 1 : 0)
+    };
     return (item, row, column) ->
-        row == column ? Exact.of(row % 3 == 1 ? -2 : 1, 0) : sparse.at(item, row, column);
+        row == column ? diagonal[(int) (row % 3)] : sparse.at(item, row, column);
   }
 
   @Override

@@ -28,7 +28,8 @@ final class WorkerProcess {
 
   WorkerProcess(List<String> command) {
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-    // The parent has accepted the driver, or this worker is its check. Setting a variable also gives
+    // The parent has accepted the driver, or this worker is its check. Setting a variable also
+    // gives
     // the worker Java's copy of the environment, which no driver has changed.
     builder.environment().put(DriverCheck.VARIABLE, "off");
     try {

@@ -57,8 +57,12 @@ KERNEL run(GRID, int size, int64 columns, int64 groups_per_item, int upper, numb
   SYNCHRONIZE();
 
 #if SOLVE
+  // A GPU prepares its divisors here, off the critical path. A CPU prepares each where it is used,
+  // since Intel's runtime gives wrong C64 quotients with one that was kept across a barrier.
   Divisor divisors[CHUNK];
+#if ON_GPU
   UNROLLED for (int row = 0; row < CHUNK; row++) set_divisor(&divisors[row], ELEMENT(first + row, first + row));
+#endif
 #else
   UNROLLED for (int row = CHUNK - 1; row >= 0; row--) {
     if (!unit) values[row] = multiply_add(ELEMENT(first + row, first + row), values[row], ZERO);
@@ -72,6 +76,9 @@ KERNEL run(GRID, int size, int64 columns, int64 groups_per_item, int upper, numb
 #if SOLVE
     if (first == chunk) {
       UNROLLED for (int row = 0; row < CHUNK; row++) {
+#if !ON_GPU
+        set_divisor(&divisors[row], ELEMENT(first + row, first + row));
+#endif
         if (!unit) values[row] = divide(values[row], &divisors[row]);
         shared_b[(first + row) * COLUMNS + lane] = negate(values[row]);
         UNROLLED for (int later = row + 1; later < CHUNK; later++) {
