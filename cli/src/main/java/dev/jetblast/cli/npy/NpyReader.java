@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads versions 1 to 3 of the .npy format. The data is mapped, so a false size in a header costs no memory. */
+/**
+ * Reads versions 1 to 3 of the .npy format. The data is mapped, so a false size in a header costs
+ * no memory.
+ */
 public final class NpyReader {
   static final String MAGIC = "\u0093NUMPY";
 
