@@ -11,4 +11,6 @@ module dev.jetblast {
   exports dev.jetblast.tuning;
   exports dev.jetblast.internal.trial to
       dev.jetblast.cli;
+  exports dev.jetblast.internal.tuner to
+      dev.jetblast.cli;
 }

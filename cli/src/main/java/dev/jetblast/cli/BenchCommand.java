@@ -4,10 +4,12 @@ import dev.jetblast.Device;
 import dev.jetblast.cli.bench.Bench;
 import dev.jetblast.cli.bench.Case;
 import dev.jetblast.cli.bench.Report;
+import dev.jetblast.cli.bench.Result;
 import dev.jetblast.cli.bench.Suite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
@@ -44,6 +46,12 @@ final class BenchCommand implements Callable<Integer> {
       description = "Run only the cases whose names contain a match.")
   Pattern only = Pattern.compile("");
 
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "Draw the random sizes of a sweep from this seed. Default: 1.")
+  long seed = 1;
+
   @Mixin DeviceOption deviceOption = new DeviceOption();
 
   @Override
@@ -55,7 +63,7 @@ final class BenchCommand implements Callable<Integer> {
     }
     Device device = deviceOption.device();
     List<Case> cases =
-        suite.cases(device).stream()
+        suite.cases(device, seed).stream()
             .filter(one -> one.runsOn(device) && only.matcher(one.name()).find())
             .toList();
     if (cases.isEmpty()) {
@@ -63,14 +71,17 @@ final class BenchCommand implements Callable<Integer> {
           "no case of the suite " + suite + " matches '" + only + "'");
     }
     Report report;
-    try (Bench bench = new Bench(device);
+    try (Bench bench = new Bench(device, suite);
         ProgressBar progress = ProgressBars.of(suite.toString(), cases.size()).build()) {
-      report = new Report(suite, device, bench.peers(), bench.missingPeers());
+      progress.setExtraMessage("compiling");
+      bench.compile(cases);
+      List<Result> results = new ArrayList<>();
       for (Case one : cases) {
         progress.setExtraMessage(one.name());
-        report.add(bench.measure(one));
+        results.add(bench.measure(one));
         progress.step();
       }
+      report = new Report(suite, seed, device, bench, results);
     }
     report.print(spec.commandLine().getOut());
     if (json != null) {

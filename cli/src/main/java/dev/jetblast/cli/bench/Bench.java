@@ -1,44 +1,53 @@
 package dev.jetblast.cli.bench;
 
-import static java.util.Objects.requireNonNull;
+import static dev.jetblast.ElementType.F32;
 
 import dev.jetblast.Backend;
 import dev.jetblast.Device;
+import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
+import dev.jetblast.internal.trial.Call;
+import dev.jetblast.internal.trial.Routine;
 import dev.jetblast.internal.trial.Trial;
+import dev.jetblast.internal.tuner.Target;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.LongFunction;
+import java.util.stream.IntStream;
 
 /** Checks each contender of a case, then times them in turn. */
 public final class Bench implements AutoCloseable {
-  private static final int ROUNDS = 9;
-  private static final String COPY = "copy";
-
   private final Map<Device, Noise> queues = new LinkedHashMap<>();
   private final Noise home;
   private final List<Peer> peers = new ArrayList<>();
   private final List<String> missingPeers = new ArrayList<>();
+  private final Suite suite;
+  private final Pace pace;
+  private final Limits limits = new Limits(this::copySpeed, this::bestGemmSpeed);
 
   /** Opens the device, and the same hardware through any other back end that a peer needs. */
-  public Bench(Device device) {
-    home = queues.computeIfAbsent(device, Noise::new);
+  public Bench(Device device, Suite suite) {
+    this.suite = suite;
+    pace = new Pace(device, suite);
+    home = queue(device);
     for (Peer.Kind kind : Peer.Kind.values()) {
-      sameHardware(device, kind.backend)
-          .ifPresent(
-              same ->
-                  kind.load()
-                      .ifPresentOrElse(
-                          library ->
-                              peers.add(
-                                  Peer.open(
-                                      kind,
-                                      library,
-                                      queues.computeIfAbsent(same, Noise::new).blas)),
-                          () -> missingPeers.add(kind.title)));
+      Optional<Device> same = sameHardware(device, kind.backend).filter(_ -> suite.admits(kind));
+      if (same.isPresent()) {
+        kind.load()
+            .ifPresentOrElse(
+                library -> peers.add(Peer.open(kind, library, queue(same.get()).blas)),
+                () -> missingPeers.add(kind.title));
+      }
     }
+  }
+
+  private Noise queue(Device device) {
+    return queues.computeIfAbsent(device, _ -> new Noise(device.open(), suite.isSweep()));
   }
 
   private static Optional<Device> sameHardware(Device device, Backend backend) {
@@ -59,32 +68,105 @@ public final class Bench implements AutoCloseable {
     return peers.stream().map(PeerVersion::of).toList();
   }
 
+  /** The speeds that the limits of the cases so far were worked out from, by name and unit. */
+  public Map<String, Double> limits() {
+    return limits.speeds();
+  }
+
+  /**
+   * Compiles the kernels of the cases on all cores. A shape that can have a kernel of its own gets
+   * it, as it would in a program that runs it for long.
+   */
+  public void compile(List<Case> cases) {
+    Device device = home.blas.device();
+    if (device.backend() == Backend.CPU) {
+      return;
+    }
+    try (Noise dry = new Noise(Target.of(device).compilingQueue(), false)) {
+      // Neighbouring cases cost alike, so each thread takes the next one in place of a range.
+      Queue<Case> waiting = new ConcurrentLinkedQueue<>(cases);
+      cases.forEach(row -> waiting.addAll(row.baselines().values()));
+      IntStream.range(0, Runtime.getRuntime().availableProcessors())
+          .parallel()
+          .forEach(
+              _ -> {
+                for (Case row; (row = waiting.poll()) != null; ) {
+                  try (Trial trial = Trial.on(dry.blas, row.call(), new CaseInputs(row, dry))) {
+                    trial.action().run();
+                  }
+                }
+              });
+    }
+  }
+
   public Result measure(Case row) {
+    Result result;
+    double bytes;
+    double operations;
     try (Contenders contenders = new Contenders()) {
       contenders.enterJetblast(Result.JETBLAST, row, home);
       Trial ours = contenders.trials.getFirst();
-      if (row.unit() == Case.Unit.BYTES) {
-        var source = ours.allocate(ElementType.F32, copyBytes() / Float.BYTES);
-        var _ = home.fill(source, 0);
-        var target = ours.allocate(ElementType.F32, source.length());
-        Runnable copy = DeviceCopy.of(home.blas, source, target);
-        contenders.watches.put(COPY, new Stopwatch(home.blas, copy, null));
+      if (row.unit() == Case.Unit.BYTES && !row.has(Case.LIMIT)) {
+        contenders.watches.put(Limits.COPY, copy(length -> ours.allocate(F32, length)));
       }
       row.baselines().forEach((name, baseline) -> contenders.enterJetblast(name, baseline, home));
-      for (Peer peer : peers) {
-        contenders.enterPeer(peer, row, requireNonNull(queues.get(peer.blas().device())));
+      for (Peer peer : row.has(Case.NO_PEERS) ? List.<Peer>of() : peers) {
+        contenders.enterPeer(peer, row, queue(peer.blas().device()));
       }
       if (contenders.problems.containsKey(Result.JETBLAST)) {
         contenders.watches.clear();
       }
       queues.values().forEach(queue -> queue.blas.finish());
-      time(row, contenders.watches);
-      return result(row, row.unit().amount(ours), contenders);
+      pace.time(contenders.watches.values(), row.unit());
+      result = result(row, row.unit().amount(ours), contenders);
+      bytes = row.bytes(ours);
+      operations = ours.flops();
     }
+    // Measuring a limit reuses the memory of the trials, so it has to follow them.
+    if (row.has(Case.LIMIT) && row.unit() == Case.Unit.BYTES) {
+      result = result.beside(Limits.COPY, limits.copySeconds(bytes), row.unit());
+    }
+    return row.has(Case.LIMIT)
+        ? result.beside(
+            Case.LIMIT, limits.seconds(row.call().type(), bytes, operations), row.unit())
+        : result;
   }
 
   private long copyBytes() {
     return home.blas.device().isGpu() ? 256L << 20 : 64L << 20;
+  }
+
+  private Stopwatch copy(LongFunction<DeviceBuffer<ElementType>> allocate) {
+    var source = allocate.apply(copyBytes() / Float.BYTES);
+    var _ = home.fill(source, 0);
+    var target = allocate.apply(source.length());
+    return new Stopwatch(home.blas, DeviceCopy.of(home.blas, source, target), null);
+  }
+
+  private double copySpeed() {
+    List<DeviceBuffer<ElementType>> buffers = new ArrayList<>();
+    try {
+      Stopwatch watch =
+          copy(
+              length -> {
+                buffers.add(home.blas.allocate(F32, length));
+                return buffers.getLast();
+              });
+      pace.time(List.of(watch), Case.Unit.BYTES);
+      return 2 * copyBytes() / watch.median();
+    } finally {
+      buffers.forEach(DeviceBuffer::close);
+    }
+  }
+
+  /** The speed of the fastest contender. */
+  private double bestGemmSpeed(ElementType type) {
+    long side = home.blas.device().isGpu() ? 4096 : 1536;
+    Call call = new Call(Routine.named("gemm"), type, side, side, side, 1);
+    return measure(Case.of("", "", Case.Unit.OPERATIONS, call)).timings().values().stream()
+        .mapToDouble(timing -> timing.value() * 1e9)
+        .max()
+        .orElseThrow(() -> new IllegalStateException("Jetblast gave a wrong result for " + call));
   }
 
   private Result result(Case row, double ourAmount, Contenders contenders) {
@@ -92,7 +174,7 @@ public final class Bench implements AutoCloseable {
     Map<String, Result.Timing> timings = new LinkedHashMap<>();
     watches.forEach(
         (name, watch) -> {
-          double amount = name.equals(COPY) ? 2.0 * copyBytes() : ourAmount;
+          double amount = name.equals(Limits.COPY) ? 2.0 * copyBytes() : ourAmount;
           double ourSpeed = ourAmount / watches.values().iterator().next().median();
           timings.put(
               name,
@@ -109,16 +191,6 @@ public final class Bench implements AutoCloseable {
         timings,
         contenders.problems,
         contenders.errors);
-  }
-
-  private void time(Case row, Map<String, Stopwatch> watches) {
-    // Where the host does the work, the JIT needs longer, and other threads need time to settle.
-    boolean gpu = home.blas.device().isGpu();
-    double warmUpSeconds = !gpu ? 2 : row.unit() == Case.Unit.CALLS ? 0.7 : 0.02;
-    watches.values().forEach(watch -> watch.warmUp(warmUpSeconds, gpu ? 0.004 : 0.08));
-    for (int round = 0; round < ROUNDS; round++) {
-      watches.values().forEach(Stopwatch::sample);
-    }
   }
 
   @Override

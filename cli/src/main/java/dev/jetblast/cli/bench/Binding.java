@@ -120,7 +120,7 @@ final class Binding {
       case "trmv", "trsv" -> bind(name, COLUMN_MAJOR, LOWER, NO_TRANSPOSE, NON_UNIT, m, "a", "x");
       case "gemm" -> bind(name, product(), "a", "b", beta(), "c");
       case "symm" -> bind(name, COLUMN_MAJOR, LEFT, LOWER, m, n, alpha(), "a", "b", beta(), "c");
-      case "syrk" -> bind(name, COLUMN_MAJOR, LOWER, NO_TRANSPOSE, m, k, alpha(), "a", beta(), "c");
+      case "syrk" -> bind(name, COLUMN_MAJOR, LOWER, forA, m, k, alpha(), "a", beta(), "c");
       case "trmm", "trsm" -> bind(name, triangular(), "a", "b");
       default -> null;
     };

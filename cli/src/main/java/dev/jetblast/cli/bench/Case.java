@@ -42,6 +42,18 @@ public record Case(
   /** CLBlast gets the best parameters known. */
   static final String TUNED_CLBLAST = "tuned CLBlast";
 
+  /** The speed is also set beside the {@link Limits limit} of the call. */
+  static final String LIMIT = "limit";
+
+  /** No peer takes part. */
+  static final String NO_PEERS = "no peers";
+
+  /** Each leading dimension is the next multiple of 16 bytes above the length of a column. */
+  static final String PADDED_COLUMNS = "padded columns";
+
+  /** Both inputs of a product are the same buffer, as in a Gram matrix. */
+  static final String SAME_INPUTS = "same inputs";
+
   /** How a time is shown. */
   enum Unit {
     /** Each operand counts once. These cases are set beside a copy. */
@@ -87,6 +99,12 @@ public record Case(
 
   boolean has(String option) {
     return options.containsKey(option);
+  }
+
+  /** The bytes that the call must read and write, with a shared input counted once. */
+  double bytes(Trial trial) {
+    return trial.bytes()
+        - (has(SAME_INPUTS) ? (double) call.k() * call.n() * call.type().bytes() : 0);
   }
 
   Case beside(String name, Call baseline) {

@@ -1,5 +1,6 @@
 package dev.jetblast.cli.bench;
 
+import dev.jetblast.Blas;
 import dev.jetblast.Complex;
 import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** The inputs of a case. Each contender gets its own operands, with the same values. */
 final class CaseInputs implements Inputs {
@@ -23,6 +25,7 @@ final class CaseInputs implements Inputs {
   private final Noise noise;
   private final SplittableRandom random = new SplittableRandom(3);
   private int operands;
+  private @Nullable DeviceBuffer<ElementType> first;
 
   CaseInputs(Case row, Noise noise) {
     this.row = row.with("result on device");
@@ -46,11 +49,28 @@ final class CaseInputs implements Inputs {
   }
 
   @Override
+  public DeviceBuffer<ElementType> allocate(Blas blas, ElementType type, long length) {
+    if (first != null && repeatsFirst()) {
+      return first;
+    }
+    DeviceBuffer<ElementType> buffer = noise.allocate(operands, type, length);
+    first = first == null ? buffer : first;
+    return buffer;
+  }
+
+  private boolean repeatsFirst() {
+    return operands == 1 && row.has(Case.SAME_INPUTS);
+  }
+
+  @Override
   public Values random(Operand operand) {
+    int index = repeatsFirst() ? 0 : operands;
+    operands++;
+    boolean changes = operand.role.isOutput() || row.has(Case.PEAK);
     LongFunction<Exact> values =
         row.has(Case.EXPONENTS)
             ? spread(operand.buffer, option(Case.EXPONENTS, 0, List.of()))
-            : noise.fill(operand.buffer, ++operands * 10_007);
+            : noise.fill(index, operand.buffer, changes);
     long peak = row.has(Case.PEAK) ? operand.buffer.length() / 3 : -1;
     if (peak >= 0) {
       operand.buffer.write(peak, new float[] {-2});
@@ -68,6 +88,7 @@ final class CaseInputs implements Inputs {
           Math.scalb((float) random.nextDouble(-1, 1), random.nextInt(-exponents, exponents + 1));
     }
     buffer.write(0, values);
+    noise.forgetContents();
     return position -> Exact.of(values[(int) position], 0);
   }
 
@@ -77,6 +98,7 @@ final class CaseInputs implements Inputs {
   @Override
   public Values solvable(Operand triangle) {
     Values values = random(triangle);
+    noise.forgetContents();
     DeviceBuffer<ElementType> buffer = triangle.buffer;
     long n = row.call().m();
     long count = triangle.items();
@@ -109,6 +131,12 @@ final class CaseInputs implements Inputs {
   @Override
   public Arrangement arrangement(
       Arrangement usual, MatrixShape shape, boolean output, boolean batched) {
+    if (row.has(Case.PADDED_COLUMNS)) {
+      int pack = 16 / row.call().type().bytes();
+      int gap = pack - (int) ((usual.rowsAreLines() ? shape.columns() : shape.rows()) % pack);
+      return new Arrangement(
+          usual.layout(), usual.transposed(), false, 0, gap, usual.spacing(), gap);
+    }
     return batched && row.has(Case.SHUFFLED) ? usual.with(Spacing.SHUFFLED) : usual;
   }
 

@@ -6,31 +6,40 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The results of a run, as tables and as JSON. */
 public final class Report {
+  /** How many of a sweep's slowest cases are shown for each contender. */
+  private static final int SLOWEST = 4;
+
   private final Suite suite;
+  private final long seed;
   private final Device device;
   private final List<PeerVersion> peers;
   private final List<String> missingPeers;
-  private final List<Result> results = new ArrayList<>();
+  private final Map<String, Double> limits;
+  private final List<Result> results;
 
-  public Report(Suite suite, Device device, List<PeerVersion> peers, List<String> missingPeers) {
-    this.peers = peers;
+  /** Reports on what a bench, which is still open, has measured. */
+  public Report(Suite suite, long seed, Device device, Bench bench, List<Result> results) {
     this.suite = suite;
+    this.seed = seed;
     this.device = device;
-    this.missingPeers = missingPeers;
-  }
-
-  public void add(Result result) {
-    results.add(result);
+    this.results = List.copyOf(results);
+    peers = bench.peers();
+    missingPeers = bench.missingPeers();
+    limits = bench.limits();
   }
 
   /** Whether Jetblast passed the check of every case. */
@@ -48,6 +57,10 @@ public final class Report {
     }
     missingPeers.forEach(peer -> out.println(peer + ": missing"));
     out.println("Medians with their spread; in brackets, Jetblast's speed over the other's.");
+    if (suite.isSweep()) {
+      out.println("Seed " + seed + ". Each table shows the slowest cases of its group.");
+    }
+    limits.forEach((name, speed) -> out.printf(Locale.ROOT, "Limit of %s: %.0f%n", name, speed));
     results.stream()
         .collect(Collectors.groupingBy(Result::group, LinkedHashMap::new, Collectors.toList()))
         .forEach((group, rows) -> printTable(out, cells(group, rows)));
@@ -74,14 +87,23 @@ public final class Report {
             .toList();
     List<List<String>> table = new ArrayList<>();
     table.add(line(group + ", " + rows.getFirst().unit(), contenders.stream().map(this::marked)));
-    for (Result row : rows) {
+    for (Result row : suite.isSweep() ? slowest(rows, contenders) : rows) {
       table.add(line(row.label(), contenders.stream().map(name -> cell(row, name))));
       if (!row.errors().isEmpty()) {
         table.add(line("  error", contenders.stream().map(name -> error(row, name))));
       }
     }
     if (rows.size() > 1) {
-      table.add(line("geometric mean", contenders.stream().map(name -> mean(rows, name))));
+      String title = suite.isSweep() ? "geometric mean of " + rows.size() : "geometric mean";
+      table.add(
+          line(title, contenders.stream().map(name -> summary(rows, name, Report::geometricMean))));
+    }
+    if (suite.isSweep()) {
+      table.add(
+          line(
+              "worst",
+              contenders.stream()
+                  .map(name -> summary(rows, name, all -> all.min().orElseThrow()))));
     }
     return table;
   }
@@ -108,16 +130,33 @@ public final class Report {
     return error == null ? "-" : String.format(Locale.ROOT, "%.2e", error);
   }
 
-  private static String mean(List<Result> rows, String name) {
-    double sum = 0;
-    for (Result row : rows) {
-      Result.Timing timing = row.timings().get(name);
-      if (timing == null) {
-        return "";
-      }
-      sum += Math.log(timing.ratio());
+  /** Empty unless the contender has a time in every row; in a sweep, in any row. */
+  private String summary(List<Result> rows, String name, ToDoubleFunction<DoubleStream> figure) {
+    double[] ratios = timedBy(name, rows).mapToDouble(row -> row.ratio(name)).toArray();
+    return ratios.length < (suite.isSweep() ? 1 : rows.size())
+        ? ""
+        : ratio(name, figure.applyAsDouble(Arrays.stream(ratios)));
+  }
+
+  private static double geometricMean(DoubleStream ratios) {
+    return Math.exp(ratios.map(Math::log).average().orElseThrow());
+  }
+
+  private static Stream<Result> timedBy(String name, List<Result> rows) {
+    return rows.stream().filter(row -> row.timings().containsKey(name));
+  }
+
+  /** The rows with a problem, and those in which Jetblast does worst beside each contender. */
+  private static List<Result> slowest(List<Result> rows, List<String> contenders) {
+    List<Result> shown =
+        new ArrayList<>(rows.stream().filter(row -> !row.problems().isEmpty()).toList());
+    for (String name : contenders.subList(1, contenders.size()).reversed()) {
+      timedBy(name, rows)
+          .sorted(Comparator.comparingDouble(row -> row.ratio(name)))
+          .limit(SLOWEST)
+          .forEach(shown::add);
     }
-    return ratio(name, Math.exp(sum / rows.size()));
+    return shown.stream().distinct().toList();
   }
 
   private static String ratio(String name, double ratio) {
@@ -149,6 +188,10 @@ public final class Report {
     document.put("features", device.features());
     document.put("peers", peers);
     document.put("missingPeers", missingPeers);
+    if (suite.isSweep()) {
+      document.put("seed", seed);
+      document.put("limits", limits);
+    }
     document.put("results", results);
     new ObjectMapper().writerWithDefaultPrettyPrinter().writeValue(file.toFile(), document);
   }

@@ -1,5 +1,8 @@
 package dev.jetblast.cli.bench;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
@@ -26,4 +29,22 @@ public record Result(
    * @param ratio Jetblast's speed over this contender's
    */
   public record Timing(double seconds, double value, double spread, double ratio) {}
+
+  /** Jetblast's speed over that of a contender that was timed. */
+  double ratio(String contender) {
+    return requireNonNull(timings.get(contender)).ratio;
+  }
+
+  /** Adds a time that was worked out for the same call, unless Jetblast was not timed. */
+  Result beside(String name, double seconds, Case.Unit shownIn) {
+    Timing ours = timings.get(JETBLAST);
+    if (ours == null) {
+      return this;
+    }
+    double ratio = seconds / ours.seconds;
+    double value = shownIn == Case.Unit.CALLS ? ours.value * ratio : ours.value / ratio;
+    Map<String, Timing> all = new LinkedHashMap<>(timings);
+    all.put(name, new Timing(seconds, value, 0, ratio));
+    return new Result(group, label, unit, all, problems, errors);
+  }
 }

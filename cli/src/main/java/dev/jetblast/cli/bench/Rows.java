@@ -58,7 +58,7 @@ final class Rows {
     operandBytes = gpu ? 256L << 20 : 64L << 20;
   }
 
-  private static Call call(
+  static Call call(
       String routine, ElementType type, long m, long n, long k, long batch, Form... forms) {
     return new Call(Routine.named(routine), type, m, n, k, batch, forms);
   }
@@ -69,7 +69,7 @@ final class Rows {
   }
 
   /** With N or T for each input. */
-  private static Call transposing(Call call, String pair) {
+  static Call transposing(Call call, String pair) {
     return call.with(A_TRANSPOSED, pair.charAt(0) == 'T').with(B_TRANSPOSED, pair.endsWith("T"));
   }
 

@@ -1,5 +1,7 @@
 package dev.jetblast.cli.bench;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.jetblast.internal.trial.Bound;
 import dev.jetblast.internal.trial.Exact;
 import dev.jetblast.internal.trial.Format;
@@ -7,8 +9,14 @@ import dev.jetblast.internal.trial.MatrixShape;
 import dev.jetblast.internal.trial.Operand;
 import dev.jetblast.internal.trial.Operand.Equation;
 import dev.jetblast.internal.trial.Trial;
+import dev.jetblast.internal.trial.Values;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
+import java.util.stream.StreamSupport;
 
 /** Checks samples of a result that is too large for the whole reference. */
 final class SampledCheck {
@@ -16,6 +24,15 @@ final class SampledCheck {
 
   /** The rows and the columns whose crossings give a normwise error. */
   private static final int SAMPLED_LINES = 32;
+
+  /** A sum with more terms is worth another thread. */
+  private static final int LONG_SUM = 10_000;
+
+  private record Place(long item, long row, long column) {
+    Exact in(Values values) {
+      return values.at(item, row, column);
+    }
+  }
 
   private final SplittableRandom random = new SplittableRandom(2);
 
@@ -36,23 +53,35 @@ final class SampledCheck {
       return true;
     }
     boolean wholeItems = operand.residual().isPresent() && operand.items() > 1;
-    for (int sample = 0; sample < (operand.buffer.length() == 1 ? 1 : SAMPLES); sample++) {
+    Set<Place> places = new LinkedHashSet<>();
+    for (int sample = 0; sample < SAMPLES; sample++) {
       long item = pick(sample, operand.items());
       MatrixShape shape = operand.placement(item).shape;
       long row = pick(sample, shape.rows());
       long column =
           random.nextLong(
               Math.max(0, row - shape.below()), Math.min(shape.columns(), row + shape.above() + 1));
-      LongStream places =
+      LongStream indices =
           wholeItems
               ? LongStream.range(0, shape.rows() * shape.columns())
               : LongStream.of(row + column * shape.rows());
-      if (!places.allMatch(
-          place -> holds(operand, equation, item, place % shape.rows(), place / shape.rows()))) {
-        return false;
-      }
+      indices.forEach(
+          index -> places.add(new Place(item, index % shape.rows(), index / shape.rows())));
     }
-    return true;
+    places.removeIf(place -> operand.position(place.item, place.row, place.column) < 0);
+    // A residual reads the device's result, which only one thread may do.
+    boolean parallel = operand.residual().isEmpty() && equation.bound().terms() > LONG_SUM;
+    Map<Place, Exact> wanted =
+        StreamSupport.stream(List.copyOf(places).spliterator(), parallel)
+            .collect(toMap(place -> place, place -> place.in(equation.left())));
+    return wanted.entrySet().stream()
+        .allMatch(
+            each ->
+                holds(
+                    operand,
+                    equation.bound(),
+                    each.getValue(),
+                    each.getKey().in(equation.right())));
   }
 
   /** The first index, the last, and then random ones. */
@@ -61,24 +90,24 @@ final class SampledCheck {
   }
 
   /** Rounding errors of random data grow with the root of the number of terms. */
-  private static boolean holds(
-      Operand operand, Equation equation, long item, long row, long column) {
-    if (operand.position(item, row, column) < 0) {
-      return true;
-    }
-    Exact wanted = equation.left().at(item, row, column);
-    Bound bound = equation.bound();
+  private static boolean holds(Operand operand, Bound bound, Exact wanted, Exact actual) {
     double size = wanted.distance(Exact.ZERO);
     double root = Math.sqrt((double) bound.terms());
     // In a long sum that cancels, any answer would pass against the sum of the terms' sizes.
     boolean cancels = bound.statistical() && size < wanted.magnitude() / 2;
     double magnitude = cancels ? root : wanted.magnitude();
+    // On the diagonal of a Gram matrix all terms are positive, and their errors lean one way.
+    boolean squares =
+        bound.terms() > LONG_SUM
+            && size >= 0.999 * wanted.magnitude()
+            && operand.placement(0).shape.columns() > 1;
+    double growth = squares ? bound.terms() : root;
     Format format = Format.of(operand.type());
     double allowed =
-        (4 + root + bound.moreUnits()) * format.arithmetic().unitRoundoff() * magnitude
+        (4 + growth + bound.moreUnits()) * format.arithmetic().unitRoundoff() * magnitude
             + 2 * format.unitRoundoff() * size
             + format.spacing(0);
-    return wanted.distance(equation.right().at(item, row, column)) <= allowed;
+    return wanted.distance(actual) <= allowed;
   }
 
   /** The norm of the sampled errors of a square result over that of the sampled elements. */

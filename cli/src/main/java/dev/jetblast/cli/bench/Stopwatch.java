@@ -12,6 +12,7 @@ final class Stopwatch {
   private final @Nullable Runnable restore;
   private final List<Double> samples = new ArrayList<>();
   private long callsPerSample = 1;
+  private double estimate;
 
   /** With an action that must come before each call, calls are timed one by one without it. */
   Stopwatch(Blas queue, Runnable call, @Nullable Runnable restore) {
@@ -23,10 +24,15 @@ final class Stopwatch {
   /** Runs for a while, and finds how many calls fill a sample. */
   void warmUp(double seconds, double sampleSeconds) {
     for (double spent = 0; spent < seconds; ) {
-      double each = time();
-      spent += each * callsPerSample;
-      callsPerSample = (long) Math.ceil(sampleSeconds / each);
+      estimate = time();
+      spent += estimate * callsPerSample;
+      callsPerSample = (long) Math.ceil(sampleSeconds / estimate);
     }
+  }
+
+  /** The seconds of one call at the end of the warm-up. */
+  double estimate() {
+    return estimate;
   }
 
   void sample() {

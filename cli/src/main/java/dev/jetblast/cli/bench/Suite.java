@@ -11,9 +11,11 @@ public enum Suite {
   BLAS,
   GEMM,
   EXTRAS,
-  ROUTINES;
+  ROUTINES,
+  SWEEP;
 
-  public List<Case> cases(Device device) {
+  /** The seed decides the sizes of a sweep. */
+  public List<Case> cases(Device device, long seed) {
     Rows rows = new Rows(device.isGpu());
     switch (this) {
       case QUICK -> rows.addQuick();
@@ -22,8 +24,22 @@ public enum Suite {
       case GEMM -> rows.addGemm();
       case EXTRAS -> rows.addExtras();
       case ROUTINES -> rows.addRoutines();
+      case SWEEP -> rows.all.addAll(SweepRows.of(device, seed));
     }
     return rows.all;
+  }
+
+  /**
+   * Whether it has hundreds of random cases. These share their memory, are timed briefly, and are
+   * reported by their mean and their slowest.
+   */
+  boolean isSweep() {
+    return this == SWEEP;
+  }
+
+  /** CLBlast takes seconds to compile and to run many shapes, too long for a sweep. */
+  boolean admits(Peer.Kind peer) {
+    return !isSweep() || (peer != Peer.Kind.CLBLAST && peer != Peer.Kind.CUSOLVER);
   }
 
   @Override

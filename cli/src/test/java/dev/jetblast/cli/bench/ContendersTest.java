@@ -20,7 +20,7 @@ class ContendersTest {
 
   @Test
   void everyRoutineHasARowAndPassesItsCheck() {
-    List<Case> rows = Suite.ROUTINES.cases(Device.of("cpu"));
+    List<Case> rows = Suite.ROUTINES.cases(Device.of("cpu"), 1);
     assertThat(rows).extracting(row -> row.call().routine()).isEqualTo(Routine.ALL);
     try (Noise noise = new Noise(Device.of("cpu"));
         Contenders contenders = new Contenders()) {
@@ -36,7 +36,7 @@ class ContendersTest {
   @Test
   void noRoutinePassesWithoutBeingCalled() {
     try (Noise noise = new Noise(Device.of("cpu"))) {
-      for (Case large : Suite.ROUTINES.cases(Device.of("cpu"))) {
+      for (Case large : Suite.ROUTINES.cases(Device.of("cpu"), 1)) {
         Call call = new Call(large.call().routine(), large.call().type(), 19, 11, 7, 3);
         Case row =
             call.routine().name().matches("i.?m(ax|in)") ? row(call).with(Case.PEAK) : row(call);
@@ -68,6 +68,7 @@ class ContendersTest {
         "gemm F32 9x7x5x3",
         "symm F32 9x7",
         "syrk F64 9x7",
+        "syrk F32 9x7 a-transposed",
         "trmm F32 9x7",
         "trsm F32 9x7"
       })

@@ -55,7 +55,7 @@ final class Level3 {
     boolean hermitian = kind == Kind.HERMITIAN;
     Factor alpha = hermitian ? Trial.real(t.alpha()) : t.alpha();
     Factor beta = hermitian ? Trial.real(t.beta()) : t.beta();
-    Operand a = t.matrix("a", t.m, t.k, IN).unreadWhereZero(alpha);
+    Operand a = t.matrix("a", t.m, t.k, A_TRANSPOSED).unreadWhereZero(alpha);
     Operand c = t.triangle("c", Storage.FULL, kind, INOUT).unreadWhereZero(beta);
     t.runs(
         hermitian

@@ -14,10 +14,7 @@ import dev.jetblast.VectorOperand;
 import dev.jetblast.internal.trial.Arrangement.Spacing;
 import dev.jetblast.internal.trial.MatrixShape.Kind;
 import dev.jetblast.internal.trial.MatrixShape.Storage;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.LongStream;
@@ -75,9 +72,14 @@ public final class Placement {
   }
 
   private static long[] shuffled(long count, Random random) {
-    List<Long> items = new ArrayList<>(LongStream.range(0, count).boxed().toList());
-    Collections.shuffle(items, random);
-    return items.stream().mapToLong(Long::longValue).toArray();
+    long[] items = LongStream.range(0, count).toArray();
+    for (int last = items.length - 1; last > 0; last--) {
+      int other = random.nextInt(last + 1);
+      long item = items[last];
+      items[last] = items[other];
+      items[other] = item;
+    }
+    return items;
   }
 
   /** The length of a buffer that ends with the last element. */

@@ -3,6 +3,7 @@ package dev.jetblast.internal.trial;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 
@@ -99,7 +100,7 @@ public interface Values {
 
   /** Computes each element once, or each in one period of the rows or columns. */
   default Values cached(boolean rowsRepeat, boolean columnsRepeat) {
-    Map<Long, Exact> known = new HashMap<>();
+    Map<Long, Exact> known = new ConcurrentHashMap<>(128);
     return (item, row, column) -> {
       long place =
           ((rowsRepeat ? row % PERIOD : row) << 22) + (columnsRepeat ? column % PERIOD : column);

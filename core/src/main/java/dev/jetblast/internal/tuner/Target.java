@@ -1,6 +1,7 @@
 package dev.jetblast.internal.tuner;
 
 import dev.jetblast.Backend;
+import dev.jetblast.Blas;
 import dev.jetblast.Device;
 import dev.jetblast.internal.cpu.HostTuning;
 import dev.jetblast.internal.device.GpuDevice;
@@ -57,6 +58,11 @@ public abstract class Target {
 
   /** Compiles and loads what a call would run. */
   abstract void prepare(Tunable kernel);
+
+  /** A queue that holds no data and runs nothing, but compiles and loads each call's kernels. */
+  public Blas compilingQueue() {
+    return ApiAccess.blas(device, new ManagedQueue(new DryRunExecutor(this, this::prepare)));
+  }
 
   /** Compiles all of a task's kernel that can be compiled ahead. */
   public void warm(Task task) {
