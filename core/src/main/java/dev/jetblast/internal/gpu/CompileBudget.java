@@ -19,6 +19,11 @@ final class CompileBudget {
   private final LinkedHashMap<Object, Long> bytesMoved = new LinkedHashMap<>(64, 0.75f, true);
   private int grants;
 
+  /** Whether calls of the shape have been counted, and so have run on a general kernel. */
+  boolean hasSeen(Object shape) {
+    return bytesMoved.containsKey(shape);
+  }
+
   /** Counts one call of a shape that has no kernel, and says whether it should now get one. */
   boolean grants(Object shape, long bytes) {
     long total = bytesMoved.merge(shape, bytes, Long::sum);

@@ -52,7 +52,7 @@ final class Dispatcher {
       lastUsed = null;
     } else {
       long bytes = selection.alwaysSpecialises() ? 0 : variant.specialisedBytes(operation);
-      entry = executor.context().kernels.claim(variant, forced, bytes);
+      entry = executor.context().kernels.claim(family, variant, forced, bytes);
       if (entry == null) {
         return false;
       }

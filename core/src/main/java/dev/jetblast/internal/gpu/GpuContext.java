@@ -40,7 +40,7 @@ public final class GpuContext implements AutoCloseable {
    */
   public <C extends Record> boolean prepare(
       String family, Variant<?, C> variant, @Nullable C configuration) {
-    try (KernelCache.Entry entry = requireNonNull(kernels.claim(variant, null, 0))) {
+    try (KernelCache.Entry entry = requireNonNull(kernels.claim(family, variant, null, 0))) {
       return configuration == null
           ? entry.kernels.kernel(family, variant, null).isPresent()
           : entry.kernels.runnable(variant, configuration) != null;
@@ -55,7 +55,7 @@ public final class GpuContext implements AutoCloseable {
   @Override
   public void close() {
     try (driver) {
-      kernels.clear();
+      kernels.close();
     }
   }
 }

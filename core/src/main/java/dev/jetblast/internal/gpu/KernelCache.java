@@ -22,6 +22,9 @@ final class KernelCache {
     private final Key key;
     private int claims;
 
+    /** Whether the kernel is waiting for the background compiler, or is being compiled there. */
+    private volatile boolean pending;
+
     private Entry(Key key) {
       this.key = key;
     }
@@ -38,6 +41,8 @@ final class KernelCache {
     }
   }
 
+  final BackgroundCompiler compiler = new BackgroundCompiler();
+
   private final Driver driver;
   private final Tuning tuning;
   private final LinkedHashMap<Key, Entry> entries = new LinkedHashMap<>(64, 0.75f, true);
@@ -49,33 +54,64 @@ final class KernelCache {
   }
 
   /**
-   * Claims a variant's kernel, or returns null if it is specialised and has not earned its compile.
+   * Claims a variant's kernels.
    *
    * @param specialisedBytes see {@link Variant#specialisedBytes}
+   * @return null if a general kernel should run, because this one is for an exact shape and has not
+   *     earned its compile or is still being compiled
    */
-  @Nullable Entry claim(Variant<?, ?> variant, @Nullable Record forced, long specialisedBytes) {
+  <C extends Record> @Nullable Entry claim(
+      String family, Variant<?, C> variant, @Nullable C forced, long specialisedBytes) {
     Key key = new Key(variant, forced);
-    Entry entry;
+    boolean optional = specialisedBytes > 0;
     List<Entry> evicted = List.of();
+    Entry entry;
     synchronized (entries) {
       entry = entries.get(key);
       if (entry == null) {
-        if (specialisedBytes > 0 && !budget.grants(variant, specialisedBytes)) {
+        // At a shape's first call, the general kernel might need a compile just as long.
+        boolean runsOnGeneral = optional && budget.hasSeen(variant);
+        if (optional && !budget.grants(variant, specialisedBytes)) {
           return null;
         }
         evicted = removeIdle(CAPACITY - 1);
         entry = new Entry(key);
         entries.put(key, entry);
+        if (runsOnGeneral && BackgroundCompiler.IS_SAFE) {
+          compileInBackground(entry, family, variant, forced);
+        }
       }
-      entry.claims++;
+      if (optional && entry.pending) {
+        entry = null;
+      } else {
+        entry.claims++;
+      }
     }
     unload(evicted);
     return entry;
   }
 
-  void clear() {
+  private <C extends Record> void compileInBackground(
+      Entry entry, String family, Variant<?, C> variant, @Nullable C forced) {
+    entry.pending = true;
+    compiler.submit(
+        () -> {
+          try {
+            var _ = entry.kernels.kernel(family, variant, forced);
+          } catch (RuntimeException failure) {
+            // The shape's next call compiles again, and throws to its caller if that fails too.
+          } finally {
+            entry.pending = false;
+          }
+        });
+  }
+
+  /** Unloads all kernels, once no queue has a claim. */
+  void close() {
+    compiler.close();
     List<Entry> removed;
     synchronized (entries) {
+      entries.values().forEach(entry -> entry.pending = false);
       removed = removeIdle(0);
     }
     unload(removed);
@@ -86,7 +122,7 @@ final class KernelCache {
     for (Iterator<Entry> oldest = entries.values().iterator();
         oldest.hasNext() && entries.size() > keep; ) {
       Entry entry = oldest.next();
-      if (entry.claims == 0) {
+      if (entry.claims == 0 && !entry.pending) {
         oldest.remove();
         removed.add(entry);
       }

@@ -47,6 +47,7 @@ class BookkeepingTest {
       // A shape that keeps coming earns its kernel all the same.
       for (int call = 0; call < 100; call++) {
         multiply(blas, input, output, 100_000, 9999);
+        Internals.gpu(blas).context().kernels.compiler.await();
       }
       assertThat(driver.launches.getLast().file()).isEqualTo("gemm_small.cl");
     }

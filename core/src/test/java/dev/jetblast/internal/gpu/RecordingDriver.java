@@ -136,7 +136,7 @@ public final class RecordingDriver implements Driver {
   public void fillWithZeros(long queue, long memory, long bytes) {}
 
   @Override
-  public Kernel compile(String name, String source, int dynamicSharedBytes) {
+  public synchronized Kernel compile(String name, String source, int dynamicSharedBytes) {
     sources.add(source);
     long module = create();
     files.put(module, name);
@@ -152,7 +152,7 @@ public final class RecordingDriver implements Driver {
   public void addTensorMap(Arguments arguments, TensorMap map) {}
 
   @Override
-  public void launch(
+  public synchronized void launch(
       long queue,
       Kernel kernel,
       long groups,

@@ -20,7 +20,8 @@ public interface Variant<O extends Operation, C extends Record> {
 
   /**
    * For a variant of one exact shape: the bytes that the operation moves, which count towards
-   * making its compile worthwhile. Otherwise 0.
+   * making its compile worthwhile. Otherwise 0. The general kernel runs until that compile is done,
+   * so the two must give the same bits.
    */
   default long specialisedBytes(O operation) {
     return 0;
