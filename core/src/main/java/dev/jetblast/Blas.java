@@ -142,13 +142,13 @@ public final class Blas
   }
 
   /**
-   * Caps the threads that work on each later call of a {@code cpu} queue, the caller's included.
-   * Results keep their bits. The default, and the most, is the number of processors, or {@code
-   * JETBLAST_THREADS} if that is less. Other devices ignore the cap.
+   * Caps the threads of the host that work on each later call of a {@code cpu} queue, or on each
+   * transfer of any queue, the caller's included. Results keep their bits. The default, and the
+   * most, is the number of processors, or {@code JETBLAST_THREADS} if that is less.
    *
    * @param threads at least 1
    * @throws IllegalArgumentException if it is less
-   * @throws IllegalStateException if this is a closed {@code cpu} queue
+   * @throws IllegalStateException if this queue is closed
    */
   public void limitThreads(int threads) {
     if (threads < 1) {

@@ -7,6 +7,7 @@ import dev.jetblast.internal.operation.OffsetTable;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.routine.BatchExtents;
 import dev.jetblast.internal.routine.Extents;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 
@@ -151,6 +152,43 @@ public sealed interface BlasBuffers permits Blas {
           ((Blas) this).device() + " has no double precision, so it cannot hold " + type);
     }
     return type.precision;
+  }
+
+  /**
+   * Allocates pinned host memory, which the device reads and writes directly. {@link
+   * DeviceBuffer#enqueueWrite} and {@link DeviceBuffer#enqueueRead} move it, or any slice of it, at
+   * the speed of the link and without waiting. It serves every queue that shares this one's
+   * buffers, and outlives them. On {@code cpu} it is ordinary memory of the arena.
+   *
+   * <p>Pinning takes far longer than a transfer, and the memory cannot be paged out, so allocate a
+   * few segments and reuse them.
+   *
+   * {@snippet :
+   * try (Arena arena = Arena.ofConfined();
+   *     DeviceBuffer<F32> x = blas.allocate(F32, 1000)) {
+   *   MemorySegment host = blas.allocatePinned(1000 * Float.BYTES, arena);
+   *   host.setAtIndex(ValueLayout.JAVA_FLOAT, 0, 3);
+   *   x.enqueueWrite(0, host);
+   *   blas.scal(2, x.asVector());
+   *   x.enqueueRead(0, host);
+   *   blas.finish();
+   *   assert host.getAtIndex(ValueLayout.JAVA_FLOAT, 0) == 6;
+   * }
+   * }
+   *
+   * @param bytes the size
+   * @param arena frees the memory when it is closed, after waiting for the transfers that use it
+   * @return zeros, aligned to at least 64 bytes
+   * @throws IllegalArgumentException if the size is negative
+   * @throws IllegalStateException if this queue or the arena is closed
+   * @throws WrongThreadException if the arena is confined to another thread
+   * @throws DriverException if the driver fails or cannot pin so much
+   */
+  default MemorySegment allocatePinned(long bytes, Arena arena) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException("the size of pinned memory is negative: " + bytes);
+    }
+    return queue(this).allocatePinned(bytes, arena);
   }
 
   /**

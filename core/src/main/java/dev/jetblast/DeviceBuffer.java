@@ -4,8 +4,8 @@ import dev.jetblast.internal.cpu.HostMemory;
 import dev.jetblast.internal.device.HostArrays;
 import dev.jetblast.internal.gpu.GpuMemory;
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Memory;
-import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.routine.BatchExtents;
 import dev.jetblast.internal.routine.Extents;
 import java.lang.foreign.MemorySegment;
@@ -191,8 +191,8 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
   }
 
   /**
-   * Overwrites elements, rounding the values to the element type. Does not wait for the queue, yet
-   * the array may be changed as soon as this returns.
+   * Overwrites elements, rounding the values to the element type. The array may be changed as soon
+   * as this returns. Up to 8 MiB are staged without waiting for the queue.
    *
    * @param offset the position of the first element to overwrite
    * @param values the new values
@@ -202,7 +202,7 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * @throws DriverException if the device fails
    */
   public void write(long offset, float[] values) {
-    write(offset, MemorySegment.ofArray(values), Precision.F32);
+    write(offset, HostArrays.of(values, type.precision));
   }
 
   /**
@@ -216,30 +216,75 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    * @throws DriverException if the device fails
    */
   public void write(long offset, double[] values) {
-    write(offset, MemorySegment.ofArray(values), Precision.F64);
+    write(offset, HostArrays.of(values, type.precision));
   }
 
   /**
-   * Overwrites elements with a segment's bytes. Does not wait for the queue, yet the segment may be
-   * changed or freed as soon as this returns.
+   * Overwrites elements with a segment's bytes. The segment may be changed or freed as soon as this
+   * returns. Up to 8 MiB are staged without waiting for the queue.
    *
    * @param offset the position of the first element to overwrite
    * @param source whole elements in their stored form and the host's byte order
    * @throws IllegalArgumentException if the data is not a whole number of elements, does not fit at
    *     the offset, or the buffer is read-only
-   * @throws IllegalStateException if the buffer is closed
+   * @throws IllegalStateException if the buffer or the segment's arena is closed
+   * @throws WrongThreadException if the segment is confined to another thread
    * @throws DriverException if the device fails
    */
   public void write(long offset, MemorySegment source) {
-    requireRange(offset, source);
-    if (!memory.isWritable()) {
-      throw new IllegalArgumentException("the buffer's memory is read-only");
-    }
-    executor.write(source, memory, offset * type.bytes());
+    write(offset, HostData.of(accessible(source)));
   }
 
-  private void write(long offset, MemorySegment array, Precision arrayType) {
-    HostArrays.encode(array, arrayType, type.precision, stored -> write(offset, stored));
+  private void write(long offset, HostData source) {
+    executor.write(source, memory, writableRange(offset, source.bytes()));
+  }
+
+  /**
+   * Queues an upload from {@linkplain Blas#allocatePinned pinned memory} and returns at once. The
+   * device reads the segment when the upload's turn comes, so the segment must not be changed until
+   * {@link Blas#finish} or a later {@link Event} shows that it is done. Its arena may be closed at
+   * any time, and then waits. Any other segment is moved as {@link #write(long, MemorySegment)}
+   * does it.
+   *
+   * @param offset the position of the first element to overwrite
+   * @param source whole elements in their stored form and the host's byte order
+   * @throws IllegalArgumentException if the data is not a whole number of elements, does not fit at
+   *     the offset, or the buffer is read-only
+   * @throws IllegalStateException if the buffer or the segment's arena is closed
+   * @throws WrongThreadException if the segment is confined to another thread
+   * @throws DriverException if the device fails
+   */
+  public void enqueueWrite(long offset, MemorySegment source) {
+    executor.enqueueWrite(accessible(source), memory, writableRange(offset, source.byteSize()));
+  }
+
+  /**
+   * Waits for the queue, then fills an array with elements, exactly.
+   *
+   * @param offset the position of the first element to read
+   * @param values room for a whole number of elements, all of which is filled
+   * @throws IllegalArgumentException if the type is F64 or C64, which would be rounded, a complex
+   *     type gets an odd number of values, or the range is outside the buffer
+   * @throws IllegalStateException if the buffer is closed
+   * @throws DriverException if the device fails
+   */
+  public void read(long offset, float[] values) {
+    HostArrays.requireFitsFloats(type.precision, "a double array");
+    read(offset, HostArrays.of(values, type.precision));
+  }
+
+  /**
+   * Waits for the queue, then fills an array with elements of any type, exactly.
+   *
+   * @param offset the position of the first element to read
+   * @param values room for a whole number of elements, all of which is filled
+   * @throws IllegalArgumentException if a complex type gets an odd number of values, or the range
+   *     is outside the buffer
+   * @throws IllegalStateException if the buffer is closed
+   * @throws DriverException if the device fails
+   */
+  public void read(long offset, double[] values) {
+    read(offset, HostArrays.of(values, type.precision));
   }
 
   /**
@@ -247,22 +292,71 @@ public final class DeviceBuffer<T extends ElementType> implements AutoCloseable 
    *
    * @param offset the position of the first element to read
    * @param target room for a whole number of elements
-   * @throws IllegalArgumentException if the target is not a whole number of elements, or the range
-   *     is outside the buffer
-   * @throws IllegalStateException if the buffer is closed
+   * @throws IllegalArgumentException if the target is read-only or not a whole number of elements,
+   *     or the range is outside the buffer
+   * @throws IllegalStateException if the buffer or the segment's arena is closed
+   * @throws WrongThreadException if the segment is confined to another thread
    * @throws DriverException if the device fails
    */
   public void read(long offset, MemorySegment target) {
-    requireRange(offset, target);
-    executor.read(memory, offset * type.bytes(), target);
+    read(offset, HostData.of(writable(target)));
   }
 
-  private void requireRange(long offset, MemorySegment segment) {
+  private void read(long offset, HostData target) {
+    executor.read(memory, range(offset, target.bytes()), target);
+  }
+
+  /**
+   * Queues a download into {@linkplain Blas#allocatePinned pinned memory} and returns at once. The
+   * segment holds the elements once {@link Blas#finish} or a later {@link Event} shows that the
+   * download is done. Its arena may be closed at any time, and then waits. Any other segment is
+   * filled as {@link #read(long, MemorySegment)} does it, which waits for the queue.
+   *
+   * @param offset the position of the first element to read
+   * @param target room for a whole number of elements
+   * @throws IllegalArgumentException if the target is read-only or not a whole number of elements,
+   *     or the range is outside the buffer
+   * @throws IllegalStateException if the buffer or the segment's arena is closed
+   * @throws WrongThreadException if the segment is confined to another thread
+   * @throws DriverException if the device fails
+   */
+  public void enqueueRead(long offset, MemorySegment target) {
+    executor.enqueueRead(memory, range(offset, target.byteSize()), writable(target));
+  }
+
+  /** Helper threads and the copy engine go by the address, so the JDK's own checks come here. */
+  private static MemorySegment accessible(MemorySegment segment) {
+    if (!segment.isAccessibleBy(Thread.currentThread())) {
+      throw new WrongThreadException("the segment is confined to another thread");
+    }
+    if (!segment.scope().isAlive()) {
+      throw new IllegalStateException("the segment's arena is closed");
+    }
+    return segment;
+  }
+
+  private static MemorySegment writable(MemorySegment segment) {
+    if (segment.isReadOnly()) {
+      throw new IllegalArgumentException("the segment to download into is read-only");
+    }
+    return accessible(segment);
+  }
+
+  /** Checks that so many bytes are whole elements inside the buffer, and returns their start. */
+  private long range(long offset, long bytes) {
     if (!memory.isOpen()) {
       throw new IllegalStateException("the buffer is closed");
     }
-    Extents.vector(
-        memory, type.precision, offset, Extents.elements(type.precision, segment.byteSize()), 1);
+    Extents.vector(memory, type.precision, offset, Extents.elements(type.precision, bytes), 1);
+    return offset * type.bytes();
+  }
+
+  private long writableRange(long offset, long bytes) {
+    long start = range(offset, bytes);
+    if (!memory.isWritable()) {
+      throw new IllegalArgumentException("the buffer's memory is read-only");
+    }
+    return start;
   }
 
   /**

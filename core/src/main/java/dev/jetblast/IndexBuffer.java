@@ -3,6 +3,7 @@ package dev.jetblast;
 import dev.jetblast.internal.device.HostArrays;
 import dev.jetblast.internal.gpu.GpuMemory;
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
@@ -52,7 +53,7 @@ public final class IndexBuffer implements AutoCloseable {
    */
   public long[] toArray() {
     long[] indices = new long[HostArrays.components(all())];
-    Copies.download(executor, all(), MemorySegment.ofArray(indices));
+    Copies.download(executor, all(), HostData.of(MemorySegment.ofArray(indices)));
     return indices;
   }
 

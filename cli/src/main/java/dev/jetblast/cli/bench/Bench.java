@@ -10,6 +10,7 @@ import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Routine;
 import dev.jetblast.internal.trial.Trial;
 import dev.jetblast.internal.tuner.Target;
+import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -100,6 +101,9 @@ public final class Bench implements AutoCloseable {
   }
 
   public Result measure(Case row) {
+    if (row.options().get(Case.TRANSFER) instanceof Transfer transfer) {
+      return measure(row, transfer);
+    }
     Result result;
     double bytes;
     double operations;
@@ -130,6 +134,16 @@ public final class Bench implements AutoCloseable {
         ? result.beside(
             Case.LIMIT, limits.seconds(row.call().type(), bytes, operations), row.unit())
         : result;
+  }
+
+  private Result measure(Case row, Transfer transfer) {
+    try (Arena arena = Arena.ofConfined();
+        var buffer = home.blas.allocate(row.call().type(), row.call().m());
+        Contenders contenders = new Contenders()) {
+      transfer.enter(contenders, home, buffer, arena);
+      pace.timeTransfers(contenders.watches.values());
+      return result(row, (double) buffer.length() * buffer.type().bytes(), contenders);
+    }
   }
 
   private long copyBytes() {

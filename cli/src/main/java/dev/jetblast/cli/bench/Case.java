@@ -54,6 +54,9 @@ public record Case(
   /** Both inputs of a product are the same buffer, as in a Gram matrix. */
   static final String SAME_INPUTS = "same inputs";
 
+  /** A {@link Transfer} of the call's type and length, which is timed in place of the call. */
+  static final String TRANSFER = "transfer";
+
   /** How a time is shown. */
   enum Unit {
     /** Each operand counts once. These cases are set beside a copy. */

@@ -34,6 +34,16 @@ final class Pace {
     }
   }
 
+  /**
+   * The host does most of a staged transfer's work, and its memory is shared with other programs.
+   */
+  void timeTransfers(Collection<Stopwatch> watches) {
+    watches.forEach(watch -> watch.warmUp(0.05, 0.001));
+    for (int round = 0; round < 9; round++) {
+      watches.forEach(Stopwatch::sample);
+    }
+  }
+
   /** The cases of a sweep run the same code, so the JIT gets its time once. */
   private void timeBriefly(Collection<Stopwatch> watches) {
     double sampleSeconds = gpu ? 0.001 : 0.01;

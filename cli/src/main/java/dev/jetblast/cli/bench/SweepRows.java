@@ -46,6 +46,9 @@ final class SweepRows {
     rows.addProducts();
     rows.addLevel2();
     rows.addGramMatrices();
+    if (device.backend() != Backend.CPU) {
+      rows.addTransfers();
+    }
     return rows.all;
   }
 
@@ -146,6 +149,21 @@ final class SweepRows {
             ? call(routine, F32, columns, rows, 1, 1, A_TRANSPOSED)
             : call(routine, F32, rows, columns, 1, 1);
     return Case.of(group, rows + "x" + columns, BYTES, call);
+  }
+
+  private void addTransfers() {
+    for (boolean up : List.of(true, false)) {
+      addTransfer("staged transfers", F32, new Transfer(Transfer.Host.ARRAY, up));
+      addTransfer("staged transfers", F32, new Transfer(Transfer.Host.SEGMENT, up));
+      addTransfer("pinned transfers", F32, new Transfer(Transfer.Host.PINNED, up));
+      addTransfer("converted transfers", F16, new Transfer(Transfer.Host.ARRAY, up));
+    }
+  }
+
+  private void addTransfer(String group, ElementType type, Transfer transfer) {
+    Call call = call("copy", type, operandBytes / Float.BYTES, 1, 1, 1);
+    all.add(
+        Case.of(group + " " + type, transfer.label(), BYTES, call).with(Case.TRANSFER, transfer));
   }
 
   private void addGramMatrices() {

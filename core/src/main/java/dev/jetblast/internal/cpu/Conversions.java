@@ -10,8 +10,8 @@ public final class Conversions {
   private Conversions() {}
 
   /**
-   * Converts all of the source into the start of the target, rounding once. A complex type counts
-   * as its components. The two must not overlap.
+   * Converts all of the source into the start of the target, rounding once, on this thread. A
+   * complex type counts as its components. The two must not overlap.
    */
   public static void convert(
       MemorySegment source, Precision from, MemorySegment target, Precision to) {
@@ -20,10 +20,9 @@ public final class Conversions {
     if (filled.isReadOnly()) {
       throw new IllegalArgumentException("the target of a conversion is read-only");
     }
-    boolean confined = HostMemory.isConfined(source) || HostMemory.isConfined(filled);
     if (components > 0) {
       Pieces.map(
-          confined ? Workers.ALONE : Workers.ALL,
+          Workers.ALONE,
           Mapping.MOVE,
           new Block(source, from.real(), 0, 1, 0, 0, false),
           new Block(filled, to.real(), 0, 1, 0, 0, false),

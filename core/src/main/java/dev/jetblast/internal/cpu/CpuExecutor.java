@@ -3,8 +3,10 @@ package dev.jetblast.internal.cpu;
 import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.operation.Completion;
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -138,19 +140,26 @@ public final class CpuExecutor implements Executor {
   }
 
   @Override
-  public void write(MemorySegment source, Memory target, long byteOffset) {
+  public void write(HostData source, Memory target, long byteOffset) {
     requireOpen();
     try (Call call = call()) {
-      call.segment(target).asSlice(byteOffset).copyFrom(source);
+      HostTransfers.write(
+          workers, source, call.segment(target).asSlice(byteOffset, source.bytes()));
     }
   }
 
   @Override
-  public void read(Memory source, long byteOffset, MemorySegment target) {
+  public void read(Memory source, long byteOffset, HostData target) {
     requireOpen();
     try (Call call = call()) {
-      target.copyFrom(call.segment(source).asSlice(byteOffset, target.byteSize()));
+      HostTransfers.read(workers, call.segment(source).asSlice(byteOffset, target.bytes()), target);
     }
+  }
+
+  @Override
+  public MemorySegment allocatePinned(long bytes, Arena arena) {
+    requireOpen();
+    return Executor.super.allocatePinned(bytes, arena);
   }
 
   @Override

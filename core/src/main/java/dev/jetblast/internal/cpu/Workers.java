@@ -1,7 +1,6 @@
 package dev.jetblast.internal.cpu;
 
-import dev.jetblast.internal.store.Warnings;
-import org.jspecify.annotations.Nullable;
+import dev.jetblast.internal.store.HostThreads;
 
 /**
  * Spreads a loop over the cores. The caller works too, and is joined by helpers only while cores
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Workers(int threads) {
   /** The most threads that the library keeps busy, the callers included. */
-  static final int CORES = cores(System.getenv("JETBLAST_THREADS"));
+  static final int CORES = HostThreads.MOST;
 
   static final Workers ALL = new Workers(CORES);
   static final Workers ALONE = new Workers(1);
@@ -29,20 +28,6 @@ record Workers(int threads) {
 
   static Workers atMost(int threads) {
     return new Workers(Math.min(threads, CORES));
-  }
-
-  private static int cores(@Nullable String limit) {
-    int present = Runtime.getRuntime().availableProcessors();
-    if (limit == null || limit.isEmpty()) {
-      return present;
-    }
-    if (!limit.matches("[1-9][0-9]{0,8}")) {
-      Warnings.once(
-          Workers.class,
-          "Jetblast ignores JETBLAST_THREADS=" + limit + ", which is no count from 1 on");
-      return present;
-    }
-    return Math.min(present, Integer.parseInt(limit));
   }
 
   /** Those that are worth using for work of about so many nanoseconds on one core. */

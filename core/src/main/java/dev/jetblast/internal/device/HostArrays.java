@@ -2,12 +2,11 @@ package dev.jetblast.internal.device;
 
 import dev.jetblast.internal.cpu.Conversions;
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
 import dev.jetblast.internal.routine.Copies;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.function.Consumer;
 
 /** Converts between Java arrays and the stored form of elements. */
 public final class HostArrays {
@@ -15,41 +14,73 @@ public final class HostArrays {
 
   private HostArrays() {}
 
-  /** Hands an array's values to the action in the form that a buffer of the precision stores. */
-  public static void encode(
-      MemorySegment array,
-      Precision arrayType,
-      Precision precision,
-      Consumer<MemorySegment> action) {
+  /** An array whose values are converted piece by piece, as they are transferred. */
+  private record Converted(MemorySegment segment, Precision arrayType, Precision storedType)
+      implements HostData {
+    @Override
+    public long bytes() {
+      return segment.byteSize() / arrayType.bytes() * storedType.bytes();
+    }
+
+    @Override
+    public HostData slice(long byteOffset, long bytes) {
+      return new Converted(
+          segment.asSlice(inArray(byteOffset), inArray(bytes)), arrayType, storedType);
+    }
+
+    private long inArray(long storedBytes) {
+      return storedBytes / storedType.bytes() * arrayType.bytes();
+    }
+
+    @Override
+    public void copyTo(MemorySegment stored) {
+      Conversions.convert(segment, arrayType, stored, storedType);
+    }
+
+    @Override
+    public void copyFrom(MemorySegment stored) {
+      Conversions.convert(stored, storedType, segment, arrayType);
+    }
+  }
+
+  /** An array as elements of a precision, to upload or to download into. */
+  public static HostData of(float[] array, Precision precision) {
+    return of(MemorySegment.ofArray(array), Precision.F32, precision);
+  }
+
+  public static HostData of(double[] array, Precision precision) {
+    return of(MemorySegment.ofArray(array), Precision.F64, precision);
+  }
+
+  private static HostData of(MemorySegment array, Precision arrayType, Precision precision) {
     long components = array.byteSize() / arrayType.bytes();
     if (components % precision.components() != 0) {
       throw new IllegalArgumentException(
           precision + " takes pairs of values, but the array has " + components);
     }
-    if (precision.real() == arrayType) {
-      action.accept(array);
-      return;
-    }
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment stored = arena.allocate(components * precision.real().bytes());
-      Conversions.convert(array, arrayType, stored, precision);
-      action.accept(stored);
+    return precision.real() == arrayType
+        ? HostData.of(array)
+        : new Converted(array, arrayType, precision.real());
+  }
+
+  /** Refuses a download into floats that would round, and names the way to a double array. */
+  public static void requireFitsFloats(Precision precision, String instead) {
+    if (precision.isDouble()) {
+      throw new IllegalArgumentException(
+          "a float array would round the elements of " + precision + "; use " + instead);
     }
   }
 
   public static float[] toFloats(Executor executor, View view) {
-    if (view.precision().isDouble()) {
-      throw new IllegalArgumentException(
-          "a float array would round the elements of " + view.precision() + "; use toDoubleArray");
-    }
+    requireFitsFloats(view.precision(), "toDoubleArray");
     float[] array = new float[components(view)];
-    download(executor, view, MemorySegment.ofArray(array), Precision.F32);
+    Copies.download(executor, view, of(array, view.precision()));
     return array;
   }
 
   public static double[] toDoubles(Executor executor, View view) {
     double[] array = new double[components(view)];
-    download(executor, view, MemorySegment.ofArray(array), Precision.F64);
+    Copies.download(executor, view, of(array, view.precision()));
     return array;
   }
 
@@ -63,20 +94,5 @@ public final class HostArrays {
               + " values do not fit into a Java array; use the buffer's read or handle");
     }
     return (int) components;
-  }
-
-  private static void download(
-      Executor executor, View view, MemorySegment array, Precision arrayType) {
-    Precision precision = view.precision();
-    if (precision.real() == arrayType) {
-      Copies.download(executor, view, array);
-      return;
-    }
-    long components = array.byteSize() / arrayType.bytes();
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment stored = arena.allocate(components * precision.real().bytes());
-      Copies.download(executor, view, stored);
-      Conversions.convert(stored, precision, array, arrayType);
-    }
   }
 }

@@ -7,8 +7,10 @@ import dev.jetblast.internal.gpu.GpuMemory;
 import dev.jetblast.internal.memory.Lease;
 import dev.jetblast.internal.operation.Completion;
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
@@ -120,13 +122,32 @@ public final class ManagedQueue implements Executor {
   }
 
   @Override
-  public void write(MemorySegment source, Memory target, long byteOffset) {
+  public void write(HostData source, Memory target, long byteOffset) {
     keeping(target, () -> executor.write(source, target, byteOffset));
   }
 
   @Override
-  public void read(Memory source, long byteOffset, MemorySegment target) {
+  public void read(Memory source, long byteOffset, HostData target) {
     keeping(source, () -> executor.read(source, byteOffset, target));
+  }
+
+  @Override
+  public MemorySegment allocatePinned(long bytes, Arena arena) {
+    try {
+      return executor.allocatePinned(bytes, arena);
+    } finally {
+      Reference.reachabilityFence(lease);
+    }
+  }
+
+  @Override
+  public void enqueueWrite(MemorySegment source, Memory target, long byteOffset) {
+    keeping(target, () -> executor.enqueueWrite(source, target, byteOffset));
+  }
+
+  @Override
+  public void enqueueRead(Memory source, long byteOffset, MemorySegment target) {
+    keeping(source, () -> executor.enqueueRead(source, byteOffset, target));
   }
 
   @Override

@@ -19,11 +19,13 @@ public final class GpuContext implements AutoCloseable {
   final ReentrantLock lock = new ReentrantLock();
 
   final KernelCache kernels;
+  final PinnedMemory pinned;
   private final Driver driver;
 
   public GpuContext(Driver driver, Tuning tuning) {
     this.driver = driver;
     kernels = new KernelCache(driver, tuning);
+    pinned = new PinnedMemory(driver);
   }
 
   /** Reads a device's profiles, which all of its contexts share. */

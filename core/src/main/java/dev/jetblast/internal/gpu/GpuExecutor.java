@@ -7,11 +7,13 @@ import dev.jetblast.internal.memory.MemoryPressure;
 import dev.jetblast.internal.operation.Completion;
 import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +33,7 @@ public final class GpuExecutor implements Executor {
   private final boolean adopted;
   private final MemoryPressure pressure;
   private final BlockPool pool;
-  private final Staging staging;
+  private final Transfers transfers;
   private final Dispatcher dispatcher = new Dispatcher(this);
   private final Allowance allowance = new Allowance();
   private volatile long workspaceLimit = Long.MAX_VALUE;
@@ -49,7 +51,7 @@ public final class GpuExecutor implements Executor {
     driver = context.driver();
     pressure = MemoryPressure.of(driver.traits());
     pool = new BlockPool(driver, queue, pressure);
-    staging = new Staging(driver, queue, pressure);
+    transfers = new Transfers(context, queue, pressure);
   }
 
   public static GpuExecutor create(GpuContext context) {
@@ -256,23 +258,58 @@ public final class GpuExecutor implements Executor {
   }
 
   @Override
-  public void write(MemorySegment source, Memory memory, long byteOffset) {
-    GpuMemory target = (GpuMemory) memory;
-    Staging.Piece piece =
-        (slot, done) ->
-            using(target, () -> driver.upload(queue, slot, target.handle(), byteOffset + done));
-    initialise(() -> staging.upload(source, piece));
+  public synchronized void limitThreads(int threads) {
+    requireOpen();
+    transfers.limitThreads(threads);
   }
 
   @Override
-  public synchronized void read(Memory memory, long byteOffset, MemorySegment target) {
+  public MemorySegment allocatePinned(long bytes, Arena arena) {
+    pressure.collectIfDue(this);
+    synchronized (this) {
+      requireOpen();
+      return context.pinned.allocate(bytes, arena, pressure);
+    }
+  }
+
+  @Override
+  public void write(HostData source, Memory target, long byteOffset) {
+    initialise(() -> transfers.upload(source, uploadTo(target, byteOffset)));
+  }
+
+  @Override
+  public synchronized void read(Memory source, long byteOffset, HostData target) {
     requireOpen();
-    GpuMemory source = (GpuMemory) memory;
-    staging.download(
-        target,
-        (slot, done) ->
-            using(source, () -> driver.download(queue, source.handle(), byteOffset + done, slot)));
+    transfers.download(target, downloadFrom(source, byteOffset));
     pool.freeRetired(false);
+  }
+
+  @Override
+  public synchronized void enqueueWrite(MemorySegment source, Memory target, long byteOffset) {
+    requireOpen();
+    if (!transfers.enqueueIfPinned(HostData.of(source), uploadTo(target, byteOffset))) {
+      write(HostData.of(source), target, byteOffset);
+    }
+  }
+
+  @Override
+  public synchronized void enqueueRead(Memory source, long byteOffset, MemorySegment target) {
+    requireOpen();
+    if (!transfers.enqueueIfPinned(HostData.of(target), downloadFrom(source, byteOffset))) {
+      read(source, byteOffset, HostData.of(target));
+    }
+  }
+
+  private Transfers.Dma uploadTo(Memory memory, long start) {
+    GpuMemory target = (GpuMemory) memory;
+    return (pinned, offset) ->
+        using(target, () -> driver.upload(queue, pinned, target.handle(), start + offset));
+  }
+
+  private Transfers.Dma downloadFrom(Memory memory, long start) {
+    GpuMemory source = (GpuMemory) memory;
+    return (pinned, offset) ->
+        using(source, () -> driver.download(queue, source.handle(), start + offset, pinned));
   }
 
   @Override
@@ -313,7 +350,7 @@ public final class GpuExecutor implements Executor {
           pool.freeAfter(counters, List.of());
         }
         pool.empty();
-        staging.close();
+        transfers.close();
         driver.releaseQueue(queue, adopted);
       }
     }

@@ -1,9 +1,13 @@
 package dev.jetblast.internal.operation;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** One in-order queue on a device. Every method may be called from any thread. */
 public interface Executor extends AutoCloseable {
+  /** A cache line, which every driver gives too. */
+  long PINNED_ALIGNMENT = 64;
+
   /** Queues an operation. The routines have checked its arguments, and its output is not empty. */
   void run(Operation operation);
 
@@ -18,7 +22,7 @@ public interface Executor extends AutoCloseable {
 
   long workspaceLimit();
 
-  /** Sets the most threads of the host that compute for a call, on a device that uses any. */
+  /** Sets the most threads of the host that work on one call or transfer. */
   default void limitThreads(int threads) {}
 
   /**
@@ -37,11 +41,26 @@ public interface Executor extends AutoCloseable {
 
   void fillWithZeros(Memory memory);
 
-  /** Queues a transfer. The source may be changed as soon as this returns. */
-  void write(MemorySegment source, Memory target, long byteOffset);
+  /** Queues an upload. The source may be changed as soon as this returns. */
+  void write(HostData source, Memory target, long byteOffset);
 
-  /** Waits for the queued work, then transfers. */
-  void read(Memory source, long byteOffset, MemorySegment target);
+  /** Waits for the queued work, then downloads. */
+  void read(Memory source, long byteOffset, HostData target);
+
+  /** Zeroed host memory that the device can reach directly, and that lives as long as the arena. */
+  default MemorySegment allocatePinned(long bytes, Arena arena) {
+    return arena.allocate(bytes, PINNED_ALIGNMENT);
+  }
+
+  /** Queues an upload that may read its source at any time until the queue has passed it. */
+  default void enqueueWrite(MemorySegment source, Memory target, long byteOffset) {
+    write(HostData.of(source), target, byteOffset);
+  }
+
+  /** Queues a download that is complete once the queue has passed it. */
+  default void enqueueRead(Memory source, long byteOffset, MemorySegment target) {
+    read(source, byteOffset, HostData.of(target));
+  }
 
   /** Returns a point in the queue that is reached when all work queued so far is done. */
   Completion mark();

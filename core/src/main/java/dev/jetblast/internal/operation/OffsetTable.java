@@ -41,7 +41,7 @@ public final class OffsetTable {
           "item " + itemAt(lowest) + " has the negative offset " + lowest);
     }
     memory = executor.allocate((long) words.length * Integer.BYTES);
-    memory.fillOrClose(() -> executor.write(MemorySegment.ofArray(words), memory, 0));
+    memory.fillOrClose(() -> executor.write(HostData.of(MemorySegment.ofArray(words)), memory, 0));
   }
 
   /** Writes offsets as single words, and says whether they all fit. */

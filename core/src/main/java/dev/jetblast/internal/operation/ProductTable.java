@@ -48,7 +48,7 @@ public record ProductTable(List<Product> products, Memory memory) {
       for (int item : deepestFirst(products)) {
         written += describe(item, products.get(item), tiles.asSlice(written));
       }
-      executor.write(tiles, memory, 0);
+      executor.write(HostData.of(tiles), memory, 0);
     } catch (RuntimeException | OutOfMemoryError failure) {
       memory.close();
       throw failure;

@@ -5,9 +5,9 @@ import static dev.jetblast.internal.routine.Check.shape;
 import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -43,7 +43,7 @@ public final class Copies {
   }
 
   /** Brings a view to the host without its gaps: item after item, column after column. */
-  public static void download(Executor executor, View view, MemorySegment target) {
+  public static void download(Executor executor, View view, HostData target) {
     Check.requireUsable(executor, "download", "the view", view);
     if (view.isEmpty()) {
       return;
@@ -52,7 +52,7 @@ public final class Copies {
       executor.read(view.memory(), view.offset() * view.precision().bytes(), target);
       return;
     }
-    if (target.byteSize() > executor.workspaceShare()) {
+    if (target.bytes() > executor.workspaceShare()) {
       downloadInHalves(executor, view, target);
       return;
     }
@@ -63,7 +63,7 @@ public final class Copies {
     }
   }
 
-  private static void downloadInHalves(Executor executor, View view, MemorySegment target) {
+  private static void downloadInHalves(Executor executor, View view, HostData target) {
     long count = view.count();
     long rows = view.rows();
     long columns = view.columns();
@@ -86,7 +86,7 @@ public final class Copies {
     long done = 0;
     for (View part : parts) {
       long bytes = part.rows() * part.columns() * part.count() * view.precision().bytes();
-      download(executor, part, target.asSlice(done, bytes));
+      download(executor, part, target.slice(done, bytes));
       done += bytes;
     }
   }

@@ -1,6 +1,7 @@
 package dev.jetblast.internal.routine;
 
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Reduce;
 import dev.jetblast.internal.operation.Reduce.Kind;
@@ -99,7 +100,7 @@ public record Reduction(
   private void fetch(MemorySegment room) {
     try (Workspace result = new Workspace(executor, resultType, 1, 1)) {
       into(result.view());
-      executor.read(result.view().memory(), 0, room.asSlice(0, resultType.bytes()));
+      executor.read(result.view().memory(), 0, HostData.of(room.asSlice(0, resultType.bytes())));
     }
   }
 }

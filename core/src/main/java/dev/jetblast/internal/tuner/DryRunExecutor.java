@@ -3,9 +3,9 @@ package dev.jetblast.internal.tuner;
 import dev.jetblast.ElementType;
 import dev.jetblast.internal.operation.Completion;
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
-import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 
 /**
@@ -89,10 +89,10 @@ final class DryRunExecutor implements Executor {
   public void fillWithZeros(Memory memory) {}
 
   @Override
-  public void write(MemorySegment source, Memory memory, long byteOffset) {}
+  public void write(HostData source, Memory memory, long byteOffset) {}
 
   @Override
-  public void read(Memory memory, long byteOffset, MemorySegment segment) {}
+  public void read(Memory memory, long byteOffset, HostData target) {}
 
   @Override
   public Completion mark() {

@@ -13,6 +13,7 @@ import dev.jetblast.internal.cpu.HostTuning;
 import dev.jetblast.internal.cpu.PackedClass;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.View;
 import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Routine;
@@ -164,10 +165,12 @@ class ProcessPoolTest {
       switch (c.precision().isDouble() ? CRASHES : Blocking.legal().indexOf(blocking)) {
         case WRONG_AT_THE_EDGE -> {
           if (c.rows() % 2 == 1 && c.rows() != c.columns()) {
-            executor.write(MemorySegment.ofArray(new float[] {0.5f}), c.memory(), last);
+            executor.write(
+                HostData.of(MemorySegment.ofArray(new float[] {0.5f})), c.memory(), last);
           }
         }
-        case WRITES_PAST_THE_END -> executor.write(seven, c.memory(), last + Float.BYTES);
+        case WRITES_PAST_THE_END ->
+            executor.write(HostData.of(seven), c.memory(), last + Float.BYTES);
         case CRASHES -> Runtime.getRuntime().halt(139);
         case HANGS -> new Semaphore(0).acquireUninterruptibly();
         default -> {}

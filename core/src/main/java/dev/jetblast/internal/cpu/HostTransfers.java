@@ -1,0 +1,61 @@
+package dev.jetblast.internal.cpu;
+
+import dev.jetblast.internal.operation.HostData;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.function.BiConsumer;
+
+/** Moves data into and out of the buffers of the cpu device, on idle cores if there is much. */
+final class HostTransfers {
+  private static final long PIECE_BYTES = 64 << 10;
+  private static final double PIECE_NANOS = 4000;
+
+  private HostTransfers() {}
+
+  static void write(Workers workers, HostData source, MemorySegment stored) {
+    if (!overlap(source, stored)) {
+      inPieces(workers, source, stored, HostData::copyTo);
+      return;
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment between = arena.allocate(stored.byteSize());
+      source.copyTo(between);
+      stored.copyFrom(between);
+    }
+  }
+
+  static void read(Workers workers, MemorySegment stored, HostData target) {
+    if (!overlap(target, stored)) {
+      inPieces(workers, target, stored, HostData::copyFrom);
+      return;
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      target.copyFrom(arena.allocate(stored.byteSize()).copyFrom(stored));
+    }
+  }
+
+  /** A buffer may wrap the very array or segment that it is given. */
+  private static boolean overlap(HostData data, MemorySegment stored) {
+    return data.segment().asOverlappingSlice(stored).isPresent();
+  }
+
+  private static void inPieces(
+      Workers workers,
+      HostData data,
+      MemorySegment stored,
+      BiConsumer<HostData, MemorySegment> copy) {
+    if (data.bytes() <= PIECE_BYTES) {
+      copy.accept(data, stored);
+      return;
+    }
+    HostData shared = data.forHelpers();
+    workers.split(
+        Math.ceilDiv(data.bytes(), PIECE_BYTES),
+        PIECE_NANOS,
+        (from, to) -> {
+          long start = from * PIECE_BYTES;
+          long bytes = Math.min(to * PIECE_BYTES, data.bytes()) - start;
+          copy.accept(shared.slice(start, bytes), stored.asSlice(start, bytes));
+        });
+  }
+}
