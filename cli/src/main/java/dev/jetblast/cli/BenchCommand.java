@@ -24,7 +24,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "bench",
-    description = "Check and time routines beside cuBLAS, CLBlast and OpenBLAS, where installed.")
+    description =
+        "Check and time routines beside cuBLAS, CLBlast, OpenBLAS and MKL, where installed.")
 final class BenchCommand implements Callable<Integer> {
   @Spec CommandSpec spec = CommandSpec.create();
 
@@ -61,7 +62,7 @@ final class BenchCommand implements Callable<Integer> {
             || !Files.isWritable(Files.exists(json) ? json : json.toAbsolutePath().getParent()))) {
       throw new IllegalArgumentException(json + ": cannot be written");
     }
-    Device device = deviceOption.device();
+    Device device = suite == Suite.CPU ? Device.of("cpu") : deviceOption.device();
     List<Case> cases =
         suite.cases(device, seed).stream()
             .filter(one -> one.runsOn(device) && only.matcher(one.name()).find())

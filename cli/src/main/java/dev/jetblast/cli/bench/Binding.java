@@ -18,7 +18,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
-import dev.jetblast.cli.bench.Library.Open;
 import dev.jetblast.cli.bench.Peer.Flag;
 import dev.jetblast.cli.bench.Peer.From;
 import dev.jetblast.cli.bench.Peer.Kind;
@@ -32,11 +31,6 @@ import dev.jetblast.internal.trial.Placement;
 import dev.jetblast.internal.trial.Trial;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandleProxies;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -48,8 +42,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The call of a peer that does what a trial does, on its operands. In a list of arguments, a string
- * names an operand, and stands for its buffer and its leading dimension or increment.
+ * The call of a peer on a GPU that does what a trial does, on its operands. In a list of arguments,
+ * a string names an operand, and stands for its buffer and its leading dimension or increment.
  */
 final class Binding {
   /** CLBlast puts the batch on a grid dimension that ends here. */
@@ -104,7 +98,7 @@ final class Binding {
   /** The calls that every BLAS has. */
   private @Nullable Runnable standard(String name) {
     if (count > 1) {
-      return !name.equals("gemm") ? null : peer.kind() == Kind.OPENBLAS ? gemmLoop() : strided();
+      return !name.equals("gemm") ? null : strided();
     }
     return switch (name) {
       case "axpy" -> bind(name, m, alpha(), "x", "y");
@@ -251,51 +245,17 @@ final class Binding {
         perItem(_ -> 1));
   }
 
-  /** OpenBLAS has no batches, so it gets a call for each item. */
-  private Runnable gemmLoop() {
-    Function<String, List<?>> open =
-        name -> List.of(Open.POINTER, trial.operand(name).placement(0).leading);
-    Object[] arguments = flat(product(), open.apply("a"), open.apply("b"), beta(), open.apply("c"));
-    MethodHandle gemm =
-        peer.library().partial(peer.name(type, "gemm"), peer.convert(type, arguments));
-    long a = trial.operand("a").buffer.segment().address();
-    long b = trial.operand("b").buffer.segment().address();
-    long c = trial.operand("c").buffer.segment().address();
-    int bytes = type.bytes();
-    return () -> {
-      try {
-        for (long item = 0; item < count; item++) {
-          long step = item * bytes;
-          int _ = (int) gemm.invokeExact(a + step * m * k, b + step * k * n, c + step * m * n);
-        }
-      } catch (Throwable impossible) {
-        throw new LinkageError("gemm", impossible);
-      }
-    };
-  }
-
   /** Each peer has its own way to leave a result on the device. */
   private Runnable reduction(String name, DeviceBuffer<?> result, List<String> vectors) {
     if (peer.kind() == Kind.CLBLAST) {
       return bind(name, m, result, vectors);
     }
-    if (peer.kind() == Kind.CUBLAS) {
-      List<Runnable> calls =
-          List.of(
-              peer.function("cublasSetPointerMode_v2", type, CUBLAS_POINTERS_ON_DEVICE),
-              bind(name, m, vectors, result),
-              peer.function("cublasSetPointerMode_v2", type, CUBLAS_POINTERS_ON_HOST));
-      return () -> calls.forEach(Runnable::run);
-    }
-    ValueLayout returned = name.equals("amax") ? JAVA_INT : JAVA_FLOAT;
-    MethodHandle call =
-        peer.library()
-            .partial(peer.name(type, name), returned, peer.convert(type, flat(m, vectors)));
-    MethodHandle store =
-        MethodHandles.insertArguments(
-            returned.varHandle().toMethodHandle(VarHandle.AccessMode.SET), 0, result.segment(), 0L);
-    return MethodHandleProxies.asInterfaceInstance(
-        Runnable.class, MethodHandles.filterReturnValue(call, store));
+    List<Runnable> calls =
+        List.of(
+            peer.function("cublasSetPointerMode_v2", type, CUBLAS_POINTERS_ON_DEVICE),
+            bind(name, m, vectors, result),
+            peer.function("cublasSetPointerMode_v2", type, CUBLAS_POINTERS_ON_HOST));
+    return () -> calls.forEach(Runnable::run);
   }
 
   // Arguments.

@@ -56,6 +56,14 @@ public record Case(
 
   /** A {@link Transfer} of the call's type and length, which is timed in place of the call. */
   static final String TRANSFER = "transfer";
+  /** Its operands are buffers of their own, also where cases share their memory. */
+  static final String OWN_MEMORY = "own memory";
+
+  /** Beside a contender that takes under 0.5 microseconds, up to 60 ns more count as level. */
+  static final String ALLOWANCE = "allowance";
+
+  /** The time is that of the call with this number in a new JVM. */
+  static final String IN_NEW_JVM = "in a new JVM";
 
   /** How a time is shown. */
   enum Unit {

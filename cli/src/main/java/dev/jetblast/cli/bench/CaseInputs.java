@@ -73,11 +73,12 @@ final class CaseInputs implements Inputs {
             : noise.fill(index, operand.buffer, changes);
     long peak = row.has(Case.PEAK) ? operand.buffer.length() / 3 : -1;
     if (peak >= 0) {
-      operand.buffer.write(peak, new float[] {-2});
+      operand.buffer.write(
+          peak, operand.type().isComplex() ? new float[] {-3, 0} : new float[] {-3});
     }
     return (item, line, column) -> {
       long position = operand.position(item, line, column);
-      return position == peak ? Exact.of(-2, 0) : values.apply(position);
+      return position == peak ? Exact.of(-3, 0) : values.apply(position);
     };
   }
 

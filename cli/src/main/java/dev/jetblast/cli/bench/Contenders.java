@@ -1,5 +1,6 @@
 package dev.jetblast.cli.bench;
 
+import dev.jetblast.Backend;
 import dev.jetblast.Blas;
 import dev.jetblast.ElementType;
 import dev.jetblast.internal.trial.Operand;
@@ -28,7 +29,10 @@ final class Contenders implements AutoCloseable {
       if (peer.kind() == Peer.Kind.CLBLAST && row.has(Case.TUNED_CLBLAST)) {
         TunedClblast.apply(peer);
       }
-      Binding.of(peer, trial).ifPresent(call -> check(peer.kind().title, row, trial, call));
+      (peer.kind().backend == Backend.CPU
+              ? CblasBinding.of(peer, trial, row)
+              : Binding.of(peer, trial))
+          .ifPresent(call -> check(peer.kind().title, row, trial, call));
     } catch (Library.RefusedException refused) {
       problems.put(peer.kind().title, "refused (" + refused.getMessage() + ")");
     }

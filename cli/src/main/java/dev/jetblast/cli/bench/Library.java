@@ -50,6 +50,18 @@ record Library(SymbolLookup symbols) {
     return Optional.empty();
   }
 
+  /**
+   * Sets a variable of this process's environment, unless it has a value. Windows keeps its own.
+   */
+  static void setDefault(String name, String value) {
+    Library c = new Library(Linker.nativeLinker().defaultLookup());
+    if (c.symbols.find("setenv").isPresent()) {
+      try (Arena arena = Arena.ofConfined()) {
+        c.call("setenv", arena.allocateFrom(name), arena.allocateFrom(value), 0);
+      }
+    }
+  }
+
   /** Binds all arguments ahead, so that a peer pays for nothing but its call. */
   Runnable bind(String name, boolean hasStatus, List<?> arguments) {
     IntSupplier call =

@@ -46,7 +46,7 @@ final class Pace {
 
   /** The cases of a sweep run the same code, so the JIT gets its time once. */
   private void timeBriefly(Collection<Stopwatch> watches) {
-    double sampleSeconds = gpu ? 0.001 : 0.01;
+    double sampleSeconds = gpu ? 0.001 : 0.004;
     watches.forEach(watch -> watch.warmUp(sampleSeconds, sampleSeconds));
     if (!gpu || watches.stream().anyMatch(watch -> watch.estimate() < HOST_BOUND_SECONDS)) {
       watches.forEach(watch -> watch.warmUp(jitIsWarm ? 0.02 : 0.7, sampleSeconds));
@@ -54,7 +54,7 @@ final class Pace {
     }
     for (int round = 0; round < 5; round++) {
       for (Stopwatch watch : watches) {
-        if (round < 3 || !gpu || watch.estimate() < SLOW_SECONDS) {
+        if (round < 3 || watch.estimate() < (gpu ? SLOW_SECONDS : 10 * SLOW_SECONDS)) {
           watch.sample();
         }
       }

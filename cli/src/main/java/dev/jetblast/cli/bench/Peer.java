@@ -36,7 +36,8 @@ record Peer(Kind kind, Library library, Blas blas, MemorySegment context) {
         Backend.CUDA,
         "libcusolver.so.12 libcusolver.so.11 /usr/local/cuda/lib64/libcusolver.so cusolver64_12.dll cusolver64_11.dll"),
     CLBLAST("CLBlast", Backend.OPENCL, "libclblast.so.1 clblast.dll libclblast.dylib"),
-    OPENBLAS("OpenBLAS", Backend.CPU, "libopenblas.so.0 libopenblas.dll libopenblas.dylib");
+    OPENBLAS("OpenBLAS", Backend.CPU, "libopenblas.so.0 libopenblas.dll libopenblas.dylib"),
+    MKL("MKL", Backend.CPU, "libmkl_rt.so mkl_rt.dll libmkl_rt.dylib");
 
     final String title;
     final Backend backend;
@@ -49,6 +50,12 @@ record Peer(Kind kind, Library library, Blas blas, MemorySegment context) {
     }
 
     Optional<Library> load() {
+      if (backend == Backend.CPU) {
+        // Idle threads spin for about a millisecond, as Jetblast's do. By default they would still
+        // be taking cores from the next contender.
+        Library.setDefault("OPENBLAS_THREAD_TIMEOUT", "21");
+        Library.setDefault("KMP_BLOCKTIME", "1");
+      }
       return Library.load(files.split(" ", -1));
     }
   }
@@ -73,6 +80,9 @@ record Peer(Kind kind, Library library, Blas blas, MemorySegment context) {
 
   /** A size that is 64 bits wide in every peer. Other {@code Long} values are narrowed to suit. */
   record Wide(long value) {}
+
+  /** A factor that is real in the complex routines too. */
+  record Real(double value) {}
 
   /** A buffer from an element on. */
   record From(DeviceBuffer<?> buffer, long offset) {}
@@ -120,13 +130,14 @@ record Peer(Kind kind, Library library, Blas blas, MemorySegment context) {
               + (routine.contains("Batched") ? "" : "_v2");
       case CUSOLVER -> "cusolverDn" + letter + routine;
       case CLBLAST -> "CLBlast" + (index ? "i" : "") + letter + routine;
-      case OPENBLAS -> "cblas_" + (index ? "i" : "") + letter.toLowerCase(Locale.ROOT) + routine;
+      case OPENBLAS, MKL ->
+          throw new IllegalStateException("CblasBinding names the routines of " + kind);
     };
   }
 
   /** Binds a function by its whole name. A {@code Double} is a factor. */
   Runnable function(String name, ElementType type, Object... arguments) {
-    return library.bind(name, kind != Kind.OPENBLAS, convert(type, arguments));
+    return library.bind(name, true, convert(type, arguments));
   }
 
   List<Object> convert(ElementType type, Object... arguments) {
@@ -142,6 +153,13 @@ record Peer(Kind kind, Library library, Blas blas, MemorySegment context) {
             case Long size when kind != Kind.CLBLAST -> List.of(Math.toIntExact(size));
             case Wide size -> List.of(size.value);
             case Double factor -> List.of(factor(type, factor));
+            case Real real ->
+                List.of(
+                    factor(
+                        type == ElementType.C32
+                            ? ElementType.F32
+                            : type == ElementType.C64 ? ElementType.F64 : type,
+                        real.value));
             case DeviceBuffer<?> buffer -> buffer(buffer, 0);
             case From from -> buffer(from.buffer, from.offset);
             default -> List.of(argument);
@@ -158,7 +176,7 @@ record Peer(Kind kind, Library library, Blas blas, MemorySegment context) {
     return switch (kind) {
       case CUBLAS, CUSOLVER -> List.of(buffer.handle() + bytes);
       case CLBLAST -> List.of(buffer.handle(), offset);
-      case OPENBLAS -> List.of(buffer.segment().address() + bytes);
+      case OPENBLAS, MKL -> List.of(buffer.segment().address() + bytes);
     };
   }
 

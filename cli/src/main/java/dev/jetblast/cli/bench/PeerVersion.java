@@ -39,6 +39,11 @@ public record PeerVersion(String name, String version, String handicap) {
       case CUSOLVER -> new PeerVersion(name, nvidia(library, "cusolverGetProperty"), "");
       case CLBLAST ->
           new PeerVersion(name, file(library) + "; kernels compiled for the device", "");
+      case MKL -> {
+        MemorySegment text = Arena.ofAuto().allocate(256);
+        library.bind("MKL_Get_Version_String", false, List.of(text, 255)).run();
+        yield new PeerVersion(name, text.getString(0).strip(), "");
+      }
       case OPENBLAS -> {
         String kernels = library.text("openblas_get_corename");
         String version = library.text("openblas_get_config") + "; kernels for " + kernels;

@@ -39,7 +39,9 @@ final class Stopwatch {
     // The first call is not timed: a GPU may have to switch contexts, or the threads of the
     // previous contender may still be spinning.
     if (!queue.device().isGpu()) {
-      double _ = time();
+      if (estimate < 0.05) {
+        double _ = time();
+      }
     } else if (callsPerSample > 1) {
       call.run();
       queue.finish();

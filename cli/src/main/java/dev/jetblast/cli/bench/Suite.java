@@ -12,7 +12,8 @@ public enum Suite {
   GEMM,
   EXTRAS,
   ROUTINES,
-  SWEEP;
+  SWEEP,
+  CPU;
 
   /** The seed decides the sizes of a sweep. */
   public List<Case> cases(Device device, long seed) {
@@ -25,6 +26,7 @@ public enum Suite {
       case EXTRAS -> rows.addExtras();
       case ROUTINES -> rows.addRoutines();
       case SWEEP -> rows.all.addAll(SweepRows.of(device, seed));
+      case CPU -> rows.all.addAll(CpuRows.of(seed));
     }
     return rows.all;
   }
@@ -34,7 +36,7 @@ public enum Suite {
    * reported by their mean and their slowest.
    */
   boolean isSweep() {
-    return this == SWEEP;
+    return this == SWEEP || this == CPU;
   }
 
   /** CLBlast takes seconds to compile and to run many shapes, too long for a sweep. */
