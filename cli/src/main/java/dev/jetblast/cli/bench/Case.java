@@ -56,6 +56,7 @@ public record Case(
 
   /** A {@link Transfer} of the call's type and length, which is timed in place of the call. */
   static final String TRANSFER = "transfer";
+
   /** Its operands are buffers of their own, also where cases share their memory. */
   static final String OWN_MEMORY = "own memory";
 

@@ -16,7 +16,7 @@ final class CpuCopy {
   private static final int TILE_ROWS = 128;
 
   /** Up to this side, a block on the diagonal of a mirrored matrix is not cut any further. */
-  private static final int SMALLEST_CUT = 16;
+  private static final int SMALLEST_CUT = 24;
 
   private final Factor alpha;
   private final Operand source;
@@ -34,6 +34,9 @@ final class CpuCopy {
     if (from.structure().isPacked()) {
       throw new UnsupportedOperationException("the host does not copy from packed storage");
     }
+    var _ =
+        call.expect(
+            3 * Pieces.nanos(to.precision()) * (to.rows() + 16) * to.columns() * to.count());
     CpuCopy operands = new CpuCopy(copy, call);
     boolean straight =
         to.columns() == 1
@@ -89,7 +92,9 @@ final class CpuCopy {
       } else {
         Block corner = to.at(row, column);
         Mapping copy = Mapping.copy(alpha);
-        clear(corner, rows, columns, items);
+        if (!structure.isMirrored() || !structure.isInFullStorage()) {
+          clear(corner, rows, columns, items);
+        }
         Band own = structure.isMirrored() ? Band.stored(structure).from(row, column) : stored;
         copy.apply(from.at(row, column), corner, corner, rows, columns, items, own);
         if (structure.isMirrored()) {

@@ -1,6 +1,7 @@
 package dev.jetblast.internal.cpu;
 
 import dev.jetblast.internal.cpu.kernel.Band;
+import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.Mapping;
 import dev.jetblast.internal.cpu.kernel.Mapping.Kind;
 import dev.jetblast.internal.operation.Elementwise;
@@ -13,7 +14,23 @@ import java.util.List;
 final class CpuElementwise {
   private CpuElementwise() {}
 
+  @SuppressWarnings("ReferenceEquality") // An operand that is given twice is taken once.
   static void run(Elementwise operation, Call call) {
+    View view = operation.y();
+    boolean adjacent = view.rowStride() == 1 && operation.x().rowStride() == 1;
+    double nanos = adjacent ? Pieces.nanos(view.precision()) : 1;
+    if (view.count() == 1 && call.expect(view.rows() * nanos)) {
+      Block y = call.block(view);
+      Block x = operation.x() == view ? y : call.block(operation.x());
+      Block z = operation.z() == view ? y : call.block(operation.z());
+      mapping(operation, call.scalar(operation.alpha()))
+          .apply(x, y, z, view.rows(), 1, 1, Band.ALL);
+    } else {
+      runInPieces(operation, call, nanos);
+    }
+  }
+
+  private static void runInPieces(Elementwise operation, Call call, double nanos) {
     Operand y = call.operand(operation.y());
     Operand x = call.operand(operation.x());
     Operand z = call.operand(operation.z());
@@ -21,11 +38,11 @@ final class CpuElementwise {
     View view = y.view();
     boolean even =
         alpha.isShared() && x.isEvenlySpaced() && y.isEvenlySpaced() && z.isEvenlySpaced();
-    boolean adjacent = view.rowStride() == 1 && x.view().rowStride() == 1;
-    new Pieces(view.rows(), 1, view.count(), Pieces.SIZE, even)
+
+    new Pieces(view.rows(), 1, view.count(), Pieces.longRun(call.workers(), view.rows()), even)
         .forEach(
             operation.isSequential() ? Workers.ALONE : call.workers(),
-            adjacent ? Pieces.nanos(view.precision()) : 1,
+            nanos,
             (row, _, item, rows, _, items) ->
                 mapping(operation, alpha.of(item))
                     .apply(

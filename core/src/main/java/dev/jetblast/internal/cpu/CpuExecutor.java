@@ -45,7 +45,7 @@ public final class CpuExecutor implements Executor {
   private volatile Workers workers = Workers.ALL;
 
   public CpuExecutor() {
-    Kernels.warnIfNeedlesslySlow();
+    Startup.begin();
   }
 
   /** The number of threads, and the back end with the width of its vectors. */
@@ -123,6 +123,11 @@ public final class CpuExecutor implements Executor {
   }
 
   @Override
+  public Memory inPlace(MemorySegment segment) {
+    return wrap(segment);
+  }
+
+  @Override
   public boolean hasDoubles() {
     return true;
   }
@@ -135,7 +140,7 @@ public final class CpuExecutor implements Executor {
   @Override
   public void fillWithZeros(Memory memory) {
     try (Call call = call()) {
-      call.segment(memory).fill((byte) 0);
+      call.take(memory).segment.fill((byte) 0);
     }
   }
 
@@ -144,7 +149,7 @@ public final class CpuExecutor implements Executor {
     requireOpen();
     try (Call call = call()) {
       HostTransfers.write(
-          workers, source, call.segment(target).asSlice(byteOffset, source.bytes()));
+          workers, source, call.take(target).segment.asSlice(byteOffset, source.bytes()));
     }
   }
 
@@ -152,7 +157,8 @@ public final class CpuExecutor implements Executor {
   public void read(Memory source, long byteOffset, HostData target) {
     requireOpen();
     try (Call call = call()) {
-      HostTransfers.read(workers, call.segment(source).asSlice(byteOffset, target.bytes()), target);
+      HostTransfers.read(
+          workers, call.take(source).segment.asSlice(byteOffset, target.bytes()), target);
     }
   }
 

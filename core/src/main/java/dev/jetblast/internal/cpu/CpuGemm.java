@@ -43,6 +43,27 @@ final class CpuGemm {
   }
 
   static void run(Gemm gemm, Call call) {
+    View c = gemm.c();
+    var _ =
+        call.expect(Product.nanos(c.precision(), c.rows(), c.columns(), gemm.depth()) * c.count());
+    if (c.count() == 1 && gemm.fusion().isNone() && c.structure().isDense()) {
+      Product product =
+          new Product(
+              call.scalar(gemm.alpha()),
+              call.block(gemm.a()),
+              call.block(gemm.b()),
+              call.scalar(gemm.beta()),
+              call.block(c),
+              c.rows(),
+              c.columns(),
+              gemm.depth());
+      multiply(product, call, call.workers());
+    } else {
+      runItems(gemm, call);
+    }
+  }
+
+  private static void runItems(Gemm gemm, Call call) {
     CpuGemm operands = new CpuGemm(gemm, call);
     View c = gemm.c();
     if (c.count() == 1) {
@@ -101,20 +122,32 @@ final class CpuGemm {
 
   /** Computes a single item. */
   static void multiply(Product product, Call call, Workers workers) {
+    if (!SmallGemm.takes(product)) {
+      multiplyLarge(product, call, workers);
+    } else if (product.alpha().isZero() || !DotGemm.run(product, call, workers)) {
+      SmallGemm.run(product, call);
+    }
+  }
+
+  private static void multiplyLarge(Product product, Call call, Workers workers) {
     double elements = (double) product.rows() * product.columns();
     long parts =
         Math.min(
             Math.min(MOST_PARTS, product.depth() / SHALLOWEST_PART),
             (long) (MOST_PARTIAL_SUMS / elements));
-    if (SmallGemm.takes(product)) {
-      SmallGemm.run(product, call);
-    } else if (product.alpha().isZero()) {
+    if (product.alpha().isZero()) {
       finishInPieces(product, product.c(), 0, workers);
     } else if (product.columns() == 1 || product.rows() == 1) {
       multiplyVector(product.columns() == 1 ? product : product.transposed(), call, workers);
     } else if (parts >= 4 && elements <= LARGEST_SPLIT_RESULT) {
       multiplyInParts(product, Long.highestOneBit(parts), call, workers);
     } else {
+      multiplyWhole(product, call, workers);
+    }
+  }
+
+  private static void multiplyWhole(Product product, Call call, Workers workers) {
+    if (!DotGemm.run(product, call, workers)) {
       PackedGemm.run(product, call, workers);
     }
   }
@@ -143,7 +176,7 @@ final class CpuGemm {
             for (long part = from; part < to; part++) {
               long first = product.depth() * part / parts;
               Block own = sums.at(0, 0, part);
-              PackedGemm.run(
+              multiplyWhole(
                   new Product(
                       Scalar.ONE,
                       product.a().at(0, first),

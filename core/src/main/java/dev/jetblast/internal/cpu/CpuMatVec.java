@@ -27,6 +27,32 @@ final class CpuMatVec {
           new Gemm(operation.alpha(), a, operation.x(), operation.beta(), operation.y()), call);
       return;
     }
+    double nanos = LineSums.nanos(view.precision(), view.structure(), view.rows(), view.columns());
+    if (operation.y().count() == 1 && call.expect(nanos)) {
+      runBriefly(operation, call);
+    } else {
+      runShared(operation, call, nanos);
+    }
+  }
+
+  /** All sums are finished before y is written, so it may be x. */
+  private static void runBriefly(MatVec operation, Call call) {
+    Mapping finish =
+        Mapping.of(
+            Mapping.Kind.LINEAR, call.scalar(operation.alpha()), call.scalar(operation.beta()));
+    Columns a = new Columns(call.block(operation.a()), operation.a().structure());
+    long outputs = operation.y().rows();
+    long terms = operation.x().rows();
+    try (PlainVector x = PlainVector.of(call, Workers.ALONE, call.block(operation.x()), terms);
+        Scratch scratch = Scratch.take(call, x.block().precision(), outputs)) {
+      Block sums = scratch.vector(x.block().precision());
+      new LineSums(call, a, operation.transposed(), x.block(), outputs, terms).sumAll(sums);
+      finish.apply(sums, call.block(operation.y()), outputs, 1, 1);
+    }
+  }
+
+  private static void runShared(MatVec operation, Call call, double nanos) {
+    View view = operation.a();
     Operand a = call.operand(view);
     Operand x = call.operand(operation.x());
     Operand y = call.operand(operation.y());
@@ -37,7 +63,7 @@ final class CpuMatVec {
     call.workers()
         .forEachItem(
             y.view().count(),
-            200 + elements * Pieces.nanos(view.precision()),
+            200 + nanos,
             (item, workers) -> {
               Mapping finish = Mapping.of(Mapping.Kind.LINEAR, alpha.of(item), beta.of(item));
               Block result = y.block(item);

@@ -1,5 +1,6 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Factorization;
@@ -17,6 +18,10 @@ import dev.jetblast.internal.operation.VectorSolve;
 
 /** Hands each operation to its loops. */
 final class CpuOperations {
+  static {
+    Kernels.warnIfNeedlesslySlow();
+  }
+
   private CpuOperations() {}
 
   static void run(Operation operation, Call call) {

@@ -14,19 +14,25 @@ final class CpuRankUpdate {
 
   static void run(RankUpdate update, Call call) {
     View view = update.a();
+    double nanos = Pieces.nanos(view.precision()) * (view.structure().isDense() ? 1 : 0.6);
+    boolean brief = call.expect(nanos * (view.rows() + 32) * view.columns());
     Workers workers = call.workers();
-    Columns a = new Columns(call.operand(view).block(0), view.structure());
-    Scalar alpha = call.factor(update.alpha()).of(0);
+    Columns a = new Columns(call.block(view), view.structure());
+    Scalar alpha = call.scalar(update.alpha());
     RankLoop loop =
         new RankLoop(view.precision(), update.twoSided(), view.structure().isHermitian());
-    Block left = call.operand(update.x()).block(0);
-    Block right = call.operand(update.y()).block(0);
+    Block left = call.block(update.x());
+    Block right = call.block(update.y());
     try (PlainVector x = PlainVector.of(call, workers, left, view.rows());
         PlainVector y = PlainVector.of(call, workers, right, view.columns())) {
+      if (brief) {
+        loop.run(alpha, x.block(), y.block(), a, 0, 0, view.rows(), view.columns());
+        return;
+      }
       new Pieces(view.rows(), view.columns(), 1, MatVecLoop.MOST_ROWS, false)
           .forEach(
               workers,
-              Pieces.nanos(view.precision()),
+              nanos,
               (row, column, _, rows, columns, _) ->
                   loop.run(alpha, x.block(), y.block(), a, row, column, rows, columns));
     }

@@ -6,6 +6,7 @@ import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Reduce;
 import dev.jetblast.internal.operation.Reduce.Kind;
 import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
@@ -24,12 +25,15 @@ final class CpuReduce {
 
   private CpuReduce(Reduce reduce, Call call) {
     workers = call.workers();
-    x = call.operand(reduce.x()).block(0);
-    y = reduce.kind() == Kind.DOT ? call.operand(reduce.y()).block(0) : x;
+    x = call.block(reduce.x());
+    y = reduce.kind() == Kind.DOT ? call.block(reduce.y()) : x;
     length = reduce.x().rows();
   }
 
   static void run(Reduce reduce, Call call) {
+    View view = reduce.x();
+    var _ =
+        call.expect(view.rows() * (view.rowStride() == 1 ? Pieces.nanos(view.precision()) / 2 : 1));
     CpuReduce vectors = new CpuReduce(reduce, call);
     Block x = vectors.x;
     Block y = vectors.y;
@@ -42,7 +46,7 @@ final class CpuReduce {
             y.conjugate(),
             x.rowStride() != 1 || y.rowStride() != 1,
             false);
-    MemorySegment result = call.operand(reduce.result()).data();
+    MemorySegment result = call.segment(reduce.result().memory());
     long position = reduce.result().offset();
     Precision type = reduce.result().precision();
     if (reduce.kind().findsIndex()) {
@@ -72,9 +76,9 @@ final class CpuReduce {
       return 0;
     }
     Partial best = reduce(loop, 0);
-    Block chunk = x.at(best.start, 0);
+
     long count = Math.min(loop.chunk(), length - best.start);
-    double place = loop.with(loop.kind(), true).run(chunk, chunk, count, best.real).real();
+    double place = loop.with(loop.kind(), true).run(x, x, best.start, count, best.real).real();
     return best.start + Math.min((long) place, count - 1);
   }
 
@@ -96,10 +100,11 @@ final class CpuReduce {
   }
 
   private Partial reduce(ReduceLoop loop, double given) {
+    return length <= loop.chunk() ? reduceChunk(loop, 0, given) : reduceInParts(loop, given);
+  }
+
+  private Partial reduceInParts(ReduceLoop loop, double given) {
     long chunk = loop.chunk();
-    if (length <= chunk) {
-      return reduceChunk(loop, 0, given);
-    }
     long part = Math.ceilDiv(length, chunk * MOST_PARTS) * chunk;
     Partial[] partials = new Partial[(int) Math.ceilDiv(length, part)];
     workers.split(
@@ -124,7 +129,7 @@ final class CpuReduce {
 
   private Partial reduceChunk(ReduceLoop loop, long start, double given) {
     long count = Math.min(loop.chunk(), length - start);
-    Scalar result = loop.run(x.at(start, 0), y.at(start, 0), count, given);
+    Scalar result = loop.run(x, y, start, count, given);
     return new Partial(result.real(), result.imaginary(), start);
   }
 

@@ -13,11 +13,19 @@ final class CpuTriangles {
   private CpuTriangles() {}
 
   static void run(TriangleBlock block, Call call) {
-    Operand a = call.operand(block.a());
-    Operand b = call.operand(block.b());
     View view = block.b();
     Precision precision = view.precision();
     long size = view.rows();
+    var _ =
+        call.expect(
+            Pieces.nanos(precision)
+                * size
+                * (size + 16)
+                / 8
+                * (view.columns() + 16)
+                * view.count());
+    Operand a = call.operand(block.a());
+    Operand b = call.operand(block.b());
     long width = Math.min(view.columns(), TriangleLoop.width(precision));
     // Here the rows of the pieces are the columns of b.
     new Pieces(view.columns(), 1, view.count(), width, a.isEvenlySpaced() && b.isEvenlySpaced())

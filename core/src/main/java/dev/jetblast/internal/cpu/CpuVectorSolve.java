@@ -13,6 +13,11 @@ final class CpuVectorSolve {
   /** Substitution goes element by element, so it gets only small blocks. */
   private static final int BLOCK = 16;
 
+  /** A band up to this wide is left to substitution, so many rows at a time. */
+  private static final int WIDEST_BAND = 24;
+
+  private static final int BLOCK_OF_BAND = 4096;
+
   private final Columns a;
   private final boolean transposed;
   private final boolean forwards;
@@ -25,14 +30,16 @@ final class CpuVectorSolve {
     transposed = !triangle.hasColumnRuns();
     forwards = triangle.structure().isLower();
     View stored = transposed ? triangle.transposed() : triangle;
-    a = new Columns(call.operand(stored).block(0), stored.structure());
+    a = new Columns(call.block(stored), stored.structure());
     substitution = new SubstitutionLoop(a, transposed);
     update = new MatVecLoop(a, !transposed, transposed, true);
   }
 
   static void run(VectorSolve solve, Call call) {
     long size = solve.a().rows();
-    Block given = call.operand(solve.x()).block(0);
+    View a = solve.a();
+    var _ = call.expect(LineSums.nanos(a.precision(), a.structure(), size, size));
+    Block given = call.block(solve.x());
     try (PlainVector x = PlainVector.of(call, call.workers(), given, size)) {
       new CpuVectorSolve(solve.a(), x.block(), call).solve(size);
       if (x.copy() != null) {
@@ -42,18 +49,20 @@ final class CpuVectorSolve {
   }
 
   private void solve(long size) {
-    for (long done = 0; done < size; done += BLOCK) {
-      long count = Math.min(BLOCK, size - done);
+    long width = Math.min(size - 1, a.structure().below() + a.structure().above());
+    long block = width <= WIDEST_BAND ? BLOCK_OF_BAND : BLOCK;
+    for (long done = 0; done < size; done += block) {
+      long count = Math.min(block, size - done);
       long first = forwards ? done : size - done - count;
       // The other rows of the block's columns are those already solved, or else those to come.
       boolean above = forwards == transposed;
       long top = above ? 0 : first + count;
       long bottom = above ? first : size;
-      if (transposed) {
+      if (transposed && top < bottom) {
         update.run(a, x, x, top, bottom, first, first + count);
       }
       substitution.run(a, x, first, count, forwards);
-      if (!transposed) {
+      if (!transposed && top < bottom) {
         update.run(a, x, x, top, bottom, first, first + count);
       }
     }

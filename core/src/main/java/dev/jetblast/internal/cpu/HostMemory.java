@@ -8,8 +8,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A memory segment as an operand. A buffer counts the calls that are using it, and its block is
- * released by whichever ends last, the close or a call.
+ * A memory segment as an operand. It counts the calls that are using it, but for the {@link
+ * BriefCalls}, and is released by whichever ends last, the close or a call.
  */
 public final class HostMemory implements Memory {
   private static final Thread OTHER_THREAD = Thread.ofVirtual().unstarted(() -> {});
@@ -17,7 +17,7 @@ public final class HostMemory implements Memory {
   private static final int CLOSED = Integer.MIN_VALUE;
 
   final MemorySegment segment;
-  private final MemorySegment forKernels;
+
   private final Runnable release;
 
   /** The number of uses, with the bit {@link #CLOSED}. */
@@ -30,6 +30,9 @@ public final class HostMemory implements Memory {
 
   private final @Nullable Lease lease;
 
+  /** Made when it is first needed. Threads may race for it, since a segment is immutable. */
+  private @Nullable MemorySegment forKernels;
+
   /** Memory that no other thread can close during a call, or whose own scope guards it. */
   HostMemory(MemorySegment segment, Runnable release) {
     this(segment, release, null, new AtomicInteger(), null);
@@ -37,7 +40,15 @@ public final class HostMemory implements Memory {
 
   /** A buffer at the start of a block. */
   HostMemory(HostBlock block, long bytes) {
-    this(block.segment.asSlice(0, bytes), block::release, block, new AtomicInteger(), null);
+    this(
+        block.segment.asSlice(0, bytes),
+        () -> {
+          BriefCalls.awaitAll();
+          block.release();
+        },
+        block,
+        new AtomicInteger(),
+        null);
   }
 
   private HostMemory(
@@ -51,13 +62,6 @@ public final class HostMemory implements Memory {
     this.block = block;
     this.state = state;
     this.lease = lease;
-    // Only its owner can close a confined segment, and the owner waits while the workers run. A
-    // block is guarded by the count, so machine code need not pay for holding its arena open too.
-    boolean counted = block != null && Kernels.TARGET.isMachineCode();
-    forKernels =
-        !isConfined(segment) && !counted
-            ? segment
-            : MemorySegment.ofAddress(segment.address()).reinterpret(segment.byteSize());
   }
 
   static boolean isConfined(MemorySegment segment) {
@@ -69,25 +73,28 @@ public final class HostMemory implements Memory {
     return new HostMemory(segment, release, block, state, holder);
   }
 
-  /** From here until {@link #endCall}, any thread may use {@link #forKernels}. */
-  void beginCall() {
+  /** Checks that this thread may begin a call on it. */
+  void requireUsable() {
     requireOpen();
-    if (!segment.isAccessibleBy(Thread.currentThread())) {
+    if (block == null && !segment.isAccessibleBy(Thread.currentThread())) {
       throw new WrongThreadException("the wrapped segment is confined to another thread");
     }
-    if (block != null) {
-      beginUse();
-    }
   }
 
-  void endCall() {
-    if (block != null) {
-      endUse();
-    }
-  }
-
+  /** The segment that any thread may use during a {@link Call}. */
   MemorySegment forKernels() {
-    return forKernels;
+    MemorySegment known = forKernels;
+    if (known == null) {
+      // Only its owner can close a confined segment, and the owner waits while the workers run. A
+      // block is guarded by the call, so machine code need not pay for holding its arena open too.
+      boolean guarded = isConfined(segment) || (block != null && Kernels.TARGET.isMachineCode());
+      known =
+          guarded
+              ? MemorySegment.ofAddress(segment.address()).reinterpret(segment.byteSize())
+              : segment;
+      forKernels = known;
+    }
+    return known;
   }
 
   /** The segment for a caller to keep. That of a buffer is valid until the buffer is closed. */
@@ -104,7 +111,7 @@ public final class HostMemory implements Memory {
     return segment;
   }
 
-  private void beginUse() {
+  void beginUse() {
     int uses;
     do {
       uses = state.get();
@@ -114,7 +121,7 @@ public final class HostMemory implements Memory {
     } while (!state.compareAndSet(uses, uses + 1));
   }
 
-  private void endUse() {
+  void endUse() {
     if (state.decrementAndGet() == CLOSED) {
       release.run();
     }
@@ -138,7 +145,11 @@ public final class HostMemory implements Memory {
   /** A read-only segment does not tell which array it is on, but does tell what it overlaps. */
   @Override
   public boolean overlaps(Memory other) {
-    return other instanceof HostMemory host && segment.asOverlappingSlice(host.segment).isPresent();
+    if (!(other instanceof HostMemory host)) {
+      return false;
+    }
+    boolean buffers = block != null && host.block != null;
+    return buffers ? block == host.block : segment.asOverlappingSlice(host.segment).isPresent();
   }
 
   @Override
@@ -148,12 +159,12 @@ public final class HostMemory implements Memory {
 
   @Override
   public boolean isOpen() {
-    return state.get() >= 0 && segment.scope().isAlive();
+    return state.get() >= 0 && (block != null || segment.scope().isAlive());
   }
 
   @Override
   public boolean isWritable() {
-    return !segment.isReadOnly();
+    return block != null || !segment.isReadOnly();
   }
 
   @Override

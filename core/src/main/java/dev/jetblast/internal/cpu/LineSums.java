@@ -4,6 +4,7 @@ import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.Columns;
 import dev.jetblast.internal.cpu.kernel.Mapping;
 import dev.jetblast.internal.cpu.kernel.MatVecLoop;
+import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Structure;
 
 /**
@@ -23,6 +24,17 @@ record LineSums(Call call, Columns a, boolean transposed, Block x, long outputs,
   /** Receives a range of finished sums, in any order and on any thread. */
   interface Finish {
     void run(Block sums, long first, long count);
+  }
+
+  /** About the time that a core takes for a stored matrix. Each column of a band has a start. */
+  static double nanos(Precision precision, Structure structure, long rows, long columns) {
+    long height = Math.min(rows, structure.below() + structure.above() + 1);
+    return columns * (Pieces.nanos(precision) / 2 * height + (structure.isDense() ? 1 : 10));
+  }
+
+  /** Takes all in one piece. */
+  void sumAll(Block sums) {
+    sum(new Plan(a.structure().isMirrored(), outputs, 1), sums, 0, outputs, 0);
   }
 
   void run(Workers workers, Finish finish) {
@@ -52,7 +64,8 @@ record LineSums(Call call, Columns a, boolean transposed, Block x, long outputs,
             once,
             Math.min(block, outputs),
             Long.highestOneBit(Math.max(1, Math.min(parts, repaid))));
-    double nanos = elements * Pieces.nanos(a.block().precision()) / 2;
+    double nanos =
+        nanos(x.precision(), structure, transposed ? terms : outputs, transposed ? outputs : terms);
     if (plan.parts == 1) {
       runWhole(workers, plan, nanos, finish);
     } else {
@@ -111,8 +124,9 @@ record LineSums(Call call, Columns a, boolean transposed, Block x, long outputs,
   /** Sets a range of the sums to one part of their terms. */
   private void sum(Plan plan, Block sums, long first, long end, long part) {
     boolean startsWithX = part == 0 && a.structure().kind() == Structure.Kind.UNIT_DIAGONAL;
+    Block own = sums.at(first, 0);
     (startsWithX ? Mapping.MOVE : Mapping.CLEAR)
-        .apply((startsWithX ? x : sums).at(first, 0), sums.at(first, 0), end - first, 1, 1);
+        .apply(startsWithX ? x.at(first, 0) : own, own, end - first, 1, 1);
     if (plan.once) {
       // Each part takes panels from all over the triangle, which gives all the same work.
       MatVecLoop loop = new MatVecLoop(a, true, true, false);
@@ -122,7 +136,7 @@ record LineSums(Call call, Columns a, boolean transposed, Block x, long outputs,
       }
       return;
     }
-    long from = terms * part / plan.parts & -8;
+    long from = part == 0 ? 0 : terms * part / plan.parts & -8;
     long to = part + 1 == plan.parts ? terms : terms * (part + 1) / plan.parts & -8;
     if (!transposed) {
       new MatVecLoop(a, true, false, false).run(a, x, sums, first, end, from, to);

@@ -38,9 +38,20 @@ record Pieces(long rows, long columns, long items, long mostRows, boolean joinsI
     return 0.04 * precision.arithmetic().bytes();
   }
 
+  /**
+   * A height for pieces of a vector. Longer ones save calls, as long as each thread has several.
+   */
+  static long longRun(Workers workers, long length) {
+    return Math.clamp(Long.highestOneBit(length / (8L * workers.threads())), SIZE / 2, 4 * SIZE);
+  }
+
   /** Applies a formula of x and y to a single matrix of any size. */
   static void map(Workers workers, Mapping mapping, Block x, Block y, long rows, long columns) {
-    new Pieces(rows, columns, 1, SIZE, false)
+    if (columns == 1 && rows <= SIZE) {
+      mapping.apply(x, y, rows, 1, 1);
+      return;
+    }
+    new Pieces(rows, columns, 1, longRun(workers, rows * columns), false)
         .forEach(
             workers,
             nanos(y.precision()),

@@ -36,8 +36,8 @@ record Product(
 
   /** About the time that one core takes for a product. */
   static double nanos(Precision precision, long rows, long columns, long depth) {
-    double vectors =
-        Math.ceilDiv(rows * precision.components(), Kernels.lanes(precision.arithmetic()));
+    int elements = Kernels.elements(precision.arithmetic());
+    double vectors = (double) ((rows + elements - 1) >> Integer.numberOfTrailingZeros(elements));
     return 10 + 0.2 * vectors * precision.components() * columns * (depth + 8.0);
   }
 

@@ -31,6 +31,16 @@ final class Scratch implements AutoCloseable {
   private static final AtomicReferenceArray<@Nullable Scratch> IDLE =
       new AtomicReferenceArray<>(2 * (LARGEST_BITS + 1) * SLOTS);
 
+  /** A brief call finds up to three blocks of this size in its slot, without an atomic step. */
+  private static final int BRIEF_BITS = 15;
+
+  private static final int BRIEF_BLOCKS = 3;
+  private static final @Nullable Scratch[] OF_SLOTS =
+      new Scratch[2 * BRIEF_BLOCKS * BriefCalls.SLOTS];
+
+  /** The kind of a block that is not put back among the idle ones. */
+  private static final int UNPOOLED = 0;
+
   private final MemorySegment data;
   private final int kind;
   private final @Nullable Arena arena;
@@ -50,9 +60,20 @@ final class Scratch implements AutoCloseable {
         Math.max(SMALLEST_BITS, Long.SIZE - Long.numberOfLeadingZeros(Math.max(1, bytes - 1)));
     if (bits > LARGEST_BITS) {
       Memory workspace = call.executor().workspace(bytes);
-      return new Scratch(((HostMemory) workspace).segment(), 0, null, workspace);
+      return new Scratch(((HostMemory) workspace).segment(), UNPOOLED, null, workspace);
     }
     boolean doubles = precision.isDouble() && !Kernels.TARGET.isMachineCode();
+    int own =
+        call.slot() == BriefCalls.NO_SLOT || bits > BRIEF_BITS ? BRIEF_BLOCKS : call.nextScratch();
+    if (own < BRIEF_BLOCKS) {
+      int index = 2 * (call.slot() * BRIEF_BLOCKS + own) + (doubles ? 1 : 0);
+      Scratch kept = OF_SLOTS[index];
+      if (kept == null) {
+        kept = allocate(UNPOOLED, 1 << BRIEF_BITS, doubles);
+        OF_SLOTS[index] = kept;
+      }
+      return kept;
+    }
     int kind = 2 * bits + (doubles ? 1 : 0);
     for (int turn = 0; turn < slots(kind); turn++) {
       int slot = slot(kind, turn);
@@ -105,6 +126,8 @@ final class Scratch implements AutoCloseable {
   public void close() {
     if (workspace != null) {
       workspace.close();
+    }
+    if (kind == UNPOOLED) {
       return;
     }
     for (int turn = 0; turn < slots(kind); turn++) {

@@ -144,11 +144,7 @@ final class SharedLoop {
 
     void wake() {
       if (thread == null) {
-        Thread started = new Thread(null, this, "jetblast-cpu", 0, false);
-        started.setDaemon(true);
-        started.setContextClassLoader(null);
-        started.start();
-        thread = started;
+        thread = Workers.startDaemon("jetblast-cpu", this);
       } else if (sleeps) {
         LockSupport.unpark(thread);
       }

@@ -12,7 +12,7 @@ import dev.jetblast.internal.operation.Scalar;
  * where they lie, and only an operand that it cannot take goes through scratch.
  */
 final class SmallGemm {
-  private static final int MOST_DEPTH = 256;
+  private static final int MOST_DEPTH = 1023;
   private static final int MOST_SIDE = 1024;
   private static final int MOST_MULTIPLICATIONS = 80 * 80 * 80;
   private static final int MOST_BYTES_OF_A = 48 << 10;
@@ -59,19 +59,31 @@ final class SmallGemm {
   }
 
   static void run(Product product, Call call) {
-    long rows = product.rows();
-    long columns = product.columns();
-    long depth = product.depth();
-    long items = product.items();
-    if (product.alpha().isZero() || depth == 0) {
-      product.finish(product.c(), 0, 0, rows, columns);
+    if (product.rows() == 1
+        && product.columns() > 1
+        && product.c().columnStride() == 1
+        && product.b().columnStride() == 1) {
+      // The lanes then hold the row, and not just one element.
+      run(product.transposed(), call);
+      return;
+    }
+    if (product.alpha().isZero() || product.depth() == 0) {
+      product.finish(product.c(), 0, 0, product.rows(), product.columns());
       return;
     }
     long staged = stagedElements(product);
     if (staged == 0) {
       multiply(product, product.a(), product.b(), product.c());
-      return;
+    } else {
+      runStaged(product, staged, call);
     }
+  }
+
+  private static void runStaged(Product product, long staged, Call call) {
+    long rows = product.rows();
+    long columns = product.columns();
+    long depth = product.depth();
+    long items = product.items();
     Precision precision = product.precision();
     try (Scratch scratch = Scratch.take(call, precision, items * staged)) {
       Block free = scratch.vector(precision);

@@ -30,6 +30,18 @@ record Workers(int threads) {
     return new Workers(Math.min(threads, CORES));
   }
 
+  static Thread startDaemon(String name, Runnable work) {
+    Thread thread = new Thread(null, work, name, 0, false);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(null);
+    thread.start();
+    return thread;
+  }
+
+  static boolean repaysSharing(double nanos) {
+    return nanos >= 2 * SMALLEST_SHARE_NANOS;
+  }
+
   /** Those that are worth using for work of about so many nanoseconds on one core. */
   Workers fitting(double nanos) {
     return new Workers((int) Math.clamp(nanos / SMALLEST_SHARE_NANOS, 1, threads));

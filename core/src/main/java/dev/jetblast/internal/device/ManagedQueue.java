@@ -107,6 +107,11 @@ public final class ManagedQueue implements Executor {
   }
 
   @Override
+  public @Nullable Memory inPlace(MemorySegment segment) {
+    return executor.inPlace(segment);
+  }
+
+  @Override
   public void limitWorkspace(long bytes) {
     keeping(null, () -> executor.limitWorkspace(bytes));
   }

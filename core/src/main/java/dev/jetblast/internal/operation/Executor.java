@@ -2,6 +2,7 @@ package dev.jetblast.internal.operation;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** One in-order queue on a device. Every method may be called from any thread. */
 public interface Executor extends AutoCloseable {
@@ -13,6 +14,11 @@ public interface Executor extends AutoCloseable {
 
   /** Allocates memory with undefined contents. */
   Memory allocate(long bytes);
+
+  /** A segment of the host as an operand, if the device can use it where it lies. */
+  default @Nullable Memory inPlace(MemorySegment segment) {
+    return null;
+  }
 
   /** Allocates temporary memory for one call, from a pool. */
   Memory workspace(long bytes);

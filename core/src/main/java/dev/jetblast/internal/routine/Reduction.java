@@ -2,6 +2,7 @@ package dev.jetblast.internal.routine;
 
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.HostData;
+import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Reduce;
 import dev.jetblast.internal.operation.Reduce.Kind;
@@ -98,6 +99,12 @@ public record Reduction(
   }
 
   private void fetch(MemorySegment room) {
+    Memory direct = executor.inPlace(room);
+    if (direct != null) {
+      executor.run(
+          new Reduce(kind, x, y, doubleSums, start, View.compact(direct, resultType, 1, 1)));
+      return;
+    }
     try (Workspace result = new Workspace(executor, resultType, 1, 1)) {
       into(result.view());
       executor.read(result.view().memory(), 0, HostData.of(room.asSlice(0, resultType.bytes())));

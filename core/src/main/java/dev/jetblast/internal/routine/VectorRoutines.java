@@ -5,6 +5,7 @@ import dev.jetblast.internal.operation.Elementwise.Formula;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -46,13 +47,11 @@ public final class VectorRoutines {
       Executor executor, String routine, View x, View y, List<Scalar> matrix) {
     Check check = Check.writing(executor, routine, "y", y).sameLength("x", x).alsoWriting("x", x);
     if (!matrix.isEmpty()) {
-      run(
-          executor,
-          Formula.ROTATE,
-          matrix.stream().map(entry -> check.scalar("the rotation", entry)).toList(),
-          x,
-          y,
-          y);
+      Scalar[] entries = new Scalar[matrix.size()];
+      for (int index = 0; index < entries.length; index++) {
+        entries[index] = check.scalar("the rotation", matrix.get(index));
+      }
+      run(executor, Formula.ROTATE, Arrays.asList(entries), x, y, y);
     }
   }
 

@@ -54,7 +54,9 @@ final class Profile {
 
   static Optional<Profile> shipped(String name) {
     String file = name.concat(ENDING);
-    try (InputStream stream = Profile.class.getResourceAsStream(file)) {
+    // Asking the class would search the JDK's modules first, which takes tens of milliseconds.
+    String path = Profile.class.getPackageName().replace('.', '/') + '/' + file;
+    try (InputStream stream = Profile.class.getModule().getResourceAsStream(path)) {
       return stream == null
           ? Optional.empty()
           : Optional.of(new Profile(SHIPPED.concat(file), lines(stream.readAllBytes())));

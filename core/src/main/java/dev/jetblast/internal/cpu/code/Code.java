@@ -80,6 +80,10 @@ public final class Code {
     return components == 2;
   }
 
+  public boolean hasMasks() {
+    return masks;
+  }
+
   public boolean isDouble() {
     return arithmetic == Storage.F64;
   }

@@ -16,6 +16,8 @@ public enum Op {
   MULTIPLY_INT,
   MIN_INT,
   MAX_INT,
+  /** The components of the whole elements between an address and the next line of the cache. */
+  DISTANCE_TO_LINE,
   LOAD_INT,
   /** Stores {@code c}. */
   STORE_INT,
@@ -66,6 +68,16 @@ public enum Op {
   SELECT_EQUAL,
   /** Lane i gets lane {@code i ^ constant}. The constant is a power of two. */
   EXCHANGE,
+  /**
+   * Lane i gets lane i of {@code a}, or if {@code i & constant} is set, lane {@code i ^ constant}
+   * of {@code b}.
+   */
+  LOWER_LANES,
+  /**
+   * Lane i gets lane {@code i ^ constant} of {@code a}, or if {@code i & constant} is set, lane i
+   * of {@code b}.
+   */
+  UPPER_LANES,
   /** {@code b} in the lanes whose bit of the constant is set, else {@code a}. */
   BLEND,
   /** {@code b} in the lanes of the mask, else {@code a}. */

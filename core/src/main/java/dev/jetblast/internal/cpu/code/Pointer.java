@@ -14,6 +14,9 @@ public final class Pointer {
   /** The bits of a double after its first 13, which are two more than F16 keeps. */
   private static final long DROPPED_BITS = (1L << 40) - 1;
 
+  private static final int LINE_BYTES = 64;
+  private static final int STREAM_BYTES = 1024;
+
   private final Code code;
   private final Register register;
   private final long offset;
@@ -85,6 +88,27 @@ public final class Pointer {
   /** Asks for a cache line, which may lie outside the operand. */
   public void prefetch(Int index) {
     access(Op.PREFETCH, NONE, new Span(index, 1), NONE);
+  }
+
+  /**
+   * Asks for what a sweep will need some way after a span, once for each line of the cache. The
+   * processor's own prefetcher stops at the end of each page.
+   */
+  public void prefetchAfter(Span span) {
+    int bytes = code.storage(register).bytes();
+    if (span.lanes() > code.components() && span.start().constant * bytes % LINE_BYTES == 0) {
+      prefetch(span.start().plus(STREAM_BYTES / bytes));
+    }
+  }
+
+  /** How many components lie before the next line of the cache; 0 where the address is unknown. */
+  public Int distanceToLine() {
+    if (!code.target().isMachineCode()) {
+      return code.integer(0);
+    }
+    Register distance = code.newRegister(Kind.INTEGER, -1);
+    code.emit(Op.DISTANCE_TO_LINE, distance, register, NONE, offset);
+    return new Int(code, distance, 0);
   }
 
   /** As {@link #prefetch}, for a line that is not needed soon. */

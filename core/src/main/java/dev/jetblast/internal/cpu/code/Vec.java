@@ -106,6 +106,26 @@ public final class Vec {
     return result(Op.BLEND, other.register, chosen);
   }
 
+  /**
+   * Of each two lanes a distance apart, the lower: this vector's, and in the upper's place the
+   * other's.
+   */
+  public Vec lowerLanes(int distance, Vec other) {
+    return code.target().permutesPairs()
+        ? result(Op.LOWER_LANES, other.register, distance)
+        : blended(distance, other.exchanged(distance));
+  }
+
+  /**
+   * Of each two lanes a distance apart, the upper: the other vector's, and in the lower's place
+   * this one's.
+   */
+  public Vec upperLanes(int distance, Vec other) {
+    return code.target().permutesPairs()
+        ? result(Op.UPPER_LANES, other.register, distance)
+        : exchanged(distance).blended(distance, other);
+  }
+
   /** Takes the lanes past the end of a span from the other vector. */
   public Vec within(Span span, Vec other) {
     if (span.lanes() == code.lanes()) {

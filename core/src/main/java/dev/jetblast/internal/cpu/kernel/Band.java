@@ -40,12 +40,20 @@ public record Band(long first, long end) {
 
     /** The first component of a column that is in the band. */
     Int start(Int column) {
-      return first.plus(column).max(code.integer(0)).times(code.components());
+      return firstRow(column).times(code.components());
+    }
+
+    Int firstRow(Int column) {
+      return first.plus(column).max(code.integer(0));
+    }
+
+    Int endRow(Int column) {
+      return end.plus(column).min(count);
     }
 
     /** How many components follow the start. It may be negative. */
     Int length(Int column, Int start) {
-      return end.plus(column).min(count).times(code.components()).minus(start);
+      return endRow(column).times(code.components()).minus(start);
     }
 
     /** The components of a whole column. */

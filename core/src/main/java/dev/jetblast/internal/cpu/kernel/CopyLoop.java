@@ -19,6 +19,11 @@ public record CopyLoop(Precision from, Precision to, int lanes, boolean conjugat
     implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
 
+  /**
+   * The next line of squares is fetched ahead, or if its rows are short, one so many components on.
+   */
+  private static final int LEAST_AHEAD = 512;
+
   /** Copies between blocks with any strides and types, of which both or neither are complex. */
   public static void copy(
       Scalar alpha, Block source, Block target, long rows, long columns, long items) {
@@ -27,9 +32,15 @@ public record CopyLoop(Precision from, Precision to, int lanes, boolean conjugat
     int widest = Math.min(Kernels.lanes(source.precision()), Kernels.lanes(target.precision()));
     boolean converts = source.precision() != target.precision();
     int lanes = converts && !Kernels.TARGET.isMachineCode() ? 1 : (int) Math.min(shorter, widest);
+    boolean tiny = items > Math.max(rows, columns) && (source.rowStride() != 1 || rows < 4);
     boolean transposes = source.rowStride() != 1 && source.columnStride() == 1;
-    if (transposes && target.rowStride() == 1 && lanes > components && !alpha.isZero()) {
-      long side = lanes / components;
+    if (transposes
+        && target.rowStride() == 1
+        && lanes > components
+        && !alpha.isZero()
+        && !(tiny && lanes <= 2 * components)) {
+      long side = components == 2 ? lanes / 2 : lanes;
+      int shift = Long.numberOfTrailingZeros(side);
       long[] numbers = {
         source.position(),
         target.position(),
@@ -37,11 +48,12 @@ public record CopyLoop(Precision from, Precision to, int lanes, boolean conjugat
         source.itemStep(),
         target.columnStep(),
         target.itemStep(),
-        Math.ceilDiv(rows, side),
+        (rows + side - 1) >> shift,
         rows - side,
-        Math.ceilDiv(columns, side),
+        (columns + side - 1) >> shift,
         columns - side,
         items,
+        Math.max(side * source.rowStep(), LEAST_AHEAD),
         Kernel.factor(alpha.real()),
         Kernel.factor(alpha.imaginary())
       };
@@ -49,11 +61,18 @@ public record CopyLoop(Precision from, Precision to, int lanes, boolean conjugat
           new CopyLoop(
               source.precision(), target.precision(), lanes, source.conjugate(), Scale.of(alpha));
       COMPILED.get(loop.key(), loop).run(source.data(), target.data(), MemorySegment.NULL, numbers);
+    } else if (tiny) {
+      // The items are the longest loop, so that is the innermost.
+      Mapping.copy(alpha).apply(itemsAsRows(source), itemsAsRows(target), items, columns, rows);
     } else if (rows == 1) {
       Mapping.copy(alpha).apply(source.transposed(), target.transposed(), columns, 1, items);
     } else {
       Mapping.copy(alpha).apply(source, target, rows, columns, items);
     }
+  }
+
+  private static Block itemsAsRows(Block block) {
+    return block.withStrides(block.itemStride(), block.columnStride(), block.rowStride());
   }
 
   Key key() {
@@ -74,6 +93,7 @@ public record CopyLoop(Precision from, Precision to, int lanes, boolean conjugat
     Int squaresAcross = code.number();
     Int lastColumn = code.number();
     Int items = code.number();
+    Int ahead = code.number();
     Multiplier factor = alpha.fetch(code, code.reserve(2));
     int components = code.components();
     int side = lanes / components;
@@ -87,7 +107,8 @@ public record CopyLoop(Precision from, Precision to, int lanes, boolean conjugat
               squaresAcross,
               across -> {
                 Int column = across.times(side).min(lastColumn);
-                Vec[] square = load(code, sourceRows.plus(column.times(components)), sourceStep);
+                Vec[] square =
+                    load(code, sourceRows.plus(column.times(components)), sourceStep, ahead);
                 transpose(square, components);
                 Pointer next = targetRows.plus(column.times(targetStep));
                 for (Vec vector : square) {
@@ -107,10 +128,11 @@ public record CopyLoop(Precision from, Precision to, int lanes, boolean conjugat
     return code;
   }
 
-  private Vec[] load(Code code, Pointer corner, Int step) {
+  private Vec[] load(Code code, Pointer corner, Int step, Int ahead) {
     Vec[] square = new Vec[lanes / code.components()];
     for (int index = 0; index < square.length; index++) {
       square[index] = corner.load(code.vectorAt(code.integer(0)));
+      corner.prefetch(ahead);
       corner.advance(step);
     }
     return square;
@@ -122,9 +144,9 @@ public record CopyLoop(Precision from, Precision to, int lanes, boolean conjugat
       int distance = bit * components;
       for (int low = 0; low < square.length; low++) {
         if ((low & bit) == 0) {
-          Vec moving = square[low + bit].blended(distance, square[low]).exchanged(distance);
-          square[low] = square[low].blended(distance, moving);
-          square[low + bit] = moving.blended(distance, square[low + bit]);
+          Vec lower = square[low].lowerLanes(distance, square[low + bit]);
+          square[low + bit] = square[low].upperLanes(distance, square[low + bit]);
+          square[low] = lower;
         }
       }
     }

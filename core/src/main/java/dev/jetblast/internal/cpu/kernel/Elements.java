@@ -48,8 +48,22 @@ final class Elements {
    * lower lane of each pair, and those of the second in the upper.
    */
   static Vec pairSums(Vec first, Vec second, int distance) {
+    if (first.code().target().permutesPairs()) {
+      return first.lowerLanes(distance, second).plus(first.upperLanes(distance, second));
+    }
     Vec own = first.blended(distance, second);
     return own.plus(second.blended(distance, first).exchanged(distance));
+  }
+
+  /** The sum of the elements of each vector, in the first elements of one. It uses the array up. */
+  static Vec totals(Vec[] terms) {
+    int components = terms[0].code().components();
+    for (int gap = 1; gap < terms.length; gap *= 2) {
+      for (int index = 0; index < terms.length; index += 2 * gap) {
+        terms[index] = pairSums(terms[index], terms[index + gap], gap * components);
+      }
+    }
+    return sum(terms[0], terms.length * components);
   }
 
   /** Prepares to divide by the elements of a vector. */

@@ -20,8 +20,6 @@ final class ExactKernels {
 
   private static final long SAVED_BY_CALL = 40;
 
-  private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
-
   /** Races only miscount. A kernel's fields are final, so any thread that sees it may run it. */
   private static final class Entry {
     final long sizes;
@@ -58,7 +56,9 @@ final class ExactKernels {
     Block b = product.b();
     long strides =
         product.a().columnStep() | b.rowStep() | b.columnStep() | product.c().columnStep();
-    if (!Kernels.TARGET.isMachineCode() || strides >>> ExactProductLoop.STRIDE_BITS != 0) {
+    if (!Kernels.TARGET.isMachineCode()
+        || strides >>> ExactProductLoop.STRIDE_BITS != 0
+        || product.depth() > ExactProductLoop.MOST_DEPTH) {
       return false;
     }
     long perItem = 4 + product.rows() * product.columns() * (product.depth() + 8) / 256;
@@ -110,9 +110,7 @@ final class ExactKernels {
     long sizes = shape.sizes();
     long strides = shape.strides();
     int slot =
-        (int)
-            (((sizes * GOLDEN_RATIO + strides) * GOLDEN_RATIO)
-                >>> Long.numberOfLeadingZeros(SLOTS - 1));
+        Key.hash(Key.hash(sizes, Integer.SIZE) + strides, Integer.numberOfTrailingZeros(SLOTS));
     Entry one = TABLE[slot];
     Entry other = TABLE[slot ^ 1];
     Entry own =

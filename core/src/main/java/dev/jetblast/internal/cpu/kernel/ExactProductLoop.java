@@ -10,7 +10,7 @@ import java.util.List;
 
 /**
  * A whole small {@link Multiplication} of one shape, with strides in components. Its sides are
- * below 2,048, and its depth below 512.
+ * below 2,048.
  *
  * @param streams whether items are many and follow each other, so that the next are fetched ahead
  */
@@ -27,6 +27,8 @@ record ExactProductLoop(
     implements Loop {
   /** Larger strides might not fit the offsets of instructions. */
   static final int STRIDE_BITS = 16;
+
+  static final int MOST_DEPTH = 511;
 
   private static final int MOST_COLUMNS = 12;
 

@@ -1,26 +1,40 @@
 package dev.jetblast.internal.cpu.kernel;
 
 import dev.jetblast.internal.cpu.code.Kernel;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The compiled variants of one loop. None has a size or a stride among its components, so their
- * number is bounded and all are kept.
+ * number is bounded and all are kept. A look-up neither locks nor allocates.
  */
 final class KernelCache {
-  private final Map<Long, Kernel> kernels = new ConcurrentHashMap<>();
+  private static final int BUCKET_BITS = 8;
+
+  /** Its fields are final, so a thread that sees it without the lock sees all of it. */
+  private record Entry(long key, Kernel kernel, @Nullable Entry next) {}
+
+  private final @Nullable Entry[] buckets = new Entry[1 << BUCKET_BITS];
 
   Kernel get(Key key, Loop loop) {
-    Kernel kernel = kernels.get(key.bits());
+    Kernel kernel = find(key.bits());
     return kernel != null ? kernel : compile(key.bits(), loop);
   }
 
+  private @Nullable Kernel find(long key) {
+    for (Entry entry = buckets[Key.hash(key, BUCKET_BITS)]; entry != null; entry = entry.next) {
+      if (entry.key == key) {
+        return entry.kernel;
+      }
+    }
+    return null;
+  }
+
   private synchronized Kernel compile(long key, Loop loop) {
-    Kernel kernel = kernels.get(key);
+    Kernel kernel = find(key);
     if (kernel == null) {
       kernel = Kernels.compile(loop);
-      kernels.put(key, kernel);
+      int bucket = Key.hash(key, BUCKET_BITS);
+      buckets[bucket] = new Entry(key, kernel, buckets[bucket]);
     }
     return kernel;
   }

@@ -47,13 +47,25 @@ public final class Kernels {
     }
   }
 
+  /** Writes kernels that load most classes of the builder and the back end. */
+  public static void loadBuilder() {
+    var style = new Multiplication.Style(Precision.F32, false, false, Scale.REAL, Scale.ZERO);
+    var _ = compile(new ProductLoop(style, new Tile(1, 1, 1, 1), 0));
+    var _ = compile(new PackLoop(Precision.F32, false, lanes(Precision.F32)));
+  }
+
   static Kernel compile(Loop loop) {
     return TARGET.compile(loop.write(TARGET));
   }
 
   /** The lanes of the widest vector for a type, which are those of one element at least. */
   public static int lanes(Precision precision) {
-    int bytes = precision.isDouble() ? Double.BYTES : Float.BYTES;
-    return Math.max(precision.components(), TARGET.vectorBytes(precision.isNarrow()) / bytes);
+    int floats = TARGET.vectorBytes(precision.isNarrow()) / Float.BYTES;
+    return Math.max(precision.components(), precision.isDouble() ? floats / 2 : floats);
+  }
+
+  /** The elements of that vector. */
+  public static int elements(Precision precision) {
+    return precision.isComplex() ? lanes(precision) / 2 : lanes(precision);
   }
 }

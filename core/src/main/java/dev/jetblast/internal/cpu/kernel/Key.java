@@ -9,6 +9,11 @@ record Key(long bits) {
 
   private static final int BITS_OF_A_PART = 5;
 
+  /** A number of so many bits, which are mixed from all of the given ones. */
+  static int hash(long bits, int width) {
+    return (int) ((bits * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - width));
+  }
+
   /** The part must be less than 32. */
   Key and(int part) {
     return new Key(bits << BITS_OF_A_PART | part);

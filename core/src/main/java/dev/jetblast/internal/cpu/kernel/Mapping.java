@@ -1,6 +1,8 @@
 package dev.jetblast.internal.cpu.kernel;
 
+import dev.jetblast.internal.cpu.kernel.MappingLoop.Extent;
 import dev.jetblast.internal.operation.Fusion;
+import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import java.lang.foreign.MemorySegment;
 
@@ -54,9 +56,18 @@ public record Mapping(
     boolean banded = !band.covers(rows, columns);
     boolean keepsBits = x.precision() == y.precision() && !x.conjugate();
     Kind exact = kind == Kind.MOVE && !keepsBits ? Kind.LINEAR : kind;
-    boolean isSlow = y.precision().isNarrow() || !Kernels.TARGET.isMachineCode();
+    boolean isSlow = !Kernels.TARGET.isMachineCode();
     if (exact == Kind.MOVE && isSlow && !strided && !banded && rows >= SHORTEST_BULK_COPY) {
       copyColumns(x, y, rows, columns, items);
+      return;
+    }
+    if (y.precision().isNarrow()
+        && (exact == Kind.MOVE || exact == Kind.SWAP)
+        && columns == 1
+        && items == 1
+        && !strided
+        && !banded
+        && moveInPairs(x, y, rows)) {
       return;
     }
     boolean mixesParts = kind == Kind.AXPY && y.precision().isComplex();
@@ -73,8 +84,25 @@ public record Mapping(
             x.conjugate(),
             z.conjugate(),
             strided,
-            banded);
+            banded ? Extent.BANDS : columns == 1 && items == 1 ? Extent.COLUMN : Extent.BLOCKS);
     loop.run(this, x, y, z, rows, columns, items, band);
+  }
+
+  /** Moves runs of 16-bit elements as half as many of F32, if both begin at an even one. */
+  private boolean moveInPairs(Block x, Block y, long rows) {
+    if (((x.start() | y.start()) & 1) == 1 || !Kernels.TARGET.isMachineCode()) {
+      return false;
+    }
+    apply(
+        new Block(x.data(), Precision.F32, x.start() / 2, 1, 0, 0, false),
+        new Block(y.data(), Precision.F32, y.start() / 2, 1, 0, 0, false),
+        rows / 2,
+        1,
+        1);
+    if (rows % 2 == 1) {
+      apply(x.at(rows - 1, 0), y.at(rows - 1, 0), 1, 1, 1);
+    }
+    return true;
   }
 
   private static void copyColumns(Block x, Block y, long rows, long columns, long items) {

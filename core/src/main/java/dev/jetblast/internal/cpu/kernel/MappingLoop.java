@@ -9,7 +9,9 @@ import dev.jetblast.internal.cpu.code.Target;
 import dev.jetblast.internal.cpu.code.Vec;
 import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Scalar;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * The kernel of a {@link Mapping}.
@@ -17,7 +19,7 @@ import java.util.Arrays;
  * @param alpha in a rotation, that of delta too
  * @param beta in a rotation, that of gamma too
  * @param strided whether it goes element by element, with any increments
- * @param banded whether it heeds its band
+ * @param extent how much of the operands it takes
  */
 record MappingLoop(
     Mapping.Kind kind,
@@ -30,56 +32,66 @@ record MappingLoop(
     boolean conjugateX,
     boolean conjugateZ,
     boolean strided,
-    boolean banded)
+    Extent extent)
     implements Loop {
+  /** A kernel for less has fewer numbers, which shows in the time of a short call. */
+  enum Extent {
+    COLUMN,
+    BLOCKS,
+    BANDS
+  }
+
+  /** A shorter column does not repay aligning its stores. */
+  private static final int SHORTEST_ALIGNED = 256;
+
   private static final KernelCache COMPILED = new KernelCache();
 
   void run(
       Mapping mapping, Block x, Block y, Block z, long rows, long columns, long items, Band band) {
-    long[] numbers = {
-      x.position(),
-      y.position(),
-      z.position(),
-      x.rowStride(),
-      x.columnStep(),
-      x.itemStep(),
-      y.rowStride(),
-      y.columnStep(),
-      y.itemStep(),
-      z.rowStride(),
-      z.columnStep(),
-      z.itemStep(),
-      rows,
-      band.first(),
-      band.end(),
-      columns,
-      items,
-      Kernel.factor(mapping.alpha().real()),
-      Kernel.factor(mapping.alpha().imaginary()),
-      Kernel.factor(mapping.beta().real()),
-      Kernel.factor(mapping.beta().imaginary()),
-      Kernel.factor(mapping.gamma().real()),
-      Kernel.factor(mapping.gamma().imaginary()),
-      Kernel.factor(mapping.delta().real()),
-      Kernel.factor(mapping.delta().imaginary())
-    };
+    int factors = kind == Mapping.Kind.ROTATE ? 8 : 4;
+    long[] numbers = new long[4 + factors + (strided ? 3 : 0) + (extent == Extent.COLUMN ? 0 : 10)];
+    numbers[0] = x.position();
+    numbers[1] = y.position();
+    numbers[2] = z.position();
+    numbers[3] = rows;
+    int next = put(numbers, put(numbers, 4, mapping.alpha()), mapping.beta());
+    if (kind == Mapping.Kind.ROTATE) {
+      next = put(numbers, put(numbers, next, mapping.gamma()), mapping.delta());
+    }
+    next = put(numbers, put(numbers, put(numbers, next, x), y), z);
+    if (extent != Extent.COLUMN) {
+      numbers[next] = band.first();
+      numbers[next + 1] = band.end();
+      numbers[next + 2] = columns;
+      numbers[next + 3] = items;
+    }
     COMPILED.get(key(), this).run(x.data(), y.data(), z.data(), numbers);
   }
 
-  /** A column of an operand, with the strides that the call gives for it. */
-  private record Column(Pointer start, Int increment, Int columnStep, Int itemStep) {
-    Column(Code code, Pointer start) {
-      this(start, code.number(), code.number(), code.number());
-    }
-
-    Column at(Pointer other) {
-      return new Column(other, increment, columnStep, itemStep);
-    }
+  private static int put(long[] numbers, int index, Scalar factor) {
+    numbers[index] = Kernel.factor(factor.real());
+    numbers[index + 1] = Kernel.factor(factor.imaginary());
+    return index + 2;
   }
+
+  private int put(long[] numbers, int index, Block operand) {
+    int next = index;
+    if (strided) {
+      numbers[next++] = operand.rowStep();
+    }
+    if (extent != Extent.COLUMN) {
+      numbers[next++] = operand.columnStep();
+      numbers[next++] = operand.itemStep();
+    }
+    return next;
+  }
+
+  /** An operand, with the steps that the call gives for it. */
+  private record Operand(Pointer start, Int rowStep, Int columnStep, Int itemStep) {}
 
   /** The formula on one span of each operand. */
   private interface Formula {
-    void write(Column x, Column y, Column z, Span span);
+    void write(Pointer x, Pointer y, Pointer z, Span span);
   }
 
   Key key() {
@@ -94,7 +106,7 @@ record MappingLoop(
         .and(conjugateX)
         .and(conjugateZ)
         .and(strided)
-        .and(banded);
+        .and(extent);
   }
 
   @Override
@@ -104,29 +116,49 @@ record MappingLoop(
     Pointer xStart = code.operand(Loop.storage(stored == to ? from : stored));
     Pointer yStart = code.operand(Loop.storage(stored));
     Pointer zStart = code.operand(Loop.storage(stored));
-    Column[] all = {new Column(code, xStart), new Column(code, yStart), new Column(code, zStart)};
-    Band.Rows rows = new Band.Rows(code);
+    Int height = code.number();
+    Formula formula = formula(code, code.reserve(kind == Mapping.Kind.ROTATE ? 8 : 4));
+    List<Operand> all =
+        List.of(operand(code, xStart), operand(code, yStart), operand(code, zStart));
+    if (extent == Extent.COLUMN) {
+      writeRun(code, formula, all, new Pointer[] {xStart, yStart, zStart}, height);
+      return code;
+    }
+    Band.Rows rows = new Band.Rows(code, height, code.number(), code.number());
     Int columns = code.number();
     Int items = code.number();
-    Formula formula = formula(code, code.reserve(8));
     code.repeat(
         items,
         _ -> {
-          Column[] item = new Column[all.length];
-          Arrays.setAll(item, index -> all[index].at(all[index].start.variable()));
+          Pointer[] tops = {xStart.variable(), yStart.variable(), zStart.variable()};
           code.repeat(
               columns,
               column -> {
-                writeColumn(code, formula, item, rows, column);
-                for (Column operand : item) {
-                  operand.start.advance(operand.columnStep);
+                Int first = extent == Extent.BANDS ? rows.firstRow(column) : code.integer(0);
+                Pointer[] starts = new Pointer[tops.length];
+                for (int index = 0; index < tops.length; index++) {
+                  starts[index] = tops[index].variable().plus(first.times(all.get(index).rowStep));
+                  tops[index].advance(all.get(index).columnStep);
                 }
+                writeRun(
+                    code,
+                    formula,
+                    all,
+                    starts,
+                    extent == Extent.BANDS ? rows.endRow(column).minus(first) : height);
               });
-          for (Column operand : all) {
+          for (Operand operand : all) {
             operand.start.advance(operand.itemStep);
           }
         });
     return code;
+  }
+
+  private Operand operand(Code code, Pointer start) {
+    Int rowStep = strided ? code.number() : code.integer(code.components());
+    return extent == Extent.COLUMN
+        ? new Operand(start, rowStep, rowStep, rowStep)
+        : new Operand(start, rowStep, code.number(), code.number());
   }
 
   /** BF16 is the one 16-bit type that is widened without any change to its bits. */
@@ -134,39 +166,76 @@ record MappingLoop(
     return precision.isNarrow() ? Precision.BF16 : precision;
   }
 
-  private void writeColumn(
-      Code code, Formula formula, Column[] operands, Band.Rows rows, Int column) {
-    Int start = banded ? rows.start(column) : code.integer(0);
-    Column[] first = new Column[operands.length];
-    for (int index = 0; index < first.length; index++) {
-      Column operand = operands[index];
-      first[index] = operand.at(operand.start.plus(start.times(operand.increment)));
+  /** Takes so many elements from the starts on, which it moves. */
+  private void writeRun(Code code, Formula formula, List<Operand> all, Pointer[] starts, Int rows) {
+    Pointer x = starts[0];
+    Pointer y = starts[1];
+    Pointer z = starts[2];
+    boolean readsX = alpha != Scale.ZERO || kind == Mapping.Kind.ROTATE;
+    boolean movesZ = kind == Mapping.Kind.PRODUCT || bias == Fusion.Bias.BY_ROW;
+    int unrolled = code.unrolled(activation == Fusion.Function.NONE ? 4 : 1);
+    if (strided) {
+      code.repeat(
+          rows,
+          new int[] {unrolled, 1},
+          (_, steps) -> {
+            for (int step = 0; step < steps; step++) {
+              formula.write(x, y, z, code.elementAt(code.integer(0)));
+              x.advance(all.get(0).rowStep);
+              y.advance(all.get(1).rowStep);
+              if (movesZ) {
+                z.advance(all.get(2).rowStep);
+              }
+            }
+          });
+      return;
+    }
+    Int length = rows.times(code.components()).variable();
+    if (code.hasMasks() && activation == Fusion.Function.NONE) {
+      // An array begins anywhere in a line of the cache, and a store across two lines costs twice.
+      code.ifLess(
+          code.integer(SHORTEST_ALIGNED),
+          length,
+          () -> {
+            Int head = y.distanceToLine();
+            code.sweep(head, 1, spans -> formula.write(x, y, z, spans.getFirst()));
+            x.advance(head);
+            y.advance(head);
+            if (movesZ) {
+              z.advance(head);
+            }
+            length.set(length.minus(head));
+          });
     }
     code.sweep(
-        banded ? rows.length(column, start) : rows.all(),
-        code.unrolled(activation == Fusion.Function.NONE ? 4 : 1),
+        length,
+        unrolled,
         spans -> {
           for (Span span : spans) {
-            formula.write(first[0], first[1], first[2], span);
+            if (readsX) {
+              x.prefetchAfter(span);
+            }
+            y.prefetchAfter(span);
+            formula.write(x, y, z, span);
           }
         });
   }
 
   private Formula formula(Code code, int factors) {
     return switch (kind) {
-      case MOVE -> (x, y, _, span) -> y.start.storeBits(place(y, span), load(x, span));
+      case MOVE -> (x, y, _, span) -> y.storeBits(span, x.load(span));
       case SWAP ->
           (x, y, _, span) -> {
-            Vec oldX = load(x, span);
-            x.start.storeBits(place(x, span), load(y, span));
-            y.start.storeBits(place(y, span), oldX);
+            Vec oldX = x.load(span);
+            x.storeBits(span, y.load(span));
+            y.storeBits(span, oldX);
           };
       case ROTATE -> rotation(code, factors);
       case LINEAR, AXPY, PRODUCT -> {
         Multiplier forX = alpha.fetch(code, factors);
         Multiplier forY = beta.fetch(code, factors + 2);
         yield (x, y, z, span) -> {
-          Vec value = beta == Scale.ZERO ? null : forY.times(load(y, span));
+          Vec value = beta == Scale.ZERO ? null : forY.times(y.load(span));
           if (alpha == Scale.ZERO) {
             value = value == null ? code.zero() : value;
           } else if (value == null) {
@@ -174,7 +243,7 @@ record MappingLoop(
           } else {
             forX.addTo(value, term(x, z, span));
           }
-          y.start.store(place(y, span), Functions.activate(activation, biased(value, z, span)));
+          y.store(span, Functions.activate(activation, biased(value, z, span)));
         };
       }
     };
@@ -185,38 +254,30 @@ record MappingLoop(
     Arrays.setAll(
         matrix, index -> (index % 3 == 0 ? alpha : beta).fetch(code, factors + 2 * index));
     return (x, y, _, span) -> {
-      Vec oldX = load(x, span);
-      Vec oldY = load(y, span);
+      Vec oldX = x.load(span);
+      Vec oldY = y.load(span);
       Vec newX = matrix[0].times(oldX);
       Vec newY = matrix[2].times(oldX);
       matrix[1].addTo(newX, oldY);
       matrix[3].addTo(newY, oldY);
-      x.start.store(place(x, span), newX);
-      y.start.store(place(y, span), newY);
+      x.store(span, newX);
+      y.store(span, newY);
     };
   }
 
   /** What alpha multiplies. */
-  private Vec term(Column x, Column z, Span span) {
-    Vec term = Elements.conjugated(load(x, span), conjugateX);
+  private Vec term(Pointer x, Pointer z, Span span) {
+    Vec term = Elements.conjugated(x.load(span), conjugateX);
     return kind == Mapping.Kind.PRODUCT
-        ? Multiplier.of(Elements.conjugated(load(z, span), conjugateZ)).times(term)
+        ? Multiplier.of(Elements.conjugated(z.load(span), conjugateZ)).times(term)
         : term;
   }
 
-  private Vec biased(Vec value, Column z, Span span) {
+  private Vec biased(Vec value, Pointer z, Span span) {
     return switch (bias) {
       case NONE -> value;
-      case BY_ROW -> value.plus(load(z, span));
-      case BY_COLUMN -> value.plus(z.start.broadcast(value.code().integer(0)));
+      case BY_ROW -> value.plus(z.load(span));
+      case BY_COLUMN -> value.plus(z.broadcast(value.code().integer(0)));
     };
-  }
-
-  private Vec load(Column column, Span span) {
-    return column.start.load(place(column, span));
-  }
-
-  private Span place(Column column, Span span) {
-    return strided ? span.times(column.increment) : span;
   }
 }

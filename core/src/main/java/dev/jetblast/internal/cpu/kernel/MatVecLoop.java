@@ -60,7 +60,7 @@ public record MatVecLoop(
     long height = Math.clamp(bottom - top, 2 * PANEL, MOST_ROWS);
     long width =
         narrow || ordinary.from(top, first).covers(bottom - top, end - first)
-            ? MOST_ELEMENTS / height & -PANEL
+            ? MOST_ELEMENTS >> (Long.SIZE - Long.numberOfLeadingZeros(height - 1))
             : PANEL;
     for (long column = first; column < end; column += width) {
       long columns = Math.min(width, end - column);
@@ -92,8 +92,8 @@ public record MatVecLoop(
       Band band = a.ordinary().from(row, column);
       long[] numbers = {
         a.position(row, column),
-        x.at(row, 0).position(),
-        y.at(row, 0).position(),
+        x.position() + row * x.rowStep(),
+        y.position() + row * y.rowStep(),
         a.step(column),
         a.curve(),
         Math.min(MOST_ROWS, bottom - row),
@@ -242,12 +242,7 @@ public record MatVecLoop(
       int components = code.components();
       int together = Math.min(count, code.lanes() / components);
       for (int first = 0; first < count; first += together) {
-        for (int gap = 1; gap < together; gap *= 2) {
-          for (int index = first; index < first + together; index += 2 * gap) {
-            terms[index] = Elements.pairSums(terms[index], terms[index + gap], gap * components);
-          }
-        }
-        Vec sums = Elements.sum(terms[first], together * components);
+        Vec sums = Elements.totals(Arrays.copyOfRange(terms, first, first + together));
         Span span = new Span(code.integer((long) first * components), together * components);
         Vec old = totals.load(span);
         totals.store(span, loop.subtracts ? old.minus(sums) : old.plus(sums));

@@ -28,8 +28,8 @@ public record RankLoop(Precision precision, boolean twoSided, boolean hermitian)
     }
     long[] numbers = {
       a.position(row, column),
-      x.at(row, 0).position(),
-      y.at(row, 0).position(),
+      x.position() + row * x.rowStep(),
+      y.position() + row * y.rowStep(),
       a.step(column),
       a.curve(),
       rows,
@@ -74,6 +74,7 @@ public record RankLoop(Precision precision, boolean twoSided, boolean hermitian)
               code.unrolled(4),
               spans -> {
                 for (Span span : spans) {
+                  elements.prefetchAfter(span);
                   Vec sum = elements.load(span);
                   forX.addTo(sum, xRows.load(span));
                   if (twoSided) {

@@ -40,7 +40,7 @@ public record ReduceLoop(
 
   /** The most elements for one call. */
   public int chunk() {
-    int perVector = strided ? 1 : Kernels.lanes(precision) / precision.components();
+    int perVector = strided ? 1 : Kernels.elements(precision);
     return LONGEST_SUM * perVector * sums(Kernels.TARGET);
   }
 
@@ -59,10 +59,10 @@ public record ReduceLoop(
    *
    * @param given what the second pass needs: the scale, or the key
    */
-  public Scalar run(Block x, Block y, long length, double given) {
+  public Scalar run(Block x, Block y, long start, long length, double given) {
     long[] numbers = {
-      x.position(),
-      y.position(),
+      x.position() + start * x.rowStep(),
+      y.position() + start * y.rowStep(),
       x.rowStride(),
       y.rowStride(),
       length * precision.components(),
@@ -108,6 +108,7 @@ public record ReduceLoop(
 
   private record Input(Pointer start, Int increment, boolean strided) {
     Vec load(Span span) {
+      start.prefetchAfter(span);
       return start.load(strided ? span.times(increment) : span);
     }
   }

@@ -32,7 +32,7 @@ public record TriangleLoop(
 
   /** How many columns of b are worked on together. */
   public static int width(Precision precision) {
-    return vectors(Kernels.TARGET, precision) * Kernels.lanes(precision) / precision.components();
+    return vectors(Kernels.TARGET, precision) * Kernels.elements(precision);
   }
 
   private static int vectors(Target target, Precision precision) {

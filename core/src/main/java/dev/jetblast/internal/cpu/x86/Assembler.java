@@ -104,6 +104,16 @@ final class Assembler {
     }
   }
 
+  void and(Place place, int value) {
+    integer(0x81, 4, place);
+    putInt(value);
+  }
+
+  void shiftRight(Place place, int bits) {
+    integer(0xC1, 5, place);
+    put(bits);
+  }
+
   void multiply(int register, Place place, int value) {
     integer(0x69, register, place);
     putInt(value);

@@ -22,11 +22,13 @@ import dev.jetblast.internal.cpu.code.Register;
 final class Translator {
   private final Assembler out;
   private final Frame frame;
+  private final int components;
   private final VectorTranslator vectors;
 
   private Translator(Code code, boolean avx512) {
     out = new Assembler(avx512, code.labels());
     frame = new Frame(code, out);
+    components = code.components();
     vectors = new VectorTranslator(code, out, frame, avx512);
   }
 
@@ -54,6 +56,7 @@ final class Translator {
       case MULTIPLY_INT -> multiply(instruction);
       case MIN_INT -> combine(CMOVG, instruction);
       case MAX_INT -> combine(CMOVL, instruction);
+      case DISTANCE_TO_LINE -> distanceToLine(instruction);
       case LOAD_INT -> compute(MOV, target, frame.address(instruction));
       case STORE_INT -> {
         out.integer(LEA, RAX, frame.address(instruction));
@@ -86,6 +89,15 @@ final class Translator {
     } else if (constant != 0) {
       out.add(place, constant);
     }
+  }
+
+  private void distanceToLine(Instruction instruction) {
+    int shift = frame.shift(instruction.a());
+    out.integer(LEA, RAX, frame.address(instruction));
+    out.multiply(RAX, Place.register(RAX), -1);
+    out.and(Place.register(RAX), 64 - (components << shift));
+    out.shiftRight(Place.register(RAX), shift);
+    frame.assign(instruction.target(), RAX);
   }
 
   private void multiply(Instruction instruction) {

@@ -94,6 +94,8 @@ final class VectorTranslator {
               typed(Opcode.VFNMADD231PS, Opcode.VFNMADD231PD));
       case SELECT_LESS, SELECT_EQUAL -> select(instruction.op(), frame.vector(instruction.d()));
       case EXCHANGE -> exchange(constant * laneBytes);
+      case LOWER_LANES, UPPER_LANES ->
+          interleave(constant * laneBytes, instruction.op() == Op.UPPER_LANES);
       case BLEND -> blend(constant);
       case BLEND_MASKED -> {
         fetchMask();
@@ -201,6 +203,23 @@ final class VectorTranslator {
       out.vector(avx512 ? Opcode.VSHUFF32X4 : Opcode.VPERM2F128, width, target, a, register(a));
       out.put(width == 32 ? 1 : distanceBytes == NARROWEST ? neighbours : halves);
     }
+  }
+
+  private void interleave(int distanceBytes, boolean upper) {
+    if (distanceBytes == Double.BYTES) {
+      binary(upper ? Opcode.VUNPCKHPD : Opcode.VUNPCKLPD);
+      return;
+    }
+    int words = width / Float.BYTES;
+    int distance = distanceBytes / Float.BYTES;
+    byte[] indices = new byte[width];
+    for (int word = 0; word < words; word++) {
+      int source = (word & distance) == 0 ? 0 : words;
+      indices[word * Float.BYTES] = (byte) (source + (upper ? word | distance : word & ~distance));
+    }
+    out.vector(Opcode.VMOVUPS, width, spare, 0, out.constant(indices));
+    out.vector(Opcode.VPERMI2PS, width, spare, a, register(b));
+    move(target, spare);
   }
 
   /** Looks the mask up: as bits for AVX-512, and else as a window on ones followed by zeros. */

@@ -116,6 +116,11 @@ public enum X86Target implements Target {
   }
 
   @Override
+  public boolean permutesPairs() {
+    return this != AVX2;
+  }
+
+  @Override
   public int registers() {
     return this == AVX2 ? 15 : 31;
   }

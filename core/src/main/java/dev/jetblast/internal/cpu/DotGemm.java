@@ -1,0 +1,87 @@
+package dev.jetblast.internal.cpu;
+
+import dev.jetblast.internal.cpu.kernel.Block;
+import dev.jetblast.internal.cpu.kernel.CopyLoop;
+import dev.jetblast.internal.cpu.kernel.DotProductLoop;
+import dev.jetblast.internal.cpu.kernel.Kernels;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Scalar;
+
+/**
+ * A thin product whose long operand runs along the depth, as dot products. The other kernels would
+ * have to transpose that operand, or would leave most lanes empty.
+ */
+final class DotGemm {
+  private static final int MOST_COLUMNS = 24;
+
+  /** A slice of a tile's columns of b stays in the nearest cache. */
+  private static final int SLICE_BYTES = 3 << 10;
+
+  private static final int MOST_ROWS = 64;
+
+  /** The most multiplications for one thread between two looks at the shared work. */
+  private static final int PIECE = 1 << 17;
+
+  private DotGemm() {}
+
+  /** Computes a single item if its shape suits, and says whether it did. */
+  static boolean run(Product product, Call call, Workers workers) {
+    int lanes = Kernels.lanes(product.precision());
+    long depth = product.depth();
+    if (depth < 4L * lanes || product.precision().isComplex() || !Kernels.TARGET.isMachineCode()) {
+      return false;
+    }
+    // Folding the lanes of each element costs as much as a few vectors of the depth.
+    long mostColumns = Math.min(MOST_COLUMNS, depth >> Integer.numberOfTrailingZeros(lanes / 2));
+    if (product.a().columnStride() == 1 && product.columns() <= mostColumns) {
+      multiply(product, call, workers);
+    } else if (product.b().rowStride() == 1 && 2 * product.rows() <= lanes && depth >= 8L * lanes) {
+      multiply(product.transposed(), call, workers);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private static void multiply(Product product, Call call, Workers workers) {
+    Block b = product.b();
+    if (b.hasPlainColumns()) {
+      multiply(product, b, call, workers);
+      return;
+    }
+    long stride = (product.depth() + 15) & -16;
+    try (Scratch scratch = Scratch.take(call, b.precision(), stride * product.columns())) {
+      Block copy = scratch.block(b.precision(), stride, 0);
+      for (long done = 0; done < product.depth(); done += Pieces.SIZE) {
+        long depth = Math.min(Pieces.SIZE, product.depth() - done);
+        CopyLoop.copy(Scalar.ONE, b.at(done, 0), copy.at(done, 0), depth, product.columns(), 1);
+      }
+      multiply(product, copy, call, workers);
+    }
+  }
+
+  private static void multiply(Product product, Block b, Call call, Workers workers) {
+    Precision precision = product.precision();
+    long columns = product.columns();
+    int slice = SLICE_BYTES / precision.bytes();
+    double nanosPerRow = Pieces.nanos(precision) * product.depth() * (columns + 4) / 10;
+    int height = product.depth() * columns * MOST_ROWS > PIECE ? MOST_ROWS / 4 : MOST_ROWS;
+    workers.split(
+        (product.rows() + height - 1) >> Integer.numberOfTrailingZeros(height),
+        height * nanosPerRow,
+        (from, to) -> {
+          try (Scratch scratch = Scratch.take(call, precision, height * columns)) {
+            Block sums = scratch.block(precision, height, 0);
+            for (long top = from * height; top < to * height; top += height) {
+              long rows = Math.min(height, product.rows() - top);
+              for (long done = 0; done < product.depth(); done += slice) {
+                long depth = Math.min(slice, product.depth() - done);
+                DotProductLoop.run(
+                    product.a().at(top, done), b.at(done, 0), sums, rows, columns, depth, done > 0);
+              }
+              product.finish(sums, top, 0, rows, columns);
+            }
+          }
+        });
+  }
+}
