@@ -24,6 +24,11 @@ public record Format(int significandBits, int smallestExponent) {
     };
   }
 
+  /** Whether the type is storage only, with its sums kept in a wider one. */
+  public static boolean isNarrow(ElementType type) {
+    return !of(type).arithmetic().equals(of(type));
+  }
+
   /** The format that sums are kept in. */
   public Format arithmetic() {
     return significandBits < SINGLE.significandBits ? SINGLE : this;

@@ -30,7 +30,7 @@ final class Gemms {
         routine("gemm", Gemms::gemm).timedOn(Gemms::classes),
         routine("gemm-grouped", Gemms::grouped).timedOn(all -> all.add(1, 48, 48, 48, all.side)),
         routine("gemm-fused", Gemms::fused).only(type -> !type.isComplex()),
-        routine("gemm-mixed", Gemms::mixed).only(type -> type.bytes() == 2),
+        routine("gemm-mixed", Gemms::mixed).only(Format::isNarrow),
         // Twice the error of one product in each mode, since tensor cores also truncate sums.
         routine("gemm-tf32", t -> inMode(t, F32Mode.TF32, 0x1p15)).only(F32::equals),
         routine("gemm-split", t -> inMode(t, F32Mode.SPLIT, 0x1p4)).only(F32::equals));

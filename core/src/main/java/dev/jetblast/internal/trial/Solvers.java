@@ -29,7 +29,7 @@ final class Solvers {
   }
 
   private static Routine routine(String name, String sizes, Consumer<Trial> description) {
-    return new Routine(name, Level.PRODUCTS, sizes, description).only(type -> type.bytes() > 2);
+    return new Routine(name, Level.PRODUCTS, sizes, description).only(type -> !Format.isNarrow(type));
   }
 
   private static void batches(Shapes all) {
