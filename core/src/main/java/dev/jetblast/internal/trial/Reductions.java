@@ -130,7 +130,8 @@ final class Reductions {
 
   /** A result may also be stored in 16 bits, where those can hold the sum. */
   private static ElementType realResult(Trial t) {
-    boolean narrow = Format.isNarrow(t.type) && t.m < 20_000 && t.option("narrow result", false, true);
+    boolean narrow =
+        Format.isNarrow(t.type) && t.m < 20_000 && t.option("narrow result", false, true);
     return narrow ? t.type : Format.of(t.type).arithmeticType();
   }
 

@@ -29,7 +29,8 @@ final class Solvers {
   }
 
   private static Routine routine(String name, String sizes, Consumer<Trial> description) {
-    return new Routine(name, Level.PRODUCTS, sizes, description).only(type -> !Format.isNarrow(type));
+    return new Routine(name, Level.PRODUCTS, sizes, description)
+        .only(type -> !Format.isNarrow(type));
   }
 
   private static void batches(Shapes all) {

@@ -1,20 +1,21 @@
 package dev.jetblast.internal.gpu;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.Blas;
+import dev.jetblast.Programs;
 import dev.jetblast.internal.gpu.RecordingDriver.Launch;
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Where there is nvcc but no GPU, at least every family must compile for Hopper. */
 class CudaCompileTest {
+  private static final Pattern MACRO = Pattern.compile("#define (\\w+)");
+
   /** A missing wait is a race so narrow that no run would show it. */
   @Test
   void everyKernelWaitsForThePreviousOne() {
@@ -36,9 +37,7 @@ class CudaCompileTest {
 
   @Test
   void everyFamilyCompiles(@TempDir Path folder) throws Exception {
-    assumeTrue(
-        Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-            .anyMatch(entry -> Files.isExecutable(Path.of(entry, "nvcc"))));
+    assumeTrue(Programs.onPath("nvcc").isPresent());
     RecordingDriver driver = new RecordingDriver(RecordingDriver.HOPPER);
     try (Blas blas = driver.open()) {
       EveryFamily.callOn(blas);
@@ -50,20 +49,30 @@ class CudaCompileTest {
                 .distinct()
                 .filter(name -> !name.equals("gemm-serial"))
                 .toList());
-    for (String source : driver.sources) {
-      Files.writeString(folder.resolve("kernel.cu"), source);
-      Process compiler =
-          new ProcessBuilder(
-                  "nvcc",
-                  "-cubin",
-                  "-gencode=arch=compute_90a,code=sm_90a",
-                  "--fmad=false",
-                  "kernel.cu")
-              .directory(folder.toFile())
-              .redirectErrorStream(true)
-              .start();
-      String log = new String(compiler.getInputStream().readAllBytes(), UTF_8);
-      assertThat(compiler.waitFor()).as(log).isZero();
+    Files.writeString(folder.resolve("kernels.cu"), joined(driver.sources));
+    Programs.run(
+        folder,
+        "nvcc",
+        "-cubin",
+        "-gencode=arch=compute_90a,code=sm_90a",
+        "--fmad=false",
+        "kernels.cu");
+  }
+
+  /** One file for all, since nvcc takes longer to read its own headers than to compile a kernel. */
+  private static String joined(Iterable<String> sources) {
+    StringBuilder file = new StringBuilder();
+    int index = 0;
+    for (String source : sources) {
+      // The entry point and the shared memory have external linkage, which ignores namespaces.
+      String renamed =
+          "#define run run%d\n#define memory memory%d\n".formatted(index, index) + source;
+      file.append("namespace kernel" + index++ + " {\n" + renamed + "\n}\n");
+      MACRO
+          .matcher(renamed)
+          .results()
+          .forEach(macro -> file.append("#undef " + macro.group(1) + "\n"));
     }
+    return file.toString();
   }
 }
