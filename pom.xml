@@ -102,6 +102,8 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <version>3.12.0</version>
         <configuration>
+          <!-- The plugin would take the package that is exported only to cli for API. -->
+          <excludePackageNames>dev.jetblast.internal.*</excludePackageNames>
           <doclint>all</doclint>
           <failOnWarnings>true</failOnWarnings>
           <quiet>true</quiet>

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -112,9 +113,11 @@ class InstallTest {
             List.of(
                 "--enable-native-access=dev.jetblast", "-p", path, "-m", "example/example.Main"))) {
       assertThat(run(project, joined(List.of(JAVA), start)))
-          .contains(ANSWER, "corner 64.0", "running scalar code");
-      assertThat(
-              run(project, joined(List.of(JAVA, "--add-modules", "jdk.incubator.vector"), start)))
+          .contains(ANSWER, "corner 64.0")
+          .doesNotContain("restricted method");
+      // The portable back end must find the Vector API on either path.
+      List<String> portable = List.of(JAVA, "--add-modules", "jdk.incubator.vector");
+      assertThat(run(project, joined(portable, start), Map.of("JETBLAST_CPU", "vector-api")))
           .contains(ANSWER, "corner 64.0")
           .doesNotContain("running scalar code", "restricted method");
     }
@@ -185,10 +188,16 @@ class InstallTest {
   }
 
   private static String run(Path directory, List<String> command) throws Exception {
+    return run(directory, command, Map.of());
+  }
+
+  private static String run(Path directory, List<String> command, Map<String, String> environment)
+      throws Exception {
     ProcessBuilder builder =
         new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("JETBLAST_DEVICE", "cpu");
+    builder.environment().putAll(environment);
     Process process = builder.start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     assertThat(process.waitFor()).as("%s%n%s", command, output).isZero();

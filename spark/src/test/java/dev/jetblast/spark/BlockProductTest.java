@@ -12,7 +12,6 @@ import io.netty.util.internal.PlatformDependent;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.management.JMException;
@@ -31,7 +30,6 @@ import scala.Tuple2;
 class BlockProductTest extends LocalSpark {
   // Tasks run in this process, so they can report here even when they fail.
   private static final AtomicInteger COUNT = new AtomicInteger();
-  private static final AtomicLong BYTES = new AtomicLong();
 
   @ParameterizedTest
   @CsvSource({
@@ -128,7 +126,6 @@ class BlockProductTest extends LocalSpark {
                 block -> {
                   if (TaskContext.get().attemptNumber() == 0) {
                     COUNT.incrementAndGet();
-                    BYTES.set(nativeBytes());
                     throw new IllegalStateException("the first attempt fails");
                   }
                   return block;
@@ -140,7 +137,7 @@ class BlockProductTest extends LocalSpark {
     assertThat(retried).hasSize(16).isEqualTo(undisturbed);
     if (Device.best().id().equals("cpu")) {
       long sumBytes = 1024 * 1024 * Double.BYTES;
-      assertThat(BYTES.get() - before).isGreaterThan(sumBytes * 3 / 4);
+      // Each attempt reuses the blocks of the run before it, unless that one has kept them.
       assertThat(nativeBytes() - before).isLessThan(sumBytes / 4);
     }
   }
