@@ -64,11 +64,11 @@ class UnprovenDriverTest {
   }
 
   @Test
-  void aRightDriverIsCheckedOnceAndUsed() throws Exception {
-    assertThat(run("none", "choose", "").lines())
+  void aRightDriverIsCheckedOnceAndUsedThoughItsBuildsFailAtFirst() throws Exception {
+    assertThat(run("flaky", "choose", "").lines())
         .containsExactly("best opencl:0", "named opencl:0", "opened");
     assertThat(builds()).isGreaterThan(4);
-    assertThat(run("none", "choose", "")).contains("best opencl:0");
+    assertThat(run("flaky", "choose", "")).contains("best opencl:0");
     assertThat(builds()).isZero();
   }
 

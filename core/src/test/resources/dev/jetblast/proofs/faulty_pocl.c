@@ -54,6 +54,12 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id* devic
   fputs("build\n", log);
   fclose(log);
   if (has("crash")) abort();
+  // A flaky driver fails the first build of each program. Retaining it keeps its address from being reused.
+  static cl_program failed;
+  if (has("flaky") && program != failed) {
+    real.clRetainProgram(failed = program);
+    return CL_BUILD_PROGRAM_FAILURE;
+  }
   return real.clBuildProgram(program, count, devices, options, notify, data);
 }
 

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * abort the process. Other threads keep running during a driver call, so the handlers are checked
  * while it runs as well as after it.
  */
-public final class SignalGuard {
+final class SignalGuard {
   private static final int SIGILL = 4;
   private static final int SIGFPE = 8;
   private static final int SIGSEGV = 11;
@@ -54,7 +54,6 @@ public final class SignalGuard {
   private static final ScheduledThreadPoolExecutor TIMER = timer();
 
   private static int runningCalls;
-  private static long repairs;
   private static @Nullable Future<?> polling;
 
   private SignalGuard() {}
@@ -80,11 +79,6 @@ public final class SignalGuard {
     } finally {
       end();
     }
-  }
-
-  /** How many handlers have been put back so far. */
-  public static synchronized long repairs() {
-    return repairs;
   }
 
   private static synchronized void begin() {
@@ -141,7 +135,6 @@ public final class SignalGuard {
   private static void restore(int signal, long foreignHandler) {
     SIGACTION.callUnguarded(signal, saved(signal), 0);
     FOREIGN_HANDLERS.add(foreignHandler);
-    repairs++;
   }
 
   private static long saved(int signal) {

@@ -9,7 +9,6 @@ import dev.jetblast.DriverException;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
 import dev.jetblast.internal.driver.Driver.Kernel;
-import dev.jetblast.internal.driver.SignalGuard;
 import dev.jetblast.internal.store.CodeCache;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -91,13 +90,12 @@ final class OpenClPrograms {
       long devices = list(arena, device);
       long flags = arena.allocateFrom(options).address();
       long status;
-      long repairs;
       int attempts = 0;
-      // A signal that reaches LLVM's crash handler makes it delete the files of the build.
+      // When a signal of the JVM's reaches LLVM's crash handler, that deletes the files of the
+      // build and uninstalls itself. Nothing then tells this failure from a real one.
       do {
-        repairs = SignalGuard.repairs();
         status = cl.buildProgram.call(program, 1, devices, flags, 0, 0);
-      } while (status != 0 && SignalGuard.repairs() > repairs && ++attempts < MOST_ATTEMPTS);
+      } while (status != 0 && ++attempts < MOST_ATTEMPTS);
       if (status != 0) {
         String log = OpenCl.text(cl.getProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
         throw new DriverException(
