@@ -32,6 +32,8 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <junit.version>5.14.5</junit.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
+    <!-- Only the tests of core run long enough to repay the optimising compiler. -->
+    <tests.jit.tier>1</tests.jit.tier>
     <!-- Set by the modules that have no Java API. -->
     <unpublished>false</unpublished>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
@@ -159,7 +161,7 @@
             <forkCount>2</forkCount>
             <!-- The long classes, those of the conformance suite, then come first and the forks end together. -->
             <runOrder>alphabetical</runOrder>
-            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</argLine>
+            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=${tests.jit.tier}</argLine>
           </configuration>
         </plugin>
         <plugin>

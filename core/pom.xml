@@ -11,6 +11,10 @@
   <artifactId>jetblast-core</artifactId>
   <name>Jetblast core</name>
 
+  <properties>
+    <tests.jit.tier>4</tests.jit.tier>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>net.jqwik</groupId>

@@ -44,7 +44,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>1</forkCount>
-          <argLine>@src/test/jvm.options -Xmx2g -XX:+UseSerialGC -XX:NativeMemoryTracking=summary</argLine>
+          <argLine>@src/test/jvm.options -Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=${tests.jit.tier} -XX:NativeMemoryTracking=summary</argLine>
           <environmentVariables>
             <JETBLAST_HOME>${project.build.directory}/home</JETBLAST_HOME>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>

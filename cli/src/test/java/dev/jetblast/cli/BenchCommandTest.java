@@ -6,33 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.jetblast.Device;
-import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.io.TempDir;
 
 class BenchCommandTest {
+  /** In a process of its own: OpenBLAS reads its variable once, and the bar goes to real stderr. */
   @Test
-  void aCaseIsCheckedTimedAndWrittenAsJson(@TempDir Path folder) throws IOException {
+  void aCaseIsCheckedTimedAndWrittenAsJson(@TempDir Path folder) throws Exception {
     Path file = folder.resolve("results.json");
-    Run run = Run.of("bench", "--device", "cpu", "--only", "n=16", "--json", file);
-    assertThat(run.status()).isZero();
-    assertThat(run.out())
-        .contains("strided gemm F32, GB/s", "n=16", "OpenBLAS", "results were right");
-    assertThat(run.out()).containsPattern("OpenBLAS: OpenBLAS \\d.*; kernels for \\w+");
-    JsonNode results = new ObjectMapper().readTree(file.toFile()).get("results");
-    assertThat(results).hasSize(1);
-    assertThat(results.at("/0/problems")).isEmpty();
-    assertThat(results.at("/0/timings/copy/ratio").asDouble()).isPositive();
-  }
-
-  /**
-   * OpenBLAS reads the variable as it is loaded, and the bar would go to the real standard error.
-   */
-  @Test
-  @EnabledOnOs(architectures = {"amd64", "x86_64"})
-  void aPeerWithoutVectorsIsMarkedAndALogGetsNoProgressBar(@TempDir Path folder) throws Exception {
     var java =
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -41,16 +23,28 @@ class BenchCommandTest {
             System.getProperty("java.class.path"),
             Main.class.getName(),
             "bench",
-            "blas",
             "--device=cpu",
-            "--only=axpy n=64");
+            "--only=n=16",
+            "--json=" + file);
     java.environment().put("OPENBLAS_CORETYPE", "Prescott");
+    java.environment().put("JETBLAST_THREADS", "1");
     Process bench = java.redirectError(folder.resolve("errors").toFile()).start();
+    String report = bench.inputReader(UTF_8).readAllAsString();
 
-    assertThat(bench.inputReader(UTF_8).readAllAsString())
-        .contains("kernels for Prescott", "OpenBLAS* is no fair comparison: its kernels use SSE")
-        .containsPattern("Jetblast +OpenBLAS\\*");
-    assertThat(folder.resolve("errors")).content().doesNotContain("%");
+    assertThat(bench.waitFor()).as(report).isZero();
+    assertThat(report)
+        .contains("strided gemm F32, GB/s", "n=16", "results were right")
+        .containsPattern("OpenBLAS: OpenBLAS \\d.*; kernels for \\w+");
+    if (System.getProperty("os.arch").matches("amd64|x86_64")) {
+      assertThat(report)
+          .contains("kernels for Prescott", "OpenBLAS* is no fair comparison: its kernels use SSE")
+          .containsPattern("Jetblast .*OpenBLAS\\*");
+    }
+    assertThat(folder.resolve("errors")).as("a progress bar").content().doesNotContain("%");
+    JsonNode results = new ObjectMapper().readTree(file.toFile()).get("results");
+    assertThat(results).hasSize(1);
+    assertThat(results.at("/0/problems")).isEmpty();
+    assertThat(results.at("/0/timings/copy/ratio").asDouble()).isPositive();
   }
 
   @Test
