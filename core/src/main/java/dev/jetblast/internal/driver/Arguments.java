@@ -31,7 +31,7 @@ public final class Arguments {
     Arrays.fill(starts, -1);
   }
 
-  /** A few words for the launching thread's own use. */
+  /** Temporary native memory for the driver, valid during one launch. */
   public MemorySegment scratch() {
     return scratch;
   }

@@ -40,7 +40,7 @@ public record DeviceTraits(
     return computeCapability == 80 || computeCapability == 90 || computeCapability == 100;
   }
 
-  /** The group size for kernels that have no wish of their own: a power of two. */
+  /** The default group size, a power of two. */
   public int threads() {
     return Integer.highestOneBit(Math.min(groupThreads, MOST_THREADS));
   }

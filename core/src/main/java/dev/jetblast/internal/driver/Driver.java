@@ -29,11 +29,11 @@ public interface Driver extends AutoCloseable {
 
   void free(long memory);
 
-  /** Places memory that {@link #allocate} returned. */
+  /** Locates memory that {@link #allocate} returned. */
   Placement place(long memory);
 
   /**
-   * Places a caller's memory.
+   * Locates a caller's memory.
    *
    * @throws IllegalArgumentException if it is not this context's or is too short
    */

@@ -48,7 +48,10 @@ final class SignalGuard {
 
   private static final MemorySegment SCRATCH = Arena.global().allocate(ACTION_BYTES, Long.BYTES);
 
-  /** The handlers that have replaced the JVM's. The others of their libraries go too. */
+  /**
+   * Handlers that were found in place of the JVM's. A library that installed one also loses its
+   * handlers for all other signals.
+   */
   private static final Set<Long> FOREIGN_HANDLERS = new HashSet<>();
 
   private static final ScheduledThreadPoolExecutor TIMER = timer();
@@ -95,7 +98,7 @@ final class SignalGuard {
     runningCalls++;
   }
 
-  /** Asks for no library's name, which would wait while the driver is loading one. */
+  /** Must not call {@code dladdr}, which blocks while the driver is loading a library. */
   private static synchronized void poll() {
     for (int signal : FAULTS) {
       long handler = handlerOf(signal);
@@ -121,7 +124,8 @@ final class SignalGuard {
   }
 
   /**
-   * A change to a handler of the JVM's is Java code asking for a signal, or a driver giving it up.
+   * A new handler that lies in the JVM always stays: either Java code has just registered for that
+   * signal, or the driver has already put the JVM's back.
    */
   private static void restoreWhere(BiPredicate<Integer, Long> unwanted) {
     for (int signal = 1; signal <= LAST_STANDARD_SIGNAL; signal++) {

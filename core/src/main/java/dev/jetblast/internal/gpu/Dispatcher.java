@@ -14,7 +14,7 @@ final class Dispatcher {
   private final GpuExecutor executor;
   private final Arguments arguments = new Arguments();
 
-  /** Stays claimed, so that a run of small calls need not lock the context's cache. */
+  /** The last call's kernel stays claimed, so that repeating the call need not lock the cache. */
   private KernelCache.@Nullable Entry lastUsed;
 
   Dispatcher(GpuExecutor executor) {
@@ -30,7 +30,7 @@ final class Dispatcher {
             && tryFamily(family, operation)) {
           return true;
         }
-      } catch (Allowance.Exceeded exceeded) {
+      } catch (WorkspaceBudget.Exceeded exceeded) {
         // A family takes its workspace before it writes any output, so the next can still serve.
       }
     }

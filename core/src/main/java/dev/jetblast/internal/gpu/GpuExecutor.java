@@ -35,7 +35,7 @@ public final class GpuExecutor implements Executor {
   private final BlockPool pool;
   private final Transfers transfers;
   private final Dispatcher dispatcher = new Dispatcher(this);
-  private final Allowance allowance = new Allowance();
+  private final WorkspaceBudget workspaceBudget = new WorkspaceBudget();
   private volatile long workspaceLimit = Long.MAX_VALUE;
 
   /** See {@link #counters}. */
@@ -84,7 +84,7 @@ public final class GpuExecutor implements Executor {
     boolean ran =
         workspaceLimit == Long.MAX_VALUE
             ? dispatcher.tryFamilies(operation)
-            : allowance.attempt(workspaceShare(), () -> dispatcher.tryFamilies(operation));
+            : workspaceBudget.attempt(workspaceShare(), () -> dispatcher.tryFamilies(operation));
     if (!ran) {
       throw new UnsupportedOperationException(
           driver.traits().name()
@@ -119,7 +119,7 @@ public final class GpuExecutor implements Executor {
     pressure.collectIfDue(this);
     synchronized (this) {
       requireOpen();
-      allowance.spend(workspace ? bytes : 0);
+      workspaceBudget.spend(workspace ? bytes : 0);
       Supplier<BlockPool.Block> take = () -> pool.take(bytes, workspace);
       BlockPool.Block block = bytes > driver.traits().memoryBytes() ? take.get() : makingRoom(take);
       return new GpuMemory(this, block, block.handle(), bytes, driver.place(block.handle()));

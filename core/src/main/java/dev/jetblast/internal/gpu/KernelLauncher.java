@@ -32,11 +32,15 @@ final class KernelLauncher implements Launcher {
     this.arguments = arguments;
   }
 
-  /** The queue has one list, which a preparing operation may use until this launch begins. */
+  /**
+   * A queue has one argument list. It is cleared only when the first argument is added, because
+   * operations that prepare this launch use it before that.
+   */
   private Arguments arguments() {
     if (!started) {
       started = true;
       arguments.clear();
+      // The index of the launch's first group, which launch() fills in.
       arguments.addLong(0);
     }
     return arguments;

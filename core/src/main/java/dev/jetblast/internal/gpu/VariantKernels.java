@@ -25,7 +25,7 @@ public final class VariantKernels {
   /** A loaded kernel, with what its launches need. */
   record Compiled(Record configuration, Driver.Kernel kernel, int threads, int dynamicSharedBytes) {
 
-    /** Only the compiled kernel's use of registers decides this. */
+    /** Whether a group of this size fits in the registers, which only compiling shows. */
     boolean canRun() {
       return threads <= kernel.groupThreads();
     }
@@ -150,7 +150,7 @@ public final class VariantKernels {
     return found;
   }
 
-  /** Halving bounds the number of failed compiles. */
+  /** Whether it has at most half the threads or shared memory, so that few compiles can fail. */
   private static boolean isSmaller(Source source, Source other) {
     return source.threads() <= other.threads()
         && source.sharedBytes() <= other.sharedBytes()

@@ -25,7 +25,7 @@ final class Watchdog {
   /** Half a second for the slowest compute units, those of integrated GPUs. */
   private static final double WORK_PER_UNIT = 0x1p31;
 
-  /** The work that takes such a GPU as long as moving one element through its memory. */
+  /** Moving one element through memory takes such a GPU as long as this many multiply-adds. */
   private static final double ELEMENT_WORK = 128;
 
   /** Double precision and complex numbers are each at least so many times slower. */
@@ -72,7 +72,7 @@ final class Watchdog {
     };
   }
 
-  /** A thin product is bound by reading its inputs, like one with sides of a hundred or so. */
+  /** A product with a side below {@link #ELEMENT_WORK} is bound by reading its inputs. */
   private static double product(View a, View c) {
     double reading = ELEMENT_WORK / Math.max(1, Math.min(c.rows(), c.columns()));
     return work(c, a.columns() * Math.max(1, reading));

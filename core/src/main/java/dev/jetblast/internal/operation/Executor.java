@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One in-order queue on a device. Every method may be called from any thread. */
 public interface Executor extends AutoCloseable {
-  /** A cache line, which every driver gives too. */
+  /** The alignment of pinned memory on every device: a cache line. */
   long PINNED_ALIGNMENT = 64;
 
   /** Queues an operation. The routines have checked its arguments, and its output is not empty. */

@@ -78,24 +78,9 @@ public record Structure(long below, long above, Kind kind, int rowCurve, int col
     return row - (column + columns - 1) <= below && column - (row + rows - 1) <= above;
   }
 
-  /** Whether the element lies on a Hermitian diagonal. */
-  public boolean isRealAt(long row, long column) {
-    return kind == Kind.HERMITIAN && row == column;
-  }
-
   /** The first row stored in a column, a unit diagonal included. */
   public long firstRow(long column) {
     return Math.max(0, column - above);
-  }
-
-  /** As {@link #firstRow}, but skips the diagonal of a unit, symmetric or Hermitian matrix. */
-  public long firstOrdinaryRow(long column) {
-    return kind != Kind.PLAIN && above == 0 ? column + 1 : firstRow(column);
-  }
-
-  /** As {@link #endRow}, but without a unit, symmetric or Hermitian diagonal. */
-  public long endOrdinaryRow(long column, long rows) {
-    return kind != Kind.PLAIN && below == 0 ? column : endRow(column, rows);
   }
 
   /** One past the last row stored in a column. */

@@ -70,7 +70,7 @@ public final class BatchExtents {
       }
       place = "at elements " + low + " to " + high;
     } catch (ArithmeticException overflow) {
-      // The message then keeps "beyond element 2^63".
+      // The position overflows, which the message reports as "beyond element 2^63".
     }
     throw Check.error(
         "item %s of the batch (%sx%s) lies %s, outside its buffer of %s elements",

@@ -106,11 +106,11 @@ public final class OpenClAdapter implements Adapter {
           }
           for (long device : devices) {
             OpenClAdapter adapter = new OpenClAdapter(cl, platform, device);
-            Optional<String> lack = adapter.lack();
-            if (lack.isEmpty()) {
+            Optional<String> reason = adapter.whyUnusable();
+            if (reason.isEmpty()) {
               adapters.put(adapters.size(), adapter);
             } else {
-              omissions.add(adapter.traits.name() + " " + lack.get());
+              omissions.add(adapter.traits.name() + " " + reason.get());
             }
           }
         } catch (DriverException broken) {
@@ -135,8 +135,11 @@ public final class OpenClAdapter implements Adapter {
     return devices.toArray(JAVA_LONG);
   }
 
-  /** The loader passes a call of 1.2 to an older driver unchecked, which ends the process. */
-  private Optional<String> lack() {
+  /**
+   * Why the device is unusable, if it is. Calling a function of OpenCL 1.2 on an older driver would
+   * crash the process.
+   */
+  private Optional<String> whyUnusable() {
     String version = text(CL_DEVICE_VERSION);
     if (version.matches("OpenCL 1\\.[01]\\b.*")) {
       return Optional.of("has " + version + ", but 1.2 or later is needed");

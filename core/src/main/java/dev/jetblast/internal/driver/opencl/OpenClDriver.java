@@ -161,32 +161,17 @@ final class OpenClDriver implements Driver {
 
   @Override
   public void upload(long queue, MemorySegment pinned, long memory, long byteOffset) {
-    call(
-        cl.enqueueWriteBuffer,
-        queue,
-        memory,
-        0,
-        byteOffset,
-        pinned.byteSize(),
-        pinned.address(),
-        0,
-        0,
-        0);
+    transfer(cl.enqueueWriteBuffer, queue, memory, byteOffset, pinned);
   }
 
   @Override
   public void download(long queue, long memory, long byteOffset, MemorySegment pinned) {
-    call(
-        cl.enqueueReadBuffer,
-        queue,
-        memory,
-        0,
-        byteOffset,
-        pinned.byteSize(),
-        pinned.address(),
-        0,
-        0,
-        0);
+    transfer(cl.enqueueReadBuffer, queue, memory, byteOffset, pinned);
+  }
+
+  private static void transfer(
+      Function enqueue, long queue, long memory, long byteOffset, MemorySegment pinned) {
+    call(enqueue, queue, memory, 0, byteOffset, pinned.byteSize(), pinned.address(), 0, 0, 0);
   }
 
   @Override

@@ -15,7 +15,10 @@ record Platform(String name, String version) {
   /** A global size that fits in 31 bits is safe on devices with 32-bit addresses too. */
   private static final long MOST_GROUPS = Integer.MAX_VALUE / DeviceTraits.MOST_THREADS;
 
-  /** PoCL compiles a launch that it takes for narrow on the promise of under 65,535 groups. */
+  /**
+   * Where groups are counted along the third dimension, PoCL compiles a kernel that assumes fewer
+   * than 65,535 of them.
+   */
   private static final long MOST_NARROW_GROUPS = 65_534;
 
   /** Turns off what PoCL does wrong, since loading OpenCL loads every driver that is installed. */

@@ -22,7 +22,7 @@ public record SmallFactorization(
     Precision precision, boolean cholesky, int n, StagedItems.Access access)
     implements Variant<Factorization, SmallFactorization.Configuration> {
 
-  /** More would need a barrier between warps in the search for each pivot. */
+  /** One warp: more lanes would need a barrier in the search for each pivot. */
   private static final int MAX_LANES = 32;
 
   /** How many of the 1,020 bytes of registers that a thread can have may hold its rows. */

@@ -21,7 +21,7 @@ record StagedItems(
     int pitch,
     int itemPitch) {
 
-  /** So many packs fill all banks once. */
+  /** The number of packs that covers each bank of shared memory once. */
   private static final int PACKS_IN_BANKS = 8;
 
   /**

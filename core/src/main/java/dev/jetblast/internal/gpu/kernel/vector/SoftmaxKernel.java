@@ -33,7 +33,8 @@ public record SoftmaxKernel(Precision precision) implements Variant<Softmax, Str
   public void launch(Softmax operation, Streaming configuration, Launcher launcher) {
     View b = operation.b();
     long lines = b.count() * b.rows();
-    // Where columns are what lies together, neighbouring threads should take neighbouring rows.
+    // In a column-major matrix, neighbouring threads take neighbouring rows, so that loads
+    // coalesce.
     boolean threadForEachRow =
         operation.a().columnStride() != 1
             && lines >= (long) launcher.device().computeUnits() * configuration.groupThreads();

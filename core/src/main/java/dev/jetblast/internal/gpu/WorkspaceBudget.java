@@ -3,13 +3,14 @@ package dev.jetblast.internal.gpu;
 import java.util.function.BooleanSupplier;
 
 /**
- * The workspace that the running operation may still take, with those that serve it. It depends on
- * no other call, so neither does the choice of kernel. Guarded by the queue's lock.
+ * Enforces a queue's workspace limit: counts the bytes that the running operation and the
+ * operations nested in it may still take. Each call starts with a full budget, so earlier calls do
+ * not affect the choice of kernel. Guarded by the queue's lock.
  */
-final class Allowance {
+final class WorkspaceBudget {
   private static final long UNLIMITED = Long.MAX_VALUE;
 
-  /** Ends the launch of a family that needs too much. */
+  /** Aborts the launch of a family that exceeds the budget, so that the next family is tried. */
   static final class Exceeded extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -20,7 +21,7 @@ final class Allowance {
 
   private long left = UNLIMITED;
 
-  /** Runs an operation within so many bytes or, if no family can, doubles them until one can. */
+  /** Runs an operation with a budget of {@code bytes}, which doubles until some family fits it. */
   boolean attempt(long bytes, BooleanSupplier operation) {
     long outer = left;
     try {
