@@ -1,7 +1,11 @@
 package dev.jetblast.cli.bench;
 
 import dev.jetblast.Device;
+import java.lang.management.ManagementFactory;
 import java.util.Collection;
+import java.util.List;
+import javax.management.JMException;
+import javax.management.ObjectName;
 
 /** How long the contenders of a case are warmed up and timed. */
 final class Pace {
@@ -10,6 +14,14 @@ final class Pace {
 
   /** Calls that take so long vary little, and are sampled three times in a sweep. */
   private static final double SLOW_SECONDS = 0.004;
+
+  /** Java that is not yet compiled shows in a call that takes less on the CPU. */
+  private static final double JAVA_BOUND_SECONDS = 300e-6;
+
+  /** HotSpot optimises a method after about this many calls. */
+  private static final int CALLS_TO_COMPILE = 10_000;
+
+  private static final long MOST_WARM_UP_NANOS = 1_500_000_000;
 
   private final boolean gpu;
   private final boolean sweep;
@@ -44,11 +56,20 @@ final class Pace {
     }
   }
 
-  /** The cases of a sweep run the same code, so the JIT gets its time once. */
+  /** On a GPU the cases of a sweep run the same code, so the JIT gets its time once. */
   private void timeBriefly(Collection<Stopwatch> watches) {
     double sampleSeconds = gpu ? 0.001 : 0.004;
     watches.forEach(watch -> watch.warmUp(sampleSeconds, sampleSeconds));
-    if (!gpu || watches.stream().anyMatch(watch -> watch.estimate() < HOST_BOUND_SECONDS)) {
+    boolean hostBound = watches.stream().anyMatch(watch -> watch.estimate() < HOST_BOUND_SECONDS);
+    if (!gpu) {
+      // Asking the JVM for the first time gives its compilers work too.
+      if (!jitIsWarm) {
+        var _ = isCompiling();
+        watches.forEach(watch -> watch.warmUp(0.3, sampleSeconds));
+        jitIsWarm = true;
+      }
+      warmUpUntilCompiled(watches, sampleSeconds);
+    } else if (hostBound) {
       watches.forEach(watch -> watch.warmUp(jitIsWarm ? 0.02 : 0.7, sampleSeconds));
       jitIsWarm = true;
     }
@@ -58,6 +79,32 @@ final class Pace {
           watch.sample();
         }
       }
+    }
+  }
+
+  /** Each routine has code of its own on the host, and so has each binding of a peer. */
+  private static void warmUpUntilCompiled(Collection<Stopwatch> watches, double sampleSeconds) {
+    long start = System.nanoTime();
+    List<Stopwatch> brief =
+        watches.stream().filter(watch -> watch.estimate() < SLOW_SECONDS).toList();
+    Stopwatch ours = watches.stream().findFirst().orElse(null);
+    if (ours != null && ours.estimate() < JAVA_BOUND_SECONDS) {
+      ours.warmUp(Math.min(0.15, CALLS_TO_COMPILE * ours.estimate()), sampleSeconds);
+    }
+    do {
+      brief.forEach(watch -> watch.warmUp(2 * sampleSeconds, sampleSeconds));
+    } while (!brief.isEmpty() && isCompiling() && System.nanoTime() - start < MOST_WARM_UP_NANOS);
+  }
+
+  /** HotSpot lists the methods that its compilers have in hand as {@code Class::method}. */
+  private static boolean isCompiling() {
+    try {
+      ObjectName commands = new ObjectName("com.sun.management:type=DiagnosticCommand");
+      Object queue =
+          ManagementFactory.getPlatformMBeanServer().invoke(commands, "compilerQueue", null, null);
+      return queue.toString().contains("::");
+    } catch (JMException notHotSpot) {
+      return true;
     }
   }
 }

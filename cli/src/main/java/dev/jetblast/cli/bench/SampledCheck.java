@@ -102,10 +102,14 @@ final class SampledCheck {
             && size >= 0.999 * wanted.magnitude()
             && operand.placement(0).shape.columns() > 1;
     double growth = squares ? bound.terms() : root;
+    // Each term of a residual has an element that was rounded when it was stored.
+    boolean narrowResidual =
+        operand.residual().isPresent() && operand.type().bytes() == Short.BYTES;
+    double stored = narrowResidual ? wanted.magnitude() : size;
     Format format = Format.of(operand.type());
     double allowed =
         (4 + growth + bound.moreUnits()) * format.arithmetic().unitRoundoff() * magnitude
-            + 2 * format.unitRoundoff() * size
+            + 2 * format.unitRoundoff() * stored
             + format.spacing(0);
     return wanted.distance(actual) <= allowed;
   }

@@ -82,7 +82,7 @@ final class CpuGemm {
     Pieces.forRuns(
         call.workers(),
         c.count(),
-        operands.isEven() ? SmallGemm.mostItems(first) : 1,
+        operands.isEven() ? Long.MAX_VALUE : 1,
         first.nanos(),
         (item, items) -> SmallGemm.run(operands.product(item, items), call));
   }

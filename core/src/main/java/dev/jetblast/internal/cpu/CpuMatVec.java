@@ -4,6 +4,8 @@ import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.Columns;
 import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.cpu.kernel.Mapping;
+import dev.jetblast.internal.cpu.kernel.MatVecLoop;
+import dev.jetblast.internal.cpu.kernel.WholeMatVecLoop;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.MatVec;
 import dev.jetblast.internal.operation.View;
@@ -28,26 +30,37 @@ final class CpuMatVec {
       return;
     }
     double nanos = LineSums.nanos(view.precision(), view.structure(), view.rows(), view.columns());
-    if (operation.y().count() == 1 && call.expect(nanos)) {
-      runBriefly(operation, call);
+    boolean brief = operation.y().count() == 1 && call.expect(nanos);
+    if (brief && isOneCall(operation)) {
+      runInOneCall(operation, call);
     } else {
       runShared(operation, call, nanos);
     }
   }
 
-  /** All sums are finished before y is written, so it may be x. */
-  private static void runBriefly(MatVec operation, Call call) {
-    Mapping finish =
-        Mapping.of(
-            Mapping.Kind.LINEAR, call.scalar(operation.alpha()), call.scalar(operation.beta()));
+  private static boolean isOneCall(MatVec operation) {
+    return operation.y().rowStride() == 1
+        && operation.a().rows() <= MatVecLoop.MOST_ROWS
+        && operation.alpha().perItem() == null
+        && !operation.alpha().isZero();
+  }
+
+  private static void runInOneCall(MatVec operation, Call call) {
     Columns a = new Columns(call.block(operation.a()), operation.a().structure());
     long outputs = operation.y().rows();
     long terms = operation.x().rows();
     try (PlainVector x = PlainVector.of(call, Workers.ALONE, call.block(operation.x()), terms);
-        Scratch scratch = Scratch.take(call, x.block().precision(), outputs)) {
-      Block sums = scratch.vector(x.block().precision());
-      new LineSums(call, a, operation.transposed(), x.block(), outputs, terms).sumAll(sums);
-      finish.apply(sums, call.block(operation.y()), outputs, 1, 1);
+        Scratch sums = Scratch.take(call, x.block().precision(), outputs)) {
+      WholeMatVecLoop.run(
+          operation.alpha(),
+          a,
+          operation.transposed(),
+          x.block(),
+          terms,
+          call.scalar(operation.beta()),
+          call.block(operation.y()),
+          outputs,
+          sums.vector(x.block().precision()));
     }
   }
 

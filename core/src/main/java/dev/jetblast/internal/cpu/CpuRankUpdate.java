@@ -19,10 +19,12 @@ final class CpuRankUpdate {
     Workers workers = call.workers();
     Columns a = new Columns(call.block(view), view.structure());
     Scalar alpha = call.scalar(update.alpha());
-    RankLoop loop =
-        new RankLoop(view.precision(), update.twoSided(), view.structure().isHermitian());
     Block left = call.block(update.x());
-    Block right = call.block(update.y());
+    Block given = call.block(update.y());
+    Block right = given.conjugate() ? given.conjugated() : given;
+    RankLoop loop =
+        new RankLoop(
+            view.precision(), update.twoSided(), view.structure().isHermitian(), given.conjugate());
     try (PlainVector x = PlainVector.of(call, workers, left, view.rows());
         PlainVector y = PlainVector.of(call, workers, right, view.columns())) {
       if (brief) {

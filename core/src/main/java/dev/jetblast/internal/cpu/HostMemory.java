@@ -2,6 +2,7 @@ package dev.jetblast.internal.cpu;
 
 import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.memory.Lease;
+import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -12,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * BriefCalls}, and is released by whichever ends last, the close or a call.
  */
 public final class HostMemory implements Memory {
-  private static final Thread OTHER_THREAD = Thread.ofVirtual().unstarted(() -> {});
-
   private static final int CLOSED = Integer.MIN_VALUE;
 
   final MemorySegment segment;
@@ -64,10 +63,6 @@ public final class HostMemory implements Memory {
     this.lease = lease;
   }
 
-  static boolean isConfined(MemorySegment segment) {
-    return !segment.isAccessibleBy(OTHER_THREAD);
-  }
-
   /** The same memory as an object that keeps the lease reachable, and is closed through it. */
   public HostMemory leased(Lease holder) {
     return new HostMemory(segment, release, block, state, holder);
@@ -87,7 +82,8 @@ public final class HostMemory implements Memory {
     if (known == null) {
       // Only its owner can close a confined segment, and the owner waits while the workers run. A
       // block is guarded by the call, so machine code need not pay for holding its arena open too.
-      boolean guarded = isConfined(segment) || (block != null && Kernels.TARGET.isMachineCode());
+      boolean guarded =
+          HostData.Raw.isConfined(segment) || (block != null && Kernels.TARGET.isMachineCode());
       known =
           guarded
               ? MemorySegment.ofAddress(segment.address()).reinterpret(segment.byteSize())

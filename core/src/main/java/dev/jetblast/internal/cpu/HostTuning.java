@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** The host's profiles, which are read when the first product is packed. */
+/** The host's profiles, which are read once. */
 public final class HostTuning {
   public static final Tuning TUNING = Tuning.of(names(), Set.of(PackedClass.FAMILY));
 

@@ -32,11 +32,6 @@ record LineSums(Call call, Columns a, boolean transposed, Block x, long outputs,
     return columns * (Pieces.nanos(precision) / 2 * height + (structure.isDense() ? 1 : 10));
   }
 
-  /** Takes all in one piece. */
-  void sumAll(Block sums) {
-    sum(new Plan(a.structure().isMirrored(), outputs, 1), sums, 0, outputs, 0);
-  }
-
   void run(Workers workers, Finish finish) {
     Structure structure = a.structure();
     long width = Math.min(terms, structure.below() + structure.above() + 1);

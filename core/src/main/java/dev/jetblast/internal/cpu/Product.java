@@ -45,6 +45,25 @@ record Product(
     return nanos(precision(), rows, columns, depth);
   }
 
+  /** Some of the items. */
+  Product items(long first, long count) {
+    return count == items
+        ? this
+        : new Product(
+            alpha,
+            a.at(0, 0, first),
+            b.at(0, 0, first),
+            beta,
+            c.at(0, 0, first),
+            structure,
+            fusion,
+            bias.at(0, 0, first),
+            rows,
+            columns,
+            depth,
+            count);
+  }
+
   /** The type of the sums. */
   Precision precision() {
     return c.precision().arithmetic();

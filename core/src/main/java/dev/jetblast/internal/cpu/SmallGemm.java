@@ -37,12 +37,6 @@ final class SmallGemm {
         && product.rows() * product.columns() * (product.depth() + 8) <= MOST_MULTIPLICATIONS;
   }
 
-  /** How many items like this one to take in a call. */
-  static long mostItems(Product product) {
-    long staged = stagedElements(product);
-    return staged == 0 ? Long.MAX_VALUE : STAGED_BYTES / (staged * product.precision().bytes());
-  }
-
   private static long stagedElements(Product product) {
     return (stagesA(product) ? product.rows() * product.depth() : 0)
         + (stagesB(product) ? product.depth() * product.columns() : 0)
@@ -73,10 +67,29 @@ final class SmallGemm {
     }
     long staged = stagedElements(product);
     if (staged == 0) {
-      multiply(product, product.a(), product.b(), product.c());
-    } else {
-      runStaged(product, staged, call);
+      multiplication(product, product.a(), product.b(), product.c()).run();
+    } else if (!isBestInScalars(product)
+        || !multiplication(product, product.a(), product.b(), product.c()).runTurned()) {
+      long items = product.items();
+      long most =
+          items == 1 ? 1 : Math.max(1, STAGED_BYTES / (staged * product.precision().bytes()));
+      for (long first = 0; first < items; first += most) {
+        runStaged(product.items(first, Math.min(most, items - first)), staged, call);
+      }
     }
+  }
+
+  /** Whether a is used so little that its products take less time than transposing it. */
+  private static boolean isBestInScalars(Product product) {
+    long rows = product.rows();
+    long columns = product.columns();
+    long depth = product.depth();
+    long bytes = (rows * columns + (rows + columns) * depth) * product.precision().bytes();
+    return product.isPlain()
+        && product.a().precision() == product.precision()
+        && !product.precision().isComplex()
+        && product.a().columnStride() == 1
+        && 3 * rows * columns * depth <= (product.items() > 1 ? bytes : Math.min(bytes, 1000));
   }
 
   private static void runStaged(Product product, long staged, Call call) {
@@ -101,7 +114,7 @@ final class SmallGemm {
         free = free.at(items * depth * columns, 0);
       }
       Block sums = product.isPlain() ? product.c() : free.withStrides(1, rows, rows * columns);
-      multiply(product, a, b, sums);
+      multiplication(product, a, b, sums).run();
       if (!product.isPlain()) {
         product.finish(sums, 0, 0, rows, columns);
       }
@@ -116,18 +129,17 @@ final class SmallGemm {
     return copy;
   }
 
-  private static void multiply(Product product, Block a, Block b, Block sums) {
+  private static Multiplication multiplication(Product product, Block a, Block b, Block sums) {
     boolean plain = product.isPlain();
-    new Multiplication(
-            plain ? product.alpha() : Scalar.ONE,
-            a,
-            b,
-            plain ? product.beta() : Scalar.ZERO,
-            sums,
-            product.rows(),
-            product.columns(),
-            product.depth(),
-            product.items())
-        .run();
+    return new Multiplication(
+        plain ? product.alpha() : Scalar.ONE,
+        a,
+        b,
+        plain ? product.beta() : Scalar.ZERO,
+        sums,
+        product.rows(),
+        product.columns(),
+        product.depth(),
+        product.items());
   }
 }

@@ -1,29 +1,41 @@
 package dev.jetblast.internal.cpu;
 
 import dev.jetblast.internal.cpu.kernel.Kernels;
+import dev.jetblast.internal.cpu.kernel.Rehearsal;
+import dev.jetblast.internal.store.Folders;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Prepares the back end on another core, once, while the first queue's caller makes its buffers.
- * Linking the first downcall and loading the builder take half of the time of a first call.
+ * Prepares the back end on other cores, once, while the first queue's caller makes its buffers.
+ * Linking the first downcall and loading the builder take most of the time of a first call. This is
+ * no lambda, since linking one would hold the caller up.
  */
-final class Startup implements Runnable {
-  private static final AtomicBoolean BEGUN = new AtomicBoolean();
+enum Startup implements Runnable {
+  LINKER,
+  BUILDER;
 
-  private Startup() {}
+  private static final AtomicBoolean BEGUN = new AtomicBoolean();
 
   static void begin() {
     if (Workers.CORES > 1 && !BEGUN.getAndSet(true)) {
       // The classes of segments and layouts initialise each other, which one thread should do.
       var _ = MemorySegment.NULL.asSlice(0, 0, ValueLayout.ADDRESS.byteAlignment());
-      Workers.startDaemon("jetblast-cpu-startup", new Startup());
+      for (Startup task : values()) {
+        Workers.startDaemon("jetblast-cpu-startup", task);
+      }
     }
   }
 
   @Override
   public void run() {
-    Kernels.loadBuilder();
+    if (this == LINKER) {
+      var _ = Kernels.TARGET;
+    } else {
+      Rehearsal.run();
+      var _ = Folders.USER;
+      var _ = HostTuning.TUNING;
+    }
   }
 }

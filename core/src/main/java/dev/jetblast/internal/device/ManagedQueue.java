@@ -78,11 +78,14 @@ public final class ManagedQueue implements Executor {
   }
 
   private Memory leased(Memory memory) {
-    return switch (memory) {
-      case GpuMemory gpu -> gpu.leased(lease.lease(gpu::close, gpu::reclaim));
-      case HostMemory host -> host.leased(lease.lease(host::close, host::close));
-      default -> memory; // The tuner's dry runs allocate nothing.
-    };
+    if (memory instanceof HostMemory host) {
+      Runnable close = host::close;
+      return host.leased(lease.lease(close, close));
+    }
+    // The tuner's dry runs allocate nothing.
+    return memory instanceof GpuMemory gpu
+        ? gpu.leased(lease.lease(gpu::close, gpu::reclaim))
+        : memory;
   }
 
   @Override

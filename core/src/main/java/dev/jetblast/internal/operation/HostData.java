@@ -34,7 +34,17 @@ public interface HostData {
 
   /** See {@link #of}. */
   record Raw(MemorySegment segment) implements HostData {
-    private static final Thread OTHER_THREAD = Thread.ofVirtual().unstarted(() -> {});
+    /** It is never started. A virtual thread would take milliseconds to load. */
+    private static final Thread OTHER_THREAD = new Thread(null, null, "other", 0, false);
+
+    static {
+      OTHER_THREAD.setContextClassLoader(null);
+    }
+
+    /** Whether only one thread may use a segment. */
+    public static boolean isConfined(MemorySegment segment) {
+      return !segment.isAccessibleBy(OTHER_THREAD);
+    }
 
     @Override
     public long bytes() {
@@ -61,9 +71,9 @@ public interface HostData {
      */
     @Override
     public HostData forHelpers() {
-      return segment.isAccessibleBy(OTHER_THREAD)
-          ? this
-          : new Raw(MemorySegment.ofAddress(segment.address()).reinterpret(bytes()));
+      return isConfined(segment)
+          ? new Raw(MemorySegment.ofAddress(segment.address()).reinterpret(bytes()))
+          : this;
     }
   }
 }

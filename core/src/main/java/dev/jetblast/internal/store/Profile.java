@@ -55,7 +55,7 @@ final class Profile {
   static Optional<Profile> shipped(String name) {
     String file = name.concat(ENDING);
     // Asking the class would search the JDK's modules first, which takes tens of milliseconds.
-    String path = Profile.class.getPackageName().replace('.', '/') + '/' + file;
+    String path = String.join("/", Profile.class.getPackageName().replace('.', '/'), file);
     try (InputStream stream = Profile.class.getModule().getResourceAsStream(path)) {
       return stream == null
           ? Optional.empty()

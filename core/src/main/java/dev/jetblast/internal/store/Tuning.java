@@ -51,7 +51,7 @@ public final class Tuning {
     List<Profile> own = new ArrayList<>();
     List<Profile> shipped = new ArrayList<>();
     for (String name : names) {
-      Profile.read(folder.resolve(name + Profile.ENDING)).ifPresent(own::add);
+      Profile.read(folder.resolve(name.concat(Profile.ENDING))).ifPresent(own::add);
       if (usesShipped) {
         Profile.shipped(name).ifPresent(shipped::add);
       }

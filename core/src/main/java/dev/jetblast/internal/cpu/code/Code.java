@@ -168,6 +168,11 @@ public final class Code {
     emit(Op.MASK, NONE, count.inRegister(), NONE, 0);
   }
 
+  /** The same for the lanes from a first one to an end. Both may lie up to 16 lanes outside. */
+  public void mask(Int first, Int end) {
+    emit(Op.MASK, NONE, end.inRegister(), first.inRegister(), 0);
+  }
+
   public void ifLess(Int a, Int b, Runnable body) {
     int end = labels++;
     emit(Op.JUMP_UNLESS_LESS, NONE, a.inRegister(), b.inRegister(), end);

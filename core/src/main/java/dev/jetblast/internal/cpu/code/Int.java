@@ -25,6 +25,10 @@ public final class Int {
     return !register.exists();
   }
 
+  public boolean is(long value) {
+    return isConstant() && constant == value;
+  }
+
   public Int plus(long other) {
     return new Int(code, register, constant + other);
   }
@@ -64,6 +68,11 @@ public final class Int {
 
   public Int max(Int other) {
     return result(Op.MAX_INT, inRegister(), other.inRegister(), 0);
+  }
+
+  /** The next lower multiple of a power of two. */
+  public Int roundedDown(int grain) {
+    return result(Op.AND_INT, inRegister(), NONE, -grain);
   }
 
   /** A copy that can be changed. */

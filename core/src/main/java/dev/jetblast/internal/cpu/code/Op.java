@@ -16,6 +16,8 @@ public enum Op {
   MULTIPLY_INT,
   MIN_INT,
   MAX_INT,
+  /** The bits that {@code a} shares with the constant. */
+  AND_INT,
   /** The components of the whole elements between an address and the next line of the cache. */
   DISTANCE_TO_LINE,
   LOAD_INT,
@@ -30,7 +32,9 @@ public enum Op {
   LOOP,
   JUMP_IF_LESS,
   JUMP_UNLESS_LESS,
-  /** From here on, masked instructions take the first {@code a} lanes. */
+  /**
+   * From here on, masked instructions take the first {@code a} lanes, but for the first {@code b}.
+   */
   MASK,
 
   /** Loads the instruction's lanes and clears the others. 16 bits become F32. */

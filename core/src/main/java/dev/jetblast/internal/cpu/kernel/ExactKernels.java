@@ -54,8 +54,7 @@ final class ExactKernels {
   /** Runs a product if its shape has a kernel, and says whether it did. */
   static boolean run(Multiplication product) {
     Block b = product.b();
-    long strides =
-        product.a().columnStep() | b.rowStep() | b.columnStep() | product.c().columnStep();
+    long strides = aLine(product) | b.rowStep() | b.columnStep() | product.c().columnStep();
     if (!Kernels.TARGET.isMachineCode()
         || strides >>> ExactProductLoop.STRIDE_BITS != 0
         || product.depth() > ExactProductLoop.MOST_DEPTH) {
@@ -69,17 +68,22 @@ final class ExactKernels {
     return kernel != null;
   }
 
+  private static long aLine(Multiplication product) {
+    return product.isTurned() ? product.a().rowStep() : product.a().columnStep();
+  }
+
   static ExactProductLoop shapeOf(Multiplication product) {
     long itemStride = product.c().itemStride();
     return new ExactProductLoop(
-        product.style(),
+        product.exactStyle(),
         (int) product.rows(),
         (int) product.columns(),
         (int) product.depth(),
-        product.a().columnStep(),
+        aLine(product),
         product.b().rowStep(),
         product.b().columnStep(),
         product.c().columnStep(),
+        product.isTurned(),
         product.items() > 1
             && itemStride > 0
             && itemStride <= 2 * product.rows() * product.columns());

@@ -12,6 +12,8 @@ import java.util.List;
  * A whole small {@link Multiplication} of one shape, with strides in components. Its sides are
  * below 2,048.
  *
+ * @param aLine the stride from one run of a to the next
+ * @param scalar whether those runs are its rows, whose elements are then taken one by one
  * @param streams whether items are many and follow each other, so that the next are fetched ahead
  */
 record ExactProductLoop(
@@ -19,10 +21,11 @@ record ExactProductLoop(
     int rows,
     int columns,
     int depth,
-    long aDepth,
+    long aLine,
     long bDepth,
     long bColumn,
     long cColumn,
+    boolean scalar,
     boolean streams)
     implements Loop {
   /** Larger strides might not fit the offsets of instructions. */
@@ -32,21 +35,30 @@ record ExactProductLoop(
 
   private static final int MOST_COLUMNS = 12;
 
+  private static final Tile SCALAR_TILE = new Tile(1, 4, 1, 1);
+
   /** How many lines ahead of the loops a stream is fetched, at least. */
   private static final int LINES_AHEAD = 32;
 
+  /** An operand up to this size is fetched at once. */
+  private static final int FEW_LINES = 6;
+
   /** The same shape in two numbers, which are quick to compare. */
   long sizes() {
-    return ((style.key().and(streams).bits() << 11 | rows) << 11 | columns) << 9 | depth;
+    return ((style.key().and((scalar ? 2 : 0) + (streams ? 1 : 0)).bits() << 11 | rows) << 11
+                | columns)
+            << 9
+        | depth;
   }
 
   long strides() {
-    return ((aDepth << STRIDE_BITS | bDepth) << STRIDE_BITS | bColumn) << STRIDE_BITS | cColumn;
+    return ((aLine << STRIDE_BITS | bDepth) << STRIDE_BITS | bColumn) << STRIDE_BITS | cColumn;
   }
 
   @Override
   public Code write(Target target) {
-    Tile full = Tile.full(style.precision());
+    Tile full = scalar ? SCALAR_TILE : Tile.full(style.precision());
+    long aRow = scalar ? aLine : 1;
     int components = style.precision().components();
     long height = (long) rows * components;
     TileWriter writer = new TileWriter(target, style, full.forRows(height, height).lanes());
@@ -78,8 +90,9 @@ record ExactProductLoop(
     }
     TileWriter.Strides strides =
         new TileWriter.Strides(
-            code.integer(aDepth),
-            code.integer(full.height()),
+            aRow,
+            code.integer(scalar ? 1 : aLine),
+            code.integer(full.height() * aRow),
             code.integer(bDepth),
             code.integer(bColumn),
             code.integer(cColumn));
@@ -103,8 +116,16 @@ record ExactProductLoop(
     Pointer[] next = new Pointer[operands.length];
     for (int index = 0; index < next.length; index++) {
       sizes[index] *= code.components();
-      long distance = Math.max(sizes[index], (long) LINES_AHEAD * writer.line());
-      next[index] = operands[index].plus(distance).variable();
+      next[index] =
+          operands[index].plus(Math.max(sizes[index], (long) LINES_AHEAD * writer.line()));
+      if (sizes[index] > (long) FEW_LINES * writer.line()) {
+        next[index] = next[index].variable();
+        continue;
+      }
+      for (long start = 0; start < sizes[index]; start += writer.line()) {
+        next[index].prefetch(code.integer(start));
+      }
+      sizes[index] = 0;
     }
     return new TileWriter.Prefetcher() {
       @Override

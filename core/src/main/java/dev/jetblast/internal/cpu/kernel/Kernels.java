@@ -47,13 +47,6 @@ public final class Kernels {
     }
   }
 
-  /** Writes kernels that load most classes of the builder and the back end. */
-  public static void loadBuilder() {
-    var style = new Multiplication.Style(Precision.F32, false, false, Scale.REAL, Scale.ZERO);
-    var _ = compile(new ProductLoop(style, new Tile(1, 1, 1, 1), 0));
-    var _ = compile(new PackLoop(Precision.F32, false, lanes(Precision.F32)));
-  }
-
   static Kernel compile(Loop loop) {
     return TARGET.compile(loop.write(TARGET));
   }

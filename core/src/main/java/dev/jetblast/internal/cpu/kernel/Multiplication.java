@@ -34,6 +34,18 @@ public record Multiplication(
   }
 
   /**
+   * Takes a real a whose rows are the runs, if the shape has earned a kernel, and says whether it
+   * did. That kernel has no vectors.
+   */
+  public boolean runTurned() {
+    return ExactKernels.run(this);
+  }
+
+  boolean isTurned() {
+    return a.rowStride() != 1 && rows > 1;
+  }
+
+  /**
    * Covers c with grids of equal tiles: the largest first, and then those of the edges.
    *
    * @param stripStep the components from the rows of one full tile in a to those of the next
@@ -89,6 +101,11 @@ public record Multiplication(
     Key key() {
       return Key.EMPTY.and(precision).and(conjugateA).and(conjugateB).and(alpha).and(beta);
     }
+  }
+
+  /** A factor of 1 is then left out, which does not change the bits. */
+  Style exactStyle() {
+    return new Style(c.precision(), a.conjugate(), b.conjugate(), Scale.of(alpha), Scale.of(beta));
   }
 
   Style style() {

@@ -2,7 +2,9 @@ package dev.jetblast.internal.cpu.kernel;
 
 import dev.jetblast.internal.cpu.code.Code;
 import dev.jetblast.internal.cpu.code.Pointer;
+import dev.jetblast.internal.cpu.code.Span;
 import dev.jetblast.internal.cpu.code.Vec;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +47,14 @@ record Multiplier(@Nullable Vec real, @Nullable Vec imaginary) {
     }
     Code code = real.code();
     return new Multiplier(real.times(code.constant(1, -1)), imaginary.times(code.constant(-1, 1)));
+  }
+
+  /** The same number in the lanes of a span, and zero in the others. It must not be 1. */
+  Multiplier within(Span span) {
+    Vec given = Objects.requireNonNull(real);
+    Vec zero = given.code().zero();
+    return new Multiplier(
+        given.within(span, zero), imaginary == null ? null : imaginary.within(span, zero));
   }
 
   Vec times(Vec x) {

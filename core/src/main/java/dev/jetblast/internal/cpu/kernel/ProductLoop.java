@@ -38,11 +38,12 @@ record ProductLoop(Multiplication.Style style, Tile tile, int strip) implements 
     Code code = writer.code;
     TileWriter.Strides given =
         new TileWriter.Strides(
-            code.number(), code.number(), code.number(), code.number(), code.number());
+            1, code.number(), code.number(), code.number(), code.number(), code.number());
     TileWriter.Strides strides =
         strip == 0
             ? given
             : new TileWriter.Strides(
+                1,
                 code.integer(strip),
                 given.aTile(),
                 code.integer(code.components()),

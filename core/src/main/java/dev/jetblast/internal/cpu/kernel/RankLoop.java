@@ -12,11 +12,12 @@ import dev.jetblast.internal.operation.Scalar;
 
 /**
  * {@code a += alpha x transpose(y)} on part of a matrix. Both vectors are runs in the type of the
- * sums, and neither is conjugated.
+ * sums, and y may be conjugated.
  *
  * @param twoSided whether the mirror image of that term is added too
  */
-public record RankLoop(Precision precision, boolean twoSided, boolean hermitian) implements Loop {
+public record RankLoop(Precision precision, boolean twoSided, boolean hermitian, boolean conjugateY)
+    implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
 
   /** Takes the stored elements within a rectangle. The vectors are the whole ones. */
@@ -44,7 +45,7 @@ public record RankLoop(Precision precision, boolean twoSided, boolean hermitian)
   }
 
   Key key() {
-    return Key.EMPTY.and(precision).and(twoSided).and(hermitian);
+    return Key.EMPTY.and(precision).and(twoSided).and(hermitian).and(conjugateY);
   }
 
   @Override
@@ -63,7 +64,8 @@ public record RankLoop(Precision precision, boolean twoSided, boolean hermitian)
         column -> {
           Int own = column.plus(diagonal);
           Int ownIndex = own.times(code.components());
-          Multiplier forX = Multiplier.of(alpha.times(Elements.broadcast(code, y.plus(ownIndex))));
+          Vec factor = Elements.conjugated(Elements.broadcast(code, y.plus(ownIndex)), conjugateY);
+          Multiplier forX = Multiplier.of(alpha.times(factor));
           Multiplier forY = twoSided ? mirrored(code, alpha, x.plus(ownIndex)) : Multiplier.ONE;
           Int start = rows.start(column);
           Pointer elements = a.column().plus(start);
@@ -93,6 +95,6 @@ public record RankLoop(Precision precision, boolean twoSided, boolean hermitian)
 
   private Multiplier mirrored(Code code, Multiplier alpha, Pointer element) {
     Vec factor = Elements.conjugated(alpha.times(Elements.broadcast(code, element)), hermitian);
-    return Multiplier.of(factor).conjugating(hermitian);
+    return Multiplier.of(factor).conjugating(hermitian != conjugateY);
   }
 }

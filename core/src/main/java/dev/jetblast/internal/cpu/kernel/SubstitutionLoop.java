@@ -19,6 +19,9 @@ public record SubstitutionLoop(
     implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
 
+  /** A column has too little in a block for the processor to see a stream. */
+  private static final int COLUMNS_AHEAD = 16;
+
   public SubstitutionLoop(Columns a, boolean transposed) {
     this(
         a.block().precision(),
@@ -67,6 +70,10 @@ public record SubstitutionLoop(
           Pointer elements = a.column().plus(start);
           Pointer others = x.plus(start);
           Span own = code.elementAt(column.times(code.components()));
+          Pointer later =
+              elements.plus(a.step().plus(direction.times(code.components())).times(COLUMNS_AHEAD));
+          later.prefetch(code.integer(0));
+          later.prefetch(length);
           Vec value = x.load(own);
           if (transposed) {
             value = value.minus(dot(code, elements, others, length));

@@ -16,8 +16,11 @@ import java.util.Arrays;
 final class TileWriter {
   static final int UNROLLED_STEPS = 4;
 
-  /** Distances in components: along the depth in a and b, and to the next tile or column. */
-  record Strides(Int aDepth, Int aTile, Int bDepth, Int bColumn, Int cColumn) {}
+  /**
+   * Distances in components: along the depth in a and b, and to the next tile or column. The
+   * components of a column of a are adjacent, unless each vector is a single one.
+   */
+  record Strides(long aRow, Int aDepth, Int aTile, Int bDepth, Int bColumn, Int cColumn) {}
 
   /** Asks for memory ahead of the loops. */
   interface Prefetcher {
@@ -74,13 +77,16 @@ final class TileWriter {
 
   void write(Grid grid, Strides strides, Int depth, Prefetcher prefetcher) {
     Tile tile = grid.tile;
-    Pointer bColumns = b.plus(strides.bColumn.times(grid.left)).variable();
-    Pointer cColumns = c.plus(strides.cColumn.times(grid.left)).plus(grid.top).variable();
+    if (grid.across.is(0)) {
+      return;
+    }
+    Pointer bColumns = walker(b.plus(strides.bColumn.times(grid.left)), grid.across);
+    Pointer cColumns = walker(c.plus(strides.cColumn.times(grid.left)).plus(grid.top), grid.across);
     code.repeat(
         grid.across,
         _ -> {
-          Pointer aRows = a.plus(grid.top).variable();
-          Pointer cRows = cColumns.variable();
+          Pointer aRows = walker(a.plus(grid.top * strides.aRow), grid.down);
+          Pointer cRows = walker(cColumns, grid.down);
           prefetcher.beforeColumn(bColumns);
           code.repeat(
               grid.down,
@@ -88,12 +94,21 @@ final class TileWriter {
                 prefetcher.beforeTile(cRows);
                 finish(
                     tile, sum(tile, aRows, bColumns, strides, depth, prefetcher), cRows, strides);
-                aRows.advance(strides.aTile);
-                cRows.advance(code.integer((long) tile.vectors() * tile.lanes()));
+                if (!grid.down.is(1)) {
+                  aRows.advance(strides.aTile);
+                  cRows.advance(code.integer((long) tile.vectors() * tile.lanes()));
+                }
               });
-          bColumns.advance(strides.bColumn.times(tile.columns()));
-          cColumns.advance(strides.cColumn.times(tile.columns()));
+          if (!grid.across.is(1)) {
+            bColumns.advance(strides.bColumn.times(tile.columns()));
+            cColumns.advance(strides.cColumn.times(tile.columns()));
+          }
         });
+  }
+
+  /** A pointer for a loop to advance. In a tiny product, a needless copy would show. */
+  private static Pointer walker(Pointer start, Int turns) {
+    return turns.is(1) ? start : start.variable();
   }
 
   /** Returns the sums by real column and vector. */
@@ -116,21 +131,28 @@ final class TileWriter {
         depth,
         new int[] {code.unrolled(UNROLLED_STEPS), 1},
         (_, steps) -> {
+          // Steps at constant distances need no instruction between them.
+          int together = strides.aDepth.isConstant() && strides.bDepth.isConstant() ? steps : 1;
           for (int step = 0; step < steps; step++) {
-            ahead.atStep(left, step);
+            Pointer rows = left.plus(strides.aDepth.times(step % together));
+            Int place = index.plus(strides.bDepth.times(step % together));
+            ahead.atStep(rows, step);
             Vec[] vectors = new Vec[tile.vectors()];
-            Arrays.setAll(vectors, vector -> left.load(span(tile, vector)));
+            Arrays.setAll(
+                vectors, vector -> rows.load(span(tile, vector).times(code.integer(strides.aRow))));
             for (int column = 0; column < sums.length; column++) {
-              Vec factor = right[column / components].broadcast(index.plus(column % components));
+              Vec factor = right[column / components].broadcast(place.plus(column % components));
               for (int vector = 0; vector < vectors.length; vector++) {
                 sums[column][vector].addProduct(vectors[vector], factor);
               }
             }
-            left.advance(strides.aDepth);
-            if (movesAsOne) {
-              right[0].advance(strides.bDepth);
-            } else {
-              index.add(strides.bDepth);
+            if ((step + 1) % together == 0) {
+              left.advance(strides.aDepth.times(together));
+              if (movesAsOne) {
+                right[0].advance(strides.bDepth.times(together));
+              } else {
+                index.add(strides.bDepth.times(together));
+              }
             }
           }
         });

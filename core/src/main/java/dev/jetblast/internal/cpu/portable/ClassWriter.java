@@ -98,7 +98,7 @@ final class ClassWriter {
         locals.sum(locals.type(target), instruction.a(), instruction.b(), instruction.constant());
         locals.store(target, 0);
       }
-      case SUBTRACT_INT, MULTIPLY_INT, MIN_INT, MAX_INT -> combine(instruction);
+      case SUBTRACT_INT, MULTIPLY_INT, MIN_INT, MAX_INT, AND_INT -> combine(instruction);
       case LOAD_INT -> {
         locals.loadComponent(instruction, 0);
         locals.store(target, 0);
@@ -124,6 +124,7 @@ final class ClassWriter {
     switch (instruction.op()) {
       case SUBTRACT_INT -> out.lsub();
       case MULTIPLY_INT -> out.lmul();
+      case AND_INT -> out.land();
       case MIN_INT -> out.invokestatic(MATH, "min", extreme);
       default -> out.invokestatic(MATH, "max", extreme);
     }

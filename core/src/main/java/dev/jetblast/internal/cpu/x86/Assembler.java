@@ -51,6 +51,7 @@ final class Assembler {
   private final Map<ByteBuffer, Integer> pool = new HashMap<>();
   private byte[] bytes = new byte[1024];
   private int size;
+  private int poolSize;
 
   /** With {@code evex}, vector instructions take their AVX-512 form. */
   Assembler(boolean evex, int labels) {
@@ -234,17 +235,18 @@ final class Assembler {
     }
   }
 
-  /** Up to 64 constant bytes. The instruction that names them must have no immediate. */
+  /** Constant bytes. The instruction that names them must have no immediate. */
   Place constant(byte[] value) {
-    ByteBuffer key = ByteBuffer.wrap(value);
-    pool.putIfAbsent(key, pool.size() * CACHE_LINE);
-    return Place.memory(Place.POOL, pool.getOrDefault(key, 0));
+    Integer known = pool.putIfAbsent(ByteBuffer.wrap(value), poolSize);
+    Place place = Place.memory(Place.POOL, known == null ? poolSize : known);
+    poolSize += known == null ? (value.length + CACHE_LINE - 1) & -CACHE_LINE : 0;
+    return place;
   }
 
   /** The code, followed by its constants. */
   byte[] finish() {
     int poolStart = (size + CACHE_LINE - 1) & -CACHE_LINE;
-    byte[] all = Arrays.copyOf(bytes, poolStart + pool.size() * CACHE_LINE);
+    byte[] all = Arrays.copyOf(bytes, poolStart + poolSize);
     ByteBuffer image = ByteBuffer.wrap(all).order(ByteOrder.LITTLE_ENDIAN);
     for (Map.Entry<ByteBuffer, Integer> entry : pool.entrySet()) {
       image.put(

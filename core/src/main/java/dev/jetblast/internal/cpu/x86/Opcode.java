@@ -51,6 +51,7 @@ enum Opcode {
   VPINSRW(0x66_0F_C4),
   VPEXTRW(0x66_3A_15),
   VANDPS(0x00_0F_54),
+  VANDNPS(0x00_0F_55),
   VORPS(0x00_0F_56),
   VXORPS(0x00_0F_57),
   VPERMILPS(0x66_3A_04),
@@ -84,6 +85,7 @@ enum Opcode {
 
   // These have a VEX prefix on every processor.
   KMOVW(0x00_0F_90),
+  KANDNW(0x00_0F_42),
   LDTILECFG(0x00_38_49),
   TILEZERO(0xF2_38_49),
   TILELOADD(0xF2_38_4B),

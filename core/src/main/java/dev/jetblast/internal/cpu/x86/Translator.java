@@ -56,6 +56,10 @@ final class Translator {
       case MULTIPLY_INT -> multiply(instruction);
       case MIN_INT -> combine(CMOVG, instruction);
       case MAX_INT -> combine(CMOVL, instruction);
+      case AND_INT -> {
+        compute(MOV, target, frame.integer(instruction.a()));
+        out.and(frame.integer(target), Math.toIntExact(instruction.constant()));
+      }
       case DISTANCE_TO_LINE -> distanceToLine(instruction);
       case LOAD_INT -> compute(MOV, target, frame.address(instruction));
       case STORE_INT -> {

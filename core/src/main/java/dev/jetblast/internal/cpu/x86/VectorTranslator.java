@@ -27,6 +27,9 @@ final class VectorTranslator {
   private static final int LEFT = 6;
   private static final int RIGHT = 2;
 
+  /** How far outside a vector the ends of a mask may lie, in lanes. */
+  private static final int MASK_MARGIN = 16;
+
   private final Code code;
   private final Assembler out;
   private final Frame frame;
@@ -54,7 +57,7 @@ final class VectorTranslator {
     decode(instruction);
     int constant = (int) instruction.constant();
     switch (instruction.op()) {
-      case MASK -> setMask(instruction.a());
+      case MASK -> setMask(instruction.b(), instruction.a());
       case LOAD -> load(instruction);
       case STORE -> store(instruction);
       case BROADCAST -> broadcast(instruction);
@@ -222,23 +225,45 @@ final class VectorTranslator {
     move(target, spare);
   }
 
-  /** Looks the mask up: as bits for AVX-512, and else as a window on ones followed by zeros. */
-  private void setMask(Register count) {
-    byte[] table = new byte[64];
+  /** Looks up the lanes before each end, and keeps those that only the later end has. */
+  private void setMask(Register first, Register end) {
+    out.integer(LEA, RAX, out.constant(maskTable()));
     if (avx512) {
-      for (int index = 0; index < 2 * 17; index++) {
-        table[index] = (byte) (((1 << (index / 2)) - 1) >> (8 * (index % 2)));
+      out.vex(Opcode.KMOVW, NARROWEST, TAIL_MASK, 0, lanesBefore(end));
+      if (first.exists()) {
+        out.vex(Opcode.KMOVW, NARROWEST, SPARE_MASK, 0, lanesBefore(first));
+        out.vex(Opcode.KANDNW, 32, TAIL_MASK, SPARE_MASK, register(TAIL_MASK));
       }
-      out.integer(LEA, RAX, out.constant(table));
-      Place entry = new Place(true, RAX, frame.fetch(count, R11), 1, 0);
-      out.vex(Opcode.KMOVW, NARROWEST, TAIL_MASK, 0, entry);
-    } else {
-      Arrays.fill(table, 0, 32, (byte) -1);
-      out.integer(LEA, RAX, out.constant(table));
-      out.multiply(R11, frame.integer(count), -laneBytes);
-      out.vector(Opcode.VMOVUPS, width, spare, 0, new Place(true, RAX, R11, 0, 32));
-      out.vector(Opcode.VMOVUPS_STORE, width, spare, 0, Frame.MASK);
+      return;
     }
+    out.vector(Opcode.VMOVUPS, width, spare, 0, lanesBefore(first.exists() ? first : end));
+    if (first.exists()) {
+      out.vector(Opcode.VANDNPS, width, spare, spare, lanesBefore(end));
+    }
+    out.vector(Opcode.VMOVUPS_STORE, width, spare, 0, Frame.MASK);
+  }
+
+  /** Masks as bits for AVX-512. Otherwise a mask is a window on ones followed by zeros. */
+  private byte[] maskTable() {
+    if (!avx512) {
+      byte[] table = new byte[2 * (width + MASK_MARGIN * laneBytes)];
+      Arrays.fill(table, 0, table.length / 2, (byte) -1);
+      return table;
+    }
+    byte[] table = new byte[Short.BYTES * (Short.SIZE + 2 * MASK_MARGIN + 1)];
+    for (int index = Short.BYTES * MASK_MARGIN; index < table.length; index++) {
+      table[index] = (byte) (((1L << (index / 2 - MASK_MARGIN)) - 1) >> (8 * (index % 2)));
+    }
+    return table;
+  }
+
+  /** An entry of the table, whose address is in RAX. */
+  private Place lanesBefore(Register lane) {
+    if (avx512) {
+      return new Place(true, RAX, frame.fetch(lane, R11), 1, Short.BYTES * MASK_MARGIN);
+    }
+    out.multiply(R11, frame.integer(lane), -laneBytes);
+    return new Place(true, RAX, R11, 0, width + MASK_MARGIN * laneBytes);
   }
 
   private void fetchMask() {

@@ -132,6 +132,11 @@ public enum X86Target implements Target {
 
   @Override
   public Kernel compile(Code code) {
-    return new MachineKernel(Translator.translate(code, this != AVX2).finish(), code.numbers());
+    return new MachineKernel(translate(code), code.numbers());
+  }
+
+  /** The machine code, which any system can write. */
+  public byte[] translate(Code code) {
+    return Translator.translate(code, this != AVX2).finish();
   }
 }

@@ -44,6 +44,11 @@ class ExactKernelsTest {
 
       new Multiplication(alpha, a, b, beta, general, rows, columns, depth, items)
           .run(Tile.full(type).height(), false);
+      if (!type.isComplex() && random.nextInt(3) == 0) {
+        Block byRows = block(type, depth, rows, items).transposed();
+        CopyLoop.copy(Scalar.ONE, a, byRows, rows, depth, items);
+        a = byRows;
+      }
       Multiplication product =
           new Multiplication(alpha, a, b, beta, exact, rows, columns, depth, items);
       ExactKernels.run(Kernels.compile(ExactKernels.shapeOf(product)), product);
@@ -89,6 +94,7 @@ class ExactKernelsTest {
 
   private static ExactProductLoop shape(int index) {
     var style = new Multiplication.Style(Precision.F32, false, false, Scale.REAL, Scale.ZERO);
-    return new ExactProductLoop(style, 2, 1, 1, 2 + index / 1000, 1, 1, 3 + index % 1000, false);
+    return new ExactProductLoop(
+        style, 2, 1, 1, 2 + index / 1000, 1, 1, 3 + index % 1000, false, false);
   }
 }

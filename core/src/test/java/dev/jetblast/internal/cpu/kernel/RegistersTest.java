@@ -54,6 +54,10 @@ class RegistersTest {
       Object[] parts =
           Arrays.stream(constructor.getParameterTypes()).map(part -> any(part, type)).toArray();
       Loop loop = (Loop) constructor.newInstance(parts);
+      // Only a back end with masks gets ragged groups.
+      if (loop instanceof MatVecLoop product && product.ragged() && type.isNarrow()) {
+        continue;
+      }
       Object key = source.getDeclaredMethod("key").invoke(loop);
       assertThat(byKey.computeIfAbsent(key, _ -> loop)).isEqualTo(loop);
       Code code = loop.write(X86Target.AVX2);

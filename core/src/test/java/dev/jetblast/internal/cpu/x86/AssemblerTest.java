@@ -33,7 +33,7 @@ class AssemblerTest {
       P,R: VMOVUPS_STORE VMOVUPD_STORE
       R,V,P: VADDPS VADDPD VSUBPS VSUBPD VMULPS VMULPD VDIVPS VDIVPD VMINPS VMINPD VMAXPS VMAXPD
       R,V,P: VFMADD213PS VFMADD213PD VFMADD231PS VFMADD231PD VFNMADD213PS VFNMADD213PD
-      R,V,P: VFNMADD231PS VFNMADD231PD VPADDD VPADDQ VANDPS VORPS VXORPS VPACKUSDW
+      R,V,P: VFNMADD231PS VFNMADD231PD VPADDD VPADDQ VANDPS VANDNPS VORPS VXORPS VPACKUSDW
       R,P,I: VPERMILPS
       R,P4: VBROADCASTSS
       R,Ph: VCVTPS2PD VCVTPH2PS VPMOVZXWD
@@ -54,7 +54,7 @@ class AssemblerTest {
       vex M,V,R: VMASKMOVPS_STORE
       vex wide R,V,P,I: VPERM2F128
       vex wide R,P,I: VPERMQ
-      evex R,V,P: VBLENDMPS VBLENDMPD
+      evex R,V,P: VBLENDMPS VBLENDMPD VUNPCKLPD VUNPCKHPD VPERMI2PS
       evex wide R,V,P,I: VSHUFF32X4
       evex Ph,R: VPMOVDW
       evex R,P: VMOVDQU16
@@ -190,6 +190,9 @@ class AssemblerTest {
     out.vector(Opcode.VCVTTSS2SI, 16, 0, 0, Place.register(21));
     out.vector(Opcode.VCVTTSD2SI, 16, 0, 0, Place.register(2));
     out.vex(Opcode.KMOVW, 16, 1, 0, memory);
+    out.vex(Opcode.KANDNW, 32, 1, 2, Place.register(1));
+    out.and(Place.register(9), -16);
+    out.shiftRight(Place.register(0), 2);
     out.vex(Opcode.VBLENDVPS, 32, 9, 2, Place.register(14));
     out.put(15 << 4);
     out.jump(Assembler.JL, 0);
@@ -205,6 +208,9 @@ class AssemblerTest {
             "vcvttss2si rax,xmm21",
             "vcvttsd2si rax,xmm2",
             "kmovw k1,[r13+0x80]",
+            "kandnw k1,k2,k1",
+            "and r9,0xfffffffffffffff0",
+            "shr rax,0x2",
             "vblendvps ymm9,ymm2,ymm14,ymm15",
             "jl 0x0",
             "vzeroupper",

@@ -1,0 +1,22 @@
+package dev.jetblast.internal.cpu.kernel;
+
+import dev.jetblast.internal.cpu.x86.X86Target;
+import dev.jetblast.internal.operation.Precision;
+import java.util.List;
+
+/** Loads and links the builder, without waiting for the choice of a back end. */
+public final class Rehearsal {
+  private Rehearsal() {}
+
+  /** Writes common loops, and drops them. */
+  public static void run() {
+    var style = new Multiplication.Style(Precision.F32, false, false, Scale.REAL, Scale.ZERO);
+    X86Target target = X86Target.AVX2;
+    for (Loop loop :
+        List.of(
+            new ProductLoop(style, new Tile(1, 1, 1, 1), 0),
+            new PackLoop(Precision.F32, false, 8))) {
+      var _ = target.translate(loop.write(target));
+    }
+  }
+}
