@@ -26,6 +26,7 @@ import java.util.Optional;
  * <ul>
  *   <li>{@link BlasBuffers}: allocating, uploading and wrapping memory
  *   <li>{@link BlasLevel1} and {@link BlasReductions}: vectors
+ *   <li>{@link BlasFormulas}: your own formulas, and reductions of rows, columns and batches
  *   <li>{@link BlasLevel2}: matrices times vectors
  *   <li>{@link BlasGemm} and {@link BlasLevel3}: matrices times matrices
  *   <li>{@link BlasRankUpdates}: {@code ger}, {@code syr}, {@code syrk} and their kin
@@ -62,6 +63,7 @@ public final class Blas
         BlasBuffers,
         BlasLevel1,
         BlasReductions,
+        BlasFormulas,
         BlasLevel2,
         BlasGemm,
         BlasLevel3,

@@ -64,6 +64,19 @@ public final class DeviceMatrix<T extends ElementType> extends MatrixOperand<T> 
     return new DeviceVector<>(buffer, Extents.column(view, column));
   }
 
+  /** {@return the rows as a batch of vectors} */
+  @Override
+  public VectorBatch<T> eachRow() {
+    return transposed().eachColumn();
+  }
+
+  /** {@return the columns as a batch of vectors} */
+  @Override
+  public VectorBatch<T> eachColumn() {
+    Batch columns = new Batch.Strided(columns(), view.columnStride());
+    return new VectorBatch<>(buffer, view.block(0, 0, rows(), 1).with(columns));
+  }
+
   /** {@return the main diagonal as a vector} */
   public DeviceVector<T> diagonal() {
     return new DeviceVector<>(buffer, view.diagonal());

@@ -13,7 +13,8 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * 64-bit indices on a device, from {@link Blas#allocateIndices}, which reductions and
- * factorizations fill without waiting. It is closed with its queue at the latest.
+ * factorizations fill without waiting. It is closed with its queue at the latest. In a {@link
+ * Formula} on a batch, its indices serve every item, or are those of one item after another.
  *
  * {@snippet :
  * IndexBuffer largest = blas.allocateIndices(1);
@@ -41,6 +42,20 @@ public final class IndexBuffer implements AutoCloseable {
   /** {@return the number of indices} */
   public long length() {
     return memory.bytes() / Long.BYTES;
+  }
+
+  /**
+   * {@return the indices as every row of a matrix, for a {@link Formula}: element j is in column j}
+   */
+  public Broadcast inEveryRow() {
+    return new Broadcast(all().transposed());
+  }
+
+  /**
+   * {@return the indices as every column of a matrix, for a {@link Formula}: element i is in row i}
+   */
+  public Broadcast inEveryColumn() {
+    return new Broadcast(all());
   }
 
   /**

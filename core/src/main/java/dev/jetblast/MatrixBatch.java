@@ -2,6 +2,7 @@ package dev.jetblast;
 
 import dev.jetblast.internal.operation.View;
 import dev.jetblast.internal.routine.BatchExtents;
+import dev.jetblast.internal.routine.Binding;
 import dev.jetblast.internal.routine.Extents;
 
 /**
@@ -78,6 +79,16 @@ public final class MatrixBatch<T extends ElementType> extends MatrixOperand<T> {
    */
   public VectorBatch<T> column(long column) {
     return new VectorBatch<>(buffer, Extents.column(view, column));
+  }
+
+  @Override
+  public Vectors eachRow() {
+    return transposed().eachColumn();
+  }
+
+  @Override
+  public Vectors eachColumn() {
+    return new BoundFormula.Columns(Binding.of(view));
   }
 
   /** {@return the main diagonal of each matrix as a vector} */

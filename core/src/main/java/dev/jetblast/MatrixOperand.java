@@ -62,6 +62,12 @@ public abstract sealed class MatrixOperand<T extends ElementType>
    */
   public abstract MatrixOperand<T> block(long row, long column, long rows, long columns);
 
+  /** {@return each row as a vector, item after item, to be {@linkplain BlasFormulas reduced}} */
+  public abstract Vectors eachRow();
+
+  /** {@return each column as a vector, item after item, to be {@linkplain BlasFormulas reduced}} */
+  public abstract Vectors eachColumn();
+
   /**
    * Waits for the buffer's queue, then returns the elements in this view's {@link #layout}, without
    * gaps, item after item.

@@ -9,7 +9,7 @@ import dev.jetblast.internal.operation.View;
  *
  * @param <T> the element type
  */
-public abstract sealed class VectorOperand<T extends ElementType>
+public abstract sealed class VectorOperand<T extends ElementType> implements Vectors
     permits DeviceVector, VectorBatch {
   final DeviceBuffer<T> buffer;
   final View view;
@@ -31,6 +31,16 @@ public abstract sealed class VectorOperand<T extends ElementType>
 
   /** {@return the complex conjugate, for use as an input; real elements are unchanged} */
   public abstract VectorOperand<T> conjugated();
+
+  /** {@return this as every row of a matrix, for a {@link Formula}: element j is in column j} */
+  public Broadcast inEveryRow() {
+    return new Broadcast(view.transposed());
+  }
+
+  /** {@return this as every column of a matrix, for a {@link Formula}: element i is in row i} */
+  public Broadcast inEveryColumn() {
+    return new Broadcast(view);
+  }
 
   /**
    * Waits for the buffer's queue, then returns the elements in order, item after item.

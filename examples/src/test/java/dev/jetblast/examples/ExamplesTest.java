@@ -36,6 +36,8 @@ class ExamplesTest {
   @CsvSource({
     "ConjugateGradients, the centre sags by 0.073[67]",
     "KalmanFilters, '0 failed; the velocities are off by 0.02[01]'",
+    "KMeans, 'x = 10.0, 20.0 and 30.0'",
+    "Training, 'to 0.000'",
     "Attention, 'begins \\[(-?0\\.[\\dE-]+,? ?){4}]'"
   })
   void theProgramsRunFromSource(String name, String expected) throws Exception {

@@ -40,7 +40,7 @@ final class SampledCheck {
 
   /** Whether the call that has just been made gave the right indices and elements. */
   static boolean passes(Trial trial) {
-    return trial.indices().values().stream().allMatch(some -> some.firstFault().isEmpty())
+    return trial.indices().values().stream().allMatch(some -> some.firstFault(SAMPLES).isEmpty())
         && trial.operands().stream().allMatch(new SampledCheck()::passes);
   }
 

@@ -13,7 +13,8 @@ public enum Suite {
   EXTRAS,
   ROUTINES,
   SWEEP,
-  CPU;
+  CPU,
+  FORMULAS;
 
   /** The seed decides the sizes of a sweep. */
   public List<Case> cases(Device device, long seed) {
@@ -26,6 +27,7 @@ public enum Suite {
       case EXTRAS -> rows.addExtras();
       case ROUTINES -> rows.addRoutines();
       case SWEEP -> rows.all.addAll(SweepRows.of(device, seed));
+      case FORMULAS -> rows.all.addAll(FormulaRows.of(device, seed));
       case CPU -> rows.all.addAll(CpuRows.of(seed));
     }
     return rows.all;
@@ -36,7 +38,7 @@ public enum Suite {
    * reported by their mean and their slowest.
    */
   boolean isSweep() {
-    return this == SWEEP || this == CPU;
+    return this == SWEEP || this == CPU || this == FORMULAS;
   }
 
   /** CLBlast takes seconds to compile and to run many shapes, too long for a sweep. */

@@ -1,77 +1,73 @@
 package dev.jetblast.internal.cpu;
 
-import dev.jetblast.internal.cpu.kernel.Band;
-import dev.jetblast.internal.cpu.kernel.Block;
-import dev.jetblast.internal.cpu.kernel.Mapping;
-import dev.jetblast.internal.cpu.kernel.Mapping.Kind;
+import dev.jetblast.internal.operation.Argument;
 import dev.jetblast.internal.operation.Elementwise;
-import dev.jetblast.internal.operation.Fusion;
-import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
+import java.util.ArrayList;
 import java.util.List;
 
-/** Applies a formula to vectors on the host. */
+/** Evaluates a formula at each element on the host. */
 final class CpuElementwise {
   private CpuElementwise() {}
 
-  @SuppressWarnings("ReferenceEquality") // An operand that is given twice is taken once.
   static void run(Elementwise operation, Call call) {
-    View view = operation.y();
-    boolean adjacent = view.rowStride() == 1 && operation.x().rowStride() == 1;
-    double nanos = adjacent ? Pieces.nanos(view.precision()) : 1;
-    if (view.count() == 1 && call.expect(view.rows() * nanos)) {
-      Block y = call.block(view);
-      Block x = operation.x() == view ? y : call.block(operation.x());
-      Block z = operation.z() == view ? y : call.block(operation.z());
-      mapping(operation, call.scalar(operation.alpha()))
-          .apply(x, y, z, view.rows(), 1, 1, Band.ALL);
-    } else {
-      runInPieces(operation, call, nanos);
+    View shape = operation.shape();
+    double nanos = CpuFormula.nanos(operation.expression(), shape);
+    boolean brief = call.expect(shape.rows() * nanos * shape.columns() * shape.count());
+    if (!(brief
+        && shape.columns() == 1
+        && shape.count() == 1
+        && BriefFormulas.run(operation, call))) {
+      run(operation, call, brief, nanos);
     }
   }
 
-  private static void runInPieces(Elementwise operation, Call call, double nanos) {
-    Operand y = call.operand(operation.y());
-    Operand x = call.operand(operation.x());
-    Operand z = call.operand(operation.z());
-    Factor alpha = call.factor(operation.alpha());
-    View view = y.view();
-    boolean even =
-        alpha.isShared() && x.isEvenlySpaced() && y.isEvenlySpaced() && z.isEvenlySpaced();
-
-    new Pieces(view.rows(), 1, view.count(), Pieces.longRun(call.workers(), view.rows()), even)
-        .forEach(
-            operation.isSequential() ? Workers.ALONE : call.workers(),
-            nanos,
-            (row, _, item, rows, _, items) ->
-                mapping(operation, alpha.of(item))
-                    .apply(
-                        x.block(item).at(row, 0),
-                        y.block(item).at(row, 0),
-                        z.block(item).at(row, 0),
-                        rows,
-                        1,
-                        items,
-                        Band.ALL));
+  private static void run(Elementwise operation, Call call, boolean brief, double nanos) {
+    View shape = operation.shape();
+    CpuFormula formula =
+        CpuFormula.of(
+            call,
+            operation.expression(),
+            operation.arithmetic(),
+            operation.inputs(),
+            operation.outputs());
+    if (brief && shape.count() == 1) {
+      formula.run(shape.rows(), shape.columns(), 1);
+    } else {
+      runInPieces(operation, formula, call.workers(), nanos);
+    }
   }
 
-  private static Mapping mapping(Elementwise operation, Scalar alpha) {
-    List<Scalar> factors = operation.factors();
-    return switch (operation.formula()) {
-      case COPY -> Mapping.MOVE;
-      case AXPY -> Mapping.of(alpha.isZero() ? Kind.LINEAR : Kind.AXPY, alpha, Scalar.ONE);
-      case SCALE -> Mapping.of(Kind.LINEAR, Scalar.ZERO, alpha);
-      case SWAP -> Mapping.of(Kind.SWAP, Scalar.ONE, Scalar.ONE);
-      case PRODUCT -> Mapping.of(Kind.PRODUCT, alpha, factors.get(1));
-      case ROTATE ->
-          new Mapping(
-              Kind.ROTATE,
-              alpha,
-              factors.get(1),
-              factors.get(2),
-              factors.get(3),
-              Fusion.NONE.form());
-      case SPLIT -> throw new UnsupportedOperationException("the host has no tensor cores");
-    };
+  private static void runInPieces(
+      Elementwise operation, CpuFormula formula, Workers workers, double nanos) {
+    View shape = operation.shape();
+    boolean even =
+        CpuFormula.isEvenlySpaced(operation.inputs())
+            && CpuFormula.isEvenlySpaced(operation.outputs());
+    long height =
+        hasTransposedOperand(operation)
+            ? Pieces.SIZE / Math.min(shape.columns(), 4 * CpuFormula.SQUARE_SIDE)
+            : Pieces.longRun(workers, shape.rows());
+    new Pieces(shape.rows(), shape.columns(), shape.count(), height, even)
+        .forEach(
+            operation.isSequential() ? Workers.ALONE : workers,
+            nanos,
+            (row, column, item, rows, columns, items) ->
+                formula.item(item, operation.outputs()).at(row, column).run(rows, columns, items));
+  }
+
+  private static List<Argument> operands(Elementwise operation) {
+    List<Argument> operands = new ArrayList<>(operation.inputs());
+    operands.addAll(operation.outputs());
+    return operands;
+  }
+
+  private static boolean hasTransposedOperand(Elementwise operation) {
+    for (Argument operand : operands(operation)) {
+      if (operand instanceof View view && view.rowStride() > 1 && view.columnStride() == 1) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -27,7 +27,8 @@ final class CpuOperations {
   static void run(Operation operation, Call call) {
     switch (operation) {
       case Elementwise elementwise -> CpuElementwise.run(elementwise, call);
-      case Reduce reduce -> CpuReduce.run(reduce, call);
+      case Reduce reduce when CpuReduce.takes(reduce) -> CpuReduce.run(reduce, call);
+      case Reduce reduce -> CpuLineReductions.run(reduce, call);
       case MatVec product -> CpuMatVec.run(product, call);
       case RankUpdate update -> CpuRankUpdate.run(update, call);
       case VectorSolve solve -> CpuVectorSolve.run(solve, call);

@@ -2,6 +2,7 @@ package dev.jetblast.internal.cpu;
 
 import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.ReduceLoop;
+import dev.jetblast.internal.operation.Builtins;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Reduce;
 import dev.jetblast.internal.operation.Reduce.Kind;
@@ -10,7 +11,10 @@ import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
-/** Reductions on the host, in chunks of a fixed size whose results are folded in order. */
+/**
+ * Reductions of one vector on the host, in chunks of a fixed size whose results are folded in
+ * order.
+ */
 final class CpuReduce {
   /** The most results that are kept at a time. Longer vectors give each several chunks. */
   private static final int MOST_PARTS = 1024;
@@ -25,13 +29,25 @@ final class CpuReduce {
 
   private CpuReduce(Reduce reduce, Call call) {
     workers = call.workers();
-    x = call.block(reduce.x());
-    y = reduce.kind() == Kind.DOT ? call.block(reduce.y()) : x;
-    length = reduce.x().rows();
+    x = call.block((View) reduce.inputs().getFirst());
+    y = reduce.kind() == Kind.DOT ? call.block((View) reduce.inputs().getLast()) : x;
+    length = reduce.length();
+  }
+
+  /** Whether it reduces one plain vector, or two of one type, to a result of their kind. */
+  static boolean takes(Reduce reduce) {
+    return reduce.lines() == 1
+        && (reduce.expression().equals(Builtins.COPY) || reduce.expression().equals(Builtins.PAIR))
+        && !reduce.kind().findsExtreme()
+        && reduce.inputs().getFirst() instanceof View x
+        && reduce.inputs().getLast() instanceof View y
+        && x.precision() == y.precision()
+        && x.precision() != Precision.INDEX
+        && (x.precision().arithmetic() == reduce.arithmetic() || reduce.kind() == Kind.DOT);
   }
 
   static void run(Reduce reduce, Call call) {
-    View view = reduce.x();
+    View view = (View) reduce.inputs().getFirst();
     var _ =
         call.expect(view.rows() * (view.rowStride() == 1 ? Pieces.nanos(view.precision()) / 2 : 1));
     CpuReduce vectors = new CpuReduce(reduce, call);
@@ -41,14 +57,14 @@ final class CpuReduce {
         new ReduceLoop(
             reduce.kind(),
             x.precision(),
-            reduce.doubleSums(),
+            reduce.arithmetic() != x.precision().arithmetic(),
             x.conjugate(),
             y.conjugate(),
             x.rowStride() != 1 || y.rowStride() != 1,
             false);
-    MemorySegment result = call.segment(reduce.result().memory());
-    long position = reduce.result().offset();
-    Precision type = reduce.result().precision();
+    MemorySegment result = call.segment(reduce.results().memory());
+    long position = reduce.results().offset() + reduce.results().batch().start(0);
+    Precision type = reduce.results().precision();
     if (reduce.kind().findsIndex()) {
       result.setAtIndex(ValueLayout.JAVA_LONG_UNALIGNED, position, vectors.index(loop));
     } else if (reduce.kind() == Kind.NORM) {

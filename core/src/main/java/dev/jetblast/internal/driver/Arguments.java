@@ -11,7 +11,7 @@ import java.util.Arrays;
 
 /** A kernel's arguments in native memory, reused for each launch. */
 public final class Arguments {
-  private static final int MOST = 64;
+  private static final int MOST = 192;
   private static final int CAPACITY = 2048;
   private static final int SCRATCH_BYTES = 64;
 

@@ -4,6 +4,7 @@ import dev.jetblast.DriverException;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
 import dev.jetblast.internal.memory.MemoryPressure;
+import dev.jetblast.internal.operation.Builtins;
 import dev.jetblast.internal.operation.Completion;
 import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Executor;
@@ -11,7 +12,6 @@ import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
 import dev.jetblast.internal.operation.Precision;
-import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -248,8 +248,7 @@ public final class GpuExecutor implements Executor {
     if (memory.bytes() > Driver.LONGEST_FILL) {
       View all = View.compact(memory, Precision.F16, memory.bytes() / Precision.F16.bytes(), 1);
       initialise(
-          () ->
-              run(new Elementwise(Elementwise.Formula.SCALE, List.of(Scalar.ZERO), all, all, all)));
+          () -> run(new Elementwise(Builtins.CLEAR, Precision.F32, List.of(), List.of(all))));
     } else if (memory.bytes() > 0) {
       GpuMemory target = (GpuMemory) memory;
       initialise(

@@ -63,8 +63,8 @@ final class Watchdog {
       case MatVec product -> work(product.a().with(product.y().batch()), 0);
       case RankUpdate update -> work(update.a(), 0);
       case VectorSolve solve -> work(solve.a(), 0);
-      case Elementwise elementwise -> work(elementwise.y(), 0);
-      case Reduce reduce -> work(reduce.x(), 0);
+      case Elementwise elementwise -> work(elementwise.shape(), elementwise.expression().cost());
+      case Reduce reduce -> reduce.length() * work(reduce.results(), reduce.expression().cost());
       case Copy copy -> work(copy.target(), 0);
       case RowSwaps swaps -> work(swaps.b(), 0);
       case Softmax softmax -> work(softmax.b(), 2 * ELEMENT_WORK);

@@ -1,18 +1,29 @@
 package dev.jetblast.internal.operation;
 
+import java.util.List;
+
 /**
- * Reduces a vector, which may be empty, to one value in device memory.
+ * Reduces each column of each item of an expression's result to one value in device memory.
  *
- * @param y the second factor of a dot product; otherwise {@code x} again
- * @param doubleSums whether F32 inputs are multiplied and summed in double
+ * @param expression with two results for a dot product, and else with one
+ * @param arithmetic complex if any step or input is
+ * @param length the rows of the inputs, which may be 0
  * @param start added to a sum
- * @param result one element, which is of {@link Precision#INDEX} if the kind finds an index
+ * @param results one row for each item, which is of {@link Precision#INDEX} if the kind finds an
+ *     index. A single result is written after all inputs are read.
  */
-public record Reduce(Kind kind, View x, View y, boolean doubleSums, double start, View result)
+public record Reduce(
+    Kind kind,
+    Expression expression,
+    Precision arithmetic,
+    List<Argument> inputs,
+    long length,
+    double start,
+    View results)
     implements Operation {
   /**
    * The absolute value of a complex number is the sum of those of its parts. The last four find the
-   * first index of an extreme, or -1.
+   * first index of an extreme, or -1, and choose a NaN only if it is the first element.
    */
   public enum Kind {
     DOT,
@@ -20,6 +31,9 @@ public record Reduce(Kind kind, View x, View y, boolean doubleSums, double start
     ABSOLUTE_SUM,
     /** The sum of all components, real and imaginary. */
     SUM,
+    /** The greatest of real numbers, or NaN if there is one. */
+    MAXIMUM,
+    MINIMUM,
     LARGEST_ABSOLUTE,
     SMALLEST_ABSOLUTE,
     /** By the real part. */
@@ -33,5 +47,40 @@ public record Reduce(Kind kind, View x, View y, boolean doubleSums, double start
           || this == LARGEST
           || this == SMALLEST;
     }
+
+    public boolean findsExtreme() {
+      return this == MAXIMUM || this == MINIMUM;
+    }
+
+    /** Whether it is the least that is sought, and so the greatest of the negated values. */
+    public boolean negates() {
+      return this == MINIMUM || this == SMALLEST || this == SMALLEST_ABSOLUTE;
+    }
+  }
+
+  /**
+   * The array whose layout should decide the order of the work: the first that is not broadcast.
+   */
+  public View mainInput() {
+    View main = null;
+    for (int index = inputs.size() - 1; index >= 0; index--) {
+      if (inputs.get(index) instanceof View view
+          && (main == null || !view.isBroadcastOver(results))) {
+        main = view;
+      }
+    }
+    return main == null ? results : main;
+  }
+
+  /** Whether the next line of that array is closer than the next element of a line. */
+  public boolean liesSideBySide() {
+    View main = mainInput();
+    long toNextLine = main.columns() > 1 ? main.columnStride() : main.batch().stride();
+    return lines() > 1 && toNextLine != 0 && Math.abs(toNextLine) < Math.abs(main.rowStride());
+  }
+
+  /** How many results there are. */
+  public long lines() {
+    return results.columns() * results.count();
   }
 }

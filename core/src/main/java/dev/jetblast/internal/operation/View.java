@@ -14,7 +14,8 @@ public record View(
     long columnStride,
     boolean conjugate,
     Structure structure,
-    Batch batch) {
+    Batch batch)
+    implements Argument {
 
   /** One dense matrix. */
   public static View dense(
@@ -43,6 +44,7 @@ public record View(
     return dense(memory, precision, 0, rows, columns, 1, Math.max(1, rows));
   }
 
+  @Override
   public View transposed() {
     return new View(
         memory,
@@ -174,6 +176,13 @@ public record View(
 
   public boolean isEmpty() {
     return rows == 0 || columns == 0 || batch.count() == 0;
+  }
+
+  /** Whether it repeats elements in a call that has as many items as another view. */
+  public boolean isBroadcastOver(View call) {
+    return (rowStride == 0 && rows > 1)
+        || (columnStride == 0 && columns > 1)
+        || (call.count() > 1 && batch.startBits() == 0);
   }
 
   /** Whether the stored elements of each column are adjacent; if not, those of each row are. */

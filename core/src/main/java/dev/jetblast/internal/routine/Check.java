@@ -233,7 +233,8 @@ final class Check {
     }
   }
 
-  private Check disjoint(String name, View view) {
+  /** An operand of any type and size that must not share memory with the output. */
+  Check disjoint(String name, View view) {
     Optional<Overlap.Collision> collision = Overlap.between(view, output);
     if (collision.isPresent()) {
       throw badArgument(

@@ -1,5 +1,6 @@
 package dev.jetblast.internal.routine;
 
+import dev.jetblast.internal.operation.Builtins;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Memory;
@@ -9,6 +10,7 @@ import dev.jetblast.internal.operation.Reduce.Kind;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /**
  * A checked reduction, whose result can go to the device or be waited for.
@@ -73,7 +75,20 @@ public record Reduction(
           "result is %s, but that of %s vectors is %s",
           result.precision(), x.precision(), resultType);
     }
-    executor.run(new Reduce(kind, x, y, doubleSums, start, result));
+    run(result);
+  }
+
+  private void run(View result) {
+    boolean isDot = kind == Kind.DOT;
+    executor.run(
+        new Reduce(
+            kind,
+            isDot ? Builtins.PAIR : Builtins.COPY,
+            doubleSums ? Precision.F64 : x.precision().arithmetic(),
+            isDot ? List.of(x, y) : List.of(x),
+            x.rows(),
+            start,
+            result));
   }
 
   /**
@@ -101,8 +116,7 @@ public record Reduction(
   private void fetch(MemorySegment room) {
     Memory direct = executor.inPlace(room);
     if (direct != null) {
-      executor.run(
-          new Reduce(kind, x, y, doubleSums, start, View.compact(direct, resultType, 1, 1)));
+      run(View.compact(direct, resultType, 1, 1));
       return;
     }
     try (Workspace result = new Workspace(executor, resultType, 1, 1)) {

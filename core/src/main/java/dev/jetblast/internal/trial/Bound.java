@@ -32,6 +32,9 @@ public record Bound(long terms, boolean statistical, double moreUnits, int ulps)
   }
 
   double error(Exact wanted, ElementType type, boolean exactInputs) {
+    if (ulps == 0 && (exactInputs || terms == 0)) {
+      return 0;
+    }
     Format arithmetic = Format.of(type).arithmetic();
     double units =
         statistical ? 4 + Math.sqrt((double) terms) : (terms + 3.0) * (type.isComplex() ? 2 : 1);

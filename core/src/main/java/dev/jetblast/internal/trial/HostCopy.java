@@ -153,7 +153,7 @@ final class HostCopy {
         (item, row, column, position) -> {
           Exact left = equation.left().at(item, row, column);
           Complex wanted = left.toComplex();
-          double error = inputs.exact() ? 0 : equation.bound().error(left, operand.type(), false);
+          double error = equation.bound().error(left, operand.type(), inputs.exact());
           if (!residual && Double.isNaN(wanted.real() + wanted.imaginary())) {
             throw new IllegalStateException("the reference of " + operand.name + " read a NaN");
           }

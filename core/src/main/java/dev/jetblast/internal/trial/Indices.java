@@ -3,6 +3,7 @@ package dev.jetblast.internal.trial;
 import dev.jetblast.IndexBuffer;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ public final class Indices {
   private Supplier<long[]> reader;
   private long @Nullable [] read;
   private @Nullable Supplier<LongStream> expected;
+  private @Nullable LongUnaryOperator each;
 
   Indices(IndexBuffer buffer) {
     this.buffer = buffer;
@@ -30,6 +32,34 @@ public final class Indices {
 
   void become(Supplier<LongStream> wanted) {
     expected = wanted;
+  }
+
+  /** For indices that are the main result, and that can be worked out one by one. */
+  void becomeEach(LongUnaryOperator wanted) {
+    each = wanted;
+    become(() -> LongStream.range(0, length()).map(wanted));
+  }
+
+  /** The bytes of indices that are the main result. */
+  double bytes() {
+    return each == null ? 0 : (double) length() * Long.BYTES;
+  }
+
+  /**
+   * As {@link #firstFault()}, among about so many evenly spaced ones if the rest can be left out.
+   */
+  public Optional<String> firstFault(int samples) {
+    LongUnaryOperator wanted = each;
+    if (wanted == null || length() <= samples) {
+      return firstFault();
+    }
+    long[] actual = reader.get();
+    return LongStream.range(0, samples)
+        .parallel()
+        .map(sample -> sample * (length() - 1) / (samples - 1))
+        .filter(at -> actual[(int) at] != wanted.applyAsLong(at))
+        .mapToObj(at -> "index " + at + " is " + actual[(int) at] + ", which is wrong")
+        .findFirst();
   }
 
   /** What the call wrote. */

@@ -14,6 +14,7 @@ import dev.jetblast.internal.trial.Routine.Level;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongToDoubleFunction;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongBiFunction;
@@ -207,10 +208,14 @@ final class Reductions {
   }
 
   private static long first(Trial t, Operand x, ToDoubleFunction<Exact> key) {
+    return firstLargest(t.m, row -> key.applyAsDouble(x.at(0, row, 0)));
+  }
+
+  static long firstLargest(long length, LongToDoubleFunction key) {
     long best = -1;
     double largest = Double.NEGATIVE_INFINITY;
-    for (long row = 0; row < t.m; row++) {
-      double value = key.applyAsDouble(x.at(0, row, 0));
+    for (long row = 0; row < length; row++) {
+      double value = key.applyAsDouble(row);
       best = value > largest ? row : best;
       largest = Math.max(largest, value);
     }

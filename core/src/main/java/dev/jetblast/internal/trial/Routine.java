@@ -27,6 +27,8 @@ public final class Routine {
               Level3.routines(),
               Level1.routines(),
               Reductions.routines(),
+              Formulas.routines(),
+              LineReductions.routines(),
               Level2.routines(),
               Solvers.routines(),
               Copies.routines(),

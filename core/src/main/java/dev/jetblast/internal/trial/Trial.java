@@ -173,9 +173,10 @@ public final class Trial implements AutoCloseable {
   /** Each operand counts once if it is read and once if it is written; factors do not count. */
   public double bytes() {
     return operands().stream()
-        .filter(operand -> !factors.containsKey(operand.name))
-        .mapToDouble(Operand::bytes)
-        .sum();
+            .filter(operand -> !factors.containsKey(operand.name))
+            .mapToDouble(Operand::bytes)
+            .sum()
+        + indices.values().stream().mapToDouble(Indices::bytes).sum();
   }
 
   /** The floating-point operations of a routine of level 3, and 0 for others. */

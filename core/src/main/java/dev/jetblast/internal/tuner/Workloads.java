@@ -32,6 +32,7 @@ public final class Workloads {
           "nrm2",
           "asum",
           "iamax",
+          "sum-lines",
           "im2col",
           "softmax",
           "gemm-grouped",

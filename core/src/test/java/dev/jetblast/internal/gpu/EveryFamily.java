@@ -11,11 +11,14 @@ import static dev.jetblast.Triangle.LOWER;
 
 import dev.jetblast.Activation;
 import dev.jetblast.Blas;
+import dev.jetblast.Complex;
 import dev.jetblast.Convolution;
 import dev.jetblast.DeviceMatrix;
 import dev.jetblast.ElementType;
 import dev.jetblast.Epilogue;
 import dev.jetblast.F32Mode;
+import dev.jetblast.Formula;
+import dev.jetblast.Term;
 import dev.jetblast.internal.driver.DeviceTraits;
 import java.util.List;
 
@@ -80,6 +83,7 @@ final class EveryFamily {
     blas.gemm(1, matrix(blas, F64, 513), matrix(blas, F64, 513), 0, matrix(blas, F64, 513));
     blas.softmax(matrix(blas, F16, 64), matrix(blas, F16, 64));
     useTheOtherArguments(blas);
+    useFormulas(blas);
     useTheBatchFamilies(blas);
     useTheOptionsOfGemm(blas);
     for (ElementType type : List.of(F16, F32, F64)) {
@@ -88,6 +92,20 @@ final class EveryFamily {
           1, batch, batch, 0, blas.allocate(type, 1 << 24).asBatch(COLUMN_MAJOR, 10_000, 12, 12));
       blas.gemm(1, matrix(blas, type, 2048), matrix(blas, type, 2048), 0, matrix(blas, type, 2048));
     }
+  }
+
+  private static void useFormulas(Blas blas) {
+    var a = blas.allocateBatch(F16, COLUMN_MAJOR, 600, 3, 5);
+    var z = blas.allocateBatch(C64, COLUMN_MAJOR, 600, 3, 5);
+    var labels = blas.allocateIndices(3000);
+    Formula formula =
+        Formula.of(
+            (x, label, row, number) -> x.erf().plus(label).div(row.pow(Term.row())).div(number));
+    blas.imin(a.eachColumn(), labels);
+    blas.map(formula.on(a, labels.inEveryRow(), a.row(0).inEveryRow(), new Complex(1, 2)), z);
+    var tall = matrix(blas, F32, 1023);
+    var sums = matrix(blas, F32, 1023).row(0);
+    blas.max(formula.on(tall, 1, tall.row(0).inEveryRow(), 2).eachColumn(), sums);
   }
 
   private static void useTheOptionsOfGemm(Blas blas) {

@@ -175,7 +175,7 @@ public final class Vec {
   }
 
   /** A constant of this vector's type, with the same bits in each lane. */
-  Vec bitsLike(long bits) {
+  public Vec bitsLike(long bits) {
     return code.pattern(isDouble(), bits);
   }
 

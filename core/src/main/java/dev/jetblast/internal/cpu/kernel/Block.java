@@ -2,6 +2,7 @@ package dev.jetblast.internal.cpu.kernel;
 
 import dev.jetblast.internal.operation.Precision;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Evenly spaced dense matrices in host memory, without their sizes. A vector is a column. The start
@@ -54,6 +55,18 @@ public record Block(
   /** Whether a kernel can take the columns as they lie for vectors in the type of its sums. */
   public boolean hasPlainColumns() {
     return rowStride == 1 && !precision.isNarrow();
+  }
+
+  /** Whether the two have the same elements in the same order. */
+  @SuppressWarnings("ReferenceEquality") // Saying no of equal segments does no harm.
+  boolean liesWhere(@Nullable Block other) {
+    return other != null
+        && data == other.data
+        && start == other.start
+        && precision == other.precision
+        && rowStride == other.rowStride
+        && columnStride == other.columnStride
+        && itemStride == other.itemStride;
   }
 
   long position() {

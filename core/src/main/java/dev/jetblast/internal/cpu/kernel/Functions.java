@@ -4,8 +4,16 @@ import dev.jetblast.internal.cpu.code.Code;
 import dev.jetblast.internal.cpu.code.Vec;
 import dev.jetblast.internal.operation.Fusion;
 
-/** The exponential and the activations, to a few units of roundoff. */
+/** The transcendental functions, to a few units of roundoff. */
 final class Functions {
+  /** Up to here, {@link #sine} knows pi well enough. */
+  static final double LARGEST_ANGLE = 0x1p20;
+
+  /** Half of pi in three parts. The first two times any integer up to 2^20 are exact. */
+  private static final double[] RIGHT_ANGLE = {
+    0x1.921fb544p0, 0x1.0b4611a6p-34, 0x1.3198a2e037073p-69
+  };
+
   // The logarithm of 2 in two parts, of which the first times any exponent is exact.
   private static final double[] LOG_TWO_FLOAT = {0x1.62ep-1, 3.194618329871446e-5};
   private static final double[] LOG_TWO_DOUBLE = {0x1.62e42feep-1, 1.9082149292705877e-10};
@@ -81,17 +89,11 @@ final class Functions {
   static Vec exp(Vec x) {
     Code code = x.code();
     double farthest = code.isDouble() ? 746 : 104;
-    double[] logTwo = code.isDouble() ? LOG_TWO_DOUBLE : LOG_TWO_FLOAT;
     // A product that underflows is slow, so what is going to be 0 is computed as exp(0).
     Vec rest = x.ifLess(code.constant(-farthest), code.zero(), x).min(code.constant(farthest));
     Vec exponent = nearestInteger(rest, 1 / Math.log(2));
-    rest.subtractProduct(exponent, code.constant(logTwo[0]));
-    rest.subtractProduct(exponent, code.constant(logTwo[1]));
-    double[] taylor = new double[code.isDouble() ? 14 : 8];
-    taylor[0] = 1;
-    for (int order = 1; order < taylor.length; order++) {
-      taylor[order] = taylor[order - 1] / order;
-    }
+    subtractLogarithms(rest, exponent);
+    double[] taylor = inverseFactorials(0, 1, code.isDouble() ? 14 : 8, 1);
     // Each half of the exponent is that of a normal number, even if the result is not.
     Vec half = nearestInteger(exponent, 0.5);
     Vec result =
@@ -99,7 +101,116 @@ final class Functions {
     return x.ifLess(code.constant(-farthest), code.zero(), result);
   }
 
-  private static Vec normalTail(Vec distance) {
+  private static void subtractLogarithms(Vec x, Vec exponent) {
+    for (double part : x.code().isDouble() ? LOG_TWO_DOUBLE : LOG_TWO_FLOAT) {
+      x.subtractProduct(exponent, x.code().constant(part));
+    }
+  }
+
+  /** {@code sign^k / (first + k step)!} for so many k. */
+  private static double[] inverseFactorials(int first, int step, int count, int sign) {
+    double[] terms = new double[count];
+    double factorial = 1;
+    for (int index = 0, n = 1; index < count; index++) {
+      for (; n <= first + index * step; n++) {
+        factorial *= n;
+      }
+      terms[index] = (index % 2 == 0 ? 1 : sign) / factorial;
+    }
+    return terms;
+  }
+
+  /** {@code n log(2) + 2 artanh(f / (2 + f))}, where {@code x = 2^n (1 + f)} with the least f. */
+  static Vec log(Vec x) {
+    Code code = x.code();
+    boolean isDouble = code.isDouble();
+    int fraction = (isDouble ? Double.PRECISION : Float.PRECISION) - 1;
+    Vec leastNormal = code.constant(isDouble ? Double.MIN_NORMAL : Float.MIN_NORMAL);
+    Vec normal = x.ifLess(leastNormal, x.times(code.constant(0x1p60)), x);
+    // This sum carries into the exponent from the root of 2 on.
+    long lowest = bitsOf(code, Math.sqrt(0.5));
+    Vec shifted = normal.plusBits(x.bitsLike(bitsOf(code, 1) - lowest));
+    Vec f = shifted.and(x.bitsLike((1L << fraction) - 1)).plusBits(x.bitsLike(lowest));
+    f = f.minus(code.constant(1));
+    double zero = rounder(code) + (isDouble ? Double.MAX_EXPONENT : Float.MAX_EXPONENT);
+    Vec negatedExponent =
+        x.ifLess(leastNormal, code.constant(zero + 60), code.constant(zero))
+            .minus(shifted.shiftedRight(fraction).or(code.constant(rounder(code))));
+    Vec ratio = f.over(f.plus(code.constant(2)));
+    Vec square = ratio.times(ratio);
+    double[] series = new double[isDouble ? 10 : 4];
+    for (int order = 0; order < series.length; order++) {
+      series[order] = 2.0 / (2 * order + 3);
+    }
+    // Twice the ratio is f - ratio f, in which the larger term is exact.
+    f.subtractProduct(ratio, f.minus(square.times(polynomial(series, square))));
+    double[] logTwo = isDouble ? LOG_TWO_DOUBLE : LOG_TWO_FLOAT;
+    f.subtractProduct(negatedExponent, code.constant(logTwo[1]));
+    f.subtractProduct(negatedExponent, code.constant(logTwo[0]));
+    Vec positive = x.ifEqual(code.constant(Double.POSITIVE_INFINITY), x, f);
+    Vec other =
+        x.ifEqual(code.zero(), code.constant(Double.NEGATIVE_INFINITY), code.constant(Double.NaN));
+    return code.zero().ifLess(x, positive, other);
+  }
+
+  private static long bitsOf(Code code, double value) {
+    return code.isDouble() ? Double.doubleToLongBits(value) : Float.floatToIntBits((float) value);
+  }
+
+  /** {@code t / (t + 2)} for {@code t = exp(2 x) - 1}, which is found without cancellation. */
+  static Vec tanh(Vec x) {
+    Code code = x.code();
+    Vec rest = x.abs().min(code.constant(20)).times(code.constant(2));
+    Vec exponent = nearestInteger(rest, 1 / Math.log(2));
+    subtractLogarithms(rest, exponent);
+    Vec higher = polynomial(inverseFactorials(2, 1, code.isDouble() ? 13 : 7, 1), rest);
+    Vec power = powerOfTwo(exponent);
+    Vec t =
+        rest.times(rest).timesPlus(higher, rest).timesPlus(power, power.minus(code.constant(1)));
+    return withSignOf(x, t.over(t.plus(code.constant(2))));
+  }
+
+  /** Taylor's series up to 1, and from there on the tail of the normal distribution. */
+  static Vec erf(Vec x) {
+    Code code = x.code();
+    Vec size = x.abs().min(code.constant(6));
+    double[] series = inverseFactorials(0, 1, code.isDouble() ? 18 : 11, -1);
+    for (int order = 0; order < series.length; order++) {
+      series[order] *= 2 / Math.sqrt(Math.PI) / (2 * order + 1);
+    }
+    Vec near = size.times(polynomial(series, size.times(size)));
+    Vec tail = normalTail(size.times(code.constant(Math.sqrt(2))));
+    Vec far = tail.timesPlus(code.constant(-2), code.constant(1));
+    return withSignOf(x, size.ifLess(code.constant(1), near, far));
+  }
+
+  private static Vec withSignOf(Vec x, Vec positive) {
+    return positive.or(x.and(x.code().constant(-0.0)));
+  }
+
+  /**
+   * The sine of x and so many right angles, in code for doubles.
+   *
+   * @param precise whether the result is needed to more than single precision
+   */
+  static Vec sine(Vec x, int rightAngles, boolean precise) {
+    Code code = x.code();
+    Vec turns = nearestInteger(x, 2 / Math.PI);
+    Vec rest = x.minus(turns.times(code.constant(RIGHT_ANGLE[0])));
+    rest.subtractProduct(turns, code.constant(RIGHT_ANGLE[1]));
+    rest.subtractProduct(turns, code.constant(RIGHT_ANGLE[2]));
+    Vec square = rest.times(rest);
+    int terms = precise ? 10 : 6;
+    Vec sine = rest.times(polynomial(inverseFactorials(1, 2, terms, -1), square));
+    Vec cosine = polynomial(inverseFactorials(0, 2, terms, -1), square);
+    // Of the number of right angles, the last bit picks the function and the one before the sign.
+    Vec quadrant = turns.plus(code.constant(rounder(code) + rightAngles));
+    Vec odd = quadrant.shiftedLeft(Long.SIZE - 1).shiftedRight(1);
+    Vec sign = quadrant.shiftedLeft(Long.SIZE - 2).and(code.constant(-0.0));
+    return odd.ifEqual(code.zero(), sine, cosine).plusBits(sign);
+  }
+
+  static Vec normalTail(Vec distance) {
     Code code = distance.code();
     Vec density = exp(distance.times(distance).times(code.constant(-0.5)));
     Vec ratio = distance.over(distance.plus(code.constant(4)));

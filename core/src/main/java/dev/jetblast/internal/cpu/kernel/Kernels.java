@@ -57,7 +57,15 @@ public final class Kernels {
     return Math.max(precision.components(), precision.isDouble() ? floats / 2 : floats);
   }
 
-  /** The elements of that vector. */
+  /** The lanes of the narrowest machine vector that holds so many elements, or 0 if none does. */
+  static int lanesThatHold(Precision arithmetic, long elements) {
+    long needed = Math.max(elements * arithmetic.components(), arithmetic.isDouble() ? 2 : 4);
+    return needed > lanes(arithmetic) || !TARGET.isMachineCode()
+        ? 0
+        : Integer.highestOneBit(2 * (int) needed - 1);
+  }
+
+  /** The elements of the widest vector. */
   public static int elements(Precision precision) {
     return precision.isComplex() ? lanes(precision) / 2 : lanes(precision);
   }

@@ -62,6 +62,12 @@ record Multiplier(@Nullable Vec real, @Nullable Vec imaginary) {
     return imaginary == null ? product : x.exchanged(1).timesPlus(imaginary, product);
   }
 
+  /** {@code this x + term}. */
+  Vec timesPlus(Vec x, Vec term) {
+    Vec sum = real == null ? x.plus(term) : x.timesPlus(real, term);
+    return imaginary == null ? sum : x.exchanged(1).timesPlus(imaginary, sum);
+  }
+
   void addTo(Vec sum, Vec x) {
     if (real == null) {
       sum.add(x);

@@ -67,12 +67,14 @@ public interface Launcher {
   default Launcher view(String name, View view) {
     prefix(name).pointer(name, view.memory()).int64("_offset", view.offset());
     int64("_row_stride", view.rowStride()).int64("_column_stride", view.columnStride());
-    if (view.batch() instanceof Batch.Listed(var table)) {
-      int64("_item_stride", table.isWide() ? 1 : 0).pointer("_starts", table.memory());
-    } else {
-      int64("_item_stride", view.batch().stride()).pointer("_starts", null);
-    }
-    return flag("_conjugate", view.conjugate());
+    return items(view.batch()).flag("_conjugate", view.conjugate());
+  }
+
+  /** Adds the two parameters of a {@code VIEW} that say where its items start. */
+  default Launcher items(Batch batch) {
+    return batch instanceof Batch.Listed(var table)
+        ? int64("_item_stride", table.isWide() ? 1 : 0).pointer("_starts", table.memory())
+        : int64("_item_stride", batch.stride()).pointer("_starts", null);
   }
 
   /** Adds a {@code VIEW} and its {@code STRUCTURE}. */

@@ -20,7 +20,7 @@ import java.util.Map;
  * under the name that a profile would give it: {@code a.readWidth} is {@code A_READ_WIDTH}.
  *
  * <ul>
- *   <li>An enum constant brings all constants of its class, such as {@code FORMULA_AXPY}.
+ *   <li>An enum constant brings all constants of its class, such as {@code KIND_DOT}.
  *   <li>A {@link Precision} brings its description: {@code precision} gives {@code TYPE}, {@code
  *       IS_COMPLEX} and so on, and {@code resultPrecision} gives {@code RESULT_TYPE} and so on.
  * </ul>
@@ -35,6 +35,11 @@ public record Source(
 
   /** One named value. The components of a record get the name as their prefix. */
   public record Constant(String name, Object value) {}
+
+  /** A value that stands for several constants, such as pieces of code. */
+  public interface Generator {
+    List<Constant> constants();
+  }
 
   public Source(
       String file, int threads, int sharedBytes, int residentGroups, Record... constants) {
@@ -79,6 +84,7 @@ public record Source(
   private static void define(Map<String, Object> macros, String name, Object value) {
     switch (value) {
       case Constant constant -> define(macros, constant.name, constant.value);
+      case Generator generator -> generator.constants().forEach(each -> define(macros, "", each));
       case Record record -> {
         String prefix = name.isEmpty() ? "" : name + ".";
         Components.values(record).forEach((inner, part) -> define(macros, prefix + inner, part));

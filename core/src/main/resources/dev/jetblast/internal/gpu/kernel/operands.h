@@ -12,9 +12,9 @@
       int name##_conjugate
 // A batch given by a list of offsets has no stride. Its item_stride tells instead whether an offset has
 // 64 bits or 32.
-#define LISTED_START(name, item)                                                               \
-  (name##_item_stride ? name##_starts[2 * (item)] | (int64)name##_starts[2 * (item) + 1] << 32 \
-                      : (int64)name##_starts[item])
+#define START_IN_LIST(starts, wide, item) \
+  ((wide) ? (starts)[2 * (int64)(item)] | (int64)(starts)[2 * (int64)(item) + 1] << 32 : (int64)(starts)[item])
+#define LISTED_START(name, item) START_IN_LIST(name##_starts, name##_item_stride, item)
 #define ITEM(name, item) \
   (name + (name##_offset + (name##_starts ? LISTED_START(name, item) : (item) * name##_item_stride)))
 

@@ -14,6 +14,8 @@
 #define ATOMIC_INCREMENT(counter) atomicAdd(counter, 1)
 #define AS_FLOAT(bits) __uint_as_float(bits)
 #define AS_BITS(value) __float_as_uint(value)
+#define AS_DOUBLE(bits) __longlong_as_double(bits)
+#define AS_BITS64(value) ((bits64)__double_as_longlong(value))
 
 // Programmatic dependent launch: a kernel may start before the previous one's writes have landed, so
 // every thread waits here before it touches an operand. No kernel triggers its successor early, because
@@ -27,6 +29,7 @@
 typedef long long int64;
 typedef unsigned short bits16;
 typedef unsigned int bits32;
+typedef unsigned long long bits64;
 
 INLINE float widen_f16(bits16 bits) {
   float value;

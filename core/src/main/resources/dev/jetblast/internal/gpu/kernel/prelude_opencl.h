@@ -20,10 +20,13 @@
 #define WAIT_FOR_PREVIOUS_KERNEL()
 #define AS_FLOAT(bits) as_float(bits)
 #define AS_BITS(value) as_uint(value)
+#define AS_DOUBLE(bits) as_double(bits)
+#define AS_BITS64(value) as_ulong(value)
 
 typedef long int64;
 typedef ushort bits16;
 typedef uint bits32;
+typedef ulong bits64;
 
 // These two are core OpenCL, so 16-bit storage works without cl_khr_fp16.
 INLINE float widen_f16(bits16 bits) { return vload_half(0, (const half*)&bits); }

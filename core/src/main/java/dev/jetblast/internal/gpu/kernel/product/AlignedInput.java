@@ -2,6 +2,7 @@ package dev.jetblast.internal.gpu.kernel.product;
 
 import dev.jetblast.internal.gpu.kernel.Alignment;
 import dev.jetblast.internal.operation.Batch;
+import dev.jetblast.internal.operation.Builtins;
 import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Executor;
@@ -87,7 +88,8 @@ record AlignedInput(View view, View lines, @Nullable Memory workspace) implement
       if (planes == 2) {
         View high = copy.reshaped(0, size, 1, 1, size);
         View low = copy.reshaped(size, size, 1, 1, size);
-        executor.run(new Elementwise(Elementwise.Formula.SPLIT, List.of(), high, low, low));
+        executor.run(
+            new Elementwise(Builtins.SPLIT, high.precision(), List.of(high), List.of(high, low)));
       }
       return new AlignedInput(
           kMajor(input) ? copy : copy.transposed(),

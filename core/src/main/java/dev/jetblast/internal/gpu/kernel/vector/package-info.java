@@ -1,4 +1,4 @@
-/** The families of level 1 and 2, and softmax. */
+/** The families of level 2, and softmax. */
 @NullMarked
 package dev.jetblast.internal.gpu.kernel.vector;
 

@@ -1,8 +1,6 @@
 // Copies a 16-bit matrix with unaligned columns to one whose columns are aligned to 16 bytes. A thread
 // loads the two aligned packs that hold its elements, and shifts them into one.
 
-#include "vector/vectors.h"
-
 INLINE Pack shifted(Pack low, Pack high, int elements) {
   bits32 pairs[8];
   UNROLLED for (int pair = 0; pair < 4; pair++) {
@@ -52,9 +50,13 @@ KERNEL run(GRID, int rows, int columns, int64 groups_per_item, VIEW(const storag
     }
   }
   UNROLLED for (int pass = 0; pass < DEPTH; pass++) {
-    if (COLUMN(pass) < columns) {
-      put(ITEM(target, item) + COLUMN(pass) * target_column_stride, 1, ROW(pass), rows,
-          shifted(low[pass], high[pass], shifts[pass]));
+    if (COLUMN(pass) >= columns) continue;
+    GLOBAL storage* const to = ITEM(target, item) + (ROW(pass) + COLUMN(pass) * target_column_stride);
+    const Pack pack = shifted(low[pass], high[pass], shifts[pass]);
+    if (ROW(pass) + PACK_WIDTH <= rows) {
+      store_global(to, PACK_WIDTH, pack);
+    } else {
+      store_part(to, rows - ROW(pass), pack);
     }
   }
 }

@@ -1,0 +1,183 @@
+package dev.jetblast.internal.gpu.kernel.formula;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.kernel.Launcher;
+import dev.jetblast.internal.gpu.kernel.Source;
+import dev.jetblast.internal.gpu.kernel.Source.Constant;
+import dev.jetblast.internal.gpu.kernel.Streaming;
+import dev.jetblast.internal.gpu.kernel.Variant;
+import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Reduce;
+import dev.jetblast.internal.operation.Reduce.Kind;
+import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.View;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The family of {@code reduce.cl}.
+ *
+ * @param precision that of the first array that is not broadcast
+ * @param doubleSums whether that has single precision or less, and the arithmetic double
+ * @param shortLines whether each thread takes several whole lines
+ */
+public record ReduceKernel(
+    Precision precision,
+    Kind kind,
+    int width,
+    boolean doubleSums,
+    Precision resultPrecision,
+    KernelFormula formula,
+    boolean oneLine,
+    boolean shortLines)
+    implements Variant<Reduce, Streaming> {
+
+  /** The bytes that a thread should have in flight. */
+  private static final int FLIGHT_BYTES = 64;
+
+  /** Lines whose elements are adjacent are short under so many bytes. */
+  private static final int SHORT_BYTES = 32;
+
+  /** Lines that lie side by side are short up to so many elements. */
+  private static final int SHORT_LENGTH = 32;
+
+  private static final int SHORT_DEPTH = 4;
+
+  /** With fewer lines, a kernel of their own would not repay its compile. */
+  private static final int FEWEST_SHORT_LINES = 1024;
+
+  public static Optional<Variant<Reduce, ?>> of(Reduce operation, DeviceTraits device) {
+    View results = operation.results();
+    View main = operation.mainInput();
+    boolean sideBySide = operation.liesSideBySide();
+    boolean shortLines =
+        operation.lines() >= FEWEST_SHORT_LINES
+            && (sideBySide
+                ? operation.length() <= SHORT_LENGTH
+                : operation.length() * main.precision().bytes() < SHORT_BYTES);
+    Indexing indexing =
+        Indexing.of(operation.inputs(), operation.length(), results, !shortLines && !sideBySide);
+    KernelFormula formula =
+        KernelFormula.of(
+                operation.expression(),
+                operation.arithmetic(),
+                indexing,
+                operation.inputs(),
+                results)
+            .writing(results, Access.BY_COLUMN);
+    return Optional.of(
+        new ReduceKernel(
+            main.precision(),
+            operation.kind(),
+            indexing.width(),
+            operation.arithmetic().isDouble() && !main.precision().isDouble(),
+            results.precision(),
+            formula,
+            indexing.rank() == 1,
+            shortLines));
+  }
+
+  @Override
+  public List<Streaming> configurations(DeviceTraits device) {
+    int best = shortLines ? SHORT_DEPTH : loadsInFlight();
+    if (width > 1) {
+      best = formula.inputBytes() > 2 * precision.bytes() ? 2 : oneLine ? 4 : Math.max(2, best);
+    }
+    return Streaming.list(device, this, best, 4, 8, 2, 16).stream().distinct().toList();
+  }
+
+  /** Each takes a register at least. */
+  private int loadsInFlight() {
+    int bytes = width * Math.max(formula.inputBytes(), 1);
+    return Integer.highestOneBit(Math.clamp(FLIGHT_BYTES / bytes, 2, 16));
+  }
+
+  private int linesForEachThread(Streaming configuration) {
+    return shortLines ? Math.max(1, loadsInFlight() / configuration.depth()) : 1;
+  }
+
+  private int sums() {
+    return kind == Kind.NORM ? 3 : kind == Kind.DOT ? formula.arithmetic.components() : 1;
+  }
+
+  private int partialBytes() {
+    return kind.findsIndex() ? 2 * Long.BYTES : sums() * formula.arithmetic.real().bytes();
+  }
+
+  @Override
+  public Source source(Streaming configuration) {
+    int threads = configuration.groupThreads();
+    return new Source(
+        "formula/reduce.cl",
+        threads,
+        shortLines ? 0 : threads * partialBytes(),
+        // A long formula would spill under a cap on its registers.
+        formula.expression.onlyMoves() ? ReducePlan.RESIDENT_GROUPS : 1,
+        configuration,
+        new Constant("precision", formula.arithmetic),
+        new Constant("formula", formula),
+        new Constant("kind", kind),
+        new Constant("findsIndex", kind.findsIndex()),
+        new Constant("findsExtreme", kind.findsExtreme()),
+        new Constant("negates", kind.negates()),
+        new Constant("sums", sums()),
+        new Constant("shortLines", shortLines),
+        new Constant("lines", linesForEachThread(configuration)));
+  }
+
+  @Override
+  public void launch(Reduce operation, Streaming configuration, Launcher launcher) {
+    long lines = operation.lines();
+    if (shortLines) {
+      addSizes(operation, launcher);
+      formula.addArguments(operation.inputs(), List.of(operation.results()), launcher);
+      launcher.launch(
+          Math.ceilDiv(lines, linesForEachThread(configuration) * configuration.groupThreads()));
+      return;
+    }
+    ReducePlan plan =
+        ReducePlan.of(
+            operation,
+            formula.indexing,
+            operation.liesSideBySide(),
+            configuration,
+            launcher.device().computeUnits(),
+            launcher.executor().workspaceShare() / partialBytes());
+    if (plan.parts() == 1) {
+      launchPass(operation, plan, false, null, launcher);
+      return;
+    }
+    try (Memory partials = launcher.executor().workspace(lines * plan.parts() * partialBytes())) {
+      launchPass(operation, plan, false, partials, launcher);
+      launchPass(operation, plan.merging(configuration), true, partials, launcher);
+    }
+  }
+
+  private void launchPass(
+      Reduce operation,
+      ReducePlan plan,
+      boolean second,
+      @Nullable Memory partials,
+      Launcher launcher) {
+    addSizes(operation, launcher)
+        .flag("second_pass", second)
+        .flag("side_by_side", plan.sideBySide())
+        .int32("lanes", plan.lanes())
+        .int32("slots", plan.slots())
+        .int32("parts", plan.parts())
+        .int32("part_length", plan.partLength())
+        .pointer("part_results", partials)
+        .number("start", Scalar.of(operation.start(), 0), formula.arithmetic.real());
+    formula.addArguments(operation.inputs(), List.of(operation.results()), launcher);
+    launcher.launch(Math.ceilDiv(operation.lines(), plan.slots()) * (second ? 1 : plan.parts()));
+  }
+
+  private static Launcher addSizes(Reduce operation, Launcher launcher) {
+    return launcher
+        .int64("length", operation.length())
+        .int64("columns", operation.results().columns())
+        .int64("line_count", operation.lines());
+  }
+}
