@@ -39,12 +39,19 @@ final class HostTransfers {
     return data.segment().asOverlappingSlice(stored).isPresent();
   }
 
+  /** A wrapped buffer may be confined. Sharing confined data takes native access. */
+  private static boolean helpersCanReach(HostData data, MemorySegment stored) {
+    return !HostData.Raw.isConfined(stored)
+        && (!HostData.Raw.isConfined(data.segment())
+            || HostTransfers.class.getModule().isNativeAccessEnabled());
+  }
+
   private static void inPieces(
       Workers workers,
       HostData data,
       MemorySegment stored,
       BiConsumer<HostData, MemorySegment> copy) {
-    if (data.bytes() <= PIECE_BYTES) {
+    if (data.bytes() <= PIECE_BYTES || !helpersCanReach(data, stored)) {
       copy.accept(data, stored);
       return;
     }

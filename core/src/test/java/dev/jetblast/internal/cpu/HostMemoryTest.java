@@ -9,6 +9,7 @@ import dev.jetblast.Device;
 import dev.jetblast.Programs;
 import dev.jetblast.Triangle;
 import dev.jetblast.internal.operation.Memory;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
@@ -69,7 +70,7 @@ class HostMemoryTest {
     command.set(
         command.indexOf("--enable-native-access=ALL-UNNAMED"), "--illegal-native-access=deny");
     assertThat(Programs.run(folder, command.toArray(String[]::new)))
-        .contains("[7.0, 10.0, 10.0, 14.0]")
+        .contains("[7.0, 10.0, 10.0, 14.0]", "mismatch -1")
         .doesNotContain("restricted");
   }
 
@@ -83,6 +84,15 @@ class HostMemoryTest {
         var c = blas.upload(new float[] {2, 2, 0, -2}).asRowMajor(2, 2);
         blas.symm(1, a.symmetric(Triangle.UPPER), b, 1, c);
         System.out.println(Arrays.toString(c.toFloatArray()));
+        // Large enough for helper threads, which cannot reach a confined segment.
+        try (Arena arena = Arena.ofConfined()) {
+          MemorySegment host = arena.allocate(16 << 20, 4).fill((byte) 1);
+          var buffer = blas.allocate(F32, host.byteSize() / Float.BYTES);
+          buffer.write(0, host);
+          MemorySegment wrapped = arena.allocate(host.byteSize(), 4);
+          blas.wrap(F32, wrapped).write(0, buffer.toFloatArray());
+          System.out.println("mismatch " + wrapped.mismatch(host));
+        }
       }
     }
   }
