@@ -1,6 +1,6 @@
 package dev.jetblast;
 
-import dev.jetblast.internal.operation.Fusion;
+import dev.jetblast.internal.operation.Activations;
 
 /**
  * A function that an {@link Epilogue} applies to each element. All keep a NaN. Later releases may
@@ -8,17 +8,18 @@ import dev.jetblast.internal.operation.Fusion;
  */
 public enum Activation {
   /** The greater of x and 0. */
-  RELU(Fusion.Function.RELU),
+  RELU(Activations.RELU),
 
   /** x times the standard normal distribution function at x; not the approximation by tanh. */
-  GELU(Fusion.Function.GELU),
+  GELU(Activations.GELU),
 
   /** x / (1 + exp(-x)). */
-  SILU(Fusion.Function.SILU);
+  SILU(Activations.SILU);
 
-  final Fusion.Function function;
+  @SuppressWarnings("ImmutableEnumChecker") // An expression never changes once it is made.
+  final Activations function;
 
-  Activation(Fusion.Function function) {
+  Activation(Activations function) {
     this.function = function;
   }
 }

@@ -3,8 +3,8 @@ package dev.jetblast;
 import static dev.jetblast.Blas.queue;
 import static dev.jetblast.Blas.scalar;
 
-import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.GemmEpilogue;
 import dev.jetblast.internal.operation.View;
 import dev.jetblast.internal.routine.GroupedProducts;
 import dev.jetblast.internal.routine.Products;
@@ -90,9 +90,9 @@ public sealed interface BlasGemm permits Blas {
    * @param b k by n
    * @param beta the factor of the old c
    * @param c m by n
-   * @param epilogue the bias and the activation, which are applied before the result is rounded
-   * @throws IllegalArgumentException if the shapes of the matrices and the bias do not match, the
-   *     type is complex, or the output overlaps an input
+   * @param epilogue what is applied to each element before the result is rounded
+   * @throws IllegalArgumentException if the matrices and the epilogue's operands do not fit
+   *     together, the type is complex, or the output overlaps an input
    * @throws IllegalStateException if this queue or an operand is closed
    * @throws DriverException if the device fails or runs out of memory
    */
@@ -103,7 +103,7 @@ public sealed interface BlasGemm permits Blas {
       double beta,
       MatrixOperand<T> c,
       Epilogue<T> epilogue) {
-    Products.gemm(queue(this), product(alpha, a, b, beta, c, epilogue.fusion, F32Mode.STANDARD));
+    Products.gemm(queue(this), product(alpha, a, b, beta, c, F32Mode.STANDARD), epilogue.given);
   }
 
   /**
@@ -126,7 +126,7 @@ public sealed interface BlasGemm permits Blas {
       double beta,
       MatrixOperand<F32> c,
       F32Mode mode) {
-    Products.gemm(queue(this), product(alpha, a, b, beta, c, Fusion.NONE, mode));
+    Products.gemm(queue(this), product(alpha, a, b, beta, c, mode), null);
   }
 
   /**
@@ -137,10 +137,10 @@ public sealed interface BlasGemm permits Blas {
    * @param b k by n
    * @param beta the factor of the old c
    * @param c m by n
-   * @param epilogue the bias and the activation, which are applied before the result is rounded
+   * @param epilogue what is applied to each element before the result is rounded
    * @param mode how precisely the inputs are multiplied
-   * @throws IllegalArgumentException if the shapes of the matrices and the bias do not match, or
-   *     the output overlaps an input
+   * @throws IllegalArgumentException if the matrices and the epilogue's operands do not fit
+   *     together, or the output overlaps an input
    * @throws IllegalStateException if this queue or an operand is closed
    * @throws DriverException if the device fails or runs out of memory
    */
@@ -152,7 +152,7 @@ public sealed interface BlasGemm permits Blas {
       MatrixOperand<F32> c,
       Epilogue<F32> epilogue,
       F32Mode mode) {
-    Products.gemm(queue(this), product(alpha, a, b, beta, c, epilogue.fusion, mode));
+    Products.gemm(queue(this), product(alpha, a, b, beta, c, mode), epilogue.given);
   }
 
   /**
@@ -172,7 +172,7 @@ public sealed interface BlasGemm permits Blas {
    */
   default <T extends ElementType> void gemmMixed(
       double alpha, MatrixOperand<T> a, MatrixOperand<T> b, double beta, MatrixOperand<F32> c) {
-    Products.gemmMixed(queue(this), product(alpha, a, b, beta, c, Fusion.NONE, F32Mode.STANDARD));
+    Products.gemmMixed(queue(this), product(alpha, a, b, beta, c, F32Mode.STANDARD), null);
   }
 
   /**
@@ -185,9 +185,9 @@ public sealed interface BlasGemm permits Blas {
    * @param b k by n
    * @param beta the factor of the old c
    * @param c m by n
-   * @param epilogue the bias and the activation, which are applied before the result is rounded
-   * @throws IllegalArgumentException if the shapes of the matrices and the bias do not match, the
-   *     inputs are not F16 or BF16, or the output overlaps an input
+   * @param epilogue what is applied to each element before the result is rounded
+   * @throws IllegalArgumentException if the matrices and the epilogue's operands do not fit
+   *     together, the inputs are not F16 or BF16, or the output overlaps an input
    * @throws IllegalStateException if this queue or an operand is closed
    * @throws DriverException if the device fails or runs out of memory
    */
@@ -199,7 +199,7 @@ public sealed interface BlasGemm permits Blas {
       MatrixOperand<F32> c,
       Epilogue<F32> epilogue) {
     Products.gemmMixed(
-        queue(this), product(alpha, a, b, beta, c, epilogue.fusion, F32Mode.STANDARD));
+        queue(this), product(alpha, a, b, beta, c, F32Mode.STANDARD), epilogue.given);
   }
 
   private Gemm product(
@@ -208,10 +208,15 @@ public sealed interface BlasGemm permits Blas {
       MatrixOperand<?> b,
       double beta,
       MatrixOperand<?> c,
-      Fusion fusion,
       F32Mode mode) {
     return new Gemm(
-        scalar(alpha), a.view, b.view, scalar(beta), c.view, fusion, mode.multiplication);
+        scalar(alpha),
+        a.view,
+        b.view,
+        scalar(beta),
+        c.view,
+        GemmEpilogue.NONE,
+        mode.multiplication);
   }
 
   /**

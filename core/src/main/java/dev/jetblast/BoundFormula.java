@@ -60,6 +60,9 @@ public final class BoundFormula implements Vectors {
   /** Gives an expression some arguments of the library's own, and then the caller's. */
   static Binding bind(Expression expression, List<Argument> own, Object[] given) {
     int wanted = expression.inputs() - expression.implicit().size() - own.size();
+    if (wanted < 0) {
+      throw new IllegalArgumentException("the formula needs an input for the product");
+    }
     if (given.length != wanted) {
       throw new IllegalArgumentException(
           "the formula takes " + wanted + " arguments, but got " + given.length);

@@ -1,12 +1,14 @@
 package dev.jetblast;
 
-import dev.jetblast.internal.operation.Fusion;
-import dev.jetblast.internal.operation.Fusion.Bias;
-import dev.jetblast.internal.operation.Fusion.Form;
+import dev.jetblast.internal.operation.Argument;
+import dev.jetblast.internal.routine.Binding;
+import dev.jetblast.internal.routine.GivenEpilogue;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What GEMM does to each element of a real result before it rounds and stores it: it adds a bias,
- * then applies an activation. Epilogues are immutable.
+ * What GEMM does to each element of a real result before it rounds and stores it: it adds a bias or
+ * computes a {@link Formula}, then applies an activation. Epilogues are immutable.
  *
  * {@snippet :
  * DeviceMatrix<F32> inputs = blas.upload(new float[] {1, 2}).asRowMajor(1, 2);
@@ -20,10 +22,12 @@ import dev.jetblast.internal.operation.Fusion.Form;
  * @param <T> the element type of the result and the bias
  */
 public final class Epilogue<T extends ElementType> {
-  final Fusion fusion;
+  final GivenEpilogue given;
+  private final @Nullable Activation activation;
 
-  private Epilogue(Fusion fusion) {
-    this.fusion = fusion;
+  private Epilogue(GivenEpilogue given, @Nullable Activation activation) {
+    this.given = given;
+    this.activation = activation;
   }
 
   /**
@@ -34,7 +38,7 @@ public final class Epilogue<T extends ElementType> {
    * @return the epilogue
    */
   public static <T extends ElementType> Epilogue<T> biasByRow(VectorOperand<T> bias) {
-    return new Epilogue<>(new Fusion(new Form(Bias.BY_ROW, Fusion.Function.NONE), bias.view));
+    return new Epilogue<>(GivenEpilogue.bias(bias.view, true), null);
   }
 
   /**
@@ -45,7 +49,7 @@ public final class Epilogue<T extends ElementType> {
    * @return the epilogue
    */
   public static <T extends ElementType> Epilogue<T> biasByColumn(VectorOperand<T> bias) {
-    return new Epilogue<>(new Fusion(new Form(Bias.BY_COLUMN, Fusion.Function.NONE), bias.view));
+    return new Epilogue<>(GivenEpilogue.bias(bias.view, false), null);
   }
 
   /**
@@ -56,25 +60,41 @@ public final class Epilogue<T extends ElementType> {
    * @return the epilogue
    */
   public static <T extends ElementType> Epilogue<T> of(Activation activation) {
-    return new Epilogue<T>(Fusion.NONE).then(activation);
+    return new Epilogue<>(GivenEpilogue.of(activation.function), activation);
   }
 
   /**
-   * Applies an activation after the bias.
+   * Computes a formula of {@code alpha a b + beta c}, in the type of the product's sums. It has one
+   * result and at most 64 steps, of which at most 4 are {@code exp}, {@code log}, {@code pow},
+   * {@code tanh}, {@code erf}, {@code sin} or {@code cos}.
+   *
+   * @param <T> the element type of the result
+   * @param formula its first input is the product
+   * @param arguments for its other inputs, as {@link Formula#on} takes them for matrices. They are
+   *     real, no wider than the sums, and share no element with the result.
+   * @return the epilogue
+   * @throws IllegalArgumentException if the formula is too large, or the arguments do not suit it
+   */
+  public static <T extends ElementType> Epilogue<T> of(Formula formula, Object... arguments) {
+    Binding binding =
+        BoundFormula.bind(formula.expression, List.of(Argument.Implicit.PRODUCT), arguments);
+    return new Epilogue<>(
+        new GivenEpilogue(binding.asMatrices("Epilogue.of"), GivenEpilogue.Kind.FORMULA), null);
+  }
+
+  /**
+   * Applies an activation after the bias or the formula.
    *
    * @param activation the function
    * @return the epilogue with both
-   * @throws IllegalArgumentException if this one has an activation already
+   * @throws IllegalArgumentException if this one has an activation already, or would become too
+   *     large
    */
   public Epilogue<T> then(Activation activation) {
-    Form form = fusion.form();
-    if (form.activation() != Fusion.Function.NONE) {
+    if (this.activation != null) {
       throw new IllegalArgumentException(
-          "an epilogue has one activation, but "
-              + activation
-              + " would follow "
-              + form.activation());
+          "an epilogue has one activation, but " + activation + " would follow " + this.activation);
     }
-    return new Epilogue<>(new Fusion(new Form(form.bias(), activation.function), fusion.values()));
+    return new Epilogue<>(given.then(activation.function), activation);
   }
 }

@@ -23,6 +23,7 @@ import java.util.function.UnaryOperator;
  * operation is a step; {@code min}, {@code max} and the comparisons take up to two.
  *
  * @see BlasFormulas
+ * @see Epilogue#of(Formula, Object...)
  */
 public final class Formula {
   private static final int MOST_INPUTS = 12;

@@ -19,17 +19,25 @@ import dev.jetblast.Complex;
 import dev.jetblast.Device;
 import dev.jetblast.ElementType;
 import dev.jetblast.Epilogue;
+import dev.jetblast.F16;
 import dev.jetblast.F32;
+import dev.jetblast.Formula;
 import dev.jetblast.Layout;
 import dev.jetblast.MatrixOperand;
+import dev.jetblast.Term;
 import dev.jetblast.conformance.Targets.Target;
 import dev.jetblast.internal.trial.Arrangement;
+import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Exact;
+import dev.jetblast.internal.trial.Routine;
+import dev.jetblast.internal.trial.Trial;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -226,6 +234,66 @@ class EpilogueTest {
           rig.verify();
         }
       }
+    }
+  }
+
+  /**
+   * Sizes for TMA, for stores at ragged edges, for a batch of small items and for a split depth.
+   */
+  @OnEveryTarget
+  void aFormulaSeesItsOwnOperandsInEveryKindOfStore(Target target) {
+    assumeTrue(!target.type().isComplex() && (!target.compilesSlowly() || target.type() == F32));
+    long count = target.device().isGpu() ? 9 : 1;
+    for (long[] sizes :
+        new long[][] {
+          {264, 256, 72, count}, {259, 257, 9, count}, {7, 5, 6, 9001}, {9, 20, 1100, 1}
+        }) {
+      Routine routine = Routine.named("gemm-formula");
+      Call call = new Call(routine, target.type(), sizes[0], sizes[1], sizes[2], sizes[3]);
+      try (Trial trial = Trial.of(target.device().open(), call)) {
+        assertThat(trial.check()).as("%s", call).isEmpty();
+      }
+    }
+  }
+
+  @OnEveryDevice
+  void aFormulaIsRoundedOnceAndMayBeFollowedByAnActivation(Device device) {
+    try (Blas blas = device.open()) {
+      var a = blas.upload(F16, new float[] {2048, 1, -3, 1}).asRowMajor(2, 2);
+      var ones = blas.upload(F16, new float[] {1, 1}).asRowMajor(2, 1);
+      var c = blas.allocate(F16, 2).asRowMajor(2, 1);
+      Formula sum = Formula.of((product, term) -> product.plus(term));
+      blas.gemm(1, a, ones, 0, c, Epilogue.<F16>of(sum, 0.5).then(Activation.RELU));
+      assertThat(c.toFloatArray()).containsExactly(2050, 0);
+      blas.gemm(0, a, ones, 0.9995, c, Epilogue.of(sum, 0.1));
+      assertThat(c.toFloatArray())
+          .containsExactly(2050, Float.float16ToFloat(Float.floatToFloat16(0.1f)));
+    }
+  }
+
+  @Test
+  void aFormulaThatDoesNotSuitTheProductIsRefused() {
+    try (Blas blas = Device.of("cpu").open()) {
+      var a = blas.allocate(F32, 4).asRowMajor(2, 2);
+      var c = blas.allocate(F32, 4).asRowMajor(2, 2);
+      Formula sum = Formula.of((product, term) -> product.plus(term));
+      Map<String, Supplier<Epilogue<F32>>> refusals =
+          Map.of(
+              "argument 0 (2x2) shares elements", () -> Epilogue.of(sum, c),
+              "inEveryRow() or inEveryColumn()", () -> Epilogue.of(sum, a.row(0)),
+              "(4x1) does not broadcast", () -> Epilogue.of(sum, a.buffer().asRowMajor(4, 1)),
+              "would compute in F64", () -> Epilogue.of(sum, blas.upload(new double[1]).asVector()),
+              "would compute in C32", () -> Epilogue.of(sum, new Complex(1, 0)),
+              "takes 1 arguments", () -> Epilogue.of(sum),
+              "one result, not 2", () -> Epilogue.of(Formula.of(2, in -> in), 1),
+              "an input for the product",
+                  () -> Epilogue.of(Formula.of(0, _ -> List.of(Term.row()))),
+              "not 6 and 5", () -> Epilogue.of(Formula.of(x -> x.exp().log().sin().cos().erf())));
+      refusals.forEach(
+          (message, epilogue) ->
+              assertThatIllegalArgumentException()
+                  .isThrownBy(() -> blas.gemm(1, a, a, 0, c, epilogue.get()))
+                  .withMessageContaining(message));
     }
   }
 

@@ -6,6 +6,7 @@ import dev.jetblast.Blas;
 import dev.jetblast.Device;
 import dev.jetblast.DeviceMatrix;
 import dev.jetblast.DeviceVector;
+import dev.jetblast.Epilogue;
 import dev.jetblast.F32;
 import dev.jetblast.Formula;
 import dev.jetblast.Term;
@@ -72,15 +73,12 @@ public final class Training {
       Layers w = new Layers(weights);
       Layers g = new Layers(gradient);
       for (int step = 1; step <= steps; step++) {
-        blas.gemm(1, x, w.first, 0, hidden);
-        blas.map(LAYER.on(hidden, w.bias.inEveryRow()), hidden);
-        blas.gemm(1, hidden, w.last, 0, error);
-        blas.map(ERROR.on(error, y), error);
+        blas.gemm(1, x, w.first, 0, hidden, Epilogue.of(LAYER, w.bias.inEveryRow()));
+        blas.gemm(1, hidden, w.last, 0, error, Epilogue.of(ERROR, y));
         blas.dot(error.column(0), error.column(0), losses.asVector(step - 1, 1, 1));
 
         blas.gemm(1, hidden.transposed(), error, 0, g.last);
-        blas.gemm(1, error, w.last.transposed(), 0, back);
-        blas.map(THROUGH_TANH.on(back, hidden), back);
+        blas.gemm(1, error, w.last.transposed(), 0, back, Epilogue.of(THROUGH_TANH, hidden));
         blas.gemm(1, x.transposed(), back, 0, g.first);
         blas.sum(back.eachColumn(), g.bias);
 

@@ -96,9 +96,9 @@ final class CpuCopy {
           clear(corner, rows, columns, items);
         }
         Band own = structure.isMirrored() ? Band.stored(structure).from(row, column) : stored;
-        copy.apply(from.at(row, column), corner, corner, rows, columns, items, own);
+        copy.apply(from.at(row, column), corner, rows, columns, items, own);
         if (structure.isMirrored()) {
-          copy.apply(mirror.at(row, column), corner, corner, rows, columns, items, image);
+          copy.apply(mirror.at(row, column), corner, rows, columns, items, image);
         }
         long first = Math.max(row, column);
         writeDiagonal(first, Math.min(row + rows, column + columns) - first);

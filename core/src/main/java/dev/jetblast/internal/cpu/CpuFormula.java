@@ -94,7 +94,11 @@ final class CpuFormula {
   }
 
   CpuFormula at(long row, long column) {
-    return with(blocksAt(row, column, 0));
+    return at(row, column, 0);
+  }
+
+  CpuFormula at(long row, long column, long item) {
+    return with(blocksAt(row, column, item));
   }
 
   CpuFormula transposed() {
@@ -104,6 +108,10 @@ final class CpuFormula {
       changed[index] = block == null ? null : block.transposed();
     }
     return with(changed);
+  }
+
+  Call call() {
+    return call;
   }
 
   @Nullable Block operand(int index) {

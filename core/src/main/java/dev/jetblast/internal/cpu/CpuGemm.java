@@ -4,11 +4,14 @@ import dev.jetblast.internal.cpu.kernel.Band;
 import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.Columns;
 import dev.jetblast.internal.cpu.kernel.Mapping;
-import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.GemmEpilogue;
+import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.View;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses how to multiply on the host. The choice depends on the shape alone. */
 final class CpuGemm {
@@ -29,7 +32,7 @@ final class CpuGemm {
   private final Operand a;
   private final Operand b;
   private final Operand c;
-  private final Operand bias;
+  private final @Nullable CpuFormula epilogue;
 
   private CpuGemm(Gemm gemm, Call call) {
     this.gemm = gemm;
@@ -38,15 +41,19 @@ final class CpuGemm {
     a = call.operand(gemm.a());
     b = call.operand(gemm.b());
     c = call.operand(gemm.c());
-    View values = gemm.fusion().values();
-    bias = values == null ? c : call.operand(values);
+    GemmEpilogue given = gemm.epilogue();
+    Precision arithmetic = gemm.c().precision().arithmetic();
+    epilogue =
+        given.isNone()
+            ? null
+            : CpuFormula.of(call, given.expression(), arithmetic, given.inputs(), List.of());
   }
 
   static void run(Gemm gemm, Call call) {
     View c = gemm.c();
     var _ =
         call.expect(Product.nanos(c.precision(), c.rows(), c.columns(), gemm.depth()) * c.count());
-    if (c.count() == 1 && gemm.fusion().isNone() && c.structure().isDense()) {
+    if (c.count() == 1 && gemm.epilogue().isNone() && c.structure().isDense()) {
       Product product =
           new Product(
               call.scalar(gemm.alpha()),
@@ -93,27 +100,18 @@ final class CpuGemm {
         && a.isEvenlySpaced()
         && b.isEvenlySpaced()
         && c.isEvenlySpaced()
-        && bias.isEvenlySpaced();
+        && CpuFormula.isEvenlySpaced(gemm.epilogue().inputs());
   }
 
   private Product product(long item, long items) {
-    Block result = c.block(item);
-    Block values = bias.block(item);
-    Block spread =
-        switch (gemm.fusion().form().bias()) {
-          case NONE -> result;
-          case BY_ROW -> values.withStrides(values.rowStride(), 0, values.itemStride());
-          case BY_COLUMN -> values.withStrides(0, values.rowStride(), values.itemStride());
-        };
     return new Product(
         alpha.of(item),
         a.block(item),
         b.block(item),
         beta.of(item),
-        result,
+        c.block(item),
         c.view().structure(),
-        gemm.fusion().form(),
-        spread,
+        epilogue == null ? null : epilogue.item(item, List.of()),
         c.view().rows(),
         c.view().columns(),
         gemm.depth(),
@@ -184,8 +182,7 @@ final class CpuGemm {
                       Scalar.ZERO,
                       own,
                       stored,
-                      Fusion.NONE.form(),
-                      own,
+                      null,
                       rows,
                       product.columns(),
                       product.depth() * (part + 1) / parts - first,
@@ -208,8 +205,7 @@ final class CpuGemm {
               Block totals = sums.at(row, column).withStrides(1, sums.columnStride(), 0);
               if (parts > 1) {
                 Band band = product.band(row, column);
-                Mapping.ADD.apply(
-                    sums.at(row, column, 1), totals, totals, rows, columns, parts - 1, band);
+                Mapping.ADD.apply(sums.at(row, column, 1), totals, rows, columns, parts - 1, band);
               }
               product.finish(totals, row, column, rows, columns);
             });

@@ -4,16 +4,12 @@ import dev.jetblast.internal.cpu.kernel.Band;
 import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.cpu.kernel.Mapping;
-import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.Structure;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A {@link Gemm} on evenly spaced items, with factors that are known.
- *
- * @param bias its rows or its columns repeat, so that it has the shape of c; without a bias, c
- */
+/** A {@link Gemm} on evenly spaced items, with factors that are known. */
 record Product(
     Scalar alpha,
     Block a,
@@ -21,8 +17,7 @@ record Product(
     Scalar beta,
     Block c,
     Structure structure,
-    Fusion.Form fusion,
-    Block bias,
+    @Nullable CpuFormula epilogue,
     long rows,
     long columns,
     long depth,
@@ -31,7 +26,7 @@ record Product(
   /** One plain product. */
   Product(
       Scalar alpha, Block a, Block b, Scalar beta, Block c, long rows, long columns, long depth) {
-    this(alpha, a, b, beta, c, Structure.DENSE, Fusion.NONE.form(), c, rows, columns, depth, 1);
+    this(alpha, a, b, beta, c, Structure.DENSE, null, rows, columns, depth, 1);
   }
 
   /** About the time that one core takes for a product. */
@@ -56,8 +51,7 @@ record Product(
             beta,
             c.at(0, 0, first),
             structure,
-            fusion,
-            bias.at(0, 0, first),
+            epilogue == null ? null : epilogue.at(0, 0, first),
             rows,
             columns,
             depth,
@@ -71,10 +65,7 @@ record Product(
 
   /** Whether a kernel can add its sums to c itself. If not, they go through {@link #finish}. */
   boolean isPlain() {
-    return !c.precision().isNarrow()
-        && structure.isDense()
-        && fusion.bias() == Fusion.Bias.NONE
-        && fusion.activation() == Fusion.Function.NONE;
+    return !c.precision().isNarrow() && structure.isDense() && epilogue == null;
   }
 
   /** The part of a block of c that is stored. */
@@ -84,17 +75,34 @@ record Product(
 
   /** Turns the sums for a block of each item of c into that block. */
   void finish(Block sums, long row, long column, long height, long width) {
+    if (epilogue != null) {
+      finishWith(epilogue.at(row, column), sums, c.at(row, column), height, width);
+      return;
+    }
     long first = Math.max(row, column);
     boolean realDiagonal = structure.isHermitian() && c.precision().isComplex();
     long length = realDiagonal ? Math.min(row + height, column + width) - first : 0;
     if (length > 0 && beta.imaginary() != 0) {
       CpuCopy.clear(c.at(first, first).diagonal().part(1), length, 1, items);
     }
-    Mapping.linear(alpha, beta, fusion)
-        .apply(
-            sums, c.at(row, column), bias.at(row, column), height, width, items, band(row, column));
+    Mapping.of(Mapping.Kind.LINEAR, alpha, beta)
+        .apply(sums, c.at(row, column), height, width, items, band(row, column));
     if (length > 0) {
       CpuCopy.clear(c.at(first, first).diagonal().part(1), length, 1, items);
+    }
+  }
+
+  /** Applies the factors to the sums where they lie, and the epilogue on their way to c. */
+  private void finishWith(CpuFormula formula, Block sums, Block target, long height, long width) {
+    // Without a product there are no sums, and c itself may be too narrow to stand in for them.
+    try (Scratch room =
+        alpha.isZero() ? Scratch.take(formula.call(), precision(), height * width * items) : null) {
+      Block values = room == null ? sums : room.block(precision(), height, height * width);
+      if (!alpha.isOne() || !beta.isZero()) {
+        Mapping.of(Mapping.Kind.LINEAR, /* alpha= */ beta, /* beta= */ alpha)
+            .apply(target, values, height, width, items);
+      }
+      formula.with(0, values).with(-1, target).run(height, width, items);
     }
   }
 
@@ -107,8 +115,7 @@ record Product(
         beta,
         c.transposed(),
         structure.transposed(),
-        new Fusion(fusion, null).transposed().form(),
-        bias.transposed(),
+        epilogue == null ? null : epilogue.transposed(),
         columns,
         rows,
         depth,

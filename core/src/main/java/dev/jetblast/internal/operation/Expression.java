@@ -34,7 +34,7 @@ public final class Expression {
   private final String text;
   private final String name;
   private long readInputs;
-  private int cost;
+  private int functions;
 
   /**
    * Lists the steps that lead to some nodes.
@@ -79,7 +79,7 @@ public final class Expression {
       if (!lines.contains(line)) {
         lines.add(line);
         steps.add(new Step(node.operator, List.copyOf(operands), value));
-        cost += node.operator.isTranscendental() ? FUNCTION_COST : 1;
+        functions += node.operator.isTranscendental() ? 1 : 0;
         requireSteps(steps.size());
       }
       listed.put(node, lines.indexOf(line));
@@ -131,7 +131,12 @@ public final class Expression {
 
   /** About the instructions for an element. */
   public int cost() {
-    return cost;
+    return steps.size() + functions * FUNCTION_COST;
+  }
+
+  /** How many steps are transcendental functions. */
+  public int functions() {
+    return functions;
   }
 
   /** Whether each result is one of the inputs. */

@@ -8,7 +8,13 @@ package dev.jetblast.internal.operation;
  * @param multiplication the cheapest mode that the caller allows; full precision is always allowed
  */
 public record Gemm(
-    Scalar alpha, View a, View b, Scalar beta, View c, Fusion fusion, Multiplication multiplication)
+    Scalar alpha,
+    View a,
+    View b,
+    Scalar beta,
+    View c,
+    GemmEpilogue epilogue,
+    Multiplication multiplication)
     implements Operation {
 
   /**
@@ -22,7 +28,7 @@ public record Gemm(
   }
 
   public Gemm(Scalar alpha, View a, View b, Scalar beta, View c) {
-    this(alpha, a, b, beta, c, Fusion.NONE, Multiplication.IN_FULL);
+    this(alpha, a, b, beta, c, GemmEpilogue.NONE, Multiplication.IN_FULL);
   }
 
   public long depth() {
@@ -36,7 +42,7 @@ public record Gemm(
 
   /** The same product from other inputs. */
   public Gemm from(View newA, View newB) {
-    return new Gemm(alpha, newA, newB, beta, c, fusion, multiplication);
+    return new Gemm(alpha, newA, newB, beta, c, epilogue, multiplication);
   }
 
   /** The equivalent product for the transpose of c, with the inputs swapped and transposed. */
@@ -47,7 +53,7 @@ public record Gemm(
         a.transposed(),
         beta,
         c.transposed(),
-        fusion.transposed(),
+        epilogue.transposed(),
         multiplication);
   }
 }

@@ -138,7 +138,10 @@ public record Binding(
   String name(int index) {
     return expression.equals(Builtins.COPY) || expression.equals(Builtins.PAIR)
         ? index == 0 ? "x" : "y"
-        : "argument ".concat(String.valueOf(index));
+        : "argument "
+            .concat(
+                String.valueOf(
+                    arguments.getFirst() == Argument.Implicit.PRODUCT ? index - 1 : index));
   }
 
   /** Says of each step whether it is complex, and refuses what complex numbers do not have. */

@@ -1,12 +1,13 @@
 package dev.jetblast.internal.routine;
 
 import dev.jetblast.internal.operation.Executor;
-import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.GemmEpilogue;
 import dev.jetblast.internal.operation.MatVec;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
+import org.jspecify.annotations.Nullable;
 
 /** Products of general matrices. */
 public final class Products {
@@ -16,21 +17,21 @@ public final class Products {
   private Products() {}
 
   public static void gemm(Executor executor, Scalar alpha, View a, View b, Scalar beta, View c) {
-    gemm(executor, new Gemm(alpha, a, b, beta, c));
+    gemm(executor, new Gemm(alpha, a, b, beta, c), null);
   }
 
-  /** Checks and lowers a product as the caller has given it. */
-  public static void gemm(Executor executor, Gemm given) {
+  /** Checks and lowers a product as the caller has given it, with its epilogue apart. */
+  public static void gemm(Executor executor, Gemm given, @Nullable GivenEpilogue epilogue) {
     Check check = Check.writing(executor, "gemm", "c", given.c());
     check
         .product("a", given.a(), "b", given.b(), given.c())
         .input("a", given.a())
         .input("b", given.b());
-    checkOptionsAndRun(executor, check, given);
+    checkOptionsAndRun(executor, check, given, epilogue);
   }
 
   /** The same for 16-bit inputs and an F32 result. */
-  public static void gemmMixed(Executor executor, Gemm given) {
+  public static void gemmMixed(Executor executor, Gemm given, @Nullable GivenEpilogue epilogue) {
     View a = given.a();
     View b = given.b();
     Check check = Check.writing(executor, "gemmMixed", "c", given.c());
@@ -42,27 +43,14 @@ public final class Products {
           a.precision(), b.precision(), given.c().precision());
     }
     check.product("a", a, "b", b, given.c()).convertible("a", a).convertible("b", b);
-    checkOptionsAndRun(executor, check, given);
+    checkOptionsAndRun(executor, check, given, epilogue);
   }
 
-  private static void checkOptionsAndRun(Executor executor, Check check, Gemm given) {
+  private static void checkOptionsAndRun(
+      Executor executor, Check check, Gemm given, @Nullable GivenEpilogue epilogue) {
     View c = given.c();
-    Fusion fusion = given.fusion();
-    if (!fusion.isNone() && c.precision().isComplex()) {
-      throw check.badArgument("an epilogue needs a real type, but c is %s", c.precision());
-    }
     if (given.multiplication() != Gemm.Multiplication.IN_FULL && c.precision() != Precision.F32) {
       throw check.badArgument("a mode needs F32, but c is %s", c.precision());
-    }
-    View bias = fusion.values();
-    if (bias != null) {
-      boolean byRow = fusion.form().bias() == Fusion.Bias.BY_ROW;
-      if (bias.rows() != (byRow ? c.rows() : c.columns())) {
-        throw check.badArgument(
-            "the bias has %s elements, but needs one for each %s of c (%s)",
-            bias.rows(), byRow ? "row" : "column", Check.shape(c));
-      }
-      check.input("the bias", bias);
     }
     multiply(
         executor,
@@ -72,7 +60,7 @@ public final class Products {
             given.b(),
             check.scalar("beta", given.beta()),
             c,
-            fusion,
+            epilogue == null ? GemmEpilogue.NONE : epilogue.checked(executor, check, c),
             given.multiplication()));
   }
 
@@ -96,7 +84,7 @@ public final class Products {
     View c = product.c();
     if (!product.alpha().isZero() && product.depth() > 0) {
       executor.run(isMatrixTimesVector(product) ? asMatVec(product) : product);
-    } else if (!product.beta().isOne() || !product.fusion().isNone()) {
+    } else if (!product.beta().isOne() || !product.epilogue().isNone()) {
       // Only beta and the epilogue act. Alpha becomes 0, since an infinite one times 0 is a NaN.
       executor.run(
           new Gemm(
@@ -105,7 +93,7 @@ public final class Products {
               product.b().block(0, 0, 0, c.columns()),
               product.beta(),
               c,
-              product.fusion(),
+              product.epilogue(),
               Gemm.Multiplication.IN_FULL));
     }
   }
@@ -118,7 +106,7 @@ public final class Products {
         && c.structure().isDense()
         && product.alpha().perItem() == null
         && product.beta().perItem() == null
-        && product.fusion().isNone()
+        && product.epilogue().isNone()
         && !product.isWidened();
   }
 

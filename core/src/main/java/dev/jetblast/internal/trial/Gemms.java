@@ -10,8 +10,10 @@ import dev.jetblast.Activation;
 import dev.jetblast.ElementType;
 import dev.jetblast.Epilogue;
 import dev.jetblast.F32Mode;
+import dev.jetblast.Formula;
 import dev.jetblast.GemmGroup;
 import dev.jetblast.MatrixOperand;
+import dev.jetblast.Term;
 import dev.jetblast.internal.trial.Routine.Level;
 import java.util.List;
 import java.util.function.Consumer;
@@ -30,6 +32,7 @@ final class Gemms {
         routine("gemm", Gemms::gemm).timedOn(Gemms::classes),
         routine("gemm-grouped", Gemms::grouped).timedOn(all -> all.add(1, 48, 48, 48, all.side)),
         routine("gemm-fused", Gemms::fused).only(type -> !type.isComplex()),
+        routine("gemm-formula", Gemms::withFormula).only(type -> !type.isComplex()),
         routine("gemm-mixed", Gemms::mixed).only(Format::isNarrow),
         // Twice the error of one product in each mode, since tensor cores also truncate sums.
         routine("gemm-tf32", t -> inMode(t, F32Mode.TF32, 0x1p15)).only(F32::equals),
@@ -114,6 +117,42 @@ final class Gemms {
         Values.of(bias.repeats(), (item, row, column) -> bias.at(item, byRow ? row : column, 0));
     p.c.becomes(
         p.result(t.k).plus(spread).map(sum -> activated(activation, sum)), Bound.sum(t.k + 1));
+  }
+
+  /** An epilogue that reads a row, a column, a matrix, a number and its own place. */
+  private static void withFormula(Trial t) {
+    Product p = Product.of(t, t.type);
+    Operand row = t.vector("row", t.n, IN);
+    Operand column = t.operand("column", F32, MatrixShape.vector(t.m), IN, null);
+    Operand matrix = t.matrix("matrix", t.m, t.n, IN);
+    Formula formula =
+        Formula.of(
+            5,
+            in -> {
+              Term place = Term.row().minus(Term.column().times(in.get(4)));
+              return List.of(
+                  in.get(0).plus(in.get(1)).times(in.get(2)).plus(in.get(3)).plus(place));
+            });
+    Epilogue<ElementType> epilogue =
+        Epilogue.of(
+            formula,
+            row.vectors().inEveryRow(),
+            column.vectors().inEveryColumn(),
+            matrix.matrices(),
+            2);
+    MatrixOperand<ElementType> a = p.a.matrices();
+    MatrixOperand<ElementType> b = p.b.matrices();
+    t.runs(() -> t.blas.gemm(p.alpha.real(), a, b, p.beta.real(), p.c.matrices(), epilogue));
+    Values product = p.result(t.k);
+    p.c.becomes(
+        (item, i, j) ->
+            product
+                .at(item, i, j)
+                .plus(row.at(item, j, 0))
+                .times(column.at(item, i, 0))
+                .plus(matrix.at(item, i, j))
+                .plus(Exact.of(i - 2.0 * j, 0)),
+        Bound.sum(t.k + 4));
   }
 
   /** GELU integrates the normal density from 0 by the midpoint rule. */

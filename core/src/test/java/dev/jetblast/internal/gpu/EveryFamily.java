@@ -122,6 +122,9 @@ final class EveryFamily {
     var a = matrix(blas, F16, 2048);
     blas.gemm(
         1, a, a, 0, matrix(blas, F16, 2048), Epilogue.biasByRow(a.row(0)).then(Activation.GELU));
+    Formula formula = Formula.of((sum, matrix, number) -> sum.times(matrix).plus(number).tanh());
+    var b = matrix(blas, BF16, 256);
+    blas.gemm(1, b, b, 0, matrix(blas, BF16, 256), Epilogue.of(formula, b, 2));
   }
 
   private static void useTheBatchFamilies(Blas blas) {

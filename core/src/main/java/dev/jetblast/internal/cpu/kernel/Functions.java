@@ -2,7 +2,6 @@ package dev.jetblast.internal.cpu.kernel;
 
 import dev.jetblast.internal.cpu.code.Code;
 import dev.jetblast.internal.cpu.code.Vec;
-import dev.jetblast.internal.operation.Fusion;
 
 /** The transcendental functions, to a few units of roundoff. */
 final class Functions {
@@ -63,27 +62,6 @@ final class Functions {
   };
 
   private Functions() {}
-
-  static Vec activate(Fusion.Function function, Vec x) {
-    Code code = x.code();
-    return switch (function) {
-      case NONE -> x;
-      case RELU -> x.max(code.zero());
-      case GELU -> {
-        // The tail is 0 from here on, and an infinity must not meet it.
-        Vec distance = x.abs().min(code.constant(code.isDouble() ? 39 : 15));
-        Vec tail = normalTail(distance);
-        Vec result = x.max(code.zero());
-        result.subtractProduct(distance, tail);
-        yield result;
-      }
-      case SILU -> {
-        Vec decay = exp(code.zero().minus(x.abs()));
-        Vec negative = x.max(code.constant(-1000)).times(decay);
-        yield x.ifLess(code.zero(), negative, x).over(decay.plus(code.constant(1)));
-      }
-    };
-  }
 
   /** {@code 2^n exp(r)}, where n is the integer nearest to {@code x / log(2)}. */
   static Vec exp(Vec x) {

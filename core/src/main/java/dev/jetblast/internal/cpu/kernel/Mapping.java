@@ -1,14 +1,12 @@
 package dev.jetblast.internal.cpu.kernel;
 
 import dev.jetblast.internal.cpu.kernel.MappingLoop.Extent;
-import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import java.lang.foreign.MemorySegment;
 
-/** A formula for each element of blocks x, y and z, with its factors. Only x and y are written. */
-public record Mapping(
-    Kind kind, Scalar alpha, Scalar beta, Scalar gamma, Scalar delta, Fusion.Form fusion) {
+/** The copies and sums of blocks that other routines are made of. Only y is written. */
+public record Mapping(Kind kind, Scalar alpha, Scalar beta) {
   public static final Mapping MOVE = of(Kind.MOVE, Scalar.ONE, Scalar.ZERO);
   public static final Mapping CLEAR = of(Kind.LINEAR, Scalar.ZERO, Scalar.ZERO);
   public static final Mapping ADD = of(Kind.LINEAR, Scalar.ONE, Scalar.ONE);
@@ -16,28 +14,16 @@ public record Mapping(
   /** From this many elements on, the JDK's copy repays its call. */
   private static final int SHORTEST_BULK_COPY = 64;
 
-  /** The formulas. */
+  /** What is done with each element. */
   public enum Kind {
     /** {@code y = x}. Within one type, and without a conjugate, every bit is kept. */
     MOVE,
-    /** Exchanges x and y, bit for bit. */
-    SWAP,
-    /** {@code y = activation(alpha x + beta y + z)}, where z is the fusion's bias if it has one. */
-    LINEAR,
-    /** The same, with a full complex product by alpha even if that has no imaginary part. */
-    AXPY,
-    /** {@code y = alpha x z + beta y}. */
-    PRODUCT,
-    /** {@code (x, y) = (alpha x + beta y, gamma x + delta y)}. */
-    ROTATE
+    /** {@code y = alpha x + beta y}. */
+    LINEAR
   }
 
   public static Mapping of(Kind kind, Scalar alpha, Scalar beta) {
-    return new Mapping(kind, alpha, beta, Scalar.ZERO, Scalar.ZERO, Fusion.NONE.form());
-  }
-
-  public static Mapping linear(Scalar alpha, Scalar beta, Fusion.Form fusion) {
-    return new Mapping(Kind.LINEAR, alpha, beta, Scalar.ZERO, Scalar.ZERO, fusion);
+    return new Mapping(kind, alpha, beta);
   }
 
   /** {@code y = alpha x}. */
@@ -46,13 +32,12 @@ public record Mapping(
   }
 
   public void apply(Block x, Block y, long rows, long columns, long items) {
-    apply(x, y, y, rows, columns, items, Band.ALL);
+    apply(x, y, rows, columns, items, Band.ALL);
   }
 
-  /** Takes the elements in order. The types of x and y may differ, and z has that of y. */
-  public void apply(Block x, Block y, Block z, long rows, long columns, long items, Band band) {
-    boolean zIsRuns = z.rowStride() == 1 || fusion.bias() == Fusion.Bias.BY_COLUMN;
-    boolean strided = rows == 1 || x.rowStride() != 1 || y.rowStride() != 1 || !zIsRuns;
+  /** Takes the elements in order. The types of x and y may differ. */
+  public void apply(Block x, Block y, long rows, long columns, long items, Band band) {
+    boolean strided = rows == 1 || x.rowStride() != 1 || y.rowStride() != 1;
     boolean banded = !band.covers(rows, columns);
     boolean keepsBits = x.precision() == y.precision() && !x.conjugate();
     Kind exact = kind == Kind.MOVE && !keepsBits ? Kind.LINEAR : kind;
@@ -62,7 +47,7 @@ public record Mapping(
       return;
     }
     if (y.precision().isNarrow()
-        && (exact == Kind.MOVE || exact == Kind.SWAP)
+        && exact == Kind.MOVE
         && columns == 1
         && items == 1
         && !strided
@@ -70,22 +55,17 @@ public record Mapping(
         && moveInPairs(x, y, rows)) {
       return;
     }
-    boolean mixesParts = kind == Kind.AXPY && y.precision().isComplex();
-    Scale forX = kind == Kind.ROTATE ? Scale.general(alpha, delta) : Scale.of(alpha);
     MappingLoop loop =
         new MappingLoop(
             exact,
             x.precision(),
             y.precision(),
-            mixesParts ? Scale.COMPLEX : forX,
-            kind == Kind.ROTATE ? Scale.general(beta, gamma) : Scale.of(beta),
-            fusion.bias(),
-            fusion.activation(),
+            Scale.of(alpha),
+            Scale.of(beta),
             x.conjugate(),
-            z.conjugate(),
             strided,
             banded ? Extent.BANDS : columns == 1 && items == 1 ? Extent.COLUMN : Extent.BLOCKS);
-    loop.run(this, x, y, z, rows, columns, items, band);
+    loop.run(this, x, y, rows, columns, items, band);
   }
 
   /** Moves runs of 16-bit elements as half as many of F32, if both begin at an even one. */

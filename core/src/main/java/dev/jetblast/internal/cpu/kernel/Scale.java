@@ -21,11 +21,6 @@ enum Scale {
     return factor.imaginary() == 0 ? REAL : COMPLEX;
   }
 
-  /** What serves either of two factors. */
-  static Scale general(Scalar one, Scalar other) {
-    return one.imaginary() == 0 ? general(other) : COMPLEX;
-  }
-
   /** Fetches a factor whose two parts are among the call's numbers. */
   Multiplier fetch(Code code, int index) {
     return switch (this) {

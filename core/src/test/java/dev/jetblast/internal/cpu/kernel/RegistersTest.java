@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jetblast.internal.cpu.code.Code;
 import dev.jetblast.internal.cpu.code.Register;
 import dev.jetblast.internal.cpu.x86.X86Target;
-import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Precision;
 import java.lang.reflect.Constructor;
 import java.util.Arrays;
@@ -68,7 +67,7 @@ class RegistersTest {
     }
   }
 
-  /** Complex factors need a complex type, and activations a real one. */
+  /** Complex factors need a complex type. */
   private Object any(Class<?> part, Precision type) {
     if (part == Precision.class) {
       return type;
@@ -76,8 +75,6 @@ class RegistersTest {
       return type.isDouble() ? 4 : 8;
     } else if (part == boolean.class) {
       return random.nextBoolean();
-    } else if (part == Fusion.Function.class && type.isComplex()) {
-      return Fusion.Function.NONE;
     }
     Object[] choices = part.getEnumConstants();
     Object choice = choices[random.nextInt(choices.length)];

@@ -1,5 +1,7 @@
 package dev.jetblast.internal.gpu.kernel.formula;
 
+import dev.jetblast.internal.operation.View;
+
 /** How a kernel gets the values of an operand. */
 enum Access {
   /** The formula does not use it. */
@@ -19,6 +21,10 @@ enum Access {
   BY_ROW,
   /** The same, with a row stride of 0. */
   BY_COLUMN;
+
+  static Access byStrides(View view) {
+    return view.rowStride() == 0 ? BY_COLUMN : view.columnStride() == 0 ? BY_ROW : STRIDED;
+  }
 
   boolean isArray() {
     return compareTo(FLAT) >= 0;

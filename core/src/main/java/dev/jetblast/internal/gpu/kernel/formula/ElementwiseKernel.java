@@ -33,7 +33,11 @@ public record ElementwiseKernel(
         sequential ? Indexing.GENERAL : Indexing.of(operands, shape.rows(), shape, true);
     KernelFormula formula =
         KernelFormula.of(
-            operation.expression(), operation.arithmetic(), indexing, operation.inputs(), shape);
+            operation.expression(),
+            operation.arithmetic(),
+            indexing,
+            operation.inputs(),
+            view -> indexing.accessOf(view, shape));
     for (View output : operation.outputs()) {
       formula.writing(output, indexing.accessOf(output, shape));
     }

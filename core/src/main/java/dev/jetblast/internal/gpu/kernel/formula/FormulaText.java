@@ -3,6 +3,7 @@ package dev.jetblast.internal.gpu.kernel.formula;
 import dev.jetblast.internal.gpu.kernel.Source.Constant;
 import dev.jetblast.internal.gpu.kernel.formula.KernelFormula.Slot;
 import dev.jetblast.internal.operation.Expression;
+import dev.jetblast.internal.operation.GemmEpilogue;
 import dev.jetblast.internal.operation.Operator;
 import dev.jetblast.internal.operation.Precision;
 import java.util.ArrayList;
@@ -34,15 +35,16 @@ final class FormulaText {
     return List.of(
         new Constant("", Precision.class),
         new Constant("", Access.class),
-        new Constant("rank", indexing.rank()),
-        new Constant("wraps", indexing.wraps()),
-        new Constant("coordinate", indexing.huge() ? "int64" : "int"),
+        new Constant("formulaRank", indexing.rank()),
+        new Constant("formulaWraps", indexing.wraps()),
+        new Constant("formulaCoordinate", indexing.huge() ? "int64" : "int"),
         new Constant(
             "movesOneType",
             expression.onlyMoves() && slots.stream().map(Slot::precision).distinct().count() == 1),
         new Constant(
             "splitsTf32",
             expression.steps().stream().anyMatch(step -> step.operator() == Operator.TF32_HIGH)),
+        new Constant("formulaIsIdentity", expression.equals(GemmEpilogue.NONE.expression())),
         new Constant("formulaWidth", indexing.width()),
         new Constant("formulaInputs", inputs),
         new Constant("formulaResults", expression.results().size()),

@@ -67,10 +67,7 @@ record Indexing(int rank, int width, boolean wraps, boolean huge) {
     if (isPacked(view)) {
       return Access.PACKED;
     }
-    if (view.rowStride() == 0) {
-      return Access.BY_COLUMN;
-    }
-    return view.columnStride() == 0 ? Access.BY_ROW : Access.STRIDED;
+    return Access.byStrides(view);
   }
 
   private boolean isFlat(View view, View shape) {

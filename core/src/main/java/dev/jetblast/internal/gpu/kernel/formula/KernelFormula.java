@@ -9,6 +9,7 @@ import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,21 +40,21 @@ public final class KernelFormula implements Source.Generator {
   /**
    * Describes the inputs of a call. Its outputs are added with {@link #writing}.
    *
-   * @param shape has the columns and the items of the call
+   * @param access says how to reach an array
    */
   static KernelFormula of(
       Expression expression,
       Precision arithmetic,
       Indexing indexing,
       List<Argument> inputs,
-      View shape) {
+      Function<View, Access> access) {
     KernelFormula formula = new KernelFormula(expression, arithmetic, indexing);
     for (Argument input : inputs) {
       formula.add(
           input,
           switch (input) {
             case Argument _ when !expression.reads(formula.slots.size()) -> Access.UNUSED;
-            case View view -> indexing.accessOf(view, shape);
+            case View view -> access.apply(view);
             case Argument.Value _ -> Access.NUMBER;
             case Argument.Implicit.ROW -> Access.ROW;
             case Argument.Implicit.COLUMN -> Access.COLUMN;

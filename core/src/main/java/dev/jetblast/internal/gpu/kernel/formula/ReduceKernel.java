@@ -65,7 +65,7 @@ public record ReduceKernel(
                 operation.arithmetic(),
                 indexing,
                 operation.inputs(),
-                results)
+                view -> indexing.accessOf(view, results))
             .writing(results, Access.BY_COLUMN);
     return Optional.of(
         new ReduceKernel(

@@ -4,7 +4,7 @@ import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.kernel.Alignment;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Source.Constant;
-import dev.jetblast.internal.operation.Fusion;
+import dev.jetblast.internal.gpu.kernel.formula.KernelEpilogue;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
@@ -20,7 +20,7 @@ import dev.jetblast.internal.operation.View;
 record GemmTraits(
     Precision precision,
     boolean widened,
-    Fusion.Form fusion,
+    KernelEpilogue epilogue,
     boolean aKMajor,
     boolean bKMajor,
     int maxBlockRows,
@@ -59,7 +59,7 @@ record GemmTraits(
     return new GemmTraits(
         precision,
         operation.isWidened(),
-        operation.fusion().form(),
+        KernelEpilogue.of(operation),
         operation.a().rowStride() != 1,
         operation.b().rowStride() == 1,
         bestRows,
@@ -102,15 +102,7 @@ record GemmTraits(
         .view("b", operation.b())
         .scalar("beta", operation.beta(), c.precision())
         .structuredView("c", c);
-    addBias(operation, launcher);
+    KernelEpilogue.addArguments(operation, launcher);
     return tiles(c, blockRows, blockColumns);
-  }
-
-  /** Adds the {@code BIAS_PARAMETER} of {@code epilogue.h}. */
-  static void addBias(Gemm operation, Launcher launcher) {
-    View bias = operation.fusion().values();
-    if (bias != null) {
-      launcher.view("bias", bias);
-    }
   }
 }

@@ -8,8 +8,8 @@ import dev.jetblast.internal.gpu.kernel.Alignment;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Source;
 import dev.jetblast.internal.gpu.kernel.Variant;
+import dev.jetblast.internal.gpu.kernel.formula.KernelEpilogue;
 import dev.jetblast.internal.operation.Executor;
-import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Gemm.Multiplication;
 import dev.jetblast.internal.operation.Precision;
@@ -30,7 +30,7 @@ import java.util.stream.IntStream;
 public record HopperGemm(
     Precision precision,
     boolean widened,
-    Fusion.Form fusion,
+    KernelEpilogue epilogue,
     Multiplication multiplication,
     boolean aKMajor,
     boolean bKMajor,
@@ -83,7 +83,7 @@ public record HopperGemm(
         new HopperGemm(
             a.precision(),
             operation.isWidened(),
-            operation.fusion().form(),
+            KernelEpilogue.of(operation),
             operation.multiplication(),
             AlignedInput.kMajor(a.transposed()),
             AlignedInput.kMajor(b),

@@ -4,7 +4,7 @@ import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Source;
 import dev.jetblast.internal.gpu.kernel.Variant;
-import dev.jetblast.internal.operation.Fusion;
+import dev.jetblast.internal.gpu.kernel.formula.KernelEpilogue;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Precision;
 import java.util.ArrayList;
@@ -16,7 +16,8 @@ import java.util.Optional;
  *
  * @param large whether the largest tiles are enough to keep every core busy
  */
-public record SerialGemm(Precision precision, boolean widened, Fusion.Form fusion, boolean large)
+public record SerialGemm(
+    Precision precision, boolean widened, KernelEpilogue epilogue, boolean large)
     implements Variant<Gemm, SerialGemm.Configuration> {
 
   /**
@@ -43,7 +44,7 @@ public record SerialGemm(Precision precision, boolean widened, Fusion.Form fusio
     double elements = (double) operation.c().rows() * operation.c().columns();
     boolean large = elements >= 4.0 * device.computeUnits() * BLOCKS[0][0] * BLOCKS[0][1];
     return Optional.of(
-        new SerialGemm(precision, operation.isWidened(), operation.fusion().form(), large));
+        new SerialGemm(precision, operation.isWidened(), KernelEpilogue.of(operation), large));
   }
 
   @Override

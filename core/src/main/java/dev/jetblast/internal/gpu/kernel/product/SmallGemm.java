@@ -5,8 +5,8 @@ import dev.jetblast.internal.gpu.kernel.Alignment;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Source;
 import dev.jetblast.internal.gpu.kernel.Variant;
+import dev.jetblast.internal.gpu.kernel.formula.KernelEpilogue;
 import dev.jetblast.internal.operation.Batch;
-import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
@@ -28,7 +28,7 @@ public record SmallGemm(
     boolean readsC,
     boolean itemScalars,
     boolean widened,
-    Fusion.Form fusion)
+    KernelEpilogue epilogue)
     implements Variant<Gemm, SmallGemm.Configuration> {
 
   private static final int MAX_SIDE = 64;
@@ -157,7 +157,6 @@ public record SmallGemm(
     }
     View c = operation.c();
     boolean itemScalars = operation.alpha().perItem() != null || operation.beta().perItem() != null;
-    View bias = operation.fusion().values();
     boolean isUnsliced = isUnsliced(c.rows(), c.columns(), operation.depth());
     return Optional.of(
         new SmallGemm(
@@ -167,11 +166,11 @@ public record SmallGemm(
             (int) operation.depth(),
             Access.of(operation.a(), isUnsliced, true),
             Access.of(operation.b(), isUnsliced, true),
-            Access.of(c, isUnsliced, !itemScalars && (bias == null || bias.count() == 1)),
+            Access.of(c, isUnsliced, !itemScalars && !operation.epilogue().differsByItem()),
             !operation.beta().isZero(),
             itemScalars,
             operation.isWidened(),
-            operation.fusion().form()));
+            KernelEpilogue.of(operation)));
   }
 
   @Override
@@ -208,7 +207,7 @@ public record SmallGemm(
         .view("b", operation.b())
         .scalar("beta", operation.beta(), precision)
         .view("c", operation.c());
-    GemmTraits.addBias(operation, launcher);
+    KernelEpilogue.addArguments(operation, launcher);
     launcher.launch(Math.ceilDiv(count, configuration.items));
   }
 }

@@ -6,9 +6,10 @@ import dev.jetblast.internal.gpu.kernel.Source;
 import dev.jetblast.internal.gpu.kernel.Source.Constant;
 import dev.jetblast.internal.gpu.kernel.Streaming;
 import dev.jetblast.internal.gpu.kernel.Variant;
+import dev.jetblast.internal.gpu.kernel.formula.KernelEpilogue;
 import dev.jetblast.internal.operation.Batch;
-import dev.jetblast.internal.operation.Fusion;
 import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.GemmEpilogue;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
@@ -22,7 +23,7 @@ import java.util.Optional;
  *
  * @param fewSplits whether one thread adds all parts of an element
  */
-public record SplitGemm(Precision precision, Fusion.Form fusion, boolean fewSplits)
+public record SplitGemm(Precision precision, KernelEpilogue epilogue, boolean fewSplits)
     implements Variant<Gemm, Streaming> {
   private static final int MIN_SPLIT_DEPTH = 256;
   private static final int MIN_SPLITS = 4;
@@ -47,7 +48,7 @@ public record SplitGemm(Precision precision, Fusion.Form fusion, boolean fewSpli
         ? Optional.of(
             new SplitGemm(
                 c.precision(),
-                operation.fusion().form(),
+                KernelEpilogue.of(operation),
                 splits(operation, device) <= MAX_FEW_SPLITS))
         : Optional.empty();
   }
@@ -125,7 +126,7 @@ public record SplitGemm(Precision precision, Fusion.Form fusion, boolean fewSpli
           .number("alpha", operation.alpha(), precision)
           .number("beta", operation.beta(), precision)
           .view("c", c);
-      GemmTraits.addBias(operation, launcher);
+      KernelEpilogue.addArguments(operation, launcher);
       int threads = configuration.groupThreads();
       launcher.launch(
           Math.ceilDiv(
@@ -136,6 +137,6 @@ public record SplitGemm(Precision precision, Fusion.Form fusion, boolean fewSpli
   private static void multiply(Launcher launcher, Gemm whole, View a, View b, View c) {
     launcher
         .executor()
-        .run(new Gemm(Scalar.ONE, a, b, Scalar.ZERO, c, Fusion.NONE, whole.multiplication()));
+        .run(new Gemm(Scalar.ONE, a, b, Scalar.ZERO, c, GemmEpilogue.NONE, whole.multiplication()));
   }
 }

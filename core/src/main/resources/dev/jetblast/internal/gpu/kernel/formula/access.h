@@ -8,7 +8,7 @@
 // The values of an operand that a thread takes at a time lie in a pack, and each has its place. `flat`
 // counts the elements of the call down the columns, item after item. Where they suffice, coordinates and
 // strides in bytes have 32 bits, so that one instruction adds their product to an address.
-typedef COORDINATE coordinate;
+typedef FORMULA_COORDINATE coordinate;
 typedef struct {
   int64 flat;
   coordinate row, column, item;

@@ -4,20 +4,20 @@
 #define KEEPS_BITS MOVES_ONE_TYPE
 #include "formula/formula.h"
 
-// A call of RANK 1 has one column, and a call of RANK 2 one item. If it WRAPS, a pack can reach into the
+// A call of rank 1 has one column, and a call of rank 2 one item. If it wraps, a pack can reach into the
 // next columns.
 INLINE void locate(Place* places, int64 flat, coordinate rows, coordinate columns) {
-  const coordinate line = RANK > 1 ? whole_times(flat, rows) : 0;
+  const coordinate line = FORMULA_RANK > 1 ? whole_times(flat, rows) : 0;
   coordinate row = (coordinate)flat - line * rows;
-  coordinate item = RANK > 2 ? whole_times(line, columns) : 0;
+  coordinate item = FORMULA_RANK > 2 ? whole_times(line, columns) : 0;
   coordinate column = line - item * columns;
   UNROLLED for (int index = 0; index < FORMULA_WIDTH; index++) {
     places[index].flat = flat + index;
     places[index].row = row++;
     places[index].column = column;
     places[index].item = item;
-    if (WRAPS && row == rows) row = 0, column++;
-    if (WRAPS && RANK > 2 && column == columns) column = 0, item++;
+    if (FORMULA_WRAPS && row == rows) row = 0, column++;
+    if (FORMULA_WRAPS && FORMULA_RANK > 2 && column == columns) column = 0, item++;
   }
 }
 
@@ -32,13 +32,13 @@ INLINE void map_element(const Operand* operands, int64 flat, coordinate rows, co
 
 // A short call is bound by the host, whose time grows with each argument.
 KERNEL run(GRID, int64 total
-#if RANK > 1
+#if FORMULA_RANK > 1
            , int64 rows, int64 columns
 #endif
            FORMULA_PARAMETERS) {
   WAIT_FOR_PREVIOUS_KERNEL();
   const Operand operands[] = {FORMULA_OPERANDS};
-#if RANK == 1
+#if FORMULA_RANK == 1
   const int64 rows = total, columns = 1;
 #endif
 #if SEQUENTIAL

@@ -9,7 +9,7 @@
 #include "formula/partial.h"
 
 // The rows of a line that a thread's group takes in packs. They are counted from `origin`, where its
-// part of the line begins. If the call WRAPS, lines do not begin where packs do, so the first pack
+// part of the line begins. If the call wraps, lines do not begin where packs do, so the first pack
 // begins `skew` rows earlier, and only the rows from `low` up to `high` are valid.
 typedef struct {
   int64 flat, origin;
@@ -20,7 +20,7 @@ typedef struct {
 INLINE void find_line(Line* line, coordinate index, int64 length, coordinate columns, int64 origin) {
   line->flat = index * length;
   line->origin = origin;
-  line->item = RANK > 2 ? whole_times(index, columns) : 0;
+  line->item = FORMULA_RANK > 2 ? whole_times(index, columns) : 0;
   line->column = index - line->item * columns;
 }
 
@@ -29,7 +29,7 @@ INLINE void load_rows(number* inputs, const Operand* operands, const Line* line,
   Place places[FORMULA_WIDTH];
   UNROLLED for (int index = 0; index < FORMULA_WIDTH; index++) {
     places[index].flat = line->flat + line->origin + row;
-    places[index].row = (coordinate)line->origin + (at_edge && WRAPS ? MIN(MAX(row + index, line->low), line->high - 1) : row + index);
+    places[index].row = (coordinate)line->origin + (at_edge && FORMULA_WRAPS ? MIN(MAX(row + index, line->low), line->high - 1) : row + index);
     places[index].column = line->column;
     places[index].item = line->item;
   }
@@ -49,7 +49,7 @@ INLINE void take_packs(Partial* partial, number (*inputs)[INPUT_VALUES], const L
       const int own = row + pass * step + index, at = pass * FORMULA_WIDTH + index;
       values[at] = results[index];
       others[at] = results[RESULT_VALUES - FORMULA_WIDTH + index];
-      valid[at] = !at_edge || ((!WRAPS || pass > 0 || own >= line->low) && own < line->high);
+      valid[at] = !at_edge || ((!FORMULA_WRAPS || pass > 0 || own >= line->low) && own < line->high);
       // The reference BLAS starts from the first element, and nothing compares greater than a NaN.
       if (FINDS_INDEX && at_edge && pass == 0 && line->origin + own == 0 && key_of(values[at]) != key_of(values[at])) {
         partial->sums[0] = ENDLESS;
@@ -112,13 +112,13 @@ KERNEL run(GRID, int64 length, int64 columns, int64 line_count FORMULA_PARAMETER
 INLINE void take_part(Partial* partial, const Operand* operands, Line* line, int64 length, int64 line_count, int part_length, bool is_last, int lane, int lanes) {
   // The last few elements of the call fill no pack.
   const int64 in_packs = MIN(length, ((line_count * length) & -FORMULA_WIDTH) - line->flat);
-  line->skew = WRAPS ? (int)line->flat & (FORMULA_WIDTH - 1) : 0;
+  line->skew = FORMULA_WRAPS ? (int)line->flat & (FORMULA_WIDTH - 1) : 0;
   line->low = line->origin == 0 ? 0 : -line->skew;
   line->high = (int)MIN(in_packs - line->origin, part_length - line->skew);
   const int step = lanes * FORMULA_WIDTH;
   // Without the second condition, a line that has no rows in packs would still load one.
   for (int turn = -line->skew; turn + lane * FORMULA_WIDTH < line->high && line->low < line->high; turn += DEPTH * step) {
-    const bool holds_first = (WRAPS || FINDS_INDEX) && turn <= 0 && line->origin == 0;
+    const bool holds_first = (FORMULA_WRAPS || FINDS_INDEX) && turn <= 0 && line->origin == 0;
     if (holds_first || turn + DEPTH * step > line->high) {
       take_turn(partial, operands, line, turn + lane * FORMULA_WIDTH, step, true);
     } else {
@@ -154,7 +154,7 @@ KERNEL run(GRID, int64 length, int64 columns, int64 line_count, int second_pass,
   const bool works = lane < lanes && slot < slots && index < line_count;
 
   Line line;
-  find_line(&line, RANK > 1 ? index : 0, length, columns, (int64)part * part_length);
+  find_line(&line, FORMULA_RANK > 1 ? index : 0, length, columns, (int64)part * part_length);
   Partial partial, other;
   clear(&partial);
   if (works && second_pass) {

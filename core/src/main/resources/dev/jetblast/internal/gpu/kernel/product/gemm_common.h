@@ -6,7 +6,7 @@
 #define GEMM_PARAMETERS                                                                   \
   GRID, int64 m, int64 n, int64 k, int64 tiles_down, int64 tiles_across, SCALAR(alpha),   \
       VIEW(const storage, a), VIEW(const storage, b), SCALAR(beta), VIEW(RESULT_TYPE, c), \
-      STRUCTURE(c) BIAS_PARAMETER
+      STRUCTURE(c) EPILOGUE_PARAMETERS
 
 #define A_SIDE BLOCK_ROWS
 #define B_SIDE BLOCK_COLUMNS
@@ -70,7 +70,7 @@ INLINE RESULT_TYPE load_element(const Strip* strip, int row, const Epilogue* epi
 }
 
 INLINE void store_element(const Strip* strip, int row, const Epilogue* epilogue, number sum, RESULT_TYPE old) {
-  const number result = apply_epilogue(epilogue, sum, RESULT_WIDEN(old), bias_at(epilogue, strip->row + row, strip->column));
+  const number result = apply_epilogue(epilogue, sum, RESULT_WIDEN(old), strip->row + row, strip->column);
   if (row >= strip->first && row < strip->end) {
     strip->start[row] = RESULT_NARROW(row == strip->real_row ? make_number(real_of(result), 0) : result);
   }

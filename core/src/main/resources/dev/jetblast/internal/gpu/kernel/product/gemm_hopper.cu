@@ -152,7 +152,7 @@ extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) vo
 #endif
 
 #if TMA_STORE
-      store_through_tma(sums, alpha, bias_fragment, ring + STORE_BUFFER(THREAD / 32), &c_map, (int)tile.row, (int)column, (int)tile.item);
+      store_through_tma(sums, alpha, &epilogue, bias_fragment, ring + STORE_BUFFER(THREAD / 32), &c_map, (int)tile.row, (int)column, (int)tile.item);
 #else
       const Structure structure = STRUCTURE_OF(c);
       if (!store_aligned_blocks(sums, ITEM(c, tile.item), structure, m, n, tile.row, column, &epilogue)) {

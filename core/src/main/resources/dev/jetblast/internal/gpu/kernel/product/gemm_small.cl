@@ -137,7 +137,7 @@ typedef struct {
 } Entry;
 
 KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const storage, b),
-           SCALAR(beta), VIEW(RESULT_TYPE, c) BIAS_PARAMETER) {
+           SCALAR(beta), VIEW(RESULT_TYPE, c) EPILOGUE_PARAMETERS) {
   WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
   SHARED storage* const staged_a = (SHARED storage*)memory;
@@ -263,8 +263,7 @@ KERNEL run(GRID, int64 count, SCALAR(alpha), VIEW(const storage, a), VIEW(const 
       const Epilogue epilogue = EPILOGUE_AT(element);
       Pack pack = c_packs[pass];
       UNROLLED for (int part = 0; part < C_WIDTH; part++) {
-        const number offset = bias_at(&epilogue, PLACE_AT(C, element + part), LINE_AT(C, element + part));
-        SET(pack, part, narrow(apply_epilogue(&epilogue, SUMS_AT(element)[part], widen(AT(pack, part)), offset)));
+        SET(pack, part, narrow(apply_epilogue(&epilogue, SUMS_AT(element)[part], widen(AT(pack, part)), PLACE_AT(C, element + part), LINE_AT(C, element + part))));
       }
       GLOBAL storage* const to = ADDRESS(C, c, element, 0);
       if (IS_WHOLE(C, element)) {

@@ -8,7 +8,7 @@
 #define LINES (THREADS / LANES)
 
 KERNEL run(GRID, int m, int size, int splits, GLOBAL const number* partials, number alpha, number beta,
-           VIEW(storage, c) BIAS_PARAMETER) {
+           VIEW(storage, c) EPILOGUE_PARAMETERS) {
   WAIT_FOR_PREVIOUS_KERNEL();
   const int first = (int)GROUP * (LANES * DEPTH) + THREAD % LANES;
   number sums[DEPTH];

@@ -140,8 +140,8 @@ KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
       UNROLLED for (int row = 0; row < TILE_ROWS; row += C_WIDTH) {
         Pack pack = packs[row / C_WIDTH];
         UNROLLED for (int part = 0; part < C_WIDTH; part++) {
-          const number offset = bias_at(&epilogue, tile.row + SIDE_INDEX(A, THREADS_DOWN, down, row) + part, c_column);
-          SET(pack, part, narrow(apply_epilogue(&epilogue, sums[column][row + part], widen(AT(pack, part)), offset)));
+          const int64 c_row = tile.row + SIDE_INDEX(A, THREADS_DOWN, down, row) + part;
+          SET(pack, part, narrow(apply_epilogue(&epilogue, sums[column][row + part], widen(AT(pack, part)), c_row, c_column)));
         }
         store_global(line + SIDE_INDEX(A, THREADS_DOWN, down, row), C_WIDTH, pack);
       }

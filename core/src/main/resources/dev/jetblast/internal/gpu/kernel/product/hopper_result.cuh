@@ -28,8 +28,8 @@ struct BiasFragment {
 
 // A warp stores its 16 columns through TMA, 64 rows at a time. It alternates between the two halves of
 // its buffer, so that the last stores overlap the next tile's multiplications.
-INLINE void store_through_tma(const float* sums, float alpha, const BiasFragment& bias, bits32 buffer, const TensorMap* map, int row,
-                      int column, int item) {
+INLINE void store_through_tma(const float* sums, float alpha, const Epilogue* epilogue, const BiasFragment& bias, bits32 buffer,
+                              const TensorMap* map, int row, int column, int item) {
   const int lane = THREAD % 32;
   UNROLLED for (int box = 0; box < A_BOXES; box++) {
     const bits32 box_buffer = buffer + box % 2 * (STORE_BUFFER_BYTES / 2);
@@ -44,7 +44,9 @@ INLINE void store_through_tma(const float* sums, float alpha, const BiasFragment
         float two[2];
         UNROLLED for (int part = 0; part < 2; part++) {
           const float sum = sums[4 * (FIRST_ROW(box) / 8 + block) + 2 * pair + part];
-          two[part] = activate(HAS_BIAS ? fma(alpha, sum, bias.at(box, block + pair / 2, pair % 2, part)) : alpha * sum);
+          const int own_row = row + FIRST_ROW(box) + 8 * (block + pair / 2) + lane % 4 * 2 + part;
+          const float own_bias = HAS_BIAS ? bias.at(box, block + pair / 2, pair % 2, part) : 0;
+          two[part] = apply_formula(epilogue, alpha * sum, own_bias, own_row, column + lane / 4 + 8 * (pair % 2));
         }
         asm("cvt.rn." TYPE_NAME "x2.f32 %0, %1, %2;" : "=r"(pairs[pair]) : "f"(two[1]), "f"(two[0]));
       }
@@ -102,7 +104,7 @@ INLINE void store_through_buffer(const float* sums, float* buffer, RESULT_TYPE* 
     }
     UNROLLED for (int column = 0; column < 16; column++) {
       const RESULT_TYPE result = RESULT_NARROW(apply_epilogue(epilogue, buffer[column * STORE_PITCH + lane], RESULT_WIDEN(old[column]),
-                                                       bias_at(epilogue, row, first_column + column)));
+                                                       row, first_column + column));
       if (stored & 1 << column) line[column * structure.column_stride] = result;
     }
   }

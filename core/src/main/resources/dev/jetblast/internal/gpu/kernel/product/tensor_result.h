@@ -28,8 +28,8 @@ INLINE bool store_aligned_blocks(const number* sums, GLOBAL RESULT_TYPE* c, Stru
           GLOBAL float2* const to = (GLOBAL float2*)(line + row);
           float2 pair = {0, 0};
           if (epilogue->beta != 0) pair = *to;
-          pair.x = apply_epilogue(epilogue, SUM_AT(block, side, 0), pair.x, bias_at(epilogue, first_row + row, column));
-          pair.y = apply_epilogue(epilogue, SUM_AT(block, side, 1), pair.y, bias_at(epilogue, first_row + row + 1, column));
+          pair.x = apply_epilogue(epilogue, SUM_AT(block, side, 0), pair.x, first_row + row, column);
+          pair.y = apply_epilogue(epilogue, SUM_AT(block, side, 1), pair.y, first_row + row + 1, column);
           *to = pair;
         }
       }
@@ -45,9 +45,9 @@ INLINE bool store_aligned_blocks(const number* sums, GLOBAL RESULT_TYPE* c, Stru
         UNROLLED for (int block = 0; block < BLOCKS_IN_FLIGHT; block++) {
           if (first + block >= ROW_BLOCKS) break;
           UNROLLED for (int part = 0; part < 2; part++) {
-            const number offset = bias_at(epilogue, first_row + 8 * (first + block) + 2 * quarter + part, column);
+            const int64 own_row = first_row + 8 * (first + block) + 2 * quarter + part;
             const number old = widen(AT(pairs[block], part));
-            SET(pairs[block], part, narrow(apply_epilogue(epilogue, SUM_AT(first + block, side, part), old, offset)));
+            SET(pairs[block], part, narrow(apply_epilogue(epilogue, SUM_AT(first + block, side, part), old, own_row, column)));
           }
         }
         UNROLLED for (int block = 0; block < BLOCKS_IN_FLIGHT; block += BLOCKS_PER_STORE) {
