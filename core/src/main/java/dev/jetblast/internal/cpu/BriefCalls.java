@@ -31,11 +31,12 @@ final class BriefCalls {
   }
 
   /** Returns when the calls that had begun have ended. */
+  @SuppressWarnings("ThreadPriorityCheck") // A call may have been preempted on this core.
   static void awaitAll() {
     for (int slot = 0; slot < SLOTS; slot++) {
       int turn = TURNS.get(slot * SPACING);
       while ((turn & 1) == 1 && TURNS.get(slot * SPACING) == turn) {
-        Thread.onSpinWait();
+        Thread.yield();
       }
     }
   }

@@ -4,6 +4,7 @@ import dev.jetblast.internal.cpu.kernel.Band;
 import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.CopyLoop;
 import dev.jetblast.internal.cpu.kernel.Mapping;
+import dev.jetblast.internal.cpu.kernel.MirrorLoop;
 import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
@@ -72,6 +73,10 @@ final class CpuCopy {
   /** Whole matrices, with their factor. */
   private record Item(Scalar alpha, Block from, Structure structure, Block to, long items) {
     void copy(long row, long column, long rows, long columns) {
+      if (row == column && rows == columns && rows <= SMALLEST_CUT && isOnlyMirrored()) {
+        MirrorLoop.run(from.at(row, row), structure, to.at(row, row), rows);
+        return;
+      }
       boolean plain = structure.kind() == Structure.Kind.PLAIN;
       Band stored =
           (plain ? Band.stored(structure) : Band.offDiagonal(structure)).from(row, column);
@@ -103,6 +108,14 @@ final class CpuCopy {
         long first = Math.max(row, column);
         writeDiagonal(first, Math.min(row + rows, column + columns) - first);
       }
+    }
+
+    private boolean isOnlyMirrored() {
+      return structure.isMirrored()
+          && structure.isInFullStorage()
+          && alpha.isOne()
+          && items == 1
+          && from.precision() == to.precision();
     }
 
     /** Puts right the diagonals that are not stored as they are meant. */

@@ -95,7 +95,7 @@ public final class CpuExecutor implements Executor {
     }
     HostBlock block = idle != null ? idle : HostBlock.take(this, bytes + bytes / 4);
     return new HostMemory(
-        block.segment.asSlice(0, bytes),
+        HostMemory.unguarded(block.segment.asSlice(0, bytes)),
         () -> {
           idleWorkspace.addFirst(block);
           if (!open || block.segment.byteSize() > workspaceLimit) {

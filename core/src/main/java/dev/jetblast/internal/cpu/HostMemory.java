@@ -80,17 +80,26 @@ public final class HostMemory implements Memory {
   MemorySegment forKernels() {
     MemorySegment known = forKernels;
     if (known == null) {
-      // Only its owner can close a confined segment, and the owner waits while the workers run. A
-      // block is guarded by the call, so machine code need not pay for holding its arena open too.
-      boolean guarded =
-          HostData.Raw.isConfined(segment) || (block != null && Kernels.TARGET.isMachineCode());
+      // Only its owner can close a confined segment, and the owner waits while the workers run.
       known =
-          guarded
-              ? MemorySegment.ofAddress(segment.address()).reinterpret(segment.byteSize())
-              : segment;
+          HostData.Raw.isConfined(segment)
+              ? withoutScope(segment)
+              : block == null ? segment : unguarded(segment);
       forKernels = known;
     }
     return known;
+  }
+
+  /**
+   * Part of a block that its call keeps alive, so that machine code need not hold the arena open
+   * too.
+   */
+  static MemorySegment unguarded(MemorySegment part) {
+    return Kernels.TARGET.isMachineCode() ? withoutScope(part) : part;
+  }
+
+  private static MemorySegment withoutScope(MemorySegment segment) {
+    return MemorySegment.ofAddress(segment.address()).reinterpret(segment.byteSize());
   }
 
   /** The segment for a caller to keep. That of a buffer is valid until the buffer is closed. */

@@ -61,7 +61,7 @@ final class PackedGemm {
     long fitting = 1024L * blocking.sweepKibibytes() / (packing.length(slice) * precision.bytes());
     blockRows = Math.max(1, Math.min(fitting, blocking.rows()) / packing.rows()) * packing.rows();
     blockColumns = (long) blocking.columns() / GRAIN * GRAIN;
-    keepsSums = packing.pads() || !product.isPlain();
+    keepsSums = packing.pads() || !product.isPlainWhereStored();
   }
 
   static void run(Product product, Call call, Workers workers) {
@@ -151,24 +151,33 @@ final class PackedGemm {
   }
 
   private Grid grid(Area area, long mostColumns, Workers workers) {
-    // The tasks of a triangle differ in size, which more of them even out.
     boolean even = product.structure().isDense() || workers.threads() == 1;
     int threads = workers.threads() * (even ? 1 : 2);
     return Grid.best(area, packing, blockRows, mostColumns, threads, Kernels.lanes(precision));
   }
 
   private void forEachTask(Grid grid, Workers workers, Consumer<Area> work) {
+    long tasks = grid.down() * grid.across();
+    // In a triangle, two tasks that lie opposite each other have about the work of any other two.
+    boolean pairs = !product.structure().isDense();
     workers.split(
-        grid.down() * grid.across(),
+        pairs ? (tasks + 1) / 2 : tasks,
         Double.POSITIVE_INFINITY,
         (from, to) -> {
           for (long index = from; index < to; index++) {
-            Area task = stored(grid.task(index));
-            if (task.rows() > 0) {
-              work.accept(task);
+            runIfStored(grid.task(index), work);
+            if (pairs && tasks - 1 - index > index) {
+              runIfStored(grid.task(tasks - 1 - index), work);
             }
           }
         });
+  }
+
+  private void runIfStored(Area area, Consumer<Area> work) {
+    Area task = stored(area);
+    if (task.rows() > 0) {
+      work.accept(task);
+    }
   }
 
   /** Drops the strips of an area in which c stores nothing. */
@@ -193,10 +202,7 @@ final class PackedGemm {
     // A line more between strips keeps them out of the same sets of the cache.
     long stripStride = roundedUp(packing.rows() * packing.length(depth(done)), 16) + 16;
     long sizeOfA = packsA ? Math.ceilDiv(task.rows(), packing.rows()) * stripStride : 0;
-    long width =
-        !product.structure().isDense()
-            ? 3L * packing.columns()
-            : packsB || keepsSums ? GRAIN : blockColumns;
+    long width = packsB || keepsSums ? GRAIN : blockColumns;
     try (Scratch scratch =
         Scratch.take(call, precision, sizeOfA + (packsB ? GRAIN * panelColumn() : 0))) {
       Block strips = a.withStrides(1, a.columnStride(), packing.rows());
@@ -205,8 +211,9 @@ final class PackedGemm {
         packing.packA(a, strips, task.rows(), depth(done));
       }
       long end = task.left() + task.columns();
-      for (long left = task.left(); left < end; left += width) {
-        Area part = stored(new Area(task.top(), left, task.rows(), Math.min(width, end - left)));
+      for (long left = task.left(), next; left < end; left = next) {
+        next = Math.min(end, product.structure().isDense() ? left + width : endOfStep(task, left));
+        Area part = stored(new Area(task.top(), left, task.rows(), next - left));
         if (part.rows() > 0) {
           Block right = (panel == null ? b : panel).at(0, left);
           if (packsB) {
@@ -214,14 +221,77 @@ final class PackedGemm {
             packB(done, left, part.columns(), right);
           }
           Block from = strips.at(0, 0, (part.top() - task.top()) / packing.rows());
-          accumulate(
-              part,
-              from,
-              right,
-              packsA && (packsB || panel != null),
-              done,
-              sums.at(part.top(), left));
+          boolean packed = packsA && (packsB || panel != null);
+          if (keepsSums || product.structure().isDense()) {
+            accumulate(part, from, right, packed, done, sums.at(part.top(), left));
+          } else {
+            accumulateInTriangle(part, from, right, packed, done);
+          }
         }
+      }
+    }
+  }
+
+  /**
+   * The columns of one step of the stairs that follow a triangle's diagonal. They divide the grain.
+   */
+  private long stair() {
+    return Math.min(GRAIN, 4L * packing.columns());
+  }
+
+  /** Where the columns from one on end that a task in a triangle takes together. */
+  private long endOfStep(Area task, long left) {
+    long end = roundedUp(left + 1, GRAIN);
+    long first = left / stair() * stair();
+    boolean clear =
+        end <= task.top() || first >= task.top() + roundedUp(task.rows(), packing.rows());
+    return clear ? end : first + stair();
+  }
+
+  /**
+   * The strips that meet the diagonal go through scratch, and the others straight to c. Which are
+   * which does not depend on the tasks.
+   */
+  private void accumulateInTriangle(Area part, Block a, Block b, boolean packed, long done) {
+    long first = part.left() / stair() * stair();
+    long end = part.top() + part.rows();
+    long top = Math.clamp(first / packing.rows() * packing.rows(), part.top(), end);
+    long bottom = Math.clamp(roundedUp(first + stair(), packing.rows()), top, end);
+    boolean lower = product.structure().isLower();
+    Area beside =
+        new Area(
+            lower ? bottom : part.top(),
+            part.left(),
+            lower ? end - bottom : top - part.top(),
+            part.columns());
+    if (beside.rows() > 0) {
+      accumulate(
+          beside,
+          a.at(0, 0, (beside.top() - part.top()) / packing.rows()),
+          b,
+          packed,
+          done,
+          product.c().at(beside.top(), part.left()));
+    }
+    if (top < bottom) {
+      long height = roundedUp(bottom - top, packing.rows());
+      try (Scratch scratch = Scratch.take(call, precision, height * part.columns())) {
+        Block sums = scratch.block(precision, height, 0);
+        Block strips = a.at(0, 0, (top - part.top()) / packing.rows());
+        packing.multiply(
+            new Multiplication(
+                Scalar.ONE,
+                strips,
+                b,
+                Scalar.ZERO,
+                sums,
+                bottom - top,
+                part.columns(),
+                depth(done),
+                1),
+            packed);
+        (done == 0 ? product : product.adding())
+            .finish(sums, top, part.left(), bottom - top, part.columns());
       }
     }
   }

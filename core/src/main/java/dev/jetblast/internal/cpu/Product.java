@@ -58,6 +58,12 @@ record Product(
             count);
   }
 
+  /** The product that adds to c. */
+  Product adding() {
+    return new Product(
+        alpha, a, b, Scalar.ONE, c, structure, epilogue, rows, columns, depth, items);
+  }
+
   /** The type of the sums. */
   Precision precision() {
     return c.precision().arithmetic();
@@ -65,7 +71,11 @@ record Product(
 
   /** Whether a kernel can add its sums to c itself. If not, they go through {@link #finish}. */
   boolean isPlain() {
-    return !c.precision().isNarrow() && structure.isDense() && epilogue == null;
+    return structure.isDense() && isPlainWhereStored();
+  }
+
+  boolean isPlainWhereStored() {
+    return !c.precision().isNarrow() && epilogue == null;
   }
 
   /** The part of a block of c that is stored. */

@@ -16,6 +16,8 @@ final class SharedLoop {
   /** Waking a parked thread would cost a short call dearly, so a thread first spins this long. */
   private static final long SPIN_NANOS = 500_000;
 
+  private static final long YIELD_NANOS = 10_000;
+
   /** Counters this far apart lie in different lines of the cache. */
   private static final int SPACING = 32;
 
@@ -127,9 +129,15 @@ final class SharedLoop {
   }
 
   /** Waits a moment, and says whether to go on spinning. */
+  @SuppressWarnings("ThreadPriorityCheck") // The thread that is waited for may be on this core.
   private static boolean spin(long start) {
-    Thread.onSpinWait();
-    return System.nanoTime() - start < SPIN_NANOS;
+    long waited = System.nanoTime() - start;
+    if (waited < YIELD_NANOS) {
+      Thread.onSpinWait();
+    } else {
+      Thread.yield();
+    }
+    return waited < SPIN_NANOS;
   }
 
   /** A daemon thread, which is started when it is first needed. */

@@ -23,6 +23,9 @@ final class SmallGemm {
   /** Items that go through scratch are taken so many bytes at a time. */
   private static final int STAGED_BYTES = 12 << 10;
 
+  /** The rows of a triangle that are taken together. */
+  private static final int STAIR = 32;
+
   private SmallGemm() {}
 
   static boolean takes(Product product) {
@@ -114,10 +117,35 @@ final class SmallGemm {
         free = free.at(items * depth * columns, 0);
       }
       Block sums = product.isPlain() ? product.c() : free.withStrides(1, rows, rows * columns);
-      multiplication(product, a, b, sums).run();
+      if (product.structure().isDense() || rows <= STAIR) {
+        multiplication(product, a, b, sums).run();
+      } else {
+        multiplyTriangle(product, a, b, sums);
+      }
       if (!product.isPlain()) {
         product.finish(sums, 0, 0, rows, columns);
       }
+    }
+  }
+
+  /** Leaves out most of the sums that c does not store. */
+  private static void multiplyTriangle(Product product, Block a, Block b, Block sums) {
+    boolean lower = product.structure().isLower();
+    for (long top = 0; top < product.rows(); top += STAIR) {
+      long rows = Math.min(STAIR, product.rows() - top);
+      long left = lower ? 0 : top;
+      long columns = lower ? top + rows : product.columns() - top;
+      new Multiplication(
+              Scalar.ONE,
+              a.at(top, 0),
+              b.at(0, left),
+              Scalar.ZERO,
+              sums.at(top, left),
+              rows,
+              columns,
+              product.depth(),
+              product.items())
+          .run();
     }
   }
 

@@ -11,19 +11,25 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.jetblast.Blas;
 import dev.jetblast.Device;
+import dev.jetblast.ElementType;
+import dev.jetblast.Programs;
+import dev.jetblast.Triangle;
 import java.lang.foreign.Arena;
-import java.lang.management.ManagementFactory;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Inputs at which the host changes its method, and what must hold while its kernels run. */
 class CpuLimitsTest {
+  private static final int COLLECTIONS = 200;
+
   private final Blas blas = Device.of("cpu").open();
 
   @AfterEach
@@ -86,6 +92,43 @@ class CpuLimitsTest {
     }
   }
 
+  /** A large triangle is cut into stairs, and takes several slices of the depth. */
+  @Test
+  void aLargeTriangleIsThatOfTheWholeProduct() {
+    Random random = new Random(1);
+    List<ElementType> types = List.of(F32, ElementType.C64, BF16);
+    for (int turn = 0; turn < (Boolean.getBoolean("jetblast.long") ? 120 : 6); turn++) {
+      ElementType type = types.get(turn % types.size());
+      boolean lower = turn % 2 == 0;
+      int parts = type.isComplex() ? 2 : 1;
+      int n = random.nextInt(100, 600);
+      int k = random.nextInt(1, 600);
+      double[] inputs = random.ints((long) parts * n * k, -3, 4).asDoubleStream().toArray();
+      double[] before = random.ints((long) parts * n * n, -3, 4).asDoubleStream().toArray();
+      try (var a = blas.upload(type, inputs);
+          var whole = blas.upload(type, before);
+          var triangle = blas.upload(type, before)) {
+        var left = a.asColumnMajor(n, k);
+        var right = a.asColumnMajor(k, n);
+        blas.gemm(2, left, right, 3, whole.asColumnMajor(n, n));
+        blas.gemmt(
+            2,
+            left,
+            right,
+            3,
+            triangle.asColumnMajor(n, n).triangular(lower ? Triangle.LOWER : Triangle.UPPER));
+        double[] wanted = whole.toDoubleArray();
+        for (int index = 0; index < wanted.length; index++) {
+          int below = index / parts % n - index / parts / n;
+          wanted[index] = (lower ? below >= 0 : below <= 0) ? wanted[index] : before[index];
+        }
+        assertThat(Arrays.mismatch(triangle.toDoubleArray(), wanted))
+            .as("%s %dx%d", type, n, k)
+            .isEqualTo(-1);
+      }
+    }
+  }
+
   @Test
   void likeTermsDoNotPileUpTheirErrors() {
     int length = 1 << 14;
@@ -136,35 +179,46 @@ class CpuLimitsTest {
     }
   }
 
-  /** Stopping all threads for their stacks waits for each kernel that is running. */
+  /** The JVM logs how long each safepoint waited for the kernels that were running. */
   @Test
   @EnabledIfSystemProperty(named = "jetblast.long", matches = "true")
-  void aLongProductDoesNotHoldUpASafepoint() throws Exception {
+  void aLongProductDoesNotHoldUpTheCollector() throws Exception {
+    String log =
+        Programs.runJava(
+            Map.of(), "-Xlog:safepoint", "-XX:+UseSerialGC", CpuLimitsTest.class.getName());
+    double[] milliseconds =
+        Pattern.compile("Collect.*Reaching safepoint: (\\d+) ns")
+            .matcher(log)
+            .results()
+            .mapToDouble(wait -> Long.parseLong(wait.group(1)) / 1e6)
+            .sorted()
+            .toArray();
+    assertThat(milliseconds).hasSizeGreaterThanOrEqualTo(COLLECTIONS);
+    double mostly = milliseconds[milliseconds.length * 9 / 10];
+    System.out.printf(
+        "the collector waits %.2f ms, and nine times in ten under %.2f%n",
+        milliseconds[milliseconds.length / 2], mostly);
+    assertThat(mostly).isLessThan(5);
+  }
+
+  /** Collects garbage during long products on half of the cores. */
+  public static void main(String[] arguments) throws InterruptedException {
     int side = 3000;
+    Blas blas = Device.of("cpu").open();
     blas.limitThreads(Math.max(1, Workers.CORES / 2));
     var a = blas.allocate(F64, (long) side * side).asColumnMajor(side, side);
     var c = blas.allocate(F64, (long) side * side).asColumnMajor(side, side);
-    AtomicBoolean stop = new AtomicBoolean();
-    var work =
-        CompletableFuture.runAsync(
+    Thread.ofPlatform()
+        .daemon()
+        .start(
             () -> {
-              while (!stop.get()) {
+              while (true) {
                 blas.gemm(1, a, a, 0, c);
               }
             });
-    double[] milliseconds = new double[200];
-    for (int index = 0; index < milliseconds.length; index++) {
+    for (int turn = 0; turn < COLLECTIONS; turn++) {
       Thread.sleep(5);
-      long start = System.nanoTime();
-      assertThat(ManagementFactory.getThreadMXBean().dumpAllThreads(false, false, 1)).isNotEmpty();
-      milliseconds[index] = (System.nanoTime() - start) / 1e6;
+      System.gc();
     }
-    stop.set(true);
-    work.get();
-    Arrays.sort(milliseconds);
-    System.out.printf(
-        "safepoints take %.2f ms, and nine in ten under %.2f%n",
-        milliseconds[100], milliseconds[180]);
-    assertThat(milliseconds[180]).isLessThan(5);
   }
 }

@@ -136,11 +136,9 @@ final class ColumnGroup {
     Int from = nearVector(first.minus(start));
     Int to = nearVector(end.minus(start));
     prefetch(span);
-    Vec sum = null;
-    if (loop.alongRows()) {
-      code.mask(rest);
-      sum = y.load(span);
-    }
+    code.mask(rest);
+    Vec sum = loop.alongRows() ? y.load(span) : null;
+    Vec terms = loop.alongColumns() ? x.load(span) : null;
     for (int column = 0; column < count; column++) {
       long shift = (long) column * code.components();
       code.mask(from.plus(shift), to.plus(shift).min(rest));
@@ -148,8 +146,8 @@ final class ColumnGroup {
       if (sum != null) {
         accumulate(sum, factors[column].within(span), elements);
       }
-      if (loop.alongColumns()) {
-        Vec factor = x.load(span);
+      if (terms != null) {
+        Vec factor = terms.within(span, code.zero());
         dots[column].add(elements, factor, Dot.swapped(factor));
       }
     }

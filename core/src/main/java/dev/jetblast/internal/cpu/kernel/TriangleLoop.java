@@ -15,14 +15,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * Replaces b by alpha times its product with a small lower triangle, or with the inverse of that.
  * The rows of b are runs, and a vector lane works on one of its columns.
+ *
+ * @param wide whether a strip of b has several vectors
  */
 public record TriangleLoop(
     Precision precision,
     int lanes,
+    boolean wide,
     boolean solve,
     boolean unitDiagonal,
     boolean conjugate,
@@ -40,6 +44,27 @@ public record TriangleLoop(
   }
 
   public static void run(TriangleBlock block, Block a, Block b, long columns, long items) {
+    Precision precision = b.precision();
+    int widest = Kernels.lanes(precision);
+    if (Kernels.TARGET.isMachineCode()) {
+      int lanes = (int) Math.min(widest, Long.highestOneBit(columns * precision.components()));
+      run(block, a, b, columns, items, lanes, true);
+      return;
+    }
+    // The JIT leaves vectors as objects in a long method, so a class has strips of one width.
+    int elements = Kernels.elements(precision);
+    long wide = columns - columns % width(precision);
+    long whole = columns - columns % elements;
+    run(block, a, b, wide, items, widest, true);
+    run(block, a, b.at(0, wide), whole - wide, items, widest, false);
+    run(block, a, b.at(0, whole), columns - whole, items, SINGLE, false);
+  }
+
+  private static void run(
+      TriangleBlock block, Block a, Block b, long columns, long items, int lanes, boolean wide) {
+    if (columns == 0) {
+      return;
+    }
     Precision precision = b.precision();
     Structure structure = block.a().structure();
     long size = block.a().rows();
@@ -64,7 +89,8 @@ public record TriangleLoop(
     TriangleLoop loop =
         new TriangleLoop(
             precision,
-            (int) Math.min(Kernels.lanes(precision), Long.highestOneBit(width)),
+            lanes,
+            wide,
             block.solve(),
             structure.kind() == Structure.Kind.UNIT_DIAGONAL,
             a.conjugate(),
@@ -78,6 +104,7 @@ public record TriangleLoop(
     return Key.EMPTY
         .and(precision)
         .and(lanes)
+        .and(wide)
         .and(solve)
         .and(unitDiagonal)
         .and(conjugate)
@@ -95,6 +122,7 @@ public record TriangleLoop(
     Int width = code.number();
     Int items = code.number();
     int factor = code.reserve(2);
+    int vectors = wide ? vectors(target, precision) : 1;
     // A solve needs the earlier rows finished, and a product needs them untouched.
     Consumer<List<Span>> strip =
         spans ->
@@ -107,7 +135,19 @@ public record TriangleLoop(
     code.repeat(
         items,
         _ -> {
-          code.sweep(width, vectors(target, precision), strip);
+          if (target.isMachineCode()) {
+            code.sweep(width, vectors, strip);
+          } else {
+            code.repeat(
+                width,
+                new int[] {vectors * code.lanes()},
+                (first, _) ->
+                    strip.accept(
+                        IntStream.range(0, vectors)
+                            .mapToObj(
+                                index -> code.vectorAt(first.plus((long) index * code.lanes())))
+                            .toList()));
+          }
           a.advance(aItem);
           b.advance(bItem);
         });

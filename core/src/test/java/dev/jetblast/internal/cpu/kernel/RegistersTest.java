@@ -36,6 +36,7 @@ class RegistersTest {
         FactorLoop.class,
         MappingLoop.class,
         MatVecLoop.class,
+        MirrorLoop.class,
         RankLoop.class,
         ReduceLoop.class,
         SoftmaxLoop.class,
