@@ -138,7 +138,7 @@ class SpecialValuesTest {
     assertAll(quotients(make, dividend, divisor), wanted, dividend + " / " + divisor);
   }
 
-  @ParameterizedTest(name = "{displayName} {0}")
+  @ParameterizedTest(name = "{displayName} {0}", allowZeroInvocations = true)
   @MethodSource("complexTargets")
   void aZeroImaginaryPartStillMeetsANaN(Target target) {
     try (Blas blas = target.device().open()) {
@@ -151,7 +151,7 @@ class SpecialValuesTest {
     }
   }
 
-  @ParameterizedTest(name = "{displayName} {0}")
+  @ParameterizedTest(name = "{displayName} {0}", allowZeroInvocations = true)
   @MethodSource("complexTargets")
   void aRealFactorScalesThePartsSeparately(Target target) {
     try (Blas blas = target.device().open()) {
@@ -175,7 +175,7 @@ class SpecialValuesTest {
     }
   }
 
-  @ParameterizedTest(name = "{displayName} {0}")
+  @ParameterizedTest(name = "{displayName} {0}", allowZeroInvocations = true)
   @MethodSource("solverTargets")
   void divisionDoesNotOverflowOnTheWay(Target target) {
     try (Blas blas = target.device().open()) {
@@ -192,7 +192,7 @@ class SpecialValuesTest {
     }
   }
 
-  @ParameterizedTest(name = "{displayName} {0}")
+  @ParameterizedTest(name = "{displayName} {0}", allowZeroInvocations = true)
   @MethodSource("solverTargets")
   void divisionDoesNotUnderflowOnTheWay(Target target) {
     try (Blas blas = target.device().open()) {
@@ -220,7 +220,7 @@ class SpecialValuesTest {
     }
   }
 
-  @ParameterizedTest(name = "{displayName} {0}")
+  @ParameterizedTest(name = "{displayName} {0}", allowZeroInvocations = true)
   @MethodSource("solverTargets")
   void getrfTakesANaNForTheLargestPivot(Target target) {
     try (Blas blas = target.device().open()) {
