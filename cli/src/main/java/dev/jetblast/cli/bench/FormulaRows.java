@@ -76,6 +76,6 @@ final class FormulaRows {
   }
 
   private static Case row(String group, String label, Call call) {
-    return Case.of(group, label, Case.Unit.BYTES, call).with(Case.LIMIT).with(Case.NO_PEERS);
+    return Case.of(group, label, Case.Unit.BYTES, call).with(Case.NO_PEERS);
   }
 }

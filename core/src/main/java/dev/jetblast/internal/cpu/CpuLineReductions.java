@@ -124,11 +124,12 @@ final class CpuLineReductions {
               Block output = results.block(item).at(0, column).transposed();
               new Group(
                       formula.item(item, List.of()).at(0, column),
+                      output.precision().isComplex() ? output.part(part) : output,
                       Math.min(most.columns(), shape.columns() - column),
                       Math.min(most.items(), shape.count() - item),
                       groups < PLENTY_OF_GROUPS,
                       workers)
-                  .reduceInto(output.precision().isComplex() ? output.part(part) : output);
+                  .run();
             });
   }
 
@@ -143,6 +144,7 @@ final class CpuLineReductions {
   /** Some neighbouring lines. */
   private final class Group {
     private final CpuFormula source;
+    private final Block output;
     private final long columns;
     private final long items;
     private final long lines;
@@ -150,8 +152,15 @@ final class CpuLineReductions {
     private final long parts;
     private final Workers workers;
 
-    Group(CpuFormula source, long columns, long items, boolean isShared, Workers workers) {
+    Group(
+        CpuFormula source,
+        Block output,
+        long columns,
+        long items,
+        boolean isShared,
+        Workers workers) {
       this.source = source;
+      this.output = output;
       this.columns = columns;
       this.items = items;
       this.workers = workers;
@@ -160,7 +169,7 @@ final class CpuLineReductions {
       parts = isShared ? Math.clamp(Math.min(repaid, chunks), 1, MOST_PARTS) : 1;
     }
 
-    void reduceInto(Block output) {
+    void run() {
       if (chunks == 0) {
         double extreme = kind.negates() ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
         double empty = kind.findsIndex() ? -1 : kind.findsExtreme() ? extreme : 0;
@@ -168,21 +177,32 @@ final class CpuLineReductions {
             .run(columns, 1, items);
         return;
       }
+      if (chunks == 1 && kind != Kind.NORM && isPlain(output)) {
+        reduceChunk(0, new Partials(output, output), 1);
+        return;
+      }
       try (Scratch room = takeRoom()) {
         Partials all = reduce(room, 1);
         if (kind == Kind.NORM) {
-          finishNorms(all.values, output);
+          finishNorms(all.values);
         } else {
-          finish(Builtins.COPY, kind.findsIndex() ? all.places : all.values, output);
+          finish(Builtins.COPY, kind.findsIndex() ? all.places : all.values);
         }
       }
+    }
+
+    /** Whether the kernel can store its values there itself. */
+    private boolean isPlain(Block block) {
+      return block.precision() == real
+          && block.rowStride() == 1
+          && (items == 1 || block.itemStride() == columns);
     }
 
     private Scratch takeRoom() {
       return Scratch.take(call, chunks > 1 ? F64 : real, 2 * lines * parts);
     }
 
-    private void finish(Expression expression, Block values, Block output) {
+    private void finish(Expression expression, Block values) {
       Precision arithmetic = kind.findsIndex() ? F64 : values.precision();
       Block byItems = values.withStrides(1, 0, columns);
       new CpuFormula(call, expression, arithmetic, List.of(number(0)), byItems, output)
@@ -190,14 +210,14 @@ final class CpuLineReductions {
     }
 
     /** Sums the squares again with a scale if some sum may have left the range. */
-    private void finishNorms(Block squares, Block output) {
+    private void finishNorms(Block squares) {
       boolean isDouble = real.isDouble();
       double small = isDouble ? 0x1p-450 : 0x1p-40;
       double large = isDouble ? 0x1p500 : 0x1p60;
       boolean anySmall = -greatestKey(Kind.SMALLEST, squares) < small * small;
       boolean anyLarge = greatestKey(Kind.LARGEST, squares) > large * large;
       if (!anySmall && !anyLarge) {
-        finish(LineFormulas.ROOT, squares, output);
+        finish(LineFormulas.ROOT, squares);
         return;
       }
       try (Scratch room = Scratch.take(call, F64, lines)) {
@@ -209,7 +229,7 @@ final class CpuLineReductions {
         if (anyLarge) {
           mend(LineFormulas.MEND_LARGE, norms, large, isDouble ? 0x1p-544 : 0x1p-80);
         }
-        finish(Builtins.COPY, norms, output);
+        finish(Builtins.COPY, norms);
       }
     }
 
@@ -303,10 +323,12 @@ final class CpuLineReductions {
       Extent extent = new Extent(Math.min(most.rows(), reduce.length() - row), columns, items);
       double given = !kind.findsIndex() ? scale : row == 0 ? 1 : 0;
       CpuFormula chunk = source.at(row, 0);
+      boolean storesNext = chunks == 1 && output.rowStride() == 1;
+      var to = new LineLoop.Results(into.values, into.places, storesNext ? output : into.values);
       if (direct) {
         Block x = requireNonNull(chunk.operand(0));
         Block y = kind == Kind.DOT ? requireNonNull(chunk.operand(1)) : x;
-        LineLoop.run(kind, x, y, into.values, into.places, extent, given);
+        LineLoop.run(kind, x, y, to, extent, given);
         return;
       }
       long size = extent.rows() * lines;
@@ -323,7 +345,7 @@ final class CpuLineReductions {
         } else {
           chunk.run(extent.rows(), columns, items);
         }
-        LineLoop.run(kind, x, y, into.values, into.places, extent, given);
+        LineLoop.run(kind, x, y, to, extent, given);
       }
     }
   }

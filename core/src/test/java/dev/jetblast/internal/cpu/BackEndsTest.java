@@ -50,7 +50,10 @@ class BackEndsTest {
             "--include-engine=junit-jupiter",
             LONG
                 ? "--select-package=dev.jetblast.conformance"
-                : "--select-class=dev.jetblast.conformance.RoutinesTest");
+                : "--select-class=dev.jetblast.conformance.RoutinesTest",
+            "--select-class=dev.jetblast.conformance.FormulaTest",
+            "--select-class=dev.jetblast.conformance.FunctionsTest",
+            "--select-class=dev.jetblast.conformance.LineReductionTest");
     assertThat(output)
         .contains("running on " + backEnd, " 0 tests failed")
         .containsPattern("[1-9]\\d+ tests successful");

@@ -14,4 +14,9 @@ public record Instruction(
     Register c,
     Register d,
     long constant,
-    int lanes) {}
+    int lanes) {
+  /** The lane that {@link Op#PERMUTE} moves to the given one. */
+  public int source(int lane) {
+    return (int) (constant >>> (4 * lane)) & 15;
+  }
+}

@@ -72,6 +72,8 @@ public enum Op {
   SELECT_EQUAL,
   /** Lane i gets lane {@code i ^ constant}. The constant is a power of two. */
   EXCHANGE,
+  /** Lane i gets the lane that the i-th four bits of the constant name. */
+  PERMUTE,
   /**
    * Lane i gets lane i of {@code a}, or if {@code i & constant} is set, lane {@code i ^ constant}
    * of {@code b}.

@@ -3,6 +3,7 @@ package dev.jetblast.internal.cpu.code;
 import static dev.jetblast.internal.cpu.code.Register.NONE;
 
 import dev.jetblast.internal.cpu.code.Register.Kind;
+import java.util.function.IntUnaryOperator;
 
 /**
  * A vector of a kernel. Methods that return a vector leave this one alone; the others change it,
@@ -95,6 +96,15 @@ public final class Vec {
   /** Lane i gets lane {@code i ^ distance}, for a power of two below the number of lanes. */
   public Vec exchanged(int distance) {
     return result(Op.EXCHANGE, NONE, distance);
+  }
+
+  /** Each lane gets the one that the function names for it. The vector has 32 bytes at least. */
+  public Vec permuted(IntUnaryOperator source) {
+    long sources = 0;
+    for (int lane = 0; lane < code.lanes(); lane++) {
+      sources |= (long) source.applyAsInt(lane) << (4 * lane);
+    }
+    return result(Op.PERMUTE, NONE, sources);
   }
 
   /** Takes the lanes i in which {@code i & distance} is set from the other vector. */

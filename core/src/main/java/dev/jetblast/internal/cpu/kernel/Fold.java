@@ -5,6 +5,8 @@ import dev.jetblast.internal.cpu.code.Span;
 import dev.jetblast.internal.cpu.code.Vec;
 import dev.jetblast.internal.operation.Reduce.Kind;
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
 
 /** A reduction of real numbers in a kernel, lane by lane. */
 final class Fold {
@@ -17,28 +19,35 @@ final class Fold {
   /** For a norm, the scale. For a search, what a NaN counts as if it is the first element. */
   private final Vec given;
 
-  /** For a search, the same in the first lane, and what any other NaN counts as in the rest. */
+  /**
+   * For a search, the same in the first lane of a line, and what any other NaN counts as in the
+   * rest.
+   */
   private final Vec forNan;
+
+  /** The lanes from the first element of one line to that of the next. */
+  private final int period;
 
   /**
    * Prepares what the loops need.
    *
    * @param given for a norm, the scale; for a search, 1 if the first element is that of its line
    */
-  Fold(Kind kind, Vec given) {
+  Fold(Kind kind, Vec given, int period) {
     this.kind = kind;
+    this.period = period;
     code = given.code();
     if (kind.findsIndex()) {
       // The reference BLAS starts from the first element, and nothing compares better than a NaN.
       this.given = given.ifEqual(code.zero(), worst(), code.zero().minus(worst()));
-      forNan = this.given.within(code.elementAt(code.integer(0)), worst());
+      forNan = lanesFrom(0).ifEqual(code.zero(), this.given, worst());
     } else {
       this.given = given;
       forNan = given;
     }
   }
 
-  private boolean compares() {
+  boolean compares() {
     return kind.findsIndex() || kind.findsExtreme();
   }
 
@@ -49,7 +58,7 @@ final class Fold {
   /** The places of the lanes of a vector. */
   Vec lanesFrom(int first) {
     double[] places = new double[code.lanes()];
-    Arrays.setAll(places, lane -> first + lane);
+    Arrays.setAll(places, lane -> first + lane % period);
     return code.constant(places);
   }
 
@@ -112,8 +121,16 @@ final class Fold {
   }
 
   State exchanged(State state, int distance) {
-    Vec value = state.value.exchanged(distance);
-    return new State(value, kind.findsIndex() ? state.place.exchanged(distance) : value);
+    return changed(state, vector -> vector.exchanged(distance));
+  }
+
+  State permuted(State state, IntUnaryOperator source) {
+    return changed(state, vector -> vector.permuted(source));
+  }
+
+  private State changed(State state, UnaryOperator<Vec> change) {
+    Vec value = change.apply(state.value);
+    return new State(value, kind.findsIndex() ? change.apply(state.place) : value);
   }
 
   /**

@@ -7,28 +7,23 @@ import dev.jetblast.internal.cpu.code.Int;
 import dev.jetblast.internal.cpu.code.Kernel;
 import dev.jetblast.internal.cpu.code.Pointer;
 import dev.jetblast.internal.cpu.code.Span;
+import dev.jetblast.internal.cpu.code.Storage;
 import dev.jetblast.internal.cpu.code.Target;
 import dev.jetblast.internal.cpu.code.Vec;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Reduce.Kind;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Reduces each column of real blocks to a value, and for a search also to the place of that value.
  * Either the columns or the rows must be runs. A norm gives the sum of squares.
  *
- * @param sideBySide whether the rows are runs, so that each lane takes a column of its own
- * @param shortVectors for columns that are short runs, the vectors that cover one; else 0
- * @param shortLanes the lanes of those vectors
+ * @param size what the method says
+ * @param output the type of the caller's results, which are only prefetched
  */
 public record LineLoop(
-    Kind kind,
-    Precision precision,
-    Precision arithmetic,
-    boolean sideBySide,
-    int shortVectors,
-    int shortLanes)
+    Kind kind, Precision precision, Precision arithmetic, Precision output, Method method, int size)
     implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
   private static final int MOST_SHORT_VECTORS = 8;
@@ -36,33 +31,82 @@ public record LineLoop(
   /** The rows that are taken between a load and a store of the sums. */
   private static final int ROWS_AT_A_TIME = 8;
 
-  private static final int PREFETCH_BYTES = 2048;
+  private static final int PREFETCH_BYTES = 4096;
+  private static final int CACHE_LINE_BYTES = 64;
+
+  /** How columns are laid into vectors. */
+  enum Method {
+    /** The rows are runs, so each lane takes a column of its own. */
+    SIDE_BY_SIDE,
+    /** The same for {@code size} rows, which are few enough for one turn. */
+    FEW_ROWS,
+    /** Columns of {@code size} elements follow each other, and a vector holds several. */
+    PACKED,
+    /** A vector of {@code size} lanes holds a column. */
+    NARROW,
+    /** So many whole vectors hold a column. */
+    SHORT,
+    LONG
+  }
+
+  /**
+   * Where the results go, one for each column and item after item.
+   *
+   * @param places used only by a search
+   * @param output where the caller will store them next. It is fetched now, while the inputs are on
+   *     their way too.
+   */
+  public record Results(Block values, Block places, Block output) {
+    Results from(long column) {
+      return new Results(values.at(column, 0), places.at(column, 0), output.at(column, 0));
+    }
+  }
 
   /**
    * Reduces the columns of x, with those of y for a dot product.
    *
-   * @param values receives one value for each column, item after item
-   * @param places likewise; in the same memory
    * @param given for a norm, the scale of the elements; for a search, 1 if the columns begin here
    */
-  public static void run(
-      Kind kind, Block x, Block y, Block values, Block places, Extent extent, double given) {
-    Precision arithmetic = values.precision();
-    boolean sideBySide = x.rowStride() != 1 || y.rowStride() != 1;
-    long vectors = Math.ceilDiv(extent.rows(), Kernels.lanes(arithmetic));
-    boolean isShort =
-        !sideBySide
-            && vectors <= MOST_SHORT_VECTORS
-            && Kernels.TARGET.hasMasks(x.precision() != arithmetic);
-    int lanes = isShort ? Kernels.lanesThatHold(arithmetic, extent.rows()) : 0;
-    LineLoop loop =
-        new LineLoop(
-            kind, x.precision(), arithmetic, sideBySide, isShort ? (int) vectors : 0, lanes);
+  public static void run(Kind kind, Block x, Block y, Results to, Extent extent, double given) {
+    Precision arithmetic = to.values.precision();
+    int lanes = Kernels.lanes(arithmetic);
+    long rows = extent.rows();
+    long vectors = Math.ceilDiv(rows, lanes);
+    Method method = Method.LONG;
+    long size = 0;
+    long columns = extent.columns();
+    if (x.rowStride() != 1 || y.rowStride() != 1) {
+      boolean few = rows <= ROWS_AT_A_TIME && Kernels.TARGET.isMachineCode();
+      method = few ? Method.FEW_ROWS : Method.SIDE_BY_SIDE;
+      size = few ? rows : 0;
+    } else if (vectors <= MOST_SHORT_VECTORS
+        && Kernels.TARGET.hasMasks(x.precision() != arithmetic)) {
+      boolean packs =
+          2 * rows <= lanes
+              && x.columnStride() == rows
+              && y.columnStride() == rows
+              && extent.items() == 1
+              && columns >= lanes;
+      method = packs ? Method.PACKED : vectors == 1 ? Method.NARROW : Method.SHORT;
+      size = packs ? rows : vectors == 1 ? Kernels.lanesThatHold(arithmetic, rows) : vectors;
+      columns = packs ? columns & -lanes : columns;
+    }
+    new LineLoop(kind, x.precision(), arithmetic, to.output.precision(), method, (int) size)
+        .run(x, y, to, new Extent(rows, columns, extent.items()), given);
+    if (columns < extent.columns()) {
+      Extent rest = new Extent(rows, extent.columns() - columns, 1);
+      run(kind, x.at(0, columns), y.at(0, columns), to.from(columns), rest, given);
+    }
+  }
+
+  private void run(Block x, Block y, Results to, Extent extent, double given) {
+    boolean sideBySide = method == Method.SIDE_BY_SIDE || method == Method.FEW_ROWS;
     long[] numbers = {
       x.position(),
       y.position(),
-      values.position(),
-      places.position(),
+      to.values.position(),
+      to.places.position(),
+      to.output.position(),
       extent.rows(),
       extent.columns(),
       extent.items(),
@@ -74,32 +118,26 @@ public record LineLoop(
       Kernel.factor(given)
     };
     COMPILED
-        .get(loop.key(), loop)
-        .run(x.data(), y.data(), values.data(), places.data(), MemorySegment.NULL, numbers);
+        .get(key(), this)
+        .run(x.data(), y.data(), to.values.data(), to.places.data(), to.output.data(), numbers);
   }
 
-  /** How far to prefetch where rows are runs: along a long one, and else some rows further down. */
+  /** How far to prefetch where rows are runs: down a tall, narrow block, and else along the row. */
   private static long ahead(Block x, Extent extent) {
     long elements = PREFETCH_BYTES / x.precision().bytes();
     long rows = Math.max(ROWS_AT_A_TIME, 2 * elements / extent.columns());
-    return extent.columns() > 2 * elements || extent.rows() <= rows
-        ? elements / 2
+    return extent.rows() < 8 * rows || extent.columns() > 2 * elements
+        ? elements
         : rows * x.rowStride();
   }
 
   Key key() {
-    return Key.EMPTY
-        .and(kind)
-        .and(precision)
-        .and(arithmetic)
-        .and(sideBySide)
-        .and(shortVectors)
-        .and(shortLanes);
+    return Key.EMPTY.and(kind).and(precision).and(arithmetic).and(output).and(method).and(size);
   }
 
   @Override
   public Code write(Target target) {
-    Code code = Loop.begin(target, precision, arithmetic, shortLanes > 0 ? shortLanes : WIDEST);
+    Code code = Loop.begin(target, precision, arithmetic, method == Method.NARROW ? size : WIDEST);
     new Writer(code).write();
     return code;
   }
@@ -110,6 +148,7 @@ public record LineLoop(
     private final Pointer y;
     private final Pointer values;
     private final Pointer places;
+    private final Pointer results;
     private final Int rows;
     private final Int columns;
     private final Int items;
@@ -120,39 +159,55 @@ public record LineLoop(
     private final Int ahead;
     private final Fold fold;
 
+    /** The lanes that a column has in a vector. */
+    private final int period;
+
+    /** The vectors of a column that is not long. */
+    private final int shortVectors = method == Method.SHORT ? size : 1;
+
     Writer(Code code) {
       this.code = code;
       x = code.operand(Loop.storage(precision));
       y = code.operand(Loop.storage(precision));
       values = code.operand(Loop.storage(arithmetic));
       places = code.operand(Loop.storage(arithmetic));
+      results = code.operand(output == Precision.INDEX ? Storage.INT64 : Loop.storage(output));
       rows = code.number();
       columns = code.number();
       items = code.number();
       Arrays.setAll(steps, _ -> code.number());
       ahead = code.number();
-      fold = new Fold(kind, code.factor());
+      period = method == Method.PACKED ? Integer.highestOneBit(2 * size - 1) : code.lanes();
+      fold = new Fold(kind, code.factor(), period);
     }
 
     void write() {
-      if (shortVectors > 0) {
+      if (method == Method.PACKED) {
+        code.mask(code.integer(packedElements()));
+      } else if (method == Method.NARROW || method == Method.SHORT) {
         code.mask(rows.plus(-(shortVectors - 1L) * code.lanes()));
       }
       code.repeat(
           items,
           _ -> {
             Runs runs = new Runs(x.variable(), y.variable());
-            if (sideBySide) {
+            if (method == Method.SIDE_BY_SIDE) {
               writeSideBySide(runs);
+            } else if (method == Method.FEW_ROWS) {
+              code.sweep(columns, 1, spans -> takeAllRows(runs, spans.getFirst()));
             } else {
-              int most = shortVectors > 0 ? code.lanes() : 1;
+              int most = method == Method.LONG ? 1 : code.lanes();
+              int least = method == Method.PACKED ? most : 1;
               code.repeat(
-                  columns, new int[] {most, 1}, (first, count) -> writeColumns(runs, first, count));
+                  columns,
+                  new int[] {most, least},
+                  (first, count) -> writeColumns(runs, first, count));
             }
             x.advance(steps[2]);
             y.advance(steps[3]);
             values.advance(columns);
             places.advance(columns);
+            results.advance(columns);
           });
     }
 
@@ -193,16 +248,34 @@ public record LineLoop(
       }
     }
 
+    private void prefetchResults(Span span) {
+      for (int byteOffset = 0;
+          byteOffset < span.lanes() * output.bytes();
+          byteOffset += CACHE_LINE_BYTES) {
+        results.prefetch(span.start().plus(byteOffset / output.bytes()));
+      }
+    }
+
     private void writeSideBySide(Runs runs) {
       code.sweep(
-          columns, 1, spans -> store(spans.getFirst(), fold.start(runs.x.load(spans.getFirst()))));
+          columns,
+          1,
+          spans -> {
+            Span span = spans.getFirst();
+            runs.x.prefetch(span.start().plus(ahead));
+            prefetchResults(span);
+            store(span, fold.start(runs.x.load(span)));
+          });
       Vec row = code.zero();
       int most = code.target().isMachineCode() ? ROWS_AT_A_TIME : 2;
       code.repeat(
           rows,
-          new int[] {most, most / 2, 1},
+          new int[] {most, most / 2, 2, 1},
           (_, count) -> {
-            code.sweep(columns, 1, spans -> takeRows(runs, spans.getFirst(), row, count));
+            code.sweep(
+                columns,
+                1,
+                spans -> takeRows(runs, load(spans.getFirst()), spans.getFirst(), row, count));
             for (int done = 0; done < count; done++) {
               runs.next();
             }
@@ -210,9 +283,17 @@ public record LineLoop(
           });
     }
 
-    private void takeRows(Runs top, Span span, Vec row, int count) {
+    private Fold.State load(Span span) {
       Vec value = values.load(span);
-      Fold.State state = new Fold.State(value, kind.findsIndex() ? places.load(span) : value);
+      return new Fold.State(value, kind.findsIndex() ? places.load(span) : value);
+    }
+
+    private void takeAllRows(Runs top, Span span) {
+      prefetchResults(span);
+      takeRows(top, fold.start(top.x.load(span)), span, code.zero(), size);
+    }
+
+    private void takeRows(Runs top, Fold.State state, Span span, Vec row, int count) {
       Runs runs =
           new Runs(top.x.plus(span.start()).variable(), top.y.plus(span.start()).variable());
       for (int done = 0; done < count; done++) {
@@ -226,28 +307,57 @@ public record LineLoop(
 
     /** Several columns share the exchanges of lanes that bring each down to one value. */
     private void writeColumns(Runs runs, Int first, int count) {
-      Fold.State state = merged(runs, count);
+      Span span = new Span(first, count);
+      prefetchResults(span);
+      Fold.State state = merged(runs, Math.min(count, period));
       for (int distance = count; distance < code.lanes(); distance *= 2) {
         state = fold.merged(state, fold.exchanged(state, distance));
       }
-      store(new Span(first, count), state);
+      if (method == Method.PACKED) {
+        int inVector = code.lanes() / period;
+        state = fold.permuted(state, column -> column % inVector * period + column / inVector);
+      }
+      store(span, state);
     }
 
-    /** Lane i holds a share of column {@code i % count}. */
+    /** Lane i holds a share of what vector {@code i % count} of so many held. */
     private Fold.State merged(Runs runs, int count) {
       if (count > 1) {
         return fold.paired(merged(runs, count / 2), merged(runs, count / 2), count / 2);
       }
-      Fold.State state = shortVectors > 0 ? shortColumn(runs) : longColumn(runs);
+      if (method == Method.PACKED) {
+        return packedColumns(runs);
+      }
+      Fold.State state = method == Method.LONG ? longColumn(runs) : shortColumn(runs);
       runs.next();
       return state;
+    }
+
+    private int packedElements() {
+      return code.lanes() / period * size;
+    }
+
+    /** A lane past a column's end repeats its last element, or in a sum takes a masked-out zero. */
+    private Fold.State packedColumns(Runs runs) {
+      IntUnaryOperator spread =
+          lane ->
+              lane % period < size || fold.compares()
+                  ? lane / period * size + Math.min(lane % period, size - 1)
+                  : code.lanes() - 1;
+      Span masked = new Span(code.integer(0), Span.MASKED);
+      runs.prefetch(code.integer(PREFETCH_BYTES / precision.bytes()));
+      Vec first = runs.x.load(masked).permuted(spread);
+      Vec second = kind == Kind.DOT ? runs.y.load(masked).permuted(spread) : first;
+      runs.x.advance(code.integer(packedElements()));
+      runs.y.advance(code.integer(packedElements()));
+      return fold.first(first, second, code.vectorAt(code.integer(0)));
     }
 
     private Fold.State shortColumn(Runs runs) {
       Fold.State state = null;
       for (int vector = 0; vector < shortVectors; vector++) {
         int start = vector * code.lanes();
-        if (start * precision.bytes() % Long.SIZE == 0) {
+        if (start * precision.bytes() % CACHE_LINE_BYTES == 0) {
           runs.prefetch(code.integer(start + PREFETCH_BYTES / precision.bytes()));
         }
         Span span =
@@ -264,7 +374,8 @@ public record LineLoop(
 
     /** A search notes where each turn began, and adds the places of the lanes at the end. */
     private Fold.State longColumn(Runs runs) {
-      Fold.State[] states = new Fold.State[kind.findsIndex() ? 2 : 4];
+      Fold.State[] states =
+          new Fold.State[kind.findsIndex() && code.target().registers() < 16 ? 2 : 4];
       Vec first = runs.x.broadcast(code.integer(0));
       Arrays.setAll(states, _ -> fold.start(first));
       Vec turn = code.zero();
@@ -273,7 +384,9 @@ public record LineLoop(
           states.length,
           spans -> {
             for (int index = 0; index < spans.size(); index++) {
-              runs.prefetch(spans.get(index).start().plus(PREFETCH_BYTES / precision.bytes()));
+              if (index * code.lanes() * precision.bytes() % CACHE_LINE_BYTES == 0) {
+                runs.prefetch(spans.get(index).start().plus(PREFETCH_BYTES / precision.bytes()));
+              }
               runs.take(states[index], spans.get(index), turn);
             }
             if (kind.findsIndex()) {

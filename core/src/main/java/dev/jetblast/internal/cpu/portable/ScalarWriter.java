@@ -120,6 +120,7 @@ final class ScalarWriter {
       case ADD_PRODUCT, SUBTRACT_PRODUCT -> product(instruction, lane, number);
       case SELECT_LESS, SELECT_EQUAL -> select(instruction, lane);
       case EXCHANGE -> locals.load(a, lane ^ constant);
+      case PERMUTE -> locals.load(a, instruction.source(lane));
       case BLEND -> locals.load((constant >> lane & 1) == 0 ? a : b, lane);
       case AND -> bitwise(instruction, lane, Opcode.IAND, Opcode.LAND);
       case OR -> bitwise(instruction, lane, Opcode.IOR, Opcode.LOR);

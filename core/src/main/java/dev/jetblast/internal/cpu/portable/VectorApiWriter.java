@@ -111,6 +111,11 @@ final class VectorApiWriter {
         push(a).pushConstant("exchange" + constant, SHUFFLE, constants.exchange(constant));
         call("rearrange", SHUFFLE);
       }
+      case PERMUTE -> {
+        String name = "permute" + Long.toHexString(instruction.constant());
+        push(a).pushConstant(name, SHUFFLE, constants.shuffle(instruction::source));
+        call("rearrange", SHUFFLE);
+      }
       case BLEND -> {
         push(a, b).pushConstant("mask" + constant, MASK, constants.mask(constant));
         call("blend", VECTOR, MASK);

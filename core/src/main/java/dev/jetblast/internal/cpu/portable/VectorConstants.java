@@ -1,5 +1,6 @@
 package dev.jetblast.internal.cpu.portable;
 
+import java.util.function.IntUnaryOperator;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
@@ -45,6 +46,10 @@ final class VectorConstants {
 
   Object exchange(int distance) {
     return VectorShuffle.fromOp(species, lane -> lane ^ distance);
+  }
+
+  Object shuffle(IntUnaryOperator source) {
+    return VectorShuffle.fromOp(species, source);
   }
 
   Object mask(long lanes) {

@@ -99,6 +99,7 @@ final class VectorTranslator {
       case EXCHANGE -> exchange(constant * laneBytes);
       case LOWER_LANES, UPPER_LANES ->
           interleave(constant * laneBytes, instruction.op() == Op.UPPER_LANES);
+      case PERMUTE -> permute(instruction);
       case BLEND -> blend(constant);
       case BLEND_MASKED -> {
         fetchMask();
@@ -194,6 +195,17 @@ final class VectorTranslator {
     }
     binary(Opcode.VBLENDPS);
     out.put(words);
+  }
+
+  /** A double moves as two floats. */
+  private void permute(Instruction instruction) {
+    long[] indices = new long[code.lanes()];
+    for (int lane = 0; lane < indices.length; lane++) {
+      long source = instruction.source(lane);
+      indices[lane] = isDouble ? (2 * source) | ((2 * source + 1) << Integer.SIZE) : source;
+    }
+    out.vector(Opcode.VMOVUPS, width, spare, 0, pooled(indices));
+    out.vector(Opcode.VPERMPS, width, target, spare, register(a));
   }
 
   private void exchange(int distanceBytes) {

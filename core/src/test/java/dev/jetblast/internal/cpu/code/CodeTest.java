@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.jetblast.internal.cpu.portable.PortableTarget;
 import dev.jetblast.internal.cpu.x86.X86Target;
+import dev.jetblast.internal.operation.Precision;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -92,6 +93,26 @@ class CodeTest {
           assertThat(actual[lane]).isEqualTo((lane & distance) == 0 ? lanes[lane ^ distance] : 0f);
         }
       }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("targets")
+  void anyLaneReachesAnyOther(Target target) {
+    for (Storage arithmetic : List.of(Storage.F32, Storage.F64)) {
+      Code code = new Code(target, arithmetic, 2, 16, false);
+      int lanes = code.lanes();
+      Span all = code.vectorAt(code.integer(0));
+      Vec given = code.operand(arithmetic).load(all);
+      code.operand(arithmetic).store(all, given.permuted(lane -> (lane / 2 * 3 + 1) % lanes));
+      double[] wanted =
+          IntStream.range(0, lanes).mapToDouble(lane -> (lane / 2 * 3 + 1) % lanes).toArray();
+      Precision type = arithmetic == Storage.F64 ? Precision.F64 : Precision.F32;
+      var data = ofArray(new long[lanes]);
+      IntStream.range(0, lanes).forEach(lane -> type.store(data, lane, lane));
+      target.compile(code).run(data, data, NULL, 0, 0);
+      assertThat(IntStream.range(0, lanes).mapToDouble(lane -> type.load(data, lane)).toArray())
+          .isEqualTo(wanted);
     }
   }
 

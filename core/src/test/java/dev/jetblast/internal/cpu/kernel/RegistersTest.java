@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jetblast.internal.cpu.code.Code;
 import dev.jetblast.internal.cpu.code.Register;
 import dev.jetblast.internal.cpu.x86.X86Target;
+import dev.jetblast.internal.operation.Operator;
 import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Reduce;
 import java.lang.reflect.Constructor;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -60,12 +63,31 @@ class RegistersTest {
       }
       Object key = source.getDeclaredMethod("key").invoke(loop);
       assertThat(byKey.computeIfAbsent(key, _ -> loop)).isEqualTo(loop);
-      Code code = loop.write(X86Target.AVX2);
-      List<Register> vectors = code.registers().stream().filter(Register::isVector).toList();
-      assertThat(Register.place(vectors, new int[code.registers().size()]))
-          .as("%s", loop)
-          .isLessThanOrEqualTo(X86Target.AVX2.registers());
+      assertFits(loop);
     }
+  }
+
+  @Test
+  void eachFunctionAndEachMethodOfReducingLinesFits() {
+    for (Precision type : List.of(Precision.F32, Precision.F64)) {
+      Arrays.stream(Operator.values())
+          .filter(Operator::isTranscendental)
+          .forEach(function -> assertFits(new FunctionLoop(function, type)));
+      for (Reduce.Kind kind : Reduce.Kind.values()) {
+        for (LineLoop.Method method : LineLoop.Method.values()) {
+          int size = method == LineLoop.Method.PACKED ? 2 : 8;
+          assertFits(new LineLoop(kind, type, type, type, method, size));
+        }
+      }
+    }
+  }
+
+  private static void assertFits(Loop loop) {
+    Code code = loop.write(X86Target.AVX2);
+    List<Register> vectors = code.registers().stream().filter(Register::isVector).toList();
+    assertThat(Register.place(vectors, new int[code.registers().size()]))
+        .as("%s", loop)
+        .isLessThanOrEqualTo(X86Target.AVX2.registers());
   }
 
   /** Complex factors need a complex type. */
