@@ -11,7 +11,7 @@ import dev.jetblast.internal.operation.View;
 /** Solves a triangular system for one vector on the host, along the runs in memory. */
 final class CpuVectorSolve {
   /** Substitution goes element by element, so it gets only small blocks. */
-  private static final int BLOCK = 16;
+  private static final int BLOCK = 24;
 
   /** A band up to this wide is left to substitution, so many rows at a time. */
   private static final int WIDEST_BAND = 24;

@@ -23,9 +23,6 @@ final class SmallGemm {
   /** Items that go through scratch are taken so many bytes at a time. */
   private static final int STAGED_BYTES = 12 << 10;
 
-  /** The rows of a triangle that are taken together. */
-  private static final int STAIR = 32;
-
   private SmallGemm() {}
 
   static boolean takes(Product product) {
@@ -117,7 +114,7 @@ final class SmallGemm {
         free = free.at(items * depth * columns, 0);
       }
       Block sums = product.isPlain() ? product.c() : free.withStrides(1, rows, rows * columns);
-      if (product.structure().isDense() || rows <= STAIR) {
+      if (product.structure().isDense() || rows <= 2L * stair(product)) {
         multiplication(product, a, b, sums).run();
       } else {
         multiplyTriangle(product, a, b, sums);
@@ -128,11 +125,16 @@ final class SmallGemm {
     }
   }
 
+  /** The rows of a triangle that are taken together. */
+  private static int stair(Product product) {
+    return Math.max(8, 2 * Kernels.elements(product.precision()));
+  }
+
   /** Leaves out most of the sums that c does not store. */
   private static void multiplyTriangle(Product product, Block a, Block b, Block sums) {
     boolean lower = product.structure().isLower();
-    for (long top = 0; top < product.rows(); top += STAIR) {
-      long rows = Math.min(STAIR, product.rows() - top);
+    for (long top = 0; top < product.rows(); top += stair(product)) {
+      long rows = Math.min(stair(product), product.rows() - top);
       long left = lower ? 0 : top;
       long columns = lower ? top + rows : product.columns() - top;
       new Multiplication(
