@@ -27,9 +27,12 @@ final class Scratch implements AutoCloseable {
   private static final int SHARED_SLOTS = Math.max(2, Workers.CORES);
   private static final long PAGE = 4096;
 
+  /** Slots this far apart lie in different lines of the cache. */
+  private static final int SPACING = 16;
+
   /** For floats and then for doubles, for each size, the idle blocks. */
   private static final AtomicReferenceArray<@Nullable Scratch> IDLE =
-      new AtomicReferenceArray<>(2 * (LARGEST_BITS + 1) * SLOTS);
+      new AtomicReferenceArray<>(2 * (LARGEST_BITS + 1) * SLOTS * SPACING);
 
   /** A brief call finds up to three blocks of this size in its slot, without an atomic step. */
   private static final int BRIEF_BITS = 15;
@@ -110,7 +113,8 @@ final class Scratch implements AutoCloseable {
   }
 
   private static int slot(int kind, int turn) {
-    return kind * SLOTS + ((char) Thread.currentThread().threadId() + turn) % slots(kind);
+    return SPACING
+        * (kind * SLOTS + ((char) Thread.currentThread().threadId() + turn) % slots(kind));
   }
 
   /** Column-major items, from the start on. */

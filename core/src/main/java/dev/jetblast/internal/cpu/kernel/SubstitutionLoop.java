@@ -20,7 +20,13 @@ public record SubstitutionLoop(
   private static final KernelCache COMPILED = new KernelCache();
 
   /** A column has too little in a block for the processor to see a stream. */
-  private static final int COLUMNS_AHEAD = 16;
+  private static final int COLUMNS_AHEAD = 32;
+
+  /** A band up to this wide is fetched whole, also for the updates between the blocks. */
+  private static final int WIDEST_FETCHED = 256;
+
+  /** Of any other, so many elements beside the diagonal. */
+  private static final int FETCHED_OF_TRIANGLE = 15;
 
   public SubstitutionLoop(Columns a, boolean transposed) {
     this(
@@ -33,6 +39,8 @@ public record SubstitutionLoop(
   /** Takes the block that begins at a row. The vector is the whole one. */
   public void run(Columns a, Block x, long first, long size, boolean forwards) {
     Band band = Band.offDiagonal(a.structure());
+    long width = a.structure().below() + a.structure().above();
+    long reach = width <= WIDEST_FETCHED ? width : FETCHED_OF_TRIANGLE;
     long column = forwards ? first : first + size - 1;
     long[] numbers = {
       a.position(first, column),
@@ -43,7 +51,9 @@ public record SubstitutionLoop(
       band.first(),
       band.end(),
       column - first,
-      forwards ? 1 : -1
+      forwards ? 1 : -1,
+      -Math.min(a.structure().above(), reach) * a.block().precision().components(),
+      (reach + 1) * a.block().precision().components()
     };
     COMPILED.get(key(), this).run(a.block().data(), x.data(), MemorySegment.NULL, numbers);
   }
@@ -62,6 +72,9 @@ public record SubstitutionLoop(
     Band.Rows rows = new Band.Rows(code);
     Int column = code.number();
     Int direction = code.number();
+    Int fetchedFrom = code.number();
+    Int fetched = code.number();
+    int line = 64 / precision.real().bytes();
     code.repeat(
         rows.count(),
         _ -> {
@@ -70,10 +83,10 @@ public record SubstitutionLoop(
           Pointer elements = a.column().plus(start);
           Pointer others = x.plus(start);
           Span own = code.elementAt(column.times(code.components()));
-          Pointer later =
-              elements.plus(a.step().plus(direction.times(code.components())).times(COLUMNS_AHEAD));
-          later.prefetch(code.integer(0));
-          later.prefetch(length);
+          Int ahead = a.step().plus(direction.times(code.components())).times(COLUMNS_AHEAD);
+          Pointer later = a.column().plus(own.start()).plus(ahead).plus(fetchedFrom);
+          code.repeat(
+              fetched.plus(line - 1), new int[] {line}, (index, _) -> later.prefetch(index));
           Vec value = x.load(own);
           if (transposed) {
             value = value.minus(dot(code, elements, others, length));
