@@ -54,6 +54,28 @@ class HostMemoryTest {
   }
 
   @Test
+  void aCloseWaitsForABriefCall() throws InterruptedException {
+    try (CpuExecutor executor = new CpuExecutor()) {
+      HostMemory memory = (HostMemory) executor.allocate(64);
+      MemorySegment exposed = memory.segment();
+      Thread closer = new Thread(memory::close);
+      try (Call call = executor.call()) {
+        assertThat(call.expect(1)).isTrue();
+        assertThat(call.segment(memory).address()).isEqualTo(exposed.address());
+        closer.start();
+        while (memory.isOpen()) {
+          Thread.onSpinWait();
+        }
+        closer.join(20);
+        assertThat(exposed.scope().isAlive()).isTrue();
+        assertThatIllegalStateException().isThrownBy(() -> call.segment(memory));
+      }
+      closer.join();
+      assertThat(exposed.scope().isAlive()).isFalse();
+    }
+  }
+
+  @Test
   void aSegmentThatWasGivenOutEndsWithItsBuffer() {
     try (Blas blas = Device.of("cpu").open()) {
       var buffer = blas.allocate(F32, 4);
