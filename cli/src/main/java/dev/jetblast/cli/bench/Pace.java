@@ -3,7 +3,6 @@ package dev.jetblast.cli.bench;
 import dev.jetblast.Device;
 import java.lang.management.ManagementFactory;
 import java.util.Collection;
-import java.util.List;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
@@ -21,7 +20,7 @@ final class Pace {
   /** HotSpot optimises a method after about this many calls. */
   private static final int CALLS_TO_COMPILE = 10_000;
 
-  private static final long MOST_WARM_UP_NANOS = 1_500_000_000;
+  private static final long MOST_WARM_UP_NANOS = 4_000_000_000L;
 
   private final boolean gpu;
   private final boolean sweep;
@@ -85,15 +84,17 @@ final class Pace {
   /** Each routine has code of its own on the host, and so has each binding of a peer. */
   private static void warmUpUntilCompiled(Collection<Stopwatch> watches, double sampleSeconds) {
     long start = System.nanoTime();
-    List<Stopwatch> brief =
-        watches.stream().filter(watch -> watch.estimate() < SLOW_SECONDS).toList();
     Stopwatch ours = watches.stream().findFirst().orElse(null);
     if (ours != null && ours.estimate() < JAVA_BOUND_SECONDS) {
       ours.warmUp(Math.min(0.15, CALLS_TO_COMPILE * ours.estimate()), sampleSeconds);
     }
-    do {
-      brief.forEach(watch -> watch.warmUp(2 * sampleSeconds, sampleSeconds));
-    } while (!brief.isEmpty() && isCompiling() && System.nanoTime() - start < MOST_WARM_UP_NANOS);
+    boolean again = watches.stream().anyMatch(watch -> watch.estimate() < SLOW_SECONDS);
+    while ((again || isCompiling())
+        && !watches.isEmpty()
+        && System.nanoTime() - start < MOST_WARM_UP_NANOS) {
+      watches.forEach(watch -> watch.warmUp(2 * sampleSeconds, sampleSeconds));
+      again = false;
+    }
   }
 
   /** HotSpot lists the methods that its compilers have in hand as {@code Class::method}. */
