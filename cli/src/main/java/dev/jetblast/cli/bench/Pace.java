@@ -14,9 +14,6 @@ final class Pace {
   /** Calls that take so long vary little, and are sampled three times in a sweep. */
   private static final double SLOW_SECONDS = 0.004;
 
-  /** Java that is not yet compiled shows in a call that takes less on the CPU. */
-  private static final double JAVA_BOUND_SECONDS = 300e-6;
-
   /** HotSpot optimises a method after about this many calls. */
   private static final int CALLS_TO_COMPILE = 10_000;
 
@@ -85,7 +82,7 @@ final class Pace {
   private static void warmUpUntilCompiled(Collection<Stopwatch> watches, double sampleSeconds) {
     long start = System.nanoTime();
     Stopwatch ours = watches.stream().findFirst().orElse(null);
-    if (ours != null && ours.estimate() < JAVA_BOUND_SECONDS) {
+    if (ours != null && ours.estimate() < SLOW_SECONDS) {
       ours.warmUp(Math.min(0.15, CALLS_TO_COMPILE * ours.estimate()), sampleSeconds);
     }
     boolean again = watches.stream().anyMatch(watch -> watch.estimate() < SLOW_SECONDS);
