@@ -31,6 +31,7 @@ import java.util.Optional;
  *   <li>{@link BlasGemm} and {@link BlasLevel3}: matrices times matrices
  *   <li>{@link BlasRankUpdates}: {@code ger}, {@code syr}, {@code syrk} and their kin
  *   <li>{@link BlasSolvers}: {@code trsm}, LU and Cholesky
+ *   <li>{@link BlasDecompositions}: QR, least squares, inverses, eigenvalues and the SVD
  *   <li>{@link BlasExtensions}: copies, conversions, softmax and convolution
  * </ul>
  *
@@ -69,6 +70,7 @@ public final class Blas
         BlasLevel3,
         BlasRankUpdates,
         BlasSolvers,
+        BlasDecompositions,
         BlasExtensions {
   private static final long LEAST_WORKSPACE = 1 << 16;
 

@@ -4,6 +4,7 @@ import static dev.jetblast.Blas.queue;
 import static dev.jetblast.Blas.scalar;
 
 import dev.jetblast.internal.routine.Factorizations;
+import dev.jetblast.internal.routine.StatusSources.Source;
 import dev.jetblast.internal.routine.Triangles;
 
 /**
@@ -18,7 +19,7 @@ import dev.jetblast.internal.routine.Triangles;
  * IndexBuffer status = blas.allocateIndices(1);
  * blas.getrf(a, pivots, status);
  * blas.getrs(a, pivots, b);
- * assert status.toArray()[0] == 0;
+ * status.requireSuccess();
  * assert Arrays.equals(b.toFloatArray(), new float[] {2, 3});
  * }
  */
@@ -103,9 +104,9 @@ public sealed interface BlasSolvers permits Blas {
    * <p>A singular item is factored to the end, as in LAPACK, and affects no other item.
    *
    * @param <T> F32, F64, C32 or C64
-   * @param a n by n, with n at most 512
-   * @param pivots receives n indices for each item, item after item: step k swapped row k with row
-   *     {@code pivots[k]}, both counted from 0
+   * @param a m by n, with both at most 512
+   * @param pivots receives min(m, n) indices for each item, item after item: step k swapped row k
+   *     with row {@code pivots[k]}, both counted from 0
    * @param status receives an index for each item: 0, or the place of the first zero on the
    *     diagonal of U, counted from 1
    * @throws IllegalArgumentException if a has another type or shape, or an index buffer another
@@ -116,6 +117,7 @@ public sealed interface BlasSolvers permits Blas {
   default <T extends ElementType> void getrf(
       MatrixOperand<T> a, IndexBuffer pivots, IndexBuffer status) {
     Factorizations.getrf(queue(this), a.view, pivots.all(), status.all());
+    status.filledBy(Source.ELIMINATION);
   }
 
   /**
@@ -158,6 +160,65 @@ public sealed interface BlasSolvers permits Blas {
   }
 
   /**
+   * Solves {@code a x = b} from the LU factors of a, and stores x in b, for one vector in each
+   * item.
+   *
+   * @param <T> F32, F64, C32 or C64
+   * @param factors the n by n view that {@link #getrf} factored, or its conjugate; a single one
+   *     serves every item
+   * @param pivots as {@link #getrf} left them
+   * @param b n elements
+   * @throws IllegalArgumentException if the type has 16 bits, a shape or a length does not fit, or
+   *     b overlaps the factors
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  default <T extends ElementType> void getrs(
+      MatrixOperand<T> factors, IndexBuffer pivots, VectorOperand<T> b) {
+    Factorizations.getrs(queue(this), true, factors.view, pivots.all(), b.view);
+  }
+
+  /**
+   * Solves {@code a x = b}, and stores x in b. It is {@link #getrf} and then {@link #getrs}. An
+   * item whose status is not 0 gets infinities or NaN.
+   *
+   * @param <T> F32, F64, C32 or C64
+   * @param a n by n, with n at most 512, which receives its factors; a single one serves every item
+   * @param pivots receives n indices for each item of a
+   * @param b n rows, and a column for each right-hand side
+   * @param status receives an index for each item of a, as from {@link #getrf}
+   * @throws IllegalArgumentException if the type has 16 bits, a shape or a length does not fit, or
+   *     b overlaps a
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  default <T extends ElementType> void gesv(
+      MatrixOperand<T> a, IndexBuffer pivots, MatrixOperand<T> b, IndexBuffer status) {
+    Factorizations.gesv(queue(this), a.view, pivots.all(), b.view, status.all());
+    status.filledBy(Source.ELIMINATION);
+  }
+
+  /**
+   * Solves {@code a x = b}, and stores x in b, for one vector in each item. It is {@link #getrf}
+   * and then {@link #getrs}. An item whose status is not 0 gets infinities or NaN.
+   *
+   * @param <T> F32, F64, C32 or C64
+   * @param a n by n, with n at most 512, which receives its factors; a single one serves every item
+   * @param pivots receives n indices for each item of a
+   * @param b n elements
+   * @param status receives an index for each item of a, as from {@link #getrf}
+   * @throws IllegalArgumentException if the type has 16 bits, a shape or a length does not fit, or
+   *     b overlaps a
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  default <T extends ElementType> void gesv(
+      MatrixOperand<T> a, IndexBuffer pivots, VectorOperand<T> b, IndexBuffer status) {
+    Factorizations.gesv(queue(this), a.view, pivots.all(), b.view, status.all());
+    status.filledBy(Source.ELIMINATION);
+  }
+
+  /**
    * Computes the Cholesky factor of a Hermitian positive definite matrix in place, for one matrix
    * or a batch. A lower triangle becomes L with {@code a = L adjoint(L)}, and an upper one U with
    * {@code a = adjoint(U) U}. The other triangle is left alone, and the imaginary parts of the
@@ -177,6 +238,7 @@ public sealed interface BlasSolvers permits Blas {
    */
   default <T extends ElementType> void potrf(TriangularOperand<T> a, IndexBuffer status) {
     Factorizations.potrf(queue(this), a.view, status.all());
+    status.filledBy(Source.CHOLESKY);
   }
 
   /**
@@ -209,5 +271,79 @@ public sealed interface BlasSolvers permits Blas {
    */
   default <T extends ElementType> void potrs(MatrixOperand<T> b, TriangularOperand<T> factor) {
     Factorizations.potrs(queue(this), false, factor.view, b.view);
+  }
+
+  /**
+   * Computes the Cholesky factor in the stored triangle of a symmetric or Hermitian view, as {@link
+   * #potrf(TriangularOperand, IndexBuffer)} does.
+   *
+   * @param <T> F32, F64, C32 or C64
+   * @param a n by n in full storage, with n at most 512, and Hermitian if it is complex
+   * @param status receives an index for each item
+   * @throws IllegalArgumentException if a has another type, size or storage, or the status has
+   *     another length
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  default <T extends ElementType> void potrf(SymmetricOperand<T> a, IndexBuffer status) {
+    Factorizations.potrf(queue(this), a.view, status.all());
+    status.filledBy(Source.CHOLESKY);
+  }
+
+  /**
+   * Solves {@code a x = b} from the Cholesky factor of a, and stores x in b, for one vector in each
+   * item.
+   *
+   * @param <T> F32, F64, C32 or C64
+   * @param factor the n by n triangle that {@link #potrf} factored; a single one serves every item
+   * @param b n elements
+   * @throws IllegalArgumentException if the type has 16 bits, a shape or a length does not fit, or
+   *     b overlaps the factor
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  default <T extends ElementType> void potrs(TriangularOperand<T> factor, VectorOperand<T> b) {
+    Factorizations.potrs(queue(this), true, factor.view, b.view);
+  }
+
+  /**
+   * Solves {@code a x = b} for a positive definite matrix, and stores x in b. It is {@link #potrf}
+   * and then {@link #potrs}. An item whose status is not 0 gets NaN.
+   *
+   * @param <T> F32, F64, C32 or C64
+   * @param a n by n in full storage, with n at most 512, and Hermitian if it is complex. Its stored
+   *     triangle receives the factor; a single one serves every item
+   * @param b n rows, and a column for each right-hand side
+   * @param status receives an index for each item of a, as from {@link #potrf}
+   * @throws IllegalArgumentException if the type has 16 bits, a shape or a length does not fit, or
+   *     b overlaps a
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  default <T extends ElementType> void posv(
+      SymmetricOperand<T> a, MatrixOperand<T> b, IndexBuffer status) {
+    Factorizations.posv(queue(this), a.view, b.view, status.all());
+    status.filledBy(Source.CHOLESKY);
+  }
+
+  /**
+   * Solves {@code a x = b} for a positive definite matrix, and stores x in b, for one vector in
+   * each item. It is {@link #potrf} and then {@link #potrs}. An item whose status is not 0 gets
+   * NaN.
+   *
+   * @param <T> F32, F64, C32 or C64
+   * @param a n by n in full storage, with n at most 512, and Hermitian if it is complex. Its stored
+   *     triangle receives the factor; a single one serves every item
+   * @param b n elements
+   * @param status receives an index for each item of a, as from {@link #potrf}
+   * @throws IllegalArgumentException if the type has 16 bits, a shape or a length does not fit, or
+   *     b overlaps a
+   * @throws IllegalStateException if this queue or an operand is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  default <T extends ElementType> void posv(
+      SymmetricOperand<T> a, VectorOperand<T> b, IndexBuffer status) {
+    Factorizations.posv(queue(this), a.view, b.view, status.all());
+    status.filledBy(Source.CHOLESKY);
   }
 }

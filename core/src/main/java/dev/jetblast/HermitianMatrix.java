@@ -9,11 +9,8 @@ import dev.jetblast.internal.operation.View;
  *
  * @param <T> the element type
  */
-@SuppressWarnings("UnusedTypeParameter") // It ties this operand's type to the others' in a call.
-public final class HermitianMatrix<T extends ElementType> {
-  final View view;
-
+public final class HermitianMatrix<T extends ElementType> extends SymmetricOperand<T> {
   HermitianMatrix(View view) {
-    this.view = view;
+    super(view);
   }
 }

@@ -107,6 +107,28 @@ public final class MatrixBatch<T extends ElementType> extends MatrixOperand<T> {
     return new TriangularBatch<>(Extents.triangle(view, triangle.isLower()));
   }
 
+  /**
+   * Views each square matrix as symmetric.
+   *
+   * @param stored the triangle that holds it; the other is never written and affects no result
+   * @return the view
+   * @throws IllegalArgumentException if the matrix is not square
+   */
+  public SymmetricOperand<T> symmetric(Triangle stored) {
+    return triangular(stored).symmetric();
+  }
+
+  /**
+   * Views each square matrix as Hermitian.
+   *
+   * @param stored the triangle that holds it; the other is never written and affects no result
+   * @return the view
+   * @throws IllegalArgumentException if the matrix is not square
+   */
+  public SymmetricOperand<T> hermitian(Triangle stored) {
+    return triangular(stored).hermitian();
+  }
+
   @Override
   public String toString() {
     return count() + " " + buffer.type() + " matrices of " + rows() + "x" + columns();

@@ -8,11 +8,8 @@ import dev.jetblast.internal.operation.View;
  *
  * @param <T> the element type
  */
-@SuppressWarnings("UnusedTypeParameter") // It ties this operand's type to the others' in a call.
-public final class SymmetricMatrix<T extends ElementType> {
-  final View view;
-
+public final class SymmetricMatrix<T extends ElementType> extends SymmetricOperand<T> {
   SymmetricMatrix(View view) {
-    this.view = view;
+    super(view);
   }
 }

@@ -29,12 +29,12 @@ public final class TriangularMatrix<T extends ElementType> extends TriangularOpe
     return new TriangularMatrix<>(view.adjoint());
   }
 
-  /** {@return the symmetric matrix of which this triangle, with its stored diagonal, is half} */
+  @Override
   public SymmetricMatrix<T> symmetric() {
     return new SymmetricMatrix<>(as(Kind.SYMMETRIC));
   }
 
-  /** {@return the Hermitian matrix of which this triangle, with its stored diagonal, is half} */
+  @Override
   public HermitianMatrix<T> hermitian() {
     return new HermitianMatrix<>(as(Kind.HERMITIAN));
   }

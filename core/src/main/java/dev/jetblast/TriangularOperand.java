@@ -26,6 +26,16 @@ public abstract sealed class TriangularOperand<T extends ElementType>
   /** {@return the conjugate transpose} */
   public abstract TriangularOperand<T> adjoint();
 
+  /** {@return the symmetric matrix of which this triangle, with its stored diagonal, is half} */
+  public SymmetricOperand<T> symmetric() {
+    return new SymmetricOperand<>(as(Kind.SYMMETRIC));
+  }
+
+  /** {@return the Hermitian matrix of which this triangle, with its stored diagonal, is half} */
+  public SymmetricOperand<T> hermitian() {
+    return new SymmetricOperand<>(as(Kind.HERMITIAN));
+  }
+
   final View as(Kind kind) {
     return view.with(view.structure().as(kind));
   }

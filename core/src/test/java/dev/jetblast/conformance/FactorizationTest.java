@@ -465,8 +465,7 @@ class FactorizationTest {
       var b = blas.allocate(F32, 24).asBatch(COLUMN_MAJOR, 3, 4, 2);
       var pivots = blas.allocateIndices(12);
       var status = blas.allocateIndices(3);
-      refused(
-          "a is 4x3, but must be square", () -> blas.getrf(a.block(0, 0, 4, 3), pivots, status));
+      refused("needs 3 for each of the 3", () -> blas.getrf(a.block(0, 0, 4, 3), pivots, status));
       refused(
           "at most 512", () -> blas.potrf(buffer.asRowMajor(513, 513).triangular(LOWER), status));
       refused(

@@ -63,6 +63,9 @@ public record Case(
   /** Beside a contender that takes under 0.5 microseconds, up to 60 ns more count as level. */
   static final String ALLOWANCE = "allowance";
 
+  /** Inputs that the host makes repeat after a few items, so that a large batch is made quickly. */
+  static final String PERIODIC = "periodic";
+
   /** The time is that of the call with this number in a new JVM. */
   static final String IN_NEW_JVM = "in a new JVM";
 

@@ -45,7 +45,13 @@ final class CaseInputs implements Inputs {
   @Override
   public Values random(ElementType type) {
     LongFunction<Exact> values = noise.values(type, 0);
-    return (item, line, column) -> values.apply(line + 1009 * column + 10_007 * item);
+    return (item, line, column) ->
+        values.apply(line + 1009 * column + 10_007 * (item % itemPeriod()));
+  }
+
+  @Override
+  public long itemPeriod() {
+    return row.has(Case.PERIODIC) ? USUAL_ITEM_PERIOD : Long.MAX_VALUE;
   }
 
   @Override

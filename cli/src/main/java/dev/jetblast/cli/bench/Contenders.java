@@ -30,7 +30,7 @@ final class Contenders implements AutoCloseable {
         TunedClblast.apply(peer);
       }
       (peer.kind().backend == Backend.CPU
-              ? CblasBinding.of(peer, trial, row)
+              ? CblasBinding.of(peer, trial, row).or(() -> LapackBinding.of(peer, trial))
               : Binding.of(peer, trial))
           .ifPresent(call -> check(peer.kind().title, row, trial, call));
     } catch (Library.RefusedException refused) {
@@ -42,6 +42,10 @@ final class Contenders implements AutoCloseable {
     Trial trial = Trial.on(noise.blas, row.call(), new CaseInputs(row, noise));
     trials.add(trial);
     trial.upload();
+    if (row.has(Case.PERIODIC)) {
+      // The inputs that the host made have replaced the noise.
+      noise.forgetContents();
+    }
     return trial;
   }
 

@@ -14,7 +14,8 @@ public enum Suite {
   ROUTINES,
   SWEEP,
   CPU,
-  FORMULAS;
+  FORMULAS,
+  DECOMPOSITIONS;
 
   /** The seed decides the sizes of a sweep. */
   public List<Case> cases(Device device, long seed) {
@@ -28,6 +29,7 @@ public enum Suite {
       case ROUTINES -> rows.addRoutines();
       case SWEEP -> rows.all.addAll(SweepRows.of(device, seed));
       case FORMULAS -> rows.all.addAll(FormulaRows.of(device, seed));
+      case DECOMPOSITIONS -> rows.all.addAll(DecompositionRows.of(device, seed));
       case CPU -> rows.all.addAll(CpuRows.of(seed));
     }
     return rows.all;
@@ -38,7 +40,7 @@ public enum Suite {
    * reported by their mean and their slowest.
    */
   boolean isSweep() {
-    return this == SWEEP || this == CPU || this == FORMULAS;
+    return this == SWEEP || this == CPU || this == FORMULAS || this == DECOMPOSITIONS;
   }
 
   /** CLBlast takes seconds to compile and to run many shapes, too long for a sweep. */

@@ -2,6 +2,7 @@ package dev.jetblast.internal.cpu;
 
 import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.operation.Copy;
+import dev.jetblast.internal.operation.Decomposition;
 import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Factorization;
 import dev.jetblast.internal.operation.Gemm;
@@ -34,6 +35,7 @@ final class CpuOperations {
       case VectorSolve solve -> CpuVectorSolve.run(solve, call);
       case TriangleBlock block -> CpuTriangles.run(block, call);
       case Factorization factorization -> CpuFactorization.run(factorization, call);
+      case Decomposition decomposition -> CpuDecomposition.run(decomposition, call);
       case RowSwaps swaps -> CpuRowSwaps.run(swaps, call);
       case GroupedGemm group -> CpuGroupedGemm.run(group, call);
       case Patches patches -> CpuPatches.run(patches, call);

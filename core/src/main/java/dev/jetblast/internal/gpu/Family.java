@@ -14,8 +14,10 @@ import dev.jetblast.internal.gpu.kernel.product.SmallGemm;
 import dev.jetblast.internal.gpu.kernel.product.SplitGemm;
 import dev.jetblast.internal.gpu.kernel.product.TensorGemm;
 import dev.jetblast.internal.gpu.kernel.product.TiledGemm;
+import dev.jetblast.internal.gpu.kernel.solver.DecompositionKernel;
 import dev.jetblast.internal.gpu.kernel.solver.FactorKernel;
 import dev.jetblast.internal.gpu.kernel.solver.RowSwapsKernel;
+import dev.jetblast.internal.gpu.kernel.solver.SmallDecomposition;
 import dev.jetblast.internal.gpu.kernel.solver.SmallFactorization;
 import dev.jetblast.internal.gpu.kernel.solver.SmallSolve;
 import dev.jetblast.internal.gpu.kernel.solver.TriangleKernel;
@@ -26,6 +28,7 @@ import dev.jetblast.internal.gpu.kernel.vector.MirroredMatVecKernel;
 import dev.jetblast.internal.gpu.kernel.vector.RankUpdateKernel;
 import dev.jetblast.internal.gpu.kernel.vector.SoftmaxKernel;
 import dev.jetblast.internal.operation.Copy;
+import dev.jetblast.internal.operation.Decomposition;
 import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Factorization;
 import dev.jetblast.internal.operation.Gemm;
@@ -67,6 +70,8 @@ public record Family<O extends Operation>(
           new Family<>("triangle", TriangleBlock.class, TriangleKernel::of),
           new Family<>("factor-small", Factorization.class, SmallFactorization::of),
           new Family<>("factor", Factorization.class, FactorKernel::of),
+          new Family<>("decompose-small", Decomposition.class, SmallDecomposition::of),
+          new Family<>("decompose", Decomposition.class, DecompositionKernel::of),
           new Family<>("row-swaps", RowSwaps.class, RowSwapsKernel::of),
           new Family<>("grouped-gemm", GroupedGemm.class, GroupedGemmKernel::of),
           new Family<>("patches", Patches.class, PatchesKernel::of),

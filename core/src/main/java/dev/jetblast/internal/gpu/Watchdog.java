@@ -2,6 +2,7 @@ package dev.jetblast.internal.gpu;
 
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.operation.Copy;
+import dev.jetblast.internal.operation.Decomposition;
 import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Factorization;
 import dev.jetblast.internal.operation.Gemm;
@@ -58,7 +59,12 @@ final class Watchdog {
       case GroupedGemm group ->
           group.table().products().stream().mapToDouble(item -> product(item.a(), item.c())).sum();
       case Factorization factorization ->
-          work(factorization.a(), SOLVER_SLOWDOWN * factorization.side() / 3.0);
+          work(factorization.a(), SOLVER_SLOWDOWN * factorization.steps() / 3.0);
+      case Decomposition decomposition -> {
+        View a = decomposition.inputs().getFirst().with(decomposition.outputs().getFirst().batch());
+        double elements = Math.max(1, a.rows() * a.columns());
+        yield work(a, SOLVER_SLOWDOWN * decomposition.multiplyAdds() / elements);
+      }
       case TriangleBlock block -> work(block.b(), SOLVER_SLOWDOWN * block.a().rows() / 2.0);
       case MatVec product -> work(product.a().with(product.y().batch()), 0);
       case RankUpdate update -> work(update.a(), 0);

@@ -3,13 +3,13 @@ package dev.jetblast.internal.operation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Factors each square item of {@code a} in place: into L and U if there are pivots to write, else
- * its lower triangle into the Cholesky factor. The type is not a 16-bit one.
+ * Factors each item of {@code a} in place: into L and U if there are pivots to write, else the
+ * lower triangle of a square into the Cholesky factor. The type is not a 16-bit one.
  *
- * @param pivots {@link #side} elements of {@link Precision#INDEX} for each item, without gaps
+ * @param pivots {@link #steps} elements of {@link Precision#INDEX} for each item, without gaps
  * @param status one such element for each item
  */
-public record Factorization(View a, @Nullable Memory pivots, Memory status) implements Operation {
+public record Factorization(View a, @Nullable View pivots, View status) implements Operation {
   /** A whole item is factored by one group or thread, which would be too slow beyond this. */
   public static final int LARGEST_SIDE = 512;
 
@@ -17,7 +17,8 @@ public record Factorization(View a, @Nullable Memory pivots, Memory status) impl
     return pivots == null;
   }
 
-  public int side() {
-    return (int) a.rows();
+  /** The shorter side. */
+  public int steps() {
+    return (int) Math.min(a.rows(), a.columns());
   }
 }

@@ -12,6 +12,7 @@ public sealed interface Operation
         VectorSolve,
         TriangleBlock,
         Factorization,
+        Decomposition,
         RowSwaps,
         Gemm,
         GroupedGemm,

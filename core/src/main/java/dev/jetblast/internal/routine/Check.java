@@ -34,6 +34,12 @@ final class Check {
     return check;
   }
 
+  /** Starts the checks of a routine whose other operands follow from one that it reads. */
+  static Check reading(Executor executor, String routine, String name, View input) {
+    requireUsable(executor, routine, name, input);
+    return new Check(executor, routine, name, input);
+  }
+
   /** An operand that is read and must not share memory with the output. */
   Check input(String name, View view) {
     sameTypeAndCount(name, view);

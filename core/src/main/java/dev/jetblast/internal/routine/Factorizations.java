@@ -5,49 +5,85 @@ import static dev.jetblast.internal.operation.Factorization.LARGEST_SIDE;
 import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Factorization;
+import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.RowSwaps;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.Structure.Kind;
 import dev.jetblast.internal.operation.View;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
 
 /** LU and Cholesky, and the solves that use their factors. */
 public final class Factorizations {
   private Factorizations() {}
 
   public static void getrf(Executor executor, View a, View pivots, View status) {
-    Check check = checkFactorization(executor, "getrf", a, status);
-    requirePivots(check, "a", a, pivots);
-    if (Overlap.between(pivots, status).isPresent()) {
-      throw check.badArgument("pivots and status are the same buffer");
-    }
-    run(executor, new Factorization(a, pivots.memory(), status.memory()));
+    checkLu(executor, "getrf", a, pivots, status);
+    run(executor, new Factorization(a, pivots, status));
   }
 
+  private static void checkLu(Executor executor, String routine, View a, View pivots, View status) {
+    Check check = checkFactorization(executor, routine, a, status);
+    requirePivots(check, "a", a, pivots);
+    if (Overlap.between(pivots, status).isPresent()) {
+      throw check.badArgument("pivots and status are in the same buffer, and overlap");
+    }
+  }
+
+  public static void gesv(Executor executor, View a, View pivots, View b, View status) {
+    checkLu(executor, "gesv", a, pivots, status);
+    checkSolve(executor, "gesv", true, "a", a, b);
+    run(executor, new Factorization(a, pivots, status));
+    getrs(executor, true, a, pivots, b);
+  }
+
+  /** The view is a triangle, or a symmetric or Hermitian matrix. */
   public static void potrf(Executor executor, View a, View status) {
-    checkFactorization(executor, "potrf", a, status).inFullStorage("a", a).nonUnitDiagonal();
+    cholesky(executor, checkCholesky(executor, "potrf", a, status), status);
+  }
+
+  /** Returns the stored triangle. */
+  private static View checkCholesky(Executor executor, String routine, View a, View status) {
+    Decompositions.requireSelfAdjoint(
+        checkFactorization(executor, routine, a, status).nonUnitDiagonal(), a);
+    return a.with(a.structure().as(Kind.PLAIN));
+  }
+
+  private static void cholesky(Executor executor, View triangle, View status) {
     // The transpose of adjoint(U) U is L adjoint(L), with L the transpose of U.
-    View lower = a.structure().isLower() ? a : a.transposed();
-    run(executor, new Factorization(lower, null, status.memory()));
+    View lower = triangle.structure().isLower() ? triangle : triangle.transposed();
+    run(executor, new Factorization(lower, null, status));
+  }
+
+  public static void posv(Executor executor, View a, View b, View status) {
+    View triangle = checkCholesky(executor, "posv", a, status);
+    checkSolve(executor, "posv", true, "a", triangle, b);
+    cholesky(executor, triangle, status);
+    potrs(executor, true, triangle, b);
   }
 
   private static Check checkFactorization(Executor executor, String routine, View a, View status) {
     Check check = Check.writing(executor, routine, "a", a).atLeastSingle();
-    if (a.rows() != a.columns() || a.rows() > LARGEST_SIDE) {
+    if (Math.max(a.rows(), a.columns()) > LARGEST_SIDE) {
       throw check.badArgument(
-          "a is %s, but must be square with at most %s rows", Check.shape(a), LARGEST_SIDE);
+          "a is %s, but may have at most %s rows and columns", Check.shape(a), LARGEST_SIDE);
     }
     return check.indices("status", status, 1, "a", a);
   }
 
   private static void requirePivots(Check check, String name, View matrices, View pivots) {
-    check.indices("pivots", pivots, matrices.rows(), name, matrices);
+    check.indices("pivots", pivots, Math.min(matrices.rows(), matrices.columns()), name, matrices);
   }
 
   private static void run(Executor executor, Factorization factorization) {
-    if (factorization.a().isEmpty()) {
-      executor.fillWithZeros(factorization.status());
-    } else {
+    View status = factorization.status();
+    if (!factorization.a().isEmpty()) {
       executor.run(factorization);
+    } else if (status.rows() * Long.BYTES == status.memory().bytes()) {
+      executor.fillWithZeros(status.memory());
+    } else {
+      HostData zeros = HostData.of(MemorySegment.ofArray(new long[Math.toIntExact(status.rows())]));
+      executor.write(zeros, status.memory(), status.offset() * Long.BYTES);
     }
   }
 
@@ -66,8 +102,13 @@ public final class Factorizations {
     View lower = factors.with(factors.structure().triangle(true).as(Kind.UNIT_DIAGONAL));
     View upper = factors.with(factors.structure().triangle(false));
     if (onLeft) {
-      executor.run(new RowSwaps(swaps, false, b));
-      substitute(executor, lower, upper, b);
+      asMatrix(
+          executor,
+          b,
+          matrix -> {
+            executor.run(new RowSwaps(swaps, false, matrix));
+            substitute(executor, lower, upper, matrix);
+          });
     } else {
       substitute(executor, upper.transposed(), lower.transposed(), b.transposed());
       executor.run(new RowSwaps(swaps, true, b.transposed()));
@@ -82,7 +123,7 @@ public final class Factorizations {
     }
     View lower = factor.structure().isLower() ? factor : factor.adjoint();
     if (onLeft) {
-      substitute(executor, lower, lower.adjoint(), b);
+      asMatrix(executor, b, matrix -> substitute(executor, lower, lower.adjoint(), matrix));
     } else {
       substitute(executor, lower.conjugated(), lower.transposed(), b.transposed());
     }
@@ -91,8 +132,23 @@ public final class Factorizations {
   private static Check checkSolve(
       Executor executor, String routine, boolean onLeft, String name, View factors, View b) {
     Check check = Check.writing(executor, routine, "b", b).atLeastSingle();
-    check.inFullStorage(name, factors).input(name, factors);
+    check.inFullStorage(name, factors).input(name, factors).nonzeroIncrement("b", b);
     return check.productOnSide(onLeft, name, factors, b, b);
+  }
+
+  /** A vector with an increment is a row-major matrix, or if that is negative, is copied to one. */
+  private static void asMatrix(Executor executor, View b, Consumer<View> solve) {
+    if (b.columns() > 1 || b.rowStride() == 1) {
+      solve.accept(b);
+    } else if (b.rowStride() > 0) {
+      solve.accept(b.reshaped(b.offset(), b.rows(), 1, b.rowStride(), 1));
+    } else {
+      try (Workspace copy = Workspace.like(executor, b.precision(), b)) {
+        Copies.copy(executor, Scalar.ONE, b, copy.view());
+        solve.accept(copy.view());
+        Copies.copy(executor, Scalar.ONE, copy.view(), b);
+      }
+    }
   }
 
   private static void substitute(Executor executor, View first, View second, View b) {

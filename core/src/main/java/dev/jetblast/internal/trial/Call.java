@@ -27,7 +27,8 @@ public record Call(
   }
 
   public Call {
-    n = routine.sizes().contains("n") ? n : 1;
+    m = Math.min(m, routine.largestM);
+    n = routine.sizes().contains("n") ? Math.min(n, routine.largestN) : 1;
     k = routine.sizes().contains("k") ? k : 1;
     batch = routine.sizes().contains("b") ? batch : 1;
   }

@@ -11,6 +11,9 @@ import java.util.List;
  * routine's options. The defaults take what the call and the description suggest.
  */
 public interface Inputs {
+  /** What a description itself varies from item to item repeats after so many. */
+  int USUAL_ITEM_PERIOD = 13;
+
   /** Whether all values are small integers, so that results are exact in any order of summing. */
   boolean exact();
 

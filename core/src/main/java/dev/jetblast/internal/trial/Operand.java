@@ -8,6 +8,7 @@ import dev.jetblast.ElementType;
 import dev.jetblast.HermitianMatrix;
 import dev.jetblast.MatrixOperand;
 import dev.jetblast.SymmetricMatrix;
+import dev.jetblast.SymmetricOperand;
 import dev.jetblast.TriangularMatrix;
 import dev.jetblast.TriangularOperand;
 import dev.jetblast.VectorOperand;
@@ -257,6 +258,10 @@ public final class Operand implements Values {
 
   TriangularMatrix<ElementType> triangle() {
     return this.<TriangularMatrix<ElementType>>views().getFirst();
+  }
+
+  SymmetricOperand<ElementType> hermitians() {
+    return triangles().hermitian();
   }
 
   SymmetricMatrix<ElementType> symmetric() {

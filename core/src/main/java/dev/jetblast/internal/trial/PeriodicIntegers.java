@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
  * and items, so that the reference of a large call costs little more than that of a small one.
  */
 final class PeriodicIntegers implements Inputs {
-  static final int ITEM_PERIOD = 13;
+  static final int ITEM_PERIOD = USUAL_ITEM_PERIOD;
   private static final int PERIOD = Values.PERIOD;
   private static final int[] DIGITS =
       new Random(1).ints(ITEM_PERIOD * PERIOD * PERIOD + 4096, 0, 5).toArray();

@@ -31,6 +31,7 @@ public final class Routine {
               LineReductions.routines(),
               Level2.routines(),
               Solvers.routines(),
+              Decompositions.routines(),
               Copies.routines(),
               Convolutions.routines())
           .flatMap(List::stream)
@@ -43,6 +44,8 @@ public final class Routine {
   private Predicate<ElementType> accepted = _ -> true;
   private Predicate<ElementType> distinct = _ -> true;
   private boolean needsDoubles;
+  long largestM = Long.MAX_VALUE;
+  long largestN = Long.MAX_VALUE;
   private Consumer<Shapes> shapes;
 
   /**
@@ -66,6 +69,13 @@ public final class Routine {
   /** For the other types it equals another routine, as hemv is symv for real ones. */
   Routine distinctFor(Predicate<ElementType> types) {
     distinct = types;
+    return this;
+  }
+
+  /** Limits m and n. A {@link Call} that asks for more gets these. */
+  Routine upTo(long m, long n) {
+    largestM = m;
+    largestN = n;
     return this;
   }
 

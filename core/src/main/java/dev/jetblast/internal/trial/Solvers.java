@@ -23,9 +23,11 @@ final class Solvers {
     Consumer<Shapes> solutions = all -> all.add(2, 16, 1, 1, all.elements / 1024);
     return List.of(
         routine("getrf", "mb", Solvers::getrf).timedOn(Solvers::batches),
-        routine("getrs", "mnb", Solvers::getrs).timedOn(solutions),
+        routine("getrs", "mnb", t -> solveByLu(t, false)).timedOn(solutions),
+        routine("gesv", "mnb", t -> solveByLu(t, true)).timedOn(solutions),
         routine("potrf", "mb", Solvers::potrf).timedOn(Solvers::batches),
-        routine("potrs", "mnb", Solvers::potrs).timedOn(solutions));
+        routine("potrs", "mnb", Solvers::potrs).timedOn(solutions),
+        routine("posv", "mnb", Solvers::posv).timedOn(solutions));
   }
 
   private static Routine routine(String name, String sizes, Consumer<Trial> description) {
@@ -46,7 +48,7 @@ final class Solvers {
         row == column ? Exact.of(row % 2 == 0 ? even : odd, 0) : below.at(item, row, column);
   }
 
-  private static Indices status(Trial t) {
+  static Indices status(Trial t) {
     Indices status = t.indices("status", t.call.batch());
     status.become(() -> LongStream.range(0, t.call.batch()).map(_ -> 0));
     return status;
@@ -54,7 +56,12 @@ final class Solvers {
 
   /** The factors of P A = L U, and the row of A that is each row of P A. */
   private record Lu(
-      Operand a, Indices pivots, Values lower, Values upper, LongBinaryOperator rows) {
+      Operand a,
+      Indices pivots,
+      Indices status,
+      Values lower,
+      Values upper,
+      LongBinaryOperator rows) {
     Values permuted(Values values) {
       return (item, row, column) -> values.at(item, rows.applyAsLong(item, row), column);
     }
@@ -70,7 +77,13 @@ final class Solvers {
       Values found = a.result();
       Values upper = found.within((row, column) -> row <= column);
       Lu lu =
-          new Lu(a, pivots, lower(found, 1, 1), upper, (item, row) -> origin(t, pivots, item, row));
+          new Lu(
+              a,
+              pivots,
+              status,
+              lower(found, 1, 1),
+              upper,
+              (item, row) -> origin(t, pivots, item, row));
       a.satisfies(lu.lower.times(upper, t.m), lu.permuted(a), Bound.sum(t.m));
       return lu;
     }
@@ -80,7 +93,8 @@ final class Solvers {
     a.holds(rotated(t, lower.times(upper, t.m)));
     a.becomes(lower.within((row, column) -> row > column).plus(upper), Bound.EXACT);
     pivots.become(() -> LongStream.range(0, t.call.batch()).flatMap(item -> swaps(t.m, item)));
-    return new Lu(a, pivots, lower, upper, (item, row) -> Math.floorMod(row - shift(item), t.m));
+    return new Lu(
+        a, pivots, status, lower, upper, (item, row) -> Math.floorMod(row - shift(item), t.m));
   }
 
   /** Undoes the row swaps, the last first. */
@@ -116,15 +130,19 @@ final class Solvers {
     return swaps.build();
   }
 
-  /** Only getrf can make pivots, so this runs both. */
-  private static void getrs(Trial t) {
+  /** Only getrf can make pivots, so getrs runs after it, as it does within gesv. */
+  private static void solveByLu(Trial t, boolean inOneCall) {
     Lu lu = getrf(t);
     Runnable factor = t.action();
     Operand b = t.matrix("b", t.m, t.n, INOUT);
     t.runsInPlace(
         () -> {
-          factor.run();
-          t.blas.getrs(lu.a.matrices(), lu.pivots.buffer, b.matrices());
+          if (inOneCall) {
+            t.blas.gesv(lu.a.matrices(), lu.pivots.buffer, b.matrices(), lu.status.buffer);
+          } else {
+            factor.run();
+            t.blas.getrs(lu.a.matrices(), lu.pivots.buffer, b.matrices());
+          }
         });
     t.multiplyAdds((double) t.m * t.m * (t.m / 3.0 + t.n));
     Values x = t.exact() ? t.random() : b.result();
@@ -141,7 +159,10 @@ final class Solvers {
     return a.isLower() ? triangle : triangle.transposed(true);
   }
 
-  private static void potrf(Trial t) {
+  /** A matrix, and its factor L. */
+  private record Cholesky(Operand a, Indices status, Values lower) {}
+
+  private static Cholesky potrf(Trial t) {
     Operand a = t.triangle("a", Storage.FULL, Kind.HERMITIAN, INOUT);
     Indices status = status(t);
     t.runsInPlace(() -> t.blas.potrf(a.triangles(), status.buffer));
@@ -154,6 +175,15 @@ final class Solvers {
       t.makeSolvable(a);
       a.satisfies(product, a, Bound.sum(t.m));
     }
+    return new Cholesky(a, status, lower);
+  }
+
+  private static void posv(Trial t) {
+    Cholesky factored = potrf(t);
+    Operand b = t.matrix("b", t.m, t.n, INOUT);
+    t.runsInPlace(() -> t.blas.posv(factored.a.hermitians(), b.matrices(), factored.status.buffer));
+    t.multiplyAdds((double) t.m * t.m * (t.m / 6.0 + t.n));
+    isSolved(t, factored.lower, b);
   }
 
   private static void potrs(Trial t) {
@@ -161,13 +191,16 @@ final class Solvers {
     Operand b = t.matrix("b", t.m, t.n, INOUT);
     t.runsInPlace(() -> t.blas.potrs(a.triangles(), b.matrices()));
     t.multiplyAdds((double) t.m * t.m * t.n);
-    Values x = t.exact() ? t.random() : b.result();
     if (t.exact()) {
       a.holds(asLower(a, lower(t.random(), 2, 1)));
     } else {
       t.makeSolvable(a);
     }
-    Values lower = asLower(a, a);
+    isSolved(t, asLower(a, a), b);
+  }
+
+  private static void isSolved(Trial t, Values lower, Operand b) {
+    Values x = t.exact() ? t.random() : b.result();
     Values product = lower.times(lower.transposed(true).times(x, t.m), t.m);
     if (t.exact()) {
       b.holds(product).becomes(x, Bound.EXACT);

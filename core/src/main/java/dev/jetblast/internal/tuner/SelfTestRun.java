@@ -108,7 +108,9 @@ public final class SelfTestRun {
             new Call(Routine.named("gemv"), type, 600, 1000, 1, 1, Form.A_TRANSPOSED),
             new Call(Routine.named("symv"), type, 600, 1, 1, 1),
             new Call(Routine.named("omatcopy"), type, 131, 75, 1, 3, Form.A_TRANSPOSED),
-            new Call(Routine.named("getrs"), type, 9, 2, 1, 1009))
+            new Call(Routine.named("getrs"), type, 9, 2, 1, 1009),
+            new Call(Routine.named("gesvd"), type, 3, 3, 1, 10_007),
+            new Call(Routine.named("gels"), type, 1001, 61, 1, 1))
         .filter(call -> call.routine().takes().test(type))
         .toList();
   }

@@ -39,6 +39,7 @@ public final class Workloads {
           "getrf",
           "potrf",
           "getrs",
+          "gels",
           "gemm-mixed",
           "gemm-tf32",
           "gemm-split");

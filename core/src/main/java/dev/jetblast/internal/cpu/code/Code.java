@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * A kernel being written. Each call of this class, or of its {@link Vec}, {@link Int} and {@link
@@ -183,6 +184,21 @@ public final class Code {
   /** Runs the body with each index from 0 up to the count. */
   public void repeat(Int count, Consumer<Int> body) {
     repeat(count, new int[] {1}, (index, _) -> body.accept(index));
+  }
+
+  /** Runs the body, at most so often, for as long as a condition is positive. */
+  public void repeatWhile(int most, Supplier<Int> condition, Runnable body) {
+    // The counter of the loop is set to its end to leave it.
+    Int turn = integer(0).copy(Kind.COUNTER);
+    loop(
+        turn,
+        integer(most),
+        1,
+        (_, _) -> {
+          Int goesOn = condition.get();
+          ifLess(integer(0), goesOn, body);
+          ifLess(goesOn, integer(1), () -> turn.set(integer(most)));
+        });
   }
 
   /**

@@ -66,6 +66,16 @@ public final class Vec {
     return result(Op.ADD_PRODUCT, factor.register, term.register, NONE, 0);
   }
 
+  /** {@code this - a b}. */
+  public Vec minusProduct(Vec a, Vec b) {
+    return a.result(Op.SUBTRACT_PRODUCT, b.register, register, NONE, 0);
+  }
+
+  /** A copy that can be changed on its own. */
+  public Vec copy() {
+    return result(Op.MOVE, NONE, 0);
+  }
+
   public Vec sqrt() {
     return result(Op.SQRT, NONE, 0);
   }

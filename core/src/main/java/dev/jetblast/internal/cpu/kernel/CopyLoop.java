@@ -139,7 +139,7 @@ public record CopyLoop(Precision from, Precision to, int lanes, boolean conjugat
   }
 
   /** Each round exchanges one bit of the number of the vector with that bit of the element's. */
-  private static void transpose(Vec[] square, int components) {
+  static void transpose(Vec[] square, int components) {
     for (int bit = 1; bit < square.length; bit *= 2) {
       int distance = bit * components;
       for (int low = 0; low < square.length; low++) {

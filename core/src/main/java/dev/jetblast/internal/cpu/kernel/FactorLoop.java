@@ -29,17 +29,19 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
   }
 
   /** What the steps write beside the matrix, from a first item on, and room for one line. */
-  public record Outputs(MemorySegment pivots, MemorySegment status, long item, Block line) {}
+  public record Outputs(Block pivots, Block status, Block line) {}
 
-  public void run(Block a, long side, long items, long firstStep, long steps, Outputs outputs) {
+  public void run(
+      Block a, long rows, long columns, long items, long firstStep, long steps, Outputs outputs) {
     long[] numbers = {
       a.position(),
-      outputs.item * side,
-      outputs.item,
+      outputs.pivots.position(),
+      outputs.status.position(),
       outputs.line.position(),
       a.rowStep(),
       a.columnStep(),
-      side,
+      rows,
+      columns,
       a.itemStep(),
       items,
       firstStep,
@@ -49,8 +51,8 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
         .get(key(), this)
         .run(
             a.data(),
-            outputs.pivots,
-            outputs.status,
+            outputs.pivots.data(),
+            outputs.status.data(),
             outputs.line.data(),
             MemorySegment.NULL,
             numbers);
@@ -69,7 +71,8 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
     Pointer line = code.operand(Loop.storage(precision));
     Int rowStep = code.number();
     Int columnStep = code.number();
-    Int side = code.number();
+    Int rows = code.number();
+    Int columns = code.number();
     Int itemStep = code.number();
     Int items = code.number();
     Int firstStep = code.number();
@@ -84,17 +87,17 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
               count -> {
                 Int index = count.plus(firstStep);
                 Pointer corner = a.plus(index.times(rowStep.plus(columnStep)));
-                Int rest = side.minus(index).plus(-1);
+                Int rest = rows.minus(index).plus(-1);
                 Step step =
                     new Step(code, byRows, corner, rowStep, columnStep, index, rest, status);
                 if (cholesky) {
                   step.cholesky(line);
                 } else {
-                  step.lu(pivots, side);
+                  step.lu(pivots, columns);
                 }
               });
           a.advance(itemStep);
-          pivots.advance(side);
+          pivots.advance(rows.min(columns));
           status.advance(code.integer(1));
         });
     return code;
@@ -116,7 +119,7 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
       Int rest,
       Pointer status) {
 
-    void lu(Pointer pivots, Int side) {
+    void lu(Pointer pivots, Int columns) {
       Int pivot = findPivot();
       pivots.storeInteger(index, index.plus(pivot));
       code.ifLess(
@@ -124,7 +127,7 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
           pivot,
           () -> {
             Pointer row = corner.plus(code.integer(0).minus(index).times(columnStep));
-            SwapLoop.swap(code, row, row.plus(pivot.times(rowStep)), side, columnStep, byRows);
+            SwapLoop.swap(code, row, row.plus(pivot.times(rowStep)), columns, columnStep, byRows);
           });
       Vec divisor = Elements.broadcast(code, corner);
       Vec size = Elements.size(divisor);
@@ -134,13 +137,18 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
       divideColumn(Elements.dividingBy(size.ifEqual(zero, one, divisor)));
       Pointer first = corner.plus(code.components());
       Pointer next = corner.variable();
+      Int right = columns.minus(index).plus(-1);
       code.repeat(
-          rest,
+          byRows ? rest : right,
           _ -> {
             next.advance(byRows ? rowStep : columnStep);
             Multiplier factor = Multiplier.at(code, next, false);
             SubstitutionLoop.subtract(
-                code, factor, first, next.plus(code.components()), components(rest));
+                code,
+                factor,
+                first,
+                next.plus(code.components()),
+                components(byRows ? right : rest));
           });
     }
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jetblast.internal.cpu.code.Code;
 import dev.jetblast.internal.cpu.code.Register;
 import dev.jetblast.internal.cpu.x86.X86Target;
+import dev.jetblast.internal.decomposition.Program;
+import dev.jetblast.internal.operation.Decomposition.Method;
 import dev.jetblast.internal.operation.Operator;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Reduce;
@@ -80,6 +82,18 @@ class RegistersTest {
         }
       }
     }
+  }
+
+  @Test
+  void everyStageOfEveryDecompositionFits() {
+    for (Precision type : List.of(Precision.F32, Precision.C64)) {
+      for (Method method : Method.values()) {
+        for (int stage = 0; stage < Program.of(method).stages().size(); stage++) {
+          assertFits(new DecompositionLoop(type, method, stage));
+        }
+      }
+    }
+    assertFits(new InterleaveLoop(Precision.F32, 8, true, true));
   }
 
   private static void assertFits(Loop loop) {

@@ -43,7 +43,8 @@ public record FactorKernel(Precision precision, boolean cholesky, boolean byRows
       Factorization operation, DeviceTraits device) {
     View a = operation.a();
     int capacity =
-        Math.max(2, Math.ceilDiv(operation.side(), CAPACITY_MULTIPLE)) * CAPACITY_MULTIPLE;
+        Math.max(2, Math.ceilDiv((int) Math.max(a.rows(), a.columns()), CAPACITY_MULTIPLE))
+            * CAPACITY_MULTIPLE;
     int room =
         Math.min(
             device.sharedBytes(), operation.isCholesky() ? MAX_CHOLESKY_BYTES : Integer.MAX_VALUE);
@@ -96,11 +97,19 @@ public record FactorKernel(Precision precision, boolean cholesky, boolean byRows
 
   @Override
   public void launch(Factorization operation, Configuration configuration, Launcher launcher) {
-    launcher
-        .int32("size", operation.side())
+    View a = operation.a();
+    launcher.int32("rows", (int) a.rows()).int32("columns", (int) a.columns());
+    withOperands(operation, launcher).launch(a.count());
+  }
+
+  /** Adds the arguments that both kernels end with. */
+  static Launcher withOperands(Factorization operation, Launcher launcher) {
+    View pivots = operation.pivots();
+    return launcher
         .view("a", operation.a())
-        .pointer("pivots", operation.pivots())
-        .pointer("statuses", operation.status())
-        .launch(operation.a().count());
+        .pointer("pivots", pivots == null ? null : pivots.memory())
+        .int64("first_pivot", pivots == null ? 0 : pivots.offset())
+        .pointer("statuses", operation.status().memory())
+        .int64("first_status", operation.status().offset());
   }
 }

@@ -46,11 +46,13 @@ public record SmallFactorization(
         new SmallFactorization(
             a.precision(),
             operation.isCholesky(),
-            operation.side(),
+            operation.steps(),
             StagedItems.Access.of(operation.isCholesky() ? a : a.transposed()));
     // Beyond these sides the unrolled steps are slower than the general kernel's loops.
     int largestSide = operation.isCholesky() ? 64 : 32;
-    return variant.n <= largestSide && variant.rowBytes(MAX_LANES) <= MAX_ROW_BYTES
+    return a.rows() == a.columns()
+            && variant.n <= largestSide
+            && variant.rowBytes(MAX_LANES) <= MAX_ROW_BYTES
         ? Optional.of(variant)
         : Optional.empty();
   }
@@ -112,11 +114,7 @@ public record SmallFactorization(
   @Override
   public void launch(Factorization operation, Configuration configuration, Launcher launcher) {
     long count = operation.a().count();
-    launcher
-        .int64("count", count)
-        .view("a", operation.a())
-        .pointer("pivots", operation.pivots())
-        .pointer("statuses", operation.status())
+    FactorKernel.withOperands(operation, launcher.int64("count", count))
         .launch(Math.ceilDiv(count, configuration.items()));
   }
 }

@@ -23,18 +23,20 @@ typedef int64 Stride;
 
 #define A(row, column) matrix[BY_ROWS ? (row) * ld + (column) : (column) * ld + (row)]
 #define ABOVE(step, column) (CHOLESKY ? A(column, step) : A(step, column))
+#define LINES (BY_ROWS ? rows : columns)
+#define LINE_LENGTH (BY_ROWS ? columns : rows)
 #define FOR_PANEL UNROLLED_ON_GPU for (int index = 0; index < PANEL; index++)
 #define THREADS_PER_LINE MIN(THREADS, 32)
 #define LINES_AT_ONCE 4
 
 // Updates the trailing matrix with a finished panel. Neighbouring threads take adjacent elements.
-INLINE void update_trailing(MATRIX storage* matrix, Stride ld, int size, int first) {
+INLINE void update_trailing(MATRIX storage* matrix, Stride ld, int rows, int columns, int first) {
   const int end = first + PANEL;
-  for (int place = end + THREAD % THREADS_PER_LINE; place < size; place += THREADS_PER_LINE) {
+  for (int place = end + THREAD % THREADS_PER_LINE; place < LINE_LENGTH; place += THREADS_PER_LINE) {
     number own[PANEL];
     FOR_PANEL own[index] = BY_ROWS ? ABOVE(first + index, place) : A(place, first + index);
     const int first_line = CHOLESKY && BY_ROWS ? place : end;
-    const int last_line = CHOLESKY && !BY_ROWS ? place : size - 1;
+    const int last_line = CHOLESKY && !BY_ROWS ? place : LINES - 1;
     for (int lines = end + THREAD / THREADS_PER_LINE * LINES_AT_ONCE; lines <= last_line; lines += THREADS / THREADS_PER_LINE * LINES_AT_ONCE) {
       number values[LINES_AT_ONCE];
       UNROLLED for (int pass = 0; pass < LINES_AT_ONCE; pass++) {
@@ -53,23 +55,25 @@ INLINE void update_trailing(MATRIX storage* matrix, Stride ld, int size, int fir
   }
 }
 
-// Solves for the rows of U to the right of a panel.
-INLINE void update_right(MATRIX storage* matrix, Stride ld, int size, int first) {
-  for (int column = first + PANEL + THREAD; column < size; column += THREADS) {
+// Solves for the rows of U to the right of a panel. The last panel of a wide matrix may lack some rows.
+INLINE void update_right(MATRIX storage* matrix, Stride ld, int rows, int columns, int first) {
+  for (int column = first + PANEL + THREAD; column < columns; column += THREADS) {
     number values[PANEL];
-    FOR_PANEL values[index] = A(first + index, column);
+    FOR_PANEL values[index] = A(MIN(first + index, rows - 1), column);
     FOR_PANEL {
       UNROLLED_ON_GPU for (int later = 1; later < PANEL; later++) {
-        if (later > index) values[later] = eliminate(values[later], A(first + later, first + index), values[index]);
+        if (later > index) values[later] = eliminate(values[later], A(MIN(first + later, rows - 1), first + index), values[index]);
       }
     }
-    FOR_PANEL A(first + index, column) = values[index];
+    FOR_PANEL {
+      if (first + index < rows) A(first + index, column) = values[index];
+    }
   }
 }
 
 // Updates the rest of a panel with one step's column.
-INLINE void update_panel(MATRIX storage* matrix, Stride ld, int size, int step, int end) {
-  for (int row = step + 1 + THREAD; row < size; row += THREADS) {
+INLINE void update_panel(MATRIX storage* matrix, Stride ld, int rows, int step, int end) {
+  for (int row = step + 1 + THREAD; row < rows; row += THREADS) {
     const int columns = (CHOLESKY ? MIN(end, row + 1) : end) - (step + 1);
     const number left = A(row, step);
     number values[PANEL];
@@ -85,10 +89,11 @@ INLINE void update_panel(MATRIX storage* matrix, Stride ld, int size, int step, 
 // Visits the stored elements of an item.
 #define IS_STORED (!CHOLESKY || (BY_ROWS ? place <= line : place >= line))
 #define FOR_STORED                                                                     \
-  for (int place = THREAD % THREADS_PER_LINE; place < size; place += THREADS_PER_LINE) \
-    _Pragma("unroll 8") for (int line = THREAD / THREADS_PER_LINE; line < size; line += THREADS / THREADS_PER_LINE) if (IS_STORED)
+  for (int place = THREAD % THREADS_PER_LINE; place < LINE_LENGTH; place += THREADS_PER_LINE) \
+    _Pragma("unroll 8") for (int line = THREAD / THREADS_PER_LINE; line < LINES; line += THREADS / THREADS_PER_LINE) if (IS_STORED)
 
-KERNEL run(GRID, int size, VIEW(storage, a), GLOBAL int64* pivots, GLOBAL int64* statuses) {
+KERNEL run(GRID, int rows, int columns, VIEW(storage, a), GLOBAL int64* pivots, int64 first_pivot,
+           GLOBAL int64* statuses, int64 first_status) {
   WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
   SHARED Candidate* const candidates = (SHARED Candidate*)memory;
@@ -105,7 +110,8 @@ KERNEL run(GRID, int size, VIEW(storage, a), GLOBAL int64* pivots, GLOBAL int64*
   const int64 ld = global_ld;
 #endif
   int status = 0;
-  for (int step = 0; step < size; step++) {
+  const int steps = MIN(rows, columns);
+  for (int step = 0; step < steps; step++) {
 #if CHOLESKY
     const number diagonal = root_of(A(step, step));
     Divisor divisor;
@@ -114,14 +120,14 @@ KERNEL run(GRID, int size, VIEW(storage, a), GLOBAL int64* pivots, GLOBAL int64*
     if (THREAD == 0) A(step, step) = diagonal;
 #else
     Candidate best = {-1, 0};
-    for (int row = step + THREAD; row < size; row += THREADS) keep_better(&best, pivot_size(A(row, step)), row);
+    for (int row = step + THREAD; row < rows; row += THREADS) keep_better(&best, pivot_size(A(row, step)), row);
     const int chosen = pivot_row(&best, candidates);
     const number diagonal = A(chosen, step);
     Divisor divisor;
     set_divisor(&divisor, nonzero_pivot(diagonal));
     SYNCHRONIZE_MATRIX();
-    if (THREAD == 0) pivots[GROUP * size + step] = chosen;
-    for (int column = THREAD; chosen != step && column < size; column += THREADS) {
+    if (THREAD == 0) pivots[first_pivot + GROUP * steps + step] = chosen;
+    for (int column = THREAD; chosen != step && column < columns; column += THREADS) {
       const number displaced = A(step, column);
       A(step, column) = A(chosen, column);
       A(chosen, column) = displaced;
@@ -129,21 +135,21 @@ KERNEL run(GRID, int size, VIEW(storage, a), GLOBAL int64* pivots, GLOBAL int64*
     SYNCHRONIZE_MATRIX();
 #endif
     status = status_after(status, step, diagonal);
-    for (int row = step + 1 + THREAD; row < size; row += THREADS) A(row, step) = divide(A(row, step), &divisor);
+    for (int row = step + 1 + THREAD; row < rows; row += THREADS) A(row, step) = divide(A(row, step), &divisor);
     // LU next reads only a thread's own rows and the pivot row, but Cholesky reads the whole column.
     if (CHOLESKY) SYNCHRONIZE_MATRIX();
     const int first = step / PANEL * PANEL;
     const bool ends_panel = step == first + PANEL - 1;
     // Passing a size of zero skips one of the two updates. Branching around both would crash the
     // compiler of PoCL 5.
-    update_panel(matrix, ld, ends_panel ? 0 : size, step, MIN(first + PANEL, size));
-    if (!CHOLESKY) update_right(matrix, ld, ends_panel ? size : 0, first);
+    update_panel(matrix, ld, ends_panel ? 0 : rows, step, MIN(first + PANEL, columns));
+    if (!CHOLESKY) update_right(matrix, ld, rows, ends_panel || step == steps - 1 ? columns : 0, first);
     SYNCHRONIZE_MATRIX();
-    if (ends_panel) update_trailing(matrix, ld, size, first);
+    if (ends_panel) update_trailing(matrix, ld, rows, columns, first);
     SYNCHRONIZE_MATRIX();
   }
 #if STAGED
   FOR_STORED item[line * global_ld + place] = matrix[line * ld + place];
 #endif
-  if (THREAD == 0) statuses[GROUP] = status;
+  if (THREAD == 0) statuses[first_status + GROUP] = status;
 }

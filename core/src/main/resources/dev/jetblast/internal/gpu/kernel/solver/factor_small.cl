@@ -117,7 +117,7 @@ INLINE int factor(SHARED storage* staged, Shape shape, int item, int lane, SHARE
 
 #endif
 
-KERNEL run(GRID, int64 count, VIEW(storage, a), GLOBAL int64* pivots, GLOBAL int64* statuses) {
+KERNEL run(GRID, int64 count, VIEW(storage, a), GLOBAL int64* pivots, int64 first_pivot, GLOBAL int64* statuses, int64 first_status) {
   WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
   SHARED storage* const staged = (SHARED storage*)memory;
@@ -142,8 +142,8 @@ KERNEL run(GRID, int64 count, VIEW(storage, a), GLOBAL int64* pivots, GLOBAL int
 #if !CHOLESKY
   FOR_OWN_ROWS {
     const int index = own * THREADS + THREAD;
-    if (index < items * N) pivots[first_item * N + index] = staged_pivots[index];
+    if (index < items * N) pivots[first_pivot + first_item * N + index] = staged_pivots[index];
   }
 #endif
-  if (lane == 0 && item < items) statuses[first_item + item] = status;
+  if (lane == 0 && item < items) statuses[first_status + first_item + item] = status;
 }

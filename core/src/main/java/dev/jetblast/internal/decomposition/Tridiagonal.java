@@ -1,0 +1,236 @@
+package dev.jetblast.internal.decomposition;
+
+import static dev.jetblast.internal.operation.Slot.A;
+import static dev.jetblast.internal.operation.Slot.COSINES;
+import static dev.jetblast.internal.operation.Slot.SINES;
+import static dev.jetblast.internal.operation.Slot.SUBDIAGONAL;
+import static dev.jetblast.internal.operation.Slot.TAU;
+import static dev.jetblast.internal.operation.Slot.VALUES;
+import static dev.jetblast.internal.operation.Slot.VECTOR;
+
+/**
+ * Eigenvalues of a Hermitian matrix. Reflectors make it real and tridiagonal, and QL steps with
+ * implicit shifts then split off one eigenvalue after another, from the top.
+ */
+final class Tridiagonal {
+  /**
+   * The bound on the steps for one eigenvalue, which usually takes two. But a large element hides
+   * the shift from tiny ones above it, and takes a step for each row on its way to the bottom.
+   */
+  private static final int MOST_STEPS = 300;
+
+  private Tridiagonal() {}
+
+  /** Fills in the upper triangle, and scales. */
+  static void begin(Writer code) {
+    code.parallel(
+        code.start(),
+        code.n(),
+        j -> {
+          Line column = code.column(A, j);
+          Line row = code.row(A, j);
+          code.update(
+              code.start(),
+              j,
+              i -> {
+                Element mirror = row.get(i);
+                Real imaginary = mirror.imaginary();
+                return column.setting(
+                    i,
+                    new Element(
+                        mirror.real(), imaginary == null ? null : code.zero().minus(imaginary)));
+              });
+          column.set(j, code.element(column.real().get(j)));
+        });
+    Scaling.scaleItem(code);
+  }
+
+  /** Leaves the diagonal in the values, and the reflectors in A. */
+  static void reduce(Writer code) {
+    code.loop(
+        code.start(),
+        code.n().plus(-1),
+        k -> {
+          Index head = k.plus(1);
+          Line v = code.column(A, k);
+          Householder.generate(
+              code,
+              k,
+              head,
+              beta -> {
+                code.reals(SUBDIAGONAL).set(k, beta);
+                v.set(head, code.element(code.one()));
+              });
+          reflectBothSides(code, v, code.vector(TAU).get(k), head);
+        });
+    code.parallel(
+        code.start(), code.n(), j -> code.reals(VALUES).set(j, code.column(A, j).real().get(j)));
+  }
+
+  /** Subtracts {@code v adjoint(w) + w adjoint(v)} from the rest of A, as {@code hetd2} does. */
+  private static void reflectBothSides(Writer code, Line v, Element tau, Index head) {
+    Line w = code.vector(VECTOR);
+    code.parallel(
+        head,
+        code.n(),
+        j -> {
+          Element dot = code.newSum();
+          code.addDot(dot, code.column(A, j), v, head, code.n());
+          w.set(j, tau.times(false, dot));
+        });
+    Element dot = code.newSum();
+    code.addDot(dot, w, v, head, code.n());
+    Real correction = tau.times(false, dot).real().times(code.constant(-0.5));
+    code.parallel(head, code.n(), j -> w.set(j, w.get(j).plusProduct(correction, v.get(j))));
+    code.parallel(
+        head,
+        code.n(),
+        j -> {
+          Line column = code.column(A, j);
+          Element ofV = v.get(j);
+          Element ofW = w.get(j);
+          code.update(
+              head,
+              code.n(),
+              i ->
+                  column.setting(
+                      i,
+                      column
+                          .get(i)
+                          .minusProduct(ofW, true, v.get(i))
+                          .minusProduct(ofV, true, w.get(i))));
+        });
+  }
+
+  static void formQ(Writer code) {
+    Householder.formInPlace(code, 1);
+    code.once(() -> code.setUnitVector(code.column(A, code.start()), code.n(), code.zero()));
+  }
+
+  /** Turns the diagonal into the eigenvalues, and if asked, Q into the eigenvectors. */
+  static void diagonalise(Writer code, boolean vectors) {
+    Real unfinished = code.zero().variable();
+    code.loop(
+        code.start(),
+        code.n().plus(-1),
+        top -> {
+          code.iterate(
+              MOST_STEPS,
+              () -> isCoupled(code, top),
+              () -> {
+                code.once(() -> step(code, top, vectors));
+                if (vectors) {
+                  code.parallel(code.start(), code.n(), row -> rotateRow(code, top, row));
+                }
+              });
+          unfinished.set(unfinished.max(isCoupled(code, top)));
+        });
+    Spectra.reportUnfinished(code, unfinished);
+  }
+
+  /** 1 if the element between row i and the next is more than rounding errors, else 0. */
+  private static Real isCoupled(Writer code, Index i) {
+    Cells diagonal = code.reals(VALUES);
+    Real beside = diagonal.get(i).abs().plus(diagonal.get(i.plus(1)).abs());
+    Real least =
+        code.constant(Scaling.negligible(code))
+            .plusProduct(beside, code.constant(code.epsilon() / 4));
+    return least.ifLess(code.reals(SUBDIAGONAL).get(i).abs(), code.one(), code.zero());
+  }
+
+  /** The last row of the block that begins at the top and is coupled throughout. */
+  private static Real bottomOfBlock(Writer code, Index top) {
+    Index last = code.n().plus(-1);
+    Real bottom = code.ordinal(last).variable();
+    code.backwards(
+        top,
+        last,
+        i -> bottom.set(isCoupled(code, i).ifEqual(code.zero(), code.ordinal(i), bottom)));
+    return bottom;
+  }
+
+  /** Wilkinson's shift: the eigenvalue of the top 2 by 2 block that is nearer to its corner. */
+  private static Real shift(Writer code, Index top) {
+    Real corner = code.reals(VALUES).get(top);
+    Real beside = code.reals(SUBDIAGONAL).get(top);
+    Real half = code.reals(VALUES).get(top.plus(1)).minus(corner).times(code.constant(0.5));
+    Real square = beside.times(beside);
+    Real root = square.plusProduct(half, half).sqrt();
+    return corner.minus(square.over(half.ifLess(code.zero(), half.minus(root), half.plus(root))));
+  }
+
+  /**
+   * Chases a bulge from the bottom of the block to its top. The loop starts at the last row, and
+   * changes nothing until it has reached the block, which ends elsewhere in each item.
+   */
+  private static void step(Writer code, Index top, boolean vectors) {
+    Cells diagonal = code.reals(VALUES);
+    Cells beside = code.reals(SUBDIAGONAL);
+    Index last = code.n().plus(-1);
+    Real bottom = bottomOfBlock(code, top);
+    Real shift = shift(code, top);
+    Real sine = code.one().variable();
+    Real cosine = code.one().variable();
+    Real owed = code.zero().variable();
+    Real lower = diagonal.get(last).minus(shift).variable();
+    // The last row has nothing beside it, but the loop reads and rewrites that cell.
+    beside.set(last, code.zero());
+    code.backwards(
+        top,
+        last,
+        i -> {
+          Index next = i.plus(1);
+          Real bulge = sine.times(beside.get(i));
+          Real radius = bulge.times(bulge).plusProduct(lower, lower).sqrt();
+          // A split is made final, since a change of the diagonal could otherwise undo it.
+          Real outside = code.ordinal(next).ifEqual(bottom, code.zero(), beside.get(next));
+          beside.set(next, code.ordinal(next).ifLess(bottom, radius, outside));
+          // Where the squares have underflowed, the block has split, and any rotation will do.
+          Real least = code.constant(Math.sqrt(code.leastNormal()) / code.epsilon());
+          Real s = least.ifLess(radius, bulge.over(radius), code.zero());
+          Real c = least.ifLess(radius, lower.over(radius), code.one());
+          Real coupling = cosine.times(beside.get(i));
+          Real below = diagonal.get(next).minus(owed);
+          Real mixed = diagonal.get(i).minus(below).times(s).plusProduct(c.plus(c), coupling);
+          Real moved = s.times(mixed);
+          Real row = code.ordinal(i);
+          diagonal.set(next, row.ifLess(bottom, below.plus(moved), below));
+          owed.set(row.ifLess(bottom, moved, owed));
+          lower.set(
+              row.ifLess(bottom, c.times(mixed).minus(coupling), diagonal.get(i).minus(shift)));
+          sine.set(row.ifLess(bottom, s, sine));
+          cosine.set(row.ifLess(bottom, c, cosine));
+          if (vectors) {
+            code.reals(COSINES).set(i, cosine);
+            code.reals(SINES).set(i, row.ifLess(bottom, s, code.zero()));
+          }
+        });
+    diagonal.set(top, diagonal.get(top).minus(owed));
+    beside.set(top, code.ordinal(top).ifLess(bottom, lower, beside.get(top)));
+  }
+
+  /** Applies the rotations of a step to one row of the vectors. */
+  private static void rotateRow(Writer code, Index top, Index row) {
+    Line line = code.row(A, row);
+    Index last = code.n().plus(-1);
+    Element carried = line.get(last).variable();
+    code.update(
+        top,
+        last,
+        turn -> {
+          Index i = Writer.mirrored(top, last, turn);
+          Real cosine = code.reals(COSINES).get(i);
+          Real sine = code.reals(SINES).get(i);
+          Element left = line.get(i);
+          Element finished = carried.times(cosine).plusProduct(sine, left);
+          carried.set(left.times(cosine).minusProduct(sine, carried));
+          return line.setting(i.plus(1), finished);
+        });
+    line.set(top, carried);
+  }
+
+  static void finishVectors(Writer code) {
+    code.parallel(code.start(), code.n(), j -> Spectra.finishColumn(code, A, j, code.one()));
+    Spectra.unscaleValues(code);
+  }
+}

@@ -1,0 +1,110 @@
+package dev.jetblast.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jetblast.Backend;
+import dev.jetblast.Internals;
+import dev.jetblast.conformance.Decomposer.Result;
+import dev.jetblast.conformance.DecompositionTest.Case;
+import dev.jetblast.conformance.Targets.Target;
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.Selection;
+import dev.jetblast.internal.gpu.kernel.Variant;
+import dev.jetblast.internal.store.Components;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Holds each way to run a decomposition against the general kernel, bit for bit. A slow compiler
+ * gets one routine for each way, which the seed picks, unless the run is a long one.
+ */
+class DecompositionKernelsTest {
+  /** A family, and what its configuration must say. */
+  private record Way(String family, String setting, int side) {}
+
+  private static final List<Way> WAYS =
+      List.of(
+          new Way("decompose-small", "inRegisters=true", 2),
+          new Way("decompose-small", "inRegisters=true", 3),
+          new Way("decompose-small", "groupThreads=32 lanes=4 ", 7),
+          new Way("decompose-small", "groupThreads=8 lanes=8 ", 12),
+          new Way("decompose", "lanes=8", 11));
+
+  static Stream<Target> targets() {
+    return DecompositionTest.targets().filter(target -> target.device().backend() != Backend.CPU);
+  }
+
+  @ParameterizedTest(allowZeroInvocations = true)
+  @MethodSource("targets")
+  void allGiveTheSameBits(Target target) {
+    boolean all = !target.compilesSlowly() || Boolean.getBoolean("jetblast.long");
+    try (Rig rig = new Rig(target)) {
+      DeviceTraits device = Internals.gpu(rig.blas).context().driver().traits();
+      var routines = DecompositionTest.routines(new Decomposer(rig.blas, rig.type));
+      for (Way way : WAYS) {
+        List<Dense> items = new ArrayList<>();
+        while (items.size() < 70) {
+          items.addAll(
+              DecompositionTest.cases(rig, way.side, way.side, false).stream()
+                  .map(Case::input)
+                  .toList());
+        }
+        items.get(5).real()[1] = Double.NaN;
+        int picked = Math.floorMod(2L * WAYS.indexOf(way) + Rig.SEED, routines.size());
+        for (var routine : all ? routines : List.of(routines.get(picked))) {
+          Internals.select(rig.blas, selecting(new Way("decompose", "", 0), device));
+          List<Double[]> wanted = bits(routine, items);
+          Internals.select(rig.blas, selecting(way, device));
+          List<Double[]> found = bits(routine, items);
+          for (int item = 0; item < items.size(); item++) {
+            assertThat(found.get(item))
+                .as("item %s of routine %s in %s", item, routines.indexOf(routine), way)
+                .containsExactly(wanted.get(item));
+          }
+        }
+      }
+    }
+  }
+
+  private static List<Double[]> bits(
+      Function<List<Dense>, List<Result>> routine, List<Dense> items) {
+    return routine.apply(items).stream().map(DecompositionTest::bits).toList();
+  }
+
+  /**
+   * Where no configuration has the setting, as for a type too large for registers, the last runs.
+   */
+  private static Selection selecting(Way way, DeviceTraits device) {
+    return new Selection() {
+      private boolean asking;
+
+      @Override
+      public boolean allows(String family) {
+        asking = family.equals(way.family);
+        return asking || !family.startsWith("decompose");
+      }
+
+      @Override
+      public boolean alwaysSpecialises() {
+        return true;
+      }
+
+      @Override
+      public <C extends Record> Optional<C> configuration(Variant<?, C> variant) {
+        if (!asking || way.setting.isEmpty()) {
+          return Optional.empty();
+        }
+        List<C> legal = variant.configurations(device);
+        return legal.stream()
+            .filter(each -> Components.text(each).contains(way.setting))
+            .findFirst()
+            .or(() -> Optional.of(legal.getLast()));
+      }
+    };
+  }
+}
