@@ -81,6 +81,9 @@ final class CpuFormula {
 
   /** From the first item to another. The outputs are those that it was made with. */
   CpuFormula item(long item, List<View> outputs) {
+    if (item == 0) {
+      return this;
+    }
     @Nullable Block[] moved = blocks.clone();
     for (int index = 0; index < inputs.size() + outputs.size(); index++) {
       Block block = blocks[index];
@@ -98,7 +101,7 @@ final class CpuFormula {
   }
 
   CpuFormula at(long row, long column, long item) {
-    return with(blocksAt(row, column, item));
+    return (row | column | item) == 0 ? this : with(blocksAt(row, column, item));
   }
 
   CpuFormula transposed() {
@@ -163,7 +166,7 @@ final class CpuFormula {
           for (long row = 0; row < rows; row += height) {
             plan.run(
                 inputs,
-                blocksAt(row, column, item),
+                at(row, column, item).blocks,
                 scratch.vector(arithmetic).data(),
                 Math.min(height, rows - row),
                 Math.min(width, columns - column),

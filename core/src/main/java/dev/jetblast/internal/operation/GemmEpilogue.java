@@ -1,5 +1,6 @@
 package dev.jetblast.internal.operation;
 
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -27,8 +28,11 @@ public record GemmEpilogue(Expression expression, List<Argument> inputs) {
 
   /** The same for the transposed result. */
   public GemmEpilogue transposed() {
-    return isNone()
-        ? this
-        : new GemmEpilogue(expression, inputs.stream().map(Argument::transposed).toList());
+    if (isNone()) {
+      return this;
+    }
+    List<Argument> changed = new ArrayList<>(inputs);
+    changed.replaceAll(Argument::transposed);
+    return new GemmEpilogue(expression, changed);
   }
 }

@@ -81,6 +81,8 @@ public record GivenEpilogue(Binding formula, Kind kind) {
             vector.rows(), byRow ? "row" : "column", Check.shape(c));
       }
       check.input("the bias", vector);
+      View spread = Sides.broadcast(bias, c.rows(), c.columns());
+      return new GemmEpilogue(formula.expression(), List.of(PRODUCT, spread));
     }
     List<Argument> inputs = formula.broadcast(executor, "gemm", Binding.Shape.of(c));
     var arithmetic = formula.arithmetic(formula.complexSteps("gemm"), List.of(c));
