@@ -82,7 +82,8 @@ final class CpuLineReductions {
     direct = runs;
     long length = Math.max(1, reduce.length());
     long rows = Math.min(length, LONGEST_SUM * (sideBySide ? 1L : 4L * Kernels.lanes(real)));
-    long lines = Math.clamp(Pieces.SIZE / rows, 1, MOST_LINES);
+    // The tile of a formula must stay in the cache. Otherwise larger groups only save calls.
+    long lines = Math.clamp((direct ? 4L : 1L) * Pieces.SIZE / rows, 1, MOST_LINES);
     if (sideBySide) {
       rows = direct ? rows : Math.min(rows, Pieces.SIZE / Math.min(main.columns(), LONGEST_SUM));
       lines = direct ? MOST_LINES : Math.min(MOST_LINES, Pieces.SIZE / rows);
