@@ -179,7 +179,7 @@ class EpilogueTest {
   }
 
   private static void inEveryFamily(Rig rig, Rig results, Target target) {
-    String[] families = {"gemm-small", "gemm-tiled", "gemm-serial"};
+    String[] families = {"gemm-batch", "gemm-tiled", "gemm-serial"};
     rig.repeat(
         target.compilesSlowly() ? 3 : 12,
         index -> {
@@ -190,7 +190,7 @@ class EpilogueTest {
               target.device().isGpu() && family.equals("gemm-serial") ? "gemm-tiled" : family,
               0);
           Shape shape =
-              family.equals("gemm-small")
+              family.equals("gemm-batch")
                   ? new Shape(
                       9, rig.oneOf(3, 8, 17), rig.oneOf(2, 5, 16), rig.oneOf(3, 8), index % 2 == 0)
                   : new Shape(

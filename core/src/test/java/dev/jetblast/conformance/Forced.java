@@ -16,12 +16,10 @@ final class Forced implements Selection {
   private final String family;
   private final int rank;
   private final DeviceTraits device;
-  private final boolean narrow;
   private boolean askingFamily;
   private boolean impossible;
 
-  private Forced(String family, int rank, DeviceTraits device, boolean narrow) {
-    this.narrow = narrow;
+  private Forced(String family, int rank, DeviceTraits device) {
     this.family = family;
     this.rank = rank;
     this.device = device;
@@ -31,20 +29,20 @@ final class Forced implements Selection {
   static void on(Rig rig, String family, int rank) {
     if (rig.blas.device().backend() != Backend.CPU) {
       var gpu = Internals.gpu(rig.blas);
-      gpu.select(new Forced(family, rank, gpu.context().driver().traits(), rig.type.bytes() == 2));
+      gpu.select(new Forced(family, rank, gpu.context().driver().traits()));
       rig.note("forced", family, "configuration", rank);
     }
   }
 
   @Override
   public boolean allows(String other) {
-    // The larger 16-bit shapes are not the exact family's where there are tensor cores.
-    if (family.equals("gemm-small") && other.equals("gemm-tensor") && narrow) {
-      askingFamily = false;
-      return true;
-    }
     askingFamily = other.equals(family);
     return askingFamily || impossible || !other.startsWith("gemm-");
+  }
+
+  @Override
+  public boolean insistsOn(String other) {
+    return other.equals(family);
   }
 
   @Override

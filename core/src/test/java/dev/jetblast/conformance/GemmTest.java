@@ -5,26 +5,18 @@ import static dev.jetblast.conformance.Arrangements.inputBatch;
 import static dev.jetblast.conformance.Arrangements.output;
 import static dev.jetblast.conformance.Arrangements.outputBatch;
 import static dev.jetblast.internal.trial.Arrangement.COMPACT;
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.Complex;
-import dev.jetblast.ElementType;
 import dev.jetblast.Internals;
-import dev.jetblast.Layout;
 import dev.jetblast.conformance.Targets.Target;
-import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.trial.Arrangement;
 import dev.jetblast.internal.trial.Exact;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.IntFunction;
 
 class GemmTest {
   /** Tile sizes and the switches between kernels, and one either side. */
-  private static final int[] EDGES = {
-    1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 31, 32, 33, 40, 41, 63, 64, 65
-  };
+  static final int[] EDGES = {1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 31, 32, 33, 40, 41, 63, 64, 65};
 
   static void product(
       Rig rig,
@@ -85,7 +77,7 @@ class GemmTest {
         item -> Exact.of(alpha), a.sample(), b.sample(), item -> Exact.of(beta), c.sample());
   }
 
-  private static void productWithItemScalars(Rig rig, int count, int m, int n, int k) {
+  static void productWithItemScalars(Rig rig, int count, int m, int n, int k) {
     var alphas = rig.vector(count, rig.increment(), rig.random.nextBoolean(), rig.values());
     var betas = rig.vector(count, rig.increment(), false, rig.values());
     var a = rig.matrices(count, m, k, inputBatch(rig.random), rig.values());
@@ -168,83 +160,6 @@ class GemmTest {
             rig.blas.gemm(alphas.view(), a.view(), b.view(), betas.view(), c.view());
             expectProduct(
                 alphas.sample()::get, a.sample(), b.sample(), betas.sample()::get, c.sample());
-          });
-    }
-  }
-
-  @OnEveryTarget
-  void kernelsForExactShapesInAnyConfiguration(Target target) {
-    try (Rig rig = new Rig(target)) {
-      rig.repeat(
-          target.cases(24),
-          index -> {
-            Forced.on(rig, "gemm-small", index % 2 * rig.random.nextInt(100));
-            int m = Math.min(64, rig.oneOf(EDGES));
-            int n = Math.min(64, rig.oneOf(EDGES));
-            int k = index % 8 == 7 ? rig.oneOf(100, 255, 256) : rig.oneOf(EDGES);
-            int count = 2 + rig.random.nextInt(1 + Math.min(600, 200_000 / (m * n * k)));
-            if (index % 3 == 1) {
-              productWithItemScalars(rig, count, m, n, k);
-            } else {
-              realProduct(
-                  rig,
-                  count,
-                  m,
-                  n,
-                  k,
-                  inputBatch(rig.random),
-                  inputBatch(rig.random),
-                  outputBatch(rig.random));
-            }
-          });
-    }
-  }
-
-  /** Here wide loads cross from item to item, and the last one is cut by the end of the batch. */
-  @OnEveryTarget
-  void compactBatchesOfExactShapes(Target target) {
-    int[] sizes = {3, 64, 2, 4, 5, 7, 8, 12, 16, 17, 24, 31, 32, 33, 42, 48, 49, 63};
-    try (Rig rig = new Rig(target)) {
-      rig.repeat(
-          target.compilesSlowly() ? 2 : sizes.length,
-          index -> {
-            int n = sizes[index];
-            Forced.on(rig, "gemm-small", 0);
-            int count = 3 + Math.min(1100, 100_000 / (n * n * n)) / 2 * 2;
-            realProduct(
-                rig,
-                count,
-                n,
-                n,
-                n,
-                COMPACT.transposed(rig.random.nextBoolean()),
-                COMPACT.transposed(rig.random.nextBoolean()),
-                COMPACT);
-          });
-    }
-  }
-
-  /** Only F32 has kernels for such shapes, in batches that fill a GPU with the memory for them. */
-  @OnEveryTarget
-  void exactShapesPastSixtyFour(Target target) {
-    assumeTrue(target.type() == ElementType.F32 && target.device().isGpu());
-    try (Rig rig = new Rig(target)) {
-      DeviceTraits traits = Internals.gpu(rig.blas).context().driver().traits();
-      int deepest = Math.min(96, traits.sharedBytes() / (3 * 2 * 96 * Float.BYTES));
-      rig.repeat(
-          12,
-          index -> {
-            Forced.on(rig, "gemm-small", index % 2 * rig.random.nextInt(100));
-            boolean compact = index % 3 == 0;
-            realProduct(
-                rig,
-                traits.computeUnits() + 1,
-                rig.oneOf(65, 72, 95, 96),
-                rig.oneOf(3, 65, 90, 96),
-                rig.oneOf(5, 18, deepest - 1, deepest),
-                compact ? COMPACT : inputBatch(rig.random),
-                compact ? COMPACT : inputBatch(rig.random),
-                compact ? COMPACT : outputBatch(rig.random));
           });
     }
   }
@@ -343,7 +258,7 @@ class GemmTest {
   @OnEveryTarget
   void aZeroFactorOfOneItemHidesItsNans(Target target) {
     try (Rig rig = new Rig(target)) {
-      for (String family : new String[] {"gemm-small", "gemm-tiled"}) {
+      for (String family : new String[] {"gemm-batch", "gemm-tiled"}) {
         Forced.on(rig, family, 0);
         var alphas = rig.vector(2, 1, false, (row, column, part) -> row == 1 && part == 0 ? 1 : 0);
         var betas = rig.vector(2, 1, false, (row, column, part) -> row == 0 && part == 0 ? 2 : 0);
@@ -369,44 +284,5 @@ class GemmTest {
         rig.verify();
       }
     }
-  }
-
-  /** Whether a shape has earned its own kernel depends on earlier calls, so it must not show. */
-  @OnEveryTarget
-  void exactAndGeneralKernelsGiveTheSameBits(Target target) {
-    try (Rig rig = new Rig(target)) {
-      rig.integers = false;
-      for (int n : target.compilesSlowly() ? new int[] {3} : new int[] {3, 48}) {
-        var a = rig.matrices(7, n, n, COMPACT, rig.values()).view();
-        List<double[]> results = new ArrayList<>();
-        if (n > 16 && target.type().bytes() == 2) {
-          continue;
-        }
-        for (String family :
-            n > 16 && hasDoubleTensorCores(rig)
-                ? List.of("gemm-small", "gemm-tiled", "gemm-tensor")
-                : target.compilesSlowly() && !target.type().isComplex()
-                    ? List.of("gemm-small", "gemm-tiled", "gemm-serial")
-                    : List.of("gemm-small", "gemm-tiled")) {
-          Forced.on(rig, family, 0);
-          var c =
-              rig.blas.upload(rig.type, a.toDoubleArray()).asBatch(Layout.COLUMN_MAJOR, 7, n, n);
-          rig.blas.gemm(0.7, a, a, 1.3, c);
-          results.add(c.toDoubleArray());
-        }
-        assertThat(results)
-            .allSatisfy(
-                result ->
-                    assertThat(result)
-                        .isEqualTo(results.getFirst())
-                        .isNotEqualTo(a.toDoubleArray()));
-      }
-    }
-  }
-
-  private static boolean hasDoubleTensorCores(Rig rig) {
-    return rig.type == ElementType.F64
-        && rig.blas.device().isGpu()
-        && Internals.gpu(rig.blas).context().driver().traits().hasFastDoubleTensorCores();
   }
 }

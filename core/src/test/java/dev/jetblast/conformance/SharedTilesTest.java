@@ -24,12 +24,16 @@ class SharedTilesTest {
   private static List<String> watch(Target target, Blas blas) {
     assumeTrue(
         target.device().backend() == Backend.CUDA
-            && target.type().bytes() > 2
             && Internals.gpu(blas).context().driver().traits().computeCapability() >= 70);
     List<String> variants = new ArrayList<>();
     Internals.select(
         blas,
         new Selection() {
+          @Override
+          public boolean allows(String family) {
+            return !family.equals("split-gemm") && !family.equals("gemm-hopper");
+          }
+
           @Override
           public <C extends Record> Optional<C> configuration(Variant<?, C> variant) {
             variants.add(variant.toString());

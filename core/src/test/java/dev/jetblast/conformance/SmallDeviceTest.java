@@ -59,7 +59,7 @@ class SmallDeviceTest {
           Trial.of(diminished(real), Call.parse("omatcopy C32 50x45 a-transposed"))) {
         rig.check(trial);
       }
-      Forced.on(rig, "gemm-small", 0);
+      Forced.on(rig, "gemm-batch", 0);
       GemmTest.realProduct(rig, 99, 5, 6, 7, COMPACT, COMPACT, COMPACT);
       rig.verify();
     }
@@ -71,6 +71,7 @@ class SmallDeviceTest {
     try (Blas real = device.open();
         Rig rig = new Rig(new Target(device, ElementType.F16), diminished(real))) {
       rig.repeat(3, _ -> GemmTest.realProduct(rig, 1, 19, 18, 1100, COMPACT, COMPACT, COMPACT));
+      rig.repeat(2, _ -> rig.check("syrk", 13, 1, 2100, 1));
     }
   }
 }

@@ -35,6 +35,11 @@ final class Steering implements Selection {
   }
 
   @Override
+  public boolean insistsOn(String family) {
+    return family.equals(probe.family());
+  }
+
+  @Override
   public boolean alwaysSpecialises() {
     return true;
   }

@@ -28,6 +28,7 @@ final class BlockPool {
   private final long queue;
   private final MemoryPressure pressure;
   private long mostIdleBytes;
+  private boolean capped;
   private final ArrayDeque<Block> idle = new ArrayDeque<>();
   private final ArrayDeque<Retired> retired = new ArrayDeque<>();
   private long idleBytes;
@@ -41,6 +42,7 @@ final class BlockPool {
 
   /** Limits the bytes of idle blocks. The limit is never above 2 GiB or an eighth of the device. */
   void keepAtMost(long bytes) {
+    capped = bytes < Long.MAX_VALUE;
     mostIdleBytes = Math.min(bytes, Math.min(driver.traits().memoryBytes() / 8, 2L << 30));
     shrink(MOST_IDLE_BLOCKS);
   }
@@ -57,6 +59,10 @@ final class BlockPool {
         idleBytes -= capacity;
         return block;
       }
+    }
+    // Under a cap, idle blocks of other sizes must not add to the workspace that is in use.
+    if (workspace && capped) {
+      shrink(0);
     }
     // Waiting keeps a host that runs ahead of the device from piling up closed buffers.
     freeRetired(true);

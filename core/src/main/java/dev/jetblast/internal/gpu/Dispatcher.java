@@ -1,6 +1,7 @@
 package dev.jetblast.internal.gpu;
 
 import dev.jetblast.internal.driver.Arguments;
+import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.VariantKernels.Compiled;
 import dev.jetblast.internal.gpu.kernel.Variant;
 import dev.jetblast.internal.operation.Operation;
@@ -39,8 +40,11 @@ final class Dispatcher {
 
   private <O extends Operation> boolean tryFamily(Family<O> family, Operation any) {
     O operation = family.type().cast(any);
-    Optional<Variant<O, ?>> variant =
-        family.classifier().apply(operation, executor.context().driver().traits());
+    DeviceTraits device = executor.context().driver().traits();
+    if (!selection.insistsOn(family.name()) && !family.isPreferred().test(operation, device)) {
+      return false;
+    }
+    Optional<Variant<O, ?>> variant = family.classifier().apply(operation, device);
     return variant.isPresent() && tryVariant(family.name(), variant.get(), operation);
   }
 

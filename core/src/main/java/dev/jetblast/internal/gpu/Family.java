@@ -7,10 +7,10 @@ import dev.jetblast.internal.gpu.kernel.copy.LineCopyKernel;
 import dev.jetblast.internal.gpu.kernel.copy.PatchesKernel;
 import dev.jetblast.internal.gpu.kernel.formula.ElementwiseKernel;
 import dev.jetblast.internal.gpu.kernel.formula.ReduceKernel;
+import dev.jetblast.internal.gpu.kernel.product.BatchGemm;
 import dev.jetblast.internal.gpu.kernel.product.GroupedGemmKernel;
 import dev.jetblast.internal.gpu.kernel.product.HopperGemm;
 import dev.jetblast.internal.gpu.kernel.product.SerialGemm;
-import dev.jetblast.internal.gpu.kernel.product.SmallGemm;
 import dev.jetblast.internal.gpu.kernel.product.SplitGemm;
 import dev.jetblast.internal.gpu.kernel.product.TensorGemm;
 import dev.jetblast.internal.gpu.kernel.product.TiledGemm;
@@ -23,6 +23,8 @@ import dev.jetblast.internal.gpu.kernel.solver.SmallSolve;
 import dev.jetblast.internal.gpu.kernel.solver.TriangleKernel;
 import dev.jetblast.internal.gpu.kernel.solver.VectorSolveKernel;
 import dev.jetblast.internal.gpu.kernel.vector.BatchedMatVecKernel;
+import dev.jetblast.internal.gpu.kernel.vector.DenseMatVec;
+import dev.jetblast.internal.gpu.kernel.vector.DenseRankUpdate;
 import dev.jetblast.internal.gpu.kernel.vector.MatVecKernel;
 import dev.jetblast.internal.gpu.kernel.vector.MirroredMatVecKernel;
 import dev.jetblast.internal.gpu.kernel.vector.RankUpdateKernel;
@@ -45,14 +47,24 @@ import dev.jetblast.internal.operation.VectorSolve;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
 
 /**
  * The kernels made from one source.
  *
- * @param classifier says whether the family takes an operation, and as which variant
+ * @param classifier says whether the family can run an operation, and as which variant
+ * @param isPreferred says whether it should, where a later family can too
  */
 public record Family<O extends Operation>(
-    String name, Class<O> type, BiFunction<O, DeviceTraits, Optional<Variant<O, ?>>> classifier) {
+    String name,
+    Class<O> type,
+    BiFunction<O, DeviceTraits, Optional<Variant<O, ?>>> classifier,
+    BiPredicate<O, DeviceTraits> isPreferred) {
+
+  private Family(
+      String name, Class<O> type, BiFunction<O, DeviceTraits, Optional<Variant<O, ?>>> classifier) {
+    this(name, type, classifier, (_, _) -> true);
+  }
 
   /**
    * All families. An operation goes to the first that takes it and finds the workspace it needs.
@@ -63,7 +75,9 @@ public record Family<O extends Operation>(
           new Family<>("reduce", Reduce.class, ReduceKernel::of),
           new Family<>("matvec-batch", MatVec.class, BatchedMatVecKernel::of),
           new Family<>("matvec-mirrored", MatVec.class, MirroredMatVecKernel::of),
+          new Family<>("matvec-dense", MatVec.class, DenseMatVec::of),
           new Family<>("matvec", MatVec.class, MatVecKernel::of),
+          new Family<>("rank-update-dense", RankUpdate.class, DenseRankUpdate::of),
           new Family<>("rank-update", RankUpdate.class, RankUpdateKernel::of),
           new Family<>("vector-solve", VectorSolve.class, VectorSolveKernel::of),
           new Family<>("solve-small", TriangleBlock.class, SmallSolve::of),
@@ -78,11 +92,11 @@ public record Family<O extends Operation>(
           new Family<>("softmax", Softmax.class, SoftmaxKernel::of),
           new Family<>("copy-lines", Copy.class, LineCopyKernel::of),
           new Family<>("copy", Copy.class, CopyKernel::of),
-          new Family<>("gemm-small", Gemm.class, SmallGemm::of),
           new Family<>("split-gemm", Gemm.class, SplitGemm::of),
-          new Family<>("gemm-hopper", Gemm.class, HopperGemm::of),
-          new Family<>("gemm-tensor", Gemm.class, TensorGemm::repacking),
-          new Family<>("gemm-tensor", Gemm.class, TensorGemm::of),
+          new Family<>("gemm-batch", Gemm.class, BatchGemm::of, BatchGemm::isPreferred),
+          new Family<>("gemm-hopper", Gemm.class, HopperGemm::of, HopperGemm::isPreferred),
+          new Family<>("gemm-tensor", Gemm.class, TensorGemm::repacking, TensorGemm::isPreferred),
+          new Family<>("gemm-tensor", Gemm.class, TensorGemm::of, TensorGemm::isPreferred),
           new Family<>("gemm-serial", Gemm.class, SerialGemm::of),
           new Family<>("gemm-tiled", Gemm.class, TiledGemm::of));
 }

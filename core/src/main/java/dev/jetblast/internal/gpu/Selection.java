@@ -13,6 +13,11 @@ public interface Selection {
     return true;
   }
 
+  /** Whether the family runs all that it can, also where another would be faster. */
+  default boolean insistsOn(String family) {
+    return false;
+  }
+
   /** Whether kernels for exact shapes are compiled however little work they have. */
   default boolean alwaysSpecialises() {
     return false;

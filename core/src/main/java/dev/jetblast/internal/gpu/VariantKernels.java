@@ -9,12 +9,13 @@ import dev.jetblast.internal.store.Choices;
 import dev.jetblast.internal.store.Choices.Choice;
 import dev.jetblast.internal.store.Tuning;
 import dev.jetblast.internal.store.Warnings;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The compiled configurations of one variant, and the choice among them. */
@@ -59,8 +60,11 @@ public final class VariantKernels {
       return legal;
     }
     int room = device.sharedBytes() - LOCAL_MEMORY_RESERVE;
-    return legal.stream()
-        .sorted(Comparator.comparing(each -> variant.source(each).sharedBytes() > room))
+    Map<Boolean, List<C>> byRoom =
+        legal.stream()
+            .collect(Collectors.groupingBy(each -> variant.source(each).sharedBytes() <= room));
+    return Stream.of(true, false)
+        .flatMap(fits -> byRoom.getOrDefault(fits, List.of()).stream())
         .toList();
   }
 

@@ -55,9 +55,11 @@ final class Watchdog {
 
   private static double work(Operation operation) {
     return switch (operation) {
-      case Gemm gemm -> product(gemm.a(), gemm.c());
+      case Gemm gemm -> product(gemm.itemDepth(), gemm.c());
       case GroupedGemm group ->
-          group.table().products().stream().mapToDouble(item -> product(item.a(), item.c())).sum();
+          group.table().products().stream()
+              .mapToDouble(item -> product(item.a().columns(), item.c()))
+              .sum();
       case Factorization factorization ->
           work(factorization.a(), SOLVER_SLOWDOWN * factorization.steps() / 3.0);
       case Decomposition decomposition -> {
@@ -79,9 +81,9 @@ final class Watchdog {
   }
 
   /** A product with a side below {@link #ELEMENT_WORK} is bound by reading its inputs. */
-  private static double product(View a, View c) {
+  private static double product(long depth, View c) {
     double reading = ELEMENT_WORK / Math.max(1, Math.min(c.rows(), c.columns()));
-    return work(c, a.columns() * Math.max(1, reading));
+    return work(c, depth * Math.max(1, reading));
   }
 
   /** The work of moving a view's stored elements, and of so many multiply-adds for each. */

@@ -6,6 +6,8 @@ package dev.jetblast.internal.operation;
  * inputs, {@code c} may be F32.
  *
  * @param multiplication the cheapest mode that the caller allows; full precision is always allowed
+ * @param splitDepth if not 0, the inputs are single matrices, and each item of {@code c} gets the
+ *     product over the next so many depths. Only a GPU's own kernels make such an operation.
  */
 public record Gemm(
     Scalar alpha,
@@ -14,7 +16,8 @@ public record Gemm(
     Scalar beta,
     View c,
     GemmEpilogue epilogue,
-    Multiplication multiplication)
+    Multiplication multiplication,
+    long splitDepth)
     implements Operation {
 
   /**
@@ -31,8 +34,28 @@ public record Gemm(
     this(alpha, a, b, beta, c, GemmEpilogue.NONE, Multiplication.IN_FULL);
   }
 
+  public Gemm(
+      Scalar alpha,
+      View a,
+      View b,
+      Scalar beta,
+      View c,
+      GemmEpilogue epilogue,
+      Multiplication multiplication) {
+    this(alpha, a, b, beta, c, epilogue, multiplication, 0);
+  }
+
   public long depth() {
     return a.columns();
+  }
+
+  public boolean isSplit() {
+    return splitDepth > 0;
+  }
+
+  /** The most terms in an element of {@code c}. */
+  public long itemDepth() {
+    return isSplit() ? splitDepth : depth();
   }
 
   /** Whether {@code c} is F32 while the inputs have 16 bits. */
@@ -42,7 +65,7 @@ public record Gemm(
 
   /** The same product from other inputs. */
   public Gemm from(View newA, View newB) {
-    return new Gemm(alpha, newA, newB, beta, c, epilogue, multiplication);
+    return new Gemm(alpha, newA, newB, beta, c, epilogue, multiplication, splitDepth);
   }
 
   /** The equivalent product for the transpose of c, with the inputs swapped and transposed. */
@@ -54,6 +77,7 @@ public record Gemm(
         beta,
         c.transposed(),
         epilogue.transposed(),
-        multiplication);
+        multiplication,
+        splitDepth);
   }
 }

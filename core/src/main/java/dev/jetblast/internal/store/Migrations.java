@@ -3,6 +3,7 @@ package dev.jetblast.internal.store;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The names that earlier releases spelled in profiles and overrides, and what they are now. An
@@ -10,6 +11,9 @@ import java.util.Map;
  * added.
  */
 public final class Migrations {
+  private static final String EVERY_NAME = "*";
+  private static final String NO_SUCCESSOR = "";
+
   /** Each row: the families, an old {@code name} or {@code name=value}, and the new one. */
   private static final String[][] TABLE = {
     {"copy", "sourceType=0", "sourcePrecision=F16"},
@@ -24,7 +28,9 @@ public final class Migrations {
     {"solve-small", "aAccess.turned", "aAccess.transposed"},
     {"solve-small", "bAccess.turned", "bAccess.transposed"},
     {"solve-small", "own", "columnsPerThread"},
-    {"gemm-small", "direct", "asyncCopy"},
+    // gemm-batch replaced it, and the best parameters of the one say nothing about the other.
+    {"gemm-small", EVERY_NAME, NO_SUCCESSOR},
+    {"gemm-batch", "direct", NO_SUCCESSOR},
     {"split-gemm", "fewParts", "fewSplits"},
     {"gemm-hopper", "sendsBoxes", "tmaStore"},
     {"gemm-hopper gemm-tensor gemm-tiled", "aAlongDepth", "aKMajor"},
@@ -36,7 +42,15 @@ public final class Migrations {
 
   private Migrations() {}
 
-  /** A family's conditions or parameters in today's spelling. Unknown names stay as they are. */
+  /** Whether the family is gone, so that its rules stay in their file but have no effect. */
+  static boolean isRetired(String family) {
+    return Stream.of(TABLE).anyMatch(row -> row[0].equals(family) && row[1].equals(EVERY_NAME));
+  }
+
+  /**
+   * A family's conditions or parameters in today's spelling, without those that have no successor.
+   * Unknown names stay as they are.
+   */
   public static Map<String, String> apply(String family, Map<String, ?> values) {
     Map<String, String> migrated = new LinkedHashMap<>();
     for (Map.Entry<String, ?> entry : values.entrySet()) {
@@ -48,7 +62,9 @@ public final class Migrations {
         }
       }
       int sign = word.indexOf('=');
-      migrated.put(word.substring(0, sign), word.substring(sign + 1));
+      if (sign > 0) {
+        migrated.put(word.substring(0, sign), word.substring(sign + 1));
+      }
     }
     return migrated;
   }

@@ -111,8 +111,9 @@ final class Profile {
   /** Warns of rules for families that do not exist. */
   void checkFamilies(Set<String> families) {
     for (Map.Entry<Integer, Rule> line : rulesByLine.entrySet()) {
-      if (!families.contains(line.getValue().family())) {
-        ignore(line.getKey(), "this device has no kernel family " + line.getValue().family());
+      String family = line.getValue().family();
+      if (!families.contains(family) && !Migrations.isRetired(family)) {
+        ignore(line.getKey(), "this device has no kernel family " + family);
       }
     }
   }

@@ -42,7 +42,9 @@ final class Level2 {
       }
     }
     Consumer<Shapes> shapes = some -> some.add(1, some.side / 2, 1, 1, 1);
-    all.add(routine(triangular + "mv", "m", t -> trmv(t, storage)).timedOn(shapes));
+    Consumer<Shapes> transposed = some -> some.add(1, some.side / 2, 1, 1, 1, A_TRANSPOSED);
+    all.add(
+        routine(triangular + "mv", "m", t -> trmv(t, storage)).timedOn(shapes.andThen(transposed)));
     all.add(routine(triangular + "sv", "m", t -> trsv(t, storage)).timedOn(shapes));
   }
 

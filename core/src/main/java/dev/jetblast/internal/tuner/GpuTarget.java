@@ -50,7 +50,7 @@ public final class GpuTarget extends Target {
       Family<O> family, Operation any, Executor executor, Consumer<Tunable> found) {
     O operation = family.type().cast(any);
     Variant<O, ?> variant = family.classifier().apply(operation, traits).orElse(null);
-    if (variant == null) {
+    if (variant == null || !family.isPreferred().test(operation, traits)) {
       return false;
     }
     List<? extends Record> all =

@@ -95,7 +95,7 @@ public final class SelfTestRun {
     return Stream.of(
             new Call(gemm, type, 5, 7, 6, 1009),
             new Call(gemm, type, 16, 16, 16, 1009, Form.LISTED, Form.ROW_MAJOR, Form.ADDING),
-            new Call(gemm, type, 1416, 1304, 72, 1),
+            new Call(gemm, type, 1416, 1304, 328, 1),
             new Call(
                 gemm, type, 600, 552, 72, 1, Form.A_TRANSPOSED, Form.B_TRANSPOSED, Form.ADDING),
             new Call(Routine.named("gemm-fused"), type, 1416, 1304, 72, 1),

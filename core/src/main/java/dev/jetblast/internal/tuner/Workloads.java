@@ -25,6 +25,8 @@ public final class Workloads {
           "symv",
           "ger",
           "geru",
+          "trmv",
+          "syr",
           "trsm",
           "trsv",
           "scal",

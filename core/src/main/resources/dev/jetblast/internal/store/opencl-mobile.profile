@@ -3,7 +3,7 @@ jetblast-profile 1
 # threads, small tiles, and little local memory.
 gemm-tiled -> blockRows=32 blockColumns=32 blockDepth=8 tileRows=4 tileColumns=4
 grouped-gemm -> tileRows=4 tileColumns=4 depth=8
-gemm-small -> groupThreads=64
+gemm-batch -> groupThreads=64
 split-gemm -> groupThreads=64
 elementwise -> groupThreads=64
 reduce -> groupThreads=64 depth=2

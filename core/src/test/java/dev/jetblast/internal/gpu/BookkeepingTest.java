@@ -49,7 +49,7 @@ class BookkeepingTest {
         multiply(blas, input, output, 100_000, 9999);
         Internals.gpu(blas).context().kernels.compiler.await();
       }
-      assertThat(driver.launches.getLast().file()).isEqualTo("gemm_small.cl");
+      assertThat(driver.launches.getLast().file()).isEqualTo("gemm_batch.cl");
     }
   }
 

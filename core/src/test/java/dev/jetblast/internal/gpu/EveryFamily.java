@@ -68,6 +68,8 @@ final class EveryFamily {
         matrix(blas, C32, 64).row(0),
         matrix(blas, C32, 64).row(0),
         matrix(blas, C32, 64).hermitian(LOWER));
+    blas.ger(1, matrix(blas, F32, 64).row(0), matrix(blas, F32, 64).row(0), matrix(blas, F32, 64));
+    blas.trmv(matrix(blas, F16, 64).triangular(LOWER), matrix(blas, F16, 64).row(0));
     blas.trsv(matrix(blas, F64, 64).triangular(LOWER), matrix(blas, F64, 64).row(0));
     blas.trsm(1, matrix(blas, F32, 64).triangular(LOWER), matrix(blas, F32, 64));
     blas.im2col(Convolution.of(1, 3, 3, 2, 2), matrix(blas, F32, 9).row(0), matrix(blas, F32, 4));
@@ -78,6 +80,8 @@ final class EveryFamily {
         matrix(blas, BF16, 2048),
         0,
         matrix(blas, BF16, 2048).block(0, 0, 8, 2048));
+    var table = blas.<ElementType>allocate(F32, 1 << 22).asColumnMajor(1 << 18, 16);
+    blas.syrk(1, table.transposed(), 0, matrix(blas, F32, 16).symmetric(LOWER));
     blas.gemm(1, matrix(blas, C64, 128), matrix(blas, C64, 128), 0, matrix(blas, C64, 128));
     blas.gemm(1, matrix(blas, BF16, 1025), matrix(blas, BF16, 1025), 0, matrix(blas, BF16, 1025));
     blas.gemm(1, matrix(blas, F64, 513), matrix(blas, F64, 513), 0, matrix(blas, F64, 513));

@@ -105,11 +105,11 @@ class FallbackTest {
 
   @Test
   void thenTheGeneralFamilyRuns() throws Exception {
-    try (Blas blas = open(source -> source.contains("gemm_small.cl\""))) {
+    try (Blas blas = open(source -> source.contains("gemm_batch.cl\""))) {
       assertThat(warningsOfThreeProducts(blas, 10_000, 16))
           .singleElement()
           .asString()
-          .contains("gemm-small");
+          .contains("gemm-batch");
       assertThat(driver.launches)
           .hasSize(3)
           .allMatch(launch -> launch.file().endsWith("gemm_tiled.cl"));
@@ -132,7 +132,7 @@ class FallbackTest {
       multiply(blas, 10_000, 16);
       assertThat(driver.launches)
           .singleElement()
-          .matches(launch -> launch.file().endsWith("gemm_small.cl"));
+          .matches(launch -> launch.file().endsWith("gemm_batch.cl"));
     }
   }
 

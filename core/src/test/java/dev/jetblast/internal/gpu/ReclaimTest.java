@@ -133,10 +133,10 @@ class ReclaimTest {
         Blas other = driver.open()) {
       var a = blas.allocate(F32, 1 << 20).asColumnMajor(1024, 1024);
       var c = blas.allocate(F32, 1 << 20).asColumnMajor(1024, 1024);
-      try (var most = blas.allocate(F32, all - (4 << 20))) {
+      try (var most = blas.allocate(F32, all - (10 << 20))) {
         // These are too small to prompt a collection by their growth.
         for (int round = 0; round < 3; round++) {
-          drop(other.allocate(F32, 2 << 20));
+          drop(other.allocate(F32, 8 << 20));
         }
         blas.symm(1, a.symmetric(Triangle.LOWER), a, 0, c);
         assertThatExceptionOfType(DriverException.class)

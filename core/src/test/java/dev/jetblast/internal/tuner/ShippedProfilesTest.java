@@ -9,6 +9,7 @@ import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.RecordingDriver;
 import dev.jetblast.internal.store.Choices;
 import dev.jetblast.internal.store.Tuning;
+import dev.jetblast.internal.trial.Call;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A shipped rule that has gone stale is passed over in silence, so it has to be found here. */
 class ShippedProfilesTest {
   private static final Path SHIPPED = Path.of("src/main/resources/dev/jetblast/internal/store");
+  private static final String RETIRED_FAMILY = "gemm-small ";
 
   private static final Map<Optional<DeviceTraits>, List<Task>> TASKS = new ConcurrentHashMap<>();
 
@@ -38,23 +40,21 @@ class ShippedProfilesTest {
     return Optional.of(
         name.startsWith("cuda-")
             ? RecordingDriver.HOPPER
-            : name.startsWith("opencl-cpu")
-                ? WorkloadsTest.POCL
-                : new DeviceTraits(
-                    DeviceTraits.Language.OPENCL,
-                    "",
-                    "",
-                    "",
-                    true,
-                    1L << 36,
-                    nvidia ? 132 : 16,
-                    nvidia ? 90 : 0,
-                    nvidia ? 1024 : 256,
-                    nvidia ? 48 << 10 : 32 << 10,
-                    1 << 23,
-                    true,
-                    1L << 36,
-                    false));
+            : new DeviceTraits(
+                DeviceTraits.Language.OPENCL,
+                "",
+                "",
+                "",
+                true,
+                1L << 36,
+                nvidia ? 132 : 16,
+                nvidia ? 90 : 0,
+                nvidia ? 1024 : 256,
+                nvidia ? 48 << 10 : 32 << 10,
+                1 << 23,
+                true,
+                1L << 36,
+                false));
   }
 
   private long kernelsServed(String name, boolean usesShipped) {
@@ -101,9 +101,26 @@ class ShippedProfilesTest {
     assertThatEachRuleServesAlone(sample, "cuda-sm90");
   }
 
+  @Test
+  void tuningKeepsTheRulesOfARetiredFamily() throws IOException {
+    Path file =
+        Files.copy(Path.of("../compatibility/format-1.profile"), folder.resolve("gpu.profile"));
+    List<String> before = Files.readAllLines(file);
+    Tuning tuning = new Tuning(folder, List.of("gpu"), Set.copyOf(WorkloadsTest.FAMILIES), false);
+    Tunable kernel =
+        WorkloadsTest.target(RecordingDriver.HOPPER, tuning)
+            .kernelsOf(Call.parse("gemm F32 4x4x4x4096"))
+            .getFirst();
+    tuning.save(kernel.family(), kernel.variant(), kernel.legal().getLast(), "another");
+    assertThat(Files.readAllLines(file))
+        .containsAll(before)
+        .anyMatch(rule -> rule.startsWith(RETIRED_FAMILY))
+        .anyMatch(rule -> rule.startsWith("gemm-batch "));
+  }
+
   private void assertThatEachRuleServesAlone(Path file, String name) throws IOException {
     for (String rule : Files.readAllLines(file)) {
-      if (rule.contains("->")) {
+      if (rule.contains("->") && !rule.startsWith(RETIRED_FAMILY)) {
         Files.write(folder.resolve(name + ".profile"), List.of("jetblast-profile 1", rule));
         assertThat(kernelsServed(name, false)).as("%s: %s", name, rule).isPositive();
       }

@@ -41,4 +41,16 @@ INLINE void mma_f64(double* left_sums, double* right_sums, double a, double left
 #endif
 }
 
+#if IS_NARROW
+// 16-bit mma: the same for 16 depths, with the same layout of the sums. A word holds two adjacent depths,
+// from 2 * t or from 2 * t + 8. `a` has those of row g; `b` has the first of columns g and g + 8, then the
+// second of both.
+INLINE void mma_16_bits(float* left_sums, float* right_sums, const bits32* a, const bits32* b) {
+  asm volatile("mma.sync.aligned.m16n8k16.row.col.f32." TYPE_NAME "." TYPE_NAME ".f32"
+               " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+               : "+f"(left_sums[0]), "+f"(left_sums[1]), "+f"(right_sums[0]), "+f"(right_sums[1])
+               : "r"(b[0]), "r"(b[1]), "r"(b[2]), "r"(b[3]), "r"(a[0]), "r"(a[1]));
+}
+#endif
+
 #endif

@@ -52,6 +52,21 @@ record AlignedInput(View view, View lines, @Nullable Memory workspace) implement
         && suits(operation.b(), operation.multiplication(), operation.c().rows());
   }
 
+  /** The bytes of the inputs that are not usable in place, or -1 if one is not worth a copy. */
+  static long copiedBytes(Gemm operation) {
+    Multiplication multiplication = operation.multiplication();
+    if (!bothSuit(operation)) {
+      return -1;
+    }
+    return copiedBytes(operation.a().transposed(), multiplication)
+        + copiedBytes(operation.b(), multiplication);
+  }
+
+  private static long copiedBytes(View input, Multiplication multiplication) {
+    long elements = input.rows() * input.columns() * input.count() * planes(multiplication);
+    return isUsableInPlace(input, multiplication) ? 0 : elements * input.precision().bytes();
+  }
+
   private static boolean suits(View input, Multiplication multiplication, long uses) {
     View lines = wantedLines(input);
     return isUsableInPlace(input, multiplication)

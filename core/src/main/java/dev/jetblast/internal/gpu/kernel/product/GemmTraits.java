@@ -1,7 +1,5 @@
 package dev.jetblast.internal.gpu.kernel.product;
 
-import dev.jetblast.internal.driver.DeviceTraits;
-import dev.jetblast.internal.gpu.kernel.Alignment;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Source.Constant;
 import dev.jetblast.internal.gpu.kernel.formula.KernelEpilogue;
@@ -26,53 +24,16 @@ record GemmTraits(
     int maxBlockRows,
     int maxBlockColumns,
     boolean splitK) {
-  private static final int MIN_SIDE = 16;
-  private static final int MAX_SIDE = 128;
-
-  static GemmTraits of(Gemm operation, DeviceTraits device) {
-    View c = operation.c();
-    Precision precision = operation.a().precision();
-    int rows = device.gpu() ? sideFor(c.rows(), precision) : 32;
-    int columns = device.gpu() ? sideFor(c.columns(), precision) : 32;
-    // Smaller tiles load more, but waste less at the edges and in the last wave.
-    boolean maySplit = TileSchedule.canSplit(operation, device);
-    TileSchedule best = TileSchedule.of(operation, rows, columns, maySplit, device);
-    int bestRows = rows;
-    int bestColumns = columns;
-    while (Math.max(rows, columns) > 32) {
-      if (rows > columns) {
-        rows = Integer.highestOneBit(rows - 1);
-      } else {
-        columns = Integer.highestOneBit(columns - 1);
-      }
-      TileSchedule schedule = TileSchedule.of(operation, rows, columns, maySplit, device);
-      boolean leavesUnitsIdle =
-          !maySplit && 4 * tiles(c, bestRows, bestColumns) < 3L * device.computeUnits();
-      // 16-bit products are bound by their loads, so they take smaller tiles only to fill idle
-      // units.
-      if (leavesUnitsIdle || (!precision.isNarrow() && schedule.time() < best.time())) {
-        best = schedule;
-        bestRows = rows;
-        bestColumns = columns;
-      }
-    }
+  static GemmTraits of(Gemm operation, GemmPlan plan) {
     return new GemmTraits(
-        precision,
+        operation.a().precision(),
         operation.isWidened(),
         KernelEpilogue.of(operation),
         operation.a().rowStride() != 1,
         operation.b().rowStride() == 1,
-        bestRows,
-        bestColumns,
-        best.splits() > 1);
-  }
-
-  private static int sideFor(long size, Precision precision) {
-    // In 16 bits, a half-empty tile of 64 would be bound by instructions instead of memory.
-    if (precision.isNarrow() && size > 32 && size <= 48) {
-      return 48;
-    }
-    return 1 << Alignment.ceilLog2(Math.clamp(size, MIN_SIDE, MAX_SIDE));
+        plan.schedule().tile().rows(),
+        plan.schedule().tile().columns(),
+        plan.schedule().splits() > 1);
   }
 
   static long tiles(View c, int rows, int columns) {
@@ -95,6 +56,7 @@ record GemmTraits(
         .int64("m", c.rows())
         .int64("n", c.columns())
         .int64("k", operation.depth())
+        .int64("split_depth", operation.splitDepth())
         .int64("tiles_down", Math.ceilDiv(c.rows(), blockRows))
         .int64("tiles_across", Math.ceilDiv(c.columns(), blockColumns))
         .scalar("alpha", operation.alpha(), c.precision())

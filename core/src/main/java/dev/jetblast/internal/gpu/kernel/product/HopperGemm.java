@@ -14,7 +14,6 @@ import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Gemm.Multiplication;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -44,9 +43,6 @@ public record HopperGemm(
   private static final int STORE_BUFFER_BYTES_PER_CONSUMER = 16 << 10;
   private static final int LINE_ALIGNMENT = 8;
 
-  /** The least depth at which the pipeline pays off for a thin product or one with few tiles. */
-  private static final int MIN_DEPTH_FOR_FEW_TILES = 1024;
-
   /** The constants that follow from a configuration; a tile spans the whole cluster. */
   record Derived(int blockColumns, int rowBlocks) {}
 
@@ -69,14 +65,16 @@ public record HopperGemm(
     }
   }
 
+  public static boolean isPreferred(Gemm operation, DeviceTraits device) {
+    return GemmPlan.of(operation, device).method() == GemmPlan.Method.HOPPER;
+  }
+
   public static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
     View a = operation.a();
     View b = operation.b();
     View c = operation.c();
-    boolean wide =
-        Math.min(c.rows(), c.columns()) > BOX
-            && 4 * GemmTraits.tiles(c, 2 * BOX, 2 * BOX) >= device.computeUnits();
-    if (!(wide ? isSupported(operation, device) : takesFewTiles(operation, device))) {
+    HopperTile best = GemmPlan.of(operation, device).hopper();
+    if (best == null) {
       return Optional.empty();
     }
     return Optional.of(
@@ -94,24 +92,7 @@ public record HopperGemm(
                 && c.structure().isDense()
                 && c.rows() % LINE_ALIGNMENT == 0
                 && AlignedInput.isAddressable(c),
-            Collections.min(
-                candidates(operation.multiplication()),
-                Comparator.comparingDouble(tile -> tile.time(operation, device)))));
-  }
-
-  /**
-   * Whether a deep product with few tiles keeps enough of the device busy with the smallest tiles,
-   * so that it needs no split-K.
-   */
-  static boolean takesFewTiles(Gemm operation, DeviceTraits device) {
-    View c = operation.c();
-    return operation.a().precision().isNarrow()
-        && c.count() == 1
-        && operation.depth() >= MIN_DEPTH_FOR_FEW_TILES
-        && 9 * GemmTraits.tiles(c, BOX, BOX) >= 4L * device.computeUnits()
-        && fillsBoxes(operation.a().transposed())
-        && fillsBoxes(operation.b())
-        && isSupported(operation, device);
+            best));
   }
 
   /** Only the boxes of a K-major input can be shortened; see {@link #linesOfBox}. */
@@ -119,7 +100,7 @@ public record HopperGemm(
     return AlignedInput.kMajor(input) || input.columns() > BOX / 2;
   }
 
-  private static boolean isSupported(Gemm operation, DeviceTraits device) {
+  static boolean supports(Gemm operation, DeviceTraits device) {
     View c = operation.c();
     return device.language() == DeviceTraits.Language.CUDA
         && device.computeCapability() == 90
@@ -128,16 +109,14 @@ public record HopperGemm(
         && operation.depth() > 0
         && Math.max(Math.max(c.rows(), c.columns()), Math.max(operation.depth(), c.count()))
             < 1 << 30
+        && fillsBoxes(operation.a().transposed())
+        && fillsBoxes(operation.b())
         && AlignedInput.bothSuit(operation);
-  }
-
-  private static List<HopperTile> candidates(Multiplication multiplication) {
-    return multiplication == Multiplication.SPLIT_IN_TWO ? HopperTile.FOR_SPLIT : HopperTile.ALL;
   }
 
   @Override
   public List<HopperTile> configurations(DeviceTraits device) {
-    return candidates(multiplication).stream()
+    return HopperTile.candidates(multiplication).stream()
         .sorted(
             Comparator.comparingInt(
                 tile ->

@@ -1,8 +1,10 @@
 package dev.jetblast.internal.gpu.kernel.product;
 
 import dev.jetblast.internal.driver.DeviceTraits;
-import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.Gemm.Multiplication;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -28,6 +30,12 @@ record HopperTile(int blockRows, int consumers, int stages, int cluster) {
 
   // Costs are fitted to an H100. Their unit is the time in which two consumers multiply one row of
   // a slice.
+
+  /** That unit, in microseconds. */
+  private static final double COST_UNIT = 2.3e-3;
+
+  /** Setting up the barriers and fetching the tensor maps, in microseconds. */
+  private static final double START = 0.2;
 
   /** Moving one line into or out of shared memory. */
   private static final double SHARED_COST = 0.22;
@@ -72,12 +80,23 @@ record HopperTile(int blockRows, int consumers, int stages, int cluster) {
     return Math.ceilDiv(blockRows, BOX) * BOX;
   }
 
+  static List<HopperTile> candidates(Multiplication multiplication) {
+    return multiplication == Multiplication.SPLIT_IN_TWO ? FOR_SPLIT : ALL;
+  }
+
+  static HopperTile best(GemmProblem problem) {
+    return Collections.min(
+        candidates(problem.multiplication()),
+        Comparator.comparingDouble(tile -> tile.time(problem)));
+  }
+
   /**
-   * The estimated time of the busiest block. A slice takes as long as the slowest of its
-   * multiplications, its traffic in shared memory and its loads.
+   * The estimated time in microseconds. In the busiest block, a slice takes as long as the slowest
+   * of its multiplications, its traffic in shared memory and its loads.
    */
-  double time(Gemm operation, DeviceTraits device) {
-    long tiles = GemmTraits.tiles(operation.c(), blockRows, columns());
+  double time(GemmProblem problem) {
+    DeviceTraits device = problem.device();
+    long tiles = problem.tiles(blockRows, columns());
     long waves = Math.ceilDiv(tiles, Math.max(1, device.computeUnits() / cluster));
     double busy = (double) tiles * cluster / waves / device.computeUnits();
     double multiplying = blockRows * consumers / 2.0;
@@ -87,7 +106,11 @@ record HopperTile(int blockRows, int consumers, int stages, int cluster) {
         Math.max(multiplying, Math.max(staging, fetching))
             + (blockRows % BOX == 0 ? 0 : HALF_BOX_COST)
             + (cluster - 1) * CLUSTER_COST;
-    long slices = Math.ceilDiv(operation.depth() * operation.a().precision().bytes(), LINE_BYTES);
-    return waves * (slices * slice + TILE_COST);
+    long slices = Math.ceilDiv(problem.depth() * problem.precision().bytes(), LINE_BYTES);
+    int products = problem.multiplication() == Multiplication.SPLIT_IN_TWO ? 3 : 1;
+    double busiest = waves * (slices * slice * products + TILE_COST) * COST_UNIT;
+    return Speeds.LAUNCH
+        + START
+        + Speeds.overlapped(busiest, Speeds.memoryTime(problem.bytes(), problem));
   }
 }

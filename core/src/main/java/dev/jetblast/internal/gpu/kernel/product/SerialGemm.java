@@ -38,7 +38,7 @@ public record SerialGemm(
 
   public static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
     Precision precision = operation.a().precision();
-    if (device.gpu() || precision.isComplex()) {
+    if (device.gpu() || precision.isComplex() || operation.isSplit()) {
       return Optional.empty();
     }
     double elements = (double) operation.c().rows() * operation.c().columns();

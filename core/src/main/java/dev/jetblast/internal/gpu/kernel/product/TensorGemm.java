@@ -5,6 +5,7 @@ import dev.jetblast.internal.gpu.kernel.Alignment;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Source;
 import dev.jetblast.internal.gpu.kernel.Variant;
+import dev.jetblast.internal.gpu.kernel.product.TileSchedule.Tile;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Gemm.Multiplication;
@@ -21,6 +22,10 @@ public record TensorGemm(
   /** A group's tile, the depth of a slice, the stages of the pipeline, and a warp's tile. */
   record Configuration(
       int blockRows, int blockColumns, int blockDepth, int stages, int warpRows, int warpColumns) {
+    Tile tile() {
+      return new Tile(blockRows, blockColumns);
+    }
+
     int threads() {
       return 32 * (blockRows / warpRows) * (blockColumns / warpColumns);
     }
@@ -40,6 +45,7 @@ public record TensorGemm(
           new Configuration(128, 128, 32, 3, 64, 32),
           new Configuration(128, 128, 32, 2, 64, 32),
           new Configuration(128, 64, 32, 3, 64, 32),
+          new Configuration(64, 128, 32, 3, 32, 64),
           new Configuration(64, 64, 32, 3, 32, 32),
           new Configuration(64, 64, 64, 2, 32, 32),
           new Configuration(128, 32, 64, 4, 32, 16),
@@ -74,9 +80,11 @@ public record TensorGemm(
           new Configuration(128, 128, 32, 3, 64, 32),
           new Configuration(128, 64, 16, 3, 32, 64),
           new Configuration(128, 64, 16, 3, 32, 32),
+          new Configuration(64, 128, 16, 3, 64, 32),
           new Configuration(64, 64, 16, 3, 32, 32),
           new Configuration(64, 64, 16, 2, 32, 32),
           new Configuration(64, 32, 16, 3, 32, 16),
+          new Configuration(32, 64, 16, 3, 32, 16),
           new Configuration(32, 32, 16, 4, 16, 16));
 
   private static final List<Configuration> FOR_COMPLEX =
@@ -96,17 +104,17 @@ public record TensorGemm(
    * first.
    */
   public static Optional<Variant<Gemm, ?>> repacking(Gemm operation, DeviceTraits device) {
-    View c = operation.c();
     Precision precision = operation.a().precision();
     boolean repays =
         precision.isNarrow()
-            && widthOfInputs(operation) < Alignment.widest(precision)
-            && (double) GemmTraits.tiles(c, 128, 128) * 128 * 128 * operation.depth()
-                >= MIN_REPACKED_PRODUCT
+            && repacks(GemmProblem.of(operation, device))
             // A single row or column would be copied with the other layout than the kernel expects.
-            && operation.a().rowStride() != operation.a().columnStride()
-            && AlignedInput.bothSuit(operation);
+            && operation.a().rowStride() != operation.a().columnStride();
     return repays ? of(operation, Alignment.widest(precision), device) : Optional.empty();
+  }
+
+  public static boolean isPreferred(Gemm operation, DeviceTraits device) {
+    return GemmPlan.of(operation, device).tensorCores();
   }
 
   public static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
@@ -114,21 +122,52 @@ public record TensorGemm(
   }
 
   private static Optional<Variant<Gemm, ?>> of(Gemm operation, int width, DeviceTraits device) {
-    View c = operation.c();
-    Precision precision = operation.a().precision();
-    boolean able =
-        sumsInDouble(precision)
-            ? device.hasFastDoubleTensorCores() && Math.min(c.rows(), c.columns()) > 16
-            : device.computeCapability() >= 80
-                && (precision.isNarrow() || gainsFromTf32(operation, device));
-    // A shape that SmallGemm may later take over must round as that does, which only FP64 mma does.
-    if (!able || (precision != Precision.F64 && SmallGemm.covers(operation, device))) {
+    GemmPlan plan = GemmPlan.of(operation, device);
+    if (!suits(plan.problem())) {
       return Optional.empty();
     }
+    View c = operation.c();
     boolean cAligned = Alignment.ofColumnStarts(c) >= (c.precision().isNarrow() ? 4 : 2);
     return Optional.of(
         new TensorGemm(
-            GemmTraits.of(operation, device), operation.multiplication(), width, cAligned));
+            GemmTraits.of(operation, plan), operation.multiplication(), width, cAligned));
+  }
+
+  /**
+   * 3xTF32 needs TF32 to be over three times as fast as F32, which holds only on the GPUs that also
+   * have fast FP64.
+   */
+  static boolean suits(GemmProblem problem) {
+    DeviceTraits device = problem.device();
+    if (sumsInDouble(problem.precision())) {
+      return device.hasFastDoubleTensorCores() && Math.min(problem.m(), problem.n()) > 16;
+    }
+    return switch (problem.multiplication()) {
+      case IN_FULL -> problem.precision().isNarrow() && device.computeCapability() >= 80;
+      case TF32 -> device.computeCapability() >= 80;
+      case SPLIT_IN_TWO -> device.hasFastDoubleTensorCores();
+    };
+  }
+
+  static boolean repacks(GemmProblem problem) {
+    return problem.precision().isNarrow()
+        && !problem.aligned()
+        && problem.repackedBytes() > 0
+        && (double) problem.tiles(128, 128) * 128 * 128 * problem.depth() >= MIN_REPACKED_PRODUCT;
+  }
+
+  static List<Tile> tiles(Precision precision) {
+    return candidates(precision).stream().map(Configuration::tile).distinct().toList();
+  }
+
+  private static List<Configuration> candidates(Precision precision) {
+    return switch (precision) {
+      case F16, BF16 -> FOR_16_BITS;
+      case F32 -> FOR_TF32;
+      case F64 -> FOR_F64;
+      case C32, C64 -> FOR_COMPLEX;
+      case INDEX -> List.of();
+    };
   }
 
   private static int widthOfInputs(Gemm operation) {
@@ -144,33 +183,13 @@ public record TensorGemm(
   }
 
   /** C32 is faster on the FP64 tensor cores than on the F32 units, and more accurate. */
-  private static boolean sumsInDouble(Precision precision) {
+  static boolean sumsInDouble(Precision precision) {
     return precision.isDouble() || precision.isComplex();
-  }
-
-  /**
-   * 3xTF32 needs TF32 to be over three times as fast as F32, which holds only on the GPUs that also
-   * have fast FP64.
-   */
-  private static boolean gainsFromTf32(Gemm operation, DeviceTraits device) {
-    return switch (operation.multiplication()) {
-      case IN_FULL -> false;
-      case TF32 -> true;
-      case SPLIT_IN_TWO -> device.hasFastDoubleTensorCores();
-    };
   }
 
   @Override
   public List<Configuration> configurations(DeviceTraits device) {
-    List<Configuration> candidates =
-        switch (product.precision()) {
-          case F16, BF16 -> FOR_16_BITS;
-          case F32 -> FOR_TF32;
-          case F64 -> FOR_F64;
-          case C32, C64 -> FOR_COMPLEX;
-          case INDEX -> List.of();
-        };
-    return candidates.stream()
+    return candidates(product.precision()).stream()
         .filter(candidate -> product.admits(candidate.blockRows, candidate.blockColumns))
         .filter(candidate -> source(candidate).fits(device))
         .toList();
@@ -235,12 +254,6 @@ public record TensorGemm(
   }
 
   private void launchInPlace(Gemm operation, Configuration configuration, Launcher launcher) {
-    TileSchedule.launch(
-        operation,
-        product,
-        configuration.blockRows,
-        configuration.blockColumns,
-        bytesOfSum(),
-        launcher);
+    TileSchedule.launch(operation, product, configuration.tile(), bytesOfSum(), launcher);
   }
 }

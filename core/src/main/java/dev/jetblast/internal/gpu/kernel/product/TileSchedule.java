@@ -3,7 +3,6 @@ package dev.jetblast.internal.gpu.kernel.product;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.operation.Gemm;
-import dev.jetblast.internal.operation.Gemm.Multiplication;
 import dev.jetblast.internal.operation.Memory;
 
 /**
@@ -14,30 +13,37 @@ import dev.jetblast.internal.operation.Memory;
  * @param wholeTiles the tiles that one group computes alone
  * @param splitTiles the tiles of the last wave, if they are split
  * @param splits the groups for each of those
- * @param time the estimated time of the busiest unit, counted in multiplications
+ * @param time the estimate, in microseconds
  */
-record TileSchedule(long wholeTiles, int splitTiles, int splits, double time) {
+record TileSchedule(Tile tile, long wholeTiles, int splitTiles, int splits, double time) {
+  /** The part of c that one group computes. */
+  record Tile(int rows, int columns) {
+    int elements() {
+      return rows * columns;
+    }
+  }
 
-  // The costs are fitted to an H100's times for square products from 512 to 4097.
-
-  /** Loading one element of an input, in multiplications. */
-  private static final int LOAD_COST = 8;
-
-  /** The fixed overhead of one step along k, in multiplications. */
+  /** The fixed overhead of one step along k, in multiply-adds. */
   private static final int STEP_COST = 128;
 
-  /** Starting a split and writing its partial sums, in steps along k. */
-  private static final int SPLIT_COST = 40;
+  /** Starting a group and ending it, in microseconds. */
+  private static final double GROUP_LATENCY = 1.5;
 
-  /** Reading the partial sums of one split, in steps along k. */
-  private static final int REDUCE_COST = 16;
-
-  /**
-   * The fraction by which a group is slower when it is alone on its unit, with no other to hide its
-   * latencies.
-   */
+  /** The fraction by which a group is slower when no other on its unit hides its barriers. */
   private static final double ALONE_COST = 0.1;
 
+  /** Storing one element of a tile, in microseconds. A partial sum costs twice that. */
+  private static final double STORE_TIME = 1.2e-4;
+
+  /** The last group's reading of one split's partial sums: the wait, and each element. */
+  private static final double REDUCE_LATENCY = 0.2;
+
+  private static final double REDUCE_TIME = 7.5e-5;
+
+  /** The sums that a compute unit holds in registers, in bytes. */
+  private static final int RESIDENT_SUM_BYTES = 128 << 10;
+
+  private static final int MAX_RESIDENT_GROUPS = 6;
   private static final int MAX_SPLITS = 8;
   private static final int MIN_SPLIT_DEPTH = 64;
 
@@ -45,57 +51,75 @@ record TileSchedule(long wholeTiles, int splitTiles, int splits, double time) {
    * Whether tiles may be split. That needs CUDA: only NVIDIA's GPUs are known to let groups
    * exchange data within a launch, and their OpenCL cannot cap registers, so the few more that
    * splitting takes would halve the occupancy. Batches are not split, so that all items round
-   * alike. Nor are 16-bit and TF32 products, which are too fast to repay the partial sums.
+   * alike.
    */
-  static boolean canSplit(Gemm operation, DeviceTraits device) {
-    return device.language() == DeviceTraits.Language.CUDA
-        && device.computeCapability() >= 70
-        && operation.c().count() == 1
-        && operation.c().structure().isDense()
-        && !operation.a().precision().isNarrow()
-        && operation.multiplication() == Multiplication.IN_FULL
-        && !SmallGemm.covers(operation, device);
+  static boolean canSplit(GemmProblem problem) {
+    return problem.device().language() == DeviceTraits.Language.CUDA
+        && problem.device().computeCapability() >= 70
+        && problem.count() == 1
+        && !problem.triangular()
+        && !problem.isPart();
   }
 
   /** The fastest schedule for tiles of this size. */
-  static TileSchedule of(
-      Gemm operation, int rows, int columns, boolean maySplit, DeviceTraits device) {
-    long tiles = GemmTraits.tiles(operation.c(), rows, columns);
-    int units = device.computeUnits();
-    double step = rows * columns + LOAD_COST * (rows + columns) + STEP_COST;
-    double tile = step * Math.max(1, operation.depth());
-    long waves = Math.ceilDiv(tiles, units);
-    TileSchedule best = new TileSchedule(tiles, 0, 1, (waves == 1 ? 1 + ALONE_COST : waves) * tile);
-    int last = (int) (tiles % units);
+  static TileSchedule of(GemmProblem problem, Tile tile, Speeds speeds, boolean maySplit) {
+    long tiles = problem.tiles(tile.rows, tile.columns);
+    TileSchedule best = estimate(problem, tile, speeds, tiles, 0, 1);
+    int last = (int) (tiles % problem.device().computeUnits());
     long maxSplits =
-        maySplit && last > 0 ? Math.min(MAX_SPLITS, operation.depth() / MIN_SPLIT_DEPTH) : 1;
+        maySplit && last > 0 ? Math.min(MAX_SPLITS, problem.depth() / MIN_SPLIT_DEPTH) : 1;
     for (int splits = 2; splits <= maxSplits; splits++) {
-      int rounds = Math.ceilDiv(last * splits, units);
-      double lone = waves == 2 ? 1 : waves == 1 && rounds == 1 ? 1.0 / splits : 0;
-      double time =
-          (waves - 1 + (double) rounds / splits + lone * ALONE_COST) * tile
-              + (rounds * SPLIT_COST + splits * REDUCE_COST) * step;
-      if (time < best.time) {
-        best = new TileSchedule(tiles - last, last, splits, time);
-      }
+      TileSchedule split = estimate(problem, tile, speeds, tiles - last, last, splits);
+      best = split.time < best.time ? split : best;
     }
     return best;
   }
 
+  /** The busiest unit is bound by its arithmetic, by the latency of its groups, or by memory. */
+  private static TileSchedule estimate(
+      GemmProblem problem, Tile tile, Speeds speeds, long wholeTiles, int splitTiles, int splits) {
+    int units = problem.device().computeUnits();
+    double waves = Math.ceilDiv(wholeTiles, units);
+    double splitWaves = Math.ceilDiv(splitTiles * splits, units);
+    double groups = waves + splitWaves;
+    double steps = (waves + splitWaves / splits) * problem.depth();
+    int sides = tile.rows + tile.columns;
+    double work =
+        steps * (tile.elements() + speeds.loadCost() * sides + STEP_COST) / speeds.multiplyAdds()
+            + (waves + 2 * splitWaves) * tile.elements() * STORE_TIME;
+    work *= groups == 1 ? 1 + ALONE_COST : 1;
+    int sumBytes = tile.elements() * problem.precision().arithmetic().bytes();
+    int resident = Math.clamp(RESIDENT_SUM_BYTES / sumBytes, 1, MAX_RESIDENT_GROUPS);
+    double latency =
+        Math.ceil(groups / resident) * (steps / groups * speeds.stepLatency() + GROUP_LATENCY);
+    double loaded =
+        (double) (wholeTiles + splitTiles) * problem.depth() * sides * problem.precision().bytes();
+    double memory =
+        Math.max(Speeds.memoryTime(problem.bytes(), problem), Speeds.cacheTime(loaded, problem));
+    double reducing = splits == 1 ? 0 : splits * (REDUCE_LATENCY + tile.elements() * REDUCE_TIME);
+    double time = Speeds.LAUNCH + Speeds.overlapped(work, latency, memory) + reducing;
+    return new TileSchedule(tile, wholeTiles, splitTiles, splits, time);
+  }
+
   /** Launches a kernel that has the parameters of {@code gemm_common.h} and {@code split_k.h}. */
   static void launch(
-      Gemm operation, GemmTraits product, int rows, int columns, int sumBytes, Launcher launcher) {
+      Gemm operation, GemmTraits product, Tile tile, int sumBytes, Launcher launcher) {
     if (!product.splitK()) {
-      launcher.launch(GemmTraits.addParameters(operation, rows, columns, launcher));
+      launcher.launch(GemmTraits.addParameters(operation, tile.rows, tile.columns, launcher));
       return;
     }
-    TileSchedule schedule = of(operation, rows, columns, true, launcher.device());
-    long bytes = (long) schedule.splitTiles * schedule.splits * rows * columns * sumBytes;
+    GemmPlan plan = GemmPlan.of(operation, launcher.device());
+    TileSchedule schedule = plan.schedule();
+    // A profile may have chosen another tile than the plan's.
+    if (!schedule.tile.equals(tile)) {
+      schedule = of(plan.problem(), tile, plan.speeds(), true);
+    }
+    long bytes = (long) schedule.splitTiles * schedule.splits * tile.elements() * sumBytes;
     if (bytes > launcher.executor().workspaceShare()) {
-      schedule = of(operation, rows, columns, false, launcher.device());
+      schedule = of(plan.problem(), tile, plan.speeds(), false);
     }
     try (Memory partials = schedule.splits > 1 ? launcher.executor().workspace(bytes) : null) {
-      GemmTraits.addParameters(operation, rows, columns, launcher);
+      GemmTraits.addParameters(operation, tile.rows, tile.columns, launcher);
       launcher
           .int64("whole_tiles", schedule.wholeTiles)
           .int32("split_tiles", schedule.splitTiles)

@@ -6,6 +6,7 @@ import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Source;
 import dev.jetblast.internal.gpu.kernel.Source.Constant;
 import dev.jetblast.internal.gpu.kernel.Variant;
+import dev.jetblast.internal.gpu.kernel.product.TileSchedule.Tile;
 import dev.jetblast.internal.operation.Gemm;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,10 @@ public record TiledGemm(GemmTraits product, int width)
   /** A group's tile, the slice of the depth that it stages, and a thread's tile. */
   record Configuration(
       int blockRows, int blockColumns, int blockDepth, int tileRows, int tileColumns) {
+    Tile tile() {
+      return new Tile(blockRows, blockColumns);
+    }
+
     int threads() {
       return blockRows / tileRows * (blockColumns / tileColumns);
     }
@@ -42,10 +47,15 @@ public record TiledGemm(GemmTraits product, int width)
           new Configuration(128, 64, 16, 8, 8),
           new Configuration(128, 64, 8, 8, 8),
           new Configuration(128, 64, 8, 8, 4),
+          new Configuration(64, 128, 16, 4, 8),
+          new Configuration(64, 128, 8, 8, 8),
           new Configuration(64, 64, 16, 8, 4),
           new Configuration(64, 64, 16, 4, 4),
           new Configuration(64, 64, 8, 4, 4),
+          new Configuration(128, 32, 16, 4, 4),
+          new Configuration(32, 128, 16, 4, 4),
           new Configuration(64, 32, 16, 4, 4),
+          new Configuration(32, 64, 16, 4, 4),
           new Configuration(128, 16, 16, 4, 4),
           new Configuration(16, 128, 16, 4, 4),
           new Configuration(64, 16, 32, 4, 2),
@@ -56,6 +66,14 @@ public record TiledGemm(GemmTraits product, int width)
           new Configuration(16, 16, 8, 4, 4),
           new Configuration(8, 8, 8, 8, 8));
 
+  /** The smallest serves only devices that can run no other. */
+  static final List<Tile> TILES =
+      CANDIDATES.stream()
+          .map(Configuration::tile)
+          .distinct()
+          .filter(tile -> tile.rows() > 8)
+          .toList();
+
   private static final int MAX_SUM_BYTES = 512;
   private static final int MAX_POINTERS = 16;
 
@@ -65,7 +83,8 @@ public record TiledGemm(GemmTraits product, int width)
         Alignment.ofColumns(Alignment.columnMajor(operation.a())) == widest
             && Alignment.ofColumns(Alignment.columnMajor(operation.b())) == widest
             && Alignment.widestOrOne(operation.c()) == Alignment.widest(operation.c().precision());
-    return Optional.of(new TiledGemm(GemmTraits.of(operation, device), wide ? widest : 1));
+    return Optional.of(
+        new TiledGemm(GemmTraits.of(operation, GemmPlan.of(operation, device)), wide ? widest : 1));
   }
 
   @Override
@@ -110,8 +129,7 @@ public record TiledGemm(GemmTraits product, int width)
     TileSchedule.launch(
         operation,
         product,
-        configuration.blockRows,
-        configuration.blockColumns,
+        configuration.tile(),
         product.precision().arithmetic().bytes(),
         launcher);
   }

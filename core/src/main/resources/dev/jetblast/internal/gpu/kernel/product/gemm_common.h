@@ -3,10 +3,14 @@
 
 #include "product/epilogue.h"
 
-#define GEMM_PARAMETERS                                                                   \
-  GRID, int64 m, int64 n, int64 k, int64 tiles_down, int64 tiles_across, SCALAR(alpha),   \
-      VIEW(const storage, a), VIEW(const storage, b), SCALAR(beta), VIEW(RESULT_TYPE, c), \
+#define GEMM_PARAMETERS                                                                                  \
+  GRID, int64 m, int64 n, int64 k, int64 split_depth, int64 tiles_down, int64 tiles_across,              \
+      SCALAR(alpha), VIEW(const storage, a), VIEW(const storage, b), SCALAR(beta), VIEW(RESULT_TYPE, c), \
       STRUCTURE(c) EPILOGUE_PARAMETERS
+
+// If split_depth is not 0, the items of c are the parts of one product, each over so many depths.
+#define DEPTH_BEFORE(item) ((item) * split_depth)
+#define DEPTH_OF(item, whole) (split_depth ? MIN(k - DEPTH_BEFORE(item), split_depth) : (whole))
 
 #define A_SIDE BLOCK_ROWS
 #define B_SIDE BLOCK_COLUMNS

@@ -58,7 +58,6 @@ extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) vo
   extern __shared__ __align__(1024) char memory[];
   const bits32 ring = SHARED_ADDRESS(memory);
   const int rank = blockIdx.x % CLUSTER;
-  const int slices = (int)CEIL_DIV(k, SLICE);
 
   if (THREAD < STAGES) {
     create_barrier(FULL(THREAD), 1);
@@ -82,7 +81,8 @@ extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) vo
         if (!is_needed(tile, c_below, c_above)) continue;
         const int a_item = a_item_stride == 0 ? 0 : (int)tile.item * PLANES;
         const int b_item = b_item_stride == 0 ? 0 : (int)tile.item * PLANES;
-        for (int depth = 0; depth < slices * SLICE; depth += SLICE, state.advance()) {
+        const int end = (int)(DEPTH_BEFORE(tile.item) + DEPTH_OF(tile.item, k));
+        for (int depth = (int)DEPTH_BEFORE(tile.item); depth < end; depth += SLICE, state.advance()) {
           await_barrier(EMPTY(state.stage), state.parity ^ 1);
           arrive_expecting(FULL(state.stage), PLANES * (A_BOXES * a_lines + CONSUMERS * b_lines) * 128);
           UNROLLED for (int plane = 0; plane < PLANES; plane++) {
@@ -119,6 +119,7 @@ extern "C" __global__ __launch_bounds__(THREADS, 1) __cluster_dims__(CLUSTER) vo
 #endif
 
 #define RELEASE(stage) if (THREAD % 32 < CLUSTER) arrive_at(EMPTY(stage), THREAD % 32)
+      const int slices = (int)CEIL_DIV(DEPTH_OF(tile.item, k), SLICE);
       int previous = 0;
       for (int slice = 0; slice < slices; slice++, state.advance()) {
         const bits32 buffer = ring + state.stage * STAGE_BYTES;

@@ -35,7 +35,8 @@ KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
   const Tile tile = tile_of(work.tile, tiles_down, tiles_across);
   if (!is_needed(tile, c_below, c_above)) return;
   const number item_alpha = SCALAR_OF(alpha, tile.item);
-  const int64 depth = is_zero(item_alpha) ? 0 : work.depth;
+  const int64 first_depth = work.first_depth + DEPTH_BEFORE(tile.item);
+  const int64 depth = is_zero(item_alpha) ? 0 : DEPTH_OF(tile.item, work.depth);
   const int rows_left = (int)MIN(m - tile.row, BLOCK_ROWS);
   const int columns_left = (int)MIN(n - tile.column, BLOCK_COLUMNS);
   const int warp_row = THREAD / 32 % (BLOCK_ROWS / WARP_ROWS) * WARP_ROWS;
@@ -43,9 +44,9 @@ KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
 
   const int64 lda = A_K_MAJOR ? a_row_stride : a_column_stride;
   const int64 ldb = B_K_MAJOR ? b_column_stride : b_row_stride;
-  GLOBAL const storage* a_next = ITEM(a, tile.item) + (tile.row * a_row_stride + work.first_depth * a_column_stride +
+  GLOBAL const storage* a_next = ITEM(a, tile.item) + (tile.row * a_row_stride + first_depth * a_column_stride +
                                                        OWN_LINE(A) * lda + OWN_PLACE(A));
-  GLOBAL const storage* b_next = ITEM(b, tile.item) + (tile.column * b_column_stride + work.first_depth * b_row_stride +
+  GLOBAL const storage* b_next = ITEM(b, tile.item) + (tile.column * b_column_stride + first_depth * b_row_stride +
                                                        OWN_LINE(B) * ldb + OWN_PLACE(B));
   SHARED storage* const a_target = staged_a + (OWN_LINE(A) * PITCH(A) + OWN_PLACE(A));
   SHARED storage* const b_target = staged_b + (OWN_LINE(B) * PITCH(B) + OWN_PLACE(B));

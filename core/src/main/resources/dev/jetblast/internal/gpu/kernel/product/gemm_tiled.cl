@@ -74,7 +74,8 @@ KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
   const Tile tile = tile_of(work.tile, tiles_down, tiles_across);
   const number item_alpha = SCALAR_OF(alpha, tile.item);
   const bool needed = is_needed(tile, c_below, c_above);
-  const int64 depth = needed && !is_zero(item_alpha) ? work.depth : 0;
+  const int64 first_depth = work.first_depth + DEPTH_BEFORE(tile.item);
+  const int64 depth = needed && !is_zero(item_alpha) ? DEPTH_OF(tile.item, work.depth) : 0;
 
   // A warp covers 8 x 4 thread tiles, the shape that reads the least from shared memory.
 #define WARP_DOWN MIN(THREADS_DOWN, 8)
@@ -86,8 +87,8 @@ KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
 
   GLOBAL const storage* a_pointers[PASSES(A)];
   GLOBAL const storage* b_pointers[PASSES(B)];
-  INIT_POINTERS(A, a_pointers, ITEM(a, tile.item) + work.first_depth * a_column_stride, tile.row, m, a_row_stride, a_column_stride)
-  INIT_POINTERS(B, b_pointers, ITEM(b, tile.item) + work.first_depth * b_row_stride, tile.column, n, b_column_stride, b_row_stride)
+  INIT_POINTERS(A, a_pointers, ITEM(a, tile.item) + first_depth * a_column_stride, tile.row, m, a_row_stride, a_column_stride)
+  INIT_POINTERS(B, b_pointers, ITEM(b, tile.item) + first_depth * b_row_stride, tile.column, n, b_column_stride, b_row_stride)
 
   number sums[TILE_COLUMNS][TILE_ROWS];
   UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {

@@ -57,13 +57,7 @@ INLINE void load_fragments(Fragments* to, SHARED const storage* a, SHARED const 
 INLINE void multiply_fragments(Sum sums[][4 * ROW_BLOCKS], const Fragments* from, int a_conjugate, int b_conjugate) {
   UNROLLED for (int row = 0; row < ROW_BLOCKS; row++) {
     UNROLLED for (int column = 0; column < COLUMN_BLOCKS; column++) {
-      Sum* const to = &sums[column][4 * row];
-      const bits32* const left = from->b[column];
-      const bits32* const right = from->a[row / 2] + row % 2 * 2;
-      asm volatile("mma.sync.aligned.m16n8k16.row.col.f32." TYPE_NAME "." TYPE_NAME ".f32"
-                   " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-                   : "+f"(to[0]), "+f"(to[1]), "+f"(to[2]), "+f"(to[3])
-                   : "r"(left[0]), "r"(left[1]), "r"(left[2]), "r"(left[3]), "r"(right[0]), "r"(right[1]));
+      mma_16_bits(&sums[column][4 * row], &sums[column][4 * row + 2], from->a[row / 2] + row % 2 * 2, from->b[column]);
     }
   }
 }

@@ -1,0 +1,146 @@
+package dev.jetblast.internal.gpu.kernel.product;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.kernel.product.TileSchedule.Tile;
+import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.Precision;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fastest way to run a product, by one cost model over all families, tiles and splits. It
+ * depends on the problem alone, so the same call always sums in the same order.
+ *
+ * @param tensorCores whether the general kernel is {@link TensorGemm}
+ * @param schedule that of the general kernel, which also runs until an exact shape has its own
+ * @param splitDepth the depth of each part if {@link SplitGemm} is faster still, else 0
+ * @param time the estimate, in microseconds
+ */
+record GemmPlan(
+    GemmProblem problem,
+    Method method,
+    boolean tensorCores,
+    TileSchedule schedule,
+    @Nullable HopperTile hopper,
+    long splitDepth,
+    double time) {
+
+  /** The kind of kernel that runs the product if it is not split. */
+  enum Method {
+    EXACT_SHAPE,
+    HOPPER,
+    TILES
+  }
+
+  private static final int MAX_KEPT = 4096;
+  private static final Map<GemmProblem, GemmPlan> KEPT = new ConcurrentHashMap<>();
+
+  /** Parts start at multiples of this, and so at a slice and a pack of every kernel. */
+  private static final int SPLIT_MULTIPLE = 64;
+
+  /** The parts should give each compute unit up to so many groups. */
+  private static final int[] GROUPS_PER_UNIT = {1, 2, 4, 8};
+
+  /** On a CPU, the speed hardly depends on the tile, and each one would cost a compile. */
+  private static final List<Tile> CPU_TILES = List.of(new Tile(32, 32));
+
+  static GemmPlan of(Gemm operation, DeviceTraits device) {
+    GemmProblem problem = GemmProblem.of(operation, device);
+    GemmPlan plan = KEPT.get(problem);
+    if (plan == null) {
+      if (KEPT.size() >= MAX_KEPT) {
+        KEPT.clear();
+      }
+      plan = splitIfFaster(inOneLaunch(problem));
+      KEPT.put(problem, plan);
+    }
+    return plan;
+  }
+
+  Speeds speeds() {
+    return Speeds.of(problem, tensorCores);
+  }
+
+  private static GemmPlan inOneLaunch(GemmProblem problem) {
+    boolean tensorCores = TensorGemm.suits(problem);
+    TileSchedule tiles = bestTiles(problem, tensorCores, TileSchedule.canSplit(problem));
+    HopperTile hopper = problem.suitsHopper() ? HopperTile.best(problem) : null;
+    double tilesTime =
+        tiles.time() + (tensorCores && TensorGemm.repacks(problem) ? problem.repackingTime() : 0);
+    double hopperTime =
+        hopper == null ? Double.POSITIVE_INFINITY : hopper.time(problem) + problem.repackingTime();
+    double exactTime = BatchGemm.time(problem);
+    if (exactTime < Math.min(tilesTime, hopperTime)) {
+      // The general kernel has to round alike. Of the tensor cores, only those for F64 round as
+      // fused multiply-adds do.
+      boolean alike =
+          problem.precision() == Precision.F64
+              ? tensorCores
+              : BatchGemm.usesNarrowTensorCores(problem);
+      return new GemmPlan(
+          problem,
+          Method.EXACT_SHAPE,
+          alike,
+          bestTiles(problem, alike, false),
+          hopper,
+          0,
+          exactTime);
+    }
+    Method method = hopperTime < tilesTime ? Method.HOPPER : Method.TILES;
+    return new GemmPlan(
+        problem, method, tensorCores, tiles, hopper, 0, Math.min(tilesTime, hopperTime));
+  }
+
+  private static TileSchedule bestTiles(
+      GemmProblem problem, boolean tensorCores, boolean maySplit) {
+    List<Tile> tiles =
+        !problem.device().gpu()
+            ? CPU_TILES
+            : tensorCores ? TensorGemm.tiles(problem.precision()) : TiledGemm.TILES;
+    Speeds speeds = Speeds.of(problem, tensorCores);
+    TileSchedule best = TileSchedule.of(problem, tiles.getFirst(), speeds, maySplit);
+    for (Tile tile : tiles.subList(1, tiles.size())) {
+      TileSchedule schedule = TileSchedule.of(problem, tile, speeds, maySplit);
+      best = schedule.time() < best.time() ? schedule : best;
+    }
+    return best;
+  }
+
+  /** Tries the numbers of parts that fill the device with tiles of each size. */
+  private static GemmPlan splitIfFaster(GemmPlan whole) {
+    GemmProblem problem = whole.problem;
+    int units = problem.device().computeUnits();
+    GemmPlan best = whole;
+    if (!problem.isSingle() || !problem.device().gpu() || problem.tiles(128, 128) > 2L * units) {
+      return best;
+    }
+    Set<Long> tried = new HashSet<>();
+    for (Tile tile : TiledGemm.TILES) {
+      for (int groups : GROUPS_PER_UNIT) {
+        long parts = (long) groups * units / problem.tiles(tile.rows(), tile.columns());
+        long depth =
+            Math.ceilDiv(problem.depth(), Math.max(1, parts) * SPLIT_MULTIPLE) * SPLIT_MULTIPLE;
+        if (depth < problem.depth() && tried.add(depth)) {
+          GemmProblem split = problem.parts(depth);
+          double time = inOneLaunch(split).time + SplitGemm.time(split);
+          if (time < best.time) {
+            best =
+                new GemmPlan(
+                    problem,
+                    whole.method,
+                    whole.tensorCores,
+                    whole.schedule,
+                    whole.hopper,
+                    depth,
+                    time);
+          }
+        }
+      }
+    }
+    return best;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.jetblast.internal.gpu.kernel.vector;
+
+import dev.jetblast.internal.gpu.kernel.Alignment;
+import dev.jetblast.internal.operation.View;
+
+/**
+ * How the kernels of {@code dense_tiles.h} cover a matrix: the threads down a column, and the rows
+ * and columns of a group's block.
+ */
+record DenseTiling(int lanes, int rows, int columns) {
+  /**
+   * The columns that a group takes side by side, if the matrix is long enough in both directions.
+   */
+  private static final int LINES = 4;
+
+  /** Up to so many packs, a column goes to one row of lanes. */
+  private static final int SHORT_COLUMN = 64;
+
+  /**
+   * What the kernels know of the matrix at compile time.
+   *
+   * @param width the elements of a load
+   * @param rowPacks the loads that a thread makes in one column
+   */
+  record Access(int width, int rowPacks) {
+    static Access of(View a) {
+      int widest = Alignment.widest(a.precision());
+      int width = Alignment.ofColumns(a) == widest ? widest : 1;
+      return new Access(width, a.rows() / width <= SHORT_COLUMN ? 1 : width > 1 ? 2 : 4);
+    }
+
+    /** The columns of a thread that has so many loads in flight. */
+    int columns(int depth) {
+      return Math.max(1, depth / rowPacks);
+    }
+  }
+
+  /** The blocks are as even as the lanes allow, so that few threads are idle at any shape. */
+  static DenseTiling of(View a, Access access, int threads, int depth) {
+    int threadRows = access.width * access.rowPacks;
+    long lines =
+        Math.clamp(Math.ceilDiv(a.columns(), access.columns(depth)), 1, Math.min(LINES, threads));
+    long blocksDown = Math.ceilDiv(a.rows(), threads / lines * threadRows);
+    int lanes = (int) Math.ceilDiv(a.rows(), blocksDown * threadRows);
+    return new DenseTiling(lanes, lanes * threadRows, threads / lanes * access.columns(depth));
+  }
+}

@@ -1,0 +1,110 @@
+// Batched GEMM for one exact shape. Such products are mostly bound by memory, so a group streams its
+// inputs into shared memory, multiplies there with a register tile for each thread, and streams the
+// results back.
+//
+// A group takes ITEMS whole products, or else one block of BLOCK_ROWS x BLOCK_COLUMNS of a larger one.
+// A deep product passes through in slices of DEPTH, of which the next loads while one is multiplied.
+// K is 0 for the parts of a split product, whose depth is known only at run time.
+
+#include "product/epilogue.h"
+#include "product/staged_blocks.h"
+#include "product/batch_tiles.h"
+
+#define THREADS_PER_ITEM (THREADS_DOWN * THREADS_ACROSS)
+#define BLOCKS_DOWN CEIL_DIV(M, BLOCK_ROWS)
+#define BLOCKS (BLOCKS_DOWN * CEIL_DIV(N, BLOCK_COLUMNS))
+
+// Starts to load one slice of an input.
+INLINE void load_slice(SHARED char* memory, const Layout* layout, const Block* block, int side, int first_depth, int depths) {
+  const int64 skipped = first_depth * (layout->k_major ? 1 : block->leading_dimension);
+  copy_block(false, memory, layout, block, skipped, layout->k_major ? side : depths, layout->k_major ? depths : side, 0);
+}
+
+// The block of an operand that starts at the given element of each item.
+#define BLOCK_OF(name, row, column, leading_dimension)                                                        \
+  {(GLOBAL char*)name, name##_length, name##_offset + (row) * name##_row_stride + (column) * name##_column_stride, \
+   leading_dimension,  name##_item_stride, name##_starts, first_item, items}
+
+KERNEL run(GRID, int64 count, int64 k, int64 split_depth, SCALAR(alpha), VIEW(const storage, a), int64 a_length,
+           VIEW(const storage, b), int64 b_length, SCALAR(beta), VIEW(RESULT_TYPE, c), STRUCTURE(c),
+           int64 c_length EPILOGUE_PARAMETERS) {
+  WAIT_FOR_PREVIOUS_KERNEL();
+  DECLARE_SHARED(aligned_memory);
+  SHARED char* const memory = (SHARED char*)aligned_memory;
+
+  const int64 first_item = GROUP / BLOCKS * ITEMS;
+  const int items = ITEMS == 1 ? 1 : (int)MIN(count - first_item, ITEMS);
+  const bits32 block = BLOCKS == 1 ? 0 : GROUP % BLOCKS;
+  const int first_row = block % BLOCKS_DOWN * BLOCK_ROWS;
+  const int first_column = block / BLOCKS_DOWN * BLOCK_COLUMNS;
+  const int rows = M % BLOCK_ROWS == 0 ? BLOCK_ROWS : MIN(M - first_row, BLOCK_ROWS);
+  const int columns = N % BLOCK_COLUMNS == 0 ? BLOCK_COLUMNS : MIN(N - first_column, BLOCK_COLUMNS);
+  const int64 depth_before = K == 0 ? first_item * split_depth : 0;
+  const int depth = K == 0 ? (int)MIN(k - depth_before, split_depth) : K;
+  const Band band = {(int)MIN(c_below, M) + first_column - first_row, (int)MIN(c_above, N) + first_row - first_column};
+  if (TRIANGULAR && (columns + band.below <= 0 || rows + band.above <= 0)) return;
+
+  const Layout a_layout = LAYOUT_OF(A);
+  const Layout b_layout = LAYOUT_OF(B);
+  const Layout c_layout = LAYOUT_OF(C);
+  const Block a_block = BLOCK_OF(a, first_row, depth_before, A_K_MAJOR ? a_row_stride : a_column_stride);
+  const Block b_block = BLOCK_OF(b, depth_before, first_column, B_K_MAJOR ? b_column_stride : b_row_stride);
+  const Block c_block = BLOCK_OF(c, first_row, first_column, c_column_stride);
+
+  // A thread's own lookups come first, so that in listed batches all three wait for memory together.
+  const int thread = (bits32)THREAD % THREADS_PER_ITEM;
+  const bool multiplies = THREAD < items * THREADS_PER_ITEM;
+  const int own_item = ITEMS == 1 || !multiplies ? 0 : (bits32)THREAD / THREADS_PER_ITEM;
+  SHARED const storage* const from_a =
+      (SHARED const storage*)staged_item(memory, &a_layout, &a_block, own_item) + first_of_a(&a_layout, thread);
+  SHARED const storage* const from_b =
+      (SHARED const storage*)staged_item(memory, &b_layout, &b_block, own_item) + first_of_b(&b_layout, thread);
+  SHARED RESULT_TYPE* const staged_c = (SHARED RESULT_TYPE*)staged_item(memory, &c_layout, &c_block, own_item);
+  const int64 item = first_item + own_item;
+  const Epilogue epilogue = EPILOGUE_OF(SCALAR_OF(alpha, item), READS_C ? SCALAR_OF(beta, item) : ZERO, item, M, N);
+
+  load_slice(memory, &a_layout, &a_block, rows, 0, MIN(depth, DEPTH));
+  load_slice(memory, &b_layout, &b_block, columns, 0, MIN(depth, DEPTH));
+  if (READS_C) copy_block(false, memory, &c_layout, &c_block, 0, columns, rows, &band);
+
+  number sums[SUM_COLUMNS][TILE_ROWS];
+  UNROLLED for (int column = 0; column < SUM_COLUMNS; column++) {
+    UNROLLED for (int row = 0; row < TILE_ROWS; row++) sums[column][row] = ZERO;
+  }
+
+  // The slices alternate between two stages, STAGE_BYTES apart.
+  const int last_slice = (depth - 1) / DEPTH;
+  int stage = 0;
+  await_loads();
+#if K == 0 || K > DEPTH
+  _Pragma("unroll 1") for (int slice = 1; slice <= last_slice; slice++) {
+    const int next = STAGE_BYTES - stage;
+    load_slice(memory + next, &a_layout, &a_block, rows, slice * DEPTH, MIN(depth - slice * DEPTH, DEPTH));
+    load_slice(memory + next, &b_layout, &b_block, columns, slice * DEPTH, MIN(depth - slice * DEPTH, DEPTH));
+    if (multiplies) multiply_slice(sums, &a_layout, from_a + stage / STORAGE_BYTES, &b_layout, from_b + stage / STORAGE_BYTES, DEPTH);
+    stage = next;
+    await_loads();
+  }
+#endif
+  if (multiplies) {
+    multiply_slice(sums, &a_layout, from_a + stage / STORAGE_BYTES, &b_layout, from_b + stage / STORAGE_BYTES, depth - last_slice * DEPTH);
+  }
+
+  // Unless its old values are needed, c takes the place of the inputs.
+  if (!READS_C) SYNCHRONIZE();
+  UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
+    UNROLLED for (int row = 0; row < TILE_ROWS; row++) {
+      const int c_row = row_of(thread, row);
+      const int c_column = column_of(thread, column);
+      if (multiplies && c_row < BLOCK_ROWS && c_column < BLOCK_COLUMNS) {
+        SHARED RESULT_TYPE* const to = staged_c + distance_to(&c_layout, c_row, c_column);
+        const number result = apply_epilogue(&epilogue, sums[column][row], READS_C ? RESULT_WIDEN(*to) : ZERO,
+                                             first_row + c_row, first_column + c_column);
+        const bool is_real = IS_COMPLEX && TRIANGULAR && c_kind == KIND_HERMITIAN && first_row + c_row == first_column + c_column;
+        *to = RESULT_NARROW(is_real ? make_number(real_of(result), 0) : result);
+      }
+    }
+  }
+  SYNCHRONIZE();
+  copy_block(true, memory, &c_layout, &c_block, 0, columns, rows, &band);
+}
