@@ -22,10 +22,6 @@ public record GemmEpilogue(Expression expression, List<Argument> inputs) {
     return this == NONE;
   }
 
-  public boolean differsByItem() {
-    return inputs.stream().anyMatch(input -> input instanceof View view && view.count() > 1);
-  }
-
   /** The same for the transposed result. */
   public GemmEpilogue transposed() {
     if (isNone()) {
