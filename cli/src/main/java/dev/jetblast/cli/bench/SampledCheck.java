@@ -110,6 +110,7 @@ final class SampledCheck {
     double allowed =
         (4 + growth + bound.moreUnits()) * format.arithmetic().unitRoundoff() * magnitude
             + 2 * format.unitRoundoff() * stored
+            + (operand.residual().isPresent() ? bound.ulps() : 0) * format.spacing(magnitude)
             + format.spacing(0);
     return wanted.distance(actual) <= allowed;
   }
