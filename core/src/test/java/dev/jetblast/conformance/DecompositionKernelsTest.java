@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Holds each way to run a decomposition against the general kernel, bit for bit. A slow compiler
- * gets one routine for each way, which the seed picks, unless the run is a long one.
+ * gets one routine for each of three ways, which the seed picks, unless the run is a long one.
  */
 class DecompositionKernelsTest {
   /** A family, and what its configuration must say. */
@@ -29,11 +29,11 @@ class DecompositionKernelsTest {
 
   private static final List<Way> WAYS =
       List.of(
-          new Way("decompose-small", "inRegisters=true", 2),
           new Way("decompose-small", "inRegisters=true", 3),
           new Way("decompose-small", "groupThreads=32 lanes=4 ", 7),
-          new Way("decompose-small", "groupThreads=8 lanes=8 ", 12),
-          new Way("decompose", "lanes=8", 11));
+          new Way("decompose", "lanes=8", 11),
+          new Way("decompose-small", "inRegisters=true", 2),
+          new Way("decompose-small", "groupThreads=8 lanes=8 ", 12));
 
   static Stream<Target> targets() {
     return DecompositionTest.targets().filter(target -> target.device().backend() != Backend.CPU);
@@ -46,7 +46,7 @@ class DecompositionKernelsTest {
     try (Rig rig = new Rig(target)) {
       DeviceTraits device = Internals.gpu(rig.blas).context().driver().traits();
       var routines = DecompositionTest.routines(new Decomposer(rig.blas, rig.type));
-      for (Way way : WAYS) {
+      for (Way way : all ? WAYS : WAYS.subList(0, 3)) {
         List<Dense> items = new ArrayList<>();
         while (items.size() < 70) {
           items.addAll(
@@ -55,7 +55,7 @@ class DecompositionKernelsTest {
                   .toList());
         }
         items.get(5).real()[1] = Double.NaN;
-        int picked = Math.floorMod(2L * WAYS.indexOf(way) + Rig.SEED, routines.size());
+        int picked = Math.floorMod(Rig.SEED + 6 + WAYS.indexOf(way), routines.size());
         for (var routine : all ? routines : List.of(routines.get(picked))) {
           Internals.select(rig.blas, selecting(new Way("decompose", "", 0), device));
           List<Double[]> wanted = bits(routine, items);

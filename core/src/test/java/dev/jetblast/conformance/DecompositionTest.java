@@ -27,6 +27,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DecompositionTest {
   private static final boolean LONG = Boolean.getBoolean("jetblast.long");
 
+  /** Whether a slow compiler gets more than one type. */
+  static final boolean ALL_TYPES = LONG || System.getProperty("jetblast.types") != null;
+
   /** LAPACK's own tests allow 30 to 50. */
   private static final double MOST_UNITS = 6;
 
@@ -39,12 +42,11 @@ class DecompositionTest {
   @MethodSource("dev.jetblast.conformance.DecompositionTest#targets")
   @interface OnEveryWideType {}
 
-  /** A slow compiler gets one type, unless the types are named or the run is a long one. */
   static Stream<Target> targets() {
-    boolean all = LONG || System.getProperty("jetblast.types") != null;
     return Targets.all()
         .filter(target -> !Format.isNarrow(target.type()))
-        .filter(target -> all || !target.compilesSlowly() || target.type() == ElementType.F32);
+        .filter(
+            target -> ALL_TYPES || !target.compilesSlowly() || target.type() == ElementType.F32);
   }
 
   /** A rig on which a slow compiler makes only the kernels for any size. */

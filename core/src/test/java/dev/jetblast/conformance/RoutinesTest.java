@@ -45,6 +45,10 @@ class RoutinesTest {
   /** Whether each routine gets only three cases, in one type, which the seed picks. */
   private static final boolean SAMPLE = Boolean.getBoolean("jetblast.sample");
 
+  /** Their kernels are long, so a slow compiler gets each in one type, which the seed picks. */
+  private static final Set<String> DECOMPOSITIONS =
+      Set.of("geqrf", "orgqr", "ormqr", "gels", "gelss", "inverse", "slogdet", "syev", "gesvd");
+
   /** Thrown in place of compiling a kernel that the test cannot afford. */
   private static final class UnaffordableException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -86,8 +90,15 @@ class RoutinesTest {
             target ->
                 routines.stream()
                     .filter(routine -> routine.runsOn(target.device(), target.type()))
-                    .filter(routine -> !SAMPLE || sampledType(routine) == target.type())
+                    .filter(
+                        routine ->
+                            inEveryType(routine, target) || sampledType(routine) == target.type())
                     .map(routine -> Arguments.of(routine, target)));
+  }
+
+  private static boolean inEveryType(Routine routine, Target target) {
+    boolean costly = target.compilesSlowly() && DECOMPOSITIONS.contains(routine.name());
+    return !SAMPLE && (!costly || DecompositionTest.ALL_TYPES);
   }
 
   private static ElementType sampledType(Routine routine) {

@@ -47,7 +47,8 @@ class CudaCompileTest {
             Family.ALL.stream()
                 .map(Family::name)
                 .distinct()
-                .filter(name -> !name.equals("gemm-serial"))
+                // The first is not for a GPU, and the second shares its file with decompose.
+                .filter(name -> !name.equals("gemm-serial") && !name.equals("decompose-small"))
                 .toList());
     Files.writeString(folder.resolve("kernels.cu"), joined(driver.sources));
     Programs.run(
