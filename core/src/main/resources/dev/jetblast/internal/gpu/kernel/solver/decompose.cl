@@ -83,9 +83,10 @@ INLINE real binade(real value) {
 #endif
 }
 
-// Items that share barriers must leave a loop together. All threads of an item give the same answer.
+// Items that share barriers must leave a loop together. So must those on a CPU, since PoCL ends the loop
+// too early for some threads otherwise. All threads of an item give the same answer.
 INLINE bool any_item(bool own, SHARED int* vote) {
-#if LANES > 1 && ITEMS > 1
+#if (LANES > 1 || !ON_GPU) && ITEMS > 1
   if (THREAD == 0) *vote = 0;
   SYNCHRONIZE();
   if (own && THREAD % LANES == 0) ATOMIC_INCREMENT(vote);
