@@ -13,7 +13,9 @@ import dev.jetblast.internal.trial.Inputs;
 import dev.jetblast.internal.trial.MatrixShape;
 import dev.jetblast.internal.trial.Operand;
 import dev.jetblast.internal.trial.Values;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
@@ -24,6 +26,7 @@ final class CaseInputs implements Inputs {
   private final Case row;
   private final Noise noise;
   private final SplittableRandom random = new SplittableRandom(3);
+  private final Map<Operand, Values> filled = new HashMap<>();
   private int operands;
   private @Nullable DeviceBuffer<ElementType> first;
 
@@ -68,8 +71,13 @@ final class CaseInputs implements Inputs {
     return operands == 1 && row.has(Case.SAME_INPUTS);
   }
 
+  /** An operand is filled once, since its index also decides which memory it shares. */
   @Override
   public Values random(Operand operand) {
+    return filled.computeIfAbsent(operand, this::fill);
+  }
+
+  private Values fill(Operand operand) {
     int index = repeatsFirst() ? 0 : operands;
     operands++;
     boolean changes = operand.role.isOutput() || row.has(Case.PEAK);

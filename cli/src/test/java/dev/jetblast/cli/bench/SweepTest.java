@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SweepTest {
   private static final Device CPU = Device.of("cpu");
@@ -64,6 +66,19 @@ class SweepTest {
           contenders.enterJetblast("first", row, noise);
           contenders.enterJetblast("second", row, noise);
           assertThat(contenders.problems).as(row.label()).isEmpty();
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"trmm F64 9x7", "trsm F64 9x7", "trsv F64 9", "potrf F64 9x3"})
+  void aSolvableTriangleIsFilledWhateverTheCaseBeforeLeft(String call) {
+    try (Noise noise = new Noise(CPU.open(), true)) {
+      for (Case row : List.of(row("gemm F64 30x30x30"), row(call).with("solvable"))) {
+        try (Contenders contenders = new Contenders()) {
+          contenders.enterJetblast(row.label(), row, noise);
+          assertThat(contenders.problems).isEmpty();
         }
       }
     }
