@@ -60,6 +60,12 @@ final class CblasBinding {
           "her2k: layout UC TA M K alpha a b real-beta c",
           "trmm trsm: layout side UA TA diagonal b-sides alpha a b");
 
+  /** The buffer of the builds that come with NumPy and SciPy, which is the smallest on x86-64. */
+  private static final long OPENBLAS_BUFFER_BYTES = 32L << 20;
+
+  /** The most elements by which OpenBLAS pads a vector in its buffer. */
+  private static final int OPENBLAS_PADDING = 1024;
+
   private final Peer peer;
   private final Trial trial;
   private final Call call;
@@ -102,7 +108,26 @@ final class CblasBinding {
         : Optional.empty();
   }
 
+  /**
+   * OpenBLAS sums a band product in a buffer of a fixed size, which it does not check. Each thread
+   * puts a whole vector there, and in {@code gbmv} and {@code tbmv} all threads share one buffer.
+   */
+  static boolean overrunsOpenBlas(Call call, int threads) {
+    int vectors =
+        switch (call.routine().name()) {
+          case "gbmv", "tbmv" -> threads;
+          case "sbmv", "hbmv" -> 1;
+          default -> 0;
+        };
+    long length = Math.max(call.m(), call.n()) + OPENBLAS_PADDING;
+    return vectors * length * call.type().bytes() > OPENBLAS_BUFFER_BYTES;
+  }
+
   private Runnable bind() {
+    if (peer.kind() == Peer.Kind.OPENBLAS
+        && overrunsOpenBlas(call, Runtime.getRuntime().availableProcessors())) {
+      throw new Library.RefusedException("could overrun its buffer");
+    }
     List<Object> arguments = new ArrayList<>();
     for (String word : Objects.requireNonNull(ARGUMENTS.get(routine)).split(" ", -1)) {
       arguments.addAll(argument(word));

@@ -83,6 +83,25 @@ class ContendersTest {
   }
 
   @Test
+  void openBlasIsSparedABandThatItsBufferCannotHold() {
+    Library library = Peer.Kind.OPENBLAS.load().orElseThrow();
+    try (Noise noise = new Noise(Device.of("cpu"));
+        Contenders contenders = new Contenders()) {
+      Peer peer = Peer.open(Peer.Kind.OPENBLAS, library, noise.blas);
+      contenders.enterPeer(peer, row(Call.parse("tbmv F64 4200000")).with("bandwidth", 0), noise);
+      assertThat(contenders.watches).isEmpty();
+      assertThat(contenders.problems.get("OpenBLAS")).contains("overrun");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tbmv F64 300000", "gbmv C32 300000x300000"})
+  void moreThreadsOfOpenBlasOverrunItsBufferSooner(String call) {
+    assertThat(CblasBinding.overrunsOpenBlas(Call.parse(call), 2)).isFalse();
+    assertThat(CblasBinding.overrunsOpenBlas(Call.parse(call), 16)).isTrue();
+  }
+
+  @Test
   void onlyKernelsBelowTheProcessorsVectorsAreAHandicap() {
     assertThat(PeerVersion.handicap("Haswell", 3)).contains("use AVX2", "has AVX-512");
     assertThat(PeerVersion.handicap("Zen", 2)).isEmpty();
