@@ -54,7 +54,8 @@
 // the number of elements, is a power of two known at compile time, and its address is aligned to its
 // size.
 #define PACK_WIDTH (16 / STORAGE_BYTES)
-#if COMPUTE_CAPABILITY
+#if COMPUTE_CAPABILITY || !defined __OPENCL_VERSION__
+#define PACK_IS_UNION
 
 typedef union {
   uint4 sixteen_bytes;
@@ -92,7 +93,7 @@ typedef uint4 Pack;
 #define AT(pack, index) ((storage)(WORD(pack, (index) / 2) >> (index) % 2 * 16))
 #define SET(pack, index, value) \
   SET_WORD(pack, (index) / 2, (WORD(pack, (index) / 2) & 0xffff0000u >> (index) % 2 * 16) | (bits32)(value) << (index) % 2 * 16)
-#elif COMPUTE_CAPABILITY
+#elif defined PACK_IS_UNION
 #define AT(pack, index) (pack).at[index]
 #define SET(pack, index, value) (pack).at[index] = (value)
 #elif STORAGE_BYTES == 4

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * How one configuration of {@link BatchGemm} uses shared memory: the cheapest layout of each
@@ -38,7 +39,8 @@ final class BatchStaging {
       int aStart,
       int bStart,
       int cStart,
-      int stageBytes) {}
+      int stageBytes,
+      int listsStart) {}
 
   final Traffic a;
   final Traffic b;
@@ -234,18 +236,29 @@ final class BatchStaging {
   }
 
   Constants constants() {
-    int cStart = shape.readsC() ? inputBytes() : 0;
-    return new Constants(down, across, step(), 0, a.layout.extent(), cStart, stageBytes());
+    return new Constants(
+        down, across, step(), 0, a.layout.extent(), cStart(), stageBytes(), blockBytes());
+  }
+
+  private int cStart() {
+    return shape.readsC() ? inputBytes() : 0;
+  }
+
+  /** The blocks, then the starts of each operand's items if any is listed. */
+  int sharedBytes() {
+    boolean listed =
+        Stream.of(shape.a(), shape.b(), shape.c())
+            .anyMatch(access -> access.spacing() == BatchGemm.Spacing.LISTED);
+    return blockBytes() + (listed ? 3 * Long.BYTES * tiling.items() : 0);
   }
 
   /** Includes what tiles read past the ends of their blocks. */
-  int sharedBytes() {
+  private int blockBytes() {
     int aReach = reach(a.layout, shape.a().kMajor(), down * tiling.tileRows());
     int bReach = reach(b.layout, shape.b().kMajor(), across * tiling.tileColumns());
     int lastStage = inputBytes() - stageBytes();
     return Math.max(
-        lastStage + Math.max(aReach, a.layout.extent() + bReach),
-        constants().cStart + c.layout.extent());
+        lastStage + Math.max(aReach, a.layout.extent() + bReach), cStart() + c.layout.extent());
   }
 
   private int reach(BlockLayout layout, boolean kMajor, int side) {

@@ -21,9 +21,11 @@ INLINE void load_slice(SHARED char* memory, const Layout* layout, const Block* b
 }
 
 // The block of an operand that starts at the given element of each item.
-#define BLOCK_OF(name, row, column, leading_dimension)                                                        \
+#define BLOCK_OF(name, starts, row, column, leading_dimension)                                                \
   {(GLOBAL char*)name, name##_length, name##_offset + (row) * name##_row_stride + (column) * name##_column_stride, \
-   leading_dimension,  name##_item_stride, name##_starts, first_item, items}
+   leading_dimension,  name##_item_stride, starts, first_item, items}
+
+#define IS_LISTED(X) (X##_SPACING == SPACING_LISTED)
 
 KERNEL run(GRID, int64 count, int64 k, int64 split_depth, SCALAR(alpha), VIEW(const storage, a), int64 a_length,
            VIEW(const storage, b), int64 b_length, SCALAR(beta), VIEW(RESULT_TYPE, c), STRUCTURE(c),
@@ -44,14 +46,27 @@ KERNEL run(GRID, int64 count, int64 k, int64 split_depth, SCALAR(alpha), VIEW(co
   const Band band = {(int)MIN(c_below, M) + first_column - first_row, (int)MIN(c_above, N) + first_row - first_column};
   if (TRIANGULAR && (columns + band.below <= 0 || rows + band.above <= 0)) return;
 
+  // The starts of listed items are fetched together, so that the group waits for memory only once.
+  SHARED int64* const starts = (SHARED int64*)(memory + LISTS_START);
+#if IS_LISTED(A) || IS_LISTED(B) || IS_LISTED(C)
+  if (THREAD < items) {
+    const int64 a_start = IS_LISTED(A) ? LISTED_START(a, first_item + THREAD) : 0;
+    const int64 b_start = IS_LISTED(B) ? LISTED_START(b, first_item + THREAD) : 0;
+    const int64 c_start = IS_LISTED(C) ? LISTED_START(c, first_item + THREAD) : 0;
+    starts[THREAD] = a_start;
+    starts[ITEMS + THREAD] = b_start;
+    starts[2 * ITEMS + THREAD] = c_start;
+  }
+  SYNCHRONIZE();
+#endif
+
   const Layout a_layout = LAYOUT_OF(A);
   const Layout b_layout = LAYOUT_OF(B);
   const Layout c_layout = LAYOUT_OF(C);
-  const Block a_block = BLOCK_OF(a, first_row, depth_before, A_K_MAJOR ? a_row_stride : a_column_stride);
-  const Block b_block = BLOCK_OF(b, depth_before, first_column, B_K_MAJOR ? b_column_stride : b_row_stride);
-  const Block c_block = BLOCK_OF(c, first_row, first_column, c_column_stride);
+  const Block a_block = BLOCK_OF(a, starts, first_row, depth_before, A_K_MAJOR ? a_row_stride : a_column_stride);
+  const Block b_block = BLOCK_OF(b, starts + ITEMS, depth_before, first_column, B_K_MAJOR ? b_column_stride : b_row_stride);
+  const Block c_block = BLOCK_OF(c, starts + 2 * ITEMS, first_row, first_column, c_column_stride);
 
-  // A thread's own lookups come first, so that in listed batches all three wait for memory together.
   const int thread = (bits32)THREAD % THREADS_PER_ITEM;
   const bool multiplies = THREAD < items * THREADS_PER_ITEM;
   const int own_item = ITEMS == 1 || !multiplies ? 0 : (bits32)THREAD / THREADS_PER_ITEM;

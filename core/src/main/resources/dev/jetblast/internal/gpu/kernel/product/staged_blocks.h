@@ -16,11 +16,11 @@ typedef struct {
   {X##_LAYOUT_BYTES, X##_SPACING, X##_K_MAJOR, X##_CONJUGATE, X##_LAYOUT_RUN, X##_LAYOUT_WIDTH, X##_LAYOUT_ALIGNMENT, \
    X##_LAYOUT_ITEMS, X##_LAYOUT_LINES, X##_LAYOUT_LENGTH, X##_LAYOUT_PITCH, X##_LAYOUT_ITEM_PITCH, X##_START}
 
-// Where a block lies in its buffer. Offsets count elements.
+// Where a block lies in its buffer. Offsets count elements. `starts` has those of a listed batch's items.
 typedef struct {
   GLOBAL char* buffer;
   int64 buffer_length, offset, leading_dimension, item_stride;
-  GLOBAL const bits32* starts;
+  SHARED const int64* starts;
   int64 first_item;
   int items;
 } Block;
@@ -31,10 +31,9 @@ typedef struct {
 } Band;
 
 INLINE int64 item_offset(const Layout* layout, const Block* block, int item) {
-  const int64 in_batch = block->first_item + item;
   if (layout->spacing == SPACING_BROADCAST) return block->offset;
-  if (layout->spacing == SPACING_LISTED) return block->offset + START_IN_LIST(block->starts, block->item_stride, in_batch);
-  return block->offset + in_batch * block->item_stride;
+  if (layout->spacing == SPACING_LISTED) return block->offset + block->starts[item];
+  return block->offset + (block->first_item + item) * block->item_stride;
 }
 
 // How many elements of its aligned piece lie before an element.
