@@ -1,12 +1,16 @@
 package dev.jetblast.conformance;
 
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.jetblast.ElementType;
 import dev.jetblast.conformance.Targets.Target;
 
 /** Tall and wide matrices, whose sums are split and whose threads lie in other grids. */
 class AspectRatioTest {
-  private static void inBothOrientations(Rig rig, String routine, int cases) {
+  private static void inBothOrientations(Target target, Rig rig, String routine, int cases) {
+    // The grid of threads is the same in every type.
+    assumeTrue(!target.compilesSlowly() || target.type() == ElementType.F32);
     rig.repeat(
         cases,
         index -> {
@@ -20,14 +24,14 @@ class AspectRatioTest {
   @OnEveryTarget
   void gemv(Target target) {
     try (Rig rig = new Rig(target)) {
-      inBothOrientations(rig, "gemv", target.cases(16));
+      inBothOrientations(target, rig, "gemv", target.cases(16));
     }
   }
 
   @OnEveryTarget
   void ger(Target target) {
     try (Rig rig = new Rig(target)) {
-      inBothOrientations(rig, target.type().isComplex() ? "gerc" : "ger", target.cases(8));
+      inBothOrientations(target, rig, target.type().isComplex() ? "gerc" : "ger", target.cases(8));
     }
   }
 

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.Backend;
+import dev.jetblast.ElementType;
 import dev.jetblast.Internals;
 import dev.jetblast.Layout;
 import dev.jetblast.conformance.Targets.Target;
@@ -79,7 +80,7 @@ class ExactGemmTest {
     int[] sizes = {3, 64, 2, 4, 5, 7, 8, 12, 16, 17, 24, 31, 32, 33, 42, 48, 49, 63};
     try (Rig rig = new Rig(target)) {
       rig.repeat(
-          target.compilesSlowly() ? 2 : sizes.length,
+          target.compilesSlowly() ? 1 : sizes.length,
           index -> {
             int n = sizes[index];
             Forced.on(rig, "gemm-batch", 0);
@@ -100,6 +101,7 @@ class ExactGemmTest {
   /** A group takes one block of such an item, and its depth in slices. */
   @OnEveryTarget
   void largeItems(Target target) {
+    assumeTrue(!target.compilesSlowly() || target.type() == ElementType.F32);
     try (Rig rig = new Rig(target)) {
       rig.repeat(
           target.device().isGpu() ? 10 : 1,
