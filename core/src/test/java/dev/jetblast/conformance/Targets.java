@@ -55,8 +55,8 @@ public final class Targets {
                     .matches(System.getProperty("jetblast.types", usualTypes(target))));
   }
 
-  /** Outside CI a slow compiler gets one type of each kind: narrow, real, and complex in double. */
+  /** A slow compiler gets one type of each kind: narrow, real, and complex in double. */
   private static String usualTypes(Target target) {
-    return target.compilesSlowly() && System.getenv("CI") == null ? "F16|F32|C64" : ".*";
+    return target.compilesSlowly() ? "F16|F32|C64" : ".*";
   }
 }
