@@ -44,10 +44,14 @@ public final class Bench implements AutoCloseable {
     for (Peer.Kind kind : Peer.Kind.values()) {
       Optional<Device> same = sameHardware(device, kind.backend).filter(_ -> suite.admits(kind));
       if (same.isPresent()) {
-        kind.load()
-            .ifPresentOrElse(
-                library -> peers.add(Peer.open(kind, library, queue(same.get()).blas)),
-                () -> missingPeers.add(kind.title));
+        try {
+          kind.load()
+              .ifPresentOrElse(
+                  library -> peers.add(Peer.open(kind, library, queue(same.get()).blas)),
+                  () -> missingPeers.add(kind.title));
+        } catch (Library.RefusedException cannotStart) {
+          missingPeers.add(kind.title);
+        }
       }
     }
   }

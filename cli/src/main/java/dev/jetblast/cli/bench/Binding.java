@@ -107,7 +107,7 @@ final class Binding {
       case "dot" -> reduction(name, trial.operand("result").buffer, List.of("x", "y"));
       case "nrm2", "asum" -> reduction(name, trial.operand("result").buffer, List.of("x"));
       case "iamax" ->
-          reduction("amax", integers("index", peer.kind() == Kind.CUBLAS), List.of("x"));
+          reduction("amax", integers(trial, "index", peer.kind() == Kind.CUBLAS), List.of("x"));
       case "gemv" -> bind(name, COLUMN_MAJOR, forA, storedSides(), alpha(), "a", "x", beta(), "y");
       case "ger" -> bind(name, COLUMN_MAJOR, m, n, alpha(), "x", "y", "a");
       case "symv" -> bind(name, COLUMN_MAJOR, LOWER, m, alpha(), "a", "x", beta(), "y");
@@ -152,15 +152,16 @@ final class Binding {
               m,
               pointers("a"),
               m,
-              integers("pivots", true),
-              integers("status", false),
+              integers(trial, "pivots", true),
+              integers(trial, "status", false),
               count);
       default -> null;
     };
   }
 
   private Runnable potrf() {
-    return bind("potrfBatched", LOWER, m, pointers("a"), m, integers("status", false), count);
+    return bind(
+        "potrfBatched", LOWER, m, pointers("a"), m, integers(trial, "status", false), count);
   }
 
   private Runnable listed(String name) {
@@ -316,21 +317,25 @@ final class Binding {
     return List.of(new Wide(operand.buffer.handle()), starts, operand.placement(0).leading);
   }
 
-  /** A batch by addresses on the device, as NVIDIA's libraries take it. */
   private DeviceBuffer<?> pointers(String name) {
     Operand operand = trial.operand(name);
-    long base = operand.buffer.handle();
-    long[] addresses =
-        LongStream.range(0, count)
-            .map(item -> base + operand.position(item, 0, 0) * type.bytes())
-            .toArray();
-    DeviceBuffer<?> pointers = trial.allocate(F64, count);
+    return pointers(
+        trial,
+        operand.buffer,
+        LongStream.range(0, count).map(item -> operand.position(item, 0, 0)));
+  }
+
+  /** A batch by addresses on the device, as NVIDIA's libraries take it. */
+  static DeviceBuffer<?> pointers(Trial trial, DeviceBuffer<?> buffer, LongStream starts) {
+    long base = buffer.handle();
+    long[] addresses = starts.map(start -> base + start * buffer.type().bytes()).toArray();
+    DeviceBuffer<?> pointers = trial.allocate(F64, addresses.length);
     pointers.write(0, MemorySegment.ofArray(addresses));
     return pointers;
   }
 
   /** Room for the peer's 32-bit indices, which the check then reads in place of Jetblast's. */
-  private DeviceBuffer<?> integers(String name, boolean fromOne) {
+  static DeviceBuffer<?> integers(Trial trial, String name, boolean fromOne) {
     Indices indices = requireNonNull(trial.indices().get(name));
     DeviceBuffer<?> buffer = trial.allocate(F32, indices.length());
     indices.readFrom(

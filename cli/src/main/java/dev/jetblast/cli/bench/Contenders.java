@@ -6,10 +6,15 @@ import dev.jetblast.ElementType;
 import dev.jetblast.internal.trial.Operand;
 import dev.jetblast.internal.trial.Trial;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Those who take part in one case, by name. Only one whose result is right gets a stopwatch. */
 final class Contenders implements AutoCloseable {
@@ -24,6 +29,14 @@ final class Contenders implements AutoCloseable {
   }
 
   void enterPeer(Peer peer, Case row, Noise noise) {
+    List<Function<Trial, SolverBinding.Method>> methods = SolverBinding.of(peer, row.call());
+    if (!methods.isEmpty()) {
+      enterFastest(peer.kind().title, row, noise, methods);
+      return;
+    }
+    if (peer.kind() == Peer.Kind.CUSOLVER && !row.call().routine().name().equals("potrf")) {
+      return;
+    }
     Trial trial = prepare(row, noise);
     try {
       if (peer.kind() == Peer.Kind.CLBLAST && row.has(Case.TUNED_CLBLAST)) {
@@ -35,6 +48,34 @@ final class Contenders implements AutoCloseable {
           .ifPresent(call -> check(peer.kind().title, row, trial, call));
     } catch (Library.RefusedException refused) {
       problems.put(peer.kind().title, "refused (" + refused.getMessage() + ")");
+    }
+  }
+
+  /** Of a peer's methods, the fastest that gives a right result takes part. */
+  private void enterFastest(
+      String name, Case row, Noise noise, List<Function<Trial, SolverBinding.Method>> methods) {
+    List<Stopwatch> right = new ArrayList<>();
+    for (Function<Trial, SolverBinding.Method> binding : methods) {
+      try {
+        Trial trial = prepare(row, noise);
+        SolverBinding.Method method = binding.apply(trial);
+        Runnable restore = trial.isInPlace() ? trial.restorer() : () -> {};
+        method.prepare().run();
+        Runnable both =
+            () -> {
+              restore.run();
+              method.prepare().run();
+            };
+        check(name, row, trial, method.call(), both);
+        Optional.ofNullable(watches.remove(name)).ifPresent(right::add);
+      } catch (Library.RefusedException refused) {
+        problems.put(name, "refused (" + refused.getMessage() + ")");
+      }
+    }
+    if (!right.isEmpty()) {
+      right.forEach(watch -> watch.warmUp(1e-9, 1e-9));
+      watches.put(name, Collections.min(right, Comparator.comparingDouble(Stopwatch::estimate)));
+      problems.remove(name);
     }
   }
 
@@ -51,6 +92,11 @@ final class Contenders implements AutoCloseable {
 
   private void check(String name, Case row, Trial trial, Runnable call) {
     Runnable restore = trial.isInPlace() && !row.has(Case.UNRESTORED) ? trial.restorer() : null;
+    check(name, row, trial, call, restore);
+  }
+
+  private void check(
+      String name, Case row, Trial trial, Runnable call, @Nullable Runnable restore) {
     trial.blas.finish();
     call.run();
     boolean right;

@@ -45,7 +45,8 @@ public enum Suite {
 
   /** CLBlast takes seconds to compile and to run many shapes, too long for a sweep. */
   boolean admits(Peer.Kind peer) {
-    return !isSweep() || (peer != Peer.Kind.CLBLAST && peer != Peer.Kind.CUSOLVER);
+    return !isSweep()
+        || (peer != Peer.Kind.CLBLAST && (peer != Peer.Kind.CUSOLVER || this == DECOMPOSITIONS));
   }
 
   @Override

@@ -48,7 +48,7 @@ final class LeastSquares {
 
   /** Reports the first column that lies in the span of those before it, but for rounding errors. */
   static void findStatus(Writer code) {
-    Real tolerance = code.ordinal(code.m()).times(code.constant(code.epsilon()));
+    Real tolerance = code.ordinal(code.m()).times(code.constant(code.epsilon() / 2));
     Real status = Scaling.statusOfColumns(code, code.start(), code.width()).variable();
     code.backwards(
         code.start(),
