@@ -12,6 +12,7 @@ import static dev.jetblast.internal.operation.Slot.UNIT;
 import static dev.jetblast.internal.operation.Slot.V;
 import static dev.jetblast.internal.operation.Slot.VALUES;
 
+import dev.jetblast.internal.operation.Decomposition;
 import dev.jetblast.internal.operation.Slot.Size;
 
 /** Solutions from the QR or the SVD of A, for the system of A or for that of its adjoint. */
@@ -48,7 +49,8 @@ final class LeastSquares {
 
   /** Reports the first column that lies in the span of those before it, but for rounding errors. */
   static void findStatus(Writer code) {
-    Real tolerance = code.ordinal(code.m()).times(code.constant(code.epsilon() / 2));
+    Real units = code.ordinal(code.m()).max(code.constant(Decomposition.LEAST_RANK_UNITS));
+    Real tolerance = units.times(code.constant(code.epsilon() / 2));
     Real status = Scaling.statusOfColumns(code, code.start(), code.width()).variable();
     code.backwards(
         code.start(),

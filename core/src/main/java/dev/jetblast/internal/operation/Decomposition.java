@@ -30,6 +30,12 @@ public record Decomposition(
 
   public static final int LARGEST_LONG_SIDE = 1024;
 
+  /**
+   * The rank is deficient where a diagonal element of R is at most m units of roundoff times its
+   * column's norm, or so many, which rounding can leave of an exact multiple of another column.
+   */
+  public static final int LEAST_RANK_UNITS = 6;
+
   /** The status of an item that holds a NaN or an infinity. */
   public static final int NOT_FINITE = -1;
 
