@@ -1,7 +1,7 @@
 /**
  * A tuned BLAS on CUDA, OpenCL and the CPU's vector units. Start at {@link dev.jetblast.Device}.
  */
-@SuppressWarnings("module") // The command line is built after this module.
+@SuppressWarnings("module") // The modules named below are built after this module.
 module dev.jetblast {
   requires jdk.management;
   requires static jdk.incubator.vector;
@@ -9,6 +9,9 @@ module dev.jetblast {
 
   exports dev.jetblast;
   exports dev.jetblast.tuning;
+  exports dev.jetblast.internal.standin to
+      dev.jetblast.capi,
+      dev.jetblast.netlib;
   exports dev.jetblast.internal.trial to
       dev.jetblast.cli;
   exports dev.jetblast.internal.tuner to

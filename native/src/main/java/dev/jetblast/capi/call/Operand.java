@@ -3,12 +3,13 @@ package dev.jetblast.capi.call;
 import dev.jetblast.capi.table.Parameter;
 import dev.jetblast.capi.table.Role;
 import dev.jetblast.capi.table.Type;
+import dev.jetblast.internal.standin.Shape;
 
 /** The memory that a caller has passed for one parameter. */
 public record Operand(Call call, Parameter parameter, Shape shape) {
   /** The operand of a call whose options and sizes are valid. */
   public static Operand of(Call call, Parameter parameter) {
-    return new Operand(call, parameter, Shape.of(call, parameter));
+    return new Operand(call, parameter, Shapes.of(call, parameter));
   }
 
   public Role role() {

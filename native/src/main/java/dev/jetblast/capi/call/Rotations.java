@@ -3,6 +3,7 @@ package dev.jetblast.capi.call;
 import dev.jetblast.Complex;
 import dev.jetblast.Givens;
 import dev.jetblast.capi.table.Role;
+import dev.jetblast.internal.standin.Conventions;
 
 /**
  * The rotation routines, whose scalars are passed in memory. Reading those from a device waits for
@@ -39,26 +40,11 @@ final class Rotations {
     write(views, Role.D1, 0, result.d1());
     write(views, Role.D2, 0, result.d2());
     write(views, Role.X1, 0, result.x1());
-    Givens.ModifiedRotation h = result.rotation();
-    write(views, Role.PARAM, 0, h.flag());
-    // As in the reference, the entries that the flag implies are left alone.
-    if (h.flag() == -1 || h.flag() == 1) {
-      write(views, Role.PARAM, 1, h.h11());
-      write(views, Role.PARAM, 4, h.h22());
-    }
-    if (h.flag() == -1 || h.flag() == 0) {
-      write(views, Role.PARAM, 2, h.h21(), h.h12());
-    }
+    Conventions.store(result.rotation(), (index, value) -> write(views, Role.PARAM, index, value));
   }
 
-  /**
-   * The rotation that {@code rotm} applies. The reference BLAS tests the flag for -2, and otherwise
-   * only for its sign.
-   */
   static Givens.ModifiedRotation modified(Views views) {
-    double[] entries = read(views, Role.PARAM);
-    int flag = entries[0] == -2 ? -2 : (int) Math.signum(entries[0]);
-    return new Givens.ModifiedRotation(flag, entries[1], entries[2], entries[3], entries[4]);
+    return Conventions.rotation(read(views, Role.PARAM));
   }
 
   private static double[] read(Views views, Role role) {

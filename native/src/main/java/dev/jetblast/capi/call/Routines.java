@@ -16,6 +16,7 @@ import dev.jetblast.DeviceMatrix;
 import dev.jetblast.DeviceVector;
 import dev.jetblast.ElementType;
 import dev.jetblast.capi.table.Role;
+import dev.jetblast.internal.standin.Conventions;
 
 /**
  * Runs the routines that are alike in all three conventions. Reductions are not: BLAS returns their
@@ -64,9 +65,7 @@ public final class Routines {
   private void scal() {
     DeviceVector<ElementType> x = x();
     if (call.isZero(ALPHA)) {
-      // blas.scal would write zeros, but the reference multiplies, and LAPACK relies on a NaN or an
-      // infinity giving NaN. Computing x - x does the same.
-      blas.axpy(-1, x, x);
+      Conventions.scaleByZero(blas, x);
     } else {
       blas.scal(alpha(), x);
     }

@@ -8,6 +8,7 @@ import dev.jetblast.Layout;
 import dev.jetblast.TriangularMatrix;
 import dev.jetblast.capi.table.Form;
 import dev.jetblast.capi.table.Role;
+import dev.jetblast.internal.standin.Shape;
 import java.util.List;
 
 /** The operands of a call as Jetblast's views. For a batch, they view the first item. */
@@ -36,7 +37,7 @@ public record Views(Call call, List<OperandLocation> locations) {
 
   /** A contiguous operand as a row-major matrix with a column for each output pixel. */
   DeviceMatrix<ElementType> pixelRows(Role role) {
-    return rows(role, Shape.pixels(call));
+    return rows(role, Shapes.pixels(call));
   }
 
   /** A contiguous operand as a row-major matrix. */

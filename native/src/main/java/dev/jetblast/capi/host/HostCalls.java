@@ -2,8 +2,10 @@ package dev.jetblast.capi.host;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import dev.jetblast.Backend;
 import dev.jetblast.Blas;
 import dev.jetblast.Complex;
+import dev.jetblast.Device;
 import dev.jetblast.DeviceVector;
 import dev.jetblast.F32;
 import dev.jetblast.capi.call.Call;
@@ -13,10 +15,18 @@ import dev.jetblast.capi.call.Views;
 import dev.jetblast.capi.table.Action;
 import dev.jetblast.capi.table.Api;
 import dev.jetblast.capi.table.Role;
+import dev.jetblast.internal.standin.Router;
+import dev.jetblast.internal.standin.StagedCalls;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Serves the calls of CBLAS and Fortran BLAS. */
 public final class HostCalls {
   private static final Router ROUTER = new Router();
+  private static final AddressSpace HOST = new AddressSpace(ROUTER.host());
+
+  /** The device that the user has named, unless that is {@code cpu}. */
+  private static final @Nullable StagedCalls NAMED = openNamedDevice();
 
   private HostCalls() {}
 
@@ -27,11 +37,28 @@ public final class HostCalls {
       return position;
     }
     if (!isEmpty(call)) {
-      ROUTER.run(call, HostCalls::run);
+      route(new PointerCall(call, HOST));
     } else if (call.has(Role.RESULT) && call.action() != Action.AMAX) {
       setResult(call, call.has(Role.START) ? call.factor(Role.START).real() : 0);
     }
     return 0;
+  }
+
+  private static @Nullable StagedCalls openNamedDevice() {
+    if (Objects.requireNonNullElse(System.getenv("JETBLAST_DEVICE"), "").isBlank()) {
+      return null;
+    }
+    Device device = Device.best();
+    return device.backend() == Backend.CPU ? null : new StagedCalls(device.open());
+  }
+
+  private static void route(PointerCall call) {
+    // A routine without n, such as rotg, works on a few scalars and has no kernel.
+    if (NAMED != null && call.call().has(Role.N)) {
+      NAMED.run(call);
+    } else {
+      ROUTER.run(call, call.cost());
+    }
   }
 
   /**
@@ -48,7 +75,7 @@ public final class HostCalls {
     };
   }
 
-  private static void run(Blas blas, Views views) {
+  static void run(Blas blas, Views views) {
     Call call = views.call();
     switch (call.action()) {
       case DOT -> setResult(call, blas.dotu(views.vector(Role.X), views.vector(Role.Y)));

@@ -1,10 +1,6 @@
-package dev.jetblast.capi.host;
+package dev.jetblast.internal.standin;
 
 import dev.jetblast.DeviceBuffer;
-import dev.jetblast.capi.call.Operand;
-import dev.jetblast.capi.call.OperandLocation;
-import dev.jetblast.capi.call.Pointers;
-import dev.jetblast.capi.call.Shape;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -14,9 +10,12 @@ import java.util.List;
  * gathered in a window, a host copy of a range of the buffer, and transferred together.
  */
 final class Transfer {
+  /** An operand, and where its copy lies. */
+  record Copy(HostOperand operand, Location location) {}
+
   /** Moves one contiguous piece of an operand. */
   private interface Piece {
-    void move(long address, long position, long bytes);
+    void move(MemorySegment memory, long address, long position, long bytes);
   }
 
   private final DeviceBuffer<?> buffer;
@@ -34,24 +33,24 @@ final class Transfer {
     elementBytes = buffer.type().bytes();
   }
 
-  /** Takes locations in ascending order. What lies between their elements is left undefined. */
-  void upload(List<OperandLocation> locations) {
-    for (OperandLocation location : locations) {
-      forEachPiece(location, this::send);
+  /** Takes copies in ascending order. What lies between their elements is left undefined. */
+  void upload(List<Copy> copies) {
+    for (Copy copy : copies) {
+      forEachPiece(copy, this::send);
     }
     flush();
   }
 
-  private void send(long address, long position, long bytes) {
+  private void send(MemorySegment memory, long address, long position, long bytes) {
     if (start == end || position + bytes - start > window.byteSize()) {
       flush();
       start = position;
       end = position;
     }
     if (bytes > window.byteSize()) {
-      buffer.write(position / elementBytes, Pointers.ALL.asSlice(address, bytes));
+      buffer.write(position / elementBytes, memory.asSlice(address, bytes));
     } else {
-      MemorySegment.copy(Pointers.ALL, address, window, position - start, bytes);
+      MemorySegment.copy(memory, address, window, position - start, bytes);
       end = position + bytes;
     }
   }
@@ -63,22 +62,25 @@ final class Transfer {
     end = start;
   }
 
-  /** Takes locations in ascending order, and waits for the queue. */
-  void download(List<OperandLocation> locations) {
-    if (locations.isEmpty()) {
+  /** Takes copies in ascending order, and waits for the queue. */
+  void download(List<Copy> copies) {
+    if (copies.isEmpty()) {
       return;
     }
-    OperandLocation last = locations.getLast();
+    Location last = copies.getLast().location;
     long limit =
-        (last.offset() + last.operand().shape().span(Math.abs(last.step()))) * elementBytes;
-    for (OperandLocation location : locations) {
-      forEachPiece(location, (address, position, bytes) -> fetch(address, position, bytes, limit));
+        (last.offset() + copies.getLast().operand.shape().span(Math.abs(last.step())))
+            * elementBytes;
+    for (Copy copy : copies) {
+      forEachPiece(
+          copy,
+          (memory, address, position, bytes) -> fetch(memory, address, position, bytes, limit));
     }
   }
 
-  private void fetch(long address, long position, long bytes, long limit) {
+  private void fetch(MemorySegment memory, long address, long position, long bytes, long limit) {
     if (bytes > window.byteSize()) {
-      buffer.read(position / elementBytes, Pointers.ALL.asSlice(address, bytes));
+      buffer.read(position / elementBytes, memory.asSlice(address, bytes));
       return;
     }
     if (position < start || position + bytes > end) {
@@ -86,25 +88,31 @@ final class Transfer {
       end = Math.min(limit, start + window.byteSize());
       buffer.read(start / elementBytes, window.asSlice(0, end - start));
     }
-    MemorySegment.copy(window, position - start, Pointers.ALL, address, bytes);
+    MemorySegment.copy(window, position - start, memory, address, bytes);
   }
 
-  private void forEachPiece(OperandLocation location, Piece piece) {
-    Operand operand = location.operand();
+  private void forEachPiece(Copy copy, Piece piece) {
+    HostOperand operand = copy.operand;
+    Location location = copy.location;
     Shape shape = operand.shape();
-    long address = operand.handle();
+    long address = operand.start();
     long hostStep = Math.abs(operand.step());
     long step = Math.abs(location.step());
     if (shape.usedLines() == 0) {
       return;
     }
     if (shape.isFull() && hostStep == step) {
-      piece.move(address, location.offset() * elementBytes, shape.span(step) * elementBytes);
+      piece.move(
+          operand.memory(),
+          address,
+          location.offset() * elementBytes,
+          shape.span(step) * elementBytes);
       return;
     }
     for (long line = 0, lines = shape.usedLines(); line < lines; line++) {
       long first = shape.first(line);
       piece.move(
+          operand.memory(),
           address + (line * hostStep + first) * elementBytes,
           (location.offset() + line * step + first) * elementBytes,
           (shape.end(line) - first) * elementBytes);

@@ -1,4 +1,4 @@
-package dev.jetblast.capi.host;
+package dev.jetblast.internal.standin;
 
 import dev.jetblast.Blas;
 import dev.jetblast.DeviceBuffer;
@@ -6,7 +6,6 @@ import dev.jetblast.DeviceMatrix;
 import dev.jetblast.ElementType;
 import dev.jetblast.Layout;
 import dev.jetblast.MatrixBatch;
-import dev.jetblast.capi.table.Type;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -18,19 +17,25 @@ record Speeds(double bytesPerSecond, double operationsPerSecond) {
   /**
    * Faster than any GPU. A call that would not gain at these speeds is no reason to look for one.
    */
-  static final Speeds UPPER_BOUND = new Speeds(30e9, Double.POSITIVE_INFINITY);
+  static final Speeds UPPER_BOUND = new Speeds(60e9, Double.POSITIVE_INFINITY);
 
+  private static final double ROUND_TRIP_SECONDS = 100e-6;
   private static final int SIZE = 1024;
   private static final int ROUNDS = 3;
 
   /** Measures the speeds. */
   interface Benchmark {
-    Speeds measure(Blas blas, Type type);
+    Speeds measure(Blas blas, ElementType type);
   }
 
-  static Speeds measure(Blas blas, Type type) {
+  /** The time of a call that moves so many bytes, there and back together. */
+  double seconds(double operations, double bytes) {
+    return ROUND_TRIP_SECONDS + bytes / bytesPerSecond + operations / operationsPerSecond;
+  }
+
+  static Speeds measure(Blas blas, ElementType type) {
     try (Arena arena = Arena.ofConfined();
-        DeviceBuffer<ElementType> buffer = blas.allocate(type.element(), 3L * SIZE * SIZE)) {
+        DeviceBuffer<ElementType> buffer = blas.allocate(type, 3L * SIZE * SIZE)) {
       MemorySegment host = arena.allocate(buffer.length() * type.bytes());
       double transfer =
           shortestSeconds(

@@ -1,0 +1,175 @@
+package dev.jetblast.internal.standin;
+
+import dev.jetblast.Device;
+import dev.jetblast.DriverException;
+import dev.jetblast.ElementType;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends a call to a GPU if that is faster, transfers included. It times the program's own calls on
+ * both devices. Until it has, it goes by a short benchmark of the GPU and a guess for the host.
+ */
+final class Offload {
+  /**
+   * About the time to load a driver and compile. No GPU is opened until the host has spent so long
+   * on calls that could gain.
+   */
+  private static final double START_SECONDS = 1;
+
+  /**
+   * One core's FLOP/s times the bytes of a real: 40 GFLOP/s in double precision. Too high a guess
+   * only keeps the first calls on the host.
+   */
+  private static final double CORE_RATE = 320e9;
+
+  /** The host wins a tie, since it is always there. */
+  private static final double MARGIN = 1.1;
+
+  /** Calls whose work and bytes lie between the same powers of two. */
+  private record Kind(String routine, ElementType type, int operationBits, int byteBits) {}
+
+  private record History(Timings host, Timings gpu) {}
+
+  /** A GPU that is to run a call in so many seconds. */
+  private record Booking(StagedCalls gpu, double seconds) {}
+
+  private final int cores;
+  private final Supplier<Optional<Device>> search;
+  private final Speeds.Benchmark benchmark;
+  private final LongSupplier nanos;
+  private final Map<Kind, History> histories = new ConcurrentHashMap<>();
+  private final Map<ElementType, Optional<Speeds>> speeds = new ConcurrentHashMap<>();
+
+  /** Held to open and measure the GPU. Other threads meanwhile go on, on the host. */
+  private final ReentrantLock preparing = new ReentrantLock();
+
+  private boolean searched;
+  private volatile @Nullable StagedCalls gpu;
+  private double hostSeconds;
+  private double bookedSeconds;
+
+  Offload(
+      int cores,
+      Supplier<Optional<Device>> search,
+      Speeds.Benchmark benchmark,
+      LongSupplier nanos) {
+    this.cores = cores;
+    this.search = search;
+    this.benchmark = benchmark;
+    this.nanos = nanos;
+  }
+
+  void run(HostCall call, Cost cost, Runnable onHost) {
+    ElementType type = call.type();
+    double operations = cost.operations();
+    double bytes = bytesMoved(call);
+    History history =
+        histories.computeIfAbsent(
+            new Kind(cost.routine(), type, Math.getExponent(operations), Math.getExponent(bytes)),
+            _ -> new History(new Timings(), new Timings()));
+    Booking booking = book(type, history, operations, bytes);
+    if (booking != null && tryRun(call, booking, history, operations)) {
+      return;
+    }
+    long start = nanos.getAsLong();
+    onHost.run();
+    double seconds = secondsSince(start);
+    synchronized (this) {
+      history.host.add(seconds, operations);
+      hostSeconds += Speeds.UPPER_BOUND.seconds(operations, bytes) < seconds ? seconds : 0;
+    }
+  }
+
+  private static double bytesMoved(HostCall call) {
+    double elements = 0;
+    for (HostOperand operand : call.operands()) {
+      int trips = (operand.read() ? 1 : 0) + (operand.written() ? 1 : 0);
+      elements += (double) operand.shape().lines() * (double) operand.shape().length() * trips;
+    }
+    return elements * call.type().bytes();
+  }
+
+  private @Nullable Booking book(
+      ElementType type, History history, double operations, double bytes) {
+    double onHost;
+    synchronized (this) {
+      double realBytes = type.bytes() / (type.isComplex() ? 2.0 : 1.0);
+      onHost =
+          history.host.expectedSeconds(operations, operations * realBytes / (CORE_RATE * cores));
+      if (hostSeconds + onHost < START_SECONDS
+          || onHost < Speeds.UPPER_BOUND.seconds(operations, bytes)) {
+        return null;
+      }
+    }
+    Speeds measured = speeds(type).orElse(null);
+    StagedCalls opened = gpu;
+    if (measured == null || opened == null) {
+      return null;
+    }
+    synchronized (this) {
+      double onGpu = history.gpu.expectedSeconds(operations, measured.seconds(operations, bytes));
+      // The GPU takes one call at a time, so a call also waits for those of other threads.
+      boolean chosen =
+          (bookedSeconds + onGpu) * MARGIN < onHost
+              ? !history.host.isDueAgain(onHost, onGpu)
+              : history.gpu.isDueAgain(bookedSeconds + onGpu, onHost);
+      bookedSeconds += chosen ? onGpu : 0;
+      return chosen ? new Booking(opened, onGpu) : null;
+    }
+  }
+
+  private boolean tryRun(HostCall call, Booking booking, History history, double operations) {
+    double seconds = Double.POSITIVE_INFINITY;
+    try {
+      synchronized (booking.gpu) {
+        long start = nanos.getAsLong();
+        if (booking.gpu.tryRun(call)) {
+          seconds = secondsSince(start);
+        }
+      }
+      return Double.isFinite(seconds);
+    } finally {
+      synchronized (this) {
+        bookedSeconds -= booking.seconds;
+        // A GPU that is full counts as slow, so it is seldom asked again.
+        history.gpu.add(Double.isFinite(seconds) ? seconds : 100 * booking.seconds, operations);
+      }
+    }
+  }
+
+  private Optional<Speeds> speeds(ElementType type) {
+    if (!speeds.containsKey(type) && preparing.tryLock()) {
+      try {
+        speeds.computeIfAbsent(type, this::measure);
+      } finally {
+        preparing.unlock();
+      }
+    }
+    return speeds.getOrDefault(type, Optional.empty());
+  }
+
+  private Optional<Speeds> measure(ElementType type) {
+    try {
+      if (!searched) {
+        searched = true;
+        gpu = search.get().map(device -> new StagedCalls(device.open())).orElse(null);
+      }
+      return Optional.ofNullable(gpu)
+          .filter(opened -> opened.blas.device().supports(type))
+          .map(opened -> benchmark.measure(opened.blas, type));
+    } catch (DriverException failure) {
+      // The user did not ask for a GPU, so one that is full or broken is passed over.
+      return Optional.empty();
+    }
+  }
+
+  private double secondsSince(long start) {
+    return (double) (nanos.getAsLong() - start) / 1e9;
+  }
+}
