@@ -218,14 +218,13 @@ public sealed interface BlasLevel1 permits Blas {
    */
   default <T extends ElementType> void rotm(
       VectorOperand<T> x, VectorOperand<T> y, Givens.ModifiedRotation h) {
-    List<Double> byRows =
+    List<Scalar> byRows =
         switch (h.flag()) {
           case -2 -> List.of();
-          case 0 -> List.of(1.0, h.h12(), h.h21(), 1.0);
-          case 1 -> List.of(h.h11(), 1.0, -1.0, h.h22());
-          default -> List.of(h.h11(), h.h12(), h.h21(), h.h22());
+          case 0 -> List.of(Scalar.ONE, scalar(h.h12()), scalar(h.h21()), Scalar.ONE);
+          case 1 -> List.of(scalar(h.h11()), Scalar.ONE, Scalar.MINUS_ONE, scalar(h.h22()));
+          default -> List.of(scalar(h.h11()), scalar(h.h12()), scalar(h.h21()), scalar(h.h22()));
         };
-    VectorRoutines.rotate(
-        queue(this), "rotm", x.view, y.view, byRows.stream().map(entry -> scalar(entry)).toList());
+    VectorRoutines.rotate(queue(this), "rotm", x.view, y.view, byRows);
   }
 }

@@ -6,6 +6,9 @@ import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
+import dev.jetblast.internal.operation.Reduce;
+import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.View;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -123,8 +126,16 @@ public final class CpuExecutor implements Executor {
   }
 
   @Override
-  public Memory inPlace(MemorySegment segment) {
-    return wrap(segment);
+  public Scalar reduceAtOnce(Reduce.Kind kind, View x, View y, boolean doubleSums) {
+    requireOpen();
+    try (Call call = call()) {
+      return CpuReduce.value(kind, x, y, doubleSums, call);
+    }
+  }
+
+  @Override
+  public int largestTriangle(View b) {
+    return CpuTriangles.largestSide(b);
   }
 
   @Override

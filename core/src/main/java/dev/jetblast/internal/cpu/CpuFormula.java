@@ -6,6 +6,7 @@ import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.FormulaPlan;
 import dev.jetblast.internal.operation.Argument;
 import dev.jetblast.internal.operation.Expression;
+import dev.jetblast.internal.operation.GemmEpilogue;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
 import java.util.List;
@@ -61,6 +62,14 @@ final class CpuFormula {
       blocks[count + index] = call.block(outputs.get(index));
     }
     return new CpuFormula(call, expression, arithmetic, inputs, blocks);
+  }
+
+  /** An epilogue that finds the product in c. */
+  static CpuFormula inPlace(Call call, GemmEpilogue epilogue, View c) {
+    CpuFormula formula =
+        of(call, epilogue.expression(), c.precision(), epilogue.inputs(), List.of(c));
+    formula.blocks[0] = formula.blocks[formula.blocks.length - 1];
+    return formula;
   }
 
   /** About the time that a core takes for an element. */

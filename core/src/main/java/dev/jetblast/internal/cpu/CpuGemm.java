@@ -51,22 +51,37 @@ final class CpuGemm {
 
   static void run(Gemm gemm, Call call) {
     View c = gemm.c();
-    var _ =
+    boolean brief =
         call.expect(Product.nanos(c.precision(), c.rows(), c.columns(), gemm.depth()) * c.count());
-    if (c.count() == 1 && gemm.epilogue().isNone() && c.structure().isDense()) {
+    GemmEpilogue epilogue = gemm.epilogue();
+    if (c.count() > 1
+        || !c.structure().isDense()
+        || !(epilogue.isNone() || (brief && !c.precision().isNarrow()))) {
+      runItems(gemm, call);
+      return;
+    }
+    runPlain(gemm.alpha(), gemm.a(), gemm.b(), gemm.beta(), c, brief, call);
+    if (!epilogue.isNone()) {
+      // The result is still in the nearest caches, and has not been rounded.
+      CpuFormula.inPlace(call, epilogue, c).run(c.rows(), c.columns(), 1);
+    }
+  }
+
+  /** Computes one dense product without an epilogue. */
+  static void runPlain(
+      Scalar alpha, View a, View b, Scalar beta, View c, boolean brief, Call call) {
+    if (!brief || !SmallGemm.runIfKnown(alpha, a, b, beta, c, call)) {
       Product product =
           new Product(
-              call.scalar(gemm.alpha()),
-              call.block(gemm.a()),
-              call.block(gemm.b()),
-              call.scalar(gemm.beta()),
+              call.scalar(alpha),
+              call.block(a),
+              call.block(b),
+              call.scalar(beta),
               call.block(c),
               c.rows(),
               c.columns(),
-              gemm.depth());
+              a.columns());
       multiply(product, call, call.workers());
-    } else {
-      runItems(gemm, call);
     }
   }
 
@@ -122,7 +137,13 @@ final class CpuGemm {
   static void multiply(Product product, Call call, Workers workers) {
     if (!SmallGemm.takes(product)) {
       multiplyLarge(product, call, workers);
-    } else if (product.alpha().isZero() || !DotGemm.run(product, call, workers)) {
+      return;
+    }
+    boolean turned = product.a().rowStride() != 1 && product.rows() > 1;
+    if (product.alpha().isZero()
+        || !DotGemm.repays(
+            product.precision(), turned, product.rows(), product.columns(), product.depth())
+        || !DotGemm.run(product, call, workers)) {
       SmallGemm.run(product, call);
     }
   }

@@ -8,6 +8,7 @@ import dev.jetblast.internal.cpu.kernel.MatVecLoop;
 import dev.jetblast.internal.cpu.kernel.WholeMatVecLoop;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.MatVec;
+import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 
 /** Matrix times vector on the host, alone or in a batch. */
@@ -25,8 +26,7 @@ final class CpuMatVec {
         operation.isBatch() || (!operation.transposed() && Kernels.TARGET.isMachineCode());
     if (small && suits && view.structure().isDense() && operation.y().rowStride() == 1) {
       View a = operation.transposed() ? view.transposed() : view;
-      CpuGemm.run(
-          new Gemm(operation.alpha(), a, operation.x(), operation.beta(), operation.y()), call);
+      multiply(operation.alpha(), a, operation.x(), operation.beta(), operation.y(), call);
       return;
     }
     double nanos = LineSums.nanos(view.precision(), view.structure(), view.rows(), view.columns());
@@ -38,29 +38,32 @@ final class CpuMatVec {
     }
   }
 
+  private static void multiply(Scalar alpha, View a, View x, Scalar beta, View y, Call call) {
+    if (y.count() > 1) {
+      CpuGemm.run(new Gemm(alpha, a, x, beta, y), call);
+    } else {
+      boolean brief = call.expect(Product.nanos(y.precision(), y.rows(), 1, x.rows()));
+      CpuGemm.runPlain(alpha, a, x, beta, y, brief, call);
+    }
+  }
+
   private static boolean isOneCall(MatVec operation) {
     return operation.y().rowStride() == 1
         && operation.a().rows() <= MatVecLoop.MOST_ROWS
-        && operation.alpha().perItem() == null
+        && !operation.isBatch()
         && !operation.alpha().isZero();
   }
 
   private static void runInOneCall(MatVec operation, Call call) {
-    Columns a = new Columns(call.block(operation.a()), operation.a().structure());
-    long outputs = operation.y().rows();
-    long terms = operation.x().rows();
-    try (PlainVector x = PlainVector.of(call, Workers.ALONE, call.block(operation.x()), terms);
-        Scratch sums = Scratch.take(call, x.block().precision(), outputs)) {
+    View x = operation.x();
+    long room = WholeMatVecLoop.scratchElements(operation);
+    try (Scratch scratch = Scratch.take(call, x.precision(), room)) {
       WholeMatVecLoop.run(
-          operation.alpha(),
-          a,
-          operation.transposed(),
-          x.block(),
-          terms,
-          call.scalar(operation.beta()),
-          call.block(operation.y()),
-          outputs,
-          sums.vector(x.block().precision()));
+          operation,
+          call.segment(operation.a().memory()),
+          call.segment(x.memory()),
+          call.segment(operation.y().memory()),
+          scratch.data());
     }
   }
 

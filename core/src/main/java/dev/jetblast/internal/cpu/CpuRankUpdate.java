@@ -7,6 +7,7 @@ import dev.jetblast.internal.cpu.kernel.RankLoop;
 import dev.jetblast.internal.operation.RankUpdate;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
+import java.lang.foreign.MemorySegment;
 
 /** Rank-one and rank-two updates on the host. */
 final class CpuRankUpdate {
@@ -15,22 +16,37 @@ final class CpuRankUpdate {
   static void run(RankUpdate update, Call call) {
     View view = update.a();
     double nanos = Pieces.nanos(view.precision()) * (view.structure().isDense() ? 1 : 0.6);
-    boolean brief = call.expect(nanos * (view.rows() + 32) * view.columns());
+    if (call.expect(nanos * (view.rows() + 32) * view.columns())) {
+      runWhole(update, call);
+    } else {
+      runInPieces(update, nanos, call);
+    }
+  }
+
+  private static void runWhole(RankUpdate update, Call call) {
+    long room = RankLoop.scratchElements(update);
+    try (Scratch scratch = room == 0 ? null : Scratch.take(call, update.a().precision(), room)) {
+      RankLoop.runWhole(
+          update,
+          call.scalar(update.alpha()),
+          call.segment(update.a().memory()),
+          call.segment(update.x().memory()),
+          call.segment(update.y().memory()),
+          scratch == null ? MemorySegment.NULL : scratch.data());
+    }
+  }
+
+  private static void runInPieces(RankUpdate update, double nanos, Call call) {
+    View view = update.a();
     Workers workers = call.workers();
     Columns a = new Columns(call.block(view), view.structure());
     Scalar alpha = call.scalar(update.alpha());
     Block left = call.block(update.x());
     Block given = call.block(update.y());
     Block right = given.conjugate() ? given.conjugated() : given;
-    RankLoop loop =
-        new RankLoop(
-            view.precision(), update.twoSided(), view.structure().isHermitian(), given.conjugate());
+    RankLoop loop = RankLoop.forPieces(update);
     try (PlainVector x = PlainVector.of(call, workers, left, view.rows());
         PlainVector y = PlainVector.of(call, workers, right, view.columns())) {
-      if (brief) {
-        loop.run(alpha, x.block(), y.block(), a, 0, 0, view.rows(), view.columns());
-        return;
-      }
       new Pieces(view.rows(), view.columns(), 1, MatVecLoop.MOST_ROWS, false)
           .forEach(
               workers,

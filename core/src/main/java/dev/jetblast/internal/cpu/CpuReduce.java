@@ -27,11 +27,11 @@ final class CpuReduce {
   /** The result of some chunks, and for a search the start of the first chunk that has it. */
   private record Partial(double real, double imaginary, long start) {}
 
-  private CpuReduce(Reduce reduce, Call call) {
+  private CpuReduce(View x, View y, Call call) {
     workers = call.workers();
-    x = call.block((View) reduce.inputs().getFirst());
-    y = reduce.kind() == Kind.DOT ? call.block((View) reduce.inputs().getLast()) : x;
-    length = reduce.length();
+    this.x = call.block(x);
+    this.y = call.block(y);
+    length = x.rows();
   }
 
   /** Whether it reduces one plain vector, or two of one type, to a result of their kind. */
@@ -47,35 +47,57 @@ final class CpuReduce {
   }
 
   static void run(Reduce reduce, Call call) {
-    View view = (View) reduce.inputs().getFirst();
-    var _ =
-        call.expect(view.rows() * (view.rowStride() == 1 ? Pieces.nanos(view.precision()) / 2 : 1));
-    CpuReduce vectors = new CpuReduce(reduce, call);
-    Block x = vectors.x;
-    Block y = vectors.y;
-    ReduceLoop loop =
-        new ReduceLoop(
-            reduce.kind(),
-            x.precision(),
-            reduce.arithmetic() != x.precision().arithmetic(),
-            x.conjugate(),
-            y.conjugate(),
-            x.rowStride() != 1 || y.rowStride() != 1,
-            false);
+    View x = (View) reduce.inputs().getFirst();
+    View y = (View) reduce.inputs().getLast();
+    Scalar value =
+        value(reduce.kind(), x, y, reduce.arithmetic() != x.precision().arithmetic(), call);
     MemorySegment result = call.segment(reduce.results().memory());
     long position = reduce.results().offset() + reduce.results().batch().start(0);
     Precision type = reduce.results().precision();
     if (reduce.kind().findsIndex()) {
-      result.setAtIndex(ValueLayout.JAVA_LONG_UNALIGNED, position, vectors.index(loop));
-    } else if (reduce.kind() == Kind.NORM) {
-      type.store(result, position, vectors.norm(loop));
-    } else {
-      Partial sum = vectors.reduce(loop, 0);
-      type.store(result, position * type.components(), sum.real + reduce.start());
-      if (type.isComplex()) {
-        type.store(result, 2 * position + 1, sum.imaginary);
+      result.setAtIndex(ValueLayout.JAVA_LONG_UNALIGNED, position, (long) value.real());
+      return;
+    }
+    type.store(result, position * type.components(), value.real() + reduce.start());
+    if (type.isComplex()) {
+      type.store(result, 2 * position + 1, value.imaginary());
+    }
+  }
+
+  /** A sum, a norm or an index. The second vector is the first, unless this is a dot product. */
+  static Scalar value(Kind kind, View x, View y, boolean doubleSums, Call call) {
+    var _ = call.expect(x.rows() * (x.rowStride() == 1 ? Pieces.nanos(x.precision()) / 2 : 1));
+    ReduceLoop loop =
+        new ReduceLoop(
+            kind,
+            x.precision(),
+            doubleSums,
+            x.conjugate(),
+            y.conjugate(),
+            x.rowStride() != 1 || y.rowStride() != 1,
+            kind.findsIndex());
+    if (x.rows() > 0 && x.rows() <= loop.chunk()) {
+      Scalar whole = loop.run(x, call.segment(x.memory()), y, call.segment(y.memory()));
+      if (kind != Kind.NORM) {
+        return whole;
+      } else if (isInRange(whole.real(), x.precision())) {
+        return Scalar.of(Math.sqrt(whole.real()), 0);
       }
     }
+    CpuReduce vectors = new CpuReduce(x, y, call);
+    if (kind.findsIndex()) {
+      return Scalar.of((double) vectors.index(loop.with(kind, false)), 0);
+    } else if (kind == Kind.NORM) {
+      return Scalar.of(vectors.norm(loop), 0);
+    }
+    Partial sum = vectors.reduce(loop, 0);
+    return Scalar.of(sum.real, sum.imaginary);
+  }
+
+  /** Whether a sum of squares has neither overflowed nor lost terms that count. */
+  private static boolean isInRange(double squares, Precision precision) {
+    return Double.isNaN(squares)
+        || (squares > (precision.isDouble() ? 0x1p-900 : 0x1p-80) && Double.isFinite(squares));
   }
 
   private long index(ReduceLoop loop) {
@@ -102,8 +124,7 @@ final class CpuReduce {
   private double norm(ReduceLoop loop) {
     boolean isDouble = x.precision().isDouble();
     double squares = reduce(loop, 0).real;
-    if (Double.isNaN(squares)
-        || (squares > (isDouble ? 0x1p-900 : 0x1p-80) && Double.isFinite(squares))) {
+    if (isInRange(squares, x.precision())) {
       return Math.sqrt(squares);
     }
     double largest = reduce(loop.with(Kind.LARGEST_ABSOLUTE, false), 0).real;

@@ -2,6 +2,7 @@ package dev.jetblast.internal.cpu;
 
 import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.Columns;
+import dev.jetblast.internal.cpu.kernel.GroupSolveLoop;
 import dev.jetblast.internal.cpu.kernel.Mapping;
 import dev.jetblast.internal.cpu.kernel.MatVecLoop;
 import dev.jetblast.internal.cpu.kernel.SubstitutionLoop;
@@ -10,20 +11,19 @@ import dev.jetblast.internal.operation.View;
 
 /** Solves a triangular system for one vector on the host, along the runs in memory. */
 final class CpuVectorSolve {
+  /** The side of a diagonal block that is solved in groups of columns. */
+  private static final int GROUPED_BLOCK = 128;
+
   /** Substitution goes element by element, so it gets only small blocks. */
   private static final int BLOCK = 24;
 
-  /** A band up to this wide is left to substitution, so many rows at a time. */
-  private static final int WIDEST_BAND = 24;
-
-  private static final int BLOCK_OF_BAND = 4096;
+  /** A band that is narrower than a block is taken so many rows at a time. */
+  private static final int BLOCK_OF_BAND = 2048;
 
   private final Columns a;
   private final boolean transposed;
   private final boolean forwards;
   private final Block x;
-  private final SubstitutionLoop substitution;
-  private final MatVecLoop update;
 
   private CpuVectorSolve(View triangle, Block x, Call call) {
     this.x = x;
@@ -31,8 +31,6 @@ final class CpuVectorSolve {
     forwards = triangle.structure().isLower();
     View stored = transposed ? triangle.transposed() : triangle;
     a = new Columns(call.block(stored), stored.structure());
-    substitution = new SubstitutionLoop(a, transposed);
-    update = new MatVecLoop(a, !transposed, transposed, true);
   }
 
   static void run(VectorSolve solve, Call call) {
@@ -50,7 +48,9 @@ final class CpuVectorSolve {
 
   private void solve(long size) {
     long width = Math.min(size - 1, a.structure().below() + a.structure().above());
-    long block = width <= WIDEST_BAND ? BLOCK_OF_BAND : BLOCK;
+    boolean grouped = GroupSolveLoop.takes(a.block().precision(), width, size);
+    long side = grouped ? GROUPED_BLOCK : BLOCK;
+    long block = width < side ? BLOCK_OF_BAND : side;
     for (long done = 0; done < size; done += block) {
       long count = Math.min(block, size - done);
       long first = forwards ? done : size - done - count;
@@ -59,12 +59,20 @@ final class CpuVectorSolve {
       long top = above ? 0 : first + count;
       long bottom = above ? first : size;
       if (transposed && top < bottom) {
-        update.run(a, x, x, top, bottom, first, first + count);
+        subtract(top, bottom, first, count);
       }
-      substitution.run(a, x, first, count, forwards);
+      if (grouped) {
+        GroupSolveLoop.run(a, transposed, x, first, count, forwards);
+      } else {
+        new SubstitutionLoop(a, transposed).run(a, x, first, count, forwards);
+      }
       if (!transposed && top < bottom) {
-        update.run(a, x, x, top, bottom, first, first + count);
+        subtract(top, bottom, first, count);
       }
     }
+  }
+
+  private void subtract(long top, long bottom, long first, long count) {
+    MatVecLoop.of(a, !transposed, transposed, true).run(a, x, x, top, bottom, first, first + count);
   }
 }

@@ -22,7 +22,20 @@ final class DotGemm {
   /** The most multiplications for one thread between two looks at the shared work. */
   private static final int PIECE = 1 << 17;
 
+  private static final int SETUP_HALF_CYCLES = 1200;
+
   private DotGemm() {}
+
+  /** Whether a small product would take longer by columns. */
+  static boolean repays(Precision precision, boolean turned, long rows, long columns, long depth) {
+    int lanes = Kernels.lanes(precision);
+    if (depth < 4L * lanes || precision.isComplex()) {
+      return false;
+    }
+    // In half cycles. A step of the depth waits for the one before, however few its columns.
+    long byColumns = depth * Math.ceilDiv(rows, lanes) * (Math.max(columns, 8) + (turned ? 6 : 0));
+    return byColumns > SETUP_HALF_CYCLES + rows * columns * (3 * depth / (2L * lanes) + 5);
+  }
 
   /** Computes a single item if its shape suits, and says whether it did. */
   static boolean run(Product product, Call call, Workers workers) {

@@ -124,7 +124,7 @@ record LineSums(Call call, Columns a, boolean transposed, Block x, long outputs,
         .apply(startsWithX ? x.at(first, 0) : own, own, end - first, 1, 1);
     if (plan.once) {
       // Each part takes panels from all over the triangle, which gives all the same work.
-      MatVecLoop loop = new MatVecLoop(a, true, true, false);
+      MatVecLoop loop = MatVecLoop.of(a, true, true, false);
       long panel = plan.parts == 1 ? terms : MatVecLoop.PANEL;
       for (long left = part * panel; left < terms; left += plan.parts * panel) {
         loop.run(a, x, sums, 0, terms, left, Math.min(terms, left + panel));
@@ -134,10 +134,10 @@ record LineSums(Call call, Columns a, boolean transposed, Block x, long outputs,
     long from = part == 0 ? 0 : terms * part / plan.parts & -8;
     long to = part + 1 == plan.parts ? terms : terms * (part + 1) / plan.parts & -8;
     if (!transposed) {
-      new MatVecLoop(a, true, false, false).run(a, x, sums, first, end, from, to);
+      MatVecLoop.of(a, true, false, false).run(a, x, sums, first, end, from, to);
     }
     if (transposed || a.structure().isMirrored()) {
-      new MatVecLoop(a, false, true, false).run(a, x, sums, from, to, first, end);
+      MatVecLoop.of(a, false, true, false).run(a, x, sums, from, to, first, end);
     }
   }
 }

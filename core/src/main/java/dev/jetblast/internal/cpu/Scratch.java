@@ -117,6 +117,10 @@ final class Scratch implements AutoCloseable {
         * (kind * SLOTS + ((char) Thread.currentThread().threadId() + turn) % slots(kind));
   }
 
+  MemorySegment data() {
+    return data;
+  }
+
   /** Column-major items, from the start on. */
   Block block(Precision precision, long columnStride, long itemStride) {
     return new Block(data, precision.arithmetic(), 0, 1, columnStride, itemStride, false);

@@ -2,10 +2,13 @@ package dev.jetblast.internal.cpu;
 
 import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.CopyLoop;
+import dev.jetblast.internal.cpu.kernel.ExactKernels;
 import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.cpu.kernel.Multiplication;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.View;
+import java.lang.foreign.MemorySegment;
 
 /**
  * Products that fit the nearest caches, several items in a call. The kernel reads and writes them
@@ -68,8 +71,7 @@ final class SmallGemm {
     long staged = stagedElements(product);
     if (staged == 0) {
       multiplication(product, product.a(), product.b(), product.c()).run();
-    } else if (!isBestInScalars(product)
-        || !multiplication(product, product.a(), product.b(), product.c()).runTurned()) {
+    } else if (!runTurned(product, call)) {
       long items = product.items();
       long most =
           items == 1 ? 1 : Math.max(1, STAGED_BYTES / (staged * product.precision().bytes()));
@@ -79,17 +81,48 @@ final class SmallGemm {
     }
   }
 
-  /** Whether a is used so little that its products take less time than transposing it. */
-  private static boolean isBestInScalars(Product product) {
-    long rows = product.rows();
-    long columns = product.columns();
-    long depth = product.depth();
-    long bytes = (rows * columns + (rows + columns) * depth) * product.precision().bytes();
-    return product.isPlain()
-        && product.a().precision() == product.precision()
-        && !product.precision().isComplex()
-        && product.a().columnStride() == 1
-        && 3 * rows * columns * depth <= (product.items() > 1 ? bytes : Math.min(bytes, 1000));
+  /** Takes a product that is plain but for a transposed a, if it has a kernel for its shape. */
+  private static boolean runTurned(Product product, Call call) {
+    Precision precision = product.precision();
+    if (!product.isPlain()
+        || product.a().precision() != precision
+        || product.a().columnStride() != 1) {
+      return false;
+    }
+    long room = ExactKernels.scratchElements(precision, product.rows(), product.depth());
+    try (Scratch scratch = Scratch.take(call, precision, room)) {
+      return multiplication(product, product.a(), product.b(), product.c())
+          .runTurned(scratch.data());
+    }
+  }
+
+  /** Takes one plain product if its shape already has a kernel, and says whether it did. */
+  static boolean runIfKnown(Scalar alpha, View a, View b, Scalar beta, View c, Call call) {
+    Precision precision = c.precision();
+    boolean turned = a.rowStride() != 1 && c.rows() > 1;
+    if (a.precision() != precision
+        || alpha.perItem() != null
+        || beta.perItem() != null
+        || (turned && a.columnStride() != 1)
+        || DotGemm.repays(precision, turned, c.rows(), c.columns(), a.columns())) {
+      return false;
+    }
+    try (Scratch scratch =
+        turned
+            ? Scratch.take(
+                call, precision, ExactKernels.scratchElements(precision, c.rows(), a.columns()))
+            : null) {
+      return ExactKernels.runIfKnown(
+          alpha,
+          a,
+          call.segment(a.memory()),
+          b,
+          call.segment(b.memory()),
+          beta,
+          c,
+          call.segment(c.memory()),
+          scratch == null ? MemorySegment.NULL : scratch.data());
+    }
   }
 
   private static void runStaged(Product product, long staged, Call call) {

@@ -10,6 +10,9 @@ import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
+import dev.jetblast.internal.operation.Reduce;
+import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.View;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -100,7 +103,12 @@ public final class ManagedQueue implements Executor {
 
   @Override
   public void run(Operation operation) {
-    keeping(operation, () -> executor.run(operation));
+    try {
+      executor.run(operation);
+    } finally {
+      Reference.reachabilityFence(operation);
+      Reference.reachabilityFence(lease);
+    }
   }
 
   @Override
@@ -110,8 +118,14 @@ public final class ManagedQueue implements Executor {
   }
 
   @Override
-  public @Nullable Memory inPlace(MemorySegment segment) {
-    return executor.inPlace(segment);
+  public @Nullable Scalar reduceAtOnce(Reduce.Kind kind, View x, View y, boolean doubleSums) {
+    try {
+      return executor.reduceAtOnce(kind, x, y, doubleSums);
+    } finally {
+      Reference.reachabilityFence(x);
+      Reference.reachabilityFence(y);
+      Reference.reachabilityFence(lease);
+    }
   }
 
   @Override
@@ -176,6 +190,11 @@ public final class ManagedQueue implements Executor {
   @Override
   public long workspaceShare() {
     return executor.workspaceShare();
+  }
+
+  @Override
+  public int largestTriangle(View b) {
+    return executor.largestTriangle(b);
   }
 
   @Override

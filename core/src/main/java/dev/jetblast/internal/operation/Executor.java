@@ -15,8 +15,11 @@ public interface Executor extends AutoCloseable {
   /** Allocates memory with undefined contents. */
   Memory allocate(long bytes);
 
-  /** A segment of the host as an operand, if the device can use it where it lies. */
-  default @Nullable Memory inPlace(MemorySegment segment) {
+  /**
+   * Reduces one vector, or two for a dot product, if the device needs no memory to hand the result
+   * over. That is not rounded yet, and an index is its real part.
+   */
+  default @Nullable Scalar reduceAtOnce(Reduce.Kind kind, View x, View y, boolean doubleSums) {
     return null;
   }
 
@@ -37,6 +40,11 @@ public interface Executor extends AutoCloseable {
    */
   default long workspaceShare() {
     return workspaceLimit() / 5 * 2;
+  }
+
+  /** The most rows of a {@link TriangleBlock} with the given b. */
+  default int largestTriangle(View b) {
+    return TriangleBlock.LARGEST_SIDE;
   }
 
   /** Whether the device computes in double precision. */

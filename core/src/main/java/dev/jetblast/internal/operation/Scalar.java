@@ -27,7 +27,9 @@ public record Scalar(double real, double imaginary, @Nullable View perItem) {
 
   /** Rounds to the precision of the arithmetic, so that host and device agree on what is zero. */
   public Scalar roundedFor(Precision precision) {
-    return precision.isDouble() ? this : new Scalar((float) real, (float) imaginary, perItem);
+    return precision.isDouble() || ((float) real == real && (float) imaginary == imaginary)
+        ? this
+        : new Scalar((float) real, (float) imaginary, perItem);
   }
 
   /** The conjugate of a factor that is known on the host. */

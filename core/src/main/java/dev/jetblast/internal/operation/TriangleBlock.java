@@ -5,5 +5,6 @@ package dev.jetblast.internal.operation;
  * dense storage. The type is not a 16-bit one, and alpha is not zero.
  */
 public record TriangleBlock(boolean solve, Scalar alpha, View a, View b) implements Operation {
+  /** Unless {@link Executor#largestTriangle} says otherwise. */
   public static final int LARGEST_SIDE = 64;
 }

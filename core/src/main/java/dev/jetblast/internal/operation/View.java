@@ -16,6 +16,7 @@ public record View(
     Structure structure,
     Batch batch)
     implements Argument {
+  private static final Batch SINGLE = new Batch.Single();
 
   /** One dense matrix. */
   public static View dense(
@@ -36,7 +37,7 @@ public record View(
         columnStride,
         false,
         Structure.DENSE,
-        new Batch.Single());
+        SINGLE);
   }
 
   /** A column-major matrix without gaps at the start of the memory. */
@@ -146,6 +147,9 @@ public record View(
   }
 
   public View item(long item) {
+    if (batch instanceof Batch.Single) {
+      return this;
+    }
     return new View(
         memory,
         precision,
@@ -156,7 +160,7 @@ public record View(
         columnStride,
         conjugate,
         structure,
-        new Batch.Single());
+        SINGLE);
   }
 
   /** Where a stored element lies, in elements, before the batch's start is added. */
@@ -207,6 +211,6 @@ public record View(
   /** All elements of a contiguous batch as one vector. */
   public View joined() {
     long length = rows * columns * count();
-    return with(new Batch.Single()).reshaped(offset, length, 1, 1, length);
+    return with(SINGLE).reshaped(offset, length, 1, 1, length);
   }
 }

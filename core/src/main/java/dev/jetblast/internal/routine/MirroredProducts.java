@@ -39,9 +39,6 @@ public final class MirroredProducts {
       Products.multiply(executor, alpha, a.block(0, 0, size, size), b, beta, c);
       return;
     }
-    View mirror = transposeOrAdjoint(a, a);
-    View lower = a.structure().isLower() ? a : mirror;
-    View upper = a.structure().isLower() ? mirror : a;
     long rowBytes = size * a.precision().bytes();
     long panelRows =
         Math.min(
@@ -50,20 +47,27 @@ public final class MirroredProducts {
     try (Workspace workspace = new Workspace(executor, a.precision(), panelRows, size)) {
       for (long top = 0; top < size; top += panelRows) {
         long rows = Math.min(panelRows, size - top);
-        long rest = size - top - rows;
         View panel = workspace.view().block(0, 0, rows, size);
         Copies.copy(
-            executor, Scalar.ONE, lower.block(top, 0, rows, top), panel.block(0, 0, rows, top));
-        Copies.copy(
             executor, Scalar.ONE, a.diagonalBlock(top, rows), panel.block(0, top, rows, rows));
-        Copies.copy(
-            executor,
-            Scalar.ONE,
-            upper.block(top, top + rows, rows, rest),
-            panel.block(0, top + rows, rows, rest));
+        if (rows < size) {
+          expandBesideDiagonal(executor, a, top, panel);
+        }
         Products.multiply(executor, alpha, panel, b, beta, c.block(top, 0, rows, c.columns()));
       }
     }
+  }
+
+  private static void expandBesideDiagonal(Executor executor, View a, long top, View panel) {
+    View mirror = transposeOrAdjoint(a, a);
+    View lower = a.structure().isLower() ? a : mirror;
+    View upper = a.structure().isLower() ? mirror : a;
+    long rows = panel.rows();
+    long end = top + rows;
+    long rest = a.rows() - end;
+    Copies.copy(executor, Scalar.ONE, lower.block(top, 0, rows, top), panel.block(0, 0, rows, top));
+    Copies.copy(
+        executor, Scalar.ONE, upper.block(top, end, rows, rest), panel.block(0, end, rows, rest));
   }
 
   /** {@code syrk} and {@code herk}. */

@@ -17,17 +17,21 @@ public final class Products {
   private Products() {}
 
   public static void gemm(Executor executor, Scalar alpha, View a, View b, Scalar beta, View c) {
-    gemm(executor, new Gemm(alpha, a, b, beta, c), null);
+    Check check = checkOperands(executor, a, b, c);
+    multiply(executor, check.scalar("alpha", alpha), a, b, check.scalar("beta", beta), c);
   }
 
   /** Checks and lowers a product as the caller has given it, with its epilogue apart. */
   public static void gemm(Executor executor, Gemm given, @Nullable GivenEpilogue epilogue) {
-    Check check = Check.writing(executor, "gemm", "c", given.c());
-    check
-        .product("a", given.a(), "b", given.b(), given.c())
-        .input("a", given.a())
-        .input("b", given.b());
-    checkOptionsAndRun(executor, check, given, epilogue);
+    checkOptionsAndRun(
+        executor, checkOperands(executor, given.a(), given.b(), given.c()), given, epilogue);
+  }
+
+  private static Check checkOperands(Executor executor, View a, View b, View c) {
+    return Check.writing(executor, "gemm", "c", c)
+        .product("a", a, "b", b, c)
+        .input("a", a)
+        .input("b", b);
   }
 
   /** The same for 16-bit inputs and an F32 result. */

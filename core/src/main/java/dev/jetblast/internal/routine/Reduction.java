@@ -3,7 +3,6 @@ package dev.jetblast.internal.routine;
 import dev.jetblast.internal.operation.Builtins;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.HostData;
-import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Reduce;
 import dev.jetblast.internal.operation.Reduce.Kind;
@@ -96,6 +95,10 @@ public record Reduction(
    * pollute the JIT's type profile of the loops over native ones.
    */
   public Scalar value() {
+    Scalar known = executor.reduceAtOnce(kind, x, y, doubleSums);
+    if (known != null) {
+      return Scalar.of(known.real() + start, known.imaginary()).roundedFor(resultType);
+    }
     if (resultType.isDouble()) {
       double[] parts = new double[2];
       fetch(MemorySegment.ofArray(parts));
@@ -108,17 +111,16 @@ public record Reduction(
 
   /** Waits for the index. */
   public long index() {
+    Scalar known = executor.reduceAtOnce(kind, x, y, doubleSums);
+    if (known != null) {
+      return (long) known.real();
+    }
     long[] index = new long[1];
     fetch(MemorySegment.ofArray(index));
     return index[0];
   }
 
   private void fetch(MemorySegment room) {
-    Memory direct = executor.inPlace(room);
-    if (direct != null) {
-      run(View.compact(direct, resultType, 1, 1));
-      return;
-    }
     try (Workspace result = new Workspace(executor, resultType, 1, 1)) {
       into(result.view());
       executor.read(result.view().memory(), 0, HostData.of(room.asSlice(0, resultType.bytes())));

@@ -1,6 +1,5 @@
 package dev.jetblast.internal.routine;
 
-import static dev.jetblast.internal.operation.TriangleBlock.LARGEST_SIDE;
 
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Precision;
@@ -68,11 +67,12 @@ public final class Triangles {
    */
   static void applyRecursively(Executor executor, boolean solve, Scalar alpha, View a, View b) {
     long size = a.rows();
-    if (size <= LARGEST_SIDE) {
+    int side = executor.largestTriangle(b);
+    if (size <= side) {
       executor.run(new TriangleBlock(solve, alpha, a, b));
       return;
     }
-    long half = Math.ceilDiv(size, 2L * LARGEST_SIDE) * LARGEST_SIDE;
+    long half = Math.ceilDiv(size, 2L * side) * side;
     // The leading rows depend only on themselves; the trailing rows also on the leading ones.
     boolean lower = a.structure().isLower();
     long leadingStart = lower ? 0 : half;

@@ -14,7 +14,9 @@ import dev.jetblast.Device;
 import dev.jetblast.ElementType;
 import dev.jetblast.Programs;
 import dev.jetblast.Triangle;
+import dev.jetblast.internal.operation.Precision;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -126,6 +128,49 @@ class CpuLimitsTest {
             .as("%s %dx%d", type, n, k)
             .isEqualTo(-1);
       }
+    }
+  }
+
+  /** The processor's own rounding to BF16 would give 0 for a subnormal number. */
+  @Test
+  void subnormalNumbersAreRoundedToBfloatsBesideOthers() {
+    float[] values = new float[1003];
+    Random random = new Random(1);
+    for (int index = 0; index < values.length; index++) {
+      int bits = random.nextInt() & (random.nextInt(8) == 0 ? 0x807fffff : 0xbfffffff);
+      values[index] = Float.intBitsToFloat(index % 3 == 0 ? (bits & -0x10000) | 0x8000 : bits);
+    }
+    var narrow = blas.allocate(BF16, values.length).asVector();
+    blas.convert(blas.upload(values).asVector(), narrow);
+    float[] rounded = narrow.toFloatArray();
+    MemorySegment wanted = MemorySegment.ofArray(new short[1]);
+    for (int index = 0; index < values.length; index++) {
+      Precision.BF16.store(wanted, 0, values[index]);
+      assertThat(rounded[index]).isEqualTo((float) Precision.BF16.load(wanted, 0));
+    }
+  }
+
+  /** After some thousand calls a shape has a kernel, which is then found by a shorter way. */
+  @Test
+  void aProductKeepsItsBitsWhenItIsRepeated() {
+    Random random = new Random(1);
+    List<ElementType> types = List.of(F32, F64, ElementType.C32, ElementType.C64);
+    for (int turn = 0; turn < 32; turn++) {
+      ElementType type = types.get(turn % types.size());
+      int m = random.nextInt(1, 20);
+      int n = random.nextInt(1, 10);
+      int k = random.nextInt(1, turn < 24 ? 20 : 200);
+      var inputs = blas.upload(type, random.doubles(10_000).toArray());
+      var a = turn % 8 < 4 ? inputs.asRowMajor(m, k) : inputs.asColumnMajor(m, k);
+      var b = random.nextBoolean() ? inputs.asRowMajor(k, n) : inputs.asColumnMajor(k, n);
+      var c = blas.allocate(type, (long) m * n).asColumnMajor(m, n);
+      blas.gemm(0.3, a, b, 0, c);
+      double[] first = c.toDoubleArray();
+      for (int call = 0; call < 10_000; call++) {
+        blas.gemm(0.7, a, b, 0, c);
+      }
+      blas.gemm(0.3, a, b, 0, c);
+      assertThat(c.toDoubleArray()).as("%s %dx%dx%d", type, m, n, k).isEqualTo(first);
     }
   }
 

@@ -41,6 +41,8 @@ public enum Op {
   LOAD,
   /** Stores lanes of {@code c}. F16 is rounded to nearest, and BF16 is truncated. */
   STORE,
+  /** The same for BF16, which is rounded to nearest. */
+  STORE_ROUNDED,
   /** Loads one component into all lanes. */
   BROADCAST,
   PREFETCH,

@@ -67,7 +67,11 @@ public final class Pointer {
     if (storage != Storage.F64 && value.isDouble()) {
       rounded = (storage == Storage.F32 ? value : roundedToOdd(value)).converted();
     }
-    storeBits(span, storage == Storage.BF16 ? roundedToBfloat16(rounded) : rounded);
+    if (storage == Storage.BF16 && code.target().roundsToBfloat16()) {
+      access(Op.STORE_ROUNDED, NONE, span, rounded.register);
+    } else {
+      storeBits(span, storage == Storage.BF16 ? roundedToBfloat16(rounded) : rounded);
+    }
   }
 
   /** Stores what was loaded from the same type. Unless that is F16, even a NaN keeps its bits. */

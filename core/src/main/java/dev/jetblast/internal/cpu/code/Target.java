@@ -20,6 +20,11 @@ public interface Target {
     return false;
   }
 
+  /** Whether it has {@link Op#STORE_ROUNDED}. */
+  default boolean roundsToBfloat16() {
+    return false;
+  }
+
   /** How many vectors code may keep alive at a time. */
   int registers();
 

@@ -19,6 +19,14 @@ public record Band(long first, long end) {
     return triangle.isLower() ? new Band(1, triangle.below() + 1) : new Band(-triangle.above(), 0);
   }
 
+  /** The elements to multiply as they are: all but a diagonal that is implied or not mirrored. */
+  static Band ordinary(Structure structure) {
+    boolean plain = structure.kind() == Structure.Kind.PLAIN;
+    return new Band(
+        plain || !structure.isLower() ? -structure.above() : 1,
+        plain || structure.isLower() ? structure.below() + 1 : 0);
+  }
+
   /** The same elements, seen from a block that begins at a row and a column. */
   public Band from(long row, long column) {
     return new Band(first + column - row, end + column - row);

@@ -31,21 +31,30 @@ final class ColumnGroup {
    *
    * @param own the row that has the same index as the first of them
    */
-  ColumnGroup(
+  static ColumnGroup next(
       MatVecLoop loop, Code code, Columns.Cursor a, Pointer x, Pointer y, Int own, int count) {
+    Int ahead = loop.ragged() ? ahead(code, a.step(), count) : code.integer(0);
+    return new ColumnGroup(loop, code, a.take(count), x, y, own, ahead);
+  }
+
+  /**
+   * Takes the given columns.
+   *
+   * @param ahead how far from its loads a ragged group prefetches
+   */
+  ColumnGroup(
+      MatVecLoop loop, Code code, Pointer[] columns, Pointer x, Pointer y, Int own, Int ahead) {
     this.loop = loop;
     this.code = code;
     this.x = x;
     this.y = y;
     this.own = own;
-    this.count = count;
-    ahead = loop.ragged() ? ahead(code, a.step(), count) : code.integer(0);
-    columns = new Pointer[count];
+    this.columns = columns;
+    this.ahead = ahead;
+    count = columns.length;
     factors = new Multiplier[count];
     Pointer terms = x.plus(own.times(code.components()));
     for (int column = 0; column < count; column++) {
-      columns[column] = a.column().variable();
-      a.advance();
       factors[column] =
           loop.alongRows()
               ? Multiplier.at(code, terms.plus((long) column * code.components()), false)

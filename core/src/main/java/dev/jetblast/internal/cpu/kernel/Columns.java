@@ -7,13 +7,6 @@ import dev.jetblast.internal.operation.Structure;
 
 /** A matrix in any storage whose columns are runs. */
 public record Columns(Block block, Structure structure) {
-  /** The elements to multiply as they are: all but a diagonal that is implied or not mirrored. */
-  public Band ordinary() {
-    return structure.kind() == Structure.Kind.PLAIN
-        ? Band.stored(structure)
-        : Band.offDiagonal(structure);
-  }
-
   /** Where an element lies, or would if it were stored, in components. */
   long position(long row, long column) {
     long packing = structure.columnCurve() * (column * (column + 1) / 2);
@@ -38,6 +31,16 @@ public record Columns(Block block, Structure structure) {
   record Cursor(Pointer column, Int step, Int curve) {
     Cursor(Code code, Pointer start) {
       this(start, code.number(), code.number());
+    }
+
+    /** Returns the next columns, and passes over them. */
+    Pointer[] take(int count) {
+      Pointer[] columns = new Pointer[count];
+      for (int index = 0; index < count; index++) {
+        columns[index] = column.variable();
+        advance();
+      }
+      return columns;
     }
 
     void advance() {

@@ -4,6 +4,7 @@ import dev.jetblast.internal.cpu.code.Code;
 import dev.jetblast.internal.cpu.code.Int;
 import dev.jetblast.internal.cpu.code.Kernel;
 import dev.jetblast.internal.cpu.code.Pointer;
+import dev.jetblast.internal.cpu.code.Span;
 import dev.jetblast.internal.cpu.code.Target;
 import dev.jetblast.internal.cpu.code.Vec;
 import dev.jetblast.internal.operation.Precision;
@@ -12,15 +13,19 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 
 /**
- * {@code target = alpha source} where the source's rows and the target's columns are runs. Squares
- * with a vector on each side are transposed in registers.
+ * {@code target = alpha source} where the source's rows and the target's columns are runs. Tiles
+ * with a vector on their longer side are transposed in registers.
+ *
+ * @param loaded the components in a row of a tile
+ * @param stored those in a column
  */
-public record CopyLoop(Precision from, Precision to, int lanes, boolean conjugate, Scale alpha)
+public record CopyLoop(
+    Precision from, Precision to, int loaded, int stored, boolean conjugate, Scale alpha)
     implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
 
   /**
-   * The next line of squares is fetched ahead, or if its rows are short, one so many components on.
+   * The next line of tiles is fetched ahead, or if its rows are short, one so many components on.
    */
   private static final int LEAST_AHEAD = 512;
 
@@ -39,8 +44,12 @@ public record CopyLoop(Precision from, Precision to, int lanes, boolean conjugat
         && lanes > components
         && !alpha.isZero()
         && !(tiny && lanes <= 2 * components)) {
-      long side = components == 2 ? lanes / 2 : lanes;
-      int shift = Long.numberOfTrailingZeros(side);
+      boolean square = !Kernels.TARGET.isMachineCode();
+      int loaded =
+          square ? lanes : (int) Math.min(Long.highestOneBit(columns) * components, widest);
+      int stored = square ? lanes : (int) Math.min(Long.highestOneBit(rows) * components, widest);
+      int height = components == 2 ? stored / 2 : stored;
+      int width = components == 2 ? loaded / 2 : loaded;
       long[] numbers = {
         source.position(),
         target.position(),
@@ -48,18 +57,23 @@ public record CopyLoop(Precision from, Precision to, int lanes, boolean conjugat
         source.itemStep(),
         target.columnStep(),
         target.itemStep(),
-        (rows + side - 1) >> shift,
-        rows - side,
-        (columns + side - 1) >> shift,
-        columns - side,
+        (rows + height - 1) >> Integer.numberOfTrailingZeros(height),
+        rows - height,
+        (columns + width - 1) >> Integer.numberOfTrailingZeros(width),
+        columns - width,
         items,
-        Math.max(side * source.rowStep(), LEAST_AHEAD),
+        Math.max(height * source.rowStep(), LEAST_AHEAD),
         Kernel.factor(alpha.real()),
         Kernel.factor(alpha.imaginary())
       };
       CopyLoop loop =
           new CopyLoop(
-              source.precision(), target.precision(), lanes, source.conjugate(), Scale.of(alpha));
+              source.precision(),
+              target.precision(),
+              loaded,
+              stored,
+              source.conjugate(),
+              Scale.of(alpha));
       COMPILED.get(loop.key(), loop).run(source.data(), target.data(), MemorySegment.NULL, numbers);
     } else if (tiny) {
       // The items are the longest loop, so that is the innermost.
@@ -76,44 +90,42 @@ public record CopyLoop(Precision from, Precision to, int lanes, boolean conjugat
   }
 
   Key key() {
-    return Key.EMPTY.and(from).and(to).and(lanes).and(conjugate).and(alpha);
+    return Key.EMPTY.and(from).and(to).and(loaded).and(stored).and(conjugate).and(alpha);
   }
 
   @Override
   public Code write(Target backEnd) {
-    Code code = Loop.begin(backEnd, from, to, lanes);
+    Code code = Loop.begin(backEnd, from, to, Math.max(loaded, stored));
     Pointer source = code.operand(Loop.storage(from));
     Pointer target = code.operand(Loop.storage(to));
     Int sourceStep = code.number();
     Int sourceItem = code.number();
     Int targetStep = code.number();
     Int targetItem = code.number();
-    Int squaresDown = code.number();
+    Int tilesDown = code.number();
     Int lastRow = code.number();
-    Int squaresAcross = code.number();
+    Int tilesAcross = code.number();
     Int lastColumn = code.number();
     Int items = code.number();
     Int ahead = code.number();
     Multiplier factor = alpha.fetch(code, code.reserve(2));
     int components = code.components();
-    int side = lanes / components;
-    // The last square of a line steps back to end at the edge, and copies some elements again.
+    // The last tile of a line steps back to end at the edge, and copies some elements again.
     Consumer<Int> line =
         down -> {
-          Int row = down.times(side).min(lastRow);
+          Int row = down.times(stored / components).min(lastRow);
           Pointer sourceRows = source.plus(row.times(sourceStep));
           Pointer targetRows = target.plus(row.times(components));
           code.repeat(
-              squaresAcross,
+              tilesAcross,
               across -> {
-                Int column = across.times(side).min(lastColumn);
-                Vec[] square =
+                Int column = across.times(loaded / components).min(lastColumn);
+                Vec[] tile =
                     load(code, sourceRows.plus(column.times(components)), sourceStep, ahead);
-                transpose(square, components);
                 Pointer next = targetRows.plus(column.times(targetStep));
-                for (Vec vector : square) {
+                for (Vec vector : Transposition.columns(tile, loaded / components, components)) {
                   Vec result = factor.times(Elements.conjugated(vector, conjugate));
-                  next.store(code.vectorAt(code.integer(0)), result);
+                  next.store(new Span(code.integer(0), stored), result);
                   next.advance(targetStep);
                 }
               });
@@ -121,7 +133,7 @@ public record CopyLoop(Precision from, Precision to, int lanes, boolean conjugat
     code.repeat(
         items,
         _ -> {
-          code.repeat(squaresDown, line);
+          code.repeat(tilesDown, line);
           source.advance(sourceItem);
           target.advance(targetItem);
         });
@@ -129,26 +141,12 @@ public record CopyLoop(Precision from, Precision to, int lanes, boolean conjugat
   }
 
   private Vec[] load(Code code, Pointer corner, Int step, Int ahead) {
-    Vec[] square = new Vec[lanes / code.components()];
-    for (int index = 0; index < square.length; index++) {
-      square[index] = corner.load(code.vectorAt(code.integer(0)));
+    Vec[] rows = new Vec[stored / code.components()];
+    for (int index = 0; index < rows.length; index++) {
+      rows[index] = corner.load(new Span(code.integer(0), loaded));
       corner.prefetch(ahead);
       corner.advance(step);
     }
-    return square;
-  }
-
-  /** Each round exchanges one bit of the number of the vector with that bit of the element's. */
-  static void transpose(Vec[] square, int components) {
-    for (int bit = 1; bit < square.length; bit *= 2) {
-      int distance = bit * components;
-      for (int low = 0; low < square.length; low++) {
-        if ((low & bit) == 0) {
-          Vec lower = square[low].lowerLanes(distance, square[low + bit]);
-          square[low + bit] = square[low].upperLanes(distance, square[low + bit]);
-          square[low] = lower;
-        }
-      }
-    }
+    return rows;
   }
 }

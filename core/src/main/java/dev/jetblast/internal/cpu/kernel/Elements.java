@@ -1,6 +1,7 @@
 package dev.jetblast.internal.cpu.kernel;
 
 import dev.jetblast.internal.cpu.code.Code;
+import dev.jetblast.internal.cpu.code.Int;
 import dev.jetblast.internal.cpu.code.Pointer;
 import dev.jetblast.internal.cpu.code.Vec;
 import java.util.function.UnaryOperator;
@@ -11,8 +12,13 @@ final class Elements {
 
   /** One element in every place of a vector. */
   static Vec broadcast(Code code, Pointer element) {
-    Vec real = element.broadcast(code.integer(0));
-    return code.isComplex() ? real.blended(1, element.broadcast(code.integer(1))) : real;
+    return broadcast(code, element, code.integer(0));
+  }
+
+  /** The same for the element at a distance from a pointer. */
+  static Vec broadcast(Code code, Pointer start, Int index) {
+    Vec real = start.broadcast(index);
+    return code.isComplex() ? real.blended(1, start.broadcast(index.plus(1))) : real;
   }
 
   static Vec conjugated(Vec x, boolean conjugate) {

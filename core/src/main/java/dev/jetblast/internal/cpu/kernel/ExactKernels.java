@@ -1,6 +1,11 @@
 package dev.jetblast.internal.cpu.kernel;
 
 import dev.jetblast.internal.cpu.code.Kernel;
+import dev.jetblast.internal.cpu.kernel.ExactProductLoop.Reading;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.View;
+import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Rations the kernels for exact shapes. A shape gets one when the calls that it has had would have
  * repaid writing it, so no sequence of shapes costs much more than the general kernels would.
  */
-final class ExactKernels {
+public final class ExactKernels {
   private static final int SLOTS = 512;
 
   /** Kernels that have lost their slot count until the garbage collector has found them. */
@@ -19,6 +24,12 @@ final class ExactKernels {
   private static final long PRICE = 400_000;
 
   private static final long SAVED_BY_CALL = 40;
+
+  /** With no more elements in c, scalar sums take less time than transposing a. */
+  private static final int MOST_SCALAR_SUMS = 4;
+
+  /** The two parts of alpha and of beta. */
+  private static final int FACTORS = 4;
 
   /** Races only miscount. A kernel's fields are final, so any thread that sees it may run it. */
   private static final class Entry {
@@ -30,6 +41,12 @@ final class ExactKernels {
     Entry(long sizes, long strides) {
       this.sizes = sizes;
       this.strides = strides;
+    }
+
+    void earn(long saving) {
+      if (credit < PRICE) {
+        credit = Math.min(PRICE, credit + saving);
+      }
     }
 
     boolean is(long otherSizes, long otherStrides) {
@@ -51,25 +68,99 @@ final class ExactKernels {
     return ALIVE.get();
   }
 
-  /** Runs a product if its shape has a kernel, and says whether it did. */
-  static boolean run(Multiplication product) {
+  /**
+   * Runs one product, whose c has columns that are runs, if its shape already has a kernel, and
+   * says whether it did. A tiny product takes less time than making the objects of the longer way.
+   *
+   * @param scratch of {@link #scratchElements}
+   */
+  public static boolean runIfKnown(
+      Scalar alpha,
+      View a,
+      MemorySegment aData,
+      View b,
+      MemorySegment bData,
+      Scalar beta,
+      View c,
+      MemorySegment cData,
+      MemorySegment scratch) {
+    Precision precision = c.precision();
+    int components = precision.components();
+    long rows = c.rows();
+    long depth = a.columns();
+    Reading reading = reading(precision, a.rowStride(), rows, c.columns());
+    long aLine = (reading == Reading.COLUMNS ? a.columnStride() : a.rowStride()) * components;
+    long bDepth = b.rowStride() * components;
+    long bColumn = b.columnStride() * components;
+    long cColumn = c.columnStride() * components;
+    if (!fits(aLine | bDepth | bColumn | cColumn, rows | c.columns(), depth)) {
+      return false;
+    }
+    Key style =
+        Multiplication.Style.key(
+            precision, a.conjugate(), b.conjugate(), Scale.of(alpha), Scale.of(beta));
+    Entry entry =
+        known(
+            ExactProductLoop.sizes(style, reading, false, rows, c.columns(), depth),
+            ExactProductLoop.strides(aLine, bDepth, bColumn, cColumn));
+    Kernel kernel = entry == null ? null : entry.kernel;
+    if (entry == null || kernel == null) {
+      return false;
+    }
+    entry.earn(SAVED_BY_CALL);
+    long[] numbers = numbers(reading, alpha, beta, 1);
+    numbers[0] = Block.position(a);
+    numbers[1] = Block.position(b);
+    numbers[2] = Block.position(c);
+    kernel.run(aData, bData, cData, scratch, MemorySegment.NULL, numbers);
+    return true;
+  }
+
+  /** The room in which a kernel transposes a, whose columns it fills up to whole vectors. */
+  public static long scratchElements(Precision precision, long rows, long depth) {
+    long vector = Math.min(Kernels.elements(precision), Long.highestOneBit(2 * rows - 1));
+    return ((rows + vector - 1) & -vector) * depth;
+  }
+
+  /** Runs a product if its shape has earned a kernel, and says whether it did. */
+  static boolean run(Multiplication product, MemorySegment scratch) {
     Block b = product.b();
     long strides = aLine(product) | b.rowStep() | b.columnStep() | product.c().columnStep();
     if (!Kernels.TARGET.isMachineCode()
-        || strides >>> ExactProductLoop.STRIDE_BITS != 0
-        || product.depth() > ExactProductLoop.MOST_DEPTH) {
+        || !fits(strides, product.rows() | product.columns(), product.depth())) {
       return false;
     }
     long perItem = 4 + product.rows() * product.columns() * (product.depth() + 8) / 256;
     Kernel kernel = find(shapeOf(product), SAVED_BY_CALL + product.items() * perItem);
     if (kernel != null) {
-      run(kernel, product);
+      run(kernel, product, scratch);
     }
     return kernel != null;
   }
 
+  /** The strides and the sides are each joined by a bitwise or. */
+  private static boolean fits(long strides, long sides, long depth) {
+    return strides >>> ExactProductLoop.STRIDE_BITS == 0
+        && sides >>> ExactProductLoop.SIDE_BITS == 0
+        && depth <= ExactProductLoop.MOST_DEPTH;
+  }
+
+  private static Reading reading(Precision precision, long aRowStride, long rows, long columns) {
+    if (aRowStride == 1 || rows == 1) {
+      return Reading.COLUMNS;
+    }
+    return !precision.isComplex() && rows * columns <= MOST_SCALAR_SUMS
+        ? Reading.ELEMENTS
+        : Reading.ROWS;
+  }
+
+  private static Reading reading(Multiplication product) {
+    return reading(
+        product.c().precision(), product.a().rowStride(), product.rows(), product.columns());
+  }
+
   private static long aLine(Multiplication product) {
-    return product.isTurned() ? product.a().rowStep() : product.a().columnStep();
+    return reading(product) == Reading.COLUMNS ? product.a().columnStep() : product.a().rowStep();
   }
 
   static ExactProductLoop shapeOf(Multiplication product) {
@@ -83,45 +174,63 @@ final class ExactKernels {
         product.b().rowStep(),
         product.b().columnStep(),
         product.c().columnStep(),
-        product.isTurned(),
+        reading(product),
         product.items() > 1
             && itemStride > 0
             && itemStride <= 2 * product.rows() * product.columns());
   }
 
-  static void run(Kernel kernel, Multiplication product) {
+  static void run(Kernel kernel, Multiplication product, MemorySegment scratch) {
     Block a = product.a();
     Block b = product.b();
     Block c = product.c();
-    long[] numbers = {
-      a.position(),
-      b.position(),
-      c.position(),
-      product.items(),
-      a.itemStep(),
-      b.itemStep(),
-      c.itemStep(),
-      Kernel.factor(product.alpha().real()),
-      Kernel.factor(product.alpha().imaginary()),
-      Kernel.factor(product.beta().real()),
-      Kernel.factor(product.beta().imaginary())
-    };
-    kernel.run(a.data(), b.data(), c.data(), numbers);
+    long[] numbers = numbers(reading(product), product.alpha(), product.beta(), product.items());
+    numbers[0] = a.position();
+    numbers[1] = b.position();
+    numbers[2] = c.position();
+    int steps = numbers.length - FACTORS - 3;
+    numbers[steps] = a.itemStep();
+    numbers[steps + 1] = b.itemStep();
+    numbers[steps + 2] = c.itemStep();
+    kernel.run(a.data(), b.data(), c.data(), scratch, MemorySegment.NULL, numbers);
+  }
+
+  /** The positions, the items, the steps between them and the factors, of which it sets two. */
+  private static long[] numbers(Reading reading, Scalar alpha, Scalar beta, long items) {
+    int operands = reading == Reading.ROWS ? 4 : 3;
+    int factors = operands + 4;
+    long[] numbers = new long[factors + FACTORS];
+    numbers[operands] = items;
+    numbers[factors] = Kernel.factor(alpha.real());
+    numbers[factors + 1] = Kernel.factor(alpha.imaginary());
+    numbers[factors + 2] = Kernel.factor(beta.real());
+    numbers[factors + 3] = Kernel.factor(beta.imaginary());
+    return numbers;
+  }
+
+  private static int slot(long sizes, long strides) {
+    return Key.hash(Key.hash(sizes, Integer.SIZE) + strides, Integer.numberOfTrailingZeros(SLOTS));
+  }
+
+  private static @Nullable Entry known(long sizes, long strides) {
+    int slot = slot(sizes, strides);
+    Entry one = TABLE[slot];
+    if (one != null && one.is(sizes, strides)) {
+      return one;
+    }
+    Entry other = TABLE[slot ^ 1];
+    return other != null && other.is(sizes, strides) ? other : null;
   }
 
   /** A shape may have either of two slots. It takes one over when it has worn its credit down. */
   static @Nullable Kernel find(ExactProductLoop shape, long saving) {
     long sizes = shape.sizes();
     long strides = shape.strides();
-    int slot =
-        Key.hash(Key.hash(sizes, Integer.SIZE) + strides, Integer.numberOfTrailingZeros(SLOTS));
-    Entry one = TABLE[slot];
-    Entry other = TABLE[slot ^ 1];
-    Entry own =
-        one != null && one.is(sizes, strides)
-            ? one
-            : other != null && other.is(sizes, strides) ? other : null;
+    Entry own = known(sizes, strides);
     if (own == null) {
+      int slot = slot(sizes, strides);
+      Entry one = TABLE[slot];
+      Entry other = TABLE[slot ^ 1];
       boolean takesOther = one != null && (other == null || other.credit < one.credit);
       Entry weaker = takesOther ? other : one;
       if (weaker != null && weaker.credit > saving) {
@@ -131,9 +240,7 @@ final class ExactKernels {
       own = new Entry(sizes, strides);
       TABLE[takesOther ? slot ^ 1 : slot] = own;
     }
-    if (own.credit < PRICE) {
-      own.credit = Math.min(PRICE, own.credit + saving);
-    }
+    own.earn(saving);
     Kernel kernel = own.kernel;
     return kernel == null && own.credit >= PRICE ? compile(own, shape) : kernel;
   }

@@ -5,15 +5,15 @@ import dev.jetblast.internal.cpu.code.Int;
 import dev.jetblast.internal.cpu.code.Pointer;
 import dev.jetblast.internal.cpu.code.Span;
 import dev.jetblast.internal.cpu.code.Target;
+import dev.jetblast.internal.cpu.code.Vec;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
- * A whole small {@link Multiplication} of one shape, with strides in components. Its sides are
- * below 2,048.
+ * A whole small {@link Multiplication} of one shape, with strides in components.
  *
  * @param aLine the stride from one run of a to the next
- * @param scalar whether those runs are its rows, whose elements are then taken one by one
  * @param streams whether items are many and follow each other, so that the next are fetched ahead
  */
 record ExactProductLoop(
@@ -25,12 +25,23 @@ record ExactProductLoop(
     long bDepth,
     long bColumn,
     long cColumn,
-    boolean scalar,
+    Reading reading,
     boolean streams)
     implements Loop {
+  /** How the kernel reads a. */
+  enum Reading {
+    /** Its columns are runs. */
+    COLUMNS,
+    /** Its rows are, and are used so little that their elements are best taken one by one. */
+    ELEMENTS,
+    /** Its rows are runs, and each item is first transposed into scratch. */
+    ROWS
+  }
+
   /** Larger strides might not fit the offsets of instructions. */
   static final int STRIDE_BITS = 16;
 
+  static final int SIDE_BITS = 11;
   static final int MOST_DEPTH = 511;
 
   private static final int MOST_COLUMNS = 12;
@@ -45,24 +56,38 @@ record ExactProductLoop(
 
   /** The same shape in two numbers, which are quick to compare. */
   long sizes() {
-    return ((style.key().and((scalar ? 2 : 0) + (streams ? 1 : 0)).bits() << 11 | rows) << 11
+    return sizes(style.key(), reading, streams, rows, columns, depth);
+  }
+
+  static long sizes(
+      Key style, Reading reading, boolean streams, long rows, long columns, long depth) {
+    return (((style.and(reading).bits() << 1 | (streams ? 1 : 0)) << SIDE_BITS | rows) << SIDE_BITS
                 | columns)
             << 9
         | depth;
   }
 
   long strides() {
+    return strides(aLine, bDepth, bColumn, cColumn);
+  }
+
+  static long strides(long aLine, long bDepth, long bColumn, long cColumn) {
     return ((aLine << STRIDE_BITS | bDepth) << STRIDE_BITS | bColumn) << STRIDE_BITS | cColumn;
   }
 
   @Override
   public Code write(Target target) {
+    boolean scalar = reading == Reading.ELEMENTS;
     Tile full = scalar ? SCALAR_TILE : Tile.full(style.precision());
     long aRow = scalar ? aLine : 1;
     int components = style.precision().components();
     long height = (long) rows * components;
-    TileWriter writer = new TileWriter(target, style, full.forRows(height, height).lanes());
+    TileWriter writer =
+        new TileWriter(
+            target, style, full.forRows(height, height).lanes(), reading == Reading.ROWS);
     Code code = writer.code;
+    long aColumn =
+        reading == Reading.ROWS ? Math.ceilDiv(height, code.lanes()) * code.lanes() : aLine;
     List<TileWriter.Grid> grids = new ArrayList<>();
     long tiles = 0;
     for (long top = 0; top < height; ) {
@@ -88,19 +113,21 @@ record ExactProductLoop(
     if (grids.getLast().tile().lastLanes() == Span.MASKED) {
       code.mask(code.integer(height % code.lanes()));
     }
-    TileWriter.Strides strides =
-        new TileWriter.Strides(
+    TileSums.Strides strides =
+        new TileSums.Strides(
             aRow,
-            code.integer(scalar ? 1 : aLine),
+            code.integer(scalar ? 1 : aColumn),
             code.integer(full.height() * aRow),
             code.integer(bDepth),
             code.integer(bColumn),
             code.integer(cColumn));
-    long turns = tiles * (depth / TileWriter.UNROLLED_STEPS + depth % TileWriter.UNROLLED_STEPS);
+    long turns = tiles * (depth / TileSums.UNROLLED_STEPS + depth % TileSums.UNROLLED_STEPS);
     writer.forEachItem(
         () -> {
-          TileWriter.Prefetcher ahead =
-              streams ? ahead(writer, turns) : new TileWriter.Prefetcher() {};
+          TileSums.Prefetcher ahead = streams ? ahead(writer, turns) : TileSums.Prefetcher.NONE;
+          if (reading == Reading.ROWS) {
+            transposeA(writer, aColumn);
+          }
           for (TileWriter.Grid grid : grids) {
             writer.write(grid, strides, code.integer(depth), ahead);
           }
@@ -108,8 +135,36 @@ record ExactProductLoop(
     return code;
   }
 
+  /** The columns of the copy are whole vectors, so that each load finds one earlier store. */
+  private void transposeA(TileWriter writer, long copyColumn) {
+    Code code = writer.code;
+    int components = code.components();
+    int side = code.lanes() / components;
+    int[] widths = new int[Integer.numberOfTrailingZeros(side) + 1];
+    Arrays.setAll(widths, index -> side >> index);
+    code.repeat(
+        code.integer(rows),
+        new int[] {side, (rows - 1) % side + 1},
+        (row, height) ->
+            code.repeat(
+                code.integer(depth),
+                widths,
+                (step, width) -> {
+                  Pointer from = writer.a.plus(row.times(aLine)).plus(step.times(components));
+                  Vec[] tile = new Vec[height];
+                  Arrays.setAll(
+                      tile,
+                      line -> from.load(new Span(code.integer(line * aLine), width * components)));
+                  Pointer to = writer.left.plus(step.times(copyColumn)).plus(row.times(components));
+                  for (Vec column : Transposition.columns(tile, width, components)) {
+                    to.store(code.vectorAt(code.integer(0)), column);
+                    to = to.plus(copyColumn);
+                  }
+                }));
+  }
+
   /** Spreads the fetching of a later item evenly over the turns of the innermost loops. */
-  private TileWriter.Prefetcher ahead(TileWriter writer, long turns) {
+  private TileSums.Prefetcher ahead(TileWriter writer, long turns) {
     Code code = writer.code;
     Pointer[] operands = {writer.a, writer.b, writer.c};
     long[] sizes = {(long) rows * depth, (long) depth * columns, (long) rows * columns};
@@ -127,7 +182,7 @@ record ExactProductLoop(
       }
       sizes[index] = 0;
     }
-    return new TileWriter.Prefetcher() {
+    return new TileSums.Prefetcher() {
       @Override
       public void atStep(Pointer a, int place) {
         for (int index = 0; place == 0 && index < next.length; index++) {

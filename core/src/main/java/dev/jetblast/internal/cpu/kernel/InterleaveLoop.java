@@ -141,7 +141,7 @@ public record InterleaveLoop(Precision precision, int side, boolean loads, boole
         square[index] = conjugated(code, square[index], number);
       }
     }
-    CopyLoop.transpose(square, 1);
+    square = Transposition.columns(square, square.length, 1);
     for (int index = 0; index < side; index++) {
       (loads ? cells : items).store(listed(code, loads ? places : starts, index), square[index]);
     }

@@ -38,12 +38,29 @@ public record MatVecLoop(
 
   private static final int MOST_ELEMENTS = 1 << 18;
 
-  public MatVecLoop(Columns a, boolean alongRows, boolean alongColumns, boolean subtracts) {
-    this(
+  public static MatVecLoop of(
+      Columns a, boolean alongRows, boolean alongColumns, boolean subtracts) {
+    return of(
         a.block().precision(),
         a.block().conjugate(),
-        a.structure().isMirrored() ? a.structure().kind() : Structure.Kind.PLAIN,
-        !a.structure().isDense() && Kernels.TARGET.hasMasks(a.block().precision().isNarrow()),
+        a.structure(),
+        alongRows,
+        alongColumns,
+        subtracts);
+  }
+
+  static MatVecLoop of(
+      Precision precision,
+      boolean conjugate,
+      Structure structure,
+      boolean alongRows,
+      boolean alongColumns,
+      boolean subtracts) {
+    return new MatVecLoop(
+        precision,
+        conjugate,
+        structure.isMirrored() ? structure.kind() : Structure.Kind.PLAIN,
+        !structure.isDense() && Kernels.TARGET.hasMasks(precision.isNarrow()),
         alongRows,
         alongColumns,
         subtracts);
@@ -53,7 +70,7 @@ public record MatVecLoop(
   public void run(Columns a, Block x, Block y, long top, long bottom, long left, long right) {
     Kernel kernel = COMPILED.get(key(), this);
     Band stored = Band.stored(a.structure());
-    Band ordinary = a.ordinary();
+    Band ordinary = Band.ordinary(a.structure());
     long first = Math.max(left, top - stored.end() + 1);
     long end = Math.min(right, bottom - stored.first());
     long bandwidth = stored.end() - stored.first();
@@ -91,7 +108,7 @@ public record MatVecLoop(
       long columns,
       boolean inGroups) {
     for (long row = top; row < bottom; row += MOST_ROWS) {
-      Band band = a.ordinary().from(row, column);
+      Band band = Band.ordinary(a.structure()).from(row, column);
       long[] numbers = {
         a.position(row, column),
         x.position() + row * x.rowStep(),
@@ -150,7 +167,8 @@ public record MatVecLoop(
             together,
             new int[] {most, fewer, ragged ? 1 : fewer},
             (first, count) -> {
-              ColumnGroup group = new ColumnGroup(this, code, a, x, y, first.plus(diagonal), count);
+              ColumnGroup group =
+                  ColumnGroup.next(this, code, a, x, y, first.plus(diagonal), count);
               if (ragged) {
                 group.takeBand(rows, first);
               } else {
@@ -164,7 +182,7 @@ public record MatVecLoop(
           index -> {
             Int column = index.plus(done);
             Int first = rows.start(column);
-            ColumnGroup group = new ColumnGroup(this, code, a, x, y, column.plus(diagonal), 1);
+            ColumnGroup group = ColumnGroup.next(this, code, a, x, y, column.plus(diagonal), 1);
             group.take(first, rows.length(column, first));
             group.finish(rows);
           });

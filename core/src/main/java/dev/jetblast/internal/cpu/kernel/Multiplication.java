@@ -3,6 +3,7 @@ package dev.jetblast.internal.cpu.kernel;
 import dev.jetblast.internal.cpu.code.Kernel;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
+import java.lang.foreign.MemorySegment;
 
 /**
  * {@code c = alpha a b + beta c} for each item, on operands in the type of the sums. The columns of
@@ -28,21 +29,18 @@ public record Multiplication(
    * Multiplies operands where they lie, with a kernel for their exact shape if it has earned one.
    */
   public void run() {
-    if (!ExactKernels.run(this)) {
+    if (!ExactKernels.run(this, MemorySegment.NULL)) {
       run(Tile.full(c.precision()).height(), false);
     }
   }
 
   /**
-   * Takes a real a whose rows are the runs, if the shape has earned a kernel, and says whether it
-   * did. That kernel has no vectors.
+   * Takes an a whose rows are the runs, if the shape has earned a kernel, and says whether it did.
+   *
+   * @param scratch of {@link ExactKernels#scratchElements}
    */
-  public boolean runTurned() {
-    return ExactKernels.run(this);
-  }
-
-  boolean isTurned() {
-    return a.rowStride() != 1 && rows > 1;
+  public boolean runTurned(MemorySegment scratch) {
+    return ExactKernels.run(this, scratch);
   }
 
   /**
@@ -99,6 +97,11 @@ public record Multiplication(
   record Style(
       Precision precision, boolean conjugateA, boolean conjugateB, Scale alpha, Scale beta) {
     Key key() {
+      return key(precision, conjugateA, conjugateB, alpha, beta);
+    }
+
+    static Key key(
+        Precision precision, boolean conjugateA, boolean conjugateB, Scale alpha, Scale beta) {
       return Key.EMPTY.and(precision).and(conjugateA).and(conjugateB).and(alpha).and(beta);
     }
   }

@@ -1,6 +1,7 @@
 package dev.jetblast.internal.cpu.kernel;
 
 import dev.jetblast.internal.cpu.code.Code;
+import dev.jetblast.internal.cpu.code.Int;
 import dev.jetblast.internal.cpu.code.Pointer;
 import dev.jetblast.internal.cpu.code.Span;
 import dev.jetblast.internal.cpu.code.Vec;
@@ -32,12 +33,17 @@ record Multiplier(@Nullable Vec real, @Nullable Vec imaginary) {
 
   /** The element at a pointer, or its conjugate. */
   static Multiplier at(Code code, Pointer element, boolean conjugate) {
-    Vec real = element.broadcast(code.integer(0));
+    return at(code, element, code.integer(0), conjugate);
+  }
+
+  /** The same for the element at a distance from a pointer. */
+  static Multiplier at(Code code, Pointer start, Int index, boolean conjugate) {
+    Vec real = start.broadcast(index);
     if (!code.isComplex()) {
       return new Multiplier(real, null);
     }
     Vec signs = conjugate ? code.constant(1, -1) : code.constant(-1, 1);
-    return new Multiplier(real, element.broadcast(code.integer(1)).times(signs));
+    return new Multiplier(real, start.broadcast(index.plus(1)).times(signs));
   }
 
   /** The same number, to multiply the conjugates of vectors by if that is asked for. */

@@ -34,15 +34,15 @@ record ProductLoop(Multiplication.Style style, Tile tile, int strip) implements 
 
   @Override
   public Code write(Target target) {
-    TileWriter writer = new TileWriter(target, style, tile.lanes());
+    TileWriter writer = new TileWriter(target, style, tile.lanes(), false);
     Code code = writer.code;
-    TileWriter.Strides given =
-        new TileWriter.Strides(
+    TileSums.Strides given =
+        new TileSums.Strides(
             1, code.number(), code.number(), code.number(), code.number(), code.number());
-    TileWriter.Strides strides =
+    TileSums.Strides strides =
         strip == 0
             ? given
-            : new TileWriter.Strides(
+            : new TileSums.Strides(
                 1,
                 code.integer(strip),
                 given.aTile(),
@@ -61,7 +61,7 @@ record ProductLoop(Multiplication.Style style, Tile tile, int strip) implements 
   }
 
   /** Fetches the tile of c, and of packed inputs the next steps of a and the next columns of b. */
-  private final class Ahead implements TileWriter.Prefetcher {
+  private final class Ahead implements TileSums.Prefetcher {
     private final Code code;
     private final int line;
     private final Int cColumn;

@@ -8,17 +8,89 @@ import dev.jetblast.internal.cpu.code.Span;
 import dev.jetblast.internal.cpu.code.Target;
 import dev.jetblast.internal.cpu.code.Vec;
 import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.RankUpdate;
 import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.Structure;
+import dev.jetblast.internal.operation.View;
+import java.lang.foreign.MemorySegment;
 
 /**
- * {@code a += alpha x transpose(y)} on part of a matrix. Both vectors are runs in the type of the
- * sums, and y may be conjugated.
+ * {@code a += alpha x transpose(y)} on part of a matrix. y may be conjugated.
  *
  * @param twoSided whether the mirror image of that term is added too
+ * @param ofX how x is read
+ * @param ofY the same for y, without its conjugate
  */
-public record RankLoop(Precision precision, boolean twoSided, boolean hermitian, boolean conjugateY)
+public record RankLoop(
+    Precision precision,
+    boolean twoSided,
+    boolean hermitian,
+    boolean conjugateY,
+    VectorSource ofX,
+    VectorSource ofY)
     implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
+
+  /** Room for copies of both vectors, if {@link #runWhole} makes any. */
+  public static long scratchElements(RankUpdate update) {
+    boolean inPlace =
+        VectorSource.of(update.x(), update.x().conjugate()) == VectorSource.IN_PLACE
+            && VectorSource.of(update.y(), false) == VectorSource.IN_PLACE;
+    return inPlace ? 0 : VectorSource.room(update.x()) + VectorSource.room(update.y());
+  }
+
+  /** Takes a whole small matrix, and vectors of any kind. */
+  public static void runWhole(
+      RankUpdate update,
+      Scalar alpha,
+      MemorySegment aData,
+      MemorySegment xData,
+      MemorySegment yData,
+      MemorySegment scratch) {
+    View a = update.a();
+    View x = update.x();
+    View y = update.y();
+    Structure structure = a.structure();
+    int components = a.precision().components();
+    long[] numbers = {
+      Block.position(a),
+      Block.position(x),
+      Block.position(y),
+      0,
+      x.rows(),
+      x.rowStride(),
+      VectorSource.room(x) * components,
+      y.rows(),
+      y.rowStride(),
+      (a.columnStride() + structure.columnCurve()) * components,
+      (long) structure.columnCurve() * components,
+      a.rows(),
+      -structure.above(),
+      structure.below() + 1,
+      0,
+      a.columns(),
+      Kernel.factor(alpha.real()),
+      Kernel.factor(alpha.imaginary())
+    };
+    RankLoop loop = of(update, VectorSource.of(x, x.conjugate()), VectorSource.of(y, false));
+    COMPILED.get(loop.key(), loop).run(aData, xData, yData, scratch, MemorySegment.NULL, numbers);
+  }
+
+  /** For vectors that are runs in the type of the sums. */
+  public static RankLoop forPieces(RankUpdate update) {
+    return of(update, VectorSource.IN_PLACE, VectorSource.IN_PLACE);
+  }
+
+  private static RankLoop of(RankUpdate update, VectorSource ofX, VectorSource ofY) {
+    View a = update.a();
+    return new RankLoop(
+        a.precision(),
+        update.twoSided(),
+        a.structure().isHermitian(),
+        update.y().conjugate(),
+        ofX,
+        ofY);
+  }
 
   /** Takes the stored elements within a rectangle. The vectors are the whole ones. */
   public void run(
@@ -31,6 +103,12 @@ public record RankLoop(Precision precision, boolean twoSided, boolean hermitian,
       a.position(row, column),
       x.position() + row * x.rowStep(),
       y.position() + row * y.rowStep(),
+      0,
+      0,
+      0,
+      0,
+      0,
+      0,
       a.step(column),
       a.curve(),
       rows,
@@ -45,15 +123,18 @@ public record RankLoop(Precision precision, boolean twoSided, boolean hermitian,
   }
 
   Key key() {
-    return Key.EMPTY.and(precision).and(twoSided).and(hermitian).and(conjugateY);
+    return Key.EMPTY.and(precision).and(twoSided).and(hermitian).and(conjugateY).and(ofX).and(ofY);
   }
 
   @Override
   public Code write(Target target) {
     Code code = Loop.begin(target, precision, WIDEST);
     Pointer first = code.operand(Loop.storage(precision));
-    Pointer x = code.operand(Loop.storage(precision.arithmetic()));
-    Pointer y = code.operand(Loop.storage(precision.arithmetic()));
+    Pointer givenX = code.operand(ofX.storage(precision));
+    Pointer givenY = code.operand(ofY.storage(precision));
+    Pointer scratch = code.operand(Loop.storage(precision.arithmetic()));
+    Pointer x = ofX.write(code, givenX, scratch);
+    Pointer y = ofY.write(code, givenY, scratch.plus(code.number()));
     Columns.Cursor a = new Columns.Cursor(code, first);
     Band.Rows rows = new Band.Rows(code);
     Int diagonal = code.number();

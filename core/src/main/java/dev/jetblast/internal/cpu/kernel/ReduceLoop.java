@@ -10,8 +10,10 @@ import dev.jetblast.internal.cpu.code.Vec;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Reduce;
 import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reduces part of a vector to a number, or to the two parts of one.
@@ -40,8 +42,9 @@ public record ReduceLoop(
 
   /** The most elements for one call. */
   public int chunk() {
-    int perVector = strided ? 1 : Kernels.elements(precision);
-    return LONGEST_SUM * perVector * sums(Kernels.TARGET);
+    int sums = (strided ? 1 : Kernels.elements(precision)) * sums(Kernels.TARGET);
+    // Like terms lose a quarter of a unit each, and the bound is the root of their number.
+    return (kind.findsIndex() ? LONGEST_SUM : Math.min(LONGEST_SUM, 16 * sums)) * sums;
   }
 
   /** Enough independent sums to hide the latency of an addition. */
@@ -66,9 +69,26 @@ public record ReduceLoop(
       x.rowStride(),
       y.rowStride(),
       length * precision.components(),
-      Kernel.factor(given)
+      Kernel.factor(given),
+      0
     };
-    COMPILED.get(key(), this).run(x.data(), y.data(), MemorySegment.NULL, numbers);
+    return run(x.data(), y.data(), numbers);
+  }
+
+  /**
+   * Takes whole vectors, which fit one chunk and are not empty. The second pass of a search then
+   * makes the first itself, and gives 0 if the first element is NaN, as the reference BLAS does.
+   */
+  public Scalar run(View x, MemorySegment xData, View y, MemorySegment yData) {
+    long length = x.rows() * precision.components();
+    long[] numbers = {
+      Block.position(x), Block.position(y), x.rowStride(), y.rowStride(), length, 0, length
+    };
+    return run(xData, yData, numbers);
+  }
+
+  private Scalar run(MemorySegment x, MemorySegment y, long[] numbers) {
+    COMPILED.get(key(), this).run(x, y, MemorySegment.NULL, numbers);
     return Scalar.of(Kernel.result(numbers, 0), Kernel.result(numbers, 1));
   }
 
@@ -94,13 +114,20 @@ public record ReduceLoop(
     Input other = new Input(y, code.number(), strided);
     Int length = code.number();
     Vec given = code.factor();
+    Int unsearched = code.number();
     if (kind == Reduce.Kind.DOT) {
       Vec dot = dot(code, first, other, length);
       code.result(0, dot);
       code.result(1, code.isComplex() ? dot.exchanged(1) : code.zero());
     } else {
-      code.result(
-          0, kind.findsIndex() ? search(code, first, length, given) : sum(first, length, given));
+      Vec value;
+      if (!kind.findsIndex()) {
+        value = sum(first, length, given);
+      } else {
+        value =
+            second ? place(first, length, given, unsearched) : search(code, first, length, null);
+      }
+      code.result(0, value);
       code.result(1, code.zero());
     }
     return code;
@@ -161,8 +188,23 @@ public record ReduceLoop(
     return terms[0];
   }
 
-  /** The second pass seeks the greatest of the negated places at which the key is the given one. */
-  private Vec search(Code code, Input x, Int length, Vec wanted) {
+  /** The first place of a key. If there are components yet to be searched, it is their greatest. */
+  private Vec place(Input x, Int length, Vec wanted, Int unsearched) {
+    Code code = wanted.code();
+    Vec last = code.constant(Double.POSITIVE_INFINITY);
+    code.ifLess(
+        code.integer(0),
+        unsearched,
+        () -> {
+          wanted.set(search(code, x, unsearched, null));
+          Vec first = key(x.start.load(code.elementAt(code.integer(0))));
+          last.set(first.ifEqual(first, last, code.zero()));
+        });
+    return search(code, x, length, wanted).min(last);
+  }
+
+  /** The greatest key, or else the greatest of the negated places at which the key is as wanted. */
+  private Vec search(Code code, Input x, Int length, @Nullable Vec wanted) {
     Vec none = code.constant(Double.NEGATIVE_INFINITY);
     Vec[] greatest = new Vec[sums(code.target())];
     Arrays.setAll(greatest, _ -> code.constant(Double.NEGATIVE_INFINITY));
@@ -177,13 +219,13 @@ public record ReduceLoop(
           for (int index = 0; index < spans.size(); index++) {
             Span span = spans.get(index);
             Vec key = key(x.load(span));
-            if (second) {
+            if (wanted != null) {
               key = key.ifEqual(wanted, places.minus(code.constant(passed)), none);
             }
             greatest[index].raiseTo(key.within(span, none));
             passed += span.lanes() / code.components();
           }
-          if (second) {
+          if (wanted != null) {
             places.add(code.constant(-passed));
           }
         });
@@ -191,7 +233,7 @@ public record ReduceLoop(
       greatest[0].raiseTo(greatest[index]);
     }
     Vec found = Elements.greatest(greatest[0]);
-    return second ? found.abs() : found;
+    return wanted != null ? found.abs() : found;
   }
 
   private Vec key(Vec x) {

@@ -12,7 +12,7 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * Solves with a diagonal block of a triangle, or of its transpose, for a vector that is a run in
- * the type of the sums.
+ * the type of the sums. It goes element by element, where a {@link GroupSolveLoop} cannot be used.
  */
 public record SubstitutionLoop(
     Precision precision, boolean conjugate, boolean transposed, boolean unitDiagonal)

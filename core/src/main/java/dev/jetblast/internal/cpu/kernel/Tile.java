@@ -1,5 +1,6 @@
 package dev.jetblast.internal.cpu.kernel;
 
+import dev.jetblast.internal.cpu.code.Code;
 import dev.jetblast.internal.cpu.code.Span;
 import dev.jetblast.internal.operation.Precision;
 
@@ -55,6 +56,11 @@ record Tile(int lanes, int vectors, int lastLanes, int columns) {
   /** How many components those tiles cover. */
   long covered(long left) {
     return lastLanes == Span.MASKED ? left : count(left) * height();
+  }
+
+  /** One vector of a column. */
+  Span span(Code code, int vector) {
+    return new Span(code.integer((long) vector * lanes), vector == vectors - 1 ? lastLanes : lanes);
   }
 
   Tile withColumns(long count) {

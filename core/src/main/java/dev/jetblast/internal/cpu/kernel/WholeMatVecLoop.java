@@ -7,66 +7,81 @@ import dev.jetblast.internal.cpu.code.Pointer;
 import dev.jetblast.internal.cpu.code.Span;
 import dev.jetblast.internal.cpu.code.Target;
 import dev.jetblast.internal.cpu.code.Vec;
+import dev.jetblast.internal.operation.MatVec;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.Structure;
+import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
 
 /**
  * {@code y = alpha a x + beta y} in one call, since a call takes as long as a small matrix does.
  * All sums are finished before y is written, so it may be x.
+ *
+ * @param source how x is read
  */
-public record WholeMatVecLoop(MatVecLoop terms, boolean unitDiagonal, Scale alpha, Scale beta)
+public record WholeMatVecLoop(
+    MatVecLoop terms, boolean unitDiagonal, VectorSource source, Scale alpha, Scale beta)
     implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
 
-  /** The sums are scratch, y is a run, and x is one in the type of the sums. Alpha is not zero. */
+  /** Room for the sums, and then for a copy of x. */
+  public static long scratchElements(MatVec product) {
+    return VectorSource.room(product.y()) + VectorSource.room(product.x());
+  }
+
+  /** Takes a single product whose y is a run, and whose alpha is not zero. */
   public static void run(
-      Scalar alpha,
-      Columns a,
-      boolean transposed,
-      Block x,
-      long terms,
-      Scalar beta,
-      Block y,
-      long outputs,
-      Block sums) {
+      MatVec product,
+      MemorySegment aData,
+      MemorySegment xData,
+      MemorySegment yData,
+      MemorySegment scratch) {
+    View a = product.a();
+    View x = product.x();
+    Scalar alpha = product.alpha();
+    Scalar beta = product.beta();
     Structure structure = a.structure();
-    Band band = a.ordinary();
-    MatVecLoop inner = new MatVecLoop(a, !transposed, transposed || structure.isMirrored(), false);
-    long columns = transposed ? outputs : terms;
+    int components = a.precision().components();
+    Band band = Band.ordinary(structure);
+    boolean transposed = product.transposed();
+    MatVecLoop inner =
+        MatVecLoop.of(
+            a.precision(), a.conjugate(), structure, !transposed, product.sumsColumns(), false);
     long[] numbers = {
-      a.position(0, 0),
-      x.position(),
-      sums.position(),
-      y.position(),
-      outputs,
+      Block.position(a),
+      Block.position(x),
+      0,
+      Block.position(product.y()),
+      product.y().rows(),
       Kernel.factor(alpha.real()),
       Kernel.factor(alpha.imaginary()),
       Kernel.factor(beta.real()),
       Kernel.factor(beta.imaginary()),
-      a.step(0),
-      a.curve(),
-      transposed ? terms : outputs,
+      VectorSource.room(product.y()) * components,
+      x.rows(),
+      x.rowStride(),
+      (a.columnStride() + structure.columnCurve()) * components,
+      (long) structure.columnCurve() * components,
+      a.rows(),
       band.first(),
       band.end(),
       0,
-      columns,
-      inner.ragged() || structure.isDense() ? columns : 0
+      a.columns(),
+      inner.ragged() || structure.isDense() ? a.columns() : 0
     };
     WholeMatVecLoop loop =
         new WholeMatVecLoop(
             inner,
             structure.kind() == Structure.Kind.UNIT_DIAGONAL,
+            VectorSource.of(x, x.conjugate()),
             Scale.general(alpha),
             beta.isZero() ? Scale.ZERO : Scale.general(beta));
-    COMPILED
-        .get(loop.key(), loop)
-        .run(a.block().data(), x.data(), sums.data(), y.data(), MemorySegment.NULL, numbers);
+    COMPILED.get(loop.key(), loop).run(aData, xData, scratch, yData, MemorySegment.NULL, numbers);
   }
 
   Key key() {
-    return terms.key().and(unitDiagonal).and(alpha).and(beta);
+    return terms.key().and(unitDiagonal).and(source).and(alpha).and(beta);
   }
 
   @Override
@@ -74,11 +89,12 @@ public record WholeMatVecLoop(MatVecLoop terms, boolean unitDiagonal, Scale alph
     Precision precision = terms.precision();
     Code code = Loop.begin(target, precision, WIDEST);
     Pointer a = code.operand(Loop.storage(precision));
-    Pointer x = code.operand(Loop.storage(precision.arithmetic()));
+    Pointer given = code.operand(source.storage(precision));
     Pointer sums = code.operand(Loop.storage(precision.arithmetic()));
     Pointer y = code.operand(Loop.storage(precision));
     Int length = code.number().times(code.components());
     int factors = code.reserve(4);
+    Pointer x = source.write(code, given, sums.plus(code.number()));
     code.sweep(
         length,
         1,

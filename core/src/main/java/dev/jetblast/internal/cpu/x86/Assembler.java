@@ -154,6 +154,16 @@ final class Assembler {
     putInt(0);
   }
 
+  /** Jumps over less than 128 bytes if the zero flag is set. Its result is for {@link #endSkip}. */
+  int beginSkipIfZero() {
+    put(0x74, 0);
+    return size;
+  }
+
+  void endSkip(int start) {
+    bytes[start - 1] = (byte) (size - start);
+  }
+
   /** Clears the upper halves of the vectors, which would slow other code down, and returns. */
   void leave() {
     put(0xC5, 0xF8, 0x77, 0xC3);

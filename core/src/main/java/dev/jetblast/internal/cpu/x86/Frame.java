@@ -28,7 +28,7 @@ import java.util.List;
  * call's numbers throughout.
  */
 final class Frame {
-  /** Room for a vector, which holds the mask where the processor has no mask registers. */
+  /** Room for 32 bytes: the mask where the processor has no mask registers, and else a spare. */
   static final Place MASK = Place.memory(RSP, 0);
 
   private static final int[] ARGUMENTS = {RDI, RSI, RDX, RCX, R8};

@@ -24,6 +24,7 @@ final class VectorTranslator {
   private static final int SPARE_MASK = 2;
   private static final int EQUAL = 0x00;
   private static final int LESS = 0x11;
+  private static final int SUBNORMAL = 0x20;
   private static final int LEFT = 6;
   private static final int RIGHT = 2;
 
@@ -59,7 +60,7 @@ final class VectorTranslator {
     switch (instruction.op()) {
       case MASK -> setMask(instruction.b(), instruction.a());
       case LOAD -> load(instruction);
-      case STORE -> store(instruction);
+      case STORE, STORE_ROUNDED -> store(instruction);
       case BROADCAST -> broadcast(instruction);
       case FACTOR -> factor(Frame.number(constant));
       case RESULT -> result(Frame.number(constant));
@@ -114,7 +115,7 @@ final class VectorTranslator {
   private void decode(Instruction instruction) {
     Register typical = instruction.target();
     if (!typical.isVector()) {
-      typical = instruction.op() == Op.STORE ? instruction.c() : instruction.a();
+      typical = instruction.c().exists() ? instruction.c() : instruction.a();
     }
     isDouble = typical.isVector() ? typical.kind() == Register.Kind.F64 : code.isDouble();
     laneBytes = isDouble ? Double.BYTES : Float.BYTES;
@@ -288,8 +289,11 @@ final class VectorTranslator {
     Storage storage = code.storage(instruction.a());
     Place address = frame.address(instruction);
     int bytes = instruction.lanes() * storage.bytes();
+    Place source = register(target);
     if (instruction.lanes() == Span.MASKED) {
       masked(storage, false, target, address);
+    } else if (storage.bytes() == Short.BYTES && bytes == width / 2) {
+      source = address;
     } else if (bytes == Short.BYTES) {
       out.vector(Opcode.VXORPS, NARROWEST, target, target, register(target));
       out.vector(Opcode.VPINSRW, NARROWEST, target, target, address, bytes, 0);
@@ -299,16 +303,19 @@ final class VectorTranslator {
       out.vector(opcode, Math.max(NARROWEST, bytes), target, 0, address, bytes, 0);
     }
     if (storage == Storage.F16) {
-      out.vector(Opcode.VCVTPH2PS, width, target, 0, register(target));
+      out.vector(Opcode.VCVTPH2PS, width, target, 0, source, width / 2, 0);
     } else if (storage == Storage.BF16) {
-      out.vector(Opcode.VPMOVZXWD, width, target, 0, register(target));
+      out.vector(Opcode.VPMOVZXWD, width, target, 0, source, width / 2, 0);
       shift(LEFT, target, target, Short.SIZE);
     }
   }
 
   private void store(Instruction instruction) {
     Storage storage = code.storage(instruction.a());
-    int value = storage.bytes() == Short.BYTES ? narrowed(storage) : c;
+    int value = c;
+    if (storage.bytes() == Short.BYTES) {
+      value = instruction.op() == Op.STORE_ROUNDED ? roundedToBfloat16() : narrowed(storage);
+    }
     Place address = frame.address(instruction);
     int bytes = instruction.lanes() * storage.bytes();
     if (instruction.lanes() == Span.MASKED) {
@@ -343,6 +350,28 @@ final class VectorTranslator {
       out.vector(Opcode.VPERMQ, width, spare, 0, register(spare));
       out.put(0b10_00);
     }
+    return spare;
+  }
+
+  /**
+   * The instruction takes subnormal numbers for zero, so any such lanes are rounded as integers.
+   */
+  private int roundedToBfloat16() {
+    int half = widthOf(Short.BYTES);
+    out.vector(Opcode.VFPCLASSPS, width, SPARE_MASK, 0, register(c));
+    out.put(SUBNORMAL);
+    out.vector(Opcode.VCVTNEPS2BF16, width, spare, 0, register(c));
+    out.vex(Opcode.KORTESTW, NARROWEST, SPARE_MASK, 0, register(SPARE_MASK));
+    int jump = out.beginSkipIfZero();
+    out.vector(Opcode.VMOVUPS_STORE, half, spare, 0, Frame.MASK);
+    shift(RIGHT, spare, c, Short.SIZE);
+    out.vector(Opcode.VANDPS, width, spare, spare, pooled(1));
+    out.vector(Opcode.VPADDD, width, spare, spare, pooled(0x7fff));
+    out.vector(Opcode.VPADDD, width, spare, spare, register(c));
+    shift(RIGHT, spare, spare, Short.SIZE);
+    out.vector(Opcode.VPMOVDW, width, spare, 0, Frame.MASK, width / 2, SPARE_MASK);
+    out.vector(Opcode.VMOVUPS, half, spare, 0, Frame.MASK);
+    out.endSkip(jump);
     return spare;
   }
 

@@ -36,6 +36,22 @@ public enum X86Target implements Target {
   private static final long AVX512_STATE = 0xE6;
   private static final long AMX_STATE = 3 << 17;
 
+  // Part 1 of leaf 7, in EAX: AVX-512 BF16.
+  private static final long BF16_FEATURES = 1 << 5;
+
+  /** Some processors with AVX-512 lack it. It changes no result but the payload of a NaN. */
+  private static final class Bfloat16 {
+    static final boolean PRESENT = isPresent();
+
+    private static boolean isPresent() {
+      if (!available().contains(AVX512)) {
+        return false;
+      }
+      Kernel cpuid = query(CPUID);
+      return ask(cpuid, 7, 0)[RAX] >= 1 && has(ask(cpuid, 7, 1)[RAX], BF16_FEATURES);
+    }
+  }
+
   /** The targets that can run here, the best first. */
   @SuppressWarnings("restricted")
   public static List<X86Target> available() {
@@ -54,31 +70,28 @@ public enum X86Target implements Target {
 
   private static List<X86Target> probe() {
     Kernel cpuid = query(CPUID);
-    if (ask(cpuid, 0)[RAX] < 7 || !has(ask(cpuid, 1)[RCX], AVX_FEATURES)) {
+    if (ask(cpuid, 0, 0)[RAX] < 7 || !has(ask(cpuid, 1, 0)[RCX], AVX_FEATURES)) {
       return List.of();
     }
-    long[] features = ask(cpuid, 7);
-    long state = ask(query(XGETBV), 0)[RAX];
+    long[] features = ask(cpuid, 7, 0);
+    long state = ask(query(XGETBV), 0, 0)[RAX];
     if (!has(features[RBX], AVX2_FEATURES) || !has(state, AVX_STATE)) {
       return List.of();
     }
     if (!has(features[RBX], AVX512_FEATURES) || !has(state, AVX512_STATE)) {
       return List.of(AVX2);
     }
-    // AMX has yet to be proven on a processor, so it has to be asked for.
-    return "amx".equals(System.getenv("JETBLAST_CPU"))
-            && has(features[Assembler.RDX], AMX_FEATURES)
-            && has(state, AMX_STATE)
+    return has(features[Assembler.RDX], AMX_FEATURES) && has(state, AMX_STATE)
         ? List.of(AMX, AVX512, AVX2)
         : List.of(AVX512, AVX2);
   }
 
-  /** Runs an instruction with EAX from the first number and ECX zero, and returns RAX to RBX. */
+  /** Runs an instruction with the first two numbers in EAX and ECX, and returns RAX to RBX. */
   private static Kernel query(int[] instruction) {
     Assembler out = new Assembler(false, 0);
     out.push(RBX);
     out.integer(MOV, RAX, Frame.number(0));
-    out.set(Place.register(RCX), 0);
+    out.integer(MOV, RCX, Frame.number(1));
     out.put(instruction);
     for (int register = RAX; register <= RBX; register++) {
       out.integer(MOV_STORE, register, Frame.number(register));
@@ -89,8 +102,8 @@ public enum X86Target implements Target {
     return new MachineKernel(out.finish(), 4);
   }
 
-  private static long[] ask(Kernel query, int leaf) {
-    long[] registers = {leaf, 0, 0, 0};
+  private static long[] ask(Kernel query, int leaf, int part) {
+    long[] registers = {leaf, part, 0, 0};
     query.run(NULL, NULL, NULL, registers);
     return registers;
   }
@@ -118,6 +131,11 @@ public enum X86Target implements Target {
   @Override
   public boolean permutesPairs() {
     return this != AVX2;
+  }
+
+  @Override
+  public boolean roundsToBfloat16() {
+    return this != AVX2 && Bfloat16.PRESENT;
   }
 
   @Override

@@ -29,7 +29,7 @@ class ExactKernelsTest {
           List.of(Precision.F32, Precision.F64, Precision.C32, Precision.C64).get(turn % 4);
       int rows = random.nextInt(1, random.nextBoolean() ? 18 : 80);
       int columns = random.nextInt(1, 30);
-      int depth = random.nextInt(1, 14);
+      int depth = random.nextInt(1, random.nextBoolean() ? 14 : 40);
       int items = random.nextInt(1, 4);
       Block a = block(type, rows, depth, items);
       Block b =
@@ -44,14 +44,18 @@ class ExactKernelsTest {
 
       new Multiplication(alpha, a, b, beta, general, rows, columns, depth, items)
           .run(Tile.full(type).height(), false);
-      if (!type.isComplex() && random.nextInt(3) == 0) {
+      if (random.nextInt(2) == 0) {
         Block byRows = block(type, depth, rows, items).transposed();
         CopyLoop.copy(Scalar.ONE, a, byRows, rows, depth, items);
         a = byRows;
       }
       Multiplication product =
           new Multiplication(alpha, a, b, beta, exact, rows, columns, depth, items);
-      ExactKernels.run(Kernels.compile(ExactKernels.shapeOf(product)), product);
+      long room = ExactKernels.scratchElements(type, rows, depth) * type.bytes();
+      ExactKernels.run(
+          Kernels.compile(ExactKernels.shapeOf(product)),
+          product,
+          GuardedMemory.allocate(room, true));
 
       assertThat(exact.data().mismatch(general.data())).as("%s", product).isEqualTo(-1);
     }
@@ -95,6 +99,15 @@ class ExactKernelsTest {
   private static ExactProductLoop shape(int index) {
     var style = new Multiplication.Style(Precision.F32, false, false, Scale.REAL, Scale.ZERO);
     return new ExactProductLoop(
-        style, 2, 1, 1, 2 + index / 1000, 1, 1, 3 + index % 1000, false, false);
+        style,
+        2,
+        1,
+        1,
+        2 + index / 1000,
+        1,
+        1,
+        3 + index % 1000,
+        ExactProductLoop.Reading.COLUMNS,
+        false);
   }
 }

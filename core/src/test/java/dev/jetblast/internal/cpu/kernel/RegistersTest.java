@@ -39,6 +39,7 @@ class RegistersTest {
       classes = {
         CopyLoop.class,
         FactorLoop.class,
+        GroupSolveLoop.class,
         MappingLoop.class,
         MatVecLoop.class,
         MirrorLoop.class,
@@ -110,6 +111,9 @@ class RegistersTest {
       return type;
     } else if (part == int.class) {
       return type.isDouble() ? 4 : 8;
+    } else if (part == Tile.class) {
+      int lanes = type.isDouble() ? 4 : 8;
+      return new Tile(lanes, 2, lanes, 6 / type.components());
     } else if (part == boolean.class) {
       return random.nextBoolean();
     }
