@@ -12,6 +12,9 @@ module dev.jetblast {
   exports dev.jetblast.internal.standin to
       dev.jetblast.capi,
       dev.jetblast.netlib;
+  exports dev.jetblast.internal.standin.lapack to
+      dev.jetblast.capi,
+      dev.jetblast.netlib;
   exports dev.jetblast.internal.trial to
       dev.jetblast.cli;
   exports dev.jetblast.internal.tuner to
