@@ -40,6 +40,11 @@ can_build_c() {
   [ "$(uname -s)" = Linux ] && command -v "${compiler%% *}" >/dev/null
 }
 
+can_build_cpp() {
+  local compiler=${CXX:-c++}
+  command -v "${compiler%% *}" >/dev/null
+}
+
 require_c_compiler() {
   can_build_c && return
   echo "jetblast: the C library needs Linux and a C compiler ('apt install gcc', or set CC)." >&2

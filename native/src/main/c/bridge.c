@@ -15,6 +15,8 @@ __attribute__((visibility("default"))) int RowMajorStrg;
 
 CLBlastStatusCode jetblast_call_clblast(const int64_t *call) { return jetblast_jvm_call(call); }
 
+CLBlastStatusCode jetblast_serve_clblast(const int64_t *call) { return jetblast_jvm_call(call); }
+
 /* BLAS cannot report a failure, so exit rather than return a wrong result. */
 static int bad_position(const int64_t *call) {
   int position = jetblast_jvm_call(call);

@@ -17,12 +17,24 @@ typedef struct {
   double parts[2];
 } cl_double2;
 
-/* The header is the list of what is exported. */
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The headers are the list of what is exported. */
 #pragma GCC visibility push(default)
 #include "jetblast.h"
+#include "jetblast_lapack.h"
+
+/* What libclblast.so.1 passes its calls to. It is no part of the interface. */
+CLBlastStatusCode jetblast_serve_clblast(const int64_t *call);
 #pragma GCC visibility pop
 
-/* Parameter.java describes a call's slots. */
+/* Parameter.java and LapackSymbol.java describe a call's slots. */
 CLBlastStatusCode jetblast_call_clblast(const int64_t *call);
 void jetblast_call_cblas(const int64_t *call, const char *name);
 void jetblast_call_fortran(const int64_t *call, const char *name);
+
+#ifdef __cplusplus
+}
+#endif

@@ -2,7 +2,6 @@
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fenv.h>
-#include <limits.h>
 #include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,20 +9,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "folder.h"
 #include "host_state.h"
 #include "jvm.h"
 
 /* The JDK that built the library. The build writes its definition. */
 extern const char jetblast_build_jdk[];
-
-/* Where this library lies, behind any links. */
-static char folder[PATH_MAX];
-
-/* It may have been loaded by a relative path, which is good only until the host changes folder. */
-__attribute__((constructor)) static void find_folder(void) {
-  Dl_info library;
-  if (dladdr(folder, &library) && realpath(library.dli_fname, folder)) *strrchr(folder, '/') = 0;
-}
 
 /* The text is never freed: it is made once, and the JVM may keep it. */
 __attribute__((format(printf, 1, 2))) static char *text(const char *format, ...) {

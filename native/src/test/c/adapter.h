@@ -12,8 +12,8 @@
 
 static long calls[-CLBlastInsufficientMemoryTemp + 1];
 
-/* The library is opened privately. Otherwise it would also stand in for the CBLAS that the programs
- * compare with, and CLBlast's own C functions might stand in for ours. */
+/* Our libclblast.so.1 is opened privately, since the programs also need the test helpers of
+ * CLBlast's, which has the same name. */
 static void *ours(const char *name) {
   void *library = dlopen(getenv("ADAPTED_LIBRARY"), RTLD_NOW | RTLD_LOCAL);
   void *function = library ? dlsym(library, name) : NULL;
@@ -32,7 +32,7 @@ static bool asks_clblast(const char *name) { return !QUICK && !strstr(name, "CLB
   int forward_##name parameters __asm__(mangled);                                                  \
   int forward_##name parameters {                                                                  \
     static __typeof__(name) *function;                                                             \
-    if (!function) function = ours(#name);                                                         \
+    if (!function) function = ours(mangled);                                                       \
     int status = function arguments;                                                               \
     if (!strstr(#name, "TempBufferSize")) calls[-status]++;                                        \
     if (status != CLBlastSuccess && asks_clblast(#name)) {                                         \

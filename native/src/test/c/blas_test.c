@@ -35,6 +35,33 @@ static void scal_by_zero_keeps_nans(void) {
   EXPECT(x[1] == 1 && x[3] == 1 && x[4] == 0);
 }
 
+static void a_factor_of_zero_hides_what_it_scales(void) {
+  double nans[] = {NAN, NAN, NAN, NAN}, a[] = {1, 2, NAN, 3}, x[] = {1, 1}, y[] = {NAN, NAN};
+  cblas_dsymv(CblasColMajor, CblasLower, 2, 1, a, 2, x, 1, 0, y, 1);
+  cblas_daxpy(2, 0, nans, 1, y, 1);
+  cblas_dger(CblasColMajor, 2, 1, 0, nans, 1, nans, 1, y, 2);
+  EXPECT_ARRAY(y, 3, 5);
+  cblas_dtrsm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, 2, 1, 0, nans, 2,
+              a + 1, 2);
+  EXPECT_ARRAY(a, 1, 0, 0, 3);
+  cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, 2, 1, 1, y, 2, 0, nans, 2);
+  EXPECT(nans[0] == 9 && nans[1] == 15 && isnan(nans[2]) && nans[3] == 25);
+}
+
+static void keeps_to_the_range_of_the_result(void) {
+  EXPECT_EQUAL(cblas_dnrm2(2, (double[]){0x3p1020, 0x4p1020}, 1), 0x5p1020);
+  EXPECT_EQUAL(cblas_dznrm2(1, (double[]){0x3p-1000, 0x4p-1000}, 1), 0x5p-1000);
+  EXPECT_EQUAL(cblas_snrm2(2, (float[]){0x3p120f, 0x4p120f}, 1), 0x5p120);
+  double x[] = {0x1p1022, 0};
+  cblas_ztrsv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, 1,
+              (double[]){0x1p1023, 0x1p1023}, 1, x, 1);
+  EXPECT_ARRAY(x, 0.25, -0.25);
+  double z[] = {INFINITY, 1};
+  cblas_zscal(1, (double[]){2, 0}, z, 1);
+  EXPECT_ARRAY(z, INFINITY, 2);
+  EXPECT_EQUAL(cblas_idamax(4, (double[]){1, NAN, -2, 2}, 1), 2);
+}
+
 static void returns_early_as_the_reference_does(void) {
   float x[] = {3, -4}, y[] = {1, 2};
   EXPECT_EQUAL(cblas_sasum(2, x, -1), 0);
@@ -132,9 +159,9 @@ static void moves_large_operands(void) {
 }
 
 static void *count_up(void *step) {
-  double sums[100] = {0};
+  double sums[200] = {0};
   for (int round = 0; round < 200; round++) cblas_daxpy(COUNT(sums), 1, step, 0, sums, 1);
-  EXPECT_EQUAL(cblas_dasum(COUNT(sums), sums, 1), 20000 * *(double *)step);
+  EXPECT_EQUAL(cblas_dasum(COUNT(sums), sums, 1), 40000 * *(double *)step);
   return NULL;
 }
 
@@ -150,6 +177,8 @@ int main(void) {
   serves_threads_at_once();
   reports_the_callers_own_position();
   scal_by_zero_keeps_nans();
+  a_factor_of_zero_hides_what_it_scales();
+  keeps_to_the_range_of_the_result();
   returns_early_as_the_reference_does();
   serves_what_netlib_does_not_call();
   reads_an_overlapping_input_first();

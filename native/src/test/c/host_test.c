@@ -16,8 +16,10 @@
 
 static _Atomic int calls;
 
+/* The first is computed in C, and the second is long enough to need the JVM. */
 static void call(void) {
   EXPECT_EQUAL(cblas_ddot(2, (double[]){1, 2}, 1, (double[]){3, 4}, 1), 11);
+  EXPECT_EQUAL(cblas_ddot(1000, (double[]){2}, 0, (double[]){3}, 0), 6000);
   calls++;
 }
 
@@ -81,6 +83,12 @@ int main(int count, char **arguments) {
   if (strcmp(ending, "guest") == 0) {
     behaves_as_a_guest();
     return failures ? 1 : 42;
+  }
+  if (strcmp(ending, "small") == 0) {
+    double a[] = {1, 2, 3, 4}, c[4];
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, 2, 2, 2, 1, a, 2, a, 2, 0, c, 2);
+    EXPECT_ARRAY(c, 7, 10, 15, 22);
+    EXPECT(!dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD));
   }
   call();
   if (strcmp(ending, "crash") == 0) *(volatile int *)NULL = 0;

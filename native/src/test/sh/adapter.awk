@@ -1,6 +1,6 @@
-# Writes the C source of a library that defines CLBlast's C++ templates and forwards them to our C
-# functions. Each template is passed exactly what its C function is, so the source only has to give
-# the C++ name to a function with the C one's parameters.
+# Writes the C source of a library that defines CLBlast's C++ templates, forwards them to ours, and
+# counts their statuses. Each template is passed exactly what its C function is, so the source only
+# has to give the C++ name to a function with the C one's parameters.
 #
 # The first file has a line for each template: its mangled name, a tab, and its readable name. The
 # second is jetblast.h.

@@ -9,6 +9,8 @@ folder=$(dirname "$library")
 multiarch=$(${CC:-cc} -print-multiarch)
 # The reference BLAS and its test programs, as Debian installs them.
 netlib=${NETLIB:-/usr/lib/$multiarch/blas}
+# The same for LAPACK.
+lapack=${LAPACK:-/usr/lib/$multiarch/lapack}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 # The user's own profiles and cache stay out of it.
@@ -17,6 +19,16 @@ export JETBLAST_HOME=${JETBLAST_HOME:-$folder/../home}
 fail() {
   echo "FAILED: $*"
   touch "$work/failed"
+}
+
+# expect STATUS OUTPUT ERROR COMMAND... where OUTPUT and ERROR are patterns for the whole streams.
+expect() {
+  local status=0
+  { "${@:4}" >"$work/output" 2>"$work/error"; } 2>/dev/null || status=$?
+  if [[ $status != "$1" || $(<"$work/output") != $2 || $(<"$work/error") != $3 ]]; then
+    fail "${*:4} ended with status $status, and wrote:"
+    cat "$work/output" "$work/error"
+  fi
 }
 
 exported() { nm -D --defined-only "$1" | awk '{ print $3 }' | sort; }

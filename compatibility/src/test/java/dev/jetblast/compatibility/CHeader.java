@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The prototypes and constants of {@code jetblast.h}, which lists what the library exports. */
+/** The prototypes and constants of the two headers that list what the library exports. */
 final class CHeader {
-  private static final String TEMPLATE = "../native/src/main/c/jetblast.h.in";
+  private static final String TEMPLATES = "../native/src/main/c/include";
   private static final Pattern ENUMERATION = Pattern.compile("typedef enum \\w+ \\{(.*)\\} (\\w+)");
 
   private CHeader() {}
@@ -20,9 +20,10 @@ final class CHeader {
         Class.forName("dev.jetblast.capi.generate.Generator")
             .getDeclaredMethod("main", String[].class);
     generator.setAccessible(true);
-    generator.invoke(null, (Object) new String[] {TEMPLATE, folder.toString()});
+    generator.invoke(null, (Object) new String[] {TEMPLATES, folder.toString()});
     String code =
         Files.readString(folder.resolve("jetblast.h"))
+            .concat(Files.readString(folder.resolve("jetblast_lapack.h")))
             .replaceAll("(?s)/\\*.*?\\*/", "")
             .replaceAll("(?m)^(#.*|extern \"C\" \\{|\\})$", "")
             .replaceAll("\\s+", " ");

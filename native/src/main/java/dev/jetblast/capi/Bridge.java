@@ -5,9 +5,12 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.jetblast.DriverException;
 import dev.jetblast.capi.call.Call;
+import dev.jetblast.capi.call.Pointers;
 import dev.jetblast.capi.clblast.ClblastCalls;
 import dev.jetblast.capi.host.HostCalls;
+import dev.jetblast.capi.lapack.LapackCall;
 import dev.jetblast.capi.table.Api;
+import dev.jetblast.capi.table.LapackSymbol;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -34,11 +37,14 @@ final class Bridge {
   /** Runs one call. It catches everything, since an exception in an upcall ends the process. */
   static int serve(long slots) {
     try {
+      if (isLapack(slots)) {
+        return LapackCall.serve(slots);
+      }
       Call call = Call.at(slots);
       return call.api() == Api.CLBLAST ? ClblastCalls.serve(call) : HostCalls.serve(call);
     } catch (Throwable failure) {
       try {
-        report(Call.at(slots), failure);
+        report(slots, failure);
       } catch (Throwable noMemoryLeft) {
         // The status still tells the caller.
       }
@@ -46,16 +52,24 @@ final class Bridge {
     }
   }
 
-  private static void report(Call call, Throwable failure) {
+  private static boolean isLapack(long slots) {
+    return Pointers.word(slots, 0) < 0;
+  }
+
+  private static void report(long slots, Throwable failure) {
+    String name =
+        isLapack(slots)
+            ? LapackSymbol.of(Pointers.word(slots, 0)).name()
+            : Call.at(slots).symbol().name();
     // The device is opened in a static initialiser, so its failure arrives wrapped.
     Throwable cause =
         failure instanceof ExceptionInInitializerError && failure.getCause() != null
             ? failure.getCause()
             : failure;
     if (cause instanceof IllegalArgumentException || cause instanceof DriverException) {
-      call.report(String.valueOf(cause.getMessage()));
+      Call.report(name, String.valueOf(cause.getMessage()));
     } else {
-      call.report("unexpected failure");
+      Call.report(name, "unexpected failure");
       cause.printStackTrace(System.err);
     }
   }

@@ -112,6 +112,10 @@ public record Call(Symbol symbol, long address) {
 
   /** Prints a problem that neither a status code nor an argument position can express. */
   public void report(String problem) {
-    System.err.println("jetblast: " + symbol.name() + ": " + problem);
+    report(symbol.name(), problem);
+  }
+
+  public static void report(String function, String problem) {
+    System.err.println("jetblast: " + function + ": " + problem);
   }
 }

@@ -23,6 +23,7 @@ final class Status {
   private static final Faults C = new Faults(-1020, -1014, -1009);
   private static final Faults X = new Faults(-1019, -1013, -1008);
   private static final Faults Y = new Faults(-1018, -1012, -1007);
+  private static final Faults Z = new Faults(-2038, -2037, -2036);
   private static final Faults SCALAR = new Faults(-2043, -2043, -2042);
 
   private Status() {}
@@ -33,7 +34,8 @@ final class Status {
       case B, PATCHES, KERNELS -> B;
       case C, RESULTS -> C;
       case X -> X;
-      case Y, Z -> Y;
+      case Y -> Y;
+      case Z -> Z;
       default -> SCALAR;
     };
   }

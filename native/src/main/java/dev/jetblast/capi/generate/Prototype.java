@@ -10,8 +10,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 
-/** The C parameters of one function, and the expressions that put them into a call's slots. */
+/**
+ * The C or C++ parameters of one function, and the expressions that put them into a call's slots.
+ */
 final class Prototype {
   private static final int LINE_LENGTH = 100;
 
@@ -20,8 +23,19 @@ final class Prototype {
   private final List<String> declarations = new ArrayList<>();
   private final String[] slots;
 
+  /** The name of a scalar's type. */
+  private final Function<Type, String> element;
+
+  private final boolean cpp;
+
   Prototype(Symbol symbol) {
+    this(symbol, false, type -> elementInC(symbol.api(), type));
+  }
+
+  Prototype(Symbol symbol, boolean cpp, Function<Type, String> element) {
     this.symbol = symbol;
+    this.cpp = cpp;
+    this.element = element;
     api = symbol.api();
     slots = new String[symbol.routine().slots()];
     Arrays.fill(slots, "0");
@@ -32,9 +46,18 @@ final class Prototype {
     }
   }
 
-  /** The function's declaration, wrapped to the line length. */
+  /** The function's declaration in C. */
   String text() {
-    StringBuilder text = new StringBuilder(returnType() + " " + symbol.name() + "(");
+    return wrapped(returnType() + " " + symbol.name(), declarations);
+  }
+
+  List<String> declarations() {
+    return declarations;
+  }
+
+  /** A declaration, wrapped to the line length. */
+  static String wrapped(String head, List<String> declarations) {
+    StringBuilder text = new StringBuilder(head + "(");
     for (int index = 0; index < declarations.size(); index++) {
       String declaration = declarations.get(index);
       int column = text.length() - text.lastIndexOf("\n");
@@ -63,7 +86,7 @@ final class Prototype {
       return api == Api.CBLAS ? "size_t" : "int";
     }
     Type type = result.type(symbol.type());
-    return element(type.real()) + (type.isComplex() ? " _Complex" : "");
+    return element.apply(type.real()) + (type.isComplex() ? " _Complex" : "");
   }
 
   private void add(Parameter parameter) {
@@ -75,7 +98,9 @@ final class Prototype {
       case FACTOR -> factor(parameter, name);
       case MATRIX, VECTOR, CONTIGUOUS -> operand(parameter, name);
       case OTHER -> {
-        if (api == Api.CLBLAST) {
+        if (cpp && parameter.role() == Role.TEMP_BYTES) {
+          declare("size_t &", name, slot, "(intptr_t)&");
+        } else if (api == Api.CLBLAST) {
           declare(otherType(parameter.role()), name, slot, "(intptr_t)");
         }
       }
@@ -83,7 +108,9 @@ final class Prototype {
   }
 
   private void option(Role role, String name, int slot) {
-    if (api != Api.FORTRAN) {
+    if (cpp) {
+      declare(enumeration(role).substring("CLBlast".length()), name, slot, "(int64_t)");
+    } else if (api != Api.FORTRAN) {
       declare(enumeration(role), name, slot, "");
     } else if (role == Role.LAYOUT) {
       slots[slot] = "'C'";
@@ -94,7 +121,7 @@ final class Prototype {
 
   private void integer(String name, int slot) {
     switch (api) {
-      case CLBLAST -> declare("size_t", name, slot, "");
+      case CLBLAST -> declare("size_t", name, slot, "(int64_t)");
       case CBLAS -> declare("int", name, slot, "");
       case FORTRAN -> declare("const int *", name, slot, "*");
     }
@@ -107,7 +134,7 @@ final class Prototype {
     if (listed || api == Api.FORTRAN || (api == Api.CBLAS && type.isComplex())) {
       declare(pointer(parameter), listed ? name + "s" : name, parameter.slot(), "(intptr_t)");
     } else {
-      declare(element(type), name, parameter.slot(), "(intptr_t)&");
+      declare(element.apply(type), name, parameter.slot(), "(intptr_t)&");
     }
   }
 
@@ -140,15 +167,17 @@ final class Prototype {
   }
 
   private void declare(String type, String name, int slot, String conversion) {
-    declarations.add(type + (type.endsWith("*") ? "" : " ") + name);
+    declarations.add(type + (type.endsWith("*") || type.endsWith("&") ? "" : " ") + name);
     slots[slot] = conversion + name;
   }
 
   private String pointer(Parameter parameter) {
-    return (parameter.written() ? "" : "const ") + element(parameter.type(symbol.type())) + " *";
+    return (parameter.written() ? "" : "const ")
+        + element.apply(parameter.type(symbol.type()))
+        + " *";
   }
 
-  private String element(Type type) {
+  private static String elementInC(Api api, Type type) {
     return switch (type) {
       case S -> "float";
       case D -> "double";

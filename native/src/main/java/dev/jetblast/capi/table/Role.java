@@ -114,6 +114,14 @@ public enum Role {
     return kind;
   }
 
+  public int firstCode() {
+    return firstCode;
+  }
+
+  public String letters() {
+    return letters;
+  }
+
   /** The Fortran letter of an option's value, or 0 if the value is not valid. */
   public char letter(Api api, long value) {
     long index =

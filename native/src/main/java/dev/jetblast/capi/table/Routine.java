@@ -64,7 +64,8 @@ public final class Routine {
     return number;
   }
 
-  String pattern() {
+  /** Its name in the table. */
+  public String pattern() {
     return pattern;
   }
 
