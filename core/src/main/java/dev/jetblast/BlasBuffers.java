@@ -2,6 +2,7 @@ package dev.jetblast;
 
 import static dev.jetblast.Blas.queue;
 
+import dev.jetblast.internal.device.HostRows;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.OffsetTable;
 import dev.jetblast.internal.operation.Precision;
@@ -20,6 +21,7 @@ import java.util.function.Consumer;
  * DeviceBuffer<F16> halves = blas.upload(F16, new float[] {1, 2, 3});
  * DeviceBuffer<C32> complex = blas.upload(C32, new float[] {0, 1}); // the number i
  * DeviceBuffer<F32> zeros = blas.allocate(F32, 1000);
+ * DeviceMatrix<F64> matrix = blas.upload(new double[][] {{1, 2}, {3, 4}});
  * }
  */
 public sealed interface BlasBuffers permits Blas {
@@ -37,6 +39,55 @@ public sealed interface BlasBuffers permits Blas {
    */
   default <T extends ElementType> DeviceBuffer<T> allocate(T type, long length) {
     return create(type, length, buffer -> queue(this).fillWithZeros(buffer.memory));
+  }
+
+  /**
+   * Makes a vector of zeros in a buffer of its own.
+   *
+   * @param <T> the element type
+   * @param type the element type
+   * @param length the number of elements
+   * @return the vector
+   * @throws IllegalArgumentException if a size is negative, or the device does not support the type
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  default <T extends ElementType> DeviceVector<T> allocateVector(T type, long length) {
+    return allocate(type, length).asVector();
+  }
+
+  /**
+   * Makes a row-major matrix of zeros in a buffer of its own. For a column-major one, swap the
+   * sizes and transpose the result.
+   *
+   * @param <T> the element type
+   * @param type the element type
+   * @param rows the number of rows
+   * @param columns the number of columns
+   * @return the matrix
+   * @throws IllegalArgumentException if a size is negative, or the device does not support the type
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  default <T extends ElementType> DeviceMatrix<T> allocateMatrix(T type, long rows, long columns) {
+    return allocate(type, BatchExtents.length(1, rows, columns)).asRowMajor(rows, columns);
+  }
+
+  /**
+   * Makes a row-major identity matrix in a buffer of its own.
+   *
+   * @param <T> the element type
+   * @param type the element type
+   * @param size the number of rows and of columns
+   * @return the matrix
+   * @throws IllegalArgumentException if a size is negative, or the device does not support the type
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  default <T extends ElementType> DeviceMatrix<T> identity(T type, long size) {
+    DeviceMatrix<T> matrix = allocateMatrix(type, size, size);
+    matrix.buffer.memory.fillOrClose(() -> matrix.diagonal().fill(1));
+    return matrix;
   }
 
   /**
@@ -120,6 +171,74 @@ public sealed interface BlasBuffers permits Blas {
   }
 
   /**
+   * Copies rows to a new row-major matrix.
+   *
+   * @param rows arrays of one length, which may be changed as soon as this returns
+   * @return the matrix
+   * @throws IllegalArgumentException if a row is null or has another length than the first
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  default DeviceMatrix<F32> upload(float[][] rows) {
+    return upload(ElementType.F32, rows);
+  }
+
+  /**
+   * Copies rows to a new row-major matrix of any type, rounding once, to nearest.
+   *
+   * @param <T> the element type
+   * @param type the element type
+   * @param rows arrays of one length; for a complex type, of pairs of real and imaginary parts
+   * @return the matrix
+   * @throws IllegalArgumentException if a row is null or has another length than the first, a
+   *     complex type gets an odd number of values, or the device does not support the type
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  default <T extends ElementType> DeviceMatrix<T> upload(T type, float[][] rows) {
+    return uploadRows(type, rows);
+  }
+
+  /**
+   * Copies rows to a new row-major matrix.
+   *
+   * @param rows arrays of one length, which may be changed as soon as this returns
+   * @return the matrix
+   * @throws IllegalArgumentException if a row is null or has another length than the first, or the
+   *     device has no double precision
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  default DeviceMatrix<F64> upload(double[][] rows) {
+    return upload(ElementType.F64, rows);
+  }
+
+  /**
+   * Copies rows to a new row-major matrix of any type, rounding once, to nearest.
+   *
+   * @param <T> the element type
+   * @param type the element type
+   * @param rows arrays of one length; for a complex type, of pairs of real and imaginary parts
+   * @return the matrix
+   * @throws IllegalArgumentException if a row is null or has another length than the first, a
+   *     complex type gets an odd number of values, or the device does not support the type
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  default <T extends ElementType> DeviceMatrix<T> upload(T type, double[][] rows) {
+    return uploadRows(type, rows);
+  }
+
+  private <T extends ElementType> DeviceMatrix<T> uploadRows(T type, Object[] rows) {
+    int columns = HostRows.columns(rows, type.precision);
+    return create(
+            type,
+            (long) rows.length * columns,
+            buffer -> HostRows.write(queue(this), rows, type.precision, buffer.memory))
+        .asRowMajor(rows.length, columns);
+  }
+
+  /**
    * Copies a segment's bytes to a new buffer.
    *
    * @param <T> the element type
@@ -192,6 +311,46 @@ public sealed interface BlasBuffers permits Blas {
   }
 
   /**
+   * Uses an array as a buffer on {@code cpu}, without a copy. There is nothing to close, and the
+   * queue keeps no reference to the buffer or the array.
+   *
+   * @param array the elements, which routines read and write in place
+   * @return the buffer
+   * @throws UnsupportedOperationException on other devices
+   * @throws IllegalStateException if this queue is closed
+   */
+  default DeviceBuffer<F32> wrap(float[] array) {
+    return new DeviceBuffer<>(
+        queue(this), ElementType.F32, wrapArray(MemorySegment.ofArray(array)));
+  }
+
+  /**
+   * Uses an array as a buffer on {@code cpu}, without a copy. There is nothing to close, and the
+   * queue keeps no reference to the buffer or the array.
+   *
+   * @param array the elements, which routines read and write in place
+   * @return the buffer
+   * @throws UnsupportedOperationException on other devices
+   * @throws IllegalStateException if this queue is closed
+   */
+  default DeviceBuffer<F64> wrap(double[] array) {
+    return new DeviceBuffer<>(
+        queue(this), ElementType.F64, wrapArray(MemorySegment.ofArray(array)));
+  }
+
+  private Memory wrapArray(MemorySegment array) {
+    requireHost("array");
+    return queue(this).wrapArray(array);
+  }
+
+  private void requireHost(String what) {
+    if (!queue(this).isHost()) {
+      throw new UnsupportedOperationException(
+          ((Blas) this).device().id() + " cannot work in host memory; upload the " + what);
+    }
+  }
+
+  /**
    * Uses host memory as a buffer on {@code cpu}, without a copy. It is never freed here.
    *
    * @param <T> the element type
@@ -203,10 +362,7 @@ public sealed interface BlasBuffers permits Blas {
    * @throws IllegalStateException if this queue is closed
    */
   default <T extends ElementType> DeviceBuffer<T> wrap(T type, MemorySegment segment) {
-    if (((Blas) this).device().backend() != Backend.CPU) {
-      throw new UnsupportedOperationException(
-          ((Blas) this).device().id() + " cannot work in host memory; upload the segment");
-    }
+    requireHost("segment");
     Extents.elements(type.precision, segment.byteSize());
     return new DeviceBuffer<>(queue(this), type, queue(this).wrap(segment));
   }

@@ -1,5 +1,7 @@
 package dev.jetblast;
 
+import dev.jetblast.internal.device.HostRows;
+import dev.jetblast.internal.device.ViewText;
 import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.View;
 import dev.jetblast.internal.routine.BatchExtents;
@@ -141,8 +143,41 @@ public final class DeviceMatrix<T extends ElementType> extends MatrixOperand<T> 
         buffer, layout, BatchExtents.batch(view, new Batch.Listed(offsets.table)));
   }
 
+  /**
+   * Waits for the buffer's queue, then returns the rows, of any type.
+   *
+   * @return an array for each row, with its values exactly
+   * @throws IllegalArgumentException if there are too many rows, or values in one, for an array
+   * @throws IllegalStateException if the buffer is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  public double[][] toRows() {
+    return HostRows.toDoubles(buffer.executor, view);
+  }
+
+  /**
+   * Waits for the buffer's queue, then returns the rows as floats.
+   *
+   * @return an array for each row, with its values exactly
+   * @throws IllegalArgumentException if the type is F64 or C64, which would be rounded, or there
+   *     are too many rows, or values in one, for an array
+   * @throws IllegalStateException if the buffer is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  public float[][] toFloatRows() {
+    return HostRows.toFloats(buffer.executor, view);
+  }
+
+  /**
+   * {@return the type and shape; up to 20 rows and 10 columns also the values, for which it waits}
+   */
   @Override
   public String toString() {
-    return buffer.type() + " matrix of " + rows() + "x" + columns();
+    return buffer.type()
+        + " matrix of "
+        + rows()
+        + "x"
+        + columns()
+        + ViewText.ofMatrix(buffer.executor, view);
   }
 }

@@ -1,5 +1,6 @@
 package dev.jetblast;
 
+import dev.jetblast.internal.device.ViewText;
 import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.View;
 import dev.jetblast.internal.routine.BatchExtents;
@@ -38,6 +39,28 @@ public final class DeviceVector<T extends ElementType> extends VectorOperand<T> 
   }
 
   /**
+   * Views this vector as a matrix of one column.
+   *
+   * @return the view
+   * @throws IllegalArgumentException if the increment is not positive
+   */
+  public DeviceMatrix<T> asColumn() {
+    View column = Extents.asColumn(view);
+    return new DeviceMatrix<>(
+        buffer, column.rowStride() == 1 ? Layout.COLUMN_MAJOR : Layout.ROW_MAJOR, column);
+  }
+
+  /**
+   * Views this vector as a matrix of one row.
+   *
+   * @return the view
+   * @throws IllegalArgumentException if the increment is not positive
+   */
+  public DeviceMatrix<T> asRow() {
+    return asColumn().transposed();
+  }
+
+  /**
    * Repeats this view at even steps.
    *
    * @param count the number of items, of which this vector is the first
@@ -61,8 +84,9 @@ public final class DeviceVector<T extends ElementType> extends VectorOperand<T> 
     return new VectorBatch<>(buffer, BatchExtents.batch(view, new Batch.Listed(offsets.table)));
   }
 
+  /** {@return the type and length; up to 20 elements also the values, for which it waits} */
   @Override
   public String toString() {
-    return buffer.type() + " vector of " + length();
+    return buffer.type() + " vector of " + length() + ViewText.ofVector(buffer.executor, view);
   }
 }

@@ -2,6 +2,7 @@ package dev.jetblast;
 
 import dev.jetblast.internal.device.HostArrays;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.Formulas;
 
 /**
  * One dense matrix or a batch of them. In a batched call, a single matrix as input serves every
@@ -69,8 +70,21 @@ public abstract sealed class MatrixOperand<T extends ElementType>
   public abstract Vectors eachColumn();
 
   /**
+   * Sets every element, in the buffer's queue.
+   *
+   * @param value the value, which is rounded to the element type
+   * @throws IllegalArgumentException if this view cannot be an output
+   * @throws IllegalStateException if the buffer or the offsets are closed
+   * @throws DriverException if the device fails
+   */
+  public void fill(double value) {
+    Formulas.fill(buffer.executor, value, view);
+  }
+
+  /**
    * Waits for the buffer's queue, then returns the elements in this view's {@link #layout}, without
-   * gaps, item after item.
+   * gaps, item after item. So a transposed view gives the same array; {@link #toFloatArray(Layout)}
+   * takes the order.
    *
    * @return the values, exactly
    * @throws IllegalArgumentException if the type is F64 or C64, which would be rounded, or there
@@ -79,12 +93,12 @@ public abstract sealed class MatrixOperand<T extends ElementType>
    * @throws DriverException if the device fails or runs out of memory
    */
   public float[] toFloatArray() {
-    return HostArrays.toFloats(buffer.executor, stored());
+    return toFloatArray(layout);
   }
 
   /**
    * Waits for the buffer's queue, then returns elements of any type in the order of {@link
-   * #toFloatArray}.
+   * #toFloatArray()}.
    *
    * @return the values, exactly
    * @throws IllegalArgumentException if there are too many values for an array
@@ -92,10 +106,39 @@ public abstract sealed class MatrixOperand<T extends ElementType>
    * @throws DriverException if the device fails or runs out of memory
    */
   public double[] toDoubleArray() {
-    return HostArrays.toDoubles(buffer.executor, stored());
+    return toDoubleArray(layout);
   }
 
-  private View stored() {
-    return layout.isRowMajor() ? view.transposed() : view;
+  /**
+   * Waits for the buffer's queue, then returns the elements in the given order, without gaps, item
+   * after item.
+   *
+   * @param order whether rows or columns are adjacent in the result
+   * @return the values, exactly
+   * @throws IllegalArgumentException if the type is F64 or C64, which would be rounded, or there
+   *     are too many values for an array
+   * @throws IllegalStateException if the buffer or the offsets are closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  public float[] toFloatArray(Layout order) {
+    return HostArrays.toFloats(buffer.executor, inColumns(order));
+  }
+
+  /**
+   * Waits for the buffer's queue, then returns elements of any type in the given order, without
+   * gaps, item after item.
+   *
+   * @param order whether rows or columns are adjacent in the result
+   * @return the values, exactly
+   * @throws IllegalArgumentException if there are too many values for an array
+   * @throws IllegalStateException if the buffer or the offsets are closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  public double[] toDoubleArray(Layout order) {
+    return HostArrays.toDoubles(buffer.executor, inColumns(order));
+  }
+
+  private View inColumns(Layout order) {
+    return order.isRowMajor() ? view.transposed() : view;
   }
 }

@@ -2,6 +2,7 @@ package dev.jetblast;
 
 import dev.jetblast.internal.device.HostArrays;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.Formulas;
 
 /**
  * One vector or a batch of them. In a batched call, a single vector as input serves every item.
@@ -40,6 +41,18 @@ public abstract sealed class VectorOperand<T extends ElementType> implements Vec
   /** {@return this as every column of a matrix, for a {@link Formula}: element i is in row i} */
   public Broadcast inEveryColumn() {
     return new Broadcast(view);
+  }
+
+  /**
+   * Sets every element, in the buffer's queue.
+   *
+   * @param value the value, which is rounded to the element type
+   * @throws IllegalArgumentException if this view cannot be an output
+   * @throws IllegalStateException if the buffer or the offsets are closed
+   * @throws DriverException if the device fails
+   */
+  public void fill(double value) {
+    Formulas.fill(buffer.executor, value, view);
   }
 
   /**

@@ -68,6 +68,15 @@ public final class ManagedQueue implements Executor {
     return leased(((CpuExecutor) executor).wrap(segment));
   }
 
+  /** Uses a Java array. It has nothing to free, and so needs no lease. */
+  public Memory wrapArray(MemorySegment array) {
+    return ((CpuExecutor) executor).wrap(array);
+  }
+
+  public boolean isHost() {
+    return executor instanceof CpuExecutor;
+  }
+
   private GpuExecutor gpu() {
     if (executor instanceof GpuExecutor gpu) {
       return gpu;

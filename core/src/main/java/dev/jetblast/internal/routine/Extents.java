@@ -199,6 +199,17 @@ public final class Extents {
     }
   }
 
+  /** A vector as a matrix, of whose two strides one is 1. */
+  public static View asColumn(View vector) {
+    long length = vector.rows();
+    long increment = length > 1 ? vector.rowStride() : 1;
+    if (increment <= 0) {
+      throw Check.error("a vector with increment %s is no matrix; copy it first", increment);
+    }
+    return vector.reshaped(
+        vector.offset(), length, 1, increment, increment == 1 ? Math.max(1, length) : 1);
+  }
+
   /** A part of a vector. */
   public static View slice(View vector, long first, long length) {
     if ((first | length) < 0 || length > vector.rows() - first) {

@@ -1,6 +1,7 @@
 package dev.jetblast.internal.routine;
 
 import dev.jetblast.internal.operation.Argument;
+import dev.jetblast.internal.operation.Builtins;
 import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Expression;
@@ -33,6 +34,12 @@ public final class Formulas {
       checkOutput(executor, formula, outputs, index, complex[expression.results().get(index)]);
     }
     run(executor, expression, formula.arithmetic(complex, outputs), inputs, outputs);
+  }
+
+  public static void fill(Executor executor, double value, View view) {
+    Check.writing(executor, "fill", "the view", view).nonzeroIncrement("the view", view);
+    List<Argument> inputs = List.of(new Argument.Value(value, 0, false));
+    run(executor, Builtins.COPY, view.precision().arithmetic(), inputs, List.of(view));
   }
 
   private static void checkOutput(
