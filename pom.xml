@@ -21,6 +21,7 @@
     <module>core</module>
     <module>cli</module>
     <module>native</module>
+    <module>netlib</module>
     <module>spark</module>
     <module>examples</module>
     <module>compatibility</module>

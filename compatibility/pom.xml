@@ -32,6 +32,12 @@
     </dependency>
     <dependency>
       <groupId>dev.jetblast</groupId>
+      <artifactId>jetblast-netlib</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetblast</groupId>
       <artifactId>jetblast-spark</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

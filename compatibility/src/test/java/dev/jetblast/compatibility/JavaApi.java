@@ -53,7 +53,7 @@ final class JavaApi {
             module.exports().stream()
                 .filter(export -> !export.isQualified())
                 .map(ModuleDescriptor.Exports::source),
-            Stream.of("dev.jetblast.spark"))
+            Stream.of("dev.jetblast.netlib", "dev.jetblast.spark"))
         .flatMap(name -> api.elements.getPackageElement(name).getEnclosedElements().stream())
         .filter(JavaApi::isVisible)
         .forEach(type -> api.addType((TypeElement) type));

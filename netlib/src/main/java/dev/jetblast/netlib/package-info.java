@@ -1,0 +1,5 @@
+/** Jetblast behind the interfaces of dev.ludovic.netlib, which Spark ML and Breeze call. */
+@NullMarked
+package dev.jetblast.netlib;
+
+import org.jspecify.annotations.NullMarked;
