@@ -16,6 +16,7 @@ import dev.jetblast.internal.trial.Arrangement.Spacing;
 
 /** The families that need NVIDIA's tensor cores, each forced in its configurations. */
 class TensorGemmTest {
+  private static final int WARP_CONFIGURATIONS = 28;
   private static final int HOPPER_CONFIGURATIONS = 16;
 
   private static DeviceTraits traits(Rig rig) {
@@ -42,18 +43,17 @@ class TensorGemmTest {
   @OnEveryTarget
   void warpProducts(Target target) {
     try (Rig rig = new Rig(target)) {
-      boolean isDouble = rig.format.significandBits() == 53 || rig.type.isComplex();
       assumeTrue(
-          isDouble
-              ? traits(rig).hasFastDoubleTensorCores()
-              : rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
+          rig.type.bytes() == 2
+              ? traits(rig).computeCapability() >= 80
+              : traits(rig).hasFastDoubleTensorCores());
       rig.repeat(
-          isDouble ? 11 : 21,
+          rig.type.isComplex() ? 12 : WARP_CONFIGURATIONS,
           index -> {
             Forced.on(rig, "gemm-tensor", index);
             product(
                 rig,
-                index % 4 != 3,
+                index % 3 == 0,
                 traits(rig).computeUnits() / 4,
                 rig.oneOf(249, 252, 256),
                 rig.oneOf(241, 248),
@@ -63,31 +63,29 @@ class TensorGemmTest {
     }
   }
 
-  /** Lines start on even elements, and those of odd length end within a pair. */
+  /** Each leading dimension and offset shifts the lines of a 16-bit input otherwise. */
   @OnEveryTarget
-  void inputsThatAreCopiedInPairs(Target target) {
+  void inputsWhoseLinesStartAnywhere(Target target) {
     try (Rig rig = new Rig(target)) {
       assumeTrue(rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
       rig.repeat(
-          21,
+          32,
           index -> {
-            Forced.on(rig, "gemm-tensor", index);
-            int gap = index % 2;
-            // Inputs that all items share spare the reference most of its work.
-            Spacing spacing = index == 1 || index == 8 ? Spacing.STRIDED : Spacing.SINGLE;
-            Arrangement even =
-                new Arrangement(Layout.COLUMN_MAJOR, false, false, 2, gap, spacing, gap);
-            GemmTest.realProduct(
-                rig,
-                traits(rig).computeUnits(),
-                98 - gap,
-                102 - gap,
-                70 - gap,
-                even.transposed(rig.random.nextBoolean()),
-                even.transposed(rig.random.nextBoolean()),
-                outputBatch(rig.random));
+            Forced.on(rig, "gemm-tensor", index / 4);
+            Arrangement a = shifted(rig).transposed(index % 2 == 0);
+            Arrangement b = shifted(rig).transposed(index % 4 < 2);
+            int m = rig.oneOf(1, 47, 128, 129, 135);
+            int n = rig.oneOf(1, 16, 121, 131);
+            int k = rig.oneOf(1, 57, 64, 263);
+            GemmTest.realProduct(rig, 3, m, n, k, a, b, outputBatch(rig.random));
           });
     }
+  }
+
+  private static Arrangement shifted(Rig rig) {
+    int[] gaps = rig.random.ints(3, 0, 8).toArray();
+    return new Arrangement(
+        Layout.COLUMN_MAJOR, false, false, gaps[0], gaps[1], Spacing.STRIDED, gaps[2]);
   }
 
   /** Thin products that go round the ring, with one input so small that it is repacked. */
@@ -117,16 +115,20 @@ class TensorGemmTest {
     }
   }
 
-  /** Enough items that copying the two inputs repays. */
+  /** Enough work that copying either input, or both, repays. */
   @OnEveryTarget
   void unalignedInputsAreRepacked(Target target) {
     try (Rig rig = new Rig(target)) {
       assumeTrue(rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
+      Arrangement shared = Arrangement.COMPACT.with(Spacing.SINGLE);
       rig.repeat(
           3,
-          _ -> {
+          index -> {
             Forced.on(rig, "gemm-tensor", 0);
-            product(rig, false, 32, 257, 259, 131, false);
+            int m = index == 0 ? 257 : 513;
+            int n = index == 1 ? 259 : 515;
+            GemmTest.realProduct(
+                rig, 21, m, n, 401, shared.transposed(index == 1), shared, Arrangement.COMPACT);
           });
     }
   }

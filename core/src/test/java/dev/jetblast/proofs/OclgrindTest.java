@@ -50,7 +50,7 @@ class OclgrindTest {
 
   @Test
   void itFindsNothing() throws Exception {
-    oclgrind().findsNothingIn(Sweep.familiesBut("gemm-hopper", "gemm-tensor"), logs);
+    oclgrind().findsNothingIn(Sweep.familiesBut("gemm-gram", "gemm-hopper", "gemm-tensor"), logs);
   }
 
   @Test

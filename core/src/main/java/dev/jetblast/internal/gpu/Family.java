@@ -8,6 +8,7 @@ import dev.jetblast.internal.gpu.kernel.copy.PatchesKernel;
 import dev.jetblast.internal.gpu.kernel.formula.ElementwiseKernel;
 import dev.jetblast.internal.gpu.kernel.formula.ReduceKernel;
 import dev.jetblast.internal.gpu.kernel.product.BatchGemm;
+import dev.jetblast.internal.gpu.kernel.product.GramGemm;
 import dev.jetblast.internal.gpu.kernel.product.GroupedGemmKernel;
 import dev.jetblast.internal.gpu.kernel.product.HopperGemm;
 import dev.jetblast.internal.gpu.kernel.product.SerialGemm;
@@ -28,6 +29,7 @@ import dev.jetblast.internal.gpu.kernel.vector.DenseRankUpdate;
 import dev.jetblast.internal.gpu.kernel.vector.MatVecKernel;
 import dev.jetblast.internal.gpu.kernel.vector.MirroredMatVecKernel;
 import dev.jetblast.internal.gpu.kernel.vector.RankUpdateKernel;
+import dev.jetblast.internal.gpu.kernel.vector.ShortMatVec;
 import dev.jetblast.internal.gpu.kernel.vector.SoftmaxKernel;
 import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Decomposition;
@@ -75,6 +77,7 @@ public record Family<O extends Operation>(
           new Family<>("reduce", Reduce.class, ReduceKernel::of),
           new Family<>("matvec-batch", MatVec.class, BatchedMatVecKernel::of),
           new Family<>("matvec-mirrored", MatVec.class, MirroredMatVecKernel::of),
+          new Family<>("matvec-short", MatVec.class, ShortMatVec::of, ShortMatVec::isPreferred),
           new Family<>("matvec-dense", MatVec.class, DenseMatVec::of),
           new Family<>("matvec", MatVec.class, MatVecKernel::of),
           new Family<>("rank-update-dense", RankUpdate.class, DenseRankUpdate::of),
@@ -93,6 +96,7 @@ public record Family<O extends Operation>(
           new Family<>("copy-lines", Copy.class, LineCopyKernel::of),
           new Family<>("copy", Copy.class, CopyKernel::of),
           new Family<>("split-gemm", Gemm.class, SplitGemm::of),
+          new Family<>("gemm-gram", Gemm.class, GramGemm::of, GramGemm::isPreferred),
           new Family<>("gemm-batch", Gemm.class, BatchGemm::of, BatchGemm::isPreferred),
           new Family<>("gemm-hopper", Gemm.class, HopperGemm::of, HopperGemm::isPreferred),
           new Family<>("gemm-tensor", Gemm.class, TensorGemm::repacking, TensorGemm::isPreferred),

@@ -19,7 +19,7 @@ final class Level2 {
 
   static List<Routine> routines() {
     List<Routine> all = new ArrayList<>();
-    all.add(routine("gemv", "mnb", Level2::gemv).timedOn(Shapes::addTransposes));
+    all.add(routine("gemv", "mnb", Level2::gemv).timedOn(Level2::gemvShapes));
     all.add(routine("gbmv", "mn", Level2::gbmv));
     all.add(routine("ger", "mn", t -> ger(t, true, false)).distinctFor(type -> !type.isComplex()));
     all.add(routine("geru", "mn", t -> ger(t, false, false)).distinctFor(ElementType::isComplex));
@@ -50,6 +50,11 @@ final class Level2 {
 
   private static Routine routine(String name, String sizes, Consumer<Trial> description) {
     return new Routine(name, Level.MATRICES, sizes, description);
+  }
+
+  private static void gemvShapes(Shapes shapes) {
+    shapes.addTransposes();
+    shapes.add(1, shapes.elements / 31, 31, 1, 1, A_TRANSPOSED);
   }
 
   private static void gemv(Trial t) {

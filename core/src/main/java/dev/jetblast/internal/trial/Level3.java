@@ -23,7 +23,7 @@ final class Level3 {
         routine("gemmt", "mk", Level3::gemmt),
         routine("symm", "mn", t -> symm(t, Kind.SYMMETRIC)),
         routine("hemm", "mn", t -> symm(t, Kind.HERMITIAN)).distinctFor(ElementType::isComplex),
-        routine("syrk", "mk", t -> syrk(t, Kind.SYMMETRIC)),
+        routine("syrk", "mk", t -> syrk(t, Kind.SYMMETRIC)).timedOn(Level3::gramMatrices),
         routine("herk", "mk", t -> syrk(t, Kind.HERMITIAN)).distinctFor(ElementType::isComplex),
         routine("syr2k", "mk", t -> syr2k(t, Kind.SYMMETRIC)),
         routine("her2k", "mk", t -> syr2k(t, Kind.HERMITIAN)).distinctFor(ElementType::isComplex),
@@ -33,6 +33,11 @@ final class Level3 {
 
   private static Routine routine(String name, String sizes, Consumer<Trial> description) {
     return new Routine(name, Level.PRODUCTS, sizes, description);
+  }
+
+  private static void gramMatrices(Shapes shapes) {
+    shapes.addUsual(Level.PRODUCTS);
+    shapes.add(2, 50, 1, shapes.elements / 200, 1);
   }
 
   private static void triangles(Shapes shapes) {

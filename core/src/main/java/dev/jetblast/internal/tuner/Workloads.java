@@ -27,6 +27,7 @@ public final class Workloads {
           "geru",
           "trmv",
           "syr",
+          "syrk",
           "trsm",
           "trsv",
           "scal",

@@ -8,8 +8,6 @@ elementwise precision=F16 formula=SCALE width=8 sequential=false plainCall=true 
 elementwise precision=F16 formula=COPY width=8 sequential=false plainCall=true -> groupThreads=256 depth=4  # 1.07 times as fast on copy F16 134217728
 elementwise precision=F64 formula=SCALE width=2 sequential=false plainCall=true -> groupThreads=256 depth=4  # 1.04 times as fast on scal F64 33554432
 elementwise precision=F64 formula=COPY width=2 sequential=false plainCall=true -> groupThreads=256 depth=4  # 1.09 times as fast on copy F64 33554432
-gemm-tiled precision=F32 widened=false bias=NONE activation=NONE aKMajor=false bKMajor=true maxBlockRows=128 maxBlockColumns=128 width=1 -> blockRows=128 blockColumns=64 blockDepth=8 tileRows=8 tileColumns=8  # 1.19 times as fast on gemm F32 4097x4097x4097
-gemm-tiled precision=F32 widened=false bias=NONE activation=NONE aKMajor=true bKMajor=true maxBlockRows=128 maxBlockColumns=128 width=4 -> blockRows=128 blockColumns=128 blockDepth=8 tileRows=8 tileColumns=16  # 1.05 times as fast on gemm F32 4096x4096x4096 a-transposed
 matvec precision=F16 width=8 sumsRows=false sumsColumns=true packed=false -> groupThreads=256 depth=2 groupsPerUnit=4  # 1.30 times as fast on gemv F16 11520x11520 a-transposed
 rank-update precision=F16 width=8 twoSided=false -> groupThreads=32 depth=4  # 1.09 times as fast on ger F16 11520x11520
 reduce precision=F32 kind=NORM width=4 doubleSums=false -> groupThreads=128 depth=8  # 1.02 times as fast on nrm2 F32 67108864

@@ -81,7 +81,10 @@ final class EveryFamily {
         0,
         matrix(blas, BF16, 2048).block(0, 0, 8, 2048));
     var table = blas.<ElementType>allocate(F32, 1 << 22).asColumnMajor(1 << 18, 16);
+    var points = blas.<ElementType>allocate(F32, 3 << 18).asRowMajor(1 << 18, 3);
+    blas.gemv(1, points, matrix(blas, F32, 3).row(0), 0, table.column(0));
     blas.syrk(1, table.transposed(), 0, matrix(blas, F32, 16).symmetric(LOWER));
+    blas.gemm(1, matrix(blas, F32, 8), matrix(blas, F32, 8), 0, matrix(blas, F32, 8));
     blas.gemm(1, matrix(blas, C64, 128), matrix(blas, C64, 128), 0, matrix(blas, C64, 128));
     blas.gemm(1, matrix(blas, BF16, 1025), matrix(blas, BF16, 1025), 0, matrix(blas, BF16, 1025));
     blas.gemm(1, matrix(blas, F64, 513), matrix(blas, F64, 513), 0, matrix(blas, F64, 513));

@@ -39,7 +39,7 @@ class ShippedProfilesTest {
     boolean nvidia = name.endsWith("-sm90");
     return Optional.of(
         name.startsWith("cuda-")
-            ? RecordingDriver.HOPPER
+            ? (nvidia ? RecordingDriver.HOPPER : WorkloadsTest.WORKSTATION)
             : new DeviceTraits(
                 DeviceTraits.Language.OPENCL,
                 "",
@@ -98,7 +98,9 @@ class ShippedProfilesTest {
     assertThat(
             Warned.about(folder, () -> assertThat(kernelsServed("cuda-sm90", false)).isPositive()))
         .isEmpty();
-    assertThatEachRuleServesAlone(sample, "cuda-sm90");
+    // An H100 runs large F32 products on its tensor cores, so the rule for gemm-tiled serves
+    // elsewhere.
+    assertThatEachRuleServesAlone(sample, "cuda-sm89");
   }
 
   @Test

@@ -40,6 +40,24 @@ class WorkloadsTest {
           1L << 32,
           false);
 
+  /** A GPU whose tensor cores do not serve F32 and F64. */
+  static final DeviceTraits WORKSTATION =
+      new DeviceTraits(
+          DeviceTraits.Language.CUDA,
+          "",
+          "",
+          "",
+          true,
+          1L << 36,
+          128,
+          89,
+          1024,
+          99 << 10,
+          1 << 23,
+          true,
+          1L << 36,
+          false);
+
   private static final Tuning NONE = new Tuning(Path.of(""), List.of(), Set.of(), false);
   private static final Target HOPPER = target(RecordingDriver.HOPPER, NONE);
   private static final List<Target> TARGETS = List.of(HOPPER, target(POCL, NONE));
@@ -61,8 +79,10 @@ class WorkloadsTest {
 
   @Test
   void everyFamilyIsTuned() {
-    assertThat(
-            Stream.concat(TASKS.stream(), usualTasks(TARGETS.getLast(), ElementType.F32).stream()))
+    Stream<Task> elsewhere =
+        Stream.of(POCL, WORKSTATION)
+            .flatMap(traits -> usualTasks(target(traits, NONE), ElementType.F32).stream());
+    assertThat(Stream.concat(TASKS.stream(), elsewhere))
         .extracting(task -> task.kernel().family())
         .containsAll(FAMILIES);
   }

@@ -52,22 +52,13 @@ record AlignedInput(View view, View lines, @Nullable Memory workspace) implement
         && suits(operation.b(), operation.multiplication(), operation.c().rows());
   }
 
-  /** The bytes of the inputs that are not usable in place, or -1 if one is not worth a copy. */
-  static long copiedBytes(Gemm operation) {
-    Multiplication multiplication = operation.multiplication();
-    if (!bothSuit(operation)) {
-      return -1;
-    }
-    return copiedBytes(operation.a().transposed(), multiplication)
-        + copiedBytes(operation.b(), multiplication);
-  }
-
-  private static long copiedBytes(View input, Multiplication multiplication) {
+  /** The bytes of the copy; 0 if the input is usable in place. */
+  static long copiedBytes(View input, Multiplication multiplication) {
     long elements = input.rows() * input.columns() * input.count() * planes(multiplication);
     return isUsableInPlace(input, multiplication) ? 0 : elements * input.precision().bytes();
   }
 
-  private static boolean suits(View input, Multiplication multiplication, long uses) {
+  static boolean suits(View input, Multiplication multiplication, long uses) {
     View lines = wantedLines(input);
     return isUsableInPlace(input, multiplication)
         || (uses >= MIN_USES
@@ -79,11 +70,15 @@ record AlignedInput(View view, View lines, @Nullable Memory workspace) implement
                 <= MAX_BYTES);
   }
 
+  static AlignedInput inPlace(View input) {
+    return new AlignedInput(input, wantedLines(input), null);
+  }
+
   static AlignedInput of(View input, Multiplication multiplication, Executor executor) {
-    View lines = wantedLines(input);
     if (isUsableInPlace(input, multiplication)) {
-      return new AlignedInput(input, lines, null);
+      return inPlace(input);
     }
+    View lines = wantedLines(input);
     long count = input.count();
     long size = leadingDimension(lines) * lines.columns();
     int planes = planes(multiplication);

@@ -16,17 +16,24 @@ record BatchCost(BatchGemm shape, Configuration tiling, BatchStaging staging, De
   /** The depth that is assumed for the parts of a split product. */
   private static final int PART_DEPTH = 1024;
 
-  private static final double MEMORY_BYTES_PER_CYCLE = 13;
+  private static final double MEMORY_BYTES_PER_CYCLE = 11.4;
   private static final double CACHE_BYTES_PER_CYCLE = 25;
-  private static final double INSTRUCTIONS_PER_CYCLE = 3.5;
+  private static final double INSTRUCTIONS_PER_CYCLE = 4.1;
+
+  /** What each run costs beyond its own bytes, since its ends share sectors with other runs. */
+  private static final double RUN_BYTES = 40;
 
   /** The cycles between two instructions of one warp, which mostly depend on each other. */
-  private static final double WARP_CYCLES = 2.5;
+  private static final double WARP_CYCLES = 1.4;
 
-  private static final int SETUP_INSTRUCTIONS = 90;
-  private static final int EPILOGUE_INSTRUCTIONS = 4;
-  private static final int GROUP_LATENCY = 1000;
-  private static final int SLICE_LATENCY = 500;
+  private static final int SETUP_INSTRUCTIONS = 50;
+  private static final int SLICE_INSTRUCTIONS = 88;
+  private static final int EPILOGUE_INSTRUCTIONS = 8;
+  private static final int GROUP_LATENCY = 730;
+  private static final int SLICE_LATENCY = 900;
+
+  /** Starting a group, which a compute unit does one at a time. */
+  private static final int GROUP_CYCLES = 160;
 
   /** The cycles for one item. */
   double cycles() {
@@ -34,16 +41,24 @@ record BatchCost(BatchGemm shape, Configuration tiling, BatchStaging staging, De
     double elements =
         (shape.m() + shape.n()) * depth() + (shape.k() > 0 ? shape.m() * shape.n() : 0);
     int bytes = shape.precision().bytes();
-    double memory = elements * bytes / MEMORY_BYTES_PER_CYCLE / groups;
-    double loaded = tiling.items() * depth() * (tiling.blockRows() + tiling.blockColumns()) * bytes;
+    double cutRuns =
+        slices()
+                * (cutRuns(staging.a, shape.a().kMajor() ? depth() : shape.m())
+                    + cutRuns(staging.b, shape.b().kMajor() ? depth() : shape.n()))
+            + cutRuns(staging.c, shape.m());
+    double memory = (elements * bytes / groups + RUN_BYTES * cutRuns) / MEMORY_BYTES_PER_CYCLE;
+    double loaded =
+        tiling.items() * depth() * (tiling.blockRows() + tiling.blockColumns()) * bytes
+            + RUN_BYTES * slices() * (staging.a.layout().runs() + staging.b.layout().runs());
     double shared =
-        slices() * (staging.a.sharedCycles() + staging.b.sharedCycles()) + staging.c.sharedCycles();
+        0.6 * slices() * (staging.a.sharedCycles() + staging.b.sharedCycles())
+            + 1.4 * staging.c.sharedCycles();
     double instructions = instructions();
     double lifetime =
         GROUP_LATENCY
             + SLICE_LATENCY * Math.ceil(slices())
-            + memory
-            + WARP_CYCLES * instructions / staging.warps();
+            + 1.25 * memory
+            + WARP_CYCLES * instructions * tiling.rounds() / staging.warps();
     int unitBytes =
         device.hasFastDoubleTensorCores()
             ? LARGEST_SHARED_BYTES
@@ -55,7 +70,14 @@ record BatchCost(BatchGemm shape, Configuration tiling, BatchStaging staging, De
             shared,
             instructions / INSTRUCTIONS_PER_CYCLE,
             multiplications() * multiplicationCycles(),
-            lifetime / staging.residentGroups(unitBytes));
+            lifetime / staging.residentGroups(unitBytes),
+            GROUP_CYCLES);
+  }
+
+  /** The runs that are only a part of one of the operand's lines. */
+  private static int cutRuns(BatchStaging.Traffic operand, double lineLength) {
+    BlockLayout layout = operand.layout();
+    return layout.run() == BlockLayout.Run.LINE && layout.length() < lineLength ? layout.runs() : 0;
   }
 
   private double depth() {
@@ -84,9 +106,9 @@ record BatchCost(BatchGemm shape, Configuration tiling, BatchStaging staging, De
   private double multiplicationCycles() {
     Precision precision = shape.precision();
     if (tiling.tensor()) {
-      return precision.isNarrow() ? 1 : 4;
+      return precision.isNarrow() ? 1 : 5.4 * parts();
     }
-    return precision.isDouble() ? 0.5 : 0.25;
+    return precision.isDouble() ? 1 : 0.5;
   }
 
   private double instructions() {
@@ -94,10 +116,13 @@ record BatchCost(BatchGemm shape, Configuration tiling, BatchStaging staging, De
     int columns = tiling.tileColumns();
     double widening =
         shape.precision().isNarrow() && !tiling.tensor() ? (rows + columns) * depth() : 0;
-    return multiplications()
-        + staging.warps() * (widening + EPILOGUE_INSTRUCTIONS * rows * columns * parts())
-        + slices() * (staging.a.instructions() + staging.b.instructions())
-        + staging.c.instructions()
-        + (double) SETUP_INSTRUCTIONS * tiling.groupThreads() / BatchStaging.WARP;
+    double copying =
+        slices() * (staging.a.instructions() + staging.b.instructions()) + staging.c.instructions();
+    return multiplications() * (tiling.tensor() ? 9 : 1)
+        + staging.warps() * (widening / 2 + EPILOGUE_INSTRUCTIONS * rows * columns * parts())
+        + 2.5 * copying
+        + (SETUP_INSTRUCTIONS + SLICE_INSTRUCTIONS * (Math.ceil(slices()) - 1))
+            * tiling.groupThreads()
+            / BatchStaging.WARP;
   }
 }

@@ -19,8 +19,8 @@ import java.util.Optional;
  * the general kernel that runs until a shape is worth its own compile.
  *
  * @param k the depth, or 0 for the parts of a split product
- * @param narrowTensorCores whether 16-bit inputs go through tensor cores. Those round differently,
- *     so this is no choice of the configuration.
+ * @param tensorCores whether another type than F64 goes through tensor cores. Those round
+ *     differently, so this is no choice of the configuration.
  */
 public record BatchGemm(
     Precision precision,
@@ -34,7 +34,7 @@ public record BatchGemm(
     boolean triangular,
     boolean widened,
     KernelEpilogue epilogue,
-    boolean narrowTensorCores)
+    boolean tensorCores)
     implements Variant<Gemm, BatchGemm.Configuration> {
 
   private static final int MAX_SIDE = 512;
@@ -45,9 +45,6 @@ public record BatchGemm(
 
   /** Beyond this, {@link SerialGemm} is faster. */
   private static final int MAX_SIDE_ON_CPU = 64;
-
-  /** The multiply-adds for each element of the operands, from which on tensor cores pay. */
-  private static final double MIN_TENSOR_INTENSITY = 5.5;
 
   /** How items follow each other. */
   enum Spacing {
@@ -113,6 +110,11 @@ public record BatchGemm(
       return tensor ? 4 * Math.ceilDiv(blockRows, 4 * tileRows) : Math.ceilDiv(blockRows, tileRows);
     }
 
+    /** The products that each thread has a tile of. */
+    int rounds() {
+      return Math.ceilDiv(items, groupThreads / (threadsDown() * threadsAcross()));
+    }
+
     /** The threads that share its columns; on tensor cores they come in eights. */
     int threadsAcross() {
       return tensor
@@ -147,7 +149,7 @@ public record BatchGemm(
             !c.structure().isDense(),
             operation.isWidened(),
             KernelEpilogue.of(operation),
-            usesNarrowTensorCores(problem)));
+            usesTensorCores(problem)));
   }
 
   private static boolean canRun(GemmProblem problem) {
@@ -157,12 +159,19 @@ public record BatchGemm(
   }
 
   /** A warp then has one item at most, which must be worth its while. */
-  static boolean usesNarrowTensorCores(GemmProblem problem) {
+  static boolean usesTensorCores(GemmProblem problem) {
     double elements =
         (double) (problem.m() + problem.n()) * problem.depth() + problem.m() * problem.n();
-    return problem.precision().isNarrow()
-        && problem.device().computeCapability() >= 80
-        && (double) problem.m() * problem.n() * problem.depth() > MIN_TENSOR_INTENSITY * elements;
+    return problem.precision() != Precision.F64
+        && problem.multiplication() == Gemm.Multiplication.IN_FULL
+        && TensorGemm.suits(problem)
+        && (double) problem.m() * problem.n() * problem.depth()
+            > minTensorIntensity(problem.precision()) * elements;
+  }
+
+  /** The multiply-adds for each element of the operands, from which on tensor cores pay. */
+  private static double minTensorIntensity(Precision precision) {
+    return precision.isNarrow() ? 3.5 : 7;
   }
 
   /** The estimated time in microseconds; infinite where the family does not suit. */
@@ -182,7 +191,7 @@ public record BatchGemm(
       return Double.POSITIVE_INFINITY;
     }
     boolean tensorCores =
-        usesNarrowTensorCores(problem)
+        usesTensorCores(problem)
             || (problem.precision() == Precision.F64 && device.hasFastDoubleTensorCores());
     double multiplyAdds =
         (double) problem.m()
@@ -202,6 +211,14 @@ public record BatchGemm(
 
   Precision resultPrecision() {
     return widened ? precision.arithmetic() : precision;
+  }
+
+  /** The size of a sum, in registers. */
+  int sumWords(boolean tensor) {
+    return (tensor && !precision.isNarrow()
+            ? Double.BYTES * precision.components()
+            : precision.arithmetic().bytes())
+        / Integer.BYTES;
   }
 
   /** The blocks of one product. */

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 
 /** Lists the legal configurations of a {@link BatchGemm}, and ranks them by a cost model. */
 record BatchSearch(BatchGemm shape, DeviceTraits device) {
-  private static final int MAX_SUM_BYTES = 256;
+  private static final int MAX_SUM_WORDS = 64;
 
   /** Blocks start at multiples of this, so that they are as aligned as their item. */
   private static final int BLOCK_MULTIPLE = 8;
@@ -22,13 +22,16 @@ record BatchSearch(BatchGemm shape, DeviceTraits device) {
   /** The sizes of a group's inputs that are tried. */
   private static final int[] INPUT_BYTES = {6 << 10, 14 << 10, 28 << 10, 56 << 10};
 
+  /** The bytes of the inputs that a thread should have in flight. */
+  private static final int THREAD_BYTES = 64;
+
   List<Configuration> ranked() {
     Set<Configuration> all = new LinkedHashSet<>();
-    boolean narrowTensor = shape.narrowTensorCores();
-    if (!narrowTensor) {
+    if (!shape.tensorCores()) {
       addTiles(all, false);
     }
-    if (narrowTensor || (shape.precision() == Precision.F64 && device.hasFastDoubleTensorCores())) {
+    if (shape.tensorCores()
+        || (shape.precision() == Precision.F64 && device.hasFastDoubleTensorCores())) {
       addTiles(all, true);
     }
     List<Map.Entry<Configuration, Double>> legal = new ArrayList<>();
@@ -44,7 +47,7 @@ record BatchSearch(BatchGemm shape, DeviceTraits device) {
   }
 
   private void addTiles(Set<Configuration> all, boolean tensor) {
-    int mostSums = MAX_SUM_BYTES / shape.precision().arithmetic().bytes();
+    int mostSums = MAX_SUM_WORDS / shape.sumWords(tensor);
     for (int rows : tensor ? tiles(Math.ceilDiv(shape.m(), 8), 14) : tiles(shape.m(), 8)) {
       for (int columns : tiles(tensor ? Math.ceilDiv(shape.n(), 8) : shape.n(), tensor ? 16 : 8)) {
         int tileRows = tensor ? 2 * rows : rows;
@@ -52,7 +55,7 @@ record BatchSearch(BatchGemm shape, DeviceTraits device) {
           for (int threads = device.threads();
               threads >= Math.min(64, device.threads());
               threads /= 2) {
-            addGroups(all, threads, tileRows, columns, tensor);
+            addBlocks(all, threads, tileRows, columns, tensor);
           }
         }
       }
@@ -67,9 +70,15 @@ record BatchSearch(BatchGemm shape, DeviceTraits device) {
         .toArray();
   }
 
-  private void addGroups(
+  private void addBlocks(
       Set<Configuration> all, int threads, int tileRows, int tileColumns, boolean tensor) {
-    Configuration block = largestBlock(threads, tileRows, tileColumns, tensor);
+    addGroups(all, largestBlock(threads, tileRows, tileColumns, tensor, blockSides(shape.m())));
+    // Whole columns of c are stored as one run.
+    addGroups(all, largestBlock(threads, tileRows, tileColumns, tensor, List.of(shape.m())));
+  }
+
+  private void addGroups(Set<Configuration> all, Configuration block) {
+    int threads = block.groupThreads();
     int threadsPerItem = block.threadsDown() * block.threadsAcross();
     if (threadsPerItem > threads) {
       return;
@@ -82,7 +91,10 @@ record BatchSearch(BatchGemm shape, DeviceTraits device) {
       if (shape.k() > 0 && shape.k() <= 2 * depth) {
         depth = shape.k();
         int fitting = Math.max(1, bytes / (lineBytes * depth));
-        items = shape.blocks(block) == 1 ? Math.min(threads / threadsPerItem, fitting) : 1;
+        items =
+            shape.blocks(block) == 1
+                ? Math.min(threads / threadsPerItem * rounds(block), fitting)
+                : 1;
       } else if (shape.k() > 0) {
         depth = Math.ceilDiv(shape.k(), Math.ceilDiv(shape.k(), depth) * unit) * unit;
       }
@@ -97,18 +109,27 @@ record BatchSearch(BatchGemm shape, DeviceTraits device) {
               block.blockRows(),
               block.blockColumns(),
               depth,
-              tileRows,
-              tileColumns,
-              tensor));
+              block.tileRows(),
+              block.tileColumns(),
+              block.tensor()));
     }
   }
 
+  /** One thread takes several products where each has few bytes. */
+  private int rounds(Configuration block) {
+    int bytes = (shape.m() + shape.n()) * shape.k() * shape.precision().bytes();
+    return device.gpu() && block.threadsDown() * block.threadsAcross() == 1
+        ? Math.max(1, THREAD_BYTES / bytes)
+        : 1;
+  }
+
   /** The whole product if so many threads cover it, or else the blocks that load the least. */
-  private Configuration largestBlock(int threads, int tileRows, int tileColumns, boolean tensor) {
+  private Configuration largestBlock(
+      int threads, int tileRows, int tileColumns, boolean tensor, List<Integer> heights) {
     Configuration best =
         new Configuration(threads, 1, shape.m(), shape.n(), 0, tileRows, tileColumns, tensor);
     long leastLoads = Long.MAX_VALUE;
-    for (int rows : blockSides(shape.m())) {
+    for (int rows : heights) {
       for (int columns : blockSides(shape.n())) {
         Configuration block =
             new Configuration(threads, 1, rows, columns, 0, tileRows, tileColumns, tensor);

@@ -18,6 +18,9 @@ final class BatchStaging {
   private static final int BANKS = 32;
   private static final int REGISTERS_PER_UNIT = 65536;
 
+  /** Under a lower cap, ptxas refuses a kernel that has the FP64 mma. */
+  private static final int MIN_F64_MMA_REGISTERS = 64;
+
   /**
    * What one operand costs a group, for one slice of the depth.
    *
@@ -60,7 +63,7 @@ final class BatchStaging {
     c = result();
   }
 
-  /** The warps that multiply. */
+  /** The warps that multiply, counted once for each round. */
   int warps() {
     return Math.ceilDiv(tiling.items() * down * across, WARP);
   }
@@ -275,13 +278,15 @@ final class BatchStaging {
     int columns = tiling.tileColumns();
     int fragments =
         tiling.tensor()
-            ? 3 * (columns + 2)
+            ? 3 * (columns + 2) + (precision.isComplex() ? 32 : 0)
             : words
                 * (Math.min(rows, columns) * step()
                     + Math.max(rows, columns) * Math.min(step(), 2));
-    int sums = rows * (tiling.tensor() ? columns + columns % 2 : columns);
+    int sums = tiling.rounds() * rows * (tiling.tensor() ? columns + columns % 2 : columns);
     int addresses = tiling.depth() == shape.k() ? 22 : 40;
-    return Math.max(32, Math.ceilDiv(words * sums + fragments + addresses, 8) * 8);
+    return Math.max(
+        tiling.tensor() && !precision.isNarrow() ? MIN_F64_MMA_REGISTERS : 32,
+        Math.ceilDiv(shape.sumWords(tiling.tensor()) * sums + fragments + addresses, 8) * 8);
   }
 
   /** The groups that fit on a compute unit with so much shared memory. */

@@ -4,11 +4,10 @@ import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.kernel.product.TileSchedule.Tile;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Precision;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +31,7 @@ record GemmPlan(
   /** The kind of kernel that runs the product if it is not split. */
   enum Method {
     EXACT_SHAPE,
+    GRAM,
     HOPPER,
     TILES
   }
@@ -69,18 +69,19 @@ record GemmPlan(
     boolean tensorCores = TensorGemm.suits(problem);
     TileSchedule tiles = bestTiles(problem, tensorCores, TileSchedule.canSplit(problem));
     HopperTile hopper = problem.suitsHopper() ? HopperTile.best(problem) : null;
-    double tilesTime =
-        tiles.time() + (tensorCores && TensorGemm.repacks(problem) ? problem.repackingTime() : 0);
+    double tilesTime = tiles.time() + problem.repackingTime();
     double hopperTime =
-        hopper == null ? Double.POSITIVE_INFINITY : hopper.time(problem) + problem.repackingTime();
+        hopper == null ? Double.POSITIVE_INFINITY : hopper.time(problem) + problem.copyingTime();
     double exactTime = BatchGemm.time(problem);
+    double gramTime = GramGemm.time(problem);
+    if (gramTime < Math.min(tilesTime, exactTime)) {
+      return new GemmPlan(problem, Method.GRAM, tensorCores, tiles, hopper, 0, gramTime);
+    }
     if (exactTime < Math.min(tilesTime, hopperTime)) {
       // The general kernel has to round alike. Of the tensor cores, only those for F64 round as
       // fused multiply-adds do.
       boolean alike =
-          problem.precision() == Precision.F64
-              ? tensorCores
-              : BatchGemm.usesNarrowTensorCores(problem);
+          problem.precision() == Precision.F64 ? tensorCores : BatchGemm.usesTensorCores(problem);
       return new GemmPlan(
           problem,
           Method.EXACT_SHAPE,
@@ -97,10 +98,7 @@ record GemmPlan(
 
   private static TileSchedule bestTiles(
       GemmProblem problem, boolean tensorCores, boolean maySplit) {
-    List<Tile> tiles =
-        !problem.device().gpu()
-            ? CPU_TILES
-            : tensorCores ? TensorGemm.tiles(problem.precision()) : TiledGemm.TILES;
+    List<Tile> tiles = tiles(problem, tensorCores);
     Speeds speeds = Speeds.of(problem, tensorCores);
     TileSchedule best = TileSchedule.of(problem, tiles.getFirst(), speeds, maySplit);
     for (Tile tile : tiles.subList(1, tiles.size())) {
@@ -110,7 +108,6 @@ record GemmPlan(
     return best;
   }
 
-  /** Tries the numbers of parts that fill the device with tiles of each size. */
   private static GemmPlan splitIfFaster(GemmPlan whole) {
     GemmProblem problem = whole.problem;
     int units = problem.device().computeUnits();
@@ -118,29 +115,49 @@ record GemmPlan(
     if (!problem.isSingle() || !problem.device().gpu() || problem.tiles(128, 128) > 2L * units) {
       return best;
     }
-    Set<Long> tried = new HashSet<>();
-    for (Tile tile : TiledGemm.TILES) {
-      for (int groups : GROUPS_PER_UNIT) {
-        long parts = (long) groups * units / problem.tiles(tile.rows(), tile.columns());
-        long depth =
-            Math.ceilDiv(problem.depth(), Math.max(1, parts) * SPLIT_MULTIPLE) * SPLIT_MULTIPLE;
-        if (depth < problem.depth() && tried.add(depth)) {
-          GemmProblem split = problem.parts(depth);
-          double time = inOneLaunch(split).time + SplitGemm.time(split);
-          if (time < best.time) {
-            best =
-                new GemmPlan(
-                    problem,
-                    whole.method,
-                    whole.tensorCores,
-                    whole.schedule,
-                    whole.hopper,
-                    depth,
-                    time);
-          }
-        }
+    for (long depth : splitDepths(problem)) {
+      GemmProblem split = problem.parts(depth);
+      double time = inOneLaunch(split).time + SplitGemm.time(split);
+      if (time < best.time) {
+        best =
+            new GemmPlan(
+                problem,
+                whole.method,
+                whole.tensorCores,
+                whole.schedule,
+                whole.hopper,
+                depth,
+                time);
       }
     }
     return best;
+  }
+
+  /** The depths of parts that fill the device with tiles of each size. */
+  private static long[] splitDepths(GemmProblem problem) {
+    LongStream.Builder parts = LongStream.builder();
+    for (Tile tile : tiles(problem, TensorGemm.suits(problem))) {
+      for (long groups : GROUPS_PER_UNIT) {
+        parts.add(
+            groups * problem.device().computeUnits() / problem.tiles(tile.rows(), tile.columns()));
+      }
+    }
+    if (GramGemm.suits(problem)) {
+      parts.add(GramGemm.parts(problem));
+    }
+    return parts
+        .build()
+        .map(
+            count ->
+                Math.ceilDiv(problem.depth(), Math.max(1, count) * SPLIT_MULTIPLE) * SPLIT_MULTIPLE)
+        .filter(depth -> depth < problem.depth())
+        .distinct()
+        .toArray();
+  }
+
+  private static List<Tile> tiles(GemmProblem problem, boolean tensorCores) {
+    return !problem.device().gpu()
+        ? CPU_TILES
+        : tensorCores ? TensorGemm.tiles(problem) : TiledGemm.TILES;
   }
 }

@@ -1,7 +1,6 @@
 package dev.jetblast.internal.gpu.kernel.product;
 
 import dev.jetblast.internal.driver.DeviceTraits;
-import dev.jetblast.internal.gpu.kernel.Alignment;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Gemm.Multiplication;
 import dev.jetblast.internal.operation.Precision;
@@ -13,10 +12,8 @@ import dev.jetblast.internal.operation.View;
  * @param depth the depth of each item of c
  * @param isPart whether the items are the parts of one product, split along its depth
  * @param isSingle whether it is one product with its factors on the host, which may be split
- * @param aligned whether both inputs can be read in whole packs
+ * @param isGram whether b is the transpose of a
  * @param suitsHopper whether {@link HopperGemm} can run it
- * @param repackedBytes those of the inputs that have to be copied for wide loads or TMA, or -1 if
- *     that cannot be done
  */
 record GemmProblem(
     Precision precision,
@@ -28,10 +25,26 @@ record GemmProblem(
     boolean triangular,
     boolean isPart,
     boolean isSingle,
-    boolean aligned,
+    boolean isGram,
+    Input a,
+    Input b,
     boolean suitsHopper,
-    long repackedBytes,
     DeviceTraits device) {
+
+  /**
+   * @param aligned whether it can be read in whole packs
+   * @param repacked whether {@link TensorGemm} first copies it so that it can
+   * @param copiedBytes the size of that copy, or of the one that {@link HopperGemm} makes
+   */
+  record Input(boolean aligned, boolean repacked, long copiedBytes) {
+    /** For an input with k rows, each of whose elements is used so often. */
+    static Input of(View input, long uses, Gemm operation) {
+      return new Input(
+          TensorGemm.isAligned(input),
+          TensorGemm.repacks(input, uses, operation),
+          AlignedInput.copiedBytes(input, operation.multiplication()));
+    }
+  }
 
   static GemmProblem of(Gemm operation, DeviceTraits device) {
     View c = operation.c();
@@ -48,11 +61,10 @@ record GemmProblem(
             && !operation.isSplit()
             && operation.alpha().perItem() == null
             && operation.beta().perItem() == null,
-        Alignment.widestOrOne(
-                Alignment.columnMajor(operation.a()), Alignment.columnMajor(operation.b()))
-            == Alignment.widest(operation.a().precision()),
+        operation.b().equals(operation.a().transposed()),
+        Input.of(operation.a().transposed(), c.columns(), operation),
+        Input.of(operation.b(), c.rows(), operation),
         HopperGemm.supports(operation, device),
-        AlignedInput.copiedBytes(operation),
         device);
   }
 
@@ -69,9 +81,10 @@ record GemmProblem(
         triangular,
         true,
         false,
-        aligned,
+        isGram,
+        a,
+        b,
         suitsHopper,
-        repackedBytes,
         device);
   }
 
@@ -82,11 +95,20 @@ record GemmProblem(
     return count * (triangular ? (down * across + Math.max(down, across)) / 2 : down * across);
   }
 
-  /** The time of the copies, of which there are two unless one input is much the larger. */
+  /** The time that {@link HopperGemm} spends on copying inputs. */
+  double copyingTime() {
+    return copyingTime(a) + copyingTime(b);
+  }
+
+  /** The same for {@link TensorGemm}. */
   double repackingTime() {
-    return repackedBytes <= 0
+    return (a.repacked ? copyingTime(a) : 0) + (b.repacked ? copyingTime(b) : 0);
+  }
+
+  private double copyingTime(Input input) {
+    return input.copiedBytes == 0
         ? 0
-        : 2 * Speeds.LAUNCH + Speeds.memoryTime(2.5 * repackedBytes, this);
+        : Speeds.LAUNCH + Speeds.memoryTime(2.5 * input.copiedBytes, this);
   }
 
   /** The bytes of the operands, each counted once. */

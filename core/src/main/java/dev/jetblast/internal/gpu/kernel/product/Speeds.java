@@ -7,10 +7,11 @@ import dev.jetblast.internal.operation.Gemm.Multiplication;
  * microseconds. The model only compares plans with each other, so it serves other GPUs too.
  *
  * @param multiplyAdds those that a compute unit does in a microsecond
- * @param loadCost loading one element of an input, in multiply-adds
+ * @param loadCost loading one element of an aligned input, in multiply-adds
+ * @param unalignedCost the same for any other
  * @param stepLatency the least time of one step along k, when a group is alone on its unit
  */
-record Speeds(double multiplyAdds, double loadCost, double stepLatency) {
+record Speeds(double multiplyAdds, double loadCost, double unalignedCost, double stepLatency) {
   /** The time that each kernel of a queue adds, whatever it does. */
   static final double LAUNCH = 2;
 
@@ -21,23 +22,26 @@ record Speeds(double multiplyAdds, double loadCost, double stepLatency) {
   private static final double CACHE_BYTES = 40_000;
 
   static Speeds of(GemmProblem problem, boolean tensorCores) {
-    boolean aligned = problem.aligned() || (tensorCores && TensorGemm.repacks(problem));
     double parts = problem.precision().isComplex() ? 4 : 1;
     if (!tensorCores) {
       double rate =
           !problem.precision().isDouble()
               ? 210e3
               : problem.device().hasFastDoubleTensorCores() ? 110e3 : 10e3;
-      return new Speeds(rate / parts, aligned ? 8 : 12, 0.02);
+      return new Speeds(rate / parts, 8, 12, 0.02);
     }
     if (problem.precision().isNarrow()) {
-      return new Speeds(1800e3, aligned ? 40 : 160, aligned ? 0.004 : 0.015);
+      return new Speeds(1800e3, 40, 80, 0.005);
     }
-    if (TensorGemm.sumsInDouble(problem.precision())) {
-      return new Speeds(235e3 / parts, aligned ? 8 : 12, 0.01);
+    if (TensorGemm.sumsInDouble(problem.precision(), problem.multiplication())) {
+      return new Speeds(235e3 / parts, 8, 12, 0.01);
     }
     return new Speeds(
-        problem.multiplication() == Multiplication.TF32 ? 900e3 : 300e3, aligned ? 25 : 50, 0.01);
+        problem.multiplication() == Multiplication.TF32 ? 900e3 : 300e3, 25, 50, 0.01);
+  }
+
+  double loadCost(GemmProblem.Input input) {
+    return input.aligned() || input.repacked() ? loadCost : unalignedCost;
   }
 
   static double memoryTime(double bytes, GemmProblem problem) {

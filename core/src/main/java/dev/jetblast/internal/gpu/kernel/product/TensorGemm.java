@@ -6,7 +6,6 @@ import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Source;
 import dev.jetblast.internal.gpu.kernel.Variant;
 import dev.jetblast.internal.gpu.kernel.product.TileSchedule.Tile;
-import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Gemm.Multiplication;
 import dev.jetblast.internal.operation.Precision;
@@ -14,123 +13,72 @@ import dev.jetblast.internal.operation.View;
 import java.util.List;
 import java.util.Optional;
 
-/** The family of {@code gemm_tensor.cl}, for NVIDIA GPUs from Ampere on. */
+/**
+ * The family of {@code gemm_tensor.cl}, for NVIDIA GPUs from Ampere on.
+ *
+ * @param width the elements that are copied at once
+ * @param aShifted whether the lines of a start anywhere; see {@code tensor_slices.h}
+ * @param bShifted the same for b
+ */
 public record TensorGemm(
-    GemmTraits product, Multiplication multiplication, int width, boolean cAligned)
-    implements Variant<Gemm, TensorGemm.Configuration> {
-
-  /** A group's tile, the depth of a slice, the stages of the pipeline, and a warp's tile. */
-  record Configuration(
-      int blockRows, int blockColumns, int blockDepth, int stages, int warpRows, int warpColumns) {
-    Tile tile() {
-      return new Tile(blockRows, blockColumns);
-    }
-
-    int threads() {
-      return 32 * (blockRows / warpRows) * (blockColumns / warpColumns);
-    }
-  }
+    GemmTraits product,
+    Multiplication multiplication,
+    int width,
+    boolean cAligned,
+    boolean aShifted,
+    boolean bShifted)
+    implements Variant<Gemm, TensorTile> {
 
   /** The constants that follow from a configuration. */
   record Derived(int rowBlocks, int aPadding, int bPadding, boolean doubleSums) {}
 
-  /** The fewest multiplications, counted in whole tiles, for which copying the inputs pays off. */
-  private static final double MIN_REPACKED_PRODUCT = 1 << 28;
+  /** A copy of an input pays off from so many uses of each element, and multiply-adds in all. */
+  private static final int MIN_REPACKED_USES = 512;
 
-  private static final List<Configuration> FOR_16_BITS =
-      List.of(
-          new Configuration(128, 128, 32, 4, 64, 64),
-          new Configuration(128, 128, 64, 3, 64, 64),
-          new Configuration(128, 128, 32, 2, 64, 64),
-          new Configuration(128, 128, 32, 3, 64, 32),
-          new Configuration(128, 128, 32, 2, 64, 32),
-          new Configuration(128, 64, 32, 3, 64, 32),
-          new Configuration(64, 128, 32, 3, 32, 64),
-          new Configuration(64, 64, 32, 3, 32, 32),
-          new Configuration(64, 64, 64, 2, 32, 32),
-          new Configuration(128, 32, 64, 4, 32, 16),
-          new Configuration(32, 128, 64, 4, 32, 16),
-          new Configuration(64, 32, 64, 3, 32, 16),
-          new Configuration(32, 64, 64, 3, 32, 16),
-          new Configuration(48, 48, 48, 2, 48, 16),
-          new Configuration(128, 16, 64, 3, 32, 16),
-          new Configuration(16, 128, 64, 3, 16, 32),
-          new Configuration(64, 16, 64, 4, 16, 16),
-          new Configuration(16, 64, 64, 4, 16, 16),
-          new Configuration(32, 32, 32, 2, 32, 32),
-          new Configuration(32, 32, 32, 2, 32, 16),
-          new Configuration(32, 32, 64, 4, 16, 16),
-          new Configuration(16, 16, 32, 4, 16, 16));
+  private static final double MIN_REPACKED_PRODUCT = 1 << 30;
 
-  private static final List<Configuration> FOR_TF32 =
-      List.of(
-          new Configuration(128, 128, 16, 4, 64, 64),
-          new Configuration(128, 128, 16, 3, 64, 32),
-          new Configuration(128, 128, 16, 2, 64, 64),
-          new Configuration(128, 64, 16, 3, 64, 32),
-          new Configuration(64, 64, 16, 3, 32, 32),
-          new Configuration(32, 32, 16, 4, 16, 16));
-
-  private static final List<Configuration> FOR_F64 =
-      List.of(
-          new Configuration(128, 128, 16, 4, 64, 32),
-          new Configuration(128, 64, 16, 3, 64, 32),
-          new Configuration(128, 64, 16, 4, 64, 32),
-          new Configuration(128, 64, 32, 2, 64, 32),
-          new Configuration(128, 128, 32, 3, 64, 32),
-          new Configuration(128, 64, 16, 3, 32, 64),
-          new Configuration(128, 64, 16, 3, 32, 32),
-          new Configuration(64, 128, 16, 3, 64, 32),
-          new Configuration(64, 64, 16, 3, 32, 32),
-          new Configuration(64, 64, 16, 2, 32, 32),
-          new Configuration(64, 32, 16, 3, 32, 16),
-          new Configuration(32, 64, 16, 3, 32, 16),
-          new Configuration(32, 32, 16, 4, 16, 16));
-
-  private static final List<Configuration> FOR_COMPLEX =
-      List.of(
-          new Configuration(64, 64, 16, 2, 32, 32),
-          new Configuration(64, 64, 16, 3, 32, 32),
-          new Configuration(64, 64, 8, 4, 32, 32),
-          new Configuration(128, 64, 16, 3, 32, 32),
-          new Configuration(64, 64, 32, 2, 32, 32),
-          new Configuration(64, 64, 8, 2, 32, 32),
-          new Configuration(64, 32, 16, 2, 32, 16),
-          new Configuration(32, 32, 16, 3, 16, 16),
-          new Configuration(32, 32, 8, 3, 16, 16));
-
-  /**
-   * Takes large 16-bit products whose inputs are unaligned, and copies those to aligned workspace
-   * first.
-   */
-  public static Optional<Variant<Gemm, ?>> repacking(Gemm operation, DeviceTraits device) {
-    Precision precision = operation.a().precision();
-    boolean repays =
-        precision.isNarrow()
-            && repacks(GemmProblem.of(operation, device))
-            // A single row or column would be copied with the other layout than the kernel expects.
-            && operation.a().rowStride() != operation.a().columnStride();
-    return repays ? of(operation, Alignment.widest(precision), device) : Optional.empty();
-  }
+  /** The numbers in a warp's buffer for storing; see {@code tensor_result.h}. */
+  private static final int STORE_BUFFER = 16 * 40;
 
   public static boolean isPreferred(Gemm operation, DeviceTraits device) {
     return GemmPlan.of(operation, device).tensorCores();
   }
 
-  public static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
-    return of(operation, widthOfInputs(operation), device);
+  /** Takes the products of which an input is first copied to aligned workspace. */
+  public static Optional<Variant<Gemm, ?>> repacking(Gemm operation, DeviceTraits device) {
+    GemmPlan plan = GemmPlan.of(operation, device);
+    boolean aRepacked = plan.problem().a().repacked();
+    boolean bRepacked = plan.problem().b().repacked();
+    return aRepacked || bRepacked ? of(operation, plan, aRepacked, bRepacked) : Optional.empty();
   }
 
-  private static Optional<Variant<Gemm, ?>> of(Gemm operation, int width, DeviceTraits device) {
-    GemmPlan plan = GemmPlan.of(operation, device);
-    if (!suits(plan.problem())) {
+  public static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
+    return of(operation, GemmPlan.of(operation, device), false, false);
+  }
+
+  private static Optional<Variant<Gemm, ?>> of(
+      Gemm operation, GemmPlan plan, boolean aRepacked, boolean bRepacked) {
+    GemmProblem problem = plan.problem();
+    if (!suits(problem)) {
       return Optional.empty();
     }
+    boolean aAligned = problem.a().aligned() || aRepacked;
+    boolean bAligned = problem.b().aligned() || bRepacked;
+    boolean wide = (aAligned || canShift(operation.a())) && (bAligned || canShift(operation.b()));
     View c = operation.c();
-    boolean cAligned = Alignment.ofColumnStarts(c) >= (c.precision().isNarrow() ? 4 : 2);
     return Optional.of(
         new TensorGemm(
-            GemmTraits.of(operation, plan), operation.multiplication(), width, cAligned));
+            GemmTraits.of(operation, plan),
+            operation.multiplication(),
+            wide ? Alignment.widest(problem.precision()) : 1,
+            Alignment.ofColumnStarts(c) >= (c.precision().isNarrow() ? 4 : 2),
+            wide && !aAligned,
+            wide && !bAligned));
+  }
+
+  /** The pack that holds the first element must not start before the buffer. */
+  static boolean canShift(View input) {
+    return input.memory().address() % Alignment.PACK_BYTES == 0;
   }
 
   /**
@@ -138,122 +86,117 @@ public record TensorGemm(
    * have fast FP64.
    */
   static boolean suits(GemmProblem problem) {
-    DeviceTraits device = problem.device();
-    if (sumsInDouble(problem.precision())) {
-      return device.hasFastDoubleTensorCores() && Math.min(problem.m(), problem.n()) > 16;
-    }
-    return switch (problem.multiplication()) {
-      case IN_FULL -> problem.precision().isNarrow() && device.computeCapability() >= 80;
-      case TF32 -> device.computeCapability() >= 80;
-      case SPLIT_IN_TWO -> device.hasFastDoubleTensorCores();
-    };
+    return (problem.precision().isNarrow() || problem.multiplication() == Multiplication.TF32)
+        ? problem.device().computeCapability() >= 80
+        : problem.device().hasFastDoubleTensorCores();
   }
 
-  static boolean repacks(GemmProblem problem) {
-    return problem.precision().isNarrow()
-        && !problem.aligned()
-        && problem.repackedBytes() > 0
-        && (double) problem.tiles(128, 128) * 128 * 128 * problem.depth() >= MIN_REPACKED_PRODUCT;
+  static boolean isAligned(View input) {
+    return Alignment.ofColumnStarts(Alignment.columnMajor(input))
+        == Alignment.widest(input.precision());
   }
 
-  static List<Tile> tiles(Precision precision) {
-    return candidates(precision).stream().map(Configuration::tile).distinct().toList();
+  /** For an input with k rows, each of whose elements is used so often. */
+  static boolean repacks(View input, long uses, Gemm operation) {
+    View c = operation.c();
+    return input.precision().isNarrow()
+        && !isAligned(input)
+        && uses >= MIN_REPACKED_USES
+        && (double) c.count() * c.rows() * c.columns() * operation.itemDepth()
+            >= MIN_REPACKED_PRODUCT
+        && AlignedInput.suits(input, operation.multiplication(), uses)
+        // A single row or column would be copied with another layout than the kernel expects.
+        && input.rowStride() != input.columnStride();
   }
 
-  private static List<Configuration> candidates(Precision precision) {
-    return switch (precision) {
-      case F16, BF16 -> FOR_16_BITS;
-      case F32 -> FOR_TF32;
-      case F64 -> FOR_F64;
-      case C32, C64 -> FOR_COMPLEX;
-      case INDEX -> List.of();
-    };
+  static List<Tile> tiles(GemmProblem problem) {
+    return TensorTile.candidates(problem.precision(), problem.multiplication()).stream()
+        .map(TensorTile::tile)
+        .distinct()
+        .toList();
   }
 
-  private static int widthOfInputs(Gemm operation) {
-    Precision precision = operation.a().precision();
-    int width =
-        Math.min(
-            Alignment.ofColumnStarts(Alignment.columnMajor(operation.a())),
-            Alignment.ofColumnStarts(Alignment.columnMajor(operation.b())));
-    // Each width is a kernel to compile. A pair is the least that 16 bits can copy asynchronously.
-    return width == Alignment.widest(precision)
-        ? width
-        : Math.min(width, precision.isNarrow() ? 2 : 1);
-  }
-
-  /** C32 is faster on the FP64 tensor cores than on the F32 units, and more accurate. */
-  static boolean sumsInDouble(Precision precision) {
-    return precision.isDouble() || precision.isComplex();
+  /** F32 and C32 are faster on the FP64 tensor cores than on the F32 units, and more accurate. */
+  static boolean sumsInDouble(Precision precision, Multiplication multiplication) {
+    return !precision.isNarrow() && multiplication == Multiplication.IN_FULL;
   }
 
   @Override
-  public List<Configuration> configurations(DeviceTraits device) {
-    return candidates(product.precision()).stream()
-        .filter(candidate -> product.admits(candidate.blockRows, candidate.blockColumns))
+  public List<TensorTile> configurations(DeviceTraits device) {
+    return TensorTile.candidates(product.precision(), multiplication).stream()
+        .filter(candidate -> product.admits(candidate.blockRows(), candidate.blockColumns()))
         .filter(candidate -> source(candidate).fits(device))
         .toList();
   }
 
   @Override
-  public Source source(Configuration configuration) {
-    Derived derived =
-        new Derived(
-            configuration.warpRows / 8,
-            padding(product.aKMajor()),
-            padding(product.bKMajor()),
-            sumsInDouble(product.precision()));
-    int elements =
-        staged(product.aKMajor(), configuration.blockRows, configuration)
-            + staged(product.bKMajor(), configuration.blockColumns, configuration);
-    int sumBytes = configuration.warpRows * configuration.warpColumns / 32 * bytesOfSum();
-    int residentThreads = sumBytes > 256 ? 256 : sumBytes > 128 ? 512 : 640;
+  public Source source(TensorTile configuration) {
+    Precision precision = product.precision();
+    int depth = configuration.blockDepth();
+    int slice =
+        staged(precision, product.aKMajor(), configuration.blockRows(), depth)
+            + staged(precision, product.bKMajor(), configuration.blockColumns(), depth);
+    int threads = 32 * configuration.warps();
+    int sumBytes = configuration.warpRows() * configuration.warpColumns() / 32 * bytesOfSum();
+    int residentThreads = sumBytes > 384 ? 256 : sumBytes > 256 ? 384 : sumBytes > 128 ? 512 : 640;
+    int sharedBytes =
+        Math.max(
+            configuration.stages() * slice * precision.bytes(),
+            configuration.warps() * STORE_BUFFER * precision.arithmetic().bytes());
     return new Source(
         "product/gemm_tensor.cl",
-        configuration.threads(),
-        configuration.stages * elements * product.precision().bytes(),
-        residentThreads / configuration.threads(),
+        threads,
+        sharedBytes,
+        Math.clamp(
+            BatchCost.LARGEST_SHARED_BYTES / (sharedBytes + 1024), 1, residentThreads / threads),
         this,
-        GemmTraits.resultType(product.precision(), product.widened()),
+        GemmTraits.resultType(precision, product.widened()),
         configuration,
-        derived);
+        new Derived(
+            configuration.warpRows() / 8,
+            padding(precision, product.aKMajor()),
+            padding(precision, product.bKMajor()),
+            sumsInDouble(precision, multiplication)));
   }
 
   private int bytesOfSum() {
     Precision precision = product.precision();
-    return sumsInDouble(precision) ? Double.BYTES * precision.components() : Float.BYTES;
+    return sumsInDouble(precision, multiplication)
+        ? Double.BYTES * precision.components()
+        : Float.BYTES;
   }
 
   /**
-   * The elements that pad each line in shared memory, so that fragment loads have no bank
-   * conflicts.
+   * The elements that pad each line in shared memory, so that fragment loads have few bank
+   * conflicts and a shifted line has room.
    */
-  private int padding(boolean kMajor) {
+  static int padding(Precision precision, boolean kMajor) {
     // ldmatrix needs 16 bytes. Otherwise a warp reads 4 elements of a K-major line, or else 32
     // bytes.
-    int bytes = product.precision().bytes();
-    return product.precision().isNarrow() ? 16 / bytes : kMajor ? 4 : 32 / bytes;
+    return precision.isNarrow() ? 16 / precision.bytes() : kMajor ? 4 : 32 / precision.bytes();
   }
 
-  private int staged(boolean kMajor, int side, Configuration configuration) {
-    return side * configuration.blockDepth
-        + padding(kMajor) * (kMajor ? side : configuration.blockDepth);
+  /** The elements of one input's slice in shared memory. */
+  static int staged(Precision precision, boolean kMajor, int side, int depth) {
+    return side * depth + padding(precision, kMajor) * (kMajor ? side : depth);
   }
 
   @Override
-  public void launch(Gemm operation, Configuration configuration, Launcher launcher) {
-    if (width == widthOfInputs(operation)) {
-      launchInPlace(operation, configuration, launcher);
-      return;
-    }
-    Executor executor = launcher.executor();
-    try (AlignedInput a = AlignedInput.of(operation.a().transposed(), multiplication, executor);
-        AlignedInput b = AlignedInput.of(operation.b(), multiplication, executor)) {
-      launchInPlace(operation.from(a.view().transposed(), b.view()), configuration, launcher);
+  public void launch(Gemm operation, TensorTile configuration, Launcher launcher) {
+    try (AlignedInput a = input(operation.a().transposed(), aShifted, launcher);
+        AlignedInput b = input(operation.b(), bShifted, launcher)) {
+      TileSchedule.launch(
+          operation.from(a.view().transposed(), b.view()),
+          product,
+          configuration.tile(),
+          bytesOfSum(),
+          launcher);
     }
   }
 
-  private void launchInPlace(Gemm operation, Configuration configuration, Launcher launcher) {
-    TileSchedule.launch(operation, product, configuration.tile(), bytesOfSum(), launcher);
+  private AlignedInput input(View input, boolean shifted, Launcher launcher) {
+    return width == 1 || shifted || isAligned(input)
+        ? AlignedInput.inPlace(input)
+        : AlignedInput.of(input, multiplication, launcher.executor());
   }
 }

@@ -84,8 +84,10 @@ record TileSchedule(Tile tile, long wholeTiles, int splitTiles, int splits, doub
     double groups = waves + splitWaves;
     double steps = (waves + splitWaves / splits) * problem.depth();
     int sides = tile.rows + tile.columns;
+    double loads =
+        speeds.loadCost(problem.a()) * tile.rows + speeds.loadCost(problem.b()) * tile.columns;
     double work =
-        steps * (tile.elements() + speeds.loadCost() * sides + STEP_COST) / speeds.multiplyAdds()
+        steps * (tile.elements() + loads + STEP_COST) / speeds.multiplyAdds()
             + (waves + 2 * splitWaves) * tile.elements() * STORE_TIME;
     work *= groups == 1 ? 1 + ALONE_COST : 1;
     int sumBytes = tile.elements() * problem.precision().arithmetic().bytes();

@@ -24,11 +24,20 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
   /** The partial sums that one thread of the second launch should add. */
   private static final int PARTS_PER_THREAD = 8;
 
+  /** From so many rows on, the blocks fill the device however many rows a thread takes. */
+  private static final int TALL = 1 << 18;
+
+  /** With fewer columns, a thread sums all of its rows alone. */
+  private static final int FEW_COLUMNS = 32;
+
   public static Optional<Variant<MatVec, ?>> of(MatVec operation, DeviceTraits device) {
     View a = operation.a();
     return a.structure().isDense() && !operation.isBatch() && !operation.inPlace()
         ? Optional.of(
-            new DenseMatVec(a.precision(), DenseTiling.Access.of(a), operation.transposed()))
+            new DenseMatVec(
+                a.precision(),
+                DenseTiling.Access.of(a, 1, operation.transposed() ? 2 : a.rows() < TALL ? 4 : 8),
+                operation.transposed()))
         : Optional.empty();
   }
 
@@ -36,8 +45,8 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
   public List<MatVecKernel.Configuration> configurations(DeviceTraits device) {
     List<MatVecKernel.Configuration> all = new ArrayList<>();
     for (int threads : Streaming.groupSizes(device).toArray()) {
-      for (int depth : access.width() > 1 ? new int[] {8, 4} : new int[] {16, 8}) {
-        for (int groupsPerUnit : new int[] {16, 8, 4, 32}) {
+      for (int depth : access.width() > 1 ? new int[] {8, 4} : new int[] {8, 16}) {
+        for (int groupsPerUnit : new int[] {8, 16, 4, 32}) {
           all.add(new MatVecKernel.Configuration(threads, depth, groupsPerUnit));
         }
       }
@@ -59,7 +68,8 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
       MatVec operation, MatVecKernel.Configuration configuration, Launcher launcher) {
     View a = operation.a();
     int threads = configuration.groupThreads();
-    DenseTiling tiling = DenseTiling.of(a, access, threads, configuration.depth());
+    int lines = transposed || a.columns() < FEW_COLUMNS ? 1 : 4;
+    DenseTiling tiling = DenseTiling.of(a, access, threads, configuration.depth(), lines);
     long length = operation.y().rows();
     long blocks = Math.ceilDiv(length, transposed ? tiling.columns() : tiling.rows());
     int step = transposed ? tiling.rows() : tiling.columns();

@@ -18,7 +18,7 @@ public record DenseRankUpdate(Precision precision, DenseTiling.Access access)
   public static Optional<Variant<RankUpdate, ?>> of(RankUpdate operation, DeviceTraits device) {
     View a = operation.a();
     return a.structure().isDense() && !operation.twoSided()
-        ? Optional.of(new DenseRankUpdate(a.precision(), DenseTiling.Access.of(a)))
+        ? Optional.of(new DenseRankUpdate(a.precision(), DenseTiling.Access.of(a, 2, 8)))
         : Optional.empty();
   }
 
@@ -39,7 +39,7 @@ public record DenseRankUpdate(Precision precision, DenseTiling.Access access)
   public void launch(RankUpdate operation, Streaming configuration, Launcher launcher) {
     View a = operation.a();
     DenseTiling tiling =
-        DenseTiling.of(a, access, configuration.groupThreads(), configuration.depth());
+        DenseTiling.of(a, access, configuration.groupThreads(), configuration.depth(), 4);
     long blocksDown = Math.ceilDiv(a.rows(), tiling.rows());
     long blocksAcross = Math.ceilDiv(a.columns(), tiling.columns());
     launcher

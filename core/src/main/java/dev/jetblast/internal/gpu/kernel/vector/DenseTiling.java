@@ -8,11 +8,6 @@ import dev.jetblast.internal.operation.View;
  * and columns of a group's block.
  */
 record DenseTiling(int lanes, int rows, int columns) {
-  /**
-   * The columns that a group takes side by side, if the matrix is long enough in both directions.
-   */
-  private static final int LINES = 4;
-
   /** Up to so many packs, a column goes to one row of lanes. */
   private static final int SHORT_COLUMN = 64;
 
@@ -23,10 +18,12 @@ record DenseTiling(int lanes, int rows, int columns) {
    * @param rowPacks the loads that a thread makes in one column
    */
   record Access(int width, int rowPacks) {
-    static Access of(View a) {
+    /** The arguments are the loads in a long column, if that is aligned and if not. */
+    static Access of(View a, int alignedPacks, int singleElements) {
       int widest = Alignment.widest(a.precision());
       int width = Alignment.ofColumns(a) == widest ? widest : 1;
-      return new Access(width, a.rows() / width <= SHORT_COLUMN ? 1 : width > 1 ? 2 : 4);
+      return new Access(
+          width, a.rows() / width <= SHORT_COLUMN ? 1 : width > 1 ? alignedPacks : singleElements);
     }
 
     /** The columns of a thread that has so many loads in flight. */
@@ -35,11 +32,16 @@ record DenseTiling(int lanes, int rows, int columns) {
     }
   }
 
-  /** The blocks are as even as the lanes allow, so that few threads are idle at any shape. */
-  static DenseTiling of(View a, Access access, int threads, int depth) {
+  /**
+   * The blocks are as even as the lanes allow, so that few threads are idle at any shape.
+   *
+   * @param mostLines the columns that a group takes side by side, if the matrix is long enough
+   */
+  static DenseTiling of(View a, Access access, int threads, int depth, int mostLines) {
     int threadRows = access.width * access.rowPacks;
     long lines =
-        Math.clamp(Math.ceilDiv(a.columns(), access.columns(depth)), 1, Math.min(LINES, threads));
+        Math.clamp(
+            Math.ceilDiv(a.columns(), access.columns(depth)), 1, Math.min(mostLines, threads));
     long blocksDown = Math.ceilDiv(a.rows(), threads / lines * threadRows);
     int lanes = (int) Math.ceilDiv(a.rows(), blocksDown * threadRows);
     return new DenseTiling(lanes, lanes * threadRows, threads / lanes * access.columns(depth));

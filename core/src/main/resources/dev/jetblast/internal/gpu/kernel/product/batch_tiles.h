@@ -4,6 +4,9 @@
 // A tile may reach past the side of its block. It then reads whatever follows in shared memory, for
 // sums that are never stored, which keeps every address a constant distance from the thread's first.
 
+#define DOUBLE_SUMS (TENSOR && !IS_NARROW)
+#include "product/sums.h"
+
 // Tensor cores take columns in pairs.
 #define SUM_COLUMNS (TENSOR ? CEIL_DIV(TILE_COLUMNS, 2) * 2 : TILE_COLUMNS)
 
@@ -37,7 +40,7 @@ INLINE bits32 read_pair(const Layout* layout, int read_width, SHARED const stora
   return depth + 8 <= depths || left > 1 ? pair : left == 1 ? pair & 0xffff : 0;
 }
 
-INLINE void multiply_step(number sums[][TILE_ROWS], const Layout* a, SHARED const storage* from_a, const Layout* b,
+INLINE void multiply_step(Sum sums[][TILE_ROWS], const Layout* a, SHARED const storage* from_a, const Layout* b,
                           SHARED const storage* from_b, int depths) {
   bits32 columns[SUM_COLUMNS / 2][4];
   UNROLLED for (int column = 0; column < SUM_COLUMNS; column++) {
@@ -57,17 +60,19 @@ INLINE void multiply_step(number sums[][TILE_ROWS], const Layout* a, SHARED cons
 
 #else
 
-INLINE void multiply_step(number sums[][TILE_ROWS], const Layout* a, SHARED const storage* from_a, const Layout* b,
+INLINE void multiply_step(Sum sums[][TILE_ROWS], const Layout* a, SHARED const storage* from_a, const Layout* b,
                           SHARED const storage* from_b, int depths) {
   const bool present = depths == STEP || LANE_DEPTH < depths;
-  number columns[SUM_COLUMNS];
+  Sum columns[SUM_COLUMNS];
   UNROLLED for (int column = 0; column < SUM_COLUMNS; column++) {
-    columns[column] = present && column < TILE_COLUMNS ? from_b[distance_to(b, 8 * column, 0)] : 0;
+    columns[column] = to_factor(present && column < TILE_COLUMNS ? from_b[distance_to(b, 8 * column, 0)] : ZERO, b->conjugate);
   }
   UNROLLED for (int row = 0; row < TILE_ROWS; row += 2) {
-    const number element = present ? from_a[distance_to(a, 4 * row, 0)] : 0;
-    UNROLLED for (int column = 0; column < SUM_COLUMNS; column += 2) {
-      mma_f64(&sums[column][row], &sums[column + 1][row], element, columns[column], columns[column + 1]);
+    const Sum element = to_factor(present ? from_a[distance_to(a, 4 * row, 0)] : ZERO, a->conjugate);
+    UNROLLED for (int term = 0; term < TERMS; term++) {
+      UNROLLED for (int column = 0; column < SUM_COLUMNS; column += 2) {
+        mma_term(term, &sums[column][row], &sums[column + 1][row], element, columns[column], columns[column + 1]);
+      }
     }
   }
 }
@@ -110,7 +115,7 @@ INLINE void read_fragment(number fragment[][STEP], const Layout* layout, int rea
   }
 }
 
-INLINE void multiply_step(number sums[][TILE_ROWS], const Layout* a, SHARED const storage* from_a, const Layout* b,
+INLINE void multiply_step(Sum sums[][TILE_ROWS], const Layout* a, SHARED const storage* from_a, const Layout* b,
                           SHARED const storage* from_b, int depths) {
   number rows[TILE_ROWS][STEP];
   number columns[TILE_COLUMNS][STEP];
@@ -128,7 +133,7 @@ INLINE void multiply_step(number sums[][TILE_ROWS], const Layout* a, SHARED cons
 #endif
 
 // Adds the products of so many depths, in their order.
-INLINE void multiply_slice(number sums[][TILE_ROWS], const Layout* a, SHARED const storage* from_a, const Layout* b,
+INLINE void multiply_slice(Sum sums[][TILE_ROWS], const Layout* a, SHARED const storage* from_a, const Layout* b,
                            SHARED const storage* from_b, int depths) {
   _Pragma("unroll 4") for (int step = 0; step < depths / STEP; step++) {
     multiply_step(sums, a, from_a, b, from_b, STEP);

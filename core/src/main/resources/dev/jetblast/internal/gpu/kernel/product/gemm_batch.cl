@@ -4,6 +4,7 @@
 //
 // A group takes ITEMS whole products, or else one block of BLOCK_ROWS x BLOCK_COLUMNS of a larger one.
 // A deep product passes through in slices of DEPTH, of which the next loads while one is multiplied.
+// Of the tiniest products a thread takes one in each of several ROUNDS, to have enough bytes in flight.
 // K is 0 for the parts of a split product, whose depth is known only at run time.
 
 #include "product/epilogue.h"
@@ -11,6 +12,8 @@
 #include "product/batch_tiles.h"
 
 #define THREADS_PER_ITEM (THREADS_DOWN * THREADS_ACROSS)
+#define ROUND_ITEMS (THREADS / THREADS_PER_ITEM)
+#define ROUNDS CEIL_DIV(ITEMS, ROUND_ITEMS)
 #define BLOCKS_DOWN CEIL_DIV(M, BLOCK_ROWS)
 #define BLOCKS (BLOCKS_DOWN * CEIL_DIV(N, BLOCK_COLUMNS))
 
@@ -26,6 +29,14 @@ INLINE void load_slice(SHARED char* memory, const Layout* layout, const Block* b
    leading_dimension,  name##_item_stride, starts, first_item, items}
 
 #define IS_LISTED(X) (X##_SPACING == SPACING_LISTED)
+
+// A thread's product in one round.
+typedef struct {
+  bool multiplies;
+  int item;
+  SHARED const storage *from_a, *from_b;
+  number alpha, beta;
+} Share;
 
 KERNEL run(GRID, int64 count, int64 k, int64 split_depth, SCALAR(alpha), VIEW(const storage, a), int64 a_length,
            VIEW(const storage, b), int64 b_length, SCALAR(beta), VIEW(RESULT_TYPE, c), STRUCTURE(c),
@@ -49,13 +60,15 @@ KERNEL run(GRID, int64 count, int64 k, int64 split_depth, SCALAR(alpha), VIEW(co
   // The starts of listed items are fetched together, so that the group waits for memory only once.
   SHARED int64* const starts = (SHARED int64*)(memory + LISTS_START);
 #if IS_LISTED(A) || IS_LISTED(B) || IS_LISTED(C)
-  if (THREAD < items) {
-    const int64 a_start = IS_LISTED(A) ? LISTED_START(a, first_item + THREAD) : 0;
-    const int64 b_start = IS_LISTED(B) ? LISTED_START(b, first_item + THREAD) : 0;
-    const int64 c_start = IS_LISTED(C) ? LISTED_START(c, first_item + THREAD) : 0;
-    starts[THREAD] = a_start;
-    starts[ITEMS + THREAD] = b_start;
-    starts[2 * ITEMS + THREAD] = c_start;
+  UNROLLED for (int round = 0; round < CEIL_DIV(ITEMS, THREADS); round++) {
+    const int item = round * THREADS + THREAD;
+    if (item >= items) continue;
+    const int64 a_start = IS_LISTED(A) ? LISTED_START(a, first_item + item) : 0;
+    const int64 b_start = IS_LISTED(B) ? LISTED_START(b, first_item + item) : 0;
+    const int64 c_start = IS_LISTED(C) ? LISTED_START(c, first_item + item) : 0;
+    starts[item] = a_start;
+    starts[ITEMS + item] = b_start;
+    starts[2 * ITEMS + item] = c_start;
   }
   SYNCHRONIZE();
 #endif
@@ -68,23 +81,33 @@ KERNEL run(GRID, int64 count, int64 k, int64 split_depth, SCALAR(alpha), VIEW(co
   const Block c_block = BLOCK_OF(c, starts + 2 * ITEMS, first_row, first_column, c_column_stride);
 
   const int thread = (bits32)THREAD % THREADS_PER_ITEM;
-  const bool multiplies = THREAD < items * THREADS_PER_ITEM;
-  const int own_item = ITEMS == 1 || !multiplies ? 0 : (bits32)THREAD / THREADS_PER_ITEM;
-  SHARED const storage* const from_a =
-      (SHARED const storage*)staged_item(memory, &a_layout, &a_block, own_item) + first_of_a(&a_layout, thread);
-  SHARED const storage* const from_b =
-      (SHARED const storage*)staged_item(memory, &b_layout, &b_block, own_item) + first_of_b(&b_layout, thread);
-  SHARED RESULT_TYPE* const staged_c = (SHARED RESULT_TYPE*)staged_item(memory, &c_layout, &c_block, own_item);
-  const int64 item = first_item + own_item;
-  const Epilogue epilogue = EPILOGUE_OF(SCALAR_OF(alpha, item), READS_C ? SCALAR_OF(beta, item) : ZERO, item, M, N);
+  Share shares[ROUNDS];
+  UNROLLED for (int round = 0; round < ROUNDS; round++) {
+    Share* const share = shares + round;
+    share->multiplies = THREAD < MIN(items - round * ROUND_ITEMS, ROUND_ITEMS) * THREADS_PER_ITEM;
+    share->item = ITEMS == 1 || !share->multiplies ? 0 : round * ROUND_ITEMS + (bits32)THREAD / THREADS_PER_ITEM;
+    share->from_a = (SHARED const storage*)staged_item(memory, &a_layout, &a_block, share->item) + first_of_a(&a_layout, thread);
+    share->from_b = (SHARED const storage*)staged_item(memory, &b_layout, &b_block, share->item) + first_of_b(&b_layout, thread);
+    share->alpha = SCALAR_OF(alpha, first_item + share->item);
+    share->beta = READS_C ? SCALAR_OF(beta, first_item + share->item) : ZERO;
+  }
 
   load_slice(memory, &a_layout, &a_block, rows, 0, MIN(depth, DEPTH));
   load_slice(memory, &b_layout, &b_block, columns, 0, MIN(depth, DEPTH));
   if (READS_C) copy_block(false, memory, &c_layout, &c_block, 0, columns, rows, &band);
 
-  number sums[SUM_COLUMNS][TILE_ROWS];
-  UNROLLED for (int column = 0; column < SUM_COLUMNS; column++) {
-    UNROLLED for (int row = 0; row < TILE_ROWS; row++) sums[column][row] = ZERO;
+  Sum sums[ROUNDS][SUM_COLUMNS][TILE_ROWS];
+  UNROLLED for (int round = 0; round < ROUNDS; round++) {
+    UNROLLED for (int column = 0; column < SUM_COLUMNS; column++) {
+      UNROLLED for (int row = 0; row < TILE_ROWS; row++) sums[round][column][row] = NO_SUM;
+    }
+  }
+
+#define MULTIPLY(stage, depths)                                                                                    \
+  UNROLLED for (int round = 0; round < ROUNDS; round++) {                                                          \
+    if (!shares[round].multiplies) continue;                                                                       \
+    multiply_slice(sums[round], &a_layout, shares[round].from_a + (stage) / STORAGE_BYTES, &b_layout,              \
+                   shares[round].from_b + (stage) / STORAGE_BYTES, depths);                                        \
   }
 
   // The slices alternate between two stages, STAGE_BYTES apart.
@@ -96,27 +119,30 @@ KERNEL run(GRID, int64 count, int64 k, int64 split_depth, SCALAR(alpha), VIEW(co
     const int next = STAGE_BYTES - stage;
     load_slice(memory + next, &a_layout, &a_block, rows, slice * DEPTH, MIN(depth - slice * DEPTH, DEPTH));
     load_slice(memory + next, &b_layout, &b_block, columns, slice * DEPTH, MIN(depth - slice * DEPTH, DEPTH));
-    if (multiplies) multiply_slice(sums, &a_layout, from_a + stage / STORAGE_BYTES, &b_layout, from_b + stage / STORAGE_BYTES, DEPTH);
+    MULTIPLY(stage, DEPTH)
     stage = next;
     await_loads();
   }
 #endif
-  if (multiplies) {
-    multiply_slice(sums, &a_layout, from_a + stage / STORAGE_BYTES, &b_layout, from_b + stage / STORAGE_BYTES, depth - last_slice * DEPTH);
-  }
+  MULTIPLY(stage, depth - last_slice * DEPTH)
 
   // Unless its old values are needed, c takes the place of the inputs.
   if (!READS_C) SYNCHRONIZE();
-  UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
-    UNROLLED for (int row = 0; row < TILE_ROWS; row++) {
-      const int c_row = row_of(thread, row);
-      const int c_column = column_of(thread, column);
-      if (multiplies && c_row < BLOCK_ROWS && c_column < BLOCK_COLUMNS) {
-        SHARED RESULT_TYPE* const to = staged_c + distance_to(&c_layout, c_row, c_column);
-        const number result = apply_epilogue(&epilogue, sums[column][row], READS_C ? RESULT_WIDEN(*to) : ZERO,
-                                             first_row + c_row, first_column + c_column);
-        const bool is_real = IS_COMPLEX && TRIANGULAR && c_kind == KIND_HERMITIAN && first_row + c_row == first_column + c_column;
-        *to = RESULT_NARROW(is_real ? make_number(real_of(result), 0) : result);
+  UNROLLED for (int round = 0; round < ROUNDS; round++) {
+    const Share* const share = shares + round;
+    SHARED RESULT_TYPE* const staged_c = (SHARED RESULT_TYPE*)staged_item(memory, &c_layout, &c_block, share->item);
+    const Epilogue epilogue = EPILOGUE_OF(share->alpha, share->beta, first_item + share->item, M, N);
+    UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
+      UNROLLED for (int row = 0; row < TILE_ROWS; row++) {
+        const int c_row = row_of(thread, row);
+        const int c_column = column_of(thread, column);
+        if (share->multiplies && c_row < BLOCK_ROWS && c_column < BLOCK_COLUMNS) {
+          SHARED RESULT_TYPE* const to = staged_c + distance_to(&c_layout, c_row, c_column);
+          const number result = apply_epilogue(&epilogue, round_sum(sums[round][column][row]), READS_C ? RESULT_WIDEN(*to) : ZERO,
+                                               first_row + c_row, first_column + c_column);
+          const bool is_real = IS_COMPLEX && TRIANGULAR && c_kind == KIND_HERMITIAN && first_row + c_row == first_column + c_column;
+          *to = RESULT_NARROW(is_real ? make_number(real_of(result), 0) : result);
+        }
       }
     }
   }

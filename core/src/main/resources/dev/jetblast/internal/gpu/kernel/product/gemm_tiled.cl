@@ -7,6 +7,7 @@
 
 #include "product/gemm_common.h"
 #include "product/split_k.h"
+#include "product/tiled_edges.h"
 
 #define THREADS_DOWN (BLOCK_ROWS / TILE_ROWS)
 #define THREADS_ACROSS (BLOCK_COLUMNS / TILE_COLUMNS)

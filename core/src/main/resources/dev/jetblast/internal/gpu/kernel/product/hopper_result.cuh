@@ -1,4 +1,4 @@
-// The stores of gemm_hopper.cu. Each warp passes its sums through its own buffer in shared memory.
+// The stores of gemm_hopper.cu through TMA. Each warp passes its sums through its own buffer in shared memory.
 // tensor_result.h describes which lane holds which sum.
 
 #define STORE_BUFFER_BYTES 4096
@@ -57,56 +57,6 @@ INLINE void store_through_tma(const float* sums, float alpha, const Epilogue* ep
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
     __syncwarp();
     if (lane == 0) tma_store(box_buffer, map, row + FIRST_ROW(box), column, item);
-  }
-}
-
-#else
-
-// The padding keeps the columns that half a warp writes in different banks.
-#define STORE_PITCH 40
-
-// The stores for a c of any alignment and structure. The warp transposes 32 rows at a time in its
-// buffer, so that each lane has one row and the accesses coalesce.
-INLINE void store_through_buffer(const float* sums, float* buffer, RESULT_TYPE* c, Structure structure, int64 m, int64 n,
-                            int64 first_row, int64 first_column, const Epilogue* epilogue) {
-  const int lane = THREAD % 32;
-  _Pragma("unroll 1") for (int first = 0; first < ROW_BLOCKS; first += 4) {
-    __syncwarp();
-    // Only this part needs constant indices; unrolling the rest would overflow the instruction cache.
-    UNROLLED for (int block = 0; block < ROW_BLOCKS; block++) {
-      if (block / 4 * 4 != first) continue;
-      UNROLLED for (int side = 0; side < 2; side++) {
-        *(float2*)(buffer + (8 * side + lane / 4) * STORE_PITCH + block % 4 * 8 + lane % 4 * 2) =
-            make_float2(SUM_AT(block, side, 0), SUM_AT(block, side, 1));
-      }
-    }
-    __syncwarp();
-    const int64 row = first_row + 8 * first + lane;
-#define COLUMNS_BEFORE(column) ((1 << (int)MAX(MIN((column) - first_column, 16), 0)) - 1)
-    const int stored =
-        row < m ? COLUMNS_BEFORE(MIN(row + structure.above + 1, n)) & ~COLUMNS_BEFORE(row - structure.below) : 0;
-    RESULT_TYPE* const line = c + (row + first_column * structure.column_stride);
-    if (!FUSED && stored == 0xffff && epilogue->beta == 0 && epilogue->alpha != 0) {
-      RESULT_TYPE* to = line;
-      UNROLLED for (int column = 0; column < 16; column++, to += structure.column_stride) {
-        // Without this the compiler recomputes each address, in five instructions.
-        asm("" : "+l"(to));
-        __builtin_assume(__isGlobal(to));
-        *to = RESULT_NARROW(epilogue->alpha * buffer[column * STORE_PITCH + lane]);
-      }
-      continue;
-    }
-    RESULT_TYPE old[16] = {};
-    if (epilogue->beta != 0) {
-      UNROLLED for (int column = 0; column < 16; column++) {
-        if (stored & 1 << column) old[column] = line[column * structure.column_stride];
-      }
-    }
-    UNROLLED for (int column = 0; column < 16; column++) {
-      const RESULT_TYPE result = RESULT_NARROW(apply_epilogue(epilogue, buffer[column * STORE_PITCH + lane], RESULT_WIDEN(old[column]),
-                                                       row, first_column + column));
-      if (stored & 1 << column) line[column * structure.column_stride] = result;
-    }
   }
 }
 

@@ -1,37 +1,41 @@
 // A warp's part of gemm_tensor.cl: loading fragments from shared memory, and multiplying them.
 
-#include "nvidia.h"
+#include "product/sums.h"
 #include "product/tf32.h"
 
-// Inputs keep their layout in shared memory. Their lines are padded, so that fragment loads have no
-// bank conflicts.
-#define LENGTH(X) (X##_K_MAJOR ? BLOCK_DEPTH : X##_SIDE)
-#define LINES(X) (X##_K_MAJOR ? X##_SIDE : BLOCK_DEPTH)
-#define PITCH(X) (LENGTH(X) + X##_PADDING)
-#define BUFFER(X) (LINES(X) * PITCH(X))
-
-#define OFFSET(X, at_side, at_depth) \
-  (X##_K_MAJOR ? (at_side) * PITCH(X) + (at_depth) : (at_depth) * PITCH(X) + (at_side))
 #define COLUMN_BLOCKS (WARP_COLUMNS / 16)
 #define STEP (IS_NARROW ? 16 : DOUBLE_SUMS ? 4 : 8)
+
+// Where a lane reads one input in shared memory. `next_depth` is the distance to the element that is one
+// depth further, which in a shifted input depends on the lane.
+typedef struct {
+  SHARED const storage* first;
+  int next_depth;
+} Reader;
 
 // Each kind of element type defines Fragments, which are a warp's inputs for STEP depths, and the
 // functions that load and multiply them. As in mma_f64, PTX's left operand is our b.
 
 #if IS_NARROW
 
-typedef number Sum;
 typedef struct {
   bits32 a[ROW_BLOCKS / 2][4], b[COLUMN_BLOCKS][4];
 } Fragments;
 
-#define LANE_OFFSET(X, side, depth) \
-  OFFSET(X, side + (X##_K_MAJOR ? THREAD % 8 : 0), depth + (X##_K_MAJOR ? 0 : THREAD % 8))
-#define A_LANE_OFFSET LANE_OFFSET(A, THREAD / 16 % 2 * 8, THREAD / 8 % 2 * 8)
-#define B_LANE_OFFSET LANE_OFFSET(B, THREAD / 8 % 2 * 8, THREAD / 16 % 2 * 8)
+// A fragment is four 8 x 8 matrices, of each of which a lane gets two adjacent depths of one row or
+// column. The matrices of a go along the depth first, and those of b along the side.
+#define A_SIDE_OF(matrix) ((matrix) / 2 % 2 * 8)
+#define A_DEPTH_OF(matrix) ((matrix) % 2 * 8)
+#define B_SIDE_OF(matrix) A_DEPTH_OF(matrix)
+#define B_DEPTH_OF(matrix) A_SIDE_OF(matrix)
 
-// ldmatrix: loads four 8 x 8 matrices, for which each lane gives the address of one line. A lane
-// receives pairs of elements that are adjacent in depth.
+// For ldmatrix a lane gives the address of one line of one matrix. That must be aligned, so the lanes
+// read a shifted input element by element.
+#define LANE_DEPTH (THREAD % 4 * 2)
+#define LANE_OFFSET(X)                                  \
+  (X##_SHIFTED ? OFFSET(X, THREAD % 32 / 4, LANE_DEPTH) \
+               : OFFSET(X, X##_SIDE_OF(THREAD / 8), X##_DEPTH_OF(THREAD / 8)) + THREAD % 8 * PITCH(X))
+
 INLINE void load_matrices(bits32* to, SHARED const storage* line, bool k_major) {
 #define LOAD_MATRICES(transposition)                                                               \
   asm volatile("ldmatrix.sync.aligned.m8n8.x4" transposition ".shared.b16 {%0, %1, %2, %3}, [%4];" \
@@ -45,12 +49,22 @@ INLINE void load_matrices(bits32* to, SHARED const storage* line, bool k_major) 
   }
 }
 
-INLINE void load_fragments(Fragments* to, SHARED const storage* a, SHARED const storage* b) {
+#define LOAD_FRAGMENT(X, to, from, next_depth)                                                       \
+  if (X##_SHIFTED) {                                                                                 \
+    UNROLLED for (int matrix = 0; matrix < 4; matrix++) {                                            \
+      SHARED const storage* const pair = from + OFFSET(X, X##_SIDE_OF(matrix), X##_DEPTH_OF(matrix)); \
+      to[matrix] = pair[0] | (bits32)pair[next_depth] << 16;                                         \
+    }                                                                                                \
+  } else {                                                                                           \
+    load_matrices(to, from, X##_K_MAJOR);                                                            \
+  }
+
+INLINE void load_fragments(Fragments* to, const Reader* a, const Reader* b, int stage, int depth) {
   UNROLLED for (int block = 0; block < COLUMN_BLOCKS; block++) {
-    load_matrices(to->b[block], b + OFFSET(B, 16 * block, 0), B_K_MAJOR);
+    LOAD_FRAGMENT(B, to->b[block], b->first + stage * BUFFER(B) + OFFSET(B, 16 * block, depth), b->next_depth)
   }
   UNROLLED for (int block = 0; block < ROW_BLOCKS / 2; block++) {
-    load_matrices(to->a[block], a + OFFSET(A, 16 * block, 0), A_K_MAJOR);
+    LOAD_FRAGMENT(A, to->a[block], a->first + stage * BUFFER(A) + OFFSET(A, 16 * block, depth), a->next_depth)
   }
 }
 
@@ -69,23 +83,23 @@ typedef struct {
   number a[ROW_BLOCKS][STEP / 4], b[COLUMN_BLOCKS][STEP / 2];
 } Fragments;
 
-#define A_LANE_OFFSET OFFSET(A, THREAD % 32 / 4, THREAD % 4)
-#define B_LANE_OFFSET OFFSET(B, THREAD % 32 / 4, THREAD % 4)
+#define LANE_DEPTH (THREAD % 4)
+#define LANE_OFFSET(X) OFFSET(X, THREAD % 32 / 4, LANE_DEPTH)
 
-INLINE void load_fragments(Fragments* to, SHARED const storage* a, SHARED const storage* b) {
+INLINE void load_fragments(Fragments* to, const Reader* a, const Reader* b, int stage, int depth) {
   UNROLLED for (int block = 0; block < COLUMN_BLOCKS; block++) {
     UNROLLED for (int part = 0; part < STEP / 2; part++) {
-      to->b[block][part] = b[OFFSET(B, 16 * block + part % 2 * 8, part / 2 * 4)];
+      to->b[block][part] = b->first[stage * BUFFER(B) + OFFSET(B, 16 * block + part % 2 * 8, depth + part / 2 * 4)];
     }
   }
   UNROLLED for (int block = 0; block < ROW_BLOCKS; block++) {
-    UNROLLED for (int part = 0; part < STEP / 4; part++) to->a[block][part] = a[OFFSET(A, 8 * block, 4 * part)];
+    UNROLLED for (int part = 0; part < STEP / 4; part++) {
+      to->a[block][part] = a->first[stage * BUFFER(A) + OFFSET(A, 8 * block, depth + 4 * part)];
+    }
   }
 }
 
 #if !DOUBLE_SUMS
-
-typedef number Sum;
 
 INLINE void mma_tf32(number* sums, const float* left, const float* right) {
   asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32"
@@ -126,58 +140,29 @@ INLINE void multiply_fragments(Sum sums[][4 * ROW_BLOCKS], const Fragments* from
 
 #else
 
-#if IS_COMPLEX
-typedef double2 Sum;
-#else
-typedef double Sum;
-#endif
-
-// Flips the sign bit with an integer instruction, since the floating-point unit is the bottleneck.
-INLINE double negate_if(int condition, double value) {
-  asm("{ .reg .b32 low, high; mov.b64 {low, high}, %0; xor.b32 high, high, %1; mov.b64 %0, {low, high}; }"
-      : "+d"(value) : "r"((bits32)condition << 31));
-  return value;
-}
-
 INLINE void multiply_fragments(Sum sums[][4 * ROW_BLOCKS], const Fragments* from, int a_conjugate, int b_conjugate) {
-  double b_real[COLUMN_BLOCKS][2], b_imaginary[COLUMN_BLOCKS][2];
+  Sum b[COLUMN_BLOCKS][2];
   UNROLLED for (int block = 0; block < COLUMN_BLOCKS; block++) {
-    UNROLLED for (int part = 0; part < 2; part++) {
-      b_real[block][part] = real_of(from->b[block][part]);
-      b_imaginary[block][part] = negate_if(b_conjugate, imaginary_of(from->b[block][part]));
-    }
+    UNROLLED for (int part = 0; part < 2; part++) b[block][part] = to_factor(from->b[block][part], b_conjugate);
   }
   UNROLLED for (int row = 0; row < ROW_BLOCKS; row++) {
-    const double a_real = real_of(from->a[row][0]);
-    const double a_imaginary = negate_if(a_conjugate, imaginary_of(from->a[row][0]));
-    const double a_negated = negate_if(1, a_imaginary);
-#if IS_COMPLEX
+    const Sum a = to_factor(from->a[row][0], a_conjugate);
     // The second term of each sum comes well after the first, so that it need not wait for it.
-    UNROLLED for (int term = 0; term < 2; term++) {
+    UNROLLED for (int term = 0; term < TERMS; term++) {
       UNROLLED for (int column = 0; column < COLUMN_BLOCKS; column++) {
-        Sum* const to = &sums[column][4 * row];
-        double reals[4] = {to[0].x, to[1].x, to[2].x, to[3].x};
-        double imaginaries[4] = {to[0].y, to[1].y, to[2].y, to[3].y};
-        if (term == 0) {
-          mma_f64(reals, reals + 2, a_real, b_real[column][0], b_real[column][1]);
-          mma_f64(imaginaries, imaginaries + 2, a_real, b_imaginary[column][0], b_imaginary[column][1]);
-        } else {
-          mma_f64(reals, reals + 2, a_negated, b_imaginary[column][0], b_imaginary[column][1]);
-          mma_f64(imaginaries, imaginaries + 2, a_imaginary, b_real[column][0], b_real[column][1]);
-        }
-        UNROLLED for (int index = 0; index < 4; index++) {
-          to[index].x = reals[index];
-          to[index].y = imaginaries[index];
-        }
+        mma_term(term, &sums[column][4 * row], &sums[column][4 * row + 2], a, b[column][0], b[column][1]);
       }
     }
-#else
-    UNROLLED for (int column = 0; column < COLUMN_BLOCKS; column++) {
-      mma_f64(&sums[column][4 * row], &sums[column][4 * row + 2], a_real, b_real[column][0], b_real[column][1]);
-    }
-#endif
   }
 }
 
 #endif
 #endif
+
+// `unshifted` is where the lane would read if the lines, from `start` on, had no shifts.
+INLINE Reader reader_of(const Slice* slice, SHARED const storage* unshifted, GLOBAL const storage* start, int64 leading_dimension) {
+  GLOBAL const storage* const line = start + (slice->k_major ? THREAD % 32 / 4 : LANE_DEPTH) * leading_dimension;
+  const int shift = shift_of(slice, line);
+  const Reader reader = {unshifted + shift, slice->k_major ? 1 : slice->pitch + shift_of(slice, line + leading_dimension) - shift};
+  return reader;
+}

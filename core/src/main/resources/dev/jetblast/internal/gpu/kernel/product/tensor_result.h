@@ -75,16 +75,64 @@ INLINE bool store_aligned_blocks(const number* sums, GLOBAL RESULT_TYPE* c, Stru
   return false;
 }
 
-INLINE void store_any_blocks(const number* sums, GLOBAL RESULT_TYPE* c, Structure structure, int64 m, int64 n,
-                              int64 first_row, int64 first_column, const Epilogue* epilogue) {
-  UNROLLED for (int side = 0; side < 2; side++) {
-    const Strip strip = strip_of(c, structure, m, n, first_row + THREAD % 4 * 2, first_column + 8 * side + THREAD % 32 / 4);
-    RESULT_TYPE old[2 * ROW_BLOCKS];
-    UNROLLED for (int index = 0; index < 2 * ROW_BLOCKS; index++) {
-      old[index] = load_element(&strip, index / 2 * 8 + index % 2, epilogue);
+// The padding keeps the columns that half a warp writes in different banks.
+#define STORE_PITCH 40
+
+typedef struct __attribute__((aligned(MIN(2 * sizeof(number), 16)))) {
+  number upper, lower;
+} Pair;
+
+INLINE void synchronize_warp(void) { asm volatile("bar.warp.sync -1;" ::: "memory"); }
+
+// The stores for a c of any alignment and structure. The warp transposes 32 rows at a time in a buffer
+// of 16 columns, so that each lane has one row and the accesses coalesce.
+INLINE void store_through_buffer(const number* sums, SHARED number* buffer, GLOBAL RESULT_TYPE* c, Structure structure,
+                                 int64 m, int64 n, int64 first_row, int64 first_column, const Epilogue* epilogue) {
+  const int lane = THREAD % 32;
+  const bool hermitian = IS_COMPLEX && structure.kind == KIND_HERMITIAN;
+  _Pragma("unroll 1") for (int first = 0; first < ROW_BLOCKS; first += 4) {
+    synchronize_warp();
+    // Only this part needs constant indices; unrolling the rest would overflow the instruction cache.
+    UNROLLED for (int block = 0; block < ROW_BLOCKS; block++) {
+      if (block / 4 * 4 != first) continue;
+      UNROLLED for (int side = 0; side < 2; side++) {
+        const Pair pair = {SUM_AT(block, side, 0), SUM_AT(block, side, 1)};
+        *(SHARED Pair*)(buffer + (8 * side + lane / 4) * STORE_PITCH + block % 4 * 8 + lane % 4 * 2) = pair;
+      }
     }
-    UNROLLED for (int index = 0; index < 2 * ROW_BLOCKS; index++) {
-      store_element(&strip, index / 2 * 8 + index % 2, epilogue, SUM_AT(index / 2, side, index % 2), old[index]);
+    synchronize_warp();
+    const int64 row = first_row + 8 * first + lane;
+    const bool has_row = row < m && (ROW_BLOCKS % 4 == 0 || first + lane / 8 < ROW_BLOCKS);
+#define COLUMNS_BEFORE(column) ((1 << (int)MAX(MIN((column) - first_column, 16), 0)) - 1)
+    const int stored = has_row ? COLUMNS_BEFORE(MIN(row + structure.above + 1, n)) & ~COLUMNS_BEFORE(row - structure.below) : 0;
+    GLOBAL RESULT_TYPE* const line = c + (row + first_column * structure.column_stride);
+    if (!FUSED && !hermitian && is_zero(epilogue->beta) && !is_zero(epilogue->alpha)) {
+      GLOBAL RESULT_TYPE* to = line;
+      UNROLLED for (int column = 0; column < 16; column++, to += structure.column_stride) {
+#ifdef __CUDA_ARCH__
+        // Without this the compiler recomputes each address, in five instructions.
+        asm("" : "+l"(to));
+        __builtin_assume(__isGlobal(to));
+#endif
+        const RESULT_TYPE result = RESULT_NARROW(multiply_add(epilogue->alpha, buffer[column * STORE_PITCH + lane], ZERO));
+        if (stored & 1 << column) *to = result;
+      }
+      continue;
+    }
+    // The compiler cannot move a load ahead of a store that may alias it, so several come first.
+#define COLUMNS_IN_FLIGHT (64 / (int)sizeof(number))
+    _Pragma("unroll 1") for (int start = 0; start < 16; start += COLUMNS_IN_FLIGHT) {
+      RESULT_TYPE old[COLUMNS_IN_FLIGHT];
+      UNROLLED for (int index = 0; index < COLUMNS_IN_FLIGHT; index++) {
+        const bool reads = !is_zero(epilogue->beta) && stored & 1 << (start + index);
+        old[index] = reads ? line[(start + index) * structure.column_stride] : RESULT_NARROW(ZERO);
+      }
+      UNROLLED for (int index = 0; index < COLUMNS_IN_FLIGHT; index++) {
+        const int column = start + index;
+        number result = apply_epilogue(epilogue, buffer[column * STORE_PITCH + lane], RESULT_WIDEN(old[index]), row, first_column + column);
+        if (hermitian && row == first_column + column) result = make_number(real_of(result), 0);
+        if (stored & 1 << column) line[column * structure.column_stride] = RESULT_NARROW(result);
+      }
     }
   }
 }

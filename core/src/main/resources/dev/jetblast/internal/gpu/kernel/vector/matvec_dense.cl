@@ -63,10 +63,20 @@ KERNEL run(GRID, int64 rows, int64 columns, int lanes, int64 blocks, int64 split
   }
   SYNCHRONIZE();
 
+  // Where the outputs are few, several threads first add a share of the terms of each.
+  const int shares = MAX(MIN(THREADS / outputs, terms / 8), 1);
+  if (shares > 1 && THREAD < shares * outputs) {
+    const int share = (bits32)THREAD / outputs, output = (bits32)THREAD % outputs;
+    number sum = shared_sums[share * pitch + output];
+    _Pragma("unroll 4") for (int term = share + shares; term < terms; term += shares) sum = add(sum, shared_sums[term * pitch + output]);
+    shared_sums[share * pitch + output] = sum;
+  }
+  SYNCHRONIZE();
+
   const int present = (int)MIN(length - first, outputs);
   for (int output = THREAD; output < present; output += THREADS) {
     number sum = shared_sums[output];
-    _Pragma("unroll 4") for (int term = 1; term < terms; term++) sum = add(sum, shared_sums[term * pitch + output]);
+    _Pragma("unroll 4") for (int term = 1; term < (shares > 1 ? shares : terms); term++) sum = add(sum, shared_sums[term * pitch + output]);
     if (splits > 1 && !folds) {
       partials[split * length + first + output] = sum;
     } else {

@@ -1,0 +1,173 @@
+package dev.jetblast.internal.gpu.kernel.product;
+
+import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.kernel.Alignment;
+import dev.jetblast.internal.gpu.kernel.Launcher;
+import dev.jetblast.internal.gpu.kernel.Source;
+import dev.jetblast.internal.gpu.kernel.Variant;
+import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.Gemm.Multiplication;
+import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.View;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The family of {@code gemm_gram.cl}, for the parts into which {@link SplitGemm} cuts the product
+ * of a tall table's transpose with the table.
+ *
+ * @param aShifted whether the lines of a start anywhere; see {@code tensor_slices.h}
+ * @param blocks the blocks of 16 rows in c
+ */
+public record GramGemm(
+    Precision precision, boolean aKMajor, int width, boolean aShifted, int blocks)
+    implements Variant<Gemm, GramGemm.Configuration> {
+
+  private static final int BLOCK = 16;
+  private static final int MAX_SIDE = 256;
+  private static final int MAX_WARPS = 16;
+
+  /** The sums of more blocks do not fit into one compute unit's registers. */
+  private static final int MAX_GROUP_BLOCKS = 12;
+
+  /** The tensor cores of a compute unit, each of which serves every fourth warp. */
+  private static final int TENSOR_CORES = 4;
+
+  /** Filling the pipeline and storing the sums, in microseconds. */
+  private static final double START = 1.5;
+
+  /** The depth of a slice, and the stages of the pipeline. */
+  record Configuration(int blockDepth, int stages) {}
+
+  /** How the warps of a group share the work. */
+  record Warps(int groupBlocks, int depthWarps) {
+    static Warps of(int blocks) {
+      return blocks > MAX_GROUP_BLOCKS
+          ? new Warps(Math.ceilDiv(blocks, 2), 1)
+          : new Warps(blocks, Integer.highestOneBit(MAX_WARPS / blocks));
+    }
+
+    int count() {
+      return groupBlocks * depthWarps;
+    }
+  }
+
+  /** The paddings that avoid bank conflicts in shared memory. */
+  record Padded(int aPadding, int blockPitch) {}
+
+  public static boolean isPreferred(Gemm operation, DeviceTraits device) {
+    return GemmPlan.of(operation, device).method() == GemmPlan.Method.GRAM;
+  }
+
+  public static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
+    if (!operation.isSplit() || !suits(GemmProblem.of(operation, device))) {
+      return Optional.empty();
+    }
+    View a = operation.a();
+    boolean shifted = !TensorGemm.isAligned(a) && TensorGemm.canShift(a);
+    return Optional.of(
+        new GramGemm(
+            a.precision(),
+            a.rowStride() != 1,
+            shifted
+                ? Alignment.widest(a.precision())
+                : Alignment.widestOrOne(Alignment.columnMajor(a)),
+            shifted,
+            blocks(a.rows())));
+  }
+
+  static boolean suits(GemmProblem problem) {
+    Precision precision = problem.precision();
+    return problem.isGram()
+        && problem.m() <= MAX_SIDE
+        && !precision.isNarrow()
+        && !precision.isComplex()
+        && problem.multiplication() == Multiplication.IN_FULL
+        && problem.device().hasFastDoubleTensorCores();
+  }
+
+  private static int blocks(long side) {
+    return (int) Math.ceilDiv(side, BLOCK);
+  }
+
+  private static int groupsPerPart(int blocks) {
+    return Math.ceilDiv(blocks, Warps.of(blocks).groupBlocks);
+  }
+
+  /** The parts that give each compute unit one group. */
+  static int parts(GemmProblem problem) {
+    return problem.device().computeUnits() / groupsPerPart(blocks(problem.m()));
+  }
+
+  /** The estimated time in microseconds; infinite where the family does not suit. */
+  static double time(GemmProblem problem) {
+    if (!problem.isPart() || !suits(problem)) {
+      return Double.POSITIVE_INFINITY;
+    }
+    int blocks = blocks(problem.m());
+    Warps warps = Warps.of(blocks);
+    int units = problem.device().computeUnits();
+    double waves = Math.ceilDiv(problem.count() * groupsPerPart(blocks), units);
+    double depth = (double) problem.depth() / warps.depthWarps;
+    double multiplyAdds =
+        Math.ceilDiv(warps.count(), TENSOR_CORES)
+            * TENSOR_CORES
+            * depth
+            * (blocks / 2 + 1)
+            * BLOCK
+            * BLOCK;
+    double bytes = (double) units * problem.depth() * problem.m() * problem.precision().bytes();
+    return Speeds.LAUNCH
+        + waves
+            * (START
+                + Speeds.overlapped(
+                    multiplyAdds / Speeds.of(problem, true).multiplyAdds(),
+                    Speeds.memoryTime(bytes / groupsPerPart(blocks), problem)));
+  }
+
+  @Override
+  public List<Configuration> configurations(DeviceTraits device) {
+    Warps warps = Warps.of(blocks);
+    List<Configuration> all = new ArrayList<>();
+    for (int sliceBytes : new int[] {32 << 10, 16 << 10, 64 << 10}) {
+      int depth = Integer.highestOneBit(sliceBytes / (BLOCK * blocks * precision.bytes()));
+      // Each warp needs a turn in a slice, and each element of a line needs a thread.
+      depth = Math.clamp(depth, 4 * warps.depthWarps, Integer.highestOneBit(32 * warps.count()));
+      for (int stages : new int[] {4, 3, 2}) {
+        all.add(new Configuration(depth, stages));
+      }
+    }
+    return all.stream().distinct().filter(candidate -> source(candidate).fits(device)).toList();
+  }
+
+  @Override
+  public Source source(Configuration configuration) {
+    Warps warps = Warps.of(blocks);
+    Padded padded = new Padded(TensorGemm.padding(precision, aKMajor), BLOCK + 1);
+    int slice = TensorGemm.staged(precision, aKMajor, BLOCK * blocks, configuration.blockDepth);
+    return new Source(
+        "product/gemm_gram.cl",
+        32 * warps.count(),
+        Math.max(
+            configuration.stages * slice * precision.bytes(),
+            warps.count() * BLOCK * padded.blockPitch * Double.BYTES),
+        1,
+        this,
+        configuration,
+        warps,
+        padded);
+  }
+
+  @Override
+  public void launch(Gemm operation, Configuration configuration, Launcher launcher) {
+    View c = operation.c();
+    launcher
+        .int32("n", (int) c.rows())
+        .int64("k", operation.depth())
+        .int64("split_depth", operation.splitDepth())
+        .view("a", operation.a())
+        .structuredView("c", c)
+        .launch(c.count() * groupsPerPart(blocks));
+  }
+}

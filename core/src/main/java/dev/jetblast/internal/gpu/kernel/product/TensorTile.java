@@ -1,0 +1,138 @@
+package dev.jetblast.internal.gpu.kernel.product;
+
+import dev.jetblast.internal.gpu.kernel.product.TileSchedule.Tile;
+import dev.jetblast.internal.operation.Gemm.Multiplication;
+import dev.jetblast.internal.operation.Precision;
+import java.util.List;
+
+/**
+ * A configuration of {@link TensorGemm}: a group's tile, the depth of a slice, the stages of the
+ * pipeline, and a warp's tile. Each list starts with the largest tile, and has the fastest
+ * configuration of each tile before the others.
+ */
+record TensorTile(
+    int blockRows, int blockColumns, int blockDepth, int stages, int warpRows, int warpColumns) {
+  private static final List<TensorTile> FOR_16_BITS =
+      List.of(
+          new TensorTile(128, 128, 32, 4, 64, 64),
+          new TensorTile(128, 128, 64, 3, 64, 64),
+          new TensorTile(128, 128, 32, 2, 64, 64),
+          new TensorTile(128, 128, 32, 3, 64, 32),
+          new TensorTile(128, 128, 32, 2, 64, 32),
+          new TensorTile(128, 64, 32, 3, 64, 32),
+          new TensorTile(64, 128, 32, 3, 32, 64),
+          new TensorTile(128, 64, 64, 3, 32, 64),
+          new TensorTile(64, 128, 64, 3, 64, 32),
+          new TensorTile(128, 48, 64, 3, 32, 48),
+          new TensorTile(48, 128, 64, 3, 48, 32),
+          new TensorTile(64, 64, 32, 3, 32, 32),
+          new TensorTile(64, 64, 64, 2, 32, 32),
+          new TensorTile(128, 32, 64, 4, 32, 16),
+          new TensorTile(32, 128, 64, 4, 32, 16),
+          new TensorTile(128, 32, 64, 3, 32, 32),
+          new TensorTile(32, 128, 64, 3, 32, 32),
+          new TensorTile(64, 32, 64, 3, 32, 16),
+          new TensorTile(32, 64, 64, 3, 32, 16),
+          new TensorTile(48, 48, 48, 2, 48, 16),
+          new TensorTile(128, 16, 64, 3, 32, 16),
+          new TensorTile(16, 128, 64, 3, 16, 32),
+          new TensorTile(64, 16, 64, 4, 16, 16),
+          new TensorTile(16, 64, 64, 4, 16, 16),
+          new TensorTile(32, 32, 32, 2, 32, 32),
+          new TensorTile(32, 32, 32, 2, 32, 16),
+          new TensorTile(32, 32, 64, 4, 16, 16),
+          new TensorTile(16, 16, 32, 4, 16, 16));
+
+  private static final List<TensorTile> FOR_TF32 =
+      List.of(
+          new TensorTile(128, 128, 16, 4, 64, 64),
+          new TensorTile(128, 128, 16, 3, 64, 32),
+          new TensorTile(128, 128, 16, 2, 64, 64),
+          new TensorTile(128, 64, 16, 3, 64, 32),
+          new TensorTile(64, 64, 16, 3, 32, 32),
+          new TensorTile(32, 32, 16, 4, 16, 16));
+
+  private static final List<TensorTile> FOR_F64 =
+      List.of(
+          new TensorTile(128, 128, 16, 4, 64, 32),
+          new TensorTile(128, 64, 16, 3, 64, 32),
+          new TensorTile(128, 64, 16, 4, 64, 32),
+          new TensorTile(128, 64, 32, 2, 64, 32),
+          new TensorTile(128, 128, 32, 3, 64, 32),
+          new TensorTile(128, 64, 16, 3, 32, 64),
+          new TensorTile(128, 64, 16, 3, 32, 32),
+          new TensorTile(128, 64, 32, 2, 32, 32),
+          new TensorTile(128, 64, 16, 4, 32, 32),
+          new TensorTile(128, 128, 32, 3, 32, 32),
+          new TensorTile(64, 128, 16, 3, 64, 32),
+          new TensorTile(128, 48, 16, 3, 32, 48),
+          new TensorTile(48, 128, 16, 3, 48, 32),
+          new TensorTile(64, 64, 16, 3, 32, 32),
+          new TensorTile(64, 64, 16, 2, 32, 32),
+          new TensorTile(128, 32, 16, 3, 32, 32),
+          new TensorTile(32, 128, 16, 3, 32, 32),
+          new TensorTile(128, 16, 16, 4, 32, 16),
+          new TensorTile(16, 128, 16, 4, 16, 32),
+          new TensorTile(64, 32, 16, 3, 32, 16),
+          new TensorTile(32, 64, 16, 3, 32, 16),
+          new TensorTile(32, 32, 16, 4, 16, 16),
+          new TensorTile(16, 16, 16, 4, 16, 16));
+
+  private static final List<TensorTile> FOR_F32 =
+      List.of(
+          new TensorTile(128, 128, 32, 3, 64, 32),
+          new TensorTile(128, 128, 16, 4, 64, 32),
+          new TensorTile(128, 64, 32, 3, 64, 32),
+          new TensorTile(128, 64, 16, 4, 64, 32),
+          new TensorTile(128, 64, 32, 3, 32, 32),
+          new TensorTile(64, 128, 32, 3, 64, 32),
+          new TensorTile(128, 48, 32, 3, 32, 48),
+          new TensorTile(128, 48, 16, 4, 32, 48),
+          new TensorTile(48, 128, 32, 3, 48, 32),
+          new TensorTile(48, 128, 16, 4, 48, 32),
+          new TensorTile(64, 64, 32, 3, 32, 32),
+          new TensorTile(64, 64, 16, 4, 32, 32),
+          new TensorTile(128, 32, 32, 3, 32, 32),
+          new TensorTile(128, 32, 16, 4, 32, 32),
+          new TensorTile(32, 128, 32, 3, 32, 32),
+          new TensorTile(32, 128, 16, 4, 32, 32),
+          new TensorTile(128, 16, 32, 3, 32, 16),
+          new TensorTile(16, 128, 32, 3, 16, 32),
+          new TensorTile(64, 32, 32, 3, 32, 16),
+          new TensorTile(32, 64, 32, 3, 32, 16),
+          new TensorTile(32, 32, 32, 4, 16, 16),
+          new TensorTile(16, 16, 32, 4, 16, 16));
+
+  private static final List<TensorTile> FOR_COMPLEX =
+      List.of(
+          new TensorTile(64, 64, 16, 2, 32, 32),
+          new TensorTile(64, 64, 16, 3, 32, 32),
+          new TensorTile(64, 64, 8, 4, 32, 32),
+          new TensorTile(128, 64, 16, 3, 32, 32),
+          new TensorTile(64, 64, 32, 2, 32, 32),
+          new TensorTile(64, 64, 8, 2, 32, 32),
+          new TensorTile(64, 32, 16, 2, 32, 16),
+          new TensorTile(32, 32, 16, 3, 16, 16),
+          new TensorTile(32, 32, 8, 3, 16, 16),
+          new TensorTile(64, 16, 16, 3, 16, 16),
+          new TensorTile(16, 64, 16, 3, 16, 16),
+          new TensorTile(16, 16, 16, 3, 16, 16));
+
+  static List<TensorTile> candidates(Precision precision, Multiplication multiplication) {
+    return switch (precision) {
+      case F16, BF16 -> FOR_16_BITS;
+      case F32 -> multiplication == Multiplication.IN_FULL ? FOR_F32 : FOR_TF32;
+      case F64 -> FOR_F64;
+      case C32, C64 -> FOR_COMPLEX;
+      case INDEX -> List.of();
+    };
+  }
+
+  Tile tile() {
+    return new Tile(blockRows, blockColumns);
+  }
+
+  int warps() {
+    return (blockRows / warpRows) * (blockColumns / warpColumns);
+  }
+}

@@ -1,0 +1,91 @@
+// Copies slices of the depth of an input X, which is A or B, to shared memory with cp.async. An input
+// keeps its layout there. Its lines are padded, so that fragment loads have few bank conflicts.
+//
+// Only copies of 16 bytes bypass the L1 cache, of which a pipeline leaves too little. So the lines of a
+// SHIFTED input, which start anywhere, are copied in the aligned packs that hold them: a line then starts
+// some elements into its place in shared memory, and its tail lies in the padding. Lines that are WIDTH
+// apart have the same shift.
+
+#include "nvidia.h"
+
+#define LENGTH(X) (X##_K_MAJOR ? BLOCK_DEPTH : X##_SIDE)
+#define LINES(X) (X##_K_MAJOR ? X##_SIDE : BLOCK_DEPTH)
+#define PITCH(X) (LENGTH(X) + X##_PADDING)
+#define BUFFER(X) (LINES(X) * PITCH(X))
+#define OFFSET(X, at_side, at_depth) \
+  (X##_K_MAJOR ? (at_side) * PITCH(X) + (at_depth) : (at_depth) * PITCH(X) + (at_side))
+
+typedef struct {
+  int k_major, shifted, length, lines, pitch;
+} Slice;
+
+#define SLICE_OF(X) {X##_K_MAJOR, X##_SHIFTED, LENGTH(X), LINES(X), PITCH(X)}
+
+INLINE int shift_of(const Slice* slice, GLOBAL const storage* line) {
+  return slice->shifted ? (bits32)(size_t)line / STORAGE_BYTES % WIDTH : 0;
+}
+
+// A thread copies the same pack of every line_step-th line, and the tail of one line.
+INLINE int line_step(const Slice* slice) {
+  const int step = THREADS / (slice->length / WIDTH);
+  return slice->shifted ? step / WIDTH * WIDTH : step;
+}
+INLINE int own_line(const Slice* slice) { return (bits32)THREAD / (slice->length / WIDTH); }
+INLINE int own_place(const Slice* slice) { return (bits32)THREAD % (slice->length / WIDTH) * WIDTH; }
+
+// Where a thread's next copies come from. `side` is how many of the input's rows or columns are left.
+typedef struct {
+  GLOBAL const storage *pack, *tail;
+  int64 leading_dimension;
+  int pack_shift, tail_shift, side;
+} Stream;
+
+INLINE Stream stream_of(const Slice* slice, GLOBAL const storage* start, int64 leading_dimension, int side) {
+  GLOBAL const storage* const pack_line = start + own_line(slice) * leading_dimension;
+  GLOBAL const storage* const tail_line = start + THREAD * leading_dimension;
+  const int pack_shift = shift_of(slice, pack_line), tail_shift = shift_of(slice, tail_line);
+  const Stream stream = {pack_line + (own_place(slice) - pack_shift), tail_line + (slice->length - tail_shift),
+                         leading_dimension, pack_shift, tail_shift, side};
+  return stream;
+}
+
+// The depths that must follow a slice if it is to be copied in whole packs. At an edge, the last pack of a
+// line may reach past its end, and should still lie in the matrix.
+INLINE int depths_after(const Slice* slice, const Stream* stream) {
+  return WIDTH > 1 && !slice->k_major && stream->side < slice->length ? WIDTH : 0;
+}
+
+// Given a plain sum, the compiler would work out each address anew, in five instructions.
+INLINE GLOBAL const storage* advanced(GLOBAL const storage* pointer, int64 elements) {
+  int64 address = (int64)pointer;
+  asm("add.s64 %0, %0, %1;" : "+l"(address) : "l"(elements * STORAGE_BYTES));
+  return (GLOBAL const storage*)address;
+}
+
+// Starts a thread's copies of the next slice. Sums past the side are never stored, so nothing is copied
+// for them. Unless `in_whole_packs`, no element after a line is read, and missing depths become zeros.
+INLINE void start_slice(const Slice* slice, Stream* stream, SHARED storage* stage, int depths, bool in_whole_packs) {
+  const int step = line_step(slice);
+  const int lines = slice->k_major ? stream->side : in_whole_packs ? BLOCK_DEPTH : depths;
+  const int length = !slice->k_major ? stream->side : in_whole_packs ? BLOCK_DEPTH : depths;
+  const int left = length + stream->pack_shift - own_place(slice);
+  const bool is_idle = step * (slice->length / WIDTH) < THREADS && own_line(slice) >= step;
+  if (!is_idle && (slice->k_major || left > 0)) {
+    GLOBAL const storage* from = stream->pack;
+    SHARED storage* const to = stage + (own_line(slice) * slice->pitch + own_place(slice));
+    const int bytes = in_whole_packs ? WIDTH * STORAGE_BYTES : MAX(MIN(left, WIDTH), 0) * STORAGE_BYTES;
+    UNROLLED for (int line = 0; line < slice->lines; line += step, from = advanced(from, step * stream->leading_dimension)) {
+      const bool is_present = line < lines - own_line(slice);
+      if (slice->k_major ? is_present : line + step <= slice->lines || line + own_line(slice) < slice->lines) {
+        cp_async(to + line * slice->pitch, from, WIDTH * STORAGE_BYTES, slice->k_major || in_whole_packs || is_present ? bytes : 0);
+      }
+    }
+  }
+  if (slice->shifted && THREAD < slice->lines) {
+    const int in_tail = THREAD < lines ? MAX(length + stream->tail_shift - slice->length, 0) : 0;
+    cp_async(stage + (THREAD * slice->pitch + slice->length), stream->tail, WIDTH * STORAGE_BYTES, in_tail * STORAGE_BYTES);
+  }
+  const int64 distance = BLOCK_DEPTH * (slice->k_major ? 1 : stream->leading_dimension);
+  stream->pack = advanced(stream->pack, distance);
+  stream->tail = advanced(stream->tail, distance);
+}
