@@ -229,7 +229,10 @@ public final class Blas
   }
 
   static Scalar scalar(double value) {
-    return Scalar.of(value, 0);
+    // The two most common factors take no object. A zero keeps its sign.
+    return value == 1
+        ? Scalar.ONE
+        : Double.compare(value, 0) == 0 ? Scalar.ZERO : Scalar.of(value, 0);
   }
 
   static Scalar scalar(Complex value) {

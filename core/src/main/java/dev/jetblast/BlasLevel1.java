@@ -3,9 +3,7 @@ package dev.jetblast;
 import static dev.jetblast.Blas.queue;
 import static dev.jetblast.Blas.scalar;
 
-import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.routine.VectorRoutines;
-import java.util.List;
 
 /**
  * The routines of BLAS level 1 that map vectors to vectors. An output may be one of the inputs
@@ -178,7 +176,7 @@ public sealed interface BlasLevel1 permits Blas {
    */
   default <T extends ElementType> void rot(
       VectorOperand<T> x, VectorOperand<T> y, double c, double s) {
-    rot(x, y, c, new Complex(s, 0));
+    VectorRoutines.rotate(queue(this), "rot", x.view, y.view, c, s, -s, c);
   }
 
   /**
@@ -196,12 +194,7 @@ public sealed interface BlasLevel1 permits Blas {
    */
   default <T extends ElementType> void rot(
       VectorOperand<T> x, VectorOperand<T> y, double c, Complex s) {
-    VectorRoutines.rotate(
-        queue(this),
-        "rot",
-        x.view,
-        y.view,
-        List.of(scalar(c), scalar(s), Scalar.of(-s.real(), s.imaginary()), scalar(c)));
+    VectorRoutines.rot(queue(this), x.view, y.view, c, scalar(s));
   }
 
   /**
@@ -218,13 +211,19 @@ public sealed interface BlasLevel1 permits Blas {
    */
   default <T extends ElementType> void rotm(
       VectorOperand<T> x, VectorOperand<T> y, Givens.ModifiedRotation h) {
-    List<Scalar> byRows =
-        switch (h.flag()) {
-          case -2 -> List.of();
-          case 0 -> List.of(Scalar.ONE, scalar(h.h12()), scalar(h.h21()), Scalar.ONE);
-          case 1 -> List.of(scalar(h.h11()), Scalar.ONE, Scalar.MINUS_ONE, scalar(h.h22()));
-          default -> List.of(scalar(h.h11()), scalar(h.h12()), scalar(h.h21()), scalar(h.h22()));
-        };
-    VectorRoutines.rotate(queue(this), "rotm", x.view, y.view, byRows);
+    int flag = h.flag();
+    if (flag == -2) {
+      VectorRoutines.rotateByIdentity(queue(this), "rotm", x.view, y.view);
+      return;
+    }
+    VectorRoutines.rotate(
+        queue(this),
+        "rotm",
+        x.view,
+        y.view,
+        flag == 0 ? 1 : h.h11(),
+        flag == 1 ? 1 : h.h12(),
+        flag == 1 ? -1 : h.h21(),
+        flag == 0 ? 1 : h.h22());
   }
 }

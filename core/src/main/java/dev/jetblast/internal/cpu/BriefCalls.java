@@ -14,7 +14,11 @@ final class BriefCalls {
   /** Counters this far apart lie in different lines of the cache. */
   private static final int SPACING = 32;
 
-  /** Each is odd during a call. */
+  // A slot's counter goes through these states in each turn. Nothing waits for a long call.
+  private static final int STATES = 4;
+  private static final int BRIEF = 1;
+  private static final int LONG = 2;
+
   private static final AtomicIntegerArray TURNS = new AtomicIntegerArray(SLOTS * SPACING);
 
   private BriefCalls() {}
@@ -22,20 +26,25 @@ final class BriefCalls {
   /** Marks this thread's slot and returns it, unless another thread has it. */
   static int enter() {
     int slot = (int) Thread.currentThread().threadId() & (SLOTS - 1);
-    int idle = TURNS.getPlain(slot * SPACING) & -2;
-    return TURNS.compareAndSet(slot * SPACING, idle, idle + 1) ? slot : NO_SLOT;
+    int idle = TURNS.getPlain(slot * SPACING) & -STATES;
+    return TURNS.compareAndSet(slot * SPACING, idle, idle + BRIEF) ? slot : NO_SLOT;
+  }
+
+  /** Keeps the slot for a call that has turned out to be long, and has taken no buffer yet. */
+  static void lengthen(int slot) {
+    TURNS.setRelease(slot * SPACING, (TURNS.getPlain(slot * SPACING) & -STATES) + LONG);
   }
 
   static void leave(int slot) {
-    TURNS.setRelease(slot * SPACING, TURNS.getPlain(slot * SPACING) + 1);
+    TURNS.setRelease(slot * SPACING, (TURNS.getPlain(slot * SPACING) & -STATES) + STATES);
   }
 
-  /** Returns when the calls that had begun have ended. */
+  /** Returns when the brief calls that had begun have ended. */
   @SuppressWarnings("ThreadPriorityCheck") // A call may have been preempted on this core.
   static void awaitAll() {
     for (int slot = 0; slot < SLOTS; slot++) {
       int turn = TURNS.get(slot * SPACING);
-      while ((turn & 1) == 1 && TURNS.get(slot * SPACING) == turn) {
+      while ((turn & (STATES - 1)) == BRIEF && TURNS.get(slot * SPACING) == turn) {
         Thread.yield();
       }
     }

@@ -1,7 +1,10 @@
 package dev.jetblast.internal.cpu;
 
 import dev.jetblast.internal.cpu.kernel.Block;
+import dev.jetblast.internal.cpu.kernel.BriefCall;
+import dev.jetblast.internal.cpu.kernel.Numbers;
 import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
@@ -12,46 +15,83 @@ import org.jspecify.annotations.Nullable;
 /**
  * One call on the host. No buffer that it has taken is released before it is closed. Only the
  * calling thread takes operands; its helpers may then use them, and take {@link Scratch}.
+ *
+ * <p>A queue has one for each slot of the {@link BriefCalls}, which serves call after call.
  */
-final class Call implements AutoCloseable {
+final class Call implements BriefCall, AutoCloseable {
   private final CpuExecutor executor;
-  private Workers workers;
-  private int slot = BriefCalls.NO_SLOT;
+  private final int slot;
+  private final Numbers numbers = new Numbers();
+  private boolean brief;
   private int scratchTaken;
+  private @Nullable Scratch borrowed;
+
+  /** Set once the call is known to be long. */
+  private @Nullable Workers workers;
 
   /** The buffers that count this call. */
-  private @Nullable List<HostMemory> counting;
+  private final List<HostMemory> counting = new ArrayList<>();
 
-  Call(CpuExecutor executor, Workers workers) {
+  Call(CpuExecutor executor, int slot) {
     this.executor = executor;
-    this.workers = workers;
+    this.slot = slot;
   }
 
   /**
-   * Says about how long the work takes one core, before any operand is taken.
+   * Says about how long the work takes one core, before any operand is taken. A call that does not
+   * say is long.
    *
    * @return whether that is too brief to share, which depends on nothing else
    */
   boolean expect(double nanos) {
-    if (Workers.repaysSharing(nanos)) {
-      return false;
-    }
-    workers = Workers.ALONE;
-    slot = BriefCalls.enter();
-    return true;
+    brief = !Workers.repaysSharing(nanos);
+    return brief;
   }
 
   CpuExecutor executor() {
+    lengthenUnlessBrief();
     return executor;
   }
 
   Workers workers() {
-    return workers;
+    lengthenUnlessBrief();
+    return workers == null ? Workers.ALONE : workers;
   }
 
-  /** Its place among the {@link BriefCalls}. */
+  private void lengthenUnlessBrief() {
+    if (!brief && workers == null) {
+      workers = executor.workers();
+      if (slot != BriefCalls.NO_SLOT) {
+        BriefCalls.lengthen(slot);
+      }
+    }
+  }
+
+  /** Its place among the {@link BriefCalls}, if it is one. */
   int slot() {
-    return slot;
+    return brief ? slot : BriefCalls.NO_SLOT;
+  }
+
+  @Override
+  public Numbers numbers() {
+    return numbers.cleared();
+  }
+
+  @Override
+  public MemorySegment scratch(Precision precision, long elements) {
+    returnScratch();
+    Scratch scratch = Scratch.take(this, precision, elements);
+    if (scratch.mustBeClosed()) {
+      borrowed = scratch;
+    }
+    return scratch.data();
+  }
+
+  private void returnScratch() {
+    if (borrowed != null) {
+      borrowed.close();
+      borrowed = null;
+    }
   }
 
   /** Numbers the blocks of scratch that a call with a slot takes. */
@@ -59,17 +99,16 @@ final class Call implements AutoCloseable {
     return scratchTaken++;
   }
 
-  MemorySegment segment(Memory memory) {
+  @Override
+  public MemorySegment segment(Memory memory) {
     return take(memory).forKernels();
   }
 
   HostMemory take(Memory memory) {
     HostMemory host = (HostMemory) memory;
     host.requireUsable();
-    if (slot == BriefCalls.NO_SLOT) {
-      if (counting == null) {
-        counting = new ArrayList<>(4);
-      }
+    if (slot() == BriefCalls.NO_SLOT) {
+      lengthenUnlessBrief();
       host.beginUse();
       counting.add(host);
     }
@@ -97,12 +136,24 @@ final class Call implements AutoCloseable {
 
   @Override
   public void close() {
-    if (slot != BriefCalls.NO_SLOT) {
-      BriefCalls.leave(slot);
-    } else if (counting != null) {
-      for (HostMemory host : counting) {
-        host.endUse();
+    try {
+      returnScratch();
+      if (slot() == BriefCalls.NO_SLOT) {
+        endUses();
       }
+    } finally {
+      brief = false;
+      scratchTaken = 0;
+      if (slot != BriefCalls.NO_SLOT) {
+        BriefCalls.leave(slot);
+      }
+    }
+  }
+
+  private void endUses() {
+    workers = null;
+    while (!counting.isEmpty()) {
+      counting.removeLast().endUse();
     }
   }
 }

@@ -38,6 +38,10 @@ final class CpuCopy {
     var _ =
         call.expect(
             3 * Pieces.nanos(to.precision()) * (to.rows() + 16) * to.columns() * to.count());
+    if (to.count() == 1 && to.rows() <= SMALLEST_CUT && isOnlyMirrored(copy)) {
+      MirrorLoop.run(call.block(from), from.structure(), call.block(to), to.rows());
+      return;
+    }
     CpuCopy operands = new CpuCopy(copy, call);
     boolean straight =
         to.columns() == 1
@@ -49,6 +53,19 @@ final class CpuCopy {
     new Pieces(to.rows(), to.columns(), to.count(), straight ? Pieces.SIZE : TILE_ROWS, even)
         .forEach(
             call.workers(), (straight ? 1 : 3) * Pieces.nanos(to.precision()), operands::copyPiece);
+  }
+
+  private static boolean isOnlyMirrored(Copy copy) {
+    View from = copy.source();
+    View to = copy.target();
+    return from.rows() == to.rows()
+        && from.columns() == to.columns()
+        && isOnlyMirrored(copy.alpha(), from.structure(), from.precision(), to.precision());
+  }
+
+  private static boolean isOnlyMirrored(
+      Scalar alpha, Structure structure, Precision from, Precision to) {
+    return structure.isMirrored() && structure.isInFullStorage() && alpha.isOne() && from == to;
   }
 
   private void copyPiece(long row, long column, long item, long rows, long columns, long items) {
@@ -73,7 +90,11 @@ final class CpuCopy {
   /** Whole matrices, with their factor. */
   private record Item(Scalar alpha, Block from, Structure structure, Block to, long items) {
     void copy(long row, long column, long rows, long columns) {
-      if (row == column && rows == columns && rows <= SMALLEST_CUT && isOnlyMirrored()) {
+      if (row == column
+          && rows == columns
+          && rows <= SMALLEST_CUT
+          && items == 1
+          && isOnlyMirrored(alpha, structure, from.precision(), to.precision())) {
         MirrorLoop.run(from.at(row, row), structure, to.at(row, row), rows);
         return;
       }
@@ -108,14 +129,6 @@ final class CpuCopy {
         long first = Math.max(row, column);
         writeDiagonal(first, Math.min(row + rows, column + columns) - first);
       }
-    }
-
-    private boolean isOnlyMirrored() {
-      return structure.isMirrored()
-          && structure.isInFullStorage()
-          && alpha.isOne()
-          && items == 1
-          && from.precision() == to.precision();
     }
 
     /** Puts right the diagonals that are not stored as they are meant. */

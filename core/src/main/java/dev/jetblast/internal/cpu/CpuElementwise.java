@@ -14,16 +14,6 @@ final class CpuElementwise {
     View shape = operation.shape();
     double nanos = CpuFormula.nanos(operation.expression(), shape);
     boolean brief = call.expect(shape.rows() * nanos * shape.columns() * shape.count());
-    if (!(brief
-        && shape.columns() == 1
-        && shape.count() == 1
-        && BriefFormulas.run(operation, call))) {
-      run(operation, call, brief, nanos);
-    }
-  }
-
-  private static void run(Elementwise operation, Call call, boolean brief, double nanos) {
-    View shape = operation.shape();
     CpuFormula formula =
         CpuFormula.of(
             call,

@@ -8,11 +8,13 @@ import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
 import dev.jetblast.internal.operation.Reduce;
 import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.VectorRoutine;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
 
 /** The host as a device. Each call is complete when it returns. */
 public final class CpuExecutor implements Executor {
@@ -43,6 +45,10 @@ public final class CpuExecutor implements Executor {
 
   // Fresh pages cost a fault each, so workspace that is too large for the pool is kept here.
   private final ConcurrentLinkedDeque<HostBlock> idleWorkspace = new ConcurrentLinkedDeque<>();
+
+  /** Each is used only by the thread that has its slot. */
+  private final @Nullable Call[] calls = new Call[BriefCalls.SLOTS];
+
   private volatile boolean open = true;
   private volatile long workspaceLimit = Long.MAX_VALUE;
   private volatile Workers workers = Workers.ALL;
@@ -74,8 +80,37 @@ public final class CpuExecutor implements Executor {
     }
   }
 
+  @Override
+  public boolean runAtOnce(
+      VectorRoutine routine, View x, View y, double a, double b, double c, double d) {
+    requireOpen();
+    return BriefVectors.run(this, routine, x, y, a, b, c, d);
+  }
+
+  /** Begins a call, which must be closed. */
   Call call() {
-    return new Call(this, workers);
+    int slot = BriefCalls.enter();
+    if (slot == BriefCalls.NO_SLOT) {
+      return new Call(this, slot);
+    }
+    Call kept = calls[slot];
+    return kept != null ? kept : firstCall(slot);
+  }
+
+  private Call firstCall(int slot) {
+    try {
+      Call call = new Call(this, slot);
+      calls[slot] = call;
+      return call;
+    } catch (OutOfMemoryError full) {
+      // A slot that stayed marked would hold up the release of every buffer.
+      BriefCalls.leave(slot);
+      throw full;
+    }
+  }
+
+  Workers workers() {
+    return workers;
   }
 
   @Override

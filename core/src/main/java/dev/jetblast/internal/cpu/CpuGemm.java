@@ -3,6 +3,7 @@ package dev.jetblast.internal.cpu;
 import dev.jetblast.internal.cpu.kernel.Band;
 import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.Columns;
+import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.cpu.kernel.Mapping;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.GemmEpilogue;
@@ -25,6 +26,9 @@ final class CpuGemm {
 
   /** The most elements in the sums of all parts together. */
   private static final int MOST_PARTIAL_SUMS = 1 << 20;
+
+  /** What the further calls of kernels cost a transposed product. */
+  private static final int TRANSPOSING_HALF_CYCLES = 1000;
 
   private final Gemm gemm;
   private final Factor alpha;
@@ -54,9 +58,7 @@ final class CpuGemm {
     boolean brief =
         call.expect(Product.nanos(c.precision(), c.rows(), c.columns(), gemm.depth()) * c.count());
     GemmEpilogue epilogue = gemm.epilogue();
-    if (c.count() > 1
-        || !c.structure().isDense()
-        || !(epilogue.isNone() || (brief && !c.precision().isNarrow()))) {
+    if (c.count() > 1 || !(epilogue.isNone() || (brief && !c.precision().isNarrow()))) {
       runItems(gemm, call);
       return;
     }
@@ -67,7 +69,7 @@ final class CpuGemm {
     }
   }
 
-  /** Computes one dense product without an epilogue. */
+  /** Computes one product without an epilogue. */
   static void runPlain(
       Scalar alpha, View a, View b, Scalar beta, View c, boolean brief, Call call) {
     if (!brief || !SmallGemm.runIfKnown(alpha, a, b, beta, c, call)) {
@@ -78,9 +80,12 @@ final class CpuGemm {
               call.block(b),
               call.scalar(beta),
               call.block(c),
+              c.structure(),
+              null,
               c.rows(),
               c.columns(),
-              a.columns());
+              a.columns(),
+              1);
       multiply(product, call, call.workers());
     }
   }
@@ -133,8 +138,36 @@ final class CpuGemm {
         items);
   }
 
+  /**
+   * Whether the columns of c leave so many lanes empty that its rows should fill them. These must
+   * then be runs in b, and the result has to be turned back.
+   */
+  static boolean repaysTransposing(
+      Precision precision, long bColumnStride, long rows, long columns, long depth) {
+    int elements = Kernels.elements(precision);
+    if (bColumnStride != 1 || 2 * rows > elements || rows == 1 || columns < elements) {
+      return false;
+    }
+    // In half cycles. A step of the depth waits for the one before, however few its sums.
+    double byColumns = (double) columns * depth * precision.components();
+    double byRows =
+        Math.max(8.0, (double) rows * Math.ceilDiv(columns, elements) * precision.components())
+            * depth;
+    return byColumns > byRows + 4.0 * rows * columns + TRANSPOSING_HALF_CYCLES;
+  }
+
   /** Computes a single item. */
-  static void multiply(Product product, Call call, Workers workers) {
+  static void multiply(Product given, Call call, Workers workers) {
+    boolean transposes =
+        given.structure().isDense()
+            && Kernels.TARGET.isMachineCode()
+            && repaysTransposing(
+                given.precision(),
+                given.b().columnStride(),
+                given.rows(),
+                given.columns(),
+                given.depth());
+    Product product = transposes ? given.transposed() : given;
     if (!SmallGemm.takes(product)) {
       multiplyLarge(product, call, workers);
       return;

@@ -32,7 +32,7 @@ final class CpuMatVec {
     double nanos = LineSums.nanos(view.precision(), view.structure(), view.rows(), view.columns());
     boolean brief = operation.y().count() == 1 && call.expect(nanos);
     if (brief && isOneCall(operation)) {
-      runInOneCall(operation, call);
+      WholeMatVecLoop.run(operation, call);
     } else {
       runShared(operation, call, nanos);
     }
@@ -52,19 +52,6 @@ final class CpuMatVec {
         && operation.a().rows() <= MatVecLoop.MOST_ROWS
         && !operation.isBatch()
         && !operation.alpha().isZero();
-  }
-
-  private static void runInOneCall(MatVec operation, Call call) {
-    View x = operation.x();
-    long room = WholeMatVecLoop.scratchElements(operation);
-    try (Scratch scratch = Scratch.take(call, x.precision(), room)) {
-      WholeMatVecLoop.run(
-          operation,
-          call.segment(operation.a().memory()),
-          call.segment(x.memory()),
-          call.segment(operation.y().memory()),
-          scratch.data());
-    }
   }
 
   private static void runShared(MatVec operation, Call call, double nanos) {

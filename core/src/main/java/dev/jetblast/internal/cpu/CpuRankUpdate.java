@@ -7,7 +7,6 @@ import dev.jetblast.internal.cpu.kernel.RankLoop;
 import dev.jetblast.internal.operation.RankUpdate;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
-import java.lang.foreign.MemorySegment;
 
 /** Rank-one and rank-two updates on the host. */
 final class CpuRankUpdate {
@@ -17,22 +16,9 @@ final class CpuRankUpdate {
     View view = update.a();
     double nanos = Pieces.nanos(view.precision()) * (view.structure().isDense() ? 1 : 0.6);
     if (call.expect(nanos * (view.rows() + 32) * view.columns())) {
-      runWhole(update, call);
+      RankLoop.runWhole(update, call.scalar(update.alpha()), call);
     } else {
       runInPieces(update, nanos, call);
-    }
-  }
-
-  private static void runWhole(RankUpdate update, Call call) {
-    long room = RankLoop.scratchElements(update);
-    try (Scratch scratch = room == 0 ? null : Scratch.take(call, update.a().precision(), room)) {
-      RankLoop.runWhole(
-          update,
-          call.scalar(update.alpha()),
-          call.segment(update.a().memory()),
-          call.segment(update.x().memory()),
-          call.segment(update.y().memory()),
-          scratch == null ? MemorySegment.NULL : scratch.data());
     }
   }
 

@@ -67,23 +67,17 @@ final class CpuReduce {
   /** A sum, a norm or an index. The second vector is the first, unless this is a dot product. */
   static Scalar value(Kind kind, View x, View y, boolean doubleSums, Call call) {
     var _ = call.expect(x.rows() * (x.rowStride() == 1 ? Pieces.nanos(x.precision()) / 2 : 1));
-    ReduceLoop loop =
-        new ReduceLoop(
-            kind,
-            x.precision(),
-            doubleSums,
-            x.conjugate(),
-            y.conjugate(),
-            x.rowStride() != 1 || y.rowStride() != 1,
-            kind.findsIndex());
-    if (x.rows() > 0 && x.rows() <= loop.chunk()) {
-      Scalar whole = loop.run(x, call.segment(x.memory()), y, call.segment(y.memory()));
-      if (kind != Kind.NORM) {
-        return whole;
-      } else if (isInRange(whole.real(), x.precision())) {
-        return Scalar.of(Math.sqrt(whole.real()), 0);
-      }
+    Scalar whole = ReduceLoop.runWhole(kind, x, y, doubleSums, call);
+    if (whole != null && kind != Kind.NORM) {
+      return whole;
     }
+    return whole != null && isInRange(whole.real(), x.precision())
+        ? Scalar.of(Math.sqrt(whole.real()), 0)
+        : valueInPasses(ReduceLoop.of(kind, x, y, doubleSums), x, y, call);
+  }
+
+  private static Scalar valueInPasses(ReduceLoop loop, View x, View y, Call call) {
+    Kind kind = loop.kind();
     CpuReduce vectors = new CpuReduce(x, y, call);
     if (kind.findsIndex()) {
       return Scalar.of((double) vectors.index(loop.with(kind, false)), 0);

@@ -10,6 +10,7 @@ import dev.jetblast.internal.cpu.kernel.Packing;
 import dev.jetblast.internal.cpu.kernel.VectorPacking;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.Structure;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +62,7 @@ final class PackedGemm {
     long fitting = 1024L * blocking.sweepKibibytes() / (packing.length(slice) * precision.bytes());
     blockRows = Math.max(1, Math.min(fitting, blocking.rows()) / packing.rows()) * packing.rows();
     blockColumns = (long) blocking.columns() / GRAIN * GRAIN;
-    keepsSums = packing.pads() || !product.isPlainWhereStored();
+    keepsSums = packing.pads() || !product.isPlain();
   }
 
   static void run(Product product, Call call, Workers workers) {
@@ -211,9 +212,8 @@ final class PackedGemm {
         packing.packA(a, strips, task.rows(), depth(done));
       }
       long end = task.left() + task.columns();
-      for (long left = task.left(), next; left < end; left = next) {
-        next = Math.min(end, product.structure().isDense() ? left + width : endOfStep(task, left));
-        Area part = stored(new Area(task.top(), left, task.rows(), next - left));
+      for (long left = task.left(); left < end; left += width) {
+        Area part = stored(new Area(task.top(), left, task.rows(), Math.min(width, end - left)));
         if (part.rows() > 0) {
           Block right = (panel == null ? b : panel).at(0, left);
           if (packsB) {
@@ -222,76 +222,8 @@ final class PackedGemm {
           }
           Block from = strips.at(0, 0, (part.top() - task.top()) / packing.rows());
           boolean packed = packsA && (packsB || panel != null);
-          if (keepsSums || product.structure().isDense()) {
-            accumulate(part, from, right, packed, done, sums.at(part.top(), left));
-          } else {
-            accumulateInTriangle(part, from, right, packed, done);
-          }
+          accumulate(part, from, right, packed, done, sums.at(part.top(), left));
         }
-      }
-    }
-  }
-
-  /**
-   * The columns of one step of the stairs that follow a triangle's diagonal. They divide the grain.
-   */
-  private long stair() {
-    return Math.min(GRAIN, 4L * packing.columns());
-  }
-
-  /** Where the columns from one on end that a task in a triangle takes together. */
-  private long endOfStep(Area task, long left) {
-    long end = roundedUp(left + 1, GRAIN);
-    long first = left / stair() * stair();
-    boolean clear =
-        end <= task.top() || first >= task.top() + roundedUp(task.rows(), packing.rows());
-    return clear ? end : first + stair();
-  }
-
-  /**
-   * The strips that meet the diagonal go through scratch, and the others straight to c. Which are
-   * which does not depend on the tasks.
-   */
-  private void accumulateInTriangle(Area part, Block a, Block b, boolean packed, long done) {
-    long first = part.left() / stair() * stair();
-    long end = part.top() + part.rows();
-    long top = Math.clamp(first / packing.rows() * packing.rows(), part.top(), end);
-    long bottom = Math.clamp(roundedUp(first + stair(), packing.rows()), top, end);
-    boolean lower = product.structure().isLower();
-    Area beside =
-        new Area(
-            lower ? bottom : part.top(),
-            part.left(),
-            lower ? end - bottom : top - part.top(),
-            part.columns());
-    if (beside.rows() > 0) {
-      accumulate(
-          beside,
-          a.at(0, 0, (beside.top() - part.top()) / packing.rows()),
-          b,
-          packed,
-          done,
-          product.c().at(beside.top(), part.left()));
-    }
-    if (top < bottom) {
-      long height = roundedUp(bottom - top, packing.rows());
-      try (Scratch scratch = Scratch.take(call, precision, height * part.columns())) {
-        Block sums = scratch.block(precision, height, 0);
-        Block strips = a.at(0, 0, (top - part.top()) / packing.rows());
-        packing.multiply(
-            new Multiplication(
-                Scalar.ONE,
-                strips,
-                b,
-                Scalar.ZERO,
-                sums,
-                bottom - top,
-                part.columns(),
-                depth(done),
-                1),
-            packed);
-        (done == 0 ? product : product.adding())
-            .finish(sums, top, part.left(), bottom - top, part.columns());
       }
     }
   }
@@ -306,8 +238,24 @@ final class PackedGemm {
       CpuCopy.clear(sums, rows, columns, 1);
       beta = Scalar.ONE;
     }
+    // Tiles that the diagonal does not cross take less code.
+    boolean whole =
+        Band.offDiagonal(product.structure()).from(part.top(), part.left()).covers(rows, columns);
+    Structure structure = whole ? Structure.DENSE : product.structureOfSums();
     packing.multiply(
-        new Multiplication(alpha, a, b, beta, sums, rows, columns, depth(done), 1), packed);
+        new Multiplication(
+            alpha,
+            a,
+            b,
+            beta,
+            sums,
+            rows,
+            columns,
+            depth(done),
+            1,
+            structure,
+            part.left() - part.top()),
+        packed);
     if (keepsSums && done + slice >= product.depth()) {
       product.finish(sums, part.top(), part.left(), part.rows(), part.columns());
     }

@@ -58,12 +58,6 @@ record Product(
             count);
   }
 
-  /** The product that adds to c. */
-  Product adding() {
-    return new Product(
-        alpha, a, b, Scalar.ONE, c, structure, epilogue, rows, columns, depth, items);
-  }
-
   /** The type of the sums. */
   Precision precision() {
     return c.precision().arithmetic();
@@ -71,11 +65,18 @@ record Product(
 
   /** Whether a kernel can add its sums to c itself. If not, they go through {@link #finish}. */
   boolean isPlain() {
-    return structure.isDense() && isPlainWhereStored();
+    return !c.precision().isNarrow()
+        && epilogue == null
+        && (c.rowStride() == 1 || rows == 1)
+        && (structure.isDense() || (Kernels.TARGET.isMachineCode() && beta.imaginary() == 0));
   }
 
-  boolean isPlainWhereStored() {
-    return !c.precision().isNarrow() && epilogue == null;
+  /** What a kernel need write of the sums, be they in c or on their way to it. */
+  Structure structureOfSums() {
+    if (isPlain()) {
+      return structure;
+    }
+    return Kernels.TARGET.isMachineCode() ? structure.as(Structure.Kind.PLAIN) : Structure.DENSE;
   }
 
   /** The part of a block of c that is stored. */

@@ -117,6 +117,11 @@ final class Scratch implements AutoCloseable {
         * (kind * SLOTS + ((char) Thread.currentThread().threadId() + turn) % slots(kind));
   }
 
+  /** The blocks of a brief call's slot need not be. */
+  boolean mustBeClosed() {
+    return kind != UNPOOLED || workspace != null;
+  }
+
   MemorySegment data() {
     return data;
   }

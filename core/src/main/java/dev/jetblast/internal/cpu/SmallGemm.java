@@ -8,7 +8,6 @@ import dev.jetblast.internal.cpu.kernel.Multiplication;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
-import java.lang.foreign.MemorySegment;
 
 /**
  * Products that fit the nearest caches, several items in a call. The kernel reads and writes them
@@ -104,25 +103,12 @@ final class SmallGemm {
         || alpha.perItem() != null
         || beta.perItem() != null
         || (turned && a.columnStride() != 1)
+        || CpuGemm.repaysTransposing(
+            precision, b.columnStride(), c.rows(), c.columns(), a.columns())
         || DotGemm.repays(precision, turned, c.rows(), c.columns(), a.columns())) {
       return false;
     }
-    try (Scratch scratch =
-        turned
-            ? Scratch.take(
-                call, precision, ExactKernels.scratchElements(precision, c.rows(), a.columns()))
-            : null) {
-      return ExactKernels.runIfKnown(
-          alpha,
-          a,
-          call.segment(a.memory()),
-          b,
-          call.segment(b.memory()),
-          beta,
-          c,
-          call.segment(c.memory()),
-          scratch == null ? MemorySegment.NULL : scratch.data());
-    }
+    return ExactKernels.runIfKnown(alpha, a, b, beta, c, call);
   }
 
   private static void runStaged(Product product, long staged, Call call) {
@@ -147,40 +133,10 @@ final class SmallGemm {
         free = free.at(items * depth * columns, 0);
       }
       Block sums = product.isPlain() ? product.c() : free.withStrides(1, rows, rows * columns);
-      if (product.structure().isDense() || rows <= 2L * stair(product)) {
-        multiplication(product, a, b, sums).run();
-      } else {
-        multiplyTriangle(product, a, b, sums);
-      }
+      multiplication(product, a, b, sums).run();
       if (!product.isPlain()) {
         product.finish(sums, 0, 0, rows, columns);
       }
-    }
-  }
-
-  /** The rows of a triangle that are taken together. */
-  private static int stair(Product product) {
-    return Math.max(8, 2 * Kernels.elements(product.precision()));
-  }
-
-  /** Leaves out most of the sums that c does not store. */
-  private static void multiplyTriangle(Product product, Block a, Block b, Block sums) {
-    boolean lower = product.structure().isLower();
-    for (long top = 0; top < product.rows(); top += stair(product)) {
-      long rows = Math.min(stair(product), product.rows() - top);
-      long left = lower ? 0 : top;
-      long columns = lower ? top + rows : product.columns() - top;
-      new Multiplication(
-              Scalar.ONE,
-              a.at(top, 0),
-              b.at(0, left),
-              Scalar.ZERO,
-              sums.at(top, left),
-              rows,
-              columns,
-              product.depth(),
-              product.items())
-          .run();
     }
   }
 
@@ -203,6 +159,8 @@ final class SmallGemm {
         product.rows(),
         product.columns(),
         product.depth(),
-        product.items());
+        product.items(),
+        product.structureOfSums(),
+        0);
   }
 }

@@ -12,6 +12,7 @@ import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
 import dev.jetblast.internal.operation.Reduce;
 import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.VectorRoutine;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -116,6 +117,18 @@ public final class ManagedQueue implements Executor {
       executor.run(operation);
     } finally {
       Reference.reachabilityFence(operation);
+      Reference.reachabilityFence(lease);
+    }
+  }
+
+  @Override
+  public boolean runAtOnce(
+      VectorRoutine routine, View x, View y, double a, double b, double c, double d) {
+    try {
+      return executor.runAtOnce(routine, x, y, a, b, c, d);
+    } finally {
+      Reference.reachabilityFence(x);
+      Reference.reachabilityFence(y);
       Reference.reachabilityFence(lease);
     }
   }

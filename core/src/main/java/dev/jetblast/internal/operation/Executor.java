@@ -12,6 +12,15 @@ public interface Executor extends AutoCloseable {
   /** Queues an operation. The routines have checked its arguments, and its output is not empty. */
   void run(Operation operation);
 
+  /**
+   * Runs {@link VectorRoutine#on} if the device has a shorter way for these checked vectors, and
+   * says whether it did.
+   */
+  default boolean runAtOnce(
+      VectorRoutine routine, View x, View y, double a, double b, double c, double d) {
+    return false;
+  }
+
   /** Allocates memory with undefined contents. */
   Memory allocate(long bytes);
 

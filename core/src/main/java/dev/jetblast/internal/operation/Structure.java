@@ -27,7 +27,9 @@ public record Structure(long below, long above, Kind kind, int rowCurve, int col
   }
 
   public Structure transposed() {
-    return new Structure(above, below, kind, columnCurve, rowCurve);
+    return above == below && rowCurve == columnCurve
+        ? this
+        : new Structure(above, below, kind, columnCurve, rowCurve);
   }
 
   public Structure as(Kind newKind) {

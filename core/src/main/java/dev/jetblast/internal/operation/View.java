@@ -77,7 +77,18 @@ public record View(
   }
 
   public View adjoint() {
-    return transposed().conjugated();
+    boolean flipped = precision.isComplex() && !conjugate;
+    return new View(
+        memory,
+        precision,
+        offset,
+        columns,
+        rows,
+        columnStride,
+        rowStride,
+        flipped,
+        structure.transposed(),
+        batch);
   }
 
   public View with(Structure other) {

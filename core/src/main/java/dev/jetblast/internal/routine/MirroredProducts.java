@@ -45,14 +45,17 @@ public final class MirroredProducts {
             Workspace.countThatFits(executor.workspaceShare(), rowBytes, size),
             Math.max(128, Long.highestOneBit(PANEL_BYTES / rowBytes)));
     try (Workspace workspace = new Workspace(executor, a.precision(), panelRows, size)) {
+      if (panelRows == size) {
+        Copies.copy(executor, Scalar.ONE, a, workspace.view());
+        Products.multiply(executor, alpha, workspace.view(), b, beta, c);
+        return;
+      }
       for (long top = 0; top < size; top += panelRows) {
         long rows = Math.min(panelRows, size - top);
         View panel = workspace.view().block(0, 0, rows, size);
         Copies.copy(
             executor, Scalar.ONE, a.diagonalBlock(top, rows), panel.block(0, top, rows, rows));
-        if (rows < size) {
-          expandBesideDiagonal(executor, a, top, panel);
-        }
+        expandBesideDiagonal(executor, a, top, panel);
         Products.multiply(executor, alpha, panel, b, beta, c.block(top, 0, rows, c.columns()));
       }
     }

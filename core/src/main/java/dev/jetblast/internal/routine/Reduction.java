@@ -97,7 +97,7 @@ public record Reduction(
   public Scalar value() {
     Scalar known = executor.reduceAtOnce(kind, x, y, doubleSums);
     if (known != null) {
-      return Scalar.of(known.real() + start, known.imaginary()).roundedFor(resultType);
+      return (doubleSums ? Scalar.of(known.real() + start, 0) : known).roundedFor(resultType);
     }
     if (resultType.isDouble()) {
       double[] parts = new double[2];

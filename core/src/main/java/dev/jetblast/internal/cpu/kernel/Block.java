@@ -1,7 +1,6 @@
 package dev.jetblast.internal.cpu.kernel;
 
 import dev.jetblast.internal.operation.Precision;
-import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -68,11 +67,6 @@ public record Block(
         && rowStride == other.rowStride
         && columnStride == other.columnStride
         && itemStride == other.itemStride;
-  }
-
-  /** Where the first item of a view begins, in components. A brief call has no time for blocks. */
-  static long position(View view) {
-    return (view.offset() + view.batch().start(0)) * view.precision().components();
   }
 
   long position() {

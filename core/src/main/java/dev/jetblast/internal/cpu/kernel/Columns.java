@@ -4,6 +4,7 @@ import dev.jetblast.internal.cpu.code.Code;
 import dev.jetblast.internal.cpu.code.Int;
 import dev.jetblast.internal.cpu.code.Pointer;
 import dev.jetblast.internal.operation.Structure;
+import dev.jetblast.internal.operation.View;
 
 /** A matrix in any storage whose columns are runs. */
 public record Columns(Block block, Structure structure) {
@@ -21,6 +22,13 @@ public record Columns(Block block, Structure structure) {
   /** How much the step grows with each column. */
   long curve() {
     return (long) structure.columnCurve() * components();
+  }
+
+  /** Adds the numbers of a {@link Cursor} at the first column of a matrix. */
+  static Numbers addCursor(Numbers numbers, View matrix) {
+    long curve = matrix.structure().columnCurve();
+    int components = matrix.precision().components();
+    return numbers.and((matrix.columnStride() + curve) * components).and(curve * components);
   }
 
   private int components() {

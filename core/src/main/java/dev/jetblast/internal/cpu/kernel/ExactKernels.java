@@ -28,9 +28,6 @@ public final class ExactKernels {
   /** With no more elements in c, scalar sums take less time than transposing a. */
   private static final int MOST_SCALAR_SUMS = 4;
 
-  /** The two parts of alpha and of beta. */
-  private static final int FACTORS = 4;
-
   /** Races only miscount. A kernel's fields are final, so any thread that sees it may run it. */
   private static final class Entry {
     final long sizes;
@@ -71,19 +68,9 @@ public final class ExactKernels {
   /**
    * Runs one product, whose c has columns that are runs, if its shape already has a kernel, and
    * says whether it did. A tiny product takes less time than making the objects of the longer way.
-   *
-   * @param scratch of {@link #scratchElements}
    */
   public static boolean runIfKnown(
-      Scalar alpha,
-      View a,
-      MemorySegment aData,
-      View b,
-      MemorySegment bData,
-      Scalar beta,
-      View c,
-      MemorySegment cData,
-      MemorySegment scratch) {
+      Scalar alpha, View a, View b, Scalar beta, View c, BriefCall call) {
     Precision precision = c.precision();
     int components = precision.components();
     long rows = c.rows();
@@ -98,7 +85,12 @@ public final class ExactKernels {
     }
     Key style =
         Multiplication.Style.key(
-            precision, a.conjugate(), b.conjugate(), Scale.of(alpha), Scale.of(beta));
+            precision,
+            a.conjugate(),
+            b.conjugate(),
+            Scale.of(alpha),
+            Scale.of(beta),
+            Stored.of(c.structure(), precision));
     Entry entry =
         known(
             ExactProductLoop.sizes(style, reading, false, rows, c.columns(), depth),
@@ -108,11 +100,20 @@ public final class ExactKernels {
       return false;
     }
     entry.earn(SAVED_BY_CALL);
-    long[] numbers = numbers(reading, alpha, beta, 1);
-    numbers[0] = Block.position(a);
-    numbers[1] = Block.position(b);
-    numbers[2] = Block.position(c);
-    kernel.run(aData, bData, cData, scratch, MemorySegment.NULL, numbers);
+    Numbers numbers = call.numbers().and(a).and(b).and(c);
+    MemorySegment scratch = MemorySegment.NULL;
+    if (reading == Reading.ROWS) {
+      scratch = call.scratch(precision, scratchElements(precision, rows, depth));
+      numbers.and(0);
+    }
+    numbers.and(1).and(0).and(0).and(0).and(alpha).and(beta);
+    kernel.run(
+        call.segment(a.memory()),
+        call.segment(b.memory()),
+        call.segment(c.memory()),
+        scratch,
+        MemorySegment.NULL,
+        numbers.array());
     return true;
   }
 
@@ -127,6 +128,7 @@ public final class ExactKernels {
     Block b = product.b();
     long strides = aLine(product) | b.rowStep() | b.columnStep() | product.c().columnStep();
     if (!Kernels.TARGET.isMachineCode()
+        || product.diagonal() != 0
         || !fits(strides, product.rows() | product.columns(), product.depth())) {
       return false;
     }
@@ -184,28 +186,13 @@ public final class ExactKernels {
     Block a = product.a();
     Block b = product.b();
     Block c = product.c();
-    long[] numbers = numbers(reading(product), product.alpha(), product.beta(), product.items());
-    numbers[0] = a.position();
-    numbers[1] = b.position();
-    numbers[2] = c.position();
-    int steps = numbers.length - FACTORS - 3;
-    numbers[steps] = a.itemStep();
-    numbers[steps + 1] = b.itemStep();
-    numbers[steps + 2] = c.itemStep();
-    kernel.run(a.data(), b.data(), c.data(), scratch, MemorySegment.NULL, numbers);
-  }
-
-  /** The positions, the items, the steps between them and the factors, of which it sets two. */
-  private static long[] numbers(Reading reading, Scalar alpha, Scalar beta, long items) {
-    int operands = reading == Reading.ROWS ? 4 : 3;
-    int factors = operands + 4;
-    long[] numbers = new long[factors + FACTORS];
-    numbers[operands] = items;
-    numbers[factors] = Kernel.factor(alpha.real());
-    numbers[factors + 1] = Kernel.factor(alpha.imaginary());
-    numbers[factors + 2] = Kernel.factor(beta.real());
-    numbers[factors + 3] = Kernel.factor(beta.imaginary());
-    return numbers;
+    Numbers numbers = new Numbers().and(a.position()).and(b.position()).and(c.position());
+    if (reading(product) == Reading.ROWS) {
+      numbers.and(0);
+    }
+    numbers.and(product.items()).and(a.itemStep()).and(b.itemStep()).and(c.itemStep());
+    numbers.and(product.alpha()).and(product.beta());
+    kernel.run(a.data(), b.data(), c.data(), scratch, MemorySegment.NULL, numbers.array());
   }
 
   private static int slot(long sizes, long strides) {

@@ -59,12 +59,11 @@ record ExactProductLoop(
     return sizes(style.key(), reading, streams, rows, columns, depth);
   }
 
+  @SuppressWarnings("EnumOrdinal") // A key does not outlive the process.
   static long sizes(
       Key style, Reading reading, boolean streams, long rows, long columns, long depth) {
-    return (((style.and(reading).bits() << 1 | (streams ? 1 : 0)) << SIDE_BITS | rows) << SIDE_BITS
-                | columns)
-            << 9
-        | depth;
+    long kind = (style.bits() << 2 | reading.ordinal()) << 1 | (streams ? 1 : 0);
+    return ((kind << SIDE_BITS | rows) << SIDE_BITS | columns) << 9 | depth;
   }
 
   long strides() {
@@ -89,6 +88,8 @@ record ExactProductLoop(
     long aColumn =
         reading == Reading.ROWS ? Math.ceilDiv(height, code.lanes()) * code.lanes() : aLine;
     List<TileWriter.Grid> grids = new ArrayList<>();
+    Int diagonal = code.integer(0);
+    Int maskedLanes = code.integer(height % code.lanes());
     long tiles = 0;
     for (long top = 0; top < height; ) {
       Tile down = full.forRows(height - top, height);
@@ -99,19 +100,28 @@ record ExactProductLoop(
       int wide = columns % across;
       Int count = code.integer(down.count(height - top));
       grids.add(
-          new TileWriter.Grid(down.withColumns(narrow + 1L), top, 0, count, code.integer(wide)));
+          new TileWriter.Grid(
+              down.withColumns(narrow + 1L),
+              top,
+              0,
+              count,
+              code.integer(wide),
+              diagonal,
+              maskedLanes));
       grids.add(
           new TileWriter.Grid(
               down.withColumns(narrow),
               top,
               wide * (narrow + 1L),
               count,
-              code.integer(across - wide)));
+              code.integer(across - wide),
+              diagonal,
+              maskedLanes));
       tiles += down.count(height - top) * across;
       top += down.covered(height - top);
     }
     if (grids.getLast().tile().lastLanes() == Span.MASKED) {
-      code.mask(code.integer(height % code.lanes()));
+      writer.maskRows(maskedLanes);
     }
     TileSums.Strides strides =
         new TileSums.Strides(

@@ -20,6 +20,13 @@ final class KernelCache {
     return kernel != null ? kernel : compile(key.bits(), loop);
   }
 
+  /**
+   * A brief call asks this first, since a loop that it passed on would be an object on the heap.
+   */
+  @Nullable Kernel known(Key key) {
+    return find(key.bits());
+  }
+
   private @Nullable Kernel find(long key) {
     for (Entry entry = buckets[Key.hash(key, BUCKET_BITS)]; entry != null; entry = entry.next) {
       if (entry.key == key) {

@@ -3,6 +3,7 @@ package dev.jetblast.internal.cpu.kernel;
 import dev.jetblast.internal.cpu.code.Kernel;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.Structure;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -10,6 +11,9 @@ import java.lang.foreign.MemorySegment;
  * a and c are runs, alpha is not zero, and the factors are the same for all items.
  *
  * <p>Every kernel sums an element in the order of the depth, so all give the same bits.
+ *
+ * @param structure that of c. A triangle needs machine code, and a Hermitian one a real beta.
+ * @param diagonal the row in which the diagonal of a triangle meets the first column
  */
 public record Multiplication(
     Scalar alpha,
@@ -20,7 +24,23 @@ public record Multiplication(
     long rows,
     long columns,
     long depth,
-    long items) {
+    long items,
+    Structure structure,
+    long diagonal) {
+
+  /** With a dense c. */
+  public Multiplication(
+      Scalar alpha,
+      Block a,
+      Block b,
+      Scalar beta,
+      Block c,
+      long rows,
+      long columns,
+      long depth,
+      long items) {
+    this(alpha, a, b, beta, c, rows, columns, depth, items, Structure.DENSE, 0);
+  }
 
   /** The distance in components between the columns of a packed b, which is no power of two. */
   public static final int PACKED_COLUMN = 256 + 16;
@@ -82,6 +102,7 @@ public record Multiplication(
           depth,
           tile.count(left),
           across,
+          (diagonal + column) * c.precision().components() - top,
           left % tile.lanes()
         };
         new ProductLoop(style, tile, packed ? full.height() : 0)
@@ -95,24 +116,44 @@ public record Multiplication(
 
   /** All that a kernel knows beside the shape. */
   record Style(
-      Precision precision, boolean conjugateA, boolean conjugateB, Scale alpha, Scale beta) {
+      Precision precision,
+      boolean conjugateA,
+      boolean conjugateB,
+      Scale alpha,
+      Scale beta,
+      Stored stored) {
     Key key() {
-      return key(precision, conjugateA, conjugateB, alpha, beta);
+      return key(precision, conjugateA, conjugateB, alpha, beta, stored);
     }
 
     static Key key(
-        Precision precision, boolean conjugateA, boolean conjugateB, Scale alpha, Scale beta) {
-      return Key.EMPTY.and(precision).and(conjugateA).and(conjugateB).and(alpha).and(beta);
+        Precision precision,
+        boolean conjugateA,
+        boolean conjugateB,
+        Scale alpha,
+        Scale beta,
+        Stored stored) {
+      int conjugates = (conjugateA ? 2 : 0) + (conjugateB ? 1 : 0);
+      return Key.EMPTY.and(precision).and(conjugates).and(alpha).and(beta).and(stored);
     }
   }
 
   /** A factor of 1 is then left out, which does not change the bits. */
   Style exactStyle() {
-    return new Style(c.precision(), a.conjugate(), b.conjugate(), Scale.of(alpha), Scale.of(beta));
+    return style(Scale.of(alpha), Scale.of(beta));
   }
 
   Style style() {
-    Scale kept = beta.isZero() ? Scale.ZERO : Scale.general(beta);
-    return new Style(c.precision(), a.conjugate(), b.conjugate(), Scale.general(alpha), kept);
+    return style(Scale.general(alpha), beta.isZero() ? Scale.ZERO : Scale.general(beta));
+  }
+
+  private Style style(Scale forSums, Scale forC) {
+    return new Style(
+        c.precision(),
+        a.conjugate(),
+        b.conjugate(),
+        forSums,
+        forC,
+        Stored.of(structure, c.precision()));
   }
 }

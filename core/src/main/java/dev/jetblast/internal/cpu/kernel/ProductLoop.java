@@ -50,10 +50,12 @@ record ProductLoop(Multiplication.Style style, Tile tile, int strip) implements 
                 code.integer(Multiplication.PACKED_COLUMN),
                 given.cColumn());
     Int depth = code.number();
-    TileWriter.Grid grid = new TileWriter.Grid(tile, 0, 0, code.number(), code.number());
-    Int maskedLanes = code.number();
+    Int down = code.number();
+    Int across = code.number();
+    TileWriter.Grid grid =
+        new TileWriter.Grid(tile, 0, 0, down, across, code.number(), code.number());
     if (tile.lastLanes() == Span.MASKED) {
-      code.mask(maskedLanes);
+      writer.maskRows(grid.maskedLanes());
     }
     Ahead ahead = new Ahead(writer, strides.cColumn());
     writer.forEachItem(() -> writer.write(grid, strides, depth, ahead));

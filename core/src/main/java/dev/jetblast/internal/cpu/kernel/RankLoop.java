@@ -10,7 +10,6 @@ import dev.jetblast.internal.cpu.code.Vec;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.RankUpdate;
 import dev.jetblast.internal.operation.Scalar;
-import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
 
@@ -31,49 +30,35 @@ public record RankLoop(
     implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
 
-  /** Room for copies of both vectors, if {@link #runWhole} makes any. */
-  public static long scratchElements(RankUpdate update) {
-    boolean inPlace =
-        VectorSource.of(update.x(), update.x().conjugate()) == VectorSource.IN_PLACE
-            && VectorSource.of(update.y(), false) == VectorSource.IN_PLACE;
-    return inPlace ? 0 : VectorSource.room(update.x()) + VectorSource.room(update.y());
-  }
-
   /** Takes a whole small matrix, and vectors of any kind. */
-  public static void runWhole(
-      RankUpdate update,
-      Scalar alpha,
-      MemorySegment aData,
-      MemorySegment xData,
-      MemorySegment yData,
-      MemorySegment scratch) {
+  public static void runWhole(RankUpdate update, Scalar alpha, BriefCall call) {
     View a = update.a();
     View x = update.x();
     View y = update.y();
-    Structure structure = a.structure();
-    int components = a.precision().components();
-    long[] numbers = {
-      Block.position(a),
-      Block.position(x),
-      Block.position(y),
-      0,
-      x.rows(),
-      x.rowStride(),
-      VectorSource.room(x) * components,
-      y.rows(),
-      y.rowStride(),
-      (a.columnStride() + structure.columnCurve()) * components,
-      (long) structure.columnCurve() * components,
-      a.rows(),
-      -structure.above(),
-      structure.below() + 1,
-      0,
-      a.columns(),
-      Kernel.factor(alpha.real()),
-      Kernel.factor(alpha.imaginary())
-    };
-    RankLoop loop = of(update, VectorSource.of(x, x.conjugate()), VectorSource.of(y, false));
-    COMPILED.get(loop.key(), loop).run(aData, xData, yData, scratch, MemorySegment.NULL, numbers);
+    VectorSource ofX = VectorSource.of(x, x.conjugate());
+    VectorSource ofY = VectorSource.of(y, false);
+    Kernel kernel = COMPILED.known(of(update, ofX, ofY).key());
+    if (kernel == null) {
+      kernel = COMPILED.get(of(update, ofX, ofY).key(), of(update, ofX, ofY));
+    }
+    MemorySegment scratch =
+        ofX == VectorSource.IN_PLACE && ofY == VectorSource.IN_PLACE
+            ? MemorySegment.NULL
+            : call.scratch(a.precision(), VectorSource.room(x) + VectorSource.room(y));
+    Numbers numbers = call.numbers().and(a).and(x).and(y).and(0).and(x.rows()).and(x.rowStride());
+    numbers.and(VectorSource.room(x) * a.precision().components()).and(y.rows()).and(y.rowStride());
+    Columns.addCursor(numbers, a)
+        .and(a.rows())
+        .and(-a.structure().above())
+        .and(a.structure().below() + 1);
+    numbers.and(0).and(a.columns()).and(alpha);
+    kernel.run(
+        call.segment(a.memory()),
+        call.segment(x.memory()),
+        call.segment(y.memory()),
+        scratch,
+        MemorySegment.NULL,
+        numbers.array());
   }
 
   /** For vectors that are runs in the type of the sums. */
@@ -99,27 +84,13 @@ public record RankLoop(
     if (!band.meets(rows, columns)) {
       return;
     }
-    long[] numbers = {
-      a.position(row, column),
-      x.position() + row * x.rowStep(),
-      y.position() + row * y.rowStep(),
-      0,
-      0,
-      0,
-      0,
-      0,
-      0,
-      a.step(column),
-      a.curve(),
-      rows,
-      band.first(),
-      band.end(),
-      column - row,
-      columns,
-      Kernel.factor(alpha.real()),
-      Kernel.factor(alpha.imaginary())
-    };
-    COMPILED.get(key(), this).run(a.block().data(), x.data(), y.data(), numbers);
+    Numbers numbers = new Numbers().and(a.position(row, column));
+    numbers.and(x.position() + row * x.rowStep()).and(y.position() + row * y.rowStep());
+    // Neither scratch nor the sizes of copies are used.
+    numbers.and(0).and(0).and(0).and(0).and(0).and(0);
+    numbers.and(a.step(column)).and(a.curve()).and(rows).and(band.first()).and(band.end());
+    numbers.and(column - row).and(columns).and(alpha);
+    COMPILED.get(key(), this).run(a.block().data(), x.data(), y.data(), numbers.array());
   }
 
   Key key() {

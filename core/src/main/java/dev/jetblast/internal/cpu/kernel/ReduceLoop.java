@@ -72,23 +72,43 @@ public record ReduceLoop(
       Kernel.factor(given),
       0
     };
-    return run(x.data(), y.data(), numbers);
+    COMPILED.get(key(), this).run(x.data(), y.data(), MemorySegment.NULL, numbers);
+    return Scalar.of(Kernel.result(numbers, 0), Kernel.result(numbers, 1));
+  }
+
+  /** The first pass for two vectors, or the second of a search. */
+  public static ReduceLoop of(Reduce.Kind kind, View x, View y, boolean doubleSums) {
+    boolean strided = x.rowStride() != 1 || y.rowStride() != 1;
+    return new ReduceLoop(
+        kind, x.precision(), doubleSums, x.conjugate(), y.conjugate(), strided, kind.findsIndex());
   }
 
   /**
-   * Takes whole vectors, which fit one chunk and are not empty. The second pass of a search then
-   * makes the first itself, and gives 0 if the first element is NaN, as the reference BLAS does.
+   * Takes whole vectors if they fit one chunk and are not empty. A search then makes both passes,
+   * and gives 0 if the first element is NaN, as the reference BLAS does.
    */
-  public Scalar run(View x, MemorySegment xData, View y, MemorySegment yData) {
-    long length = x.rows() * precision.components();
-    long[] numbers = {
-      Block.position(x), Block.position(y), x.rowStride(), y.rowStride(), length, 0, length
-    };
-    return run(xData, yData, numbers);
-  }
-
-  private Scalar run(MemorySegment x, MemorySegment y, long[] numbers) {
-    COMPILED.get(key(), this).run(x, y, MemorySegment.NULL, numbers);
+  public static @Nullable Scalar runWhole(
+      Reduce.Kind kind, View x, View y, boolean doubleSums, BriefCall call) {
+    ReduceLoop loop = of(kind, x, y, doubleSums);
+    if (x.rows() == 0 || x.rows() > loop.chunk()) {
+      return null;
+    }
+    Kernel kernel = COMPILED.known(loop.key());
+    if (kernel == null) {
+      kernel = COMPILED.get(loop.key(), of(kind, x, y, doubleSums));
+    }
+    long length = x.rows() * x.precision().components();
+    long[] numbers =
+        call.numbers()
+            .and(x)
+            .and(y)
+            .and(x.rowStride())
+            .and(y.rowStride())
+            .and(length)
+            .and(0)
+            .and(length)
+            .array();
+    kernel.run(call.segment(x.memory()), call.segment(y.memory()), MemorySegment.NULL, numbers);
     return Scalar.of(Kernel.result(numbers, 0), Kernel.result(numbers, 1));
   }
 

@@ -10,7 +10,8 @@ public final class Rehearsal {
 
   /** Writes common loops, and drops them. */
   public static void run() {
-    var style = new Multiplication.Style(Precision.F32, false, false, Scale.REAL, Scale.ZERO);
+    var style =
+        new Multiplication.Style(Precision.F32, false, false, Scale.REAL, Scale.ZERO, Stored.ALL);
     X86Target target = X86Target.AVX2;
     for (Loop loop :
         List.of(

@@ -9,7 +9,6 @@ import dev.jetblast.internal.cpu.code.Target;
 import dev.jetblast.internal.cpu.code.Vec;
 import dev.jetblast.internal.operation.MatVec;
 import dev.jetblast.internal.operation.Precision;
-import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
@@ -25,59 +24,49 @@ public record WholeMatVecLoop(
     implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
 
-  /** Room for the sums, and then for a copy of x. */
-  public static long scratchElements(MatVec product) {
-    return VectorSource.room(product.y()) + VectorSource.room(product.x());
-  }
-
   /** Takes a single product whose y is a run, and whose alpha is not zero. */
-  public static void run(
-      MatVec product,
-      MemorySegment aData,
-      MemorySegment xData,
-      MemorySegment yData,
-      MemorySegment scratch) {
+  public static void run(MatVec product, BriefCall call) {
+    Kernel kernel = COMPILED.known(of(product).key());
+    if (kernel == null) {
+      kernel = COMPILED.get(of(product).key(), of(product));
+    }
     View a = product.a();
     View x = product.x();
-    Scalar alpha = product.alpha();
-    Scalar beta = product.beta();
+    View y = product.y();
     Structure structure = a.structure();
-    int components = a.precision().components();
+    Precision precision = a.precision();
+    // The scratch holds the sums, and then any copy of x.
+    MemorySegment scratch = call.scratch(precision, VectorSource.room(y) + VectorSource.room(x));
     Band band = Band.ordinary(structure);
-    boolean transposed = product.transposed();
-    MatVecLoop inner =
+    boolean inGroups = structure.isDense() || Kernels.TARGET.hasMasks(precision.isNarrow());
+    Numbers numbers = call.numbers().and(a).and(x).and(0).and(y).and(y.rows());
+    numbers.and(product.alpha()).and(product.beta());
+    numbers.and(VectorSource.room(y) * precision.components()).and(x.rows()).and(x.rowStride());
+    Columns.addCursor(numbers, a).and(a.rows()).and(band.first()).and(band.end());
+    numbers.and(0).and(a.columns()).and(inGroups ? a.columns() : 0);
+    kernel.run(
+        call.segment(a.memory()),
+        call.segment(x.memory()),
+        scratch,
+        call.segment(y.memory()),
+        MemorySegment.NULL,
+        numbers.array());
+  }
+
+  private static WholeMatVecLoop of(MatVec product) {
+    View a = product.a();
+    return new WholeMatVecLoop(
         MatVecLoop.of(
-            a.precision(), a.conjugate(), structure, !transposed, product.sumsColumns(), false);
-    long[] numbers = {
-      Block.position(a),
-      Block.position(x),
-      0,
-      Block.position(product.y()),
-      product.y().rows(),
-      Kernel.factor(alpha.real()),
-      Kernel.factor(alpha.imaginary()),
-      Kernel.factor(beta.real()),
-      Kernel.factor(beta.imaginary()),
-      VectorSource.room(product.y()) * components,
-      x.rows(),
-      x.rowStride(),
-      (a.columnStride() + structure.columnCurve()) * components,
-      (long) structure.columnCurve() * components,
-      a.rows(),
-      band.first(),
-      band.end(),
-      0,
-      a.columns(),
-      inner.ragged() || structure.isDense() ? a.columns() : 0
-    };
-    WholeMatVecLoop loop =
-        new WholeMatVecLoop(
-            inner,
-            structure.kind() == Structure.Kind.UNIT_DIAGONAL,
-            VectorSource.of(x, x.conjugate()),
-            Scale.general(alpha),
-            beta.isZero() ? Scale.ZERO : Scale.general(beta));
-    COMPILED.get(loop.key(), loop).run(aData, xData, scratch, yData, MemorySegment.NULL, numbers);
+            a.precision(),
+            a.conjugate(),
+            a.structure(),
+            product.sumsRows(),
+            product.sumsColumns(),
+            false),
+        a.structure().kind() == Structure.Kind.UNIT_DIAGONAL,
+        VectorSource.of(product.x(), product.x().conjugate()),
+        Scale.general(product.alpha()),
+        product.beta().isZero() ? Scale.ZERO : Scale.general(product.beta()));
   }
 
   Key key() {

@@ -72,7 +72,7 @@ final class MachineKernel implements Kernel {
       MemorySegment d,
       MemorySegment e,
       long[] numbers) {
-    if (numbers.length != numberCount) {
+    if (numbers.length < numberCount) {
       throw new IllegalArgumentException(numbers.length + " numbers, not " + numberCount);
     }
     call(entry, a, b, c, d, e, MemorySegment.ofArray(numbers));

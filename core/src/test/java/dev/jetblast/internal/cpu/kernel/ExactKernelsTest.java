@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.jetblast.internal.cpu.GuardedMemory;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.Structure;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Random;
@@ -42,7 +43,14 @@ class ExactKernelsTest {
       Scalar alpha = Scalar.of(0.7, type.isComplex() ? random.nextInt(2) : 0);
       Scalar beta = Scalar.of(random.nextInt(3), 0);
 
-      new Multiplication(alpha, a, b, beta, general, rows, columns, depth, items)
+      Structure structure =
+          random.nextInt(3) > 0
+              ? Structure.DENSE
+              : Structure.DENSE
+                  .triangle(random.nextBoolean())
+                  .as(random.nextBoolean() ? Structure.Kind.HERMITIAN : Structure.Kind.PLAIN);
+
+      new Multiplication(alpha, a, b, beta, general, rows, columns, depth, items, structure, 0)
           .run(Tile.full(type).height(), false);
       if (random.nextInt(2) == 0) {
         Block byRows = block(type, depth, rows, items).transposed();
@@ -50,7 +58,7 @@ class ExactKernelsTest {
         a = byRows;
       }
       Multiplication product =
-          new Multiplication(alpha, a, b, beta, exact, rows, columns, depth, items);
+          new Multiplication(alpha, a, b, beta, exact, rows, columns, depth, items, structure, 0);
       long room = ExactKernels.scratchElements(type, rows, depth) * type.bytes();
       ExactKernels.run(
           Kernels.compile(ExactKernels.shapeOf(product)),
@@ -97,7 +105,8 @@ class ExactKernelsTest {
   }
 
   private static ExactProductLoop shape(int index) {
-    var style = new Multiplication.Style(Precision.F32, false, false, Scale.REAL, Scale.ZERO);
+    var style =
+        new Multiplication.Style(Precision.F32, false, false, Scale.REAL, Scale.ZERO, Stored.ALL);
     return new ExactProductLoop(
         style,
         2,
