@@ -62,9 +62,9 @@ final class BriefVectors {
     try (Call call = executor.call()) {
       var _ = call.expect(nanos);
       // The order is that of FormulaPlan.run.
-      Numbers numbers = call.numbers().and(xStart * components >> halving);
+      Numbers numbers = call.numbers().and((xStart * components) >> halving);
       if (routine.readsX()) {
-        numbers.and(yStart * components >> halving);
+        numbers.and((yStart * components) >> halving);
       }
       numbers.and(y.rows() >> halving);
       if (routine.numbers() == 1) {

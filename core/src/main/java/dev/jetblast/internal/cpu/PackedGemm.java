@@ -38,6 +38,9 @@ final class PackedGemm {
   /** Up to this many columns, b is not worth a shared panel, and its rows are near each other. */
   private static final int FEW_COLUMNS = GRAIN;
 
+  /** So many rows of b stay in the nearest cache, however far apart they are. */
+  private static final int FEW_STEPS = 16;
+
   private final Product product;
   private final Call call;
   private final Packing packing;
@@ -75,7 +78,8 @@ final class PackedGemm {
     PackedGemm gemm =
         new PackedGemm(
             product, call, onTiles ? new AmxPacking() : VectorPacking.of(product.precision()));
-    if (product.rows() > gemm.blockRows && product.columns() > FEW_COLUMNS) {
+    // The tile unit would wait for sums and panels that come from the caches of other cores.
+    if (!onTiles && product.rows() > gemm.blockRows && product.columns() > FEW_COLUMNS) {
       gemm.runWithPanels(team);
     } else {
       gemm.runApart(team);
@@ -135,11 +139,13 @@ final class PackedGemm {
   /** The panel is seen by the columns of c. */
   private void runWithPanel(Area area, Block panel, Workers workers) {
     Grid grid = grid(area, area.columns(), workers);
+    // Where the rows of b are its runs, a narrow piece would use little of each page.
+    long packedAtOnce = GRAIN / 3 * Math.clamp(area.columns() / (GRAIN * workers.threads()), 1, 8);
     try (Scratch scratch = takeSums(area)) {
       Block sums = sums(scratch, area);
       for (long next = 0; next < product.depth(); next += slice) {
         long done = next;
-        new Pieces(area.columns(), 1, 1, GRAIN / 3, false)
+        new Pieces(area.columns(), 1, 1, packedAtOnce, false)
             .withWeight(slice)
             .forEach(
                 workers,
@@ -199,7 +205,9 @@ final class PackedGemm {
         packing.pads() || !a.hasPlainColumns() || product.columns() > 2L * packing.columns();
     boolean packsB =
         panel == null
-            && (packing.pads() || b.precision().isNarrow() || b.rowStride() > FEW_COLUMNS);
+            && (packing.pads()
+                || b.precision().isNarrow()
+                || (b.rowStride() > FEW_COLUMNS && product.depth() > FEW_STEPS));
     // A line more between strips keeps them out of the same sets of the cache.
     long stripStride = roundedUp(packing.rows() * packing.length(depth(done)), 16) + 16;
     long sizeOfA = packsA ? Math.ceilDiv(task.rows(), packing.rows()) * stripStride : 0;

@@ -77,18 +77,7 @@ public record View(
   }
 
   public View adjoint() {
-    boolean flipped = precision.isComplex() && !conjugate;
-    return new View(
-        memory,
-        precision,
-        offset,
-        columns,
-        rows,
-        columnStride,
-        rowStride,
-        flipped,
-        structure.transposed(),
-        batch);
+    return precision.isComplex() ? transposed().conjugated() : transposed();
   }
 
   public View with(Structure other) {

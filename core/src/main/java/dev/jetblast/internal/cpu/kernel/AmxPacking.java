@@ -73,18 +73,18 @@ public record AmxPacking() implements Packing {
       Block rest = strips.at(0, pairs);
       Mapping.CLEAR.apply(rest, rest, SIDE, length(depth) - pairs, Math.ceilDiv(rows, SIDE));
     }
+    if (a.rowStride() == 1) {
+      PairLoop.run(a, strips, rows, pairs);
+    }
     for (long top = 0; top < rows; top += SIDE) {
       long height = Math.min(SIDE, rows - top);
       Block strip = strips.at(0, 0, top / SIDE);
-      Block source = a.at(top, 0);
       if (a.rowStride() != 1) {
         // Two columns of 16 bits take the room of the column of pairs that replaces them.
         Block columns = halves(strip, 1, SIDE);
-        CopyLoop.copy(Scalar.ONE, source, columns, height, 2 * pairs, 1);
-        source = columns;
+        CopyLoop.copy(Scalar.ONE, a.at(top, 0), columns, height, 2 * pairs, 1);
+        PairLoop.run(columns, strip, height, pairs);
       }
-      long[] numbers = {source.position(), strip.position(), source.columnStep(), height, pairs};
-      PairLoop.KERNEL.run(source.data(), strip.data(), MemorySegment.NULL, numbers);
       if (depth % 2 == 1) {
         Mapping.MOVE.apply(a.at(top, depth - 1), halves(strip.at(0, pairs), 2, 0), height, 1, 1);
       }
@@ -119,37 +119,62 @@ public record AmxPacking() implements Packing {
         product.beta().isOne());
   }
 
-  /** Interleaves each two columns of a strip, which it reads whole before it writes. */
+  /** Interleaves each two columns, whose part of a strip it reads whole before it writes. */
   record PairLoop() implements Loop {
-    static final Kernel KERNEL = Kernels.compile(new PairLoop());
+    private static final Kernel KERNEL = Kernels.compile(new PairLoop());
+
+    /** A column's part of the block is too short for the processor to see a stream in it. */
+    private static final int COLUMNS_AHEAD = 8;
+
+    static void run(Block source, Block strips, long rows, long pairs) {
+      long[] numbers = {
+        source.position(), strips.position(), source.columnStep(), strips.itemStep(), rows, pairs
+      };
+      KERNEL.run(source.data(), strips.data(), MemorySegment.NULL, numbers);
+    }
 
     @Override
     public Code write(Target target) {
       Code code = Loop.begin(target, Precision.BF16, WIDEST);
       Pointer columns = code.operand(Storage.BF16);
-      Pointer strip = code.operand(Storage.F32);
+      Pointer firstStrip = code.operand(Storage.F32);
       Int step = code.number();
+      Int stripStep = code.number();
       Int rows = code.number();
       Int pairs = code.number();
-      Int lanes = code.integer(code.lanes());
-      Span first = new Span(code.integer(0), Span.MASKED);
-      Span second = new Span(lanes, Span.MASKED);
-      Int firstRows = rows.min(lanes);
-      Int secondRows = rows.minus(firstRows);
+      Int ahead = step.times(COLUMNS_AHEAD);
       code.repeat(
           pairs,
           _ -> {
-            Pointer next = columns.plus(step);
-            code.mask(firstRows);
-            Vec upper = columns.load(first).shiftedRight(Short.SIZE).or(next.load(first));
-            code.mask(secondRows);
-            Vec lower = columns.load(second).shiftedRight(Short.SIZE).or(next.load(second));
-            strip.storeBits(code.vectorAt(first.start()), upper);
-            strip.storeBits(code.vectorAt(second.start()), lower);
+            Pointer strip = firstStrip.variable();
+            code.repeat(
+                rows.plus(SIDE - 1),
+                new int[] {SIDE},
+                (top, _) -> {
+                  Pointer even = columns.plus(top);
+                  Pointer odd = even.plus(step);
+                  even.prefetch(ahead);
+                  odd.prefetch(ahead);
+                  interleave(code, even, odd, rows.minus(top), strip);
+                  strip.advance(stripStep);
+                });
             columns.advance(step.times(2));
-            strip.advance(code.integer(SIDE));
+            firstStrip.advance(code.integer(SIDE));
           });
       return code;
+    }
+
+    private static void interleave(Code code, Pointer even, Pointer odd, Int rows, Pointer strip) {
+      Vec[] words = new Vec[SIDE / code.lanes()];
+      for (int index = 0; index < words.length; index++) {
+        long first = (long) index * code.lanes();
+        code.mask(rows.plus(-first).min(code.integer(code.lanes())).max(code.integer(0)));
+        Span span = new Span(code.integer(first), Span.MASKED);
+        words[index] = even.load(span).shiftedRight(Short.SIZE).or(odd.load(span));
+      }
+      for (int index = 0; index < words.length; index++) {
+        strip.storeBits(code.vectorAt(code.integer((long) index * code.lanes())), words[index]);
+      }
     }
   }
 
@@ -170,6 +195,7 @@ public record AmxPacking() implements Packing {
       Consumer<List<Span>> look =
           spans -> {
             for (int index = 0; index < spans.size(); index++) {
+              column.prefetchAfter(spans.get(index));
               Vec size = column.load(spans.get(index)).abs();
               greatest[index].raiseTo(size.ifLess(bound, size, zero));
             }

@@ -24,9 +24,9 @@ public record CopyLoop(
     implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
 
-  /**
-   * The next line of tiles is fetched ahead, or if its rows are short, one so many components on.
-   */
+  /** A later line of tiles is fetched ahead: about so many tiles on, and so many components. */
+  private static final int TILES_AHEAD = 8;
+
   private static final int LEAST_AHEAD = 512;
 
   /** Copies between blocks with any strides and types, of which both or neither are complex. */
@@ -62,7 +62,11 @@ public record CopyLoop(
         (columns + width - 1) >> Integer.numberOfTrailingZeros(width),
         columns - width,
         items,
-        Math.max(height * source.rowStep(), LEAST_AHEAD),
+        Math.max(
+            Math.clamp(TILES_AHEAD * width / columns, 1, TILES_AHEAD / 2)
+                * height
+                * source.rowStep(),
+            LEAST_AHEAD),
         Kernel.factor(alpha.real()),
         Kernel.factor(alpha.imaginary())
       };

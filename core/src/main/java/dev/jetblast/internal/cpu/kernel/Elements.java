@@ -100,6 +100,31 @@ final class Elements {
     };
   }
 
+  /**
+   * Divides the first element of x by that of the divisor, where the next step waits for it. The
+   * plain formula has half the latency of Smith's, which is kept for numbers near the ends of the
+   * range.
+   */
+  static Vec quotient(Vec x, Vec divisor) {
+    Code code = x.code();
+    if (!code.isComplex() || !code.target().isMachineCode()) {
+      return dividingBy(divisor).apply(x);
+    }
+    Vec squares = divisor.times(divisor);
+    Vec norm = squares.plus(squares.exchanged(1));
+    Vec result = Multiplier.of(conjugated(divisor, true)).times(x).over(norm);
+    // Between the inverse of this and itself, no product leaves the normal range.
+    double limit = code.isDouble() ? 0x1p500 : 0x1p60;
+    Vec zero = code.zero();
+    Vec one = code.constant(1);
+    Vec size = size(x);
+    Vec least = norm.min(size.ifEqual(zero, one, size));
+    Vec unlessSmall = code.constant(1 / limit).ifLess(least, one, zero);
+    Int inRange = norm.plus(size).ifLess(code.constant(limit), unlessSmall, zero).toInteger();
+    code.ifLess(inRange, code.integer(1), () -> result.set(dividingBy(divisor).apply(x)));
+    return result;
+  }
+
   /** A power of two after which the sum of an element's parts is finite and not subnormal. */
   private static Vec safeScale(Vec x) {
     Code code = x.code();

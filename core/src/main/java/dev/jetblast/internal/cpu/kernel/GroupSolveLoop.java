@@ -154,7 +154,7 @@ public record GroupSolveLoop(
       }
       if (!unitDiagonal) {
         Vec divisor = Elements.conjugated(Elements.broadcast(code, columns[row], own), conjugate);
-        value = Elements.dividingBy(divisor).apply(value);
+        value = Elements.quotient(value, divisor);
       }
       x.store(code.elementAt(own), value);
       solved[step] = value;

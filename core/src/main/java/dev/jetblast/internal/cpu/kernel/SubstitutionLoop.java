@@ -93,7 +93,7 @@ public record SubstitutionLoop(
           }
           if (!unitDiagonal) {
             Vec divisor = Elements.conjugated(a.column().load(own), conjugate);
-            value = Elements.dividingBy(divisor).apply(value);
+            value = Elements.quotient(value, divisor);
           }
           x.store(own, value);
           if (!transposed) {

@@ -33,6 +33,7 @@ final class Assembler {
   static final int CMOVL = 0x0F4C;
   static final int CMOVG = 0x0F4F;
 
+  static final int JNZ = 0x85;
   static final int JL = 0x8C;
   static final int JGE = 0x8D;
 
@@ -45,7 +46,7 @@ final class Assembler {
   private record Reference(int at, int target) {}
 
   private final boolean evex;
-  private final int[] labels;
+  private int[] labels;
   private final List<Reference> jumps = new ArrayList<>();
   private final List<Reference> poolReferences = new ArrayList<>();
   private final Map<ByteBuffer, Integer> pool = new HashMap<>();
@@ -134,6 +135,12 @@ final class Assembler {
     operands(level, place, 1);
   }
 
+  /** One more label than the code has asked for. */
+  int newLabel() {
+    labels = Arrays.copyOf(labels, labels.length + 1);
+    return labels.length - 1;
+  }
+
   void label(int label) {
     labels[label] = size;
   }
@@ -154,14 +161,10 @@ final class Assembler {
     putInt(0);
   }
 
-  /** Jumps over less than 128 bytes if the zero flag is set. Its result is for {@link #endSkip}. */
-  int beginSkipIfZero() {
-    put(0x74, 0);
-    return size;
-  }
-
-  void endSkip(int start) {
-    bytes[start - 1] = (byte) (size - start);
+  void jump(int label) {
+    put(0xE9);
+    jumps.add(new Reference(size, label));
+    putInt(0);
   }
 
   /** Clears the upper halves of the vectors, which would slow other code down, and returns. */

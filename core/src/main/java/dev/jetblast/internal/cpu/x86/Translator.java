@@ -39,6 +39,7 @@ final class Translator {
       translator.translate(instruction);
     }
     translator.frame.leave();
+    translator.vectors.finish();
     return translator.out;
   }
 

@@ -24,7 +24,6 @@ final class VectorTranslator {
   private static final int SPARE_MASK = 2;
   private static final int EQUAL = 0x00;
   private static final int LESS = 0x11;
-  private static final int SUBNORMAL = 0x20;
   private static final int LEFT = 6;
   private static final int RIGHT = 2;
 
@@ -36,6 +35,7 @@ final class VectorTranslator {
   private final Frame frame;
   private final boolean avx512;
   private final int spare;
+  private final BfloatRounding rounding;
 
   // Of the instruction at hand.
   private boolean isDouble;
@@ -52,6 +52,12 @@ final class VectorTranslator {
     this.frame = frame;
     this.avx512 = avx512;
     spare = code.target().registers();
+    rounding = new BfloatRounding(out, spare, SPARE_MASK);
+  }
+
+  /** Writes the code for rare cases, after the kernel's end. */
+  void finish() {
+    rounding.writeDetours();
   }
 
   void translate(Instruction instruction) {
@@ -314,7 +320,7 @@ final class VectorTranslator {
     Storage storage = code.storage(instruction.a());
     int value = c;
     if (storage.bytes() == Short.BYTES) {
-      value = instruction.op() == Op.STORE_ROUNDED ? roundedToBfloat16() : narrowed(storage);
+      value = instruction.op() == Op.STORE_ROUNDED ? rounding.round(c, width) : narrowed(storage);
     }
     Place address = frame.address(instruction);
     int bytes = instruction.lanes() * storage.bytes();
@@ -350,28 +356,6 @@ final class VectorTranslator {
       out.vector(Opcode.VPERMQ, width, spare, 0, register(spare));
       out.put(0b10_00);
     }
-    return spare;
-  }
-
-  /**
-   * The instruction takes subnormal numbers for zero, so any such lanes are rounded as integers.
-   */
-  private int roundedToBfloat16() {
-    int half = widthOf(Short.BYTES);
-    out.vector(Opcode.VFPCLASSPS, width, SPARE_MASK, 0, register(c));
-    out.put(SUBNORMAL);
-    out.vector(Opcode.VCVTNEPS2BF16, width, spare, 0, register(c));
-    out.vex(Opcode.KORTESTW, NARROWEST, SPARE_MASK, 0, register(SPARE_MASK));
-    int jump = out.beginSkipIfZero();
-    out.vector(Opcode.VMOVUPS_STORE, half, spare, 0, Frame.MASK);
-    shift(RIGHT, spare, c, Short.SIZE);
-    out.vector(Opcode.VANDPS, width, spare, spare, pooled(1));
-    out.vector(Opcode.VPADDD, width, spare, spare, pooled(0x7fff));
-    out.vector(Opcode.VPADDD, width, spare, spare, register(c));
-    shift(RIGHT, spare, spare, Short.SIZE);
-    out.vector(Opcode.VPMOVDW, width, spare, 0, Frame.MASK, width / 2, SPARE_MASK);
-    out.vector(Opcode.VMOVUPS, half, spare, 0, Frame.MASK);
-    out.endSkip(jump);
     return spare;
   }
 
