@@ -203,6 +203,15 @@ class SpecialValuesTest {
       blas.scal(2, probe.asVector());
       assumeTrue(make.at(probe, 0).real() != 0, "the device flushes subnormal numbers to zero");
       assertQuotientsAt(make, least);
+      // The reciprocals of these divisors round, so the first estimate of a quotient can be off.
+      double unit = make.isDouble() ? 0x1p-800 : 0x1p-90;
+      for (int divisor : new int[] {41, 47, 49, 55}) {
+        assertQuotient(
+            make,
+            new Complex(divisor * least, 0),
+            new Complex(divisor * unit, 0),
+            new Complex(least / unit, 0));
+      }
     }
   }
 

@@ -67,17 +67,18 @@ INLINE void set_divisor(Divisor* divisor, number value) {
   divisor->reciprocal = reciprocal_of(divisor->size);
 }
 
+// A small dividend is scaled up first, since its residual would underflow. Smith's numerator is a sum of
+// the two parts, so a large complex one is scaled down.
 INLINE number divide(number value, const Divisor* divisor) {
+  const real larger = IS_COMPLEX ? fmax(fabs(real_of(value)), fabs(imaginary_of(value))) : fabs(real_of(value));
+  const bool is_large = IS_COMPLEX && larger > EXTREME;
+  const real shift = is_large ? (real)0.25f : larger < 1 / EXTREME ? SHIFT : 1;
+  const real undo = is_large ? 4 : larger < 1 / EXTREME ? 1 / SHIFT : 1;
 #if IS_COMPLEX
-  // Smith's numerator is a sum of the two parts, which are first scaled so that it neither overflows
-  // nor is subnormal.
-  const real larger = fmax(fabs(value.x), fabs(value.y));
-  const real shift = larger > EXTREME ? (real)0.25f : larger < 1 / EXTREME ? SHIFT : 1;
-  const real undo = larger > EXTREME ? 4 : larger < 1 / EXTREME ? 1 / SHIFT : 1;
   const number rotation = divisor->swapped ? make_number(divisor->ratio, -1) : make_number(1, -divisor->ratio);
   value = multiply_add(rotation, make_number(value.x * shift, value.y * shift), ZERO);
   return make_number(divide_part(value.x, divisor) * undo, divide_part(value.y, divisor) * undo);
 #else
-  return divide_part(value, divisor);
+  return divide_part(value * shift, divisor) * undo;
 #endif
 }
