@@ -163,6 +163,10 @@
             <!-- The long classes, those of the conformance suite, then come first and the forks end together. -->
             <runOrder>alphabetical</runOrder>
             <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=${tests.jit.tier}</argLine>
+            <environmentVariables>
+              <JETBLAST_HOME>${project.build.directory}/home</JETBLAST_HOME>
+              <POCL_EXTRA_BUILD_FLAGS>-DROLLED_LOOPS</POCL_EXTRA_BUILD_FLAGS>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>

@@ -42,14 +42,6 @@
     <finalName>jetblast-cli</finalName>
     <plugins>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <environmentVariables>
-            <JETBLAST_HOME>${project.build.directory}/home</JETBLAST_HOME>
-          </environmentVariables>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>

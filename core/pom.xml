@@ -50,14 +50,6 @@
           </archive>
         </configuration>
       </plugin>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <environmentVariables>
-            <JETBLAST_HOME>${project.build.directory}/home</JETBLAST_HOME>
-          </environmentVariables>
-        </configuration>
-      </plugin>
     </plugins>
   </build>
 

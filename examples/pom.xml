@@ -50,9 +50,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <environmentVariables>
-            <JETBLAST_HOME>${project.build.directory}/home</JETBLAST_HOME>
-          </environmentVariables>
           <systemPropertyVariables>
             <maven.home>${maven.home}</maven.home>
             <maven.repository>${settings.localRepository}</maven.repository>

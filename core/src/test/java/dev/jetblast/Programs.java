@@ -29,6 +29,8 @@ public final class Programs {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("--enable-native-access=ALL-UNNAMED");
+    // Most of these programs end before the optimising compiler has repaid its time.
+    command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
     command.addAll(List.of(arguments));
     return command;
@@ -41,7 +43,7 @@ public final class Programs {
     builder
         .environment()
         .keySet()
-        .removeIf(name -> name.matches("JETBLAST_DEVICE|POCL_SIGFPE.*|JAVA_TOOL_OPTIONS"));
+        .removeIf(name -> name.matches("JETBLAST_DEVICE|POCL_(SIGFPE|EXTRA).*|JAVA_TOOL_OPTIONS"));
     builder.environment().putAll(environment);
     Process child = builder.start();
     String output = new String(child.getInputStream().readAllBytes(), UTF_8);

@@ -94,7 +94,7 @@ class HeadersTest {
       String name = function.group(1);
       // A name that the header has moved on to a _v2 has no declaration of its own.
       List<MatchResult> found =
-          find("(\\w+|\\w+ ?\\*) ?\\b" + name + " ?\\((.*?)\\) ?(;|__attribute__)", declarations);
+          find("\\b(\\w++(?: ?\\*)?) ?" + name + " ?\\((.*?)\\) ?(;|__attribute__)", declarations);
       assertThat(found).as("declarations of %s", name).hasSize(1);
       List<String> members = new ArrayList<>(List.of(found.getFirst().group(1) + " result"));
       String parameters = found.getFirst().group(2).replaceAll("\\) ?\\([^()]*\\)", ")()");

@@ -57,6 +57,7 @@ class CudaCompileTest {
         "-cubin",
         "-gencode=arch=compute_90a,code=sm_90a",
         "--fmad=false",
+        "--ptxas-options=-O0",
         "kernels.cu");
   }
 

@@ -49,6 +49,7 @@ final class OpenClPrograms {
             + platform.groupAxis()
             + " -DHAS_FMA="
             + ((single & CL_FP_FMA) != 0 ? 1 : 0)
+            + platform.buildOptions()
             + (exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
   }
 

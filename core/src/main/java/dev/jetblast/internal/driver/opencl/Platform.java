@@ -82,6 +82,11 @@ record Platform(String name, String version) {
     return isPocl("[56]");
   }
 
+  /** Defining the include guard of PoCL's header skips it, in favour of our short builtins.h. */
+  String buildOptions() {
+    return isPocl("3") ? " -D_OPENCL_H_ -DWITHOUT_DRIVER_HEADER" : "";
+  }
+
   /** PoCL has a cache of its own, and would compile each kernel again to hand out a binary. */
   boolean keepsItsKernels() {
     return version.toLowerCase(Locale.ROOT).contains("pocl")

@@ -29,7 +29,13 @@
 #define CEIL_DIV(count, step) (((count) + (step) - 1) / (step))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+// The tests define ROLLED_LOOPS for PoCL, which then compiles in two thirds of the time, to slower code.
+#ifdef ROLLED_LOOPS
+#define UNROLLED
+#else
 #define UNROLLED _Pragma("unroll")
+#endif
 
 // A GPU needs these loops unrolled to keep arrays in registers. On a CPU, unrolling only slows the
 // compile.

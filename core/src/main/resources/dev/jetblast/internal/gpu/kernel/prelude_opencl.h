@@ -6,6 +6,9 @@
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
+#ifdef WITHOUT_DRIVER_HEADER
+#include "builtins.h"
+#endif
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void
 #define INLINE static inline __attribute__((always_inline))

@@ -166,6 +166,8 @@ KERNEL run(GRID, int64 length, int64 columns, int64 line_count, int second_pass,
     take_part(&partial, operands, &line, length, line_count, part_length, part == parts - 1, lane, lanes);
   }
 
+  // Without this barrier, the one below, which may be skipped, doubles the time of PoCL's compile.
+  if (!ON_GPU) SYNCHRONIZE();
   // Each round folds the upper half of the lanes that are left onto the lower.
   for (int left = lanes; left > 1; left = (left + 1) / 2) {
     const int kept = (left + 1) / 2;

@@ -103,7 +103,9 @@ KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
   FETCH(B, b_pointers, b_packs, b_row_stride, first_slice)
 
   int buffer = 0;
-  for (int64 left = depth; left > 0; left -= BLOCK_DEPTH, buffer ^= 1) {
+  // On a CPU, a depth of zero takes one empty slice: PoCL compiles the code after a barrier that may be
+  // skipped several times over.
+  for (int64 left = ON_GPU ? depth : MAX(depth, 1); left > 0; left -= BLOCK_DEPTH, buffer ^= 1) {
     SHARED number* const slice_a = staged_a + buffer * BUFFER(A);
     SHARED number* const slice_b = staged_b + buffer * BUFFER(B);
     STAGE(A, slice_a, a_packs, a_conjugate)
