@@ -87,20 +87,18 @@ final class RandomInputs implements Inputs {
   public Values solvable(Operand triangle) {
     Values values = random(triangle);
     double size = (double) call.m();
-    Values solvable =
-        (item, row, column) -> {
-          Complex any = values.at(item, row, column).toComplex();
-          int[] diagonal = DIAGONALS[(int) (row % DIAGONALS.length)];
-          if (rig.integers) {
-            return row == column
-                ? rounded(diagonal[0], diagonal[1])
-                : rounded(any.real() % 2, any.imaginary() % 2);
-          }
-          return row == column
-              ? rounded(3 + any.real(), 3 + any.imaginary())
-              : rounded(any.real() / (2 * size), any.imaginary() / (2 * size));
-        };
-    return solvable.cached(false, false);
+    return (item, row, column) -> {
+      Complex any = values.at(item, row, column).toComplex();
+      int[] diagonal = DIAGONALS[(int) (row % DIAGONALS.length)];
+      if (rig.integers) {
+        return row == column
+            ? rounded(diagonal[0], diagonal[1])
+            : rounded(any.real() % 2, any.imaginary() % 2);
+      }
+      return row == column
+          ? rounded(3 + any.real(), 3 + any.imaginary())
+          : rounded(any.real() / (2 * size), any.imaginary() / (2 * size));
+    };
   }
 
   private Exact rounded(double real, double imaginary) {

@@ -113,6 +113,9 @@ public record Exact(Part real, Part imaginary, double magnitude) {
   }
 
   public Exact times(Exact other) {
+    if (imaginary.high == 0 && other.imaginary.high == 0) {
+      return new Exact(real.times(other.real), imaginary, magnitude * other.magnitude);
+    }
     return new Exact(
         real.times(other.real).plus(imaginary.times(other.imaginary).negated()),
         real.times(other.imaginary).plus(imaginary.times(other.real)),

@@ -15,6 +15,7 @@ import dev.jetblast.VectorOperand;
 import dev.jetblast.internal.trial.MatrixShape.Kind;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Operand implements Values {
   private static final int PAGE_ELEMENTS = 4096;
+  private static final int MOST_KEPT = 1 << 20;
 
   /** What a routine does with an operand. */
   public enum Role {
@@ -57,6 +59,13 @@ public final class Operand implements Values {
   private final List<Placement> placements;
 
   private final List<Object> views;
+
+  /** The elements of a small operand, once computed: a product asks for each many times. */
+  private final @Nullable Exact[] kept;
+
+  private final int keptRows;
+  private final int keptColumns;
+  private final int keptItemStep;
   private Values contents = Values.constant(Exact.NAN);
   private LongPredicate unreadItems = _ -> false;
   private boolean read;
@@ -78,6 +87,13 @@ public final class Operand implements Values {
     format = Format.of(buffer.type());
     components = buffer.type().isComplex() ? 2 : 1;
     read = role != Role.OUT;
+    MatrixShape shape = placement(0).shape;
+    boolean small =
+        placements.size() == 1 && (double) items() * shape.rows() * shape.columns() <= MOST_KEPT;
+    keptRows = small ? (int) shape.rows() : 0;
+    keptColumns = small ? (int) shape.columns() : 0;
+    keptItemStep = items() == 1 ? 0 : keptRows * keptColumns;
+    kept = new Exact[(int) (items() * keptRows * keptColumns)];
   }
 
   public ElementType type() {
@@ -124,6 +140,7 @@ public final class Operand implements Values {
 
   Operand holds(Values values, boolean alreadyOnDevice) {
     contents = values;
+    Arrays.fill(kept, null);
     onDevice = alreadyOnDevice;
     return this;
   }
@@ -135,6 +152,7 @@ public final class Operand implements Values {
   /** The contract says that the routine does not read it then, so those items hold NaN. */
   Operand unreadWhereZero(Factor factor) {
     read &= !factor.isZero();
+    Arrays.fill(kept, null);
     if (factor.items() != null && items() > 1) {
       unreadItems = item -> factor.at(item, 0, 0).isZero();
     }
@@ -143,6 +161,19 @@ public final class Operand implements Values {
 
   @Override
   public Exact at(long item, long row, long column) {
+    if (row >= keptRows || column >= keptColumns) {
+      return compute(item, row, column);
+    }
+    int index = (int) (item * keptItemStep + column * keptRows + row);
+    Exact known = kept[index];
+    if (known == null) {
+      known = compute(item, row, column);
+      kept[index] = known;
+    }
+    return known;
+  }
+
+  private Exact compute(long item, long row, long column) {
     Placement placement = placement(item);
     MatrixShape shape = placement.shape;
     if (shape.stores(row, column)) {

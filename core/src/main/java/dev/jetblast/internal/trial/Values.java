@@ -3,7 +3,6 @@ package dev.jetblast.internal.trial;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 
@@ -100,14 +99,9 @@ public interface Values {
 
   /** Computes each element once, or each in one period of the rows or columns. */
   default Values cached(boolean rowsRepeat, boolean columnsRepeat) {
-    Map<Long, Exact> known = new ConcurrentHashMap<>(128);
-    return (item, row, column) -> {
-      long place =
-          ((rowsRepeat ? row % PERIOD : row) << 22) + (columnsRepeat ? column % PERIOD : column);
-      // An odd multiplier keeps keys distinct, and spreads them over the table.
-      return known.computeIfAbsent(
-          ((item << 42) + place) * 0x9e3779b97f4a7c15L, _ -> at(item, row, column));
-    };
+    Values tiles = new CachedValues(this);
+    return (item, row, column) ->
+        tiles.at(item, rowsRepeat ? row % PERIOD : row, columnsRepeat ? column % PERIOD : column);
   }
 
   /** The x for which this triangle times x is the right side, by substitution. */
