@@ -35,6 +35,8 @@
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
     <!-- Only the tests of core run long enough to repay the optimising compiler. -->
     <tests.jit.tier>1</tests.jit.tier>
+    <!-- Even there it repays its time only in methods that are forty times as hot as it usually asks for. -->
+    <tests.jit.thresholds>-XX:Tier4InvocationThreshold=200000 -XX:Tier4MinInvocationThreshold=24000 -XX:Tier4CompileThreshold=600000 -XX:Tier4BackEdgeThreshold=1600000</tests.jit.thresholds>
     <!-- Set by the modules that have no Java API. -->
     <unpublished>false</unpublished>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
@@ -162,7 +164,7 @@
             <forkCount>2</forkCount>
             <!-- The long classes, those of the conformance suite, then come first and the forks end together. -->
             <runOrder>alphabetical</runOrder>
-            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=${tests.jit.tier}</argLine>
+            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=${tests.jit.tier} ${tests.jit.thresholds}</argLine>
             <environmentVariables>
               <JETBLAST_HOME>${project.build.directory}/home</JETBLAST_HOME>
               <POCL_EXTRA_BUILD_FLAGS>-DROLLED_LOOPS</POCL_EXTRA_BUILD_FLAGS>

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -48,6 +49,14 @@ class RoutinesTest {
   /** Their kernels are long, so a slow compiler gets each in one type, which the seed picks. */
   private static final Set<String> DECOMPOSITIONS =
       Set.of("geqrf", "orgqr", "ormqr", "gels", "gelss", "inverse", "slogdet", "syev", "gesvd");
+
+  /**
+   * These reach each kernel family but those of the decompositions, so a slow compiler gets them in
+   * every type. It gets the others in two types, which the seed picks.
+   */
+  private static final Pattern IN_EVERY_TYPE =
+      Pattern.compile(
+          "gemm(-grouped)?|(ge|sy|tr)mv|geru?|syr|trs[mv]|axpy|dotc?|omatcopy|softmax|im2col|getr[fs]|potrf");
 
   /** Thrown in place of compiling a kernel that the test cannot afford. */
   private static final class UnaffordableException extends RuntimeException {
@@ -85,25 +94,27 @@ class RoutinesTest {
     String names = System.getProperty("jetblast.routines");
     List<Routine> routines =
         names == null ? Routine.ALL : Stream.of(names.split(",", -1)).map(Routine::named).toList();
-    return Targets.all()
+    return Targets.inEveryType()
         .flatMap(
             target ->
                 routines.stream()
                     .filter(routine -> routine.runsOn(target.device(), target.type()))
-                    .filter(
-                        routine ->
-                            inEveryType(routine, target) || sampledType(routine) == target.type())
+                    .filter(routine -> isChosen(routine, target))
                     .map(routine -> Arguments.of(routine, target)));
   }
 
-  private static boolean inEveryType(Routine routine, Target target) {
-    boolean costly = target.compilesSlowly() && DECOMPOSITIONS.contains(routine.name());
-    return !SAMPLE && (!costly || DecompositionTest.ALL_TYPES);
-  }
-
-  private static ElementType sampledType(Routine routine) {
+  private static boolean isChosen(Routine routine, Target target) {
     List<ElementType> types = ElementType.all().stream().filter(routine.takes()).toList();
-    return types.get(Math.floorMod(Routine.ALL.indexOf(routine) + Rig.SEED, types.size()));
+    long pick = Routine.ALL.indexOf(routine) + Rig.SEED;
+    ElementType first = types.get(Math.floorMod(pick, types.size()));
+    ElementType second = types.get(Math.floorMod(pick + types.size() / 2, types.size()));
+    boolean costly = target.compilesSlowly() && DECOMPOSITIONS.contains(routine.name());
+    if (SAMPLE || (costly && !DecompositionTest.ALL_TYPES)) {
+      return target.type() == first;
+    }
+    return !target.isRationed()
+        || (IN_EVERY_TYPE.matcher(routine.name()).matches() ? types : List.of(first, second))
+            .contains(target.type());
   }
 
   @ParameterizedTest(name = "{0} {1}", allowZeroInvocations = true)

@@ -26,6 +26,13 @@ public final class Targets {
     boolean compilesSlowly() {
       return device.backend() == Backend.OPENCL && !device.isGpu();
     }
+
+    /**
+     * Whether the device gets only some types, since it compiles slowly and none were asked for.
+     */
+    boolean isRationed() {
+      return compilesSlowly() && System.getProperty("jetblast.types") == null;
+    }
   }
 
   private Targets() {}
@@ -39,24 +46,23 @@ public final class Targets {
     return devices().stream().filter(device -> device.backend() != Backend.CPU).toList();
   }
 
-  /** Every type that the pattern in -Djetblast.types matches, on every device. */
+  /**
+   * The types that the pattern in -Djetblast.types matches, on every device. Without a pattern, a
+   * slow compiler gets one type of each kind: narrow, real, and complex in double.
+   */
   static Stream<Target> all() {
+    return inEveryType()
+        .filter(target -> !target.isRationed() || target.type.toString().matches("F16|F32|C64"));
+  }
+
+  /** As {@link #all}, for a test that rations the types of a slow compiler itself. */
+  static Stream<Target> inEveryType() {
+    String types = System.getProperty("jetblast.types", ".*");
     return devices().stream()
         .flatMap(
             device ->
                 ElementType.all().stream()
-                    .filter(device::supports)
-                    .map(type -> new Target(device, type)))
-        .filter(
-            target ->
-                target
-                    .type
-                    .toString()
-                    .matches(System.getProperty("jetblast.types", usualTypes(target))));
-  }
-
-  /** A slow compiler gets one type of each kind: narrow, real, and complex in double. */
-  private static String usualTypes(Target target) {
-    return target.compilesSlowly() ? "F16|F32|C64" : ".*";
+                    .filter(type -> device.supports(type) && type.toString().matches(types))
+                    .map(type -> new Target(device, type)));
   }
 }
