@@ -140,7 +140,7 @@ final class PackedGemm {
   private void runWithPanel(Area area, Block panel, Workers workers) {
     Grid grid = grid(area, area.columns(), workers);
     // Where the rows of b are its runs, a narrow piece would use little of each page.
-    long packedAtOnce = GRAIN / 3 * Math.clamp(area.columns() / (GRAIN * workers.threads()), 1, 8);
+    long packedAtOnce = GRAIN / 3L * Math.clamp(area.columns() / GRAIN / workers.threads(), 1, 8);
     try (Scratch scratch = takeSums(area)) {
       Block sums = sums(scratch, area);
       for (long next = 0; next < product.depth(); next += slice) {

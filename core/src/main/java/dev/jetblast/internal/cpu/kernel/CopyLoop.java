@@ -50,6 +50,7 @@ public record CopyLoop(
       int stored = square ? lanes : (int) Math.min(Long.highestOneBit(rows) * components, widest);
       int height = components == 2 ? stored / 2 : stored;
       int width = components == 2 ? loaded / 2 : loaded;
+      long linesAhead = Math.clamp((long) TILES_AHEAD * width / columns, 1, TILES_AHEAD / 2);
       long[] numbers = {
         source.position(),
         target.position(),
@@ -62,11 +63,7 @@ public record CopyLoop(
         (columns + width - 1) >> Integer.numberOfTrailingZeros(width),
         columns - width,
         items,
-        Math.max(
-            Math.clamp(TILES_AHEAD * width / columns, 1, TILES_AHEAD / 2)
-                * height
-                * source.rowStep(),
-            LEAST_AHEAD),
+        Math.max(linesAhead * height * source.rowStep(), LEAST_AHEAD),
         Kernel.factor(alpha.real()),
         Kernel.factor(alpha.imaginary())
       };
