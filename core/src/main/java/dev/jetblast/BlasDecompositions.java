@@ -6,13 +6,14 @@ import dev.jetblast.internal.routine.Decompositions;
 import dev.jetblast.internal.routine.StatusSources.Source;
 
 /**
- * QR, least squares, inverses, determinants, eigenvalues and singular values, of one small matrix
- * or a batch. The shorter side of a matrix is at most 64, and the longer one at most 1,024. All
- * keep the contract of {@link Blas}.
+ * QR, least squares, inverses, determinants, eigenvalues and singular values, of one matrix or a
+ * batch, at any size. All keep the contract of {@link Blas}.
  *
- * <p>None waits for the device, so a failure is reported by a status, which {@link
- * IndexBuffer#requireSuccess} turns into an exception. A failed item gets NaN and affects no other.
- * The bits of an item's results do not depend on its place in a batch, or on the other items.
+ * <p>{@code gelss}, {@code syev} and {@code gesvd} wait for the device if the shorter side of a
+ * matrix is more than 64, or the longer one more than 1,024. Nothing else does, so a failure is
+ * reported by a status, which {@link IndexBuffer#requireSuccess} turns into an exception. A failed
+ * item gets NaN and affects no other. The bits of an item's results do not depend on its place in a
+ * batch, or on the other items.
  *
  * <p>A vector for each item, such as its eigenvalues, is given as a {@link VectorBatch}, or as one
  * {@link DeviceVector} that has them item after item.

@@ -104,7 +104,7 @@ public sealed interface BlasSolvers permits Blas {
    * <p>A singular item is factored to the end, as in LAPACK, and affects no other item.
    *
    * @param <T> F32, F64, C32 or C64
-   * @param a m by n, with both at most 512
+   * @param a m by n
    * @param pivots receives min(m, n) indices for each item, item after item: step k swapped row k
    *     with row {@code pivots[k]}, both counted from 0
    * @param status receives an index for each item: 0, or the place of the first zero on the
@@ -183,7 +183,7 @@ public sealed interface BlasSolvers permits Blas {
    * item whose status is not 0 gets infinities or NaN.
    *
    * @param <T> F32, F64, C32 or C64
-   * @param a n by n, with n at most 512, which receives its factors; a single one serves every item
+   * @param a n by n, which receives its factors; a single one serves every item
    * @param pivots receives n indices for each item of a
    * @param b n rows, and a column for each right-hand side
    * @param status receives an index for each item of a, as from {@link #getrf}
@@ -203,7 +203,7 @@ public sealed interface BlasSolvers permits Blas {
    * and then {@link #getrs}. An item whose status is not 0 gets infinities or NaN.
    *
    * @param <T> F32, F64, C32 or C64
-   * @param a n by n, with n at most 512, which receives its factors; a single one serves every item
+   * @param a n by n, which receives its factors; a single one serves every item
    * @param pivots receives n indices for each item of a
    * @param b n elements
    * @param status receives an index for each item of a, as from {@link #getrf}
@@ -228,7 +228,7 @@ public sealed interface BlasSolvers permits Blas {
    * columns of its L, or rows of its U, are right, and the rest holds NaN.
    *
    * @param <T> F32, F64, C32 or C64
-   * @param a n by n in full storage, with n at most 512
+   * @param a n by n in full storage
    * @param status receives an index for each item: 0, or as in LAPACK the order of the first
    *     leading minor that is not positive
    * @throws IllegalArgumentException if a has another type, size or storage, or a unit diagonal, or
@@ -278,7 +278,7 @@ public sealed interface BlasSolvers permits Blas {
    * #potrf(TriangularOperand, IndexBuffer)} does.
    *
    * @param <T> F32, F64, C32 or C64
-   * @param a n by n in full storage, with n at most 512, and Hermitian if it is complex
+   * @param a n by n in full storage, and Hermitian if it is complex
    * @param status receives an index for each item
    * @throws IllegalArgumentException if a has another type, size or storage, or the status has
    *     another length
@@ -311,8 +311,8 @@ public sealed interface BlasSolvers permits Blas {
    * and then {@link #potrs}. An item whose status is not 0 gets NaN.
    *
    * @param <T> F32, F64, C32 or C64
-   * @param a n by n in full storage, with n at most 512, and Hermitian if it is complex. Its stored
-   *     triangle receives the factor; a single one serves every item
+   * @param a n by n in full storage, and Hermitian if it is complex. Its stored triangle receives
+   *     the factor; a single one serves every item
    * @param b n rows, and a column for each right-hand side
    * @param status receives an index for each item of a, as from {@link #potrf}
    * @throws IllegalArgumentException if the type has 16 bits, a shape or a length does not fit, or
@@ -332,8 +332,8 @@ public sealed interface BlasSolvers permits Blas {
    * NaN.
    *
    * @param <T> F32, F64, C32 or C64
-   * @param a n by n in full storage, with n at most 512, and Hermitian if it is complex. Its stored
-   *     triangle receives the factor; a single one serves every item
+   * @param a n by n in full storage, and Hermitian if it is complex. Its stored triangle receives
+   *     the factor; a single one serves every item
    * @param b n elements
    * @param status receives an index for each item of a, as from {@link #potrf}
    * @throws IllegalArgumentException if the type has 16 bits, a shape or a length does not fit, or

@@ -262,8 +262,6 @@ class DecompositionCasesTest {
       var status = blas.allocateIndices(2);
       status.write(0, new long[] {7, 7});
       double[] before = memory.toDoubleArray();
-      refused("at most 64", () -> blas.geqrf(memory.asRowMajor(65, 65), values));
-      refused("longer one 1024", () -> blas.gesvd(memory.asRowMajor(1, 1025), values, status));
       refused("tau has 1 vectors of 5", () -> blas.geqrf(a, values.slice(0, 5)));
       refused("tau, item 0 (3x1) shares", () -> blas.geqrf(a, a.row(0)));
       refused("increment 0", () -> blas.geqrf(a.item(0), memory.asVector(200, 3, 0)));

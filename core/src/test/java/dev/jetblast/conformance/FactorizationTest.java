@@ -467,8 +467,6 @@ class FactorizationTest {
       var status = blas.allocateIndices(3);
       refused("needs 3 for each of the 3", () -> blas.getrf(a.block(0, 0, 4, 3), pivots, status));
       refused(
-          "at most 512", () -> blas.potrf(buffer.asRowMajor(513, 513).triangular(LOWER), status));
-      refused(
           "pivots has 3 indices, but needs 4 for each of the 3",
           () -> blas.getrf(a, status, status));
       refused("status has 12 indices", () -> blas.potrf(a.triangular(LOWER), pivots));

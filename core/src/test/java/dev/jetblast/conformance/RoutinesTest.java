@@ -192,6 +192,10 @@ class RoutinesTest {
       // From 512 on, a GPU has a kernel that reads a symmetric matrix once.
       m = index == 1 ? rig.oneOf(512, 530) : 511;
     }
+    if (new Target(rig.blas.device(), rig.type).compilesSlowly()) {
+      m = (int) Math.min(m, routine.smallSide());
+      n = (int) Math.min(n, routine.smallSide());
+    }
     int most = m * (rectangular ? n : 1) < 300 ? rig.oneOf(131, 301, 700) : 3;
     int batch = index % 2 == 0 ? 1 : rig.oneOf(2, 3, most, most);
     return new Call(routine, rig.type, m, n, rig.oneOf(DEPTHS), batch);

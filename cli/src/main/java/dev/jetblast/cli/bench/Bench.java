@@ -129,7 +129,9 @@ public final class Bench implements AutoCloseable {
       row.baselines().forEach((name, baseline) -> contenders.enterJetblast(name, baseline, noise));
       for (Peer peer : row.has(Case.NO_PEERS) ? List.<Peer>of() : peers) {
         contenders.enterPeer(
-            peer, row, peer.blas().equals(noise.blas) ? noise : queue(peer.blas().device()));
+            peer,
+            (Case) row.options().getOrDefault(Case.FOR_PEERS, row),
+            peer.blas().equals(noise.blas) ? noise : queue(peer.blas().device()));
       }
       if (contenders.problems.containsKey(Result.JETBLAST)) {
         contenders.watches.clear();

@@ -45,6 +45,9 @@ public record Case(
   /** The speed is also set beside the {@link Limits limit} of the call. */
   static final String LIMIT = "limit";
 
+  /** Another case, which the peers run in place of this one. */
+  static final String FOR_PEERS = "for peers";
+
   /** No peer takes part. */
   static final String NO_PEERS = "no peers";
 

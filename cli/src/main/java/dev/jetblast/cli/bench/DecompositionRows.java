@@ -12,8 +12,14 @@ import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
-/** The rows of suite {@code decompositions}: batches of some fixed sizes and some random ones. */
+/**
+ * The rows of suite {@code decompositions}: batches, then single matrices, of fixed and random
+ * sizes.
+ */
 final class DecompositionRows {
+  private static final long TALL_ROWS = 1_000_000;
+  private static final long TALL_COLUMNS = 64;
+
   private DecompositionRows() {}
 
   static List<Case> of(Device device, long seed) {
@@ -34,7 +40,54 @@ final class DecompositionRows {
         }
       }
     }
+    addMiddleBatches(all, device);
+    addSingleMatrices(all, device, seed);
     return all;
+  }
+
+  /** On both sides of the change from one kernel to panels. */
+  private static void addMiddleBatches(List<Case> all, Device device) {
+    for (long n : new long[] {32, 33, 40, 64, 96, 128}) {
+      for (ElementType type : List.of(F32, F64)) {
+        long items = (device.isGpu() ? 1 << 25 : 1 << 20) / (n * n);
+        Call call = new Call(Routine.named("getrf"), type, n, n, 1, items);
+        String label = "%s %sx%s, %s items".formatted(type, n, n, items);
+        all.add(Case.of("getrf batches", label, Case.Unit.BYTES, call));
+      }
+    }
+  }
+
+  private static void addSingleMatrices(List<Case> all, Device device, long seed) {
+    for (String routine : List.of("getrf", "potrf", "geqrf", "syev", "gesvd")) {
+      boolean spectrum = routine.equals("syev") || routine.equals("gesvd");
+      List<Long> fixed =
+          spectrum
+              ? List.of(200L, 1024L, 2000L)
+              : device.isGpu() ? List.of(1024L, 4096L, 8192L) : List.of(50L, 100L, 3000L);
+      SortedSet<Long> sides = new TreeSet<>(fixed);
+      Draw draw = new Draw(seed, "one " + routine);
+      while (sides.size() < (spectrum || device.isGpu() ? 5 : 8)) {
+        sides.add(draw.size(fixed.getFirst(), fixed.getLast()));
+      }
+      for (long n : sides) {
+        for (ElementType type : List.of(F32, F64)) {
+          all.add(single("one " + routine, routine, type, n, n));
+        }
+      }
+    }
+    for (ElementType type : List.of(F32, F64)) {
+      Case qr = single("tall geqrf", "geqrf", type, TALL_ROWS, TALL_COLUMNS).with(Case.OWN_MEMORY);
+      all.add(qr);
+      all.add(
+          single("tall gels, beside the peers' QR", "gels", type, TALL_ROWS, TALL_COLUMNS)
+              .with(Case.OWN_MEMORY)
+              .with(Case.FOR_PEERS, qr));
+    }
+  }
+
+  private static Case single(String group, String routine, ElementType type, long m, long n) {
+    Call call = new Call(Routine.named(routine), type, m, n, 1, 1);
+    return Case.of(group, "%s %sx%s".formatted(type, m, n), Case.Unit.CALLS, call);
   }
 
   /** Enough for some milliseconds. */

@@ -25,16 +25,14 @@ import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 
 /**
- * A loop of LAPACK's calls that does what a trial does on a batch of real matrices. Each core takes
+ * A loop of LAPACK's calls that does what a trial does on real matrices. Of a batch each core takes
  * a share of the items, and the peer is told to start no threads of its own. Where LAPACK
  * overwrites an input that the routine keeps, it gets a copy.
  */
 final class LapackBinding {
-  private static final Set<String> ROUTINES = Set.of("inverse", "geqrf", "gels", "syev", "gesvd");
+  private static final Set<String> ROUTINES =
+      Set.of("getrf", "potrf", "inverse", "geqrf", "gels", "syev", "gesvd");
   private static final int THREADS = Runtime.getRuntime().availableProcessors();
-
-  /** In elements; more than any of the routines asks for at these sizes. */
-  private static final int WORK = 1 << 16;
 
   /** OpenBLAS's factorizations keep large arrays on the stack. */
   private static final Executor POOL =
@@ -54,6 +52,10 @@ final class LapackBinding {
   private final Arena arena = Arena.ofAuto();
   private final int m;
   private final int n;
+  private final Item pivots;
+
+  /** In elements; more than any of the routines asks for. */
+  private final int length;
 
   private LapackBinding(Peer peer, Trial trial) {
     this.peer = peer;
@@ -61,6 +63,8 @@ final class LapackBinding {
     letter = trial.call.type() == ElementType.F64 ? "d" : "s";
     m = (int) trial.operand("a").placement(0).shape.rows();
     n = (int) trial.operand("a").placement(0).shape.columns();
+    length = (1 << 16) + (m + 4 * n + 256) * n;
+    pivots = pivots();
   }
 
   /** Empty if the routine is none of LAPACK's. */
@@ -69,7 +73,11 @@ final class LapackBinding {
       return Optional.empty();
     }
     LapackBinding binding = new LapackBinding(peer, trial);
-    List<Runnable> shares = IntStream.range(0, THREADS).mapToObj(binding::share).toList();
+    if (trial.call.batch() == 1) {
+      return Optional.of(binding.share(0, 1));
+    }
+    List<Runnable> shares =
+        IntStream.range(0, THREADS).mapToObj(thread -> binding.share(thread, THREADS)).toList();
     Runnable alone = binding.usingThreads(1);
     Runnable together = binding.usingThreads(THREADS);
     return Optional.of(
@@ -88,11 +96,11 @@ final class LapackBinding {
     return peer.library().bind(name, false, List.of(count));
   }
 
-  private Runnable share(int thread) {
+  private Runnable share(int thread, int threads) {
     long count = trial.call.batch();
     LongConsumer[] steps = steps().toArray(LongConsumer[]::new);
     return () -> {
-      for (long item = count * thread / THREADS; item < count * (thread + 1) / THREADS; item++) {
+      for (long item = count * thread / threads; item < count * (thread + 1) / threads; item++) {
         for (LongConsumer step : steps) {
           step.accept(item);
         }
@@ -112,16 +120,18 @@ final class LapackBinding {
     MemorySegment info = room();
     Item a = item("a");
     return switch (trial.call.routine().name()) {
+      case "getrf" -> List.of(call("getrf", m, n, a, m, pivots, info));
+      case "potrf" -> List.of(call("potrf", "L", n, a, n, info, 1L));
       case "inverse" ->
           List.of(
               copy(a, item("inverse")),
               call("getrf", n, n, item("inverse"), n, integers, info),
-              call("getri", n, item("inverse"), n, integers, work, WORK, info));
-      case "geqrf" -> List.of(call("geqrf", m, n, a, m, item("tau"), work, WORK, info));
+              call("getri", n, item("inverse"), n, integers, work, length, info));
+      case "geqrf" -> List.of(call("geqrf", m, n, a, m, item("tau"), work, length, info));
       case "gels" ->
           List.of(
               copy(a, copy),
-              call("gels", "N", m, n, 1, copy, m, item("b"), m, work, WORK, info, 1L));
+              call("gels", "N", m, n, 1, copy, m, item("b"), m, work, length, info, 1L));
       case "syev" ->
           List.of(
               copy(a, item("vectors")),
@@ -134,9 +144,9 @@ final class LapackBinding {
                   n,
                   item("values"),
                   work,
-                  WORK,
+                  length,
                   integers,
-                  WORK,
+                  length,
                   info,
                   1L,
                   1L));
@@ -157,7 +167,7 @@ final class LapackBinding {
                 adjoint,
                 n,
                 work,
-                WORK,
+                length,
                 integers,
                 info,
                 1L),
@@ -166,8 +176,20 @@ final class LapackBinding {
     };
   }
 
+  /** Room for all 32-bit pivots, which the check then reads in place of Jetblast's. */
+  private Item pivots() {
+    Indices indices = trial.indices().get("pivots");
+    if (indices == null) {
+      return new Item(0, 0);
+    }
+    MemorySegment room = arena.allocate(JAVA_INT, indices.length());
+    indices.readFrom(
+        () -> IntStream.of(room.toArray(JAVA_INT)).mapToLong(row -> row - 1L).toArray());
+    return new Item(room.address(), (long) n * Integer.BYTES);
+  }
+
   private MemorySegment room() {
-    return arena.allocate((long) WORK * Double.BYTES, 64);
+    return arena.allocate((long) length * Double.BYTES, 64);
   }
 
   private Item item(String name) {

@@ -26,6 +26,16 @@ final class CpuDecomposition {
   /** Small items are taken so many packs at a time as stay in the first-level cache. */
   private static final int RUN_BYTES = 16 << 10;
 
+  /** A multiply-add in every lane. */
+  private static final double LANE_NANOS = 0.35;
+
+  /** The operations of a blocked method on a tiny item. */
+  private static final double BLOCKED_NANOS = 20_000;
+
+  // Divide and conquer, for each value and for each pair of them.
+  private static final double ROOT_NANOS = 2500;
+  private static final double ROOT_TERM_NANOS = 50;
+
   private final Decomposition operation;
   private final Program program;
   private final Layout layout;
@@ -64,6 +74,24 @@ final class CpuDecomposition {
       }
     }
     return transfers;
+  }
+
+  /**
+   * Compares two estimates. A pack takes its time however few of its lanes hold an item, and the
+   * blocked methods pay for some dozens of operations on each.
+   */
+  static boolean suits(Decomposition operation) {
+    Precision precision = operation.precision();
+    Decomposition.Sizes sizes = operation.sizes();
+    double parts = precision.isComplex() ? 3 : 1;
+    long packs = Math.ceilDiv(operation.count(), Kernels.lanes(precision.real()));
+    double inLanes = packs * operation.multiplyAdds() * parts * LANE_NANOS;
+    double blocked =
+        BLOCKED_NANOS + sizes.multiplyAdds() * parts * Pieces.nanos(precision.real()) / 3;
+    if (operation.method().findsSpectrum()) {
+      blocked += sizes.n() * (ROOT_NANOS + sizes.n() * ROOT_TERM_NANOS);
+    }
+    return inLanes <= operation.count() * blocked;
   }
 
   static void run(Decomposition operation, Call call) {

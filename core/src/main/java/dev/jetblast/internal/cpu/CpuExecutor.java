@@ -2,10 +2,14 @@ package dev.jetblast.internal.cpu;
 
 import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.operation.Completion;
+import dev.jetblast.internal.operation.Decomposition;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.HostData;
+import dev.jetblast.internal.operation.HostLoop;
+import dev.jetblast.internal.operation.Items;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
+import dev.jetblast.internal.operation.Panel;
 import dev.jetblast.internal.operation.Reduce;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.VectorRoutine;
@@ -44,7 +48,7 @@ public final class CpuExecutor implements Executor {
   }
 
   // Fresh pages cost a fault each, so workspace that is too large for the pool is kept here.
-  private final ConcurrentLinkedDeque<HostBlock> idleWorkspace = new ConcurrentLinkedDeque<>();
+  private final ConcurrentLinkedDeque<HostBlock> idleWorkspace;
 
   /** Each is used only by the thread that has its slot. */
   private final @Nullable Call[] calls = new Call[BriefCalls.SLOTS];
@@ -54,7 +58,20 @@ public final class CpuExecutor implements Executor {
   private volatile Workers workers = Workers.ALL;
 
   public CpuExecutor() {
+    this(new ConcurrentLinkedDeque<>());
     Startup.begin();
+  }
+
+  private CpuExecutor(ConcurrentLinkedDeque<HostBlock> idleWorkspace) {
+    this.idleWorkspace = idleWorkspace;
+  }
+
+  /** This queue as one of so many threads of a call sees it, with its part of the workspace. */
+  CpuExecutor forOneThread(long threads) {
+    CpuExecutor alone = new CpuExecutor(idleWorkspace);
+    alone.workers = Workers.ALONE;
+    alone.workspaceLimit = workspaceLimit / threads;
+    return alone;
   }
 
   /** The number of threads, and the back end with the width of its vectors. */
@@ -171,6 +188,26 @@ public final class CpuExecutor implements Executor {
   @Override
   public int largestTriangle(View b) {
     return CpuTriangles.largestSide(b);
+  }
+
+  @Override
+  public int panelWidth(Panel.Factoring kind, View panel) {
+    return CpuFactorization.panelWidth(kind, panel);
+  }
+
+  @Override
+  public boolean suits(Decomposition decomposition) {
+    return CpuDecomposition.suits(decomposition);
+  }
+
+  @Override
+  public void inPieces(Items items, Items.Work work) {
+    CpuItems.run(items, work, this, workers);
+  }
+
+  @Override
+  public HostLoop hostLoop() {
+    return (count, nanos, range) -> workers.split(count, nanos, range::run);
   }
 
   @Override

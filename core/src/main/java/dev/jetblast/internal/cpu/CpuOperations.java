@@ -1,6 +1,7 @@
 package dev.jetblast.internal.cpu;
 
 import dev.jetblast.internal.cpu.kernel.Kernels;
+import dev.jetblast.internal.operation.Condensation;
 import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Decomposition;
 import dev.jetblast.internal.operation.Elementwise;
@@ -9,6 +10,7 @@ import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.GroupedGemm;
 import dev.jetblast.internal.operation.MatVec;
 import dev.jetblast.internal.operation.Operation;
+import dev.jetblast.internal.operation.Panel;
 import dev.jetblast.internal.operation.Patches;
 import dev.jetblast.internal.operation.RankUpdate;
 import dev.jetblast.internal.operation.Reduce;
@@ -35,6 +37,9 @@ final class CpuOperations {
       case VectorSolve solve -> CpuVectorSolve.run(solve, call);
       case TriangleBlock block -> CpuTriangles.run(block, call);
       case Factorization factorization -> CpuFactorization.run(factorization, call);
+      case Panel panel when panel.kind() == Panel.Factoring.QR -> CpuReflections.run(panel, call);
+      case Panel panel -> CpuFactorization.run(panel, call);
+      case Condensation condensation -> CpuReflections.run(condensation, call);
       case Decomposition decomposition -> CpuDecomposition.run(decomposition, call);
       case RowSwaps swaps -> CpuRowSwaps.run(swaps, call);
       case GroupedGemm group -> CpuGroupedGemm.run(group, call);

@@ -1,28 +1,34 @@
 package dev.jetblast.internal.cpu;
 
-import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.SwapLoop;
+import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.RowSwaps;
+import dev.jetblast.internal.operation.View;
 
 /** Applies pivots on the host, to a strip of columns at a time. */
 final class CpuRowSwaps {
-  private static final int STRIP = 32;
+  private static final int STRIP = 64;
+
+  /** A swap takes about as long as passing over so many bytes. */
+  private static final int SWAP_BYTES = 24;
 
   private CpuRowSwaps() {}
 
   static void run(RowSwaps swaps, Call call) {
+    View view = swaps.b();
+    long steps = swaps.pivots().rows();
+    double nanos = Pieces.nanos(Precision.F32) / Float.BYTES * SWAP_BYTES;
+    var _ = call.expect(nanos * steps * view.columns() * view.count());
     Operand pivots = call.operand(swaps.pivots());
-    Operand b = call.operand(swaps.b());
-    long rows = b.view().rows();
+    Operand b = call.operand(view);
     // Here the rows of the pieces are the columns of b.
-    new Pieces(b.view().columns(), 1, b.view().count(), STRIP, b.isEvenlySpaced())
-        .withWeight(rows)
+    new Pieces(view.columns(), 1, view.count(), STRIP, b.isEvenlySpaced())
+        .withWeight(steps)
         .forEach(
             call.workers(),
-            1,
-            (column, _, item, columns, _, items) -> {
-              Block strip = b.block(item).at(0, column);
-              SwapLoop.run(pivots.block(item), swaps.backwards(), strip, rows, columns, items);
-            });
+            nanos,
+            (column, _, item, columns, _, items) ->
+                SwapLoop.run(
+                    swaps, pivots.block(item), b.block(item).at(0, column), columns, items));
   }
 }

@@ -65,8 +65,7 @@ record Workers(int threads) {
    * one after the other.
    */
   void forEachItem(long items, double nanosPerItem, Item item) {
-    boolean sideBySide =
-        items >= 4L * threads || fitting(nanosPerItem / 8).threads < Math.min(items, threads);
+    boolean sideBySide = takesSideBySide(items, nanosPerItem);
     Workers inner = sideBySide && items > 1 ? ALONE : this;
     (sideBySide ? this : ALONE)
         .split(
@@ -77,6 +76,10 @@ record Workers(int threads) {
                 item.run(index, inner);
               }
             });
+  }
+
+  boolean takesSideBySide(long items, double nanosPerItem) {
+    return items >= 4L * threads || fitting(nanosPerItem / 8).threads < Math.min(items, threads);
   }
 
   /** The work on one item, with the threads that it may use. */

@@ -156,7 +156,7 @@ public abstract class Writer {
 
   /** The distance from 1 to the next number. */
   final double epsilon() {
-    return precision.isDouble() ? Math.ulp(1.0) : Math.ulp(1f);
+    return precision.epsilon();
   }
 
   final double leastNormal() {

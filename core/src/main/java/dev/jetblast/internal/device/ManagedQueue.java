@@ -6,10 +6,14 @@ import dev.jetblast.internal.gpu.GpuExecutor;
 import dev.jetblast.internal.gpu.GpuMemory;
 import dev.jetblast.internal.memory.Lease;
 import dev.jetblast.internal.operation.Completion;
+import dev.jetblast.internal.operation.Decomposition;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.HostData;
+import dev.jetblast.internal.operation.HostLoop;
+import dev.jetblast.internal.operation.Items;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
+import dev.jetblast.internal.operation.Panel;
 import dev.jetblast.internal.operation.Reduce;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.VectorRoutine;
@@ -217,6 +221,26 @@ public final class ManagedQueue implements Executor {
   @Override
   public int largestTriangle(View b) {
     return executor.largestTriangle(b);
+  }
+
+  @Override
+  public int panelWidth(Panel.Factoring kind, View panel) {
+    return executor.panelWidth(kind, panel);
+  }
+
+  @Override
+  public boolean suits(Decomposition decomposition) {
+    return executor.suits(decomposition);
+  }
+
+  @Override
+  public void inPieces(Items items, Items.Work work) {
+    keeping(items, () -> executor.inPieces(items, work));
+  }
+
+  @Override
+  public HostLoop hostLoop() {
+    return executor.hostLoop();
   }
 
   @Override

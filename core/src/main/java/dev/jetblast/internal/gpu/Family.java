@@ -15,8 +15,12 @@ import dev.jetblast.internal.gpu.kernel.product.SerialGemm;
 import dev.jetblast.internal.gpu.kernel.product.SplitGemm;
 import dev.jetblast.internal.gpu.kernel.product.TensorGemm;
 import dev.jetblast.internal.gpu.kernel.product.TiledGemm;
+import dev.jetblast.internal.gpu.kernel.solver.CondensationKernel;
 import dev.jetblast.internal.gpu.kernel.solver.DecompositionKernel;
 import dev.jetblast.internal.gpu.kernel.solver.FactorKernel;
+import dev.jetblast.internal.gpu.kernel.solver.PanelKernel;
+import dev.jetblast.internal.gpu.kernel.solver.PanelSteps;
+import dev.jetblast.internal.gpu.kernel.solver.RowPermutation;
 import dev.jetblast.internal.gpu.kernel.solver.RowSwapsKernel;
 import dev.jetblast.internal.gpu.kernel.solver.SmallDecomposition;
 import dev.jetblast.internal.gpu.kernel.solver.SmallFactorization;
@@ -31,6 +35,7 @@ import dev.jetblast.internal.gpu.kernel.vector.MirroredMatVecKernel;
 import dev.jetblast.internal.gpu.kernel.vector.RankUpdateKernel;
 import dev.jetblast.internal.gpu.kernel.vector.ShortMatVec;
 import dev.jetblast.internal.gpu.kernel.vector.SoftmaxKernel;
+import dev.jetblast.internal.operation.Condensation;
 import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Decomposition;
 import dev.jetblast.internal.operation.Elementwise;
@@ -39,6 +44,7 @@ import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.GroupedGemm;
 import dev.jetblast.internal.operation.MatVec;
 import dev.jetblast.internal.operation.Operation;
+import dev.jetblast.internal.operation.Panel;
 import dev.jetblast.internal.operation.Patches;
 import dev.jetblast.internal.operation.RankUpdate;
 import dev.jetblast.internal.operation.Reduce;
@@ -87,8 +93,12 @@ public record Family<O extends Operation>(
           new Family<>("triangle", TriangleBlock.class, TriangleKernel::of),
           new Family<>("factor-small", Factorization.class, SmallFactorization::of),
           new Family<>("factor", Factorization.class, FactorKernel::of),
+          new Family<>("panel", Panel.class, PanelKernel::of),
+          new Family<>("panel-steps", Panel.class, PanelSteps::of),
+          new Family<>("condense", Condensation.class, CondensationKernel::of),
           new Family<>("decompose-small", Decomposition.class, SmallDecomposition::of),
           new Family<>("decompose", Decomposition.class, DecompositionKernel::of),
+          new Family<>("row-permutation", RowSwaps.class, RowPermutation::of),
           new Family<>("row-swaps", RowSwaps.class, RowSwapsKernel::of),
           new Family<>("grouped-gemm", GroupedGemm.class, GroupedGemmKernel::of),
           new Family<>("patches", Patches.class, PatchesKernel::of),

@@ -3,14 +3,19 @@ package dev.jetblast.internal.gpu;
 import dev.jetblast.DriverException;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
+import dev.jetblast.internal.gpu.kernel.solver.PanelKernel;
+import dev.jetblast.internal.gpu.kernel.solver.SmallDecomposition;
 import dev.jetblast.internal.memory.MemoryPressure;
 import dev.jetblast.internal.operation.Builtins;
 import dev.jetblast.internal.operation.Completion;
+import dev.jetblast.internal.operation.Decomposition;
 import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.HostData;
+import dev.jetblast.internal.operation.HostLoop;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
+import dev.jetblast.internal.operation.Panel;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.Arena;
@@ -34,6 +39,7 @@ public final class GpuExecutor implements Executor {
   private final MemoryPressure pressure;
   private final BlockPool pool;
   private final Transfers transfers;
+  private volatile HostLoop hostLoop = new PooledLoop(Integer.MAX_VALUE);
   private final Dispatcher dispatcher = new Dispatcher(this);
   private final WorkspaceBudget workspaceBudget = new WorkspaceBudget();
   private volatile long workspaceLimit = Long.MAX_VALUE;
@@ -260,6 +266,22 @@ public final class GpuExecutor implements Executor {
   public synchronized void limitThreads(int threads) {
     requireOpen();
     transfers.limitThreads(threads);
+    hostLoop = new PooledLoop(threads);
+  }
+
+  @Override
+  public HostLoop hostLoop() {
+    return hostLoop;
+  }
+
+  @Override
+  public int panelWidth(Panel.Factoring kind, View panel) {
+    return PanelKernel.width(kind, panel, driver.traits());
+  }
+
+  @Override
+  public boolean suits(Decomposition decomposition) {
+    return SmallDecomposition.suits(decomposition, driver.traits());
   }
 
   @Override

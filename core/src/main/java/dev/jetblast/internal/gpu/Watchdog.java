@@ -1,6 +1,7 @@
 package dev.jetblast.internal.gpu;
 
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.operation.Condensation;
 import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Decomposition;
 import dev.jetblast.internal.operation.Elementwise;
@@ -9,6 +10,7 @@ import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.GroupedGemm;
 import dev.jetblast.internal.operation.MatVec;
 import dev.jetblast.internal.operation.Operation;
+import dev.jetblast.internal.operation.Panel;
 import dev.jetblast.internal.operation.Patches;
 import dev.jetblast.internal.operation.RankUpdate;
 import dev.jetblast.internal.operation.Reduce;
@@ -62,6 +64,9 @@ final class Watchdog {
               .sum();
       case Factorization factorization ->
           work(factorization.a(), SOLVER_SLOWDOWN * factorization.steps() / 3.0);
+      case Panel panel -> work(panel.a(), SOLVER_SLOWDOWN * panel.a().columns() / 2.0);
+      // Each of its steps is a launch of its own.
+      case Condensation condensation -> work(condensation.a(), ELEMENT_WORK);
       case Decomposition decomposition -> {
         View a = decomposition.inputs().getFirst().with(decomposition.outputs().getFirst().batch());
         double elements = Math.max(1, a.rows() * a.columns());

@@ -82,6 +82,11 @@ public record Decomposition(
     public List<Slot> outputs() {
       return outputs;
     }
+
+    /** Whether it needs eigenvalues or singular values, for which the blocked methods wait. */
+    public boolean findsSpectrum() {
+      return outputs.contains(VALUES) || outputs.contains(RANK);
+    }
   }
 
   /** A is m by n, and B is m by k. */
@@ -114,6 +119,8 @@ public record Decomposition(
           case EIGENVECTORS -> 5;
           default -> 1;
         };
-    return passes * sizes().multiplyAdds();
+    Sizes sizes = sizes();
+    boolean givenFactors = method.inputs.contains(TAU);
+    return givenFactors ? 2.0 * sizes.m * sizes.n * sizes.k : passes * sizes.multiplyAdds();
   }
 }

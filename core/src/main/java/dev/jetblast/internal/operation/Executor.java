@@ -56,6 +56,25 @@ public interface Executor extends AutoCloseable {
     return TriangleBlock.LARGEST_SIDE;
   }
 
+  /** The most columns of a {@link Panel} with the rows and the items of a view; at least 8. */
+  int panelWidth(Panel.Factoring kind, View panel);
+
+  /** Whether a small decomposition is faster as it stands than by the blocked methods. */
+  boolean suits(Decomposition decomposition);
+
+  /** Runs a method on all items, on as many at a time as its workspace allows. */
+  default void inPieces(Items items, Items.Work work) {
+    long most = items.countThatFits(workspaceShare() / 2);
+    for (long first = 0; first < items.count(); first += most) {
+      work.run(this, items.piece(first, Math.min(most, items.count() - first)));
+    }
+  }
+
+  /** The threads for the part of a routine that runs on the host. */
+  default HostLoop hostLoop() {
+    return HostLoop.SERIAL;
+  }
+
   /** Whether the device computes in double precision. */
   boolean hasDoubles();
 

@@ -2,8 +2,8 @@ package dev.jetblast.internal.operation;
 
 /**
  * {@code c = alpha a b + beta c}, then the epilogue, on the stored part of a column-major {@code
- * c}. The inputs are dense, in either layout. The depth, which is BLAS's k, may be 0. With 16-bit
- * inputs, {@code c} may be F32.
+ * c}. If that is a triangle, it may have a rectangle on its stored side. The inputs are dense, in
+ * either layout. The depth, which is BLAS's k, may be 0. With 16-bit inputs, {@code c} may be F32.
  *
  * @param multiplication the cheapest mode that the caller allows; full precision is always allowed
  * @param splitDepth if not 0, the inputs are single matrices, and each item of {@code c} gets the

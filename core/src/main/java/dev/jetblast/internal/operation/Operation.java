@@ -12,6 +12,8 @@ public sealed interface Operation
         VectorSolve,
         TriangleBlock,
         Factorization,
+        Panel,
+        Condensation,
         Decomposition,
         RowSwaps,
         Gemm,

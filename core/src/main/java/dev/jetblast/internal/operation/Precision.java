@@ -73,6 +73,11 @@ public enum Precision {
     return real;
   }
 
+  /** The distance from 1 to the next number, in the type's arithmetic. */
+  public double epsilon() {
+    return isDouble() ? Math.ulp(1.0) : Math.ulp(1f);
+  }
+
   /** Reads a component. The index counts components, not elements. */
   public double load(MemorySegment data, long index) {
     return switch (this) {

@@ -21,14 +21,13 @@ public final class Decompositions {
 
   public static void geqrf(Executor executor, View a, View tau) {
     Outputs outputs = new Outputs(executor, "geqrf", "a", a, a.count());
-    requireSmall(outputs.matrix("a", a, a.rows(), a.columns()), outputs);
+    outputs.matrix("a", a, a.rows(), a.columns());
     outputs.vectors("tau", tau, shortSide(a));
     run(executor, Method.QR, List.of(a), outputs.views());
   }
 
   public static void orgqr(Executor executor, View factors, View tau, View q) {
     Outputs outputs = new Outputs(executor, "orgqr", "factors", factors, q.count());
-    requireSmall(factors, outputs);
     if (q.rows() != factors.rows() || q.columns() > q.rows()) {
       throw outputs.badArgument(
           "q is %s, but needs the %s rows of factors, and at most as many columns",
@@ -38,14 +37,13 @@ public final class Decompositions {
     outputs.inputOrSame("factors", factors);
     List<View> inputs = reflectors(factors, tau, outputs);
     if (!q.isEmpty()) {
-      runOnPanels(executor, Method.FORM_Q, 0, inputs, outputs.views());
+      run(executor, Method.FORM_Q, inputs, outputs.views());
     }
   }
 
   /** Replaces b by its product with Q, on either side. */
   public static void ormqr(Executor executor, boolean onLeft, View factors, View tau, View b) {
     Outputs outputs = new Outputs(executor, "ormqr", "factors", factors, b.count());
-    requireSmall(factors, outputs);
     long side = factors.rows();
     outputs.matrix("b", b, onLeft ? side : b.rows(), onLeft ? b.columns() : side);
     outputs.input("factors", factors);
@@ -54,11 +52,11 @@ public final class Decompositions {
       return;
     }
     if (onLeft) {
-      runOnPanels(executor, Method.APPLY_Q, 0, inputs, List.of(b));
+      run(executor, Method.APPLY_Q, inputs, List.of(b));
     } else {
       // The transpose of Q is the adjoint of the Q whose reflectors are conjugated.
       List<View> conjugates = inputs.stream().map(View::conjugated).toList();
-      runOnPanels(executor, Method.APPLY_Q_ADJOINT, 0, conjugates, List.of(b.transposed()));
+      run(executor, Method.APPLY_Q_ADJOINT, conjugates, List.of(b.transposed()));
     }
   }
 
@@ -72,24 +70,40 @@ public final class Decompositions {
     Outputs outputs = checkSystem(executor, "gels", a, b);
     outputs.indices("status", status);
     Method method = isWide(a) ? Method.LEAST_NORM : Method.LEAST_SQUARES;
-    runOnPanels(executor, method, 0, List.of(tall(a)), outputs.views());
+    run(executor, method, List.of(tall(a)), outputs.views());
   }
 
   public static void gelss(
       Executor executor, View a, View b, double cutoff, View rank, View status) {
-    Outputs outputs = checkSystem(executor, "gelss", a, b);
+    run(executor, checkGelss(checkSystem(executor, "gelss", a, b), a, cutoff, rank, status));
+  }
+
+  /** As LAPACK's {@code gelsd}, which also gives the singular values, and keeps the residual. */
+  public static void gelsd(
+      Executor executor, View a, View b, double cutoff, View values, View rank, View status) {
+    Outputs outputs = checkSystem(executor, "gelsd", a, b);
+    Decomposition call = checkGelss(outputs, a, cutoff, rank, status);
+    outputs.realVectors("values", values, shortSide(a));
+    BlockedDecompositions.run(executor, call, outputs.views().getLast());
+  }
+
+  private static Decomposition checkGelss(
+      Outputs outputs, View a, double cutoff, View rank, View status) {
     if (!(cutoff >= 0)) {
       throw outputs.badArgument("the cutoff is %s, but must be at least 0", cutoff);
     }
     outputs.indices("rank", rank);
     outputs.indices("status", status);
-    Method method = isWide(a) ? Method.PSEUDOINVERSE_ADJOINT : Method.PSEUDOINVERSE;
-    runOnPanels(executor, method, Math.min(cutoff, 1), List.of(tall(a)), outputs.views());
+    return new Decomposition(
+        isWide(a) ? Method.PSEUDOINVERSE_ADJOINT : Method.PSEUDOINVERSE,
+        Math.min(cutoff, 1),
+        false,
+        List.of(tall(a)),
+        List.copyOf(outputs.views()));
   }
 
   private static Outputs checkSystem(Executor executor, String routine, View a, View b) {
     Outputs outputs = new Outputs(executor, routine, "a", a, b.count());
-    requireSmall(a, outputs);
     long rows = Math.max(a.rows(), a.columns());
     if (b.rows() != rows) {
       throw outputs.badArgument(
@@ -168,7 +182,6 @@ public final class Decompositions {
 
   private static Outputs checkSingularValues(Executor executor, View a, View values, View status) {
     Outputs outputs = new Outputs(executor, "gesvd", "a", a, items(a, status.rows()));
-    requireSmall(a, outputs);
     outputs.realVectors("values", values, shortSide(a));
     return outputs;
   }
@@ -190,46 +203,50 @@ public final class Decompositions {
     return isWide(a) ? a.adjoint() : a;
   }
 
-  private static void requireSmall(View a, Outputs outputs) {
-    if (shortSide(a) > LARGEST_SHORT_SIDE || Math.max(a.rows(), a.columns()) > LARGEST_LONG_SIDE) {
-      throw outputs.badArgument(
-          "the matrix is %s, but its shorter side may be at most %s, and its longer one %s",
-          shape(a), LARGEST_SHORT_SIDE, LARGEST_LONG_SIDE);
-    }
-  }
-
   private static void requireSquare(View a, Outputs outputs) {
-    if (a.rows() != a.columns() || a.rows() > LARGEST_SHORT_SIDE) {
-      throw outputs.badArgument(
-          "a is %s, but must be square with at most %s rows", shape(a), LARGEST_SHORT_SIDE);
+    if (a.rows() != a.columns()) {
+      throw outputs.badArgument("a is %s, but must be square", shape(a));
     }
   }
 
   private static void run(Executor executor, Method method, List<View> inputs, List<View> outputs) {
-    if (outputs.getFirst().count() > 0) {
-      executor.run(new Decomposition(method, 0, false, inputs, outputs));
+    run(executor, new Decomposition(method, 0, false, inputs, outputs));
+  }
+
+  private static void run(Executor executor, Decomposition whole) {
+    if (whole.count() == 0) {
+      return;
     }
+    if (!isSmall(whole.inputs().getFirst()) || !executor.suits(whole)) {
+      BlockedDecompositions.run(executor, whole, null);
+    } else if (whole.method().outputs().getFirst() == Slot.B) {
+      runOnPanels(executor, whole);
+    } else {
+      executor.run(whole);
+    }
+  }
+
+  private static boolean isSmall(View a) {
+    return shortSide(a) <= LARGEST_SHORT_SIDE
+        && Math.max(a.rows(), a.columns()) <= LARGEST_LONG_SIDE;
   }
 
   /**
    * Runs a method whose first output is B, on as many of its columns at a time as are allowed. Each
    * panel repeats the work on A, which at most doubles the whole.
    */
-  private static void runOnPanels(
-      Executor executor, Method method, double parameter, List<View> inputs, List<View> outputs) {
-    View b = outputs.getFirst();
-    if (b.count() == 0) {
-      return;
-    }
+  private static void runOnPanels(Executor executor, Decomposition whole) {
+    Method method = whole.method();
+    View b = whole.outputs().getFirst();
     for (long first = 0; first == 0 || first < b.columns(); first += LARGEST_SHORT_SIDE) {
       View panel = b.block(0, first, b.rows(), Math.min(LARGEST_SHORT_SIDE, b.columns() - first));
-      List<View> read = new ArrayList<>(inputs);
+      List<View> read = new ArrayList<>(whole.inputs());
       if (method.inputs().contains(Slot.B)) {
         read.add(panel);
       }
-      List<View> written = new ArrayList<>(outputs);
+      List<View> written = new ArrayList<>(whole.outputs());
       written.set(0, panel);
-      double own = method == Method.FORM_Q ? (double) first : parameter;
+      double own = method == Method.FORM_Q ? (double) first : whole.parameter();
       executor.run(new Decomposition(method, own, first > 0, read, written));
     }
   }

@@ -1,16 +1,16 @@
 package dev.jetblast.internal.routine;
 
-import static dev.jetblast.internal.operation.Factorization.LARGEST_SIDE;
-
 import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Factorization;
 import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.RowSwaps;
 import dev.jetblast.internal.operation.Scalar;
+import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.Structure.Kind;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** LU and Cholesky, and the solves that use their factors. */
@@ -64,10 +64,6 @@ public final class Factorizations {
 
   private static Check checkFactorization(Executor executor, String routine, View a, View status) {
     Check check = Check.writing(executor, routine, "a", a).atLeastSingle();
-    if (Math.max(a.rows(), a.columns()) > LARGEST_SIDE) {
-      throw check.badArgument(
-          "a is %s, but may have at most %s rows and columns", Check.shape(a), LARGEST_SIDE);
-    }
     return check.indices("status", status, 1, "a", a);
   }
 
@@ -77,14 +73,46 @@ public final class Factorizations {
 
   private static void run(Executor executor, Factorization factorization) {
     View status = factorization.status();
-    if (!factorization.a().isEmpty()) {
-      executor.run(factorization);
+    View a = factorization.a();
+    if (!a.isEmpty()) {
+      if (Math.max(a.rows(), a.columns())
+          <= Factorization.largestSide(factorization.isCholesky())) {
+        executor.run(factorization);
+      } else {
+        runBlocked(executor, factorization);
+      }
     } else if (status.rows() * Long.BYTES == status.memory().bytes()) {
       executor.fillWithZeros(status.memory());
     } else {
       HostData zeros = HostData.of(MemorySegment.ofArray(new long[Math.toIntExact(status.rows())]));
       executor.write(zeros, status.memory(), status.offset() * Long.BYTES);
     }
+  }
+
+  private static void runBlocked(Executor executor, Factorization factorization) {
+    View a = factorization.a().with(Structure.DENSE);
+    View pivots = factorization.pivots();
+    View status = forEachItem(factorization.status(), 1, a.count());
+    double multiplyAdds = (double) a.rows() * a.columns() * factorization.steps() / 3;
+    if (pivots == null) {
+      Steps.onItems(
+          executor,
+          List.of(a, status),
+          0,
+          multiplyAdds / 2,
+          (steps, piece) -> Elimination.cholesky(steps, piece.get(0), piece.get(1), 0));
+    } else {
+      Steps.onItems(
+          executor,
+          List.of(a, forEachItem(pivots, factorization.steps(), a.count()), status),
+          0,
+          multiplyAdds,
+          (steps, piece) -> Elimination.lu(steps, piece.get(0), piece.get(1), piece.get(2)));
+    }
+  }
+
+  private static View forEachItem(View indices, long length, long items) {
+    return indices.block(0, 0, length, 1).with(new Batch.Strided(items, length));
   }
 
   /** Replaces b by its product with the inverse of the factored matrix, on either side. */
@@ -106,12 +134,12 @@ public final class Factorizations {
           executor,
           b,
           matrix -> {
-            executor.run(new RowSwaps(swaps, false, matrix));
+            executor.run(new RowSwaps(swaps, 0, false, matrix));
             substitute(executor, lower, upper, matrix);
           });
     } else {
       substitute(executor, upper.transposed(), lower.transposed(), b.transposed());
-      executor.run(new RowSwaps(swaps, true, b.transposed()));
+      executor.run(new RowSwaps(swaps, 0, true, b.transposed()));
     }
   }
 

@@ -27,8 +27,7 @@ public record Call(
   }
 
   public Call {
-    m = Math.min(m, routine.largestM);
-    n = routine.sizes().contains("n") ? Math.min(n, routine.largestN) : 1;
+    n = routine.sizes().contains("n") ? n : 1;
     k = routine.sizes().contains("k") ? k : 1;
     batch = routine.sizes().contains("b") ? batch : 1;
   }

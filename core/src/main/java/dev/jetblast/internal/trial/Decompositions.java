@@ -19,8 +19,11 @@ import java.util.stream.LongStream;
  * results are judged by the equations that define them, relative to the norms of their terms.
  */
 final class Decompositions {
-  private static final long LARGEST_SHORT_SIDE = 64;
-  private static final long LARGEST_LONG_SIDE = 1024;
+  /** Beyond so many elements, applying Q to a column would take the reference too long. */
+  private static final long LARGEST_APPLIED = 1 << 18;
+
+  /** Beyond so many rows, rounding errors are taken to grow with their root. */
+  private static final long LINEAR_ROWS = 1024;
 
   private static final Values IDENTITY = (_, row, column) -> row == column ? Exact.ONE : Exact.ZERO;
 
@@ -32,7 +35,7 @@ final class Decompositions {
         routine("orgqr", "mnb", Decompositions::orgqr),
         routine("ormqr", "mnkb", Decompositions::ormqr),
         routine("gels", "mnkb", t -> leastSquares(t, false)).timedOn(Decompositions::tallBatches),
-        routine("gelss", "mnkb", t -> leastSquares(t, true)).timedOn(Decompositions::tallBatches),
+        routine("gelss", "mnkb", t -> leastSquares(t, true)).timedOn(Decompositions::longItems),
         routine("inverse", "mb", Decompositions::inverse),
         routine("slogdet", "mb", Decompositions::slogdet),
         routine("syev", "mb", Decompositions::syev),
@@ -42,7 +45,7 @@ final class Decompositions {
   private static Routine routine(String name, String sizes, Consumer<Trial> description) {
     return new Routine(name, Level.PRODUCTS, sizes, description)
         .only(type -> !Format.isNarrow(type))
-        .upTo(sizes.contains("n") ? LARGEST_LONG_SIDE : LARGEST_SHORT_SIDE, LARGEST_SHORT_SIDE)
+        .blockedBeyond(64)
         .timedOn(Decompositions::batches);
   }
 
@@ -52,16 +55,20 @@ final class Decompositions {
     }
   }
 
-  /** The last shape is too large for shared memory. */
+  /** Too large for shared memory. */
+  private static void longItems(Shapes all) {
+    all.add(3, 1001, 61, 1, Math.max(1, all.elements / 16 / 65536) | 1);
+  }
+
   private static void tallBatches(Shapes all) {
     all.add(2, 12, 3, 1, all.elements / 16 / 36);
     all.add(2, 64, 16, 1, all.elements / 16 / 1024);
-    all.add(3, 1001, 61, 1, Math.max(1, all.elements / 16 / 65536) | 1);
   }
 
   /** Some units of roundoff for each row, whether the inputs are integers or not. */
   private static Bound bound(Trial t) {
-    int units = (int) (Math.max(t.m, t.n) + 8);
+    long rows = Math.max(t.m, t.n);
+    int units = (int) Math.min((double) rows, Math.sqrt((double) rows * LINEAR_ROWS)) + 8;
     return Bound.sum(1).plusUnits(2 * units).plusUlps(2 * units);
   }
 
@@ -88,12 +95,15 @@ final class Decompositions {
                         .sum()));
   }
 
-  /** Each stored element stands for one product of two columns. */
+  /** Each element stands for one product of two columns. */
+  private static Values gram(Values vectors, long rows, long columns) {
+    Values products = vectors.transposed(true).times(vectors, rows);
+    return (item, row, column) -> products.at(item, row % columns, column);
+  }
+
   private static void isOrthonormal(Trial t, Operand vectors, long rows, long columns) {
-    Values found = vectors.result();
-    Values products = found.transposed(true).times(found, rows);
     vectors.satisfies(
-        against((item, row, column) -> products.at(item, row % columns, column), _ -> 1),
+        against(gram(vectors.result(), rows, columns), _ -> 1),
         (item, row, column) -> IDENTITY.at(item, row % columns, column),
         bound(t));
   }
@@ -116,7 +126,13 @@ final class Decompositions {
       long steps = Math.min(t.m, t.n);
       Qr qr = new Qr(t, t.matrix("a", t.m, t.n, INOUT), t.vector("tau", steps, OUT), steps);
       Values triangle = qr.a.result().within((row, column) -> row <= column);
-      qr.a.satisfies(against(qr.times(triangle), norm(qr.a, t.m, t.n)), qr.a, bound(t));
+      if (t.m * steps <= LARGEST_APPLIED) {
+        qr.a.satisfies(against(qr.times(triangle), norm(qr.a, t.m, t.n)), qr.a, bound(t));
+      } else {
+        // Q keeps the dot products of the columns. Noise between -1 and 1 bounds those by m.
+        qr.a.satisfies(
+            against(gram(triangle, steps, t.n), _ -> (double) t.m), gram(qr.a, t.m, t.n), bound(t));
+      }
       // A reflector is unitary if twice the real part of tau is the squared length of tau v.
       Values scalars = qr.tau.result();
       Values vectors = qr.vectors();
@@ -232,7 +248,10 @@ final class Decompositions {
     long rows = Math.max(t.m, t.n);
     Operand b = t.matrix("b", rows, t.k, INOUT);
     Indices status = Solvers.status(t);
-    condition(t, a, t.m, t.n);
+    // So long a table of noise is well conditioned as it is.
+    if (t.exact() || t.m <= LINEAR_ROWS * t.n) {
+      condition(t, a, t.m, t.n);
+    }
     if (bySvd) {
       Indices rank = t.indices("rank", t.call.batch());
       rank.become(() -> LongStream.range(0, t.call.batch()).map(_ -> Math.min(t.m, t.n)));

@@ -44,8 +44,7 @@ public final class Routine {
   private Predicate<ElementType> accepted = _ -> true;
   private Predicate<ElementType> distinct = _ -> true;
   private boolean needsDoubles;
-  long largestM = Long.MAX_VALUE;
-  long largestN = Long.MAX_VALUE;
+  private long smallSide = Long.MAX_VALUE;
   private Consumer<Shapes> shapes;
 
   /**
@@ -72,11 +71,15 @@ public final class Routine {
     return this;
   }
 
-  /** Limits m and n. A {@link Call} that asks for more gets these. */
-  Routine upTo(long m, long n) {
-    largestM = m;
-    largestN = n;
+  /** Says that larger matrices take the blocked methods. */
+  Routine blockedBeyond(long side) {
+    smallSide = side;
     return this;
+  }
+
+  /** The longest side that takes a few kernels, where blocked methods take dozens. */
+  public long smallSide() {
+    return smallSide;
   }
 
   Routine needingDoubles() {

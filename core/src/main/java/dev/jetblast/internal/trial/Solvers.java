@@ -32,11 +32,12 @@ final class Solvers {
 
   private static Routine routine(String name, String sizes, Consumer<Trial> description) {
     return new Routine(name, Level.PRODUCTS, sizes, description)
+        .blockedBeyond(name.startsWith("po") ? 64 : 32)
         .only(type -> !Format.isNarrow(type));
   }
 
   private static void batches(Shapes all) {
-    for (long size : new long[] {8, 16, 32, 96}) {
+    for (long size : new long[] {8, 16, 32, 61}) {
       all.add(1, size, 1, 1, all.elements / 4 / (size * size));
     }
   }

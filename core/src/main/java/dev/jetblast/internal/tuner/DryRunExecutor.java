@@ -1,11 +1,16 @@
 package dev.jetblast.internal.tuner;
 
 import dev.jetblast.ElementType;
+import dev.jetblast.internal.gpu.kernel.solver.PanelKernel;
+import dev.jetblast.internal.gpu.kernel.solver.SmallDecomposition;
 import dev.jetblast.internal.operation.Completion;
+import dev.jetblast.internal.operation.Decomposition;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Operation;
+import dev.jetblast.internal.operation.Panel;
+import dev.jetblast.internal.operation.View;
 import java.util.function.Consumer;
 
 /**
@@ -73,6 +78,17 @@ final class DryRunExecutor implements Executor {
   @Override
   public long workspaceLimit() {
     return Long.MAX_VALUE;
+  }
+
+  @Override
+  public int panelWidth(Panel.Factoring kind, View panel) {
+    return target instanceof GpuTarget gpu ? PanelKernel.width(kind, panel, gpu.traits) : 8;
+  }
+
+  @Override
+  public boolean suits(Decomposition decomposition) {
+    return !(target instanceof GpuTarget gpu)
+        || SmallDecomposition.suits(decomposition, gpu.traits);
   }
 
   @Override

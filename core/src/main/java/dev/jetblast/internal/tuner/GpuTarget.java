@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 
 /** A CUDA or OpenCL device. Its context is made only once something is to be compiled. */
 public final class GpuTarget extends Target {
-  private final DeviceTraits traits;
+  final DeviceTraits traits;
   private final Supplier<GpuContext> context;
 
   /** Ranking the configurations of an exact shape takes milliseconds. */

@@ -84,9 +84,18 @@ public final class SelfTestRun {
   }
 
   private static Call ragged(Routine routine, ElementType type) {
+    long most = routine.smallSide() - 3;
     return routine.level() == Level.VECTORS
         ? new Call(routine, type, 10_007, 1, 1, 3, Form.PADDED, Form.ADDING)
-        : new Call(routine, type, 99, 75, 37, 3, Form.PADDED, Form.ADDING);
+        : new Call(
+            routine,
+            type,
+            Math.min(99, most),
+            Math.min(75, most - 10),
+            37,
+            3,
+            Form.PADDED,
+            Form.ADDING);
   }
 
   /** Calls that are large or aligned enough for kernels which the ragged ones do not reach. */
@@ -112,7 +121,10 @@ public final class SelfTestRun {
             new Call(Routine.named("omatcopy"), type, 131, 75, 1, 3, Form.A_TRANSPOSED),
             new Call(Routine.named("getrs"), type, 9, 2, 1, 1009),
             new Call(Routine.named("gesvd"), type, 3, 3, 1, 10_007),
-            new Call(Routine.named("gels"), type, 1001, 61, 1, 1))
+            new Call(Routine.named("gelss"), type, 1001, 61, 1, 1),
+            new Call(Routine.named("getrs"), type, 301, 3, 1, 1),
+            new Call(Routine.named("potrf"), type, 301, 1, 1, 1),
+            new Call(Routine.named("gesvd"), type, 301, 67, 1, 1))
         .filter(call -> call.routine().takes().test(type))
         .toList();
   }

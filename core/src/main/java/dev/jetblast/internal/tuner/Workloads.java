@@ -43,6 +43,7 @@ public final class Workloads {
           "potrf",
           "getrs",
           "gels",
+          "gelss",
           "gemm-mixed",
           "gemm-tf32",
           "gemm-split");

@@ -43,13 +43,9 @@ class CudaCompileTest {
       EveryFamily.callOn(blas);
     }
     assertThat(driver.launches.stream().map(Launch::file).distinct())
-        .hasSameSizeAs(
-            Family.ALL.stream()
-                .map(Family::name)
-                .distinct()
-                // The first is not for a GPU, and the second shares its file with decompose.
-                .filter(name -> !name.equals("gemm-serial") && !name.equals("decompose-small"))
-                .toList());
+        // Two more are panel's. Two fewer: gemm-serial is not for a GPU, and decompose-small shares
+        // its file with decompose.
+        .hasSameSizeAs(Family.ALL.stream().map(Family::name).distinct().toList());
     Files.writeString(folder.resolve("kernels.cu"), joined(driver.sources));
     Programs.run(
         folder,

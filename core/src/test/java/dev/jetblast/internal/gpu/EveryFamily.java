@@ -93,12 +93,24 @@ final class EveryFamily {
     useFormulas(blas);
     useTheBatchFamilies(blas);
     useTheOptionsOfGemm(blas);
+    useThePanels(blas);
     for (ElementType type : List.of(F16, F32, F64)) {
       var batch = blas.allocate(type, 1 << 24).asBatch(COLUMN_MAJOR, 10_000, 12, 12);
       blas.gemm(
           1, batch, batch, 0, blas.allocate(type, 1 << 24).asBatch(COLUMN_MAJOR, 10_000, 12, 12));
       blas.gemm(1, matrix(blas, type, 2048), matrix(blas, type, 2048), 0, matrix(blas, type, 2048));
     }
+  }
+
+  /** LU in one group and step by step, QR in a cluster, and the reduction to a bidiagonal. */
+  private static void useThePanels(Blas blas) {
+    var status = blas.allocateIndices(1);
+    var table = blas.<ElementType>allocate(F32, 1 << 22).asColumnMajor(1 << 18, 16);
+    blas.getrf(table.block(0, 0, 500, 4), blas.allocateIndices(4), status);
+    blas.getrf(table, blas.allocateIndices(16), status);
+    blas.geqrf(table.block(0, 0, 2000, 4), matrix(blas, F32, 4).row(0));
+    blas.potrf(matrix(blas, F32, 65).triangular(LOWER), status);
+    blas.gesvd(matrix(blas, F32, 65), matrix(blas, F32, 65).row(0), status);
   }
 
   private static void useFormulas(Blas blas) {
@@ -145,7 +157,7 @@ final class EveryFamily {
     blas.gelss(a, b, 0, blas.allocateIndices(count), blas.allocateIndices(count));
     var wide = matrix(blas, C32, 4).block(0, 0, 2, 4);
     blas.gesvd(wide, matrix(blas, F32, 2).row(0), blas.allocateIndices(1));
-    blas.potrf(matrix(blas, C32, 100).triangular(LOWER), blas.allocateIndices(1));
+    blas.potrf(matrix(blas, C32, 40).triangular(LOWER), blas.allocateIndices(1));
     blas.gemm(1, blas.group(List.of(a.item(0)), List.of(a.item(1)), List.of(a.item(2))), 0);
   }
 

@@ -16,6 +16,7 @@ import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,6 +62,9 @@ class KernelArgumentsTest {
             Executor.class.getClassLoader(),
             new Class<?>[] {Executor.class},
             (executor, method, arguments) -> {
+              if (method.getName().equals("inPieces")) {
+                return InvocationHandler.invokeDefault(executor, method, arguments);
+              }
               if (!method.getName().equals("run")) {
                 return method.invoke(memory, arguments);
               }

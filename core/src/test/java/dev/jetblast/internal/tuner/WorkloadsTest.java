@@ -77,14 +77,18 @@ class WorkloadsTest {
     return Task.of(target, Workloads.of(target, List.of(), List.of(types), List.of()));
   }
 
+  /** Those of the blocked methods are tuned only with a routine and a size that the user names. */
   @Test
   void everyFamilyIsTuned() {
+    Set<String> blocked = Set.of("panel-steps", "condense", "row-permutation");
     Stream<Task> elsewhere =
         Stream.of(POCL, WORKSTATION)
-            .flatMap(traits -> usualTasks(target(traits, NONE), ElementType.F32).stream());
+            .flatMap(
+                traits ->
+                    usualTasks(target(traits, NONE), ElementType.F32, ElementType.F64).stream());
     assertThat(Stream.concat(TASKS.stream(), elsewhere))
         .extracting(task -> task.kernel().family())
-        .containsAll(FAMILIES);
+        .containsAll(FAMILIES.stream().filter(family -> !blocked.contains(family)).toList());
   }
 
   @Test

@@ -11,6 +11,7 @@ import dev.jetblast.internal.operation.Precision;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * Steps of LU with row swaps, or of Cholesky on a lower triangle, for each item. A step subtracts
@@ -23,13 +24,20 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
   /** Up to this side a line is so short that vectors only cost. */
   private static final int LARGEST_SCALAR_SIDE = 8;
 
+  /** A float counts so many rows exactly. */
+  private static final int COUNTED_ROWS = 1 << 23;
+
   public FactorLoop(Block a, long side, boolean cholesky) {
     this(
         a.precision(), side <= LARGEST_SCALAR_SIDE ? SINGLE : WIDEST, cholesky, a.rowStride() != 1);
   }
 
-  /** What the steps write beside the matrix, from a first item on, and room for one line. */
-  public record Outputs(Block pivots, Block status, Block line) {}
+  /**
+   * What the steps write beside the matrix, from a first item on, and room for one line.
+   *
+   * @param earlierSteps those of the panels before this one
+   */
+  public record Outputs(Block pivots, Block status, Block line, long earlierSteps) {}
 
   public void run(
       Block a, long rows, long columns, long items, long firstStep, long steps, Outputs outputs) {
@@ -45,7 +53,10 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
       a.itemStep(),
       items,
       firstStep,
-      steps
+      steps,
+      outputs.earlierSteps,
+      outputs.pivots.itemStride(),
+      outputs.status.itemStride()
     };
     COMPILED
         .get(key(), this)
@@ -77,11 +88,15 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
     Int items = code.number();
     Int firstStep = code.number();
     Int steps = code.number();
+    Int earlier = code.number();
+    Int pivotsStep = code.number();
+    Int statusStep = code.number();
     Int zero = code.integer(0);
     code.repeat(
         items,
         _ -> {
-          code.ifLess(firstStep, code.integer(1), () -> status.storeInteger(zero, zero));
+          code.ifLess(
+              firstStep.plus(earlier), code.integer(1), () -> status.storeInteger(zero, zero));
           code.repeat(
               steps,
               count -> {
@@ -89,7 +104,8 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
                 Pointer corner = a.plus(index.times(rowStep.plus(columnStep)));
                 Int rest = rows.minus(index).plus(-1);
                 Step step =
-                    new Step(code, byRows, corner, rowStep, columnStep, index, rest, status);
+                    new Step(
+                        code, byRows, corner, rowStep, columnStep, index, earlier, rest, status);
                 if (cholesky) {
                   step.cholesky(line);
                 } else {
@@ -97,8 +113,8 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
                 }
               });
           a.advance(itemStep);
-          pivots.advance(rows.min(columns));
-          status.advance(code.integer(1));
+          pivots.advance(pivotsStep);
+          status.advance(statusStep);
         });
     return code;
   }
@@ -116,12 +132,13 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
       Int rowStep,
       Int columnStep,
       Int index,
+      Int earlier,
       Int rest,
       Pointer status) {
 
     void lu(Pointer pivots, Int columns) {
       Int pivot = findPivot();
-      pivots.storeInteger(index, index.plus(pivot));
+      pivots.storeInteger(index, index.plus(earlier).plus(pivot));
       code.ifLess(
           code.integer(0),
           pivot,
@@ -154,19 +171,50 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
 
     /** The first of the largest elements, counted from the diagonal. A NaN is the largest. */
     private Int findPivot() {
+      Int pivot = code.integer(0).variable();
+      Vec record = code.constant(-1);
+      Int rows = rest.plus(1);
+      code.repeat(
+          rest.plus(COUNTED_ROWS),
+          new int[] {COUNTED_ROWS},
+          (first, _) ->
+              search(first, rows.minus(first).min(code.integer(COUNTED_ROWS)), record, pivot));
+      return pivot;
+    }
+
+    /** Makes one of some rows the pivot if it beats the record. Each lane first finds its own. */
+    private void search(Int first, Int rows, Vec record, Int pivot) {
+      Pointer start = corner.plus(first.times(rowStep));
       Vec largest = code.constant(-1);
       Vec best = code.zero();
-      Vec row = code.zero();
-      code.repeat(
-          rest.plus(1),
-          count -> {
-            Vec size = Elements.size(corner.load(code.elementAt(count.times(rowStep))));
-            Vec key = size.ifEqual(size, size, code.constant(Double.POSITIVE_INFINITY));
+      Vec infinity = code.constant(Double.POSITIVE_INFINITY);
+      // Rows are negated, so that the greatest is the first.
+      Vec row =
+          code.constant(
+              IntStream.range(0, code.lanes())
+                  .mapToDouble(lane -> -Math.floorDiv(lane, code.components()))
+                  .toArray());
+      Consumer<Span> compare =
+          span -> {
+            Vec size = Elements.size(start.load(span));
+            Vec key = size.ifEqual(size, size, infinity);
             best.set(largest.ifLess(key, row, best));
             largest.raiseTo(key);
-            row.add(code.constant(1));
-          });
-      return best.toInteger();
+            row.add(code.constant(-Math.floorDiv(span.lanes(), code.components())));
+          };
+      if (byRows) {
+        code.repeat(rows, count -> compare.accept(code.elementAt(count.times(rowStep))));
+      } else {
+        code.sweep(components(rows), 1, spans -> spans.forEach(compare));
+      }
+      Vec size = Elements.greatest(largest);
+      Vec zero = code.zero();
+      Vec chosen = Elements.greatest(largest.ifEqual(size, best, zero.minus(infinity)));
+      code.ifLess(
+          code.integer(0),
+          record.ifLess(size, code.constant(1), zero).toInteger(),
+          () -> pivot.set(first.plus(chosen.abs().toInteger())));
+      record.raiseTo(size);
     }
 
     void cholesky(Pointer line) {
@@ -218,7 +266,7 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
       code.ifLess(
           status.loadInteger(zero),
           failed.toInteger(),
-          () -> status.storeInteger(zero, index.plus(1)));
+          () -> status.storeInteger(zero, index.plus(earlier).plus(1)));
     }
 
     private Int components(Int elements) {

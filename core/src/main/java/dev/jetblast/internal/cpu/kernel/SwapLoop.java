@@ -8,28 +8,35 @@ import dev.jetblast.internal.cpu.code.Storage;
 import dev.jetblast.internal.cpu.code.Target;
 import dev.jetblast.internal.cpu.code.Vec;
 import dev.jetblast.internal.operation.Precision;
+import dev.jetblast.internal.operation.RowSwaps;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
-/** Swaps each row of b in turn with the row that its pivot names, unless that names no row. */
+/** Swaps rows of b in turn with the rows that their pivots name, unless those name no row. */
 public record SwapLoop(Precision precision, boolean rowsAreRuns) implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
 
-  /** The pivots are 64-bit indices. */
-  public static void run(
-      Block pivots, boolean backwards, Block b, long rows, long columns, long items) {
+  /** Columns that are runs go so many at a time, which stay in a cache through all swaps. */
+  private static final int COLUMNS_TOGETHER = 4;
+
+  /** Takes some columns of some items. */
+  public static void run(RowSwaps swaps, Block pivots, Block b, long columns, long items) {
+    long steps = swaps.pivots().rows();
     long[] numbers = {
-      pivots.start(),
+      pivots.start() - swaps.first(),
       b.position(),
       pivots.itemStride(),
       b.rowStep(),
       b.columnStep(),
       b.itemStep(),
-      rows,
+      swaps.b().rows(),
+      steps,
       columns,
       items,
-      backwards ? rows - 1 : 0,
-      backwards ? -1 : 1
+      swaps.first() + (swaps.backwards() ? steps - 1 : 0),
+      swaps.backwards() ? -1 : 1
     };
     SwapLoop loop = new SwapLoop(b.precision(), b.columnStride() == 1);
     COMPILED.get(loop.key(), loop).run(pivots.data(), b.data(), MemorySegment.NULL, numbers);
@@ -49,25 +56,43 @@ public record SwapLoop(Precision precision, boolean rowsAreRuns) implements Loop
     Int columnStep = code.number();
     Int itemStep = code.number();
     Int rows = code.number();
+    Int steps = code.number();
     Int columns = code.number();
     Int items = code.number();
     Int firstRow = code.number();
     Int direction = code.number();
-    Consumer<Int> step =
-        count -> {
-          Int row = count.times(direction).plus(firstRow);
-          Int pivot = pivots.loadInteger(row);
-          Runnable swap =
-              () -> {
-                Pointer own = b.plus(row.times(rowStep));
-                swap(code, own, b.plus(pivot.times(rowStep)), columns, columnStep, rowsAreRuns);
-              };
-          code.ifLess(code.integer(-1), pivot, () -> code.ifLess(pivot, rows, swap));
+    Consumer<BiConsumer<Int, Int>> forEachSwap =
+        swap ->
+            code.repeat(
+                steps,
+                count -> {
+                  Int row = count.times(direction).plus(firstRow);
+                  Int pivot = pivots.loadInteger(row);
+                  Runnable valid = () -> swap.accept(row.times(rowStep), pivot.times(rowStep));
+                  code.ifLess(code.integer(-1), pivot, () -> code.ifLess(pivot, rows, valid));
+                });
+    Code.Steps group =
+        (first, count) -> {
+          Pointer[] starts = new Pointer[count];
+          Arrays.setAll(starts, index -> b.plus(first.plus(index).times(columnStep)));
+          forEachSwap.accept(
+              (own, other) -> {
+                for (Pointer column : starts) {
+                  Vec kept = column.load(code.elementAt(own));
+                  column.storeBits(code.elementAt(own), column.load(code.elementAt(other)));
+                  column.storeBits(code.elementAt(other), kept);
+                }
+              });
         };
     code.repeat(
         items,
         _ -> {
-          code.repeat(rows, step);
+          if (rowsAreRuns) {
+            forEachSwap.accept(
+                (own, other) -> swap(code, b.plus(own), b.plus(other), columns, columnStep, true));
+          } else {
+            code.repeat(columns, new int[] {code.unrolled(COLUMNS_TOGETHER), 1}, group);
+          }
           pivots.advance(pivotsItem);
           b.advance(itemStep);
         });

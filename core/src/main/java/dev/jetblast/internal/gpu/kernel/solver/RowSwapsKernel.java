@@ -30,13 +30,19 @@ public record RowSwapsKernel(Precision precision) implements Variant<RowSwaps, S
   @Override
   public void launch(RowSwaps operation, Streaming configuration, Launcher launcher) {
     View b = operation.b();
-    launcher
-        .int64("count", b.count())
-        .int64("rows", b.rows())
-        .int64("columns", b.columns())
+    withOperands(operation, launcher.int64("count", b.count()))
+        .launch(Math.ceilDiv(b.count() * b.columns(), configuration.groupThreads()));
+  }
+
+  /** Adds the arguments that both kernels end with. */
+  static Launcher withOperands(RowSwaps operation, Launcher launcher) {
+    return launcher
+        .int64("rows", operation.b().rows())
+        .int64("columns", operation.b().columns())
+        .int64("first", operation.first())
+        .int64("steps", operation.pivots().rows())
         .flag("backwards", operation.backwards())
         .view("pivots", operation.pivots())
-        .view("b", b)
-        .launch(Math.ceilDiv(b.count() * b.columns(), configuration.groupThreads()));
+        .view("b", operation.b());
   }
 }

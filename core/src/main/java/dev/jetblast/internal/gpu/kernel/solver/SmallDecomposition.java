@@ -28,6 +28,9 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
   /** The same on other GPUs, of which some have half as many. */
   private static final int PORTABLE_REGISTER_BYTES = 256;
 
+  /** One group takes about as long for so many multiply-adds as a blocked method's launches do. */
+  private static final double LEAST_BLOCKED_WORK = 50_000;
+
   private static final int MOST_LANES = 64;
   private static final int BANKS = 32;
 
@@ -54,6 +57,19 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
     return sizes.m() > 0 && sizes.n() > 0 && bytes < device.sharedBytes()
         ? Optional.of(variant)
         : Optional.empty();
+  }
+
+  /**
+   * Whether the kernels for small items beat the blocked methods, which have the whole device for
+   * an item but take many launches. Those that would wait for the device are never preferred.
+   */
+  public static boolean suits(Decomposition operation, DeviceTraits device) {
+    if (operation.method().findsSpectrum()
+        || !device.gpu()
+        || operation.multiplyAdds() < LEAST_BLOCKED_WORK) {
+      return true;
+    }
+    return operation.count() >= device.computeUnits() && of(operation, device).isPresent();
   }
 
   private Layout layout() {

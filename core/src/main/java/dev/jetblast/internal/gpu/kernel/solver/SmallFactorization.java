@@ -48,11 +48,7 @@ public record SmallFactorization(
             operation.isCholesky(),
             operation.steps(),
             StagedItems.Access.of(operation.isCholesky() ? a : a.transposed()));
-    // Beyond these sides the unrolled steps are slower than the general kernel's loops.
-    int largestSide = operation.isCholesky() ? 64 : 32;
-    return a.rows() == a.columns()
-            && variant.n <= largestSide
-            && variant.rowBytes(MAX_LANES) <= MAX_ROW_BYTES
+    return a.rows() == a.columns() && variant.rowBytes(MAX_LANES) <= MAX_ROW_BYTES
         ? Optional.of(variant)
         : Optional.empty();
   }

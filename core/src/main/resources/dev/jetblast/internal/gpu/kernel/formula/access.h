@@ -84,6 +84,11 @@ INLINE real component_at(const bits32* words, int type, int index) {
 
 // The words must start as zeros.
 INLINE void set_component(bits32* words, int type, int index, real value) {
+  if (type == PRECISION_INDEX) {
+    words[2 * index] = (bits32)(int64)value;
+    words[2 * index + 1] = (bits32)((int64)value >> 32);
+    return;
+  }
 #if IS_DOUBLE
   if (type == PRECISION_F64 || type == PRECISION_C64) {
     words[2 * index] = (bits32)AS_BITS64(value);
