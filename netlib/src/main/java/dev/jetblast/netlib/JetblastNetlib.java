@@ -27,12 +27,18 @@ public final class JetblastNetlib {
    * @return the routines that Jetblast has, and for all others those that netlib chooses
    */
   public static LAPACK lapack() {
-    return StandIns.lapack(LAPACK::getInstance);
+    // Without the cast, the verifier would need netlib's LAPACK in a program that has only its
+    // BLAS.
+    return LAPACK.class.cast(StandIns.lapack(LAPACK::getInstance));
   }
 
-  /** {@return whether {@code BLAS.getInstance()} and {@code LAPACK.getInstance()} give Jetblast} */
+  /**
+   * {@return whether {@code BLAS.getInstance()} gives Jetblast, and {@code LAPACK.getInstance()} if
+   * it is there}
+   */
   public static boolean isServing() {
-    return isOurs(BLAS.getInstance()) && isOurs(LAPACK.getInstance());
+    boolean hasLapack = BLAS.class.getResource("/dev/ludovic/netlib/lapack/LAPACK.class") != null;
+    return isOurs(BLAS.getInstance()) && (!hasLapack || isOurs(LAPACK.getInstance()));
   }
 
   /** It goes by the name, since another class loader may have its own copy of this jar. */

@@ -1,5 +1,8 @@
 package dev.jetblast.spark;
 
+import dev.jetblast.Blas;
+import dev.jetblast.DeviceMatrix;
+import dev.jetblast.F64;
 import dev.jetblast.Layout;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +55,12 @@ final class DenseBlock implements Block {
       finite = Arrays.stream(values).allMatch(Double::isFinite);
     }
     return finite;
+  }
+
+  /** The block as an operand of {@code cpu}, without a copy. */
+  DeviceMatrix<F64> inPlace(Blas cpu) {
+    return cpu.wrap(values)
+        .asMatrix(layout, 0, rows, columns, layout == Layout.ROW_MAJOR ? columns : rows);
   }
 
   double[] columnMajorValues() {

@@ -1,5 +1,6 @@
 package dev.jetblast.spark;
 
+import dev.jetblast.Backend;
 import dev.jetblast.Blas;
 import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
@@ -19,7 +20,8 @@ import scala.Tuple2;
 
 /**
  * The products of a partition's pairs, in their order. It reads a bounded number of pairs ahead,
- * and makes one batched call for each shape among them.
+ * and makes one batched call for each shape among them. On {@code cpu} it multiplies each pair
+ * where it lies.
  */
 final class PairProducts<K> implements Iterator<Tuple2<K, Matrix>> {
   /** 16 MiB of operands and results. */
@@ -86,16 +88,21 @@ final class PairProducts<K> implements Iterator<Tuple2<K, Matrix>> {
       Tuple2<K, Tuple2<Matrix, Matrix>> pair = pairs.next();
       Item<K> item =
           new Item<>(pair._1(), Mllib.block(pair._2()._1()), Mllib.block(pair._2()._2()));
-      if (item.a instanceof DenseBlock a && item.b instanceof DenseBlock b) {
+      if (!(item.a instanceof DenseBlock a && item.b instanceof DenseBlock b)) {
+        SparseProducts.add(item.a, item.b, item.product, item.a.rows());
+      } else if (blas.device().backend() == Backend.CPU) {
+        var product = blas.wrap(item.product).asColumnMajor(a.rows(), b.columns());
+        blas.gemm(1, a.inPlace(blas), b.inPlace(blas), 0, product);
+      } else {
         Shape shape = new Shape(a.rows(), b.columns(), a.columns(), a.layout(), b.layout());
         batches.computeIfAbsent(shape, _ -> new ArrayList<>()).add(item);
-      } else {
-        SparseProducts.add(item.a, item.b, item.product, item.a.rows());
       }
       done.add(item);
       weight += item.weight();
     }
-    multiply(batches);
+    if (!batches.isEmpty()) {
+      multiply(batches);
+    }
   }
 
   /** All shapes share one transfer each way, which matters when there are many. */

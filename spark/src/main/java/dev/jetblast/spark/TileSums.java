@@ -1,5 +1,6 @@
 package dev.jetblast.spark;
 
+import dev.jetblast.Backend;
 import dev.jetblast.Blas;
 import dev.jetblast.DeviceMatrix;
 import dev.jetblast.F64;
@@ -14,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The result blocks of one task. They stay on the device while the inputs arrive step by step along
  * k: first a step's blocks of {@code a}, then those of {@code b}. So each input is uploaded at most
- * once, and each sum is downloaded once.
+ * once, and each sum is downloaded once. On {@code cpu} all stay in their arrays.
  */
 final class TileSums implements AutoCloseable {
   private record Position(int row, int column) {}
 
   /** A block that is uploaded when a product first needs it. */
-  private static final class Input {
+  private final class Input {
     final IndexedBlock indexed;
     private @Nullable DeviceMatrix<F64> uploaded;
 
@@ -30,19 +31,19 @@ final class TileSums implements AutoCloseable {
 
     DeviceMatrix<F64> onDevice(BlockAllocator memory) {
       if (uploaded == null) {
-        uploaded = memory.upload(indexed.block());
+        uploaded = inPlace ? indexed.block().dense().inPlace(blas) : memory.upload(indexed.block());
       }
       return uploaded;
     }
   }
 
-  /** A block of the result: the sum of its dense products, and that of its sparse ones. */
+  /** A block of the result: the sum of its products on a GPU, and that of those on the host. */
   private final class Sum {
     final Position position;
     final int height;
     final int width;
     private BlockAllocator.@Nullable Slot dense;
-    private double @Nullable [] sparse;
+    private double @Nullable [] host;
 
     Sum(Position position) {
       this.position = position;
@@ -51,6 +52,9 @@ final class TileSums implements AutoCloseable {
     }
 
     DeviceMatrix<F64> onDevice() {
+      if (inPlace) {
+        return blas.wrap(onHost()).asColumnMajor(height, width);
+      }
       if (dense == null) {
         dense = sumMemory.take(height, width, Layout.COLUMN_MAJOR);
       }
@@ -58,16 +62,16 @@ final class TileSums implements AutoCloseable {
     }
 
     double[] onHost() {
-      if (sparse == null) {
-        sparse = new double[Block.elements(height, width)];
+      if (host == null) {
+        host = new double[Block.elements(height, width)];
       }
-      return sparse;
+      return host;
     }
 
     IndexedBlock total() {
       double[] values = dense == null ? onHost() : dense.download();
-      if (dense != null && sparse != null) {
-        addTo(values, sparse);
+      if (dense != null && host != null) {
+        addTo(values, host);
       }
       return new IndexedBlock(
           position.row,
@@ -77,6 +81,7 @@ final class TileSums implements AutoCloseable {
   }
 
   private final Blas blas;
+  private final boolean inPlace;
   private final Grid result;
   private final BlockAllocator leftMemory;
   private final BlockAllocator rightMemory;
@@ -87,6 +92,7 @@ final class TileSums implements AutoCloseable {
 
   TileSums(Blas blas, Grid result) {
     this.blas = blas;
+    inPlace = blas.device().backend() == Backend.CPU;
     this.result = result;
     leftMemory = new BlockAllocator(blas);
     rightMemory = new BlockAllocator(blas);
