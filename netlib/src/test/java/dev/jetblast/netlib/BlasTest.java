@@ -85,7 +85,7 @@ class BlasTest {
     return forEachMethod(
         call -> {
           boolean levelOne = !call.arguments.containsKey("a");
-          fill(call, random.nextBoolean() ? 6 : levelOne ? 700 : 30, true);
+          fill(call, random.nextBoolean() ? 6 : levelOne ? 3000 : 30, true);
           Invocation.Outcome expected = call.on(F2J, 3);
           // netlib takes the length of an operand of depth 0 to be negative.
           if (expected.failure() == null) {
@@ -221,8 +221,9 @@ class BlasTest {
   private static void assertAgrees(
       Invocation call, Invocation.Outcome actual, Invocation.Outcome expected) {
     assertThat(actual.failure()).as("%s", call).isNull();
-    // Sums of small integers are exact. Only these take roots and quotients.
-    int roundings = call.method.getName().matches(".(nrm2|rotg|rotmg)") ? 16 : 0;
+    // Sums of small integers are exact. Only these divide, F2J's nrm2 for each element.
+    int roundings =
+        call.method.getName().matches(".(nrm2|rotg|rotmg)") ? 16 + call.integer("n") : 0;
     expected
         .values()
         .forEach(

@@ -28,9 +28,9 @@ final class NetlibBenchmark {
   /** Beyond this the fallbacks take long over level 3, and are far behind. */
   private static final int LARGEST_IN_JAVA = 150;
 
-  private static final long WARM_UP_NANOS = 20_000_000;
+  private static final long WARM_UP_NANOS = 10_000_000;
   private static final int WARM_UP_CALLS = 10_000;
-  private static final long TIMED_NANOS = 20_000_000;
+  private static final long TIMED_NANOS = 15_000_000;
   private static final long BATCH_NANOS = 200_000;
 
   private record Case(String routine, int n, boolean transposeA, boolean transposeB) {}
@@ -99,6 +99,8 @@ final class NetlibBenchmark {
     for (int round = 0; round < 2; round++) {
       calls.forEach(call -> call.ifPresent(NetlibBenchmark::warmUp));
     }
+    // A whole pass of timings also warms up: some paths are taken only after many calls.
+    calls.forEach(call -> call.ifPresent(NetlibBenchmark::medianNanos));
     calls.forEach(
         call -> System.out.println(call.map(NetlibBenchmark::medianNanos).orElse(Double.NaN)));
   }

@@ -24,6 +24,7 @@ final class NetlibBenchmark {
   private static final int ROUNDS = 3;
 
   /** A job's first and best seconds, and some of its results. */
+  @SuppressWarnings("ArrayRecordComponent") // Results are never compared with equals.
   private record Result(String job, double first, double best, double[] values) {
     static Result parse(String line) {
       String[] words = line.split(" ", -1);

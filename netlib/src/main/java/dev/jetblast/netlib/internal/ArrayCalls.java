@@ -1,6 +1,7 @@
 package dev.jetblast.netlib.internal;
 
 import dev.jetblast.Blas;
+import dev.jetblast.Device;
 import dev.jetblast.ElementType;
 import dev.jetblast.internal.standin.Cost;
 import dev.jetblast.internal.standin.HostCall;
@@ -17,6 +18,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class ArrayCalls {
   private static final Router ROUTER = new Router();
+
+  static {
+    if (System.getenv("JETBLAST_DEVICE") != null) {
+      // A wrong name is to fail now, and not at the first large product.
+      var _ = Device.best();
+    }
+  }
 
   /** A routine on an input and an output. */
   interface OnTwo {

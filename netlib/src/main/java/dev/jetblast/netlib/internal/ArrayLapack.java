@@ -22,7 +22,11 @@ final class ArrayLapack {
   }
 
   public void getrf(int m, int n, Object a, int oa, int lda, int[] ipiv, int op, intW info) {
-    report("GETRF", info, lapack.getrf(m, n, at(a, oa), lda, at(ipiv, op)));
+    if (SmallLu.takes(m, n, a, oa, lda, ipiv, op)) {
+      info.val = SmallLu.factor(m, n, a, oa, lda, ipiv, op);
+    } else {
+      report("GETRF", info, lapack.getrf(m, n, at(a, oa), lda, at(ipiv, op)));
+    }
   }
 
   public void getrs(

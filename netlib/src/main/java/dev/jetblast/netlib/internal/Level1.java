@@ -4,6 +4,7 @@ import static dev.jetblast.netlib.internal.Operand.vector;
 
 import dev.jetblast.Blas;
 import dev.jetblast.DeviceVector;
+import dev.jetblast.ElementType;
 import dev.jetblast.F32;
 import dev.jetblast.Givens;
 import dev.jetblast.internal.standin.Conventions;
@@ -17,47 +18,41 @@ final class Level1 {
   private static final int ROTATION_ENTRIES = 5;
 
   private final ArrayCalls calls;
+  private final SmallCalls small;
 
-  Level1(ArrayCalls calls) {
+  Level1(ArrayCalls calls, SmallCalls small) {
     this.calls = calls;
+    this.small = small;
   }
 
   public void axpy(int n, double alpha, Object x, int ox, int incx, Object y, int oy, int incy) {
-    if (n <= 0 || alpha == 0) {
-      return;
-    }
-    Operand from = vector(x, ox, incx, n);
-    Operand to = vector(y, oy, incy, n);
-    if (!SmallCalls.axpy(alpha, from, to)) {
+    if (n > 0 && alpha != 0 && !small.axpy(n, alpha, x, ox, incx, y, oy, incy)) {
       calls.run(
-          from, to, (blas, in, out) -> blas.axpy(alpha, in.asVector(blas), out.asVector(blas)));
+          vector(x, ox, incx, n),
+          vector(y, oy, incy, n),
+          (blas, in, out) -> blas.axpy(alpha, in.asVector(blas), out.asVector(blas)));
     }
   }
 
   public void copy(int n, Object x, int ox, int incx, Object y, int oy, int incy) {
-    if (n <= 0) {
-      return;
-    }
-    Operand from = vector(x, ox, incx, n);
-    Operand to = vector(y, oy, incy, n);
-    if (!SmallCalls.copy(from, to)) {
-      calls.run(from, to, (blas, in, out) -> blas.copy(in.asVector(blas), out.asVector(blas)));
+    if (n > 0 && !SmallCalls.copy(n, x, ox, incx, y, oy, incy)) {
+      calls.run(
+          vector(x, ox, incx, n),
+          vector(y, oy, incy, n),
+          (blas, in, out) -> blas.copy(in.asVector(blas), out.asVector(blas)));
     }
   }
 
   public void scal(int n, double alpha, Object x, int ox, int incx) {
-    if (n <= 0 || incx <= 0 || alpha == 1) {
-      return;
-    }
-    Operand operand = vector(x, ox, incx, n);
-    if (SmallCalls.scal(alpha, operand)) {
+    if (n <= 0 || incx <= 0 || alpha == 1 || SmallCalls.scal(n, alpha, x, ox, incx)) {
       return;
     }
     Blas blas = calls.host();
+    DeviceVector<ElementType> vector = vector(x, ox, incx, n).asVector(blas);
     if (alpha == 0) {
-      Conventions.scaleByZero(blas, operand.asVector(blas));
+      Conventions.scaleByZero(blas, vector);
     } else {
-      blas.scal(alpha, operand.asVector(blas));
+      blas.scal(alpha, vector);
     }
   }
 
@@ -99,12 +94,11 @@ final class Level1 {
     if (n <= 0) {
       return 0;
     }
-    Operand one = vector(x, ox, incx, n);
-    Operand other = vector(y, oy, incy, n);
+    if (SmallCalls.takes(n, x, ox, incx, y, oy, incy)) {
+      return small.dot(n, x, ox, incx, y, oy, incy);
+    }
     Blas blas = calls.host();
-    return n <= SmallCalls.LONGEST_DOT
-        ? SmallCalls.dot(one, other)
-        : blas.dot(one.asVector(blas), other.asVector(blas));
+    return blas.dot(vector(x, ox, incx, n).asVector(blas), vector(y, oy, incy, n).asVector(blas));
   }
 
   /** Unlike the reference, netlib leaves out the start if there are no elements. */

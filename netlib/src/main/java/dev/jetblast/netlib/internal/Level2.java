@@ -14,9 +14,11 @@ import dev.jetblast.TriangularMatrix;
 /** The routines on a matrix and vectors, in the form that {@link Adapter} calls. */
 final class Level2 {
   private final ArrayCalls calls;
+  private final SmallCalls small;
 
-  Level2(ArrayCalls calls) {
+  Level2(ArrayCalls calls, SmallCalls small) {
     this.calls = calls;
+    this.small = small;
   }
 
   public void gemv(
@@ -40,14 +42,14 @@ final class Level2 {
       return;
     }
     boolean transposed = !is(trans, 'N');
-    Operand stored = matrix(a, oa, lda, m, n);
-    Operand from = vector(x, ox, incx, transposed ? m : n);
-    Operand to = vector(y, oy, incy, transposed ? n : m);
-    if (!SmallCalls.gemv(alpha, stored, transposed, from, beta, to)) {
+    int outputs = transposed ? n : m;
+    int terms = transposed ? m : n;
+    if (!small.gemv(
+        transposed, outputs, terms, alpha, a, oa, lda, x, ox, incx, beta, y, oy, incy)) {
       calls.run(
-          stored,
-          from,
-          to,
+          matrix(a, oa, lda, m, n),
+          vector(x, ox, incx, terms),
+          vector(y, oy, incy, outputs),
           (blas, matrix, in, out) ->
               blas.gemv(
                   alpha,
@@ -224,20 +226,18 @@ final class Level2 {
 
   public void spr(String uplo, int n, double alpha, Object x, int ox, int incx, Object a, int oa) {
     symmetric("SPR", uplo, n).increment(5, incx);
-    if (n > 0) {
+    if (n > 0 && !small.spr(is(uplo, 'L'), n, alpha, x, ox, incx, a, oa)) {
       update(uplo, alpha, vector(x, ox, incx, n), packed(a, oa, n));
     }
   }
 
   private void update(String uplo, double alpha, Operand x, Operand a) {
-    if (!SmallCalls.syr(is(uplo, 'L'), alpha, x, a)) {
-      calls.run(
-          x,
-          a,
-          (blas, in, matrix) ->
-              blas.syr(
-                  alpha, in.asVector(blas), matrix.asTriangle(blas, uplo, in.lines()).symmetric()));
-    }
+    calls.run(
+        x,
+        a,
+        (blas, in, matrix) ->
+            blas.syr(
+                alpha, in.asVector(blas), matrix.asTriangle(blas, uplo, in.lines()).symmetric()));
   }
 
   public void syr2(

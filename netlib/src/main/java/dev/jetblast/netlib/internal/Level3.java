@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
 /** The routines on matrices, in the form that {@link Adapter} calls. */
 final class Level3 {
   private final ArrayCalls calls;
+  private final SmallCalls small;
 
-  Level3(ArrayCalls calls) {
+  Level3(ArrayCalls calls, SmallCalls small) {
     this.calls = calls;
+    this.small = small;
   }
 
   public void gemm(
@@ -44,16 +46,14 @@ final class Level3 {
     if (m == 0 || n == 0 || ((alpha == 0 || k == 0) && beta == 1)) {
       return;
     }
-    Operand first = matrix(a, oa, lda, m, k, aTransposed);
-    Operand second = matrix(b, ob, ldb, k, n, bTransposed);
-    Operand result = matrix(c, oc, ldc, m, n);
-    if (!SmallCalls.gemm(alpha, first, aTransposed, second, bTransposed, beta, result)) {
+    if (!small.gemm(
+        aTransposed, bTransposed, m, n, k, alpha, a, oa, lda, b, ob, ldb, beta, c, oc, ldc)) {
       calls.run(
           cost("gemm", alpha, 2.0 * m * n * k),
           beta != 0,
-          first,
-          second,
-          result,
+          matrix(a, oa, lda, m, k, aTransposed),
+          matrix(b, ob, ldb, k, n, bTransposed),
+          matrix(c, oc, ldc, m, n),
           (blas, left, right, out) ->
               blas.gemm(
                   alpha,

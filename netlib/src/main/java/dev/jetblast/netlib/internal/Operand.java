@@ -78,13 +78,6 @@ record Operand(Object array, int offset, int step, Shape shape, @Nullable Locati
     return (int) shape.lines();
   }
 
-  /**
-   * The position of a vector's first element, which is its highest if the increment is negative.
-   */
-  int first() {
-    return step < 0 ? offset - (lines() - 1) * step : offset;
-  }
-
   HostOperand onHost(boolean read, boolean written) {
     return new HostOperand(
         Elements.segment(array), (long) offset * Elements.bytes(array), shape, step, read, written);

@@ -1,145 +1,125 @@
 package dev.jetblast.netlib.internal;
 
 import static dev.jetblast.netlib.internal.Elements.get;
+import static dev.jetblast.netlib.internal.Elements.segment;
 import static dev.jetblast.netlib.internal.Elements.set;
 
+import dev.jetblast.ElementType;
+import dev.jetblast.internal.standin.SmallKernels;
+
 /**
- * Plain loops for calls that end sooner than a kernel is reached. Each says whether it took the
- * call. None takes an output that is in the same array as an input, or an alpha of zero.
+ * Takes the calls that end sooner than views of their arrays are made, which is about 100 ns: in
+ * plain loops, or else in {@link SmallKernels}. A method says whether it took its call. It leaves
+ * those whose arrays are too short or may overlap.
  */
 final class SmallCalls {
-  static final int LONGEST_DOT = 128;
+  /** Up to this length a plain loop beats the call of a kernel. */
+  private static final int LONGEST_BEFORE_KERNEL = 8;
 
-  private static final int LONGEST_VECTOR = 96;
+  private static final int LONGEST_LOOP = 128;
 
-  /** Above this many elements, other threads speed up a copy. */
-  private static final int LONGEST_COPY = 1 << 15;
+  /** Longer vectors gain from aligned access and from other threads. */
+  private static final int LONGEST_VECTOR = 2048;
 
-  private static final int MOST_PRODUCTS = 200;
+  // Larger calls of level 2 take long enough to share among threads.
+  private static final int LARGEST_PACKED = 256;
+  private static final int MOST_GEMV_PRODUCTS = 256 * 256;
+  private static final int MOST_GEMM_PRODUCTS = 1000;
 
-  private SmallCalls() {}
+  private final SmallKernels kernels;
 
-  static boolean axpy(double alpha, Operand x, Operand y) {
-    if (x.lines() > LONGEST_VECTOR || x.array() == y.array()) {
-      return false;
-    }
-    addScaled(x.lines(), alpha, x.array(), x.first(), x.step(), y.array(), y.first(), y.step());
-    return true;
+  SmallCalls(ElementType type) {
+    kernels = new SmallKernels(type);
   }
 
-  static boolean copy(Operand x, Operand y) {
-    int length = x.lines();
-    if (x.step() == 1 && y.step() == 1 && length <= LONGEST_COPY) {
-      System.arraycopy(x.array(), x.offset(), y.array(), y.offset(), length);
+  boolean axpy(int n, double alpha, Object x, int ox, int incx, Object y, int oy, int incy) {
+    if (x == y || !takes(n, x, ox, incx, y, oy, incy)) {
+      return false;
+    }
+    if (suitsKernel(n, incx, incy)) {
+      kernels.axpy(n, alpha, segment(x), ox, segment(y), oy);
       return true;
     }
-    if (length > LONGEST_VECTOR || x.array() == y.array()) {
-      return false;
-    }
-    for (int index = 0; index < length; index++) {
-      set(y.array(), y.first() + index * y.step(), get(x.array(), x.first() + index * x.step()));
+    for (int index = 0; index < n; index++, ox += incx, oy += incy) {
+      set(y, oy, get(y, oy) + alpha * get(x, ox));
     }
     return true;
   }
 
-  static boolean scal(double alpha, Operand x) {
-    if (x.lines() > LONGEST_VECTOR) {
+  /** The vectors must be such as it {@link #takes}. */
+  double dot(int n, Object x, int ox, int incx, Object y, int oy, int incy) {
+    if (suitsKernel(n, incx, incy)) {
+      return kernels.dot(n, segment(x), ox, segment(y), oy);
+    }
+    double sum = 0;
+    for (int index = 0; index < n; index++, ox += incx, oy += incy) {
+      sum += get(x, ox) * get(y, oy);
+    }
+    return sum;
+  }
+
+  static boolean copy(int n, Object x, int ox, int incx, Object y, int oy, int incy) {
+    if (x == y || !takes(n, x, ox, incx, y, oy, incy)) {
       return false;
     }
-    for (int index = 0, at = x.offset(); index < x.lines(); index++, at += x.step()) {
-      set(x.array(), at, alpha * get(x.array(), at));
+    if (incx == 1 && incy == 1) {
+      System.arraycopy(x, ox, y, oy, n);
+      return true;
+    }
+    for (int index = 0; index < n; index++, ox += incx, oy += incy) {
+      set(y, oy, get(x, ox));
     }
     return true;
   }
 
-  static double dot(Operand x, Operand y) {
-    return dot(x.lines(), x.array(), x.first(), x.step(), y.array(), y.first(), y.step());
-  }
-
-  static boolean gemv(
-      double alpha, Operand a, boolean transposed, Operand x, double beta, Operand y) {
-    if ((long) x.lines() * y.lines() > MOST_PRODUCTS || !isPlain(alpha, a, x, y)) {
+  static boolean scal(int n, double alpha, Object x, int ox, int incx) {
+    if (n > LONGEST_LOOP || !holds(x, ox, 1, n, incx)) {
       return false;
     }
-    multiply(
-        y.lines(),
-        x.lines(),
-        alpha,
-        a,
-        transposed,
-        x.array(),
-        x.first(),
-        x.step(),
-        beta,
-        y.array(),
-        y.first(),
-        y.step());
-    return true;
-  }
-
-  static boolean gemm(
-      double alpha,
-      Operand a,
-      boolean aTransposed,
-      Operand b,
-      boolean bTransposed,
-      double beta,
-      Operand c) {
-    int rows = (int) c.shape().length();
-    int depth = aTransposed ? (int) a.shape().length() : a.lines();
-    if (depth == 0
-        || (double) rows * c.lines() * depth > MOST_PRODUCTS
-        || !isPlain(alpha, a, b, c)) {
-      return false;
-    }
-    for (int column = 0; column < c.lines(); column++) {
-      int first = b.offset() + column * (bTransposed ? 1 : b.step());
-      multiply(
-          rows,
-          depth,
-          alpha,
-          a,
-          aTransposed,
-          b.array(),
-          first,
-          bTransposed ? b.step() : 1,
-          beta,
-          c.array(),
-          c.offset() + column * c.step(),
-          1);
+    for (int index = 0; index < n; index++, ox += incx) {
+      set(x, ox, alpha * get(x, ox));
     }
     return true;
   }
 
-  /** {@code syr}, or {@code spr} if the matrix is packed. */
-  static boolean syr(boolean lower, double alpha, Operand x, Operand a) {
-    int size = x.lines();
-    if (size * (size + 1L) / 2 > MOST_PRODUCTS || !isPlain(alpha, x, x, a)) {
-      return false;
-    }
-    int packed = a.offset();
-    for (int column = 0; column < size; column++) {
-      int row = lower ? column : 0;
-      int length = lower ? size - column : column + 1;
-      double factor = alpha * get(x.array(), x.first() + column * x.step());
-      int start = a.step() == 0 ? packed : a.offset() + column * a.step() + row;
-      addScaled(
-          length, factor, x.array(), x.first() + row * x.step(), x.step(), a.array(), start, 1);
-      packed += length;
-    }
-    return true;
+  static boolean takes(int n, Object x, int ox, int incx, Object y, int oy, int incy) {
+    return (n <= LONGEST_LOOP || suitsKernel(n, incx, incy))
+        && holds(x, ox, 1, n, incx)
+        && holds(y, oy, 1, n, incy);
   }
 
-  private static boolean isPlain(double alpha, Operand first, Operand second, Operand output) {
-    return alpha != 0 && first.array() != output.array() && second.array() != output.array();
+  private static boolean suitsKernel(int n, int incx, int incy) {
+    return n > LONGEST_BEFORE_KERNEL
+        && n <= LONGEST_VECTOR
+        && incx == 1
+        && incy == 1
+        && SmallKernels.AVAILABLE;
   }
 
-  private static void multiply(
-      int rows,
-      int depth,
-      double alpha,
-      Operand a,
+  boolean spr(boolean lower, int n, double alpha, Object x, int ox, int incx, Object a, int oa) {
+    boolean taken =
+        n <= LARGEST_PACKED
+            && alpha != 0
+            && incx == 1
+            && x != a
+            && holds(x, ox, n, 1, 0)
+            && holds(a, oa, n * (n + 1) / 2, 1, 0)
+            && SmallKernels.AVAILABLE;
+    if (taken) {
+      kernels.spr(lower, n, alpha, segment(x), ox, segment(a), oa);
+    }
+    return taken;
+  }
+
+  /** The sizes are those of the matrix once it is transposed. */
+  boolean gemv(
       boolean transposed,
+      int m,
+      int k,
+      double alpha,
+      Object a,
+      int oa,
+      int lda,
       Object x,
       int ox,
       int incx,
@@ -147,29 +127,101 @@ final class SmallCalls {
       Object y,
       int oy,
       int incy) {
-    int down = transposed ? a.step() : 1;
-    int across = transposed ? 1 : a.step();
-    for (int row = 0, at = oy; row < rows; row++, at += incy) {
-      double sum = alpha * dot(depth, a.array(), a.offset() + row * down, across, x, ox, incx);
-      set(y, at, beta == 0 ? sum : sum + beta * get(y, at));
-    }
+    return (long) m * k <= MOST_GEMV_PRODUCTS
+        && incy == 1
+        && holds(x, ox, 1, k, incx)
+        && product(transposed, m, 1, k, alpha, a, oa, lda, x, ox, incx, 0, beta, y, oy, m);
   }
 
-  static void addScaled(
-      int length, double alpha, Object x, int ox, int incx, Object y, int oy, int incy) {
-    for (int index = 0; index < length; index++, ox += incx, oy += incy) {
-      set(y, oy, get(y, oy) + alpha * get(x, ox));
-    }
+  boolean gemm(
+      boolean aTransposed,
+      boolean bTransposed,
+      int m,
+      int n,
+      int k,
+      double alpha,
+      Object a,
+      int oa,
+      int lda,
+      Object b,
+      int ob,
+      int ldb,
+      double beta,
+      Object c,
+      int oc,
+      int ldc) {
+    // A transposed a takes a horizontal sum for each element.
+    return (double) m * n * (aTransposed ? 3.0 * Math.max(k, 8) : k) <= MOST_GEMM_PRODUCTS
+        && k > 0
+        && holds(b, ob, bTransposed ? n : k, bTransposed ? k : n, ldb)
+        && product(
+            aTransposed,
+            m,
+            n,
+            k,
+            alpha,
+            a,
+            oa,
+            lda,
+            b,
+            ob,
+            bTransposed ? ldb : 1,
+            bTransposed ? 1 : ldb,
+            beta,
+            c,
+            oc,
+            ldc);
   }
 
-  /** Two sums, so that each addition need not wait for the one before. */
-  static double dot(int length, Object x, int ox, int incx, Object y, int oy, int incy) {
-    double even = 0;
-    double odd = 0;
-    for (; length >= 2; length -= 2, ox += 2 * incx, oy += 2 * incy) {
-      even += get(x, ox) * get(y, oy);
-      odd += get(x, ox + incx) * get(y, oy + incy);
+  private boolean product(
+      boolean transposed,
+      int m,
+      int n,
+      int k,
+      double alpha,
+      Object a,
+      int oa,
+      int lda,
+      Object b,
+      int ob,
+      int bRow,
+      int bColumn,
+      double beta,
+      Object c,
+      int oc,
+      int ldc) {
+    boolean taken =
+        alpha != 0
+            && a != c
+            && b != c
+            && (bRow == 1 || !transposed)
+            && holds(a, oa, transposed ? k : m, transposed ? m : k, lda)
+            && holds(c, oc, m, n, ldc)
+            && SmallKernels.AVAILABLE;
+    if (taken) {
+      kernels.product(
+          transposed,
+          m,
+          n,
+          k,
+          alpha,
+          segment(a),
+          oa,
+          lda,
+          segment(b),
+          ob,
+          bRow,
+          bColumn,
+          beta,
+          segment(c),
+          oc,
+          ldc);
     }
-    return length == 0 ? even + odd : even + odd + get(x, ox) * get(y, oy);
+    return taken;
+  }
+
+  /** Whether an array has so many lines of a length, which lie a step apart in ascending order. */
+  static boolean holds(Object array, int offset, int length, int lines, int step) {
+    return (offset | step) >= 0 && offset + (lines - 1L) * step + length <= Elements.length(array);
   }
 }

@@ -19,7 +19,8 @@ public final class StandIns {
 
     private static List<Object> routines(ElementType type) {
       ArrayCalls calls = new ArrayCalls(type);
-      return List.of(new Level1(calls), new Level2(calls), new Level3(calls));
+      SmallCalls small = new SmallCalls(type);
+      return List.of(new Level1(calls, small), new Level2(calls, small), new Level3(calls, small));
     }
   }
 
