@@ -37,6 +37,7 @@ class ExamplesTest {
     "ConjugateGradients, the centre sags by 0.073[67]",
     "KalmanFilters, '0 failed; the velocities are off by 0.02[01]'",
     "KMeans, 'x = 10.0, 20.0 and 30.0'",
+    "Regression, '(?s)weights are 2.00 and -3.00.*variance is 0.8[78].*\\[-?0.5[23]\\d*, -?0.8[45]'",
     "Training, 'to 0.000'",
     "Attention, 'begins \\[(-?0\\.[\\dE-]+,? ?){4}]'"
   })
