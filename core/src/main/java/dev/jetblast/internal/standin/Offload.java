@@ -22,6 +22,9 @@ final class Offload {
    */
   private static final double START_SECONDS = 1;
 
+  /** About the time to compile for a new kind of call. */
+  private static final double COMPILE_SECONDS = 0.3;
+
   /**
    * One core's FLOP/s times the bytes of a real: 40 GFLOP/s in double precision. Too high a guess
    * only keeps the first calls on the host.
@@ -34,7 +37,13 @@ final class Offload {
   /** Calls whose work and bytes lie between the same powers of two. */
   private record Kind(String routine, ElementType type, int operationBits, int byteBits) {}
 
-  private record History(Timings host, Timings gpu) {}
+  private static final class History {
+    final Timings host = new Timings();
+    final Timings gpu = new Timings();
+
+    /** What the GPU would have saved so far. It stops growing once it repays a compile. */
+    double missedSeconds;
+  }
 
   /** A GPU that is to run a call in so many seconds. */
   private record Booking(StagedCalls gpu, double seconds) {}
@@ -72,7 +81,7 @@ final class Offload {
     History history =
         histories.computeIfAbsent(
             new Kind(cost.routine(), type, Math.getExponent(operations), Math.getExponent(bytes)),
-            _ -> new History(new Timings(), new Timings()));
+            _ -> new History());
     Booking booking = book(type, history, operations, bytes);
     if (booking != null && tryRun(call, booking, history, operations)) {
       return;
@@ -114,6 +123,12 @@ final class Offload {
     }
     synchronized (this) {
       double onGpu = history.gpu.expectedSeconds(operations, measured.seconds(operations, bytes));
+      if (history.missedSeconds < COMPILE_SECONDS) {
+        history.missedSeconds += Math.max(0, onHost - onGpu * MARGIN);
+      }
+      if (history.missedSeconds < COMPILE_SECONDS) {
+        return null;
+      }
       // The GPU takes one call at a time, so a call also waits for those of other threads.
       boolean chosen =
           (bookedSeconds + onGpu) * MARGIN < onHost

@@ -7,12 +7,13 @@ final class Timings {
   /** A first call compiles and touches new pages, and any call may be interrupted. */
   private static final int KEPT = 3;
 
-  /** The slower device is tried again after so many times its time, in case it was unlucky. */
+  /** The slower device is tried again after so many times the time that this takes. */
   private static final int PATIENCE = 50;
 
   private final double[] latest = new double[KEPT];
   private long count;
   private double idleSeconds;
+  private int callsDue;
 
   Timings() {
     Arrays.fill(latest, Double.POSITIVE_INFINITY);
@@ -28,13 +29,20 @@ final class Timings {
     return count < 2 ? Math.min(best, guessedSeconds) : best;
   }
 
-  /** Notes that the other device is faster for a call, and says whether this one gets it anyway. */
+  /**
+   * Notes that the other device is faster for a call, and says whether this one gets it anyway. It
+   * gets several in a row, since the first finds caches cold and threads asleep.
+   */
   boolean isDueAgain(double ownSeconds, double otherSeconds) {
     idleSeconds += otherSeconds;
-    if (idleSeconds < PATIENCE * ownSeconds) {
+    if (idleSeconds >= PATIENCE * KEPT * ownSeconds) {
+      idleSeconds = 0;
+      callsDue = KEPT;
+    }
+    if (callsDue == 0) {
       return false;
     }
-    idleSeconds = 0;
+    callsDue--;
     return true;
   }
 }

@@ -49,6 +49,15 @@ class OffloadTest {
   }
 
   @Test
+  void aNewKindOfCallMustFirstRepayItsCompile() {
+    Offload offload = offload(FAST);
+    assertThat(run(offload, 3)).isEqualTo("hhg");
+    hostSeconds = 0.04;
+    gpuSeconds = 0.001;
+    assertThat(run(offload, new Cost("gemm", 1.6e9), 10)).isEqualTo("hhhhhhhggg");
+  }
+
+  @Test
   void timesOverruleTheFirstEstimates() {
     gpuSeconds = 0.6;
     assertThat(run(offload(FAST), 8)).isEqualTo("hhgghhhh");
@@ -62,7 +71,7 @@ class OffloadTest {
     gpuSeconds = 0.8;
     assertThat(run(offload, 1000).replace("h", "").length()).isBetween(5, 15);
     gpuSeconds = 0.01;
-    assertThat(run(offload, 200)).endsWith("g".repeat(50));
+    assertThat(run(offload, 400)).endsWith("g".repeat(50));
   }
 
   @Test
