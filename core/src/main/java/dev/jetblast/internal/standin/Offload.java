@@ -111,7 +111,7 @@ final class Offload {
       double realBytes = type.bytes() / (type.isComplex() ? 2.0 : 1.0);
       onHost =
           history.host.expectedSeconds(operations, operations * realBytes / (CORE_RATE * cores));
-      if (hostSeconds + onHost < START_SECONDS
+      if ((gpu == null && hostSeconds + onHost < START_SECONDS)
           || onHost < Speeds.UPPER_BOUND.seconds(operations, bytes)) {
         return null;
       }
