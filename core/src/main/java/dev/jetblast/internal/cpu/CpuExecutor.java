@@ -59,7 +59,6 @@ public final class CpuExecutor implements Executor {
 
   public CpuExecutor() {
     this(new ConcurrentLinkedDeque<>());
-    Startup.begin();
   }
 
   private CpuExecutor(ConcurrentLinkedDeque<HostBlock> idleWorkspace) {

@@ -15,9 +15,6 @@ final class CpuTriangles {
   /** A real triangle of this side and a strip of b stay in the second-level cache. */
   private static final int LARGEST_SIDE = 256;
 
-  /** From this side on, a strip is used often enough to repay an aligned copy. */
-  private static final int SMALLEST_COPIED = 48;
-
   private CpuTriangles() {}
 
   /** With few columns the lanes are empty, and products of matrix and vector are faster. */
@@ -68,7 +65,7 @@ final class CpuTriangles {
   private static void runStrip(
       TriangleBlock block, Block a, Block strip, long columns, long items, Call call) {
     long size = block.b().rows();
-    if (columns == 1 || (strip.columnStride() == 1 && size < SMALLEST_COPIED)) {
+    if (columns == 1 || (strip.columnStride() == 1 && size < TriangleLoop.SMALLEST_COPIED)) {
       TriangleLoop.run(block, a, strip, columns, items);
       return;
     }

@@ -8,17 +8,17 @@ import java.lang.foreign.ValueLayout;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Prepares the back end on other cores, once, while the first queue's caller makes its buffers.
- * Linking the first downcall and loading the builder take most of the time of a first call. This is
- * no lambda, since linking one would hold the caller up.
+ * Prepares the back end on other cores, once, while a program opens its first queue and makes its
+ * buffers. Linking the first downcall and loading the builder take most of the time of a first
+ * call. This is no lambda, since linking one would hold the caller up.
  */
-enum Startup implements Runnable {
+public enum Startup implements Runnable {
   LINKER,
   BUILDER;
 
   private static final AtomicBoolean BEGUN = new AtomicBoolean();
 
-  static void begin() {
+  public static void begin() {
     if (Workers.CORES > 1 && !BEGUN.getAndSet(true)) {
       // The classes of segments and layouts initialise each other, which one thread should do.
       var _ = MemorySegment.NULL.asSlice(0, 0, ValueLayout.ADDRESS.byteAlignment());

@@ -2,6 +2,7 @@ package dev.jetblast.internal.device;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.jetblast.internal.cpu.CpuExecutor;
+import dev.jetblast.internal.cpu.Startup;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 
@@ -23,6 +24,7 @@ final class CpuDevice extends PhysicalDevice {
 
   @Override
   public ManagedQueue open() {
+    Startup.begin();
     return new ManagedQueue(new CpuExecutor());
   }
 }

@@ -33,8 +33,14 @@ public final class Vec {
 
   /** Becomes the {@link #max}. */
   public void raiseTo(Vec other) {
-    Register by = other.register;
-    code.emit(new Instruction(Op.SELECT_LESS, register, register, by, by, register, 0, 0));
+    setIfLess(this, other, other);
+  }
+
+  /** Takes another value in the lanes in which a is less than b. */
+  public void setIfLess(Vec a, Vec b, Vec value) {
+    code.emit(
+        new Instruction(
+            Op.SELECT_LESS, register, a.register, b.register, value.register, register, 0, 0));
   }
 
   public void addProduct(Vec a, Vec b) {

@@ -101,8 +101,10 @@ final class Fold {
       value.addProduct(scaled, scaled);
     } else if (kind.findsIndex()) {
       Vec key = key(x, span);
-      state.place.set(ifBetter(key, value, place, state.place));
-      value.set(better(value, key));
+      Vec lesser = kind.negates() ? key : value;
+      Vec greater = kind.negates() ? value : key;
+      state.place.setIfLess(lesser, greater, place);
+      value.setIfLess(lesser, greater, key);
     } else if (kind.findsExtreme()) {
       value.set(betterOrNan(value, key(x, span)));
     } else {

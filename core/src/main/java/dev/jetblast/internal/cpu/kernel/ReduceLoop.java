@@ -43,17 +43,21 @@ public record ReduceLoop(
   /** The most elements for one call. */
   public int chunk() {
     int sums = (strided ? 1 : Kernels.elements(precision)) * sums(Kernels.TARGET);
+    if (kind.findsIndex()) {
+      // The second pass takes one chunk, and in a JVM class it is much slower than the first.
+      return (Kernels.TARGET.isMachineCode() ? LONGEST_SUM : LONGEST_SUM / 4) * sums;
+    }
     // Like terms lose a quarter of a unit each, and the bound is the root of their number.
-    return (kind.findsIndex() ? LONGEST_SUM : Math.min(LONGEST_SUM, 16 * sums)) * sums;
+    return Math.min(LONGEST_SUM, 16 * sums) * sums;
   }
 
   /** Enough independent sums to hide the latency of an addition. */
   private int sums(Target target) {
-    return target.isMachineCode()
-            && !kind.findsIndex()
-            && !(kind == Reduce.Kind.DOT && precision.isComplex())
-        ? 8
-        : 4;
+    if (kind.findsIndex()) {
+      // A JVM class compares and selects where machine code has a maximum.
+      return target.isMachineCode() ? 4 : 8;
+    }
+    return target.isMachineCode() && !(kind == Reduce.Kind.DOT && precision.isComplex()) ? 8 : 4;
   }
 
   /**

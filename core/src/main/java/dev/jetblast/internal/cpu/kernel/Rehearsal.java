@@ -16,7 +16,16 @@ public final class Rehearsal {
     for (Loop loop :
         List.of(
             new ProductLoop(style, new Tile(1, 1, 1, 1), 0),
-            new PackLoop(Precision.F32, false, 8))) {
+            new PackLoop(Precision.F32, false, 8),
+            new MappingLoop(
+                Mapping.Kind.MOVE,
+                Precision.F32,
+                Precision.F32,
+                Scale.ONE,
+                Scale.ZERO,
+                false,
+                false,
+                MappingLoop.Extent.BLOCKS))) {
       var _ = target.translate(loop.write(target));
     }
   }

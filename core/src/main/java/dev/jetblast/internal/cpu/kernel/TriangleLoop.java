@@ -16,8 +16,8 @@ import java.util.function.UnaryOperator;
 
 /**
  * Replaces b by alpha times its product with a lower triangle, or with the inverse of that. The
- * rows of b are runs, and a vector lane works on one of its columns. Machine code takes several
- * rows at a time: all before them as a tile of a product, and their own small triangle row by row.
+ * rows of b are runs, and a vector lane works on one of its columns. It takes several rows at a
+ * time: all before them as a tile of a product, and their own small triangle row by row.
  *
  * @param strip the vectors of a row that are worked on together, and in its columns how many rows
  */
@@ -33,6 +33,14 @@ public record TriangleLoop(
 
   /** The vectors of a JVM class's widest strip, for a real type. */
   private static final int PORTABLE_VECTORS = 4;
+
+  /**
+   * The rows that it takes at a time, if the strip is in scratch. More are too long for the JIT.
+   */
+  private static final int PORTABLE_ROWS = 2;
+
+  /** From this side on, a strip is used often enough to repay an aligned copy. */
+  public static final int SMALLEST_COPIED = 48;
 
   /** How many columns of b are worked on together. */
   public static int width(Precision precision) {
@@ -52,9 +60,10 @@ public record TriangleLoop(
     }
     // The JIT leaves vectors as objects in a long method, so a class has strips of one width.
     int lanes = Kernels.lanes(precision);
+    int rows = components == 1 && block.a().rows() >= SMALLEST_COPIED ? PORTABLE_ROWS : 0;
     long wide = columns - columns % width(precision);
     long whole = columns - columns % Kernels.elements(precision);
-    run(block, a, b, wide, items, new Tile(lanes, PORTABLE_VECTORS / components, lanes, 0));
+    run(block, a, b, wide, items, new Tile(lanes, PORTABLE_VECTORS / components, lanes, rows));
     run(block, a, b.at(0, wide), whole - wide, items, new Tile(lanes, 1, lanes, 0));
     run(block, a, b.at(0, whole), columns - whole, items, new Tile(components, 1, components, 0));
   }
@@ -105,6 +114,7 @@ public record TriangleLoop(
         .and(strip.lanes())
         .and(strip.vectors())
         .and(strip.lastLanes())
+        .and(strip.columns())
         .and(solve)
         .and(unitDiagonal)
         .and(conjugate)
