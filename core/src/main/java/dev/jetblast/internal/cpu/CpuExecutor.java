@@ -97,6 +97,15 @@ public final class CpuExecutor implements Executor {
   }
 
   @Override
+  public boolean reduceAtOnce(Reduce.Kind kind, View x, View y, View result) {
+    requireOpen();
+    try (Call call = call()) {
+      CpuReduce.store(CpuReduce.value(kind, x, y, false, call), 0, result, call);
+    }
+    return true;
+  }
+
+  @Override
   public boolean runAtOnce(
       VectorRoutine routine, View x, View y, double a, double b, double c, double d) {
     requireOpen();

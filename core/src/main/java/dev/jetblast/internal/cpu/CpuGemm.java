@@ -153,7 +153,7 @@ final class CpuGemm {
     double byRows =
         Math.max(8.0, (double) rows * Math.ceilDiv(columns, elements) * precision.components())
             * depth;
-    return byColumns > byRows + 4.0 * rows * columns + TRANSPOSING_HALF_CYCLES;
+    return byColumns > byRows + 2.0 * rows * columns + TRANSPOSING_HALF_CYCLES;
   }
 
   /** Computes a single item. */

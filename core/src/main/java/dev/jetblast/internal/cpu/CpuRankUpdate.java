@@ -10,6 +10,9 @@ import dev.jetblast.internal.operation.View;
 
 /** Rank-one and rank-two updates on the host. */
 final class CpuRankUpdate {
+  /** For one call of the kernel on a triangle. */
+  private static final int MOST_ELEMENTS = 1 << 17;
+
   private CpuRankUpdate() {}
 
   static void run(RankUpdate update, Call call) {
@@ -33,6 +36,15 @@ final class CpuRankUpdate {
     RankLoop loop = RankLoop.forPieces(update);
     try (PlainVector x = PlainVector.of(call, workers, left, view.rows());
         PlainVector y = PlainVector.of(call, workers, right, view.columns())) {
+      if (!view.structure().isDense() && view.rows() <= MOST_ELEMENTS / 2) {
+        runInPairs(
+            view.rows(),
+            nanos,
+            workers,
+            (from, to) ->
+                loop.run(alpha, x.block(), y.block(), a, 0, from, view.rows(), to - from));
+        return;
+      }
       new Pieces(view.rows(), view.columns(), 1, MatVecLoop.MOST_ROWS, false)
           .forEach(
               workers,
@@ -40,5 +52,24 @@ final class CpuRankUpdate {
               (row, column, _, rows, columns, _) ->
                   loop.run(alpha, x.block(), y.block(), a, row, column, rows, columns));
     }
+  }
+
+  /**
+   * Columns that lie opposite each other in a triangle have the work of any other two. Threads then
+   * need not take over each other's shares, and a repeated call finds them in the same caches.
+   */
+  private static void runInPairs(long side, double nanos, Workers workers, Workers.Range columns) {
+    long width = MOST_ELEMENTS / side;
+    long half = (side + 1) / 2;
+    workers.split(
+        half,
+        2 * nanos * side,
+        (from, to) -> {
+          for (long first = from; first < to; first += width) {
+            long end = Math.min(to, first + width);
+            columns.run(first, end);
+            columns.run(Math.max(half, side - end), side - first);
+          }
+        });
   }
 }

@@ -51,14 +51,19 @@ final class CpuReduce {
     View y = (View) reduce.inputs().getLast();
     Scalar value =
         value(reduce.kind(), x, y, reduce.arithmetic() != x.precision().arithmetic(), call);
-    MemorySegment result = call.segment(reduce.results().memory());
-    long position = reduce.results().offset() + reduce.results().batch().start(0);
-    Precision type = reduce.results().precision();
-    if (reduce.kind().findsIndex()) {
+    store(value, reduce.start(), reduce.results(), call);
+  }
+
+  /** Writes a value, with a start added to it, or an index. */
+  static void store(Scalar value, double start, View target, Call call) {
+    MemorySegment result = call.segment(target.memory());
+    long position = target.offset() + target.batch().start(0);
+    Precision type = target.precision();
+    if (type == Precision.INDEX) {
       result.setAtIndex(ValueLayout.JAVA_LONG_UNALIGNED, position, (long) value.real());
       return;
     }
-    type.store(result, position * type.components(), value.real() + reduce.start());
+    type.store(result, position * type.components(), value.real() + start);
     if (type.isComplex()) {
       type.store(result, 2 * position + 1, value.imaginary());
     }

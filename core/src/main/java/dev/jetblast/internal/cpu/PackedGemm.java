@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A large product, by Goto's method. The depth is taken a slice at a time. A thread packs a block
  * of a for its second-level cache and passes it over columns of b, whose panel is packed once for
- * all threads. An input that would be used too little to repay packing is read where it lies.
+ * all of a few threads. An input that would be used too little to repay packing is read where it
+ * lies.
  *
  * <p>Each element is summed slice by slice in order, so the cut into tasks does not show.
  */
@@ -38,8 +39,16 @@ final class PackedGemm {
   /** Up to this many columns, b is not worth a shared panel, and its rows are near each other. */
   private static final int FEW_COLUMNS = GRAIN;
 
-  /** So many rows of b stay in the nearest cache, however far apart they are. */
+  /** So many rows of b are read where they lie, however far apart they are. */
   private static final int FEW_STEPS = 16;
+
+  private static final int FEW_STEPS_READ_ONCE = 64;
+
+  /** Up to this many threads share a panel. More are faster if each takes an area of its own. */
+  private static final int MOST_SHARING = 4;
+
+  /** So long a share is worth two tasks, of which an idle thread can take one over. */
+  private static final double LONG_SHARE_NANOS = 100_000;
 
   private final Product product;
   private final Call call;
@@ -78,8 +87,9 @@ final class PackedGemm {
     PackedGemm gemm =
         new PackedGemm(
             product, call, onTiles ? new AmxPacking() : VectorPacking.of(product.precision()));
-    // The tile unit would wait for sums and panels that come from the caches of other cores.
-    if (!onTiles && product.rows() > gemm.blockRows && product.columns() > FEW_COLUMNS) {
+    // Many threads, or the tile unit, would mostly wait for what other cores have written.
+    boolean shares = !onTiles && team.threads() <= MOST_SHARING;
+    if (shares && product.rows() > gemm.blockRows && product.columns() > FEW_COLUMNS) {
       gemm.runWithPanels(team);
     } else {
       gemm.runApart(team);
@@ -158,8 +168,11 @@ final class PackedGemm {
   }
 
   private Grid grid(Area area, long mostColumns, Workers workers) {
-    boolean even = product.structure().isDense() || workers.threads() == 1;
-    int threads = workers.threads() * (even ? 1 : 2);
+    int team = workers.threads();
+    boolean uneven =
+        (team > 1 && !product.structure().isDense())
+            || (team > MOST_SHARING && product.nanos() > team * LONG_SHARE_NANOS);
+    int threads = uneven ? 2 * team : team;
     return Grid.best(area, packing, blockRows, mostColumns, threads, Kernels.lanes(precision));
   }
 
@@ -203,11 +216,10 @@ final class PackedGemm {
     Block b = product.b().at(done, 0);
     boolean packsA =
         packing.pads() || !a.hasPlainColumns() || product.columns() > 2L * packing.columns();
-    boolean packsB =
-        panel == null
-            && (packing.pads()
-                || b.precision().isNarrow()
-                || (b.rowStride() > FEW_COLUMNS && product.depth() > FEW_STEPS));
+    boolean isNear =
+        b.rowStride() <= FEW_COLUMNS
+            || product.depth() <= (task.rows() > packing.rows() ? FEW_STEPS : FEW_STEPS_READ_ONCE);
+    boolean packsB = panel == null && (packing.pads() || b.precision().isNarrow() || !isNear);
     // A line more between strips keeps them out of the same sets of the cache.
     long stripStride = roundedUp(packing.rows() * packing.length(depth(done)), 16) + 16;
     long sizeOfA = packsA ? Math.ceilDiv(task.rows(), packing.rows()) * stripStride : 0;

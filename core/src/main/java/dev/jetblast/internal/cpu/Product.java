@@ -2,6 +2,7 @@ package dev.jetblast.internal.cpu;
 
 import dev.jetblast.internal.cpu.kernel.Band;
 import dev.jetblast.internal.cpu.kernel.Block;
+import dev.jetblast.internal.cpu.kernel.CopyLoop;
 import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.cpu.kernel.Mapping;
 import dev.jetblast.internal.operation.Precision;
@@ -88,6 +89,16 @@ record Product(
   void finish(Block sums, long row, long column, long height, long width) {
     if (epilogue != null) {
       finishWith(epilogue.at(row, column), sums, c.at(row, column), height, width);
+      return;
+    }
+    if (beta.isZero() && structure.isDense() && c.rowStride() != 1 && c.columnStride() == 1) {
+      CopyLoop.copy(
+          alpha,
+          sums.transposed(),
+          c.at(row, column).transposed(),
+          /* rows= */ width,
+          /* columns= */ height,
+          items);
       return;
     }
     long first = Math.max(row, column);

@@ -126,6 +126,18 @@ public final class ManagedQueue implements Executor {
   }
 
   @Override
+  public boolean reduceAtOnce(Reduce.Kind kind, View x, View y, View result) {
+    try {
+      return executor.reduceAtOnce(kind, x, y, result);
+    } finally {
+      Reference.reachabilityFence(x);
+      Reference.reachabilityFence(y);
+      Reference.reachabilityFence(result);
+      Reference.reachabilityFence(lease);
+    }
+  }
+
+  @Override
   public boolean runAtOnce(
       VectorRoutine routine, View x, View y, double a, double b, double c, double d) {
     try {

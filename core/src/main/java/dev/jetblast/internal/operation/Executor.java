@@ -13,6 +13,14 @@ public interface Executor extends AutoCloseable {
   void run(Operation operation);
 
   /**
+   * The same into memory, if the device has a shorter way than a {@link Reduce}. Says whether it
+   * did.
+   */
+  default boolean reduceAtOnce(Reduce.Kind kind, View x, View y, View result) {
+    return false;
+  }
+
+  /**
    * Runs {@link VectorRoutine#on} if the device has a shorter way for these checked vectors, and
    * says whether it did.
    */

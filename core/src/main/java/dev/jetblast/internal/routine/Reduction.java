@@ -74,7 +74,9 @@ public record Reduction(
           "result is %s, but that of %s vectors is %s",
           result.precision(), x.precision(), resultType);
     }
-    run(result);
+    if (doubleSums || !executor.reduceAtOnce(kind, x, y, result)) {
+      run(result);
+    }
   }
 
   private void run(View result) {

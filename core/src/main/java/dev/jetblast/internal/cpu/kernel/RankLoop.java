@@ -12,11 +12,13 @@ import dev.jetblast.internal.operation.RankUpdate;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code a += alpha x transpose(y)} on part of a matrix. y may be conjugated.
  *
  * @param twoSided whether the mirror image of that term is added too
+ * @param adjacent whether each column begins where the one before ends
  * @param ofX how x is read
  * @param ofY the same for y, without its conjugate
  */
@@ -25,6 +27,7 @@ public record RankLoop(
     boolean twoSided,
     boolean hermitian,
     boolean conjugateY,
+    boolean adjacent,
     VectorSource ofX,
     VectorSource ofY)
     implements Loop {
@@ -73,6 +76,7 @@ public record RankLoop(
         update.twoSided(),
         a.structure().isHermitian(),
         update.y().conjugate(),
+        a.structure().isPacked() || a.isCompact(),
         ofX,
         ofY);
   }
@@ -94,7 +98,14 @@ public record RankLoop(
   }
 
   Key key() {
-    return Key.EMPTY.and(precision).and(twoSided).and(hermitian).and(conjugateY).and(ofX).and(ofY);
+    return Key.EMPTY
+        .and(precision)
+        .and(twoSided)
+        .and(hermitian)
+        .and(conjugateY)
+        .and(adjacent)
+        .and(ofX)
+        .and(ofY);
   }
 
   @Override
@@ -118,31 +129,62 @@ public record RankLoop(
           Int ownIndex = own.times(code.components());
           Vec factor = Elements.conjugated(Elements.broadcast(code, y.plus(ownIndex)), conjugateY);
           Multiplier forX = Multiplier.of(alpha.times(factor));
-          Multiplier forY = twoSided ? mirrored(code, alpha, x.plus(ownIndex)) : Multiplier.ONE;
+          Multiplier forY = twoSided ? mirrored(code, alpha, x.plus(ownIndex)) : null;
           Int start = rows.start(column);
-          Pointer elements = a.column().plus(start);
-          Pointer xRows = x.plus(start);
-          Pointer yRows = y.plus(start);
-          code.sweep(
-              rows.length(column, start),
-              code.unrolled(4),
-              spans -> {
-                for (Span span : spans) {
-                  elements.prefetchAfter(span);
-                  Vec sum = elements.load(span);
-                  forX.addTo(sum, xRows.load(span));
-                  if (twoSided) {
-                    forY.addTo(sum, yRows.load(span));
-                  }
-                  elements.store(span, sum);
-                }
-              });
+          new Column(forX, forY, a.column().plus(start), x.plus(start), y.plus(start))
+              .update(code, rows.length(column, start), adjacent && code.hasMasks());
           if (hermitian && code.isComplex()) {
             rows.ifHasRow(own, () -> a.column().store(new Span(ownIndex.plus(1), 1), code.zero()));
           }
           a.advance();
         });
     return code;
+  }
+
+  /** The stored part of a column, with its factors and its rows of the vectors. */
+  private record Column(
+      Multiplier forX, @Nullable Multiplier forY, Pointer elements, Pointer x, Pointer y) {
+    /**
+     * A load waits for a masked store whose whole vector it overlaps, as that of an adjacent column
+     * would. The odd elements are then the first ones, which are loaded first and stored last.
+     */
+    void update(Code code, Int length, boolean oddFirst) {
+      if (!oddFirst) {
+        code.sweep(length, code.unrolled(4), spans -> spans.forEach(this::update));
+        return;
+      }
+      int lanes = code.lanes();
+      Int all = length.max(code.integer(0));
+      Int whole = all.roundedDown(lanes);
+      Int odd = all.minus(whole);
+      Span head = new Span(code.integer(0), Span.MASKED);
+      code.mask(odd);
+      Vec first = sum(head);
+      Column rest = new Column(forX, forY, elements.plus(odd), x.plus(odd), y.plus(odd));
+      code.repeat(
+          whole,
+          new int[] {4 * lanes, lanes},
+          (start, size) -> {
+            for (int lane = 0; lane < size; lane += lanes) {
+              rest.update(code.vectorAt(start.plus(lane)));
+            }
+          });
+      code.ifLess(code.integer(0), odd, () -> elements.store(head, first));
+    }
+
+    private void update(Span span) {
+      elements.prefetchAfter(span);
+      elements.store(span, sum(span));
+    }
+
+    private Vec sum(Span span) {
+      Vec sum = elements.load(span);
+      forX.addTo(sum, x.load(span));
+      if (forY != null) {
+        forY.addTo(sum, y.load(span));
+      }
+      return sum;
+    }
   }
 
   private Multiplier mirrored(Code code, Multiplier alpha, Pointer element) {
