@@ -1,6 +1,5 @@
 package dev.jetblast.internal.routine;
 
-
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;

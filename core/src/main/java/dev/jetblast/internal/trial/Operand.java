@@ -15,7 +15,6 @@ import dev.jetblast.VectorOperand;
 import dev.jetblast.internal.trial.MatrixShape.Kind;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +60,7 @@ public final class Operand implements Values {
   private final List<Object> views;
 
   /** The elements of a small operand, once computed: a product asks for each many times. */
-  private final @Nullable Exact[] kept;
+  private @Nullable Exact @Nullable [] kept;
 
   private final int keptRows;
   private final int keptColumns;
@@ -93,7 +92,6 @@ public final class Operand implements Values {
     keptRows = small ? (int) shape.rows() : 0;
     keptColumns = small ? (int) shape.columns() : 0;
     keptItemStep = items() == 1 ? 0 : keptRows * keptColumns;
-    kept = new Exact[(int) (items() * keptRows * keptColumns)];
   }
 
   public ElementType type() {
@@ -140,7 +138,7 @@ public final class Operand implements Values {
 
   Operand holds(Values values, boolean alreadyOnDevice) {
     contents = values;
-    Arrays.fill(kept, null);
+    kept = null;
     onDevice = alreadyOnDevice;
     return this;
   }
@@ -152,7 +150,7 @@ public final class Operand implements Values {
   /** The contract says that the routine does not read it then, so those items hold NaN. */
   Operand unreadWhereZero(Factor factor) {
     read &= !factor.isZero();
-    Arrays.fill(kept, null);
+    kept = null;
     if (factor.items() != null && items() > 1) {
       unreadItems = item -> factor.at(item, 0, 0).isZero();
     }
@@ -165,10 +163,15 @@ public final class Operand implements Values {
       return compute(item, row, column);
     }
     int index = (int) (item * keptItemStep + column * keptRows + row);
-    Exact known = kept[index];
+    var all = kept;
+    if (all == null) {
+      all = new Exact[(int) items() * keptRows * keptColumns];
+      kept = all;
+    }
+    Exact known = all[index];
     if (known == null) {
       known = compute(item, row, column);
-      kept[index] = known;
+      all[index] = known;
     }
     return known;
   }
