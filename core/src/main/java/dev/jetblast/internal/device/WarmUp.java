@@ -58,7 +58,7 @@ final class WarmUp {
                   case "isReached" -> true;
                   case "compile" -> {
                     var _ = CodeCache.USER.load(CodeCache.key((String) arguments[1]), code -> code);
-                    yield new Driver.Kernel(0, 0, traits.groupThreads());
+                    yield new Driver.Kernel(0, 0, traits.groupThreads(), 0);
                   }
                   default -> 0L;
                 });

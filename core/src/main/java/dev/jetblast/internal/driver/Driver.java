@@ -20,8 +20,13 @@ public interface Driver extends AutoCloseable {
   /** Where memory lies, for finding overlaps and alignment. Equal spaces share addresses. */
   record Placement(Object space, long address) {}
 
-  /** A compiled kernel, and the largest group that its use of registers allows. */
-  record Kernel(long module, long function, int groupThreads) {}
+  /**
+   * A compiled kernel.
+   *
+   * @param groupThreads the largest group that its use of registers allows
+   * @param sharedBytes the shared memory of a group
+   */
+  record Kernel(long module, long function, int groupThreads, int sharedBytes) {}
 
   DeviceTraits traits();
 
@@ -61,12 +66,8 @@ public interface Driver extends AutoCloseable {
   /** Fills at most {@link #LONGEST_FILL} bytes. */
   void fillWithZeros(long queue, long memory, long bytes);
 
-  /**
-   * Loads a kernel, compiling it unless the cache on disk has it.
-   *
-   * @param dynamicSharedBytes the shared memory that each launch will ask for; 0 on OpenCL
-   */
-  Kernel compile(String name, String source, int dynamicSharedBytes);
+  /** Loads a kernel, compiling it unless the cache on disk has it. */
+  Kernel compile(String name, String source, int sharedBytes);
 
   void unload(Kernel kernel);
 
@@ -78,13 +79,7 @@ public interface Driver extends AutoCloseable {
    * start before the writes of the one before have landed, and waits for them in {@code
    * WAIT_FOR_PREVIOUS_KERNEL}.
    */
-  void launch(
-      long queue,
-      Kernel kernel,
-      long groups,
-      int threads,
-      int dynamicSharedBytes,
-      Arguments arguments);
+  void launch(long queue, Kernel kernel, long groups, int threads, Arguments arguments);
 
   /** Submits the queued work. A watchdog times all launches of one submission together. */
   void flush(long queue);

@@ -14,7 +14,6 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
@@ -32,7 +31,7 @@ public final class NativeLibrary {
   }
 
   /** Loads the first of the named libraries that exists, for the life of the process. */
-  public static Optional<NativeLibrary> load(List<String> names) {
+  public static Optional<NativeLibrary> load(String... names) {
     for (String name : names) {
       try {
         return Optional.of(
@@ -43,6 +42,12 @@ public final class NativeLibrary {
       }
     }
     return Optional.empty();
+  }
+
+  /** As {@link #load}, for a back end's own library. Its names for Linux and Windows come first. */
+  public static NativeLibrary require(String absent, String... names) {
+    String reason = absent + " (" + names[0] + " or " + names[1] + " was not found)";
+    return load(names).orElseThrow(() -> new BackendUnavailableException(reason));
   }
 
   /**

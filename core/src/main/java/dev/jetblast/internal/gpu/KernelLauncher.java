@@ -2,6 +2,7 @@ package dev.jetblast.internal.gpu;
 
 import dev.jetblast.internal.driver.Arguments;
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.driver.Driver;
 import dev.jetblast.internal.driver.TensorMap;
 import dev.jetblast.internal.gpu.VariantKernels.Compiled;
 import dev.jetblast.internal.gpu.kernel.Launcher;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Launches one compiled kernel on a queue whose lock the caller holds. */
 final class KernelLauncher implements Launcher {
   private final GpuExecutor executor;
+  private final Driver driver;
   private final Compiled compiled;
   private final Arguments arguments;
   private final Operation operation;
@@ -30,6 +32,7 @@ final class KernelLauncher implements Launcher {
     this.executor = executor;
     this.compiled = compiled;
     this.arguments = arguments;
+    driver = executor.context().driver();
   }
 
   /**
@@ -69,7 +72,7 @@ final class KernelLauncher implements Launcher {
 
   @Override
   public DeviceTraits device() {
-    return executor.context().driver().traits();
+    return driver.traits();
   }
 
   @Override
@@ -101,21 +104,18 @@ final class KernelLauncher implements Launcher {
           default -> throw new IllegalArgumentException("no tensor map for " + view.precision());
         };
     used.add(memory);
-    executor
-        .context()
-        .driver()
-        .addTensorMap(
-            arguments(),
-            new TensorMap(
-                memory.handle() + view.offset() * bytes,
-                element,
-                view.rows(),
-                view.columns(),
-                itemStep == 0 ? 1 : view.count(),
-                view.columnStride() * bytes,
-                itemStep == 0 ? view.columnStride() * bytes : itemStep,
-                boxRows,
-                boxColumns));
+    driver.addTensorMap(
+        arguments(),
+        new TensorMap(
+            memory.handle() + view.offset() * bytes,
+            element,
+            view.rows(),
+            view.columns(),
+            itemStep == 0 ? 1 : view.count(),
+            view.columnStride() * bytes,
+            itemStep == 0 ? view.columnStride() * bytes : itemStep,
+            boxRows,
+            boxColumns));
     return this;
   }
 
@@ -131,17 +131,10 @@ final class KernelLauncher implements Launcher {
       }
       for (long first = 0; first < groups; first += most) {
         arguments.setFirst(first);
-        context
-            .driver()
-            .launch(
-                executor.queue,
-                compiled.kernel(),
-                Math.min(most, groups - first),
-                compiled.threads(),
-                compiled.dynamicSharedBytes(),
-                arguments);
+        long count = Math.min(most, groups - first);
+        driver.launch(executor.queue, compiled.kernel(), count, compiled.threads(), arguments);
         if (launches > 1) {
-          context.driver().flush(executor.queue);
+          driver.flush(executor.queue);
         }
       }
     } finally {

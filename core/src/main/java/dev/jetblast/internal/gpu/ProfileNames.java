@@ -34,24 +34,12 @@ final class ProfileNames {
   /** Mesa reports itself as the vendor, and Apple's drivers serve others' GPUs too. */
   private static String vendor(DeviceTraits device) {
     for (String word : Tuning.name(device.name(), device.vendor()).split("-", -1)) {
-      switch (word) {
-        case "nvidia", "amd", "intel", "apple" -> {
-          return word;
-        }
-        case "advanced", "radeon" -> {
-          return "amd";
-        }
-        case "arm",
-            "mali",
-            "qualcomm",
-            "adreno",
-            "imagination",
-            "powervr",
-            "vivante",
-            "broadcom" -> {
-          return "mobile";
-        }
-        default -> {}
+      if (word.matches("nvidia|amd|intel|apple")) {
+        return word;
+      } else if (word.matches("advanced|radeon")) {
+        return "amd";
+      } else if (word.matches("arm|mali|qualcomm|adreno|imagination|powervr|vivante|broadcom")) {
+        return "mobile";
       }
     }
     return device.vendor();

@@ -24,7 +24,7 @@ public final class VariantKernels {
   private static final int LOCAL_MEMORY_RESERVE = 256;
 
   /** A loaded kernel, with what its launches need. */
-  record Compiled(Record configuration, Driver.Kernel kernel, int threads, int dynamicSharedBytes) {
+  record Compiled(Record configuration, Driver.Kernel kernel, int threads) {
 
     /** Whether a group of this size fits in the registers, which only compiling shows. */
     boolean canRun() {
@@ -144,12 +144,8 @@ public final class VariantKernels {
       }
       Warnings.once(
           driver.traits(),
-          "Jetblast falls back to slower kernels on "
-              + driver.traits().name()
-              + ", whose driver refuses one of the family "
-              + family
-              + ": "
-              + refusal.getMessage());
+          "Jetblast falls back to slower kernels on %s, whose driver refuses one of the family %s: %s"
+              .formatted(driver.traits().name(), family, refusal.getMessage()));
     }
     return found;
   }
@@ -189,12 +185,9 @@ public final class VariantKernels {
     try {
       Compiled compiled = loaded.get(configuration);
       if (compiled == null) {
-        DeviceTraits device = driver.traits();
-        int dynamicSharedBytes =
-            device.language() == DeviceTraits.Language.CUDA ? source.sharedBytes() : 0;
         Driver.Kernel kernel =
-            driver.compile(source.name(), source.text(device), dynamicSharedBytes);
-        compiled = new Compiled(configuration, kernel, source.threads(), dynamicSharedBytes);
+            driver.compile(source.name(), source.text(driver.traits()), source.sharedBytes());
+        compiled = new Compiled(configuration, kernel, source.threads());
         loaded.put(configuration, compiled);
       }
       return compiled;

@@ -136,11 +136,11 @@ public final class RecordingDriver implements Driver {
   public void fillWithZeros(long queue, long memory, long bytes) {}
 
   @Override
-  public synchronized Kernel compile(String name, String source, int dynamicSharedBytes) {
+  public synchronized Kernel compile(String name, String source, int sharedBytes) {
     sources.add(source);
     long module = create();
     files.put(module, name);
-    return new Kernel(module, module, traits.groupThreads());
+    return new Kernel(module, module, traits.groupThreads(), sharedBytes);
   }
 
   @Override
@@ -153,15 +153,10 @@ public final class RecordingDriver implements Driver {
 
   @Override
   public synchronized void launch(
-      long queue,
-      Kernel kernel,
-      long groups,
-      int threads,
-      int dynamicSharedBytes,
-      Arguments arguments) {
+      long queue, Kernel kernel, long groups, int threads, Arguments arguments) {
     assertThat(groups).isBetween(1L, traits.mostGroups());
     assertThat(threads).isBetween(1, traits.groupThreads());
-    assertThat(dynamicSharedBytes).isLessThanOrEqualTo(traits.sharedBytes());
+    assertThat(kernel.sharedBytes()).isLessThanOrEqualTo(traits.sharedBytes());
     // All that OpenCL promises, even if each were padded to 16 bytes.
     assertThat(16 * arguments.count()).isLessThanOrEqualTo(1024);
     launches.add(new Launch(files.get(kernel.module()), groups, threads));

@@ -65,7 +65,8 @@ class TunedLaunchTest {
                     if (!compiles) {
                       throw new DriverException("compile", "FAILURE", "");
                     }
-                    return new Driver.Kernel(kernel.module(), kernel.function(), 32);
+                    return new Driver.Kernel(
+                        kernel.module(), kernel.function(), 32, kernel.sharedBytes());
                   }
                   return result;
                 });

@@ -1,19 +1,13 @@
 package dev.jetblast.internal.driver.cuda;
 
 import dev.jetblast.DriverException;
-import dev.jetblast.internal.driver.BackendUnavailableException;
 import dev.jetblast.internal.driver.NativeLibrary;
 import dev.jetblast.internal.driver.NativeLibrary.Function;
-import java.util.List;
 
 /** The functions of the CUDA driver API that Jetblast calls. */
 final class Cuda {
   private final NativeLibrary library =
-      NativeLibrary.load(List.of("libcuda.so.1", "nvcuda.dll"))
-          .orElseThrow(
-              () ->
-                  new BackendUnavailableException(
-                      "no NVIDIA driver is installed (libcuda.so.1 or nvcuda.dll was not found)"));
+      NativeLibrary.require("no NVIDIA driver is installed", "libcuda.so.1", "nvcuda.dll");
 
   final Function init = library.function("cuInit", "i:i");
   final Function driverGetVersion = library.function("cuDriverGetVersion", "i:p");

@@ -62,21 +62,18 @@ public final class CudaAdapter implements Adapter {
       int number = ordinal;
       int device = (int) output(slot -> cuda.call(cuda.deviceGet, slot, number));
       DeviceTraits traits = describe(cuda, device, release);
-      compilers
-          .newestFor(traits.computeCapability())
-          .ifPresentOrElse(
-              nvrtc -> found.adapters().put(number, new CudaAdapter(cuda, nvrtc, device, traits)),
-              () ->
-                  found
-                      .omissions()
-                      .add(compilers.whyNone(traits.name(), traits.computeCapability())));
+      Nvrtc nvrtc = compilers.newestFor(traits.computeCapability()).orElse(null);
+      if (nvrtc == null) {
+        found.omissions().add(compilers.whyNone(traits.name(), traits.computeCapability()));
+      } else {
+        found.adapters().put(number, new CudaAdapter(cuda, nvrtc, device, traits));
+      }
     }
     return found;
   }
 
   private static DeviceTraits describe(Cuda cuda, int device, String release) {
-    IntUnaryOperator attribute =
-        which -> (int) output(slot -> cuda.call(cuda.deviceGetAttribute, slot, which, device));
+    IntUnaryOperator attribute = which -> attribute(cuda, device, which);
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment name = arena.allocate(NAME_BYTES);
       cuda.call(cuda.deviceGetName, name.address(), NAME_BYTES, device);
@@ -107,10 +104,11 @@ public final class CudaAdapter implements Adapter {
 
   @Override
   public boolean isIntegrated() {
-    return output(
-            slot ->
-                cuda.call(cuda.deviceGetAttribute, slot, CU_DEVICE_ATTRIBUTE_INTEGRATED, device))
-        != 0;
+    return attribute(cuda, device, CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0;
+  }
+
+  private static int attribute(Cuda cuda, int device, int which) {
+    return (int) output(slot -> cuda.call(cuda.deviceGetAttribute, slot, which, device));
   }
 
   @Override

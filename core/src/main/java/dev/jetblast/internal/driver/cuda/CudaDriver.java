@@ -1,7 +1,6 @@
 package dev.jetblast.internal.driver.cuda;
 
 import static dev.jetblast.internal.driver.NativeLibrary.output;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -110,22 +109,12 @@ final class CudaDriver implements Driver {
       long address = memory + covered;
       long base = output(slot -> status(cuda.memGetAddressRange, slot, DISCARD, address));
       long size = output(slot -> status(cuda.memGetAddressRange, DISCARD, slot, address));
-      long owner =
-          output(
-              slot ->
-                  status(
-                      cuda.pointerGetAttribute,
-                      slot,
-                      CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
-                      address));
+      int ordinal = CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL;
+      long owner = output(slot -> status(cuda.pointerGetAttribute, slot, ordinal, address));
       if (size == 0 || owner != device) {
         throw new IllegalArgumentException(
-            "the pointer 0x"
-                + Long.toHexString(memory)
-                + " has "
-                + covered
-                + " bytes of this device's memory behind it, not "
-                + bytes);
+            "the pointer 0x%x has %s bytes of this device's memory behind it, not %s"
+                .formatted(memory, covered, bytes));
       }
       covered = base + size - memory;
     }
@@ -179,51 +168,34 @@ final class CudaDriver implements Driver {
   }
 
   @Override
-  public Kernel compile(String name, String source, int dynamicSharedBytes) {
+  public Kernel compile(String name, String source, int sharedBytes) {
     String key = CodeCache.key(traits.name(), traits.driverVersion(), compiler, source);
     return CodeCache.USER
-        .load(key, code -> load(code, dynamicSharedBytes))
+        .load(key, code -> load(code, sharedBytes))
         .orElseGet(
             () -> {
-              try (Arena arena = Arena.ofConfined()) {
-                byte[] code =
-                    nvrtc
-                        .compile(arena, name, source, traits.computeCapability())
-                        .toArray(JAVA_BYTE);
-                Kernel kernel = load(code, dynamicSharedBytes);
-                CodeCache.USER.store(key, () -> code);
-                return kernel;
-              }
+              byte[] code = nvrtc.compile(name, source, traits.computeCapability());
+              Kernel kernel = load(code, sharedBytes);
+              CodeCache.USER.store(key, () -> code);
+              return kernel;
             });
   }
 
-  private Kernel load(byte[] machineCode, int dynamicSharedBytes) {
+  private Kernel load(byte[] machineCode, int sharedBytes) {
     try (Arena arena = Arena.ofConfined()) {
-      long code =
-          arena
-              .allocate(machineCode.length, 16)
-              .copyFrom(MemorySegment.ofArray(machineCode))
-              .address();
+      MemorySegment code =
+          arena.allocate(machineCode.length, 16).copyFrom(MemorySegment.ofArray(machineCode));
       long entry = arena.allocateFrom(ENTRY_POINT).address();
-      long module = output(slot -> call(cuda.moduleLoadData, slot, code));
+      long module = output(slot -> call(cuda.moduleLoadData, slot, code.address()));
       try {
         long function = output(slot -> call(cuda.moduleGetFunction, slot, module, entry));
-        if (dynamicSharedBytes > 0) {
-          call(
-              cuda.funcSetAttribute,
-              function,
-              CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-              dynamicSharedBytes);
+        if (sharedBytes > 0) {
+          int limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+          call(cuda.funcSetAttribute, function, limit, sharedBytes);
         }
-        long threads =
-            output(
-                slot ->
-                    call(
-                        cuda.funcGetAttribute,
-                        slot,
-                        CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
-                        function));
-        return new Kernel(module, function, (int) threads);
+        int largest = CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
+        long threads = output(slot -> call(cuda.funcGetAttribute, slot, largest, function));
+        return new Kernel(module, function, (int) threads, sharedBytes);
       } catch (RuntimeException failure) {
         status(cuda.moduleUnload, module);
         throw failure;
@@ -278,30 +250,16 @@ final class CudaDriver implements Driver {
   }
 
   @Override
-  public void launch(
-      long queue,
-      Kernel kernel,
-      long groups,
-      int threads,
-      int dynamicSharedBytes,
-      Arguments arguments) {
-    cuda.check(
-        cuda.launchKernel,
-        cuda.launchKernel.guard(
-            () -> enqueue(queue, kernel, groups, threads, dynamicSharedBytes, arguments)));
+  public void launch(long queue, Kernel kernel, long groups, int threads, Arguments arguments) {
+    long status = cuda.launchKernel.guard(() -> enqueue(queue, kernel, groups, threads, arguments));
+    cuda.check(cuda.launchKernel, status);
   }
 
   /**
    * Small launches are bound by the host, so they avoid the push: like the CUDA runtime, they leave
    * the primary context current on a thread that had none.
    */
-  private long enqueue(
-      long queue,
-      Kernel kernel,
-      long groups,
-      int threads,
-      int dynamicSharedBytes,
-      Arguments arguments) {
+  private long enqueue(long queue, Kernel kernel, long groups, int threads, Arguments arguments) {
     cuda.launchKernel.link();
     cuda.ctxSetCurrent.link();
     MemorySegment scratch = arguments.scratch();
@@ -311,7 +269,7 @@ final class CudaDriver implements Driver {
       cuda.callUnguarded(cuda.ctxSetCurrent, context);
     }
     LaunchConfiguration.write(
-        scratch, queue, groups, threads, dynamicSharedBytes, traits.computeCapability() >= 90);
+        scratch, queue, groups, threads, kernel.sharedBytes(), traits.computeCapability() >= 90);
     long[] all = {scratch.address(), kernel.function(), arguments.table(), 0};
     return current == 0 || current == context
         ? cuda.launchKernel.callUnguarded(all)
@@ -321,8 +279,7 @@ final class CudaDriver implements Driver {
   /** CUDA has no call for this, but submits a stream's work when asked whether it is done. */
   @Override
   public void flush(long queue) {
-    long status = status(cuda.streamQuery, queue);
-    cuda.check(cuda.streamQuery, status == CUDA_ERROR_NOT_READY ? 0 : status);
+    var _ = isDone(cuda.streamQuery, queue);
   }
 
   @Override
@@ -338,12 +295,13 @@ final class CudaDriver implements Driver {
 
   @Override
   public boolean isReached(long event) {
-    long status = status(cuda.eventQuery, event);
-    if (status == CUDA_ERROR_NOT_READY) {
-      return false;
-    }
-    cuda.check(cuda.eventQuery, status);
-    return true;
+    return isDone(cuda.eventQuery, event);
+  }
+
+  private boolean isDone(Function query, long subject) {
+    long status = status(query, subject);
+    cuda.check(query, status == CUDA_ERROR_NOT_READY ? 0 : status);
+    return status == 0;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.jetblast.internal.driver.cuda;
 
 import static dev.jetblast.internal.driver.NativeLibrary.output;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -11,6 +12,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /** NVIDIA's run-time compiler, which comes with the toolkit and not with the driver. */
 final class Nvrtc {
@@ -76,20 +78,20 @@ final class Nvrtc {
     return List.of("--gpu-architecture=" + target, "--fmad=false", "--std=c++17");
   }
 
-  /** Compiles to machine code, which lives as long as the arena. */
-  MemorySegment compile(Arena arena, String name, String source, int computeCapability) {
+  /** Compiles to machine code. */
+  byte[] compile(String name, String source, int computeCapability) {
     // NVRTC sets up its global state in the first compile, and crashes if others run beside that.
     if (!initialised) {
       synchronized (this) {
         if (!initialised) {
           loadBuiltins();
-          MemorySegment code = compileNow(arena, name, source, computeCapability);
+          byte[] code = compileNow(name, source, computeCapability);
           initialised = true;
           return code;
         }
       }
     }
-    return compileNow(arena, name, source, computeCapability);
+    return compileNow(name, source, computeCapability);
   }
 
   /**
@@ -97,40 +99,29 @@ final class Nvrtc {
    * a RUNPATH that NVIDIA's wheels lack, or when it is already loaded.
    */
   private void loadBuiltins() {
-    var _ =
-        NativeLibrary.load(
-            List.of(
-                folder + "libnvrtc-builtins.so." + version(),
-                folder + "nvrtc-builtins64_" + major + minor + ".dll"));
+    String onLinux = folder + "libnvrtc-builtins.so." + version();
+    var _ = NativeLibrary.load(onLinux, folder + "nvrtc-builtins64_" + major + minor + ".dll");
   }
 
-  private MemorySegment compileNow(Arena arena, String name, String source, int computeCapability) {
-    List<String> options = options(computeCapability);
-    MemorySegment optionTable =
-        arena.allocateFrom(
-            JAVA_LONG,
-            options.stream().mapToLong(option -> arena.allocateFrom(option).address()).toArray());
-    MemorySegment slot = arena.allocate(JAVA_LONG);
-    call(
-        createProgram,
-        slot.address(),
-        arena.allocateFrom(source).address(),
-        arena.allocateFrom(name).address(),
-        0,
-        0,
-        0);
-    long program = slot.get(JAVA_LONG, 0);
-    try {
-      long status = compileProgram.call(program, options.size(), optionTable.address());
-      if (status != 0) {
-        throw failure(
-            compileProgram,
-            status,
-            fetch(arena, program, getProgramLogSize, getProgramLog).getString(0));
+  private byte[] compileNow(String name, String source, int computeCapability) {
+    try (Arena arena = Arena.ofConfined()) {
+      ToLongFunction<String> text = string -> arena.allocateFrom(string).address();
+      long[] options = options(computeCapability).stream().mapToLong(text).toArray();
+      MemorySegment slot = arena.allocate(JAVA_LONG);
+      call(
+          createProgram, slot.address(), text.applyAsLong(source), text.applyAsLong(name), 0, 0, 0);
+      long program = slot.get(JAVA_LONG, 0);
+      try {
+        long table = arena.allocateFrom(JAVA_LONG, options).address();
+        long status = compileProgram.call(program, options.length, table);
+        if (status != 0) {
+          String log = fetch(arena, program, getProgramLogSize, getProgramLog).getString(0);
+          throw failure(compileProgram, status, log);
+        }
+        return fetch(arena, program, getCubinSize, getCubin).toArray(JAVA_BYTE);
+      } finally {
+        destroyProgram.call(slot.address());
       }
-      return fetch(arena, program, getCubinSize, getCubin);
-    } finally {
-      destroyProgram.call(slot.address());
     }
   }
 

@@ -45,24 +45,16 @@ final class NvrtcSearch {
     String problem =
         versions.isEmpty()
             ? "NVRTC was not found"
-            : "NVRTC "
-                + String.join(" and ", versions)
-                + " cannot compile for sm_"
-                + computeCapability;
-    return "the NVIDIA driver (CUDA "
-        + driverMajor
-        + ") is installed, but "
-        + problem
-        + "; install a CUDA toolkit for "
-        + gpu
-        + ", 12 or later and no newer than the driver, or set CUDA_HOME";
+            : "NVRTC %s cannot compile for sm_%s"
+                .formatted(String.join(" and ", versions), computeCapability);
+    return "the NVIDIA driver (CUDA %s) is installed, but %s; install a CUDA toolkit for %s, 12 or later and no newer than the driver, or set CUDA_HOME"
+        .formatted(driverMajor, problem, gpu);
   }
 
   private static List<Nvrtc> load(int major) {
     List<Nvrtc> found = new ArrayList<>();
     for (String folder : folders()) {
-      NativeLibrary.load(
-              List.of(folder + "libnvrtc.so." + major, folder + "nvrtc64_" + major + "0_0.dll"))
+      NativeLibrary.load(folder + "libnvrtc.so." + major, folder + "nvrtc64_" + major + "0_0.dll")
           .ifPresent(library -> found.add(new Nvrtc(library, folder)));
     }
     found.sort(Comparator.comparingInt(Nvrtc::minor).reversed());

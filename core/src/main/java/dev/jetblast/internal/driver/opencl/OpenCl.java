@@ -1,15 +1,14 @@
 package dev.jetblast.internal.driver.opencl;
 
 import static dev.jetblast.internal.driver.NativeLibrary.output;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.jetblast.DriverException;
-import dev.jetblast.internal.driver.BackendUnavailableException;
 import dev.jetblast.internal.driver.NativeLibrary;
 import dev.jetblast.internal.driver.NativeLibrary.Function;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The functions of OpenCL 1.2 that Jetblast calls, and their three ways of reporting. */
@@ -67,26 +66,19 @@ final class OpenCl {
   final Function finish = library.function("clFinish", "i:p").frequent();
 
   private static synchronized NativeLibrary library() {
-    if (loaded == null) {
-      loaded = load();
+    if (loaded != null) {
+      return loaded;
     }
-    return loaded;
-  }
 
-  private static NativeLibrary load() {
     // Some loaders cut OCL_ICD_FILENAMES apart in place. Java copies the environment at its first
     // use, and worker processes need it whole to find the same devices.
     var _ = System.getenv();
     Platform.beforeLoading();
-    return NativeLibrary.load(
-            List.of(
-                "libOpenCL.so.1",
-                "OpenCL.dll",
-                "/System/Library/Frameworks/OpenCL.framework/OpenCL"))
-        .orElseThrow(
-            () ->
-                new BackendUnavailableException(
-                    "no OpenCL loader is installed (libOpenCL.so.1 or OpenCL.dll was not found)"));
+    String onMac = "/System/Library/Frameworks/OpenCL.framework/OpenCL";
+    loaded =
+        NativeLibrary.require(
+            "no OpenCL loader is installed", "libOpenCL.so.1", "OpenCL.dll", onMac);
+    return loaded;
   }
 
   /** Calls a function that returns a status. */
@@ -122,6 +114,25 @@ final class OpenCl {
       call(function, query(subject, size, text.address(), 0));
       return text.getString(0).strip();
     }
+  }
+
+  /**
+   * Asks for a list of platforms or devices.
+   *
+   * @param none the status by which the function says that the list is empty
+   */
+  static long[] handles(Function function, int none, long... subject) {
+    long count =
+        output(
+            slot -> {
+              long status = function.call(query(subject, 0, 0, slot));
+              check(function, status == none ? 0 : status);
+            });
+    MemorySegment handles = Arena.ofAuto().allocate(JAVA_LONG, count);
+    if (count > 0) {
+      call(function, query(subject, count, handles.address(), 0));
+    }
+    return handles.toArray(JAVA_LONG);
   }
 
   private static long[] query(long[] subject, long size, long value, long sizeSlot) {

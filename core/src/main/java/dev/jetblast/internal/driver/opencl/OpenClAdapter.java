@@ -1,6 +1,5 @@
 package dev.jetblast.internal.driver.opencl;
 
-import static dev.jetblast.internal.driver.NativeLibrary.output;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.jetblast.DriverException;
@@ -10,7 +9,6 @@ import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
 import dev.jetblast.internal.driver.Inventory;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -50,6 +48,8 @@ public final class OpenClAdapter implements Adapter {
     String extensions = text(CL_DEVICE_EXTENSIONS);
     boolean nvidia = extensions.contains("cl_nv_device_attribute_query");
     boolean gpu = (number(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+    long major = nvidia ? number(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) : 0;
+    long minor = nvidia ? number(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV) : 0;
     traits =
         new DeviceTraits(
             DeviceTraits.Language.OPENCL,
@@ -59,11 +59,7 @@ public final class OpenClAdapter implements Adapter {
             gpu,
             number(CL_DEVICE_GLOBAL_MEM_SIZE),
             (int) number(CL_DEVICE_MAX_COMPUTE_UNITS),
-            nvidia
-                ? (int)
-                    (10 * number(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)
-                        + number(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV))
-                : 0,
+            (int) (10 * major + minor),
             (int) number(CL_DEVICE_MAX_WORK_GROUP_SIZE),
             (int) Math.min(number(CL_DEVICE_LOCAL_MEM_SIZE), Integer.MAX_VALUE),
             platform.mostGroups(),
@@ -80,59 +76,36 @@ public final class OpenClAdapter implements Adapter {
    */
   public static Inventory discover() {
     OpenCl cl = new OpenCl();
-    long count =
-        output(
-            slot -> {
-              long status = cl.getPlatformIds.call(0, 0, slot);
-              OpenCl.check(
-                  cl.getPlatformIds, status == ErrorNames.CL_PLATFORM_NOT_FOUND_KHR ? 0 : status);
-            });
-    if (count == 0) {
+    long[] platforms = OpenCl.handles(cl.getPlatformIds, ErrorNames.CL_PLATFORM_NOT_FOUND_KHR);
+    if (platforms.length == 0) {
       throw new BackendUnavailableException(
           "the OpenCL loader found no working driver; install your GPU's, or PoCL for the CPU");
     }
     SortedMap<Integer, Adapter> adapters = new TreeMap<>();
     List<String> omissions = new ArrayList<>();
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment platforms = arena.allocate(JAVA_LONG, count);
-      OpenCl.call(cl.getPlatformIds, count, platforms.address(), 0);
-      for (long handle : platforms.toArray(JAVA_LONG)) {
-        try {
-          Platform platform = Platform.of(cl, handle);
-          platform.beforeListingDevices();
-          long[] devices = devices(cl, arena, handle);
-          if (devices.length == 0) {
-            omissions.add(platform.whyNoDevice());
-          }
-          for (long device : devices) {
-            OpenClAdapter adapter = new OpenClAdapter(cl, platform, device);
-            Optional<String> reason = adapter.whyUnusable();
-            if (reason.isEmpty()) {
-              adapters.put(adapters.size(), adapter);
-            } else {
-              omissions.add(adapter.traits.name() + " " + reason.get());
-            }
-          }
-        } catch (DriverException broken) {
-          omissions.add("an OpenCL driver is broken: " + broken.getMessage());
+    for (long handle : platforms) {
+      try {
+        Platform platform = Platform.of(cl, handle);
+        platform.beforeListingDevices();
+        long[] devices =
+            OpenCl.handles(
+                cl.getDeviceIds, ErrorNames.CL_DEVICE_NOT_FOUND, handle, CL_DEVICE_TYPE_ALL);
+        if (devices.length == 0) {
+          omissions.add(platform.whyNoDevice());
         }
+        for (long device : devices) {
+          OpenClAdapter adapter = new OpenClAdapter(cl, platform, device);
+          adapter
+              .whyUnusable()
+              .ifPresentOrElse(
+                  reason -> omissions.add(adapter.traits.name() + " " + reason),
+                  () -> adapters.put(adapters.size(), adapter));
+        }
+      } catch (DriverException broken) {
+        omissions.add("an OpenCL driver is broken: " + broken.getMessage());
       }
     }
     return new Inventory(adapters, omissions);
-  }
-
-  private static long[] devices(OpenCl cl, Arena arena, long platform) {
-    long count =
-        output(
-            slot -> {
-              long status = cl.getDeviceIds.call(platform, CL_DEVICE_TYPE_ALL, 0, 0, slot);
-              OpenCl.check(cl.getDeviceIds, status == ErrorNames.CL_DEVICE_NOT_FOUND ? 0 : status);
-            });
-    MemorySegment devices = arena.allocate(JAVA_LONG, count);
-    if (count > 0) {
-      OpenCl.call(cl.getDeviceIds, platform, CL_DEVICE_TYPE_ALL, count, devices.address(), 0);
-    }
-    return devices.toArray(JAVA_LONG);
   }
 
   /**
@@ -169,16 +142,10 @@ public final class OpenClAdapter implements Adapter {
 
   @Override
   public Optional<String> unprovenDriver() {
+    String driver = platform.name() + " " + traits.driverVersion() + ", " + platform.version();
     return platform.isProven(traits)
         ? Optional.empty()
-        : Optional.of(
-            platform.name()
-                + " "
-                + traits.driverVersion()
-                + ", "
-                + platform.version()
-                + ", on "
-                + traits.name());
+        : Optional.of(driver + ", on " + traits.name());
   }
 
   @Override

@@ -74,16 +74,10 @@ final class OpenClDriver implements Driver {
       if (bytes <= traits.largestAllocation()) {
         throw failure;
       }
-      throw new DriverException(
-          failure.call(),
-          failure.code(),
-          "",
-          bytes
-              + " bytes are more than the largest allocation of "
-              + traits.name()
-              + ", "
-              + traits.largestAllocation()
-              + " bytes");
+      String reason =
+          "%s bytes are more than the largest allocation of %s, %s bytes"
+              .formatted(bytes, traits.name(), traits.largestAllocation());
+      throw new DriverException(failure.call(), failure.code(), "", reason);
     }
   }
 
@@ -176,21 +170,12 @@ final class OpenClDriver implements Driver {
 
   @Override
   public void fillWithZeros(long queue, long memory, long bytes) {
-    call(
-        cl.enqueueFillBuffer,
-        queue,
-        memory,
-        ZEROS,
-        Long.lowestOneBit(bytes | 16),
-        0,
-        bytes,
-        0,
-        0,
-        0);
+    long patternBytes = Long.lowestOneBit(bytes | 16);
+    call(cl.enqueueFillBuffer, queue, memory, ZEROS, patternBytes, 0, bytes, 0, 0, 0);
   }
 
   @Override
-  public Kernel compile(String name, String source, int dynamicSharedBytes) {
+  public Kernel compile(String name, String source, int sharedBytes) {
     return programs.compile(name, source);
   }
 
@@ -206,37 +191,18 @@ final class OpenClDriver implements Driver {
   }
 
   @Override
-  public void launch(
-      long queue,
-      Kernel kernel,
-      long groups,
-      int threads,
-      int dynamicSharedBytes,
-      Arguments arguments) {
+  public void launch(long queue, Kernel kernel, long groups, int threads, Arguments arguments) {
+    long function = kernel.function();
     for (int index = 0; index < arguments.count(); index++) {
-      call(
-          cl.setKernelArg,
-          kernel.function(),
-          index,
-          arguments.size(index),
-          arguments.address(index));
+      call(cl.setKernelArg, function, index, arguments.size(index), arguments.address(index));
     }
     try (Arena arena = Arena.ofConfined()) {
       // The global size in three dimensions, then the group's.
       long[] shape = {threads, 1, 1, threads, 1, 1};
       shape[groupAxis] *= groups;
-      long sizes = arena.allocateFrom(JAVA_LONG, shape).address();
-      call(
-          cl.enqueueNdRangeKernel,
-          queue,
-          kernel.function(),
-          groupAxis + 1,
-          0,
-          sizes,
-          sizes + 3 * Long.BYTES,
-          0,
-          0,
-          0);
+      long global = arena.allocateFrom(JAVA_LONG, shape).address();
+      long local = global + 3 * Long.BYTES;
+      call(cl.enqueueNdRangeKernel, queue, function, groupAxis + 1, 0, global, local, 0, 0, 0);
     }
   }
 

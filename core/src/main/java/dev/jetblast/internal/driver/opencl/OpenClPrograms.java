@@ -43,12 +43,11 @@ final class OpenClPrograms {
     this.platform = platform;
     long single = number(cl.getDeviceInfo, device, CL_DEVICE_SINGLE_FP_CONFIG);
     boolean exact = (single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+    int hasFma = (single & CL_FP_FMA) != 0 ? 1 : 0;
     // Some compilers print their warnings to the process's own error stream.
     options =
-        "-w -DGROUP_AXIS="
-            + platform.groupAxis()
-            + " -DHAS_FMA="
-            + ((single & CL_FP_FMA) != 0 ? 1 : 0)
+        "-w -DHAS_FMA="
+            + hasFma
             + platform.buildOptions()
             + (exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
   }
@@ -104,11 +103,8 @@ final class OpenClPrograms {
       }
       long kernel =
           OpenCl.create(cl.createKernel, program, arena.allocateFrom(Driver.ENTRY_POINT).address());
-      requireRoom(name, kernel);
-      return new Kernel(
-          program,
-          kernel,
-          (int) number(cl.getKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE));
+      long threads = number(cl.getKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE);
+      return new Kernel(program, kernel, (int) threads, localBytes(name, kernel));
     } catch (DriverException failure) {
       cl.releaseProgram.call(program);
       throw failure;
@@ -118,16 +114,15 @@ final class OpenClPrograms {
   /**
    * Some drivers add local memory of their own, and find out only at the launch that it is full.
    */
-  private void requireRoom(String name, long kernel) {
+  private int localBytes(String name, long kernel) {
     long bytes = number(cl.getKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE);
     if (bytes > traits.sharedBytes()) {
       cl.releaseKernel.call(kernel);
-      throw new DriverException(
-          cl.createKernel.name(),
-          "CL_OUT_OF_RESOURCES",
-          "",
-          name + " takes " + bytes + " bytes of local memory, of " + traits.sharedBytes());
+      String reason =
+          name + " takes " + bytes + " bytes of local memory, of " + traits.sharedBytes();
+      throw new DriverException(cl.createKernel.name(), "CL_OUT_OF_RESOURCES", "", reason);
     }
+    return (int) bytes;
   }
 
   /** A program has a binary for each device of its context, and a caller's may have several. */

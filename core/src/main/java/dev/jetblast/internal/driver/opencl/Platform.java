@@ -84,7 +84,8 @@ record Platform(String name, String version) {
 
   /** Defining the include guard of PoCL's header skips it, in favour of our short builtins.h. */
   String buildOptions() {
-    return isPocl("3") ? " -D_OPENCL_H_ -DWITHOUT_DRIVER_HEADER" : "";
+    String header = isPocl("3") ? " -D_OPENCL_H_ -DWITHOUT_DRIVER_HEADER" : "";
+    return " -DGROUP_AXIS=" + groupAxis() + header;
   }
 
   /** PoCL has a cache of its own, and would compile each kernel again to hand out a binary. */
