@@ -33,15 +33,10 @@ final class GemmCommand implements Runnable {
   @Option(
       names = "--alpha",
       paramLabel = "X",
-      converter = ComplexConverter.class,
       description = "Default: 1. May be complex, as in 1+2j.")
   Complex alpha = new Complex(1, 0);
 
-  @Option(
-      names = "--beta",
-      paramLabel = "X",
-      converter = ComplexConverter.class,
-      description = "Default: 1 with --c, else 0.")
+  @Option(names = "--beta", paramLabel = "X", description = "Default: 1 with --c, else 0.")
   @Nullable Complex beta;
 
   @Option(names = "--c", paramLabel = "C0.npy", description = "The array to add.")

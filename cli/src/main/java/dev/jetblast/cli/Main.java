@@ -35,7 +35,7 @@ public final class Main {
   }
 
   static CommandLine commandLine() {
-    return new CommandLine(new Main())
+    return Converters.registerIn(new CommandLine(new Main()))
         // A file name may begin with an at sign.
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)

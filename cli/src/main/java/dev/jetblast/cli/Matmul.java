@@ -80,24 +80,16 @@ final class Matmul {
 
   private IllegalArgumentException mismatch(String cause) {
     return new IllegalArgumentException(
-        "cannot multiply "
-            + a.name()
-            + " "
-            + a.shape()
-            + " by "
-            + b.name()
-            + " "
-            + b.shape()
-            + ": "
-            + cause);
+        "cannot multiply %s %s by %s %s: %s"
+            .formatted(a.name(), a.shape(), b.name(), b.shape(), cause));
   }
 
   NpyArray compute(Blas blas, Arena arena) {
     requireRoom(blas.device());
     DeviceBuffer<ElementType> result =
         c == null
-            ? blas.allocate(type.element(), resultShape.size())
-            : blas.upload(type.element(), c.inRowOrder(type, resultShape, arena));
+            ? blas.allocate(type.element, resultShape.size())
+            : blas.upload(type.element, c.inRowOrder(type, resultShape, arena));
     if (resultShape.size() > 0) {
       multiply(blas, upload(blas, a, arena), upload(blas, b, arena), result);
     }
@@ -117,7 +109,7 @@ final class Matmul {
   }
 
   private DeviceBuffer<ElementType> upload(Blas blas, NpyArray array, Arena arena) {
-    return blas.upload(type.element(), array.inRowOrder(type, array.shape(), arena));
+    return blas.upload(type.element, array.inRowOrder(type, array.shape(), arena));
   }
 
   private void multiply(

@@ -19,7 +19,6 @@ final class SelfTestCommand implements Callable<Integer> {
   @Option(
       names = "--budget",
       paramLabel = "TIME",
-      converter = BudgetConverter.class,
       description = "The longest it may take. Default: 60s.")
   Duration budget = Duration.ofSeconds(60);
 

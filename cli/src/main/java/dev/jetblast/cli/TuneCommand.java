@@ -20,7 +20,6 @@ final class TuneCommand implements Callable<Integer> {
   @Option(
       names = "--budget",
       paramLabel = "TIME",
-      converter = BudgetConverter.class,
       description =
           "The longest it may take, such as 30s or 5m. Default: 30s. The next run goes on from there.")
   Duration budget = Duration.ofSeconds(30);

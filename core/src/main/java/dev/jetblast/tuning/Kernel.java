@@ -85,12 +85,8 @@ public final class Kernel {
               legal.stream().map(set -> set.getOrDefault(name, "")).distinct().toList();
           if (!values.contains(value)) {
             throw refusal(
-                "cannot have "
-                    + name
-                    + "="
-                    + value
-                    + " for these calls on this device, only one of "
-                    + values);
+                "cannot have %s=%s for these calls on this device, only one of %s"
+                    .formatted(name, value, values));
           }
           wanted.put(name, value);
         });
@@ -101,10 +97,8 @@ public final class Kernel {
               .max(Comparator.comparingLong(set -> closeness(set, wanted, migrated)))
               .orElseThrow();
       throw refusal(
-          "cannot combine "
-              + Components.text(wanted)
-              + "; the nearest legal set is "
-              + Components.text(nearest));
+          "cannot combine %s; the nearest legal set is %s"
+              .formatted(Components.text(wanted), Components.text(nearest)));
     }
     Record configuration = kernel.legal().get(index);
     if (!target.prepare(kernel, configuration)) {

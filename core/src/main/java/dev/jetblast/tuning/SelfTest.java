@@ -11,9 +11,9 @@ import java.lang.module.ModuleDescriptor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The outcome of checking each routine on one device, with the user's profiles. Immutable.
@@ -90,29 +90,17 @@ public final class SelfTest {
     lines.add("system:   " + properties("os.name", "os.version", "os.arch"));
     lines.add("Java:     " + properties("java.vendor", "java.runtime.version"));
     // The report is meant to be published, and a home folder shows its owner's name.
-    lines.add(
-        "profiles: "
-            + (profiles.isEmpty()
-                ? "none"
-                : String.join(", ", profiles).replace(System.getProperty("user.home"), "~")));
+    String files = String.join(", ", profiles).replace(System.getProperty("user.home"), "~");
+    lines.add("profiles: " + (profiles.isEmpty() ? "none" : files));
     lines.add("");
-    lines.add(row("routine", ElementType.all().stream().map(Object::toString).toList()));
-    for (Routine routine : Routine.ALL) {
-      lines.add(
-          row(
-              routine.name(),
-              ElementType.all().stream().map(type -> cell(routine, type)).toList()));
-    }
+    lines.add(row("routine", ElementType::toString));
+    Routine.ALL.forEach(routine -> lines.add(row(routine.name(), type -> cell(routine, type))));
     lines.add("");
     failures().forEach(failure -> lines.add("FAILED " + failure));
+    long passed = replies.size() - failures().size() - notRun();
     lines.add(
-        String.format(
-            Locale.ROOT,
-            "%d passed, %d failed, %d not run, in %d s.",
-            replies.size() - failures().size() - notRun(),
-            failures().size(),
-            notRun(),
-            taken.toSeconds()));
+        "%s passed, %s failed, %s not run, in %s s."
+            .formatted(passed, failures().size(), notRun(), taken.toSeconds()));
     if (!isComplete()) {
       lines.add("Compiled kernels are kept, so another run gets further.");
     }
@@ -131,9 +119,9 @@ public final class SelfTest {
     return String.join(" ", List.of(names).stream().map(System::getProperty).toList());
   }
 
-  private static String row(String name, List<String> cells) {
+  private static String row(String name, Function<ElementType, String> cell) {
     StringBuilder row = new StringBuilder(String.format("%-14s", name));
-    cells.forEach(cell -> row.append(String.format("%-9s", cell)));
+    ElementType.all().forEach(type -> row.append(String.format("%-9s", cell.apply(type))));
     return row.toString().strip();
   }
 

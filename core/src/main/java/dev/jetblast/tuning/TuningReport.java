@@ -2,6 +2,7 @@ package dev.jetblast.tuning;
 
 import dev.jetblast.internal.store.Components;
 import dev.jetblast.internal.tuner.KernelSearch;
+import dev.jetblast.internal.tuner.KernelSearch.Findings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,21 +14,11 @@ public final class TuningReport {
   /** One kernel that was worked on. A time is the geometric mean over {@link Kernel#calls}. */
   public static final class Row {
     private final Kernel kernel;
-    private final double secondsBefore;
-    private final double secondsAfter;
-    private final boolean changed;
-    private final int tried;
-    private final List<String> faults;
-    private final String outcome;
+    private final Findings found;
 
-    private Row(Kernel kernel, KernelSearch search) {
+    private Row(Kernel kernel, Findings found) {
       this.kernel = kernel;
-      secondsBefore = search.before();
-      secondsAfter = search.after();
-      changed = search.isChanged();
-      tried = search.tried();
-      faults = search.faults();
-      outcome = changed ? Components.text(search.best()) : "unchanged";
+      this.found = found;
     }
 
     /** {@return the kernel} */
@@ -37,27 +28,27 @@ public final class TuningReport {
 
     /** {@return the time of a call at the start; NaN if those parameters were faulty} */
     public double secondsBefore() {
-      return secondsBefore;
+      return found.before();
     }
 
     /** {@return the time after tuning, from the paired timings; NaN if no candidate was correct} */
     public double secondsAfter() {
-      return secondsAfter;
+      return found.after();
     }
 
     /** {@return whether other parameters were kept} */
     public boolean changed() {
-      return changed;
+      return found.changed();
     }
 
     /** {@return the number of candidates that were adopted or rejected} */
     public int tried() {
-      return tried;
+      return found.tried();
     }
 
     /** {@return the parameters that were wrong, crashed or hung, each with what happened} */
     public List<String> faults() {
-      return faults;
+      return found.faults();
     }
   }
 
@@ -67,18 +58,17 @@ public final class TuningReport {
   private final Optional<Path> profile;
 
   TuningReport(List<KernelSearch> searches, List<Kernel> all, Path file) {
-    for (int index = 0; index < searches.size(); index++) {
-      KernelSearch search = searches.get(index);
-      if (!Double.isNaN(search.after()) || !search.faults().isEmpty()) {
-        rows.add(new Row(all.get(index), search));
+    List<Findings> findings = searches.stream().map(KernelSearch::findings).toList();
+    for (int index = 0; index < findings.size(); index++) {
+      Findings found = findings.get(index);
+      if (!Double.isNaN(found.after()) || !found.faults().isEmpty()) {
+        rows.add(new Row(all.get(index), found));
       }
     }
-    kernels = searches.size();
-    unfinished = searches.stream().filter(search -> !search.isOver()).count();
-    profile =
-        Optional.of(file)
-            .filter(
-                _ -> searches.stream().anyMatch(search -> search.isChanged() && search.isSaved()));
+    kernels = findings.size();
+    unfinished = findings.stream().filter(found -> !found.over()).count();
+    boolean written = findings.stream().anyMatch(found -> found.changed() && found.saved());
+    profile = written ? Optional.of(file) : Optional.empty();
   }
 
   /** {@return a row for each kernel that this run has timed or found a fault in} */
@@ -108,36 +98,31 @@ public final class TuningReport {
               format, "call", "kernel", "before", "after", "speedup", "tried", "parameters"));
     }
     for (Row row : rows) {
-      double speedup = row.secondsBefore / row.secondsAfter;
+      double speedup = row.secondsBefore() / row.secondsAfter();
       lines.add(
           String.format(
               format,
               label(row),
               row.kernel.family(),
-              time(row.secondsBefore),
-              time(row.secondsAfter),
+              time(row.secondsBefore()),
+              time(row.secondsAfter()),
               Double.isNaN(speedup) ? "-" : String.format(Locale.ROOT, "%.2f", speedup),
-              row.tried,
-              row.outcome));
+              row.tried(),
+              row.changed() ? Components.text(row.found.best()) : "unchanged"));
     }
     for (Row row : rows) {
-      row.faults.forEach(fault -> lines.add("Rejected for " + row.kernel.family() + ": " + fault));
+      row.faults()
+          .forEach(fault -> lines.add("Rejected for " + row.kernel.family() + ": " + fault));
     }
+    long improved = rows.stream().filter(Row::changed).count();
     lines.add(
-        "Timed "
-            + rows.size()
-            + " of "
-            + kernels
-            + " kernels and improved "
-            + rows.stream().filter(Row::changed).count()
-            + ".");
+        "Timed " + rows.size() + " of " + kernels + " kernels and improved " + improved + ".");
     profile.ifPresent(file -> lines.add("Saved in " + file));
     lines.add(
         isComplete()
             ? "The search is complete."
-            : "Kernels with candidates left: "
-                + unfinished
-                + ". The same command goes on from here.");
+            : "Kernels with candidates left: %s. The same command goes on from here."
+                .formatted(unfinished));
     return String.join(System.lineSeparator(), lines);
   }
 

@@ -157,7 +157,8 @@ public final class Bench implements AutoCloseable {
         var buffer = home.blas.allocate(row.call().type(), row.call().m());
         Contenders contenders = new Contenders()) {
       transfer.enter(contenders, home, buffer, arena);
-      pace.timeTransfers(contenders.watches.values());
+      // The host does most of a staged transfer's work, and shares its memory with other programs.
+      Pace.time(contenders.watches.values(), 0.05, 0.001);
       return result(row, (double) buffer.length() * buffer.type().bytes(), contenders);
     }
   }

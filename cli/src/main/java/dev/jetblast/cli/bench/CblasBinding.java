@@ -10,7 +10,6 @@ import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
 import dev.jetblast.cli.bench.Library.Open;
 import dev.jetblast.internal.trial.Call;
-import dev.jetblast.internal.trial.Indices;
 import dev.jetblast.internal.trial.MatrixShape;
 import dev.jetblast.internal.trial.Placement;
 import dev.jetblast.internal.trial.Trial;
@@ -140,7 +139,7 @@ final class CblasBinding {
       return loop(peer.library().partial(symbol(), converted));
     }
     return switch (routine) {
-      case "iamax" -> storing(JAVA_INT, converted, index());
+      case "iamax" -> storing(JAVA_INT, converted, Binding.integers(trial, "index", false));
       case "dot", "nrm2", "asum" ->
           storing(isDouble ? JAVA_DOUBLE : JAVA_FLOAT, converted, trial.operand("result").buffer);
       default -> peer.library().bind(symbol(), false, converted);
@@ -215,14 +214,6 @@ final class CblasBinding {
     h.write(0, new double[] {-1});
     h.write(1, names.stream().mapToDouble(name -> trial.factor(name).real()).toArray());
     return h;
-  }
-
-  /** Room for the peer's 32-bit index, which the check then reads in place of Jetblast's. */
-  private DeviceBuffer<?> index() {
-    Indices indices = Objects.requireNonNull(trial.indices().get("index"));
-    DeviceBuffer<?> buffer = trial.allocate(ElementType.F32, 1);
-    indices.readFrom(() -> new long[] {buffer.segment().get(JAVA_INT, 0)});
-    return buffer;
   }
 
   private Runnable storing(ValueLayout returned, List<Object> arguments, DeviceBuffer<?> result) {

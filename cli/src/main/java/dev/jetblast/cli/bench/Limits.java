@@ -25,17 +25,18 @@ final class Limits {
   }
 
   double copySeconds(double bytes) {
-    return bytes / speeds.computeIfAbsent(COPY + ", GB/s", _ -> timeCopy.getAsDouble() / 1e9) / 1e9;
+    return bytes / speed(COPY + ", GB/s", timeCopy);
+  }
+
+  private double speed(String name, DoubleSupplier measure) {
+    return 1e9 * speeds.computeIfAbsent(name, _ -> measure.getAsDouble() / 1e9);
   }
 
   double seconds(ElementType type, double bytes, double operations) {
     double arithmetic =
         operations == 0
             ? 0
-            : operations
-                / speeds.computeIfAbsent(
-                    "GEMM " + type + ", GFLOP/s", _ -> timeGemm.applyAsDouble(type) / 1e9)
-                / 1e9;
+            : operations / speed("GEMM " + type + ", GFLOP/s", () -> timeGemm.applyAsDouble(type));
     return Math.max(copySeconds(bytes), arithmetic);
   }
 

@@ -2,7 +2,6 @@ package dev.jetblast.cli.bench;
 
 import dev.jetblast.Backend;
 import dev.jetblast.Blas;
-import dev.jetblast.Device;
 import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
 import dev.jetblast.internal.trial.Exact;
@@ -41,10 +40,6 @@ final class Noise implements AutoCloseable {
   private final boolean reusesMemory;
   private final Map<ElementType, Source> sources = new ConcurrentHashMap<>();
   private final Map<Integer, Slab> slabs = new HashMap<>();
-
-  Noise(Device device) {
-    this(device.open(), false);
-  }
 
   /**
    * @param reusesMemory whether all trials share their operands' memory, so that inputs are filled

@@ -36,17 +36,12 @@ final class Pace {
     }
     // Where the host does the work, the JIT needs longer, and other threads need time to settle.
     double warmUpSeconds = !gpu ? 2 : unit == Case.Unit.CALLS ? 0.7 : 0.02;
-    watches.forEach(watch -> watch.warmUp(warmUpSeconds, gpu ? 0.004 : 0.08));
-    for (int round = 0; round < 9; round++) {
-      watches.forEach(Stopwatch::sample);
-    }
+    time(watches, warmUpSeconds, gpu ? 0.004 : 0.08);
   }
 
-  /**
-   * The host does most of a staged transfer's work, and its memory is shared with other programs.
-   */
-  void timeTransfers(Collection<Stopwatch> watches) {
-    watches.forEach(watch -> watch.warmUp(0.05, 0.001));
+  /** Warms each contender up for so long, and takes samples of so many seconds. */
+  static void time(Collection<Stopwatch> watches, double warmUpSeconds, double sampleSeconds) {
+    watches.forEach(watch -> watch.warmUp(warmUpSeconds, sampleSeconds));
     for (int round = 0; round < 9; round++) {
       watches.forEach(Stopwatch::sample);
     }

@@ -8,6 +8,7 @@ import dev.jetblast.Backend;
 import dev.jetblast.Blas;
 import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
+import dev.jetblast.internal.trial.Format;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
@@ -89,26 +90,20 @@ record Peer(Kind kind, Library library, Blas blas, MemorySegment context) {
 
   static Peer open(Kind kind, Library library, Blas blas) {
     MemorySegment slot = Arena.ofAuto().allocate(JAVA_LONG);
-    if (kind == Kind.CUBLAS) {
-      Drivers.makeContextCurrent(blas);
-      library.call("cublasCreate_v2", slot);
-      MemorySegment handle = MemorySegment.ofAddress(slot.get(JAVA_LONG, 0));
-      library.call("cublasSetStream_v2", handle, blas.queueHandle());
+    if (kind.backend != Backend.CUDA) {
+      slot.set(JAVA_LONG, 0, kind == Kind.CLBLAST ? blas.queueHandle() : 0);
+      return new Peer(kind, library, blas, slot);
+    }
+    boolean cublas = kind == Kind.CUBLAS;
+    Drivers.makeContextCurrent(blas);
+    library.call(cublas ? "cublasCreate_v2" : "cusolverDnCreate", slot);
+    MemorySegment handle = MemorySegment.ofAddress(slot.get(JAVA_LONG, 0));
+    library.call(cublas ? "cublasSetStream_v2" : "cusolverDnSetStream", handle, blas.queueHandle());
+    if (cublas) {
       // By default it may add the parts of a split 16-bit product in 16 bits.
       library.call("cublasSetMathMode", handle, CUBLAS_DISALLOW_REDUCED_PRECISION_REDUCTION);
-      return new Peer(kind, library, blas, handle);
     }
-    if (kind == Kind.CUSOLVER) {
-      Drivers.makeContextCurrent(blas);
-      library.call("cusolverDnCreate", slot);
-      MemorySegment handle = MemorySegment.ofAddress(slot.get(JAVA_LONG, 0));
-      library.call("cusolverDnSetStream", handle, blas.queueHandle());
-      return new Peer(kind, library, blas, handle);
-    }
-    if (kind == Kind.CLBLAST) {
-      slot.set(JAVA_LONG, 0, blas.queueHandle());
-    }
-    return new Peer(kind, library, blas, slot);
+    return new Peer(kind, library, blas, handle);
   }
 
   /** The symbol of a routine that is named without its type's letter. */
@@ -153,13 +148,7 @@ record Peer(Kind kind, Library library, Blas blas, MemorySegment context) {
             case Long size when kind != Kind.CLBLAST -> List.of(Math.toIntExact(size));
             case Wide size -> List.of(size.value);
             case Double factor -> List.of(factor(type, factor));
-            case Real real ->
-                List.of(
-                    factor(
-                        type == ElementType.C32
-                            ? ElementType.F32
-                            : type == ElementType.C64 ? ElementType.F64 : type,
-                        real.value));
+            case Real real -> List.of(factor(Format.of(type).arithmeticType(), real.value));
             case DeviceBuffer<?> buffer -> buffer(buffer, 0);
             case From from -> buffer(from.buffer, from.offset);
             default -> List.of(argument);

@@ -12,7 +12,6 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * What a peer says of itself.
@@ -87,16 +86,12 @@ public record PeerVersion(String name, String version, String handicap) {
   }
 
   static String handicap(String kernels, int vectorLevel) {
-    return IntStream.range(0, vectorLevel)
-        .filter(level -> kernels.matches("(?i)" + KERNEL_SETS.get(level)))
-        .mapToObj(
-            level ->
-                "its kernels use "
-                    + VECTORS.get(level)
-                    + ", but this processor has "
-                    + VECTORS.get(vectorLevel)
-                    + "; set OPENBLAS_CORETYPE, or install a newer OpenBLAS")
-        .findFirst()
-        .orElse("");
+    for (int level = 0; level < vectorLevel; level++) {
+      if (kernels.matches("(?i)" + KERNEL_SETS.get(level))) {
+        return "its kernels use %s, but this processor has %s; set OPENBLAS_CORETYPE, or install a newer OpenBLAS"
+            .formatted(VECTORS.get(level), VECTORS.get(vectorLevel));
+      }
+    }
+    return "";
   }
 }

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The results of a run, as tables and as JSON. */
@@ -95,15 +94,10 @@ public final class Report {
     }
     if (rows.size() > 1) {
       String title = suite.isSweep() ? "geometric mean of " + rows.size() : "geometric mean";
-      table.add(
-          line(title, contenders.stream().map(name -> summary(rows, name, Report::geometricMean))));
+      table.add(summary(title, rows, contenders, Report::geometricMean));
     }
     if (suite.isSweep()) {
-      table.add(
-          line(
-              "worst",
-              contenders.stream()
-                  .map(name -> summary(rows, name, all -> all.min().orElseThrow()))));
+      table.add(summary("worst", rows, contenders, all -> all.min().orElseThrow()));
     }
     return table;
   }
@@ -117,12 +111,9 @@ public final class Report {
     if (timing == null) {
       return row.problems().getOrDefault(name, "-");
     }
-    return String.format(
-            Locale.ROOT,
-            timing.value() < 100 ? "%.1f ~%.0f%%" : "%.0f ~%.0f%%",
-            timing.value(),
-            100 * timing.spread())
-        + ratio(name, timing.ratio());
+    String form = timing.value() < 100 ? "%.1f ~%.0f%%%s" : "%.0f ~%.0f%%%s";
+    String ratio = ratio(name, timing.ratio());
+    return String.format(Locale.ROOT, form, timing.value(), 100 * timing.spread(), ratio);
   }
 
   private static String error(Result row, String name) {
@@ -130,12 +121,19 @@ public final class Report {
     return error == null ? "-" : String.format(Locale.ROOT, "%.2e", error);
   }
 
-  /** Empty unless the contender has a time in every row; in a sweep, in any row. */
-  private String summary(List<Result> rows, String name, ToDoubleFunction<DoubleStream> figure) {
-    double[] ratios = timedBy(name, rows).mapToDouble(row -> row.ratio(name)).toArray();
-    return ratios.length < (suite.isSweep() ? 1 : rows.size())
-        ? ""
-        : ratio(name, figure.applyAsDouble(Arrays.stream(ratios)));
+  /** A cell is empty unless its contender has a time in every row; in a sweep, in any row. */
+  private List<String> summary(
+      String title,
+      List<Result> rows,
+      List<String> contenders,
+      ToDoubleFunction<DoubleStream> figure) {
+    List<String> cells = new ArrayList<>(List.of(title));
+    for (String name : contenders) {
+      double[] ratios = timedBy(name, rows).mapToDouble(row -> row.ratio(name)).toArray();
+      boolean enough = ratios.length >= (suite.isSweep() ? 1 : rows.size());
+      cells.add(enough ? ratio(name, figure.applyAsDouble(Arrays.stream(ratios))) : "");
+    }
+    return cells;
   }
 
   private static double geometricMean(DoubleStream ratios) {
@@ -164,12 +162,8 @@ public final class Report {
   }
 
   private static void printTable(PrintWriter out, List<List<String>> table) {
-    int[] widths =
-        IntStream.range(0, table.getFirst().size())
-            .map(
-                column ->
-                    table.stream().mapToInt(line -> line.get(column).length()).max().orElse(0))
-            .toArray();
+    int[] widths = new int[table.getFirst().size()];
+    table.forEach(line -> Arrays.setAll(widths, at -> Math.max(widths[at], line.get(at).length())));
     out.println();
     for (List<String> line : table) {
       out.print(line.getFirst() + " ".repeat(widths[0] - line.getFirst().length()));

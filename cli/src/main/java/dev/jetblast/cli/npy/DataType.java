@@ -7,30 +7,24 @@ import java.nio.ByteOrder;
 
 /** The NumPy types that Jetblast computes in, from the narrowest to the widest. */
 public enum DataType {
-  FLOAT16("f2", 2, 1),
-  FLOAT32("f4", 4, 1),
-  FLOAT64("f8", 8, 1),
-  COMPLEX64("c8", 4, 2),
-  COMPLEX128("c16", 8, 2);
+  FLOAT16("f2", ElementType.F16),
+  FLOAT32("f4", ElementType.F32),
+  FLOAT64("f8", ElementType.F64),
+  COMPLEX64("c8", ElementType.C32),
+  COMPLEX128("c16", ElementType.C64);
 
   final String code;
   final int componentBytes;
   final int components;
 
-  DataType(String code, int componentBytes, int components) {
-    this.code = code;
-    this.componentBytes = componentBytes;
-    this.components = components;
-  }
+  @SuppressWarnings("ImmutableEnumChecker") // An element type has no state that changes.
+  public final ElementType element;
 
-  public ElementType element() {
-    return switch (this) {
-      case FLOAT16 -> ElementType.F16;
-      case FLOAT32 -> ElementType.F32;
-      case FLOAT64 -> ElementType.F64;
-      case COMPLEX64 -> ElementType.C32;
-      case COMPLEX128 -> ElementType.C64;
-    };
+  DataType(String code, ElementType element) {
+    this.code = code;
+    this.element = element;
+    components = element.isComplex() ? 2 : 1;
+    componentBytes = element.bytes() / components;
   }
 
   public int bytes() {

@@ -83,14 +83,11 @@ public final class NpyReader {
         shape
             .bytes(type)
             .orElseThrow(() -> refusal("has the shape " + shape + ", which overflows"));
-    if (bytes > contents.byteSize() - dataStart) {
+    long present = contents.byteSize() - dataStart;
+    if (bytes > present) {
       throw refusal(
-          "is cut short: the shape "
-              + shape
-              + " needs "
-              + bytes
-              + " bytes of data, and it has "
-              + (contents.byteSize() - dataStart));
+          "is cut short: the shape %s needs %s bytes of data, and it has %s"
+              .formatted(shape, bytes, present));
     }
     String order = description.group(1);
     return new NpyArray(

@@ -59,16 +59,10 @@ public final class NpyWriter {
 
   private static void send(NpyArray array, FileChannel channel) throws IOException {
     String fields =
-        "{'descr': '"
-            + DataType.nativeOrderMark()
-            + array.type().code
-            + "', 'fortran_order': False, 'shape': "
-            + array.shape()
-            + ", }";
-    String header =
-        fields
-            + " ".repeat(Math.floorMod(-(PREFIX_BYTES + fields.length() + 1), DATA_ALIGNMENT))
-            + "\n";
+        "{'descr': '%s%s', 'fortran_order': False, 'shape': %s, }"
+            .formatted(DataType.nativeOrderMark(), array.type().code, array.shape());
+    int padding = Math.floorMod(-(PREFIX_BYTES + fields.length() + 1), DATA_ALIGNMENT);
+    String header = fields + " ".repeat(padding) + "\n";
     String prefix =
         NpyReader.MAGIC + "\1\0" + (char) (header.length() & 0xff) + (char) (header.length() >> 8);
     send(ISO_8859_1.encode(prefix + header), channel);

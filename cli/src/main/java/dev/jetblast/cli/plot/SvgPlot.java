@@ -34,21 +34,12 @@ public final class SvgPlot {
     StringWriter text = new StringWriter();
     SvgPlot plot = new SvgPlot(XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text));
     int height = PANEL_HEIGHT * panels.size();
+    String namespace = "http://www.w3.org/2000/svg";
     plot.open(
-        "svg",
-        "xmlns",
-        "http://www.w3.org/2000/svg",
-        "width",
-        WIDTH,
-        "height",
-        height,
-        "font-family",
-        "sans-serif",
-        "font-size",
-        12);
-    plot.shape("rect", "width", WIDTH, "height", height, "fill", "white");
+        "svg xmlns width height font-family font-size", namespace, WIDTH, height, "sans-serif", 12);
+    plot.shape("rect width height fill", WIDTH, height, "white");
     for (int index = 0; index < panels.size(); index++) {
-      plot.open("g", "transform", "translate(0 " + index * PANEL_HEIGHT + ")");
+      plot.open("g transform", "translate(0 " + index * PANEL_HEIGHT + ")");
       plot.draw(device, panels.get(index));
       plot.close();
     }
@@ -62,56 +53,37 @@ public final class SvgPlot {
     long largest = panel.sizes().getLast();
     double step = roundStep(panel.highest() / 5);
     int steps = (int) Math.ceil(panel.highest() / step);
-    DoubleUnaryOperator x =
-        size ->
-            LEFT
-                + (RIGHT - LEFT)
-                    * Math.log(size / smallest)
-                    / Math.log((double) largest / smallest);
+    double span = Math.log((double) largest / smallest);
+    DoubleUnaryOperator x = size -> LEFT + (RIGHT - LEFT) * Math.log(size / smallest) / span;
     DoubleUnaryOperator y = value -> BOTTOM - (BOTTOM - TOP) * value / (steps * step);
 
-    label(
-        panel.title() + " on " + device + ": " + panel.unit() + " against n",
-        LEFT,
-        TOP - 16,
-        "start",
-        "black");
+    String title = panel.title() + " on " + device + ": " + panel.unit() + " against n";
+    label(title, LEFT, TOP - 16, "start", "black");
     for (int line = 0; line <= steps; line++) {
       double level = y.applyAsDouble(line * step);
-      shape("line", "x1", LEFT, "y1", level, "x2", RIGHT, "y2", level, "stroke", "#dddddd");
-      label(
-          new BigDecimal(line * step, new MathContext(3)).stripTrailingZeros().toPlainString(),
-          LEFT - 8,
-          level + 4,
-          "end",
-          "black");
+      shape("line x1 y1 x2 y2 stroke", LEFT, level, RIGHT, level, "#dddddd");
+      BigDecimal value = new BigDecimal(line * step, new MathContext(3));
+      label(value.stripTrailingZeros().toPlainString(), LEFT - 8, level + 4, "end", "black");
     }
     for (long size = Long.highestOneBit(2 * smallest - 1); size <= largest; size *= 2) {
       double place = x.applyAsDouble((double) size);
-      shape("line", "x1", place, "y1", TOP, "x2", place, "y2", BOTTOM, "stroke", "#dddddd");
+      shape("line x1 y1 x2 y2 stroke", place, TOP, place, BOTTOM, "#dddddd");
       label(Long.toString(size), place, BOTTOM + 16, "middle", "black");
     }
     int index = 0;
     for (Map.Entry<String, NavigableMap<Long, Double>> curve : panel.curves().entrySet()) {
       String colour = COLOURS.get(index % COLOURS.size());
       StringJoiner points = new StringJoiner(" ");
-      curve
-          .getValue()
-          .forEach(
-              (size, value) ->
-                  points.add(
-                      spell(x.applyAsDouble((double) size)) + "," + spell(y.applyAsDouble(value))));
+      for (Map.Entry<Long, Double> point : curve.getValue().entrySet()) {
+        double place = x.applyAsDouble((double) point.getKey());
+        points.add(spell(place) + "," + spell(y.applyAsDouble(point.getValue())));
+      }
       shape(
-          "polyline",
-          "points",
+          "polyline points fill stroke stroke-width stroke-linejoin",
           points,
-          "fill",
           "none",
-          "stroke",
           colour,
-          "stroke-width",
           2,
-          "stroke-linejoin",
           "round");
       label(curve.getKey(), RIGHT + 16, TOP + 10 + 18 * index++, "start", colour);
     }
@@ -129,21 +101,22 @@ public final class SvgPlot {
 
   private void label(String text, double x, double y, String anchor, String colour)
       throws XMLStreamException {
-    open("text", "x", x, "y", y, "text-anchor", anchor, "fill", colour);
+    open("text x y text-anchor fill", x, y, anchor, colour);
     out.writeCharacters(text);
     close();
   }
 
-  private void shape(String name, Object... attributes) throws XMLStreamException {
-    open(name, attributes);
+  private void shape(String names, Object... values) throws XMLStreamException {
+    open(names, values);
     close();
   }
 
-  /** Starts an element, whose attributes are given as names and values in turn. */
-  private void open(String name, Object... attributes) throws XMLStreamException {
-    out.writeStartElement(name);
-    for (int index = 0; index < attributes.length; index += 2) {
-      out.writeAttribute(attributes[index].toString(), spell(attributes[index + 1]));
+  /** Starts an element. The first of the names is its own, and the others are its attributes'. */
+  private void open(String names, Object... values) throws XMLStreamException {
+    String[] words = names.split(" ", -1);
+    out.writeStartElement(words[0]);
+    for (int index = 0; index < values.length; index++) {
+      out.writeAttribute(words[index + 1], spell(values[index]));
     }
   }
 

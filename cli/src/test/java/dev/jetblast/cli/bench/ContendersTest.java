@@ -22,7 +22,7 @@ class ContendersTest {
   void everyRoutineHasARowAndPassesItsCheck() {
     List<Case> rows = Suite.ROUTINES.cases(Device.of("cpu"), 1);
     assertThat(rows).extracting(row -> row.call().routine()).isEqualTo(Routine.ALL);
-    try (Noise noise = new Noise(Device.of("cpu"));
+    try (Noise noise = new Noise(Device.of("cpu").open(), false);
         Contenders contenders = new Contenders()) {
       for (Case large : rows) {
         Call call = new Call(large.call().routine(), large.call().type(), 19, 11, 7, 3);
@@ -35,7 +35,7 @@ class ContendersTest {
 
   @Test
   void noRoutinePassesWithoutBeingCalled() {
-    try (Noise noise = new Noise(Device.of("cpu"))) {
+    try (Noise noise = new Noise(Device.of("cpu").open(), false)) {
       for (Case large : Suite.ROUTINES.cases(Device.of("cpu"), 1)) {
         Call call = new Call(large.call().routine(), large.call().type(), 19, 11, 7, 3);
         Case row =
@@ -74,7 +74,7 @@ class ContendersTest {
       })
   void openBlasIsBoundToTheSameCall(String call) {
     Library library = Peer.Kind.OPENBLAS.load().orElseThrow();
-    try (Noise noise = new Noise(Device.of("cpu"));
+    try (Noise noise = new Noise(Device.of("cpu").open(), false);
         Contenders contenders = new Contenders()) {
       Peer peer = Peer.open(Peer.Kind.OPENBLAS, library, noise.blas);
       contenders.enterPeer(peer, row(Call.parse(call)).with("alpha", 0.5), noise);
@@ -85,7 +85,7 @@ class ContendersTest {
   @Test
   void openBlasIsSparedABandThatItsBufferCannotHold() {
     Library library = Peer.Kind.OPENBLAS.load().orElseThrow();
-    try (Noise noise = new Noise(Device.of("cpu"));
+    try (Noise noise = new Noise(Device.of("cpu").open(), false);
         Contenders contenders = new Contenders()) {
       Peer peer = Peer.open(Peer.Kind.OPENBLAS, library, noise.blas);
       contenders.enterPeer(peer, row(Call.parse("tbmv F64 4200000")).with("bandwidth", 0), noise);

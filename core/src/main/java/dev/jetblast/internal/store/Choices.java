@@ -17,16 +17,10 @@ public final class Choices {
     /** Warns that the device cannot follow this choice, if it is the user's own. */
     public void passOver(String family, String reason) {
       if (!origin.startsWith(Profile.SHIPPED)) {
+        String parameters = Components.text(configuration);
         Warnings.once(
             origin,
-            "Jetblast ignores "
-                + Components.text(configuration)
-                + " for "
-                + family
-                + " in "
-                + origin
-                + ": "
-                + reason);
+            "Jetblast ignores %s for %s in %s: %s".formatted(parameters, family, origin, reason));
       }
     }
   }

@@ -24,7 +24,6 @@ final class Profile {
   static final String SHIPPED = "shipped ";
   private static final int MOST_BYTES = 1 << 20;
   private static final int MOST_DAMAGED_LINES = 1000;
-  private static final int LONGEST_REASON = 300;
   private static final String HEADER = "jetblast-profile 1";
 
   /** The file's path, or its name among the shipped ones. */
@@ -156,14 +155,8 @@ final class Profile {
   /** A shipped profile serves many devices, so a rule that does not fit is no fault. */
   private void ignore(int index, String reason) {
     if (!origin.startsWith(SHIPPED)) {
-      Warnings.once(
-          origin,
-          "Jetblast ignores line "
-              + (index + 1)
-              + " of "
-              + origin
-              + ", which is damaged or stale: "
-              + reason.substring(0, Math.min(reason.length(), LONGEST_REASON)));
+      String form = "Jetblast ignores line %s of %s, which is damaged or stale: %.300s";
+      Warnings.once(origin, form.formatted(index + 1, origin, reason));
     }
   }
 

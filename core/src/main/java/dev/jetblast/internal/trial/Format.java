@@ -35,7 +35,7 @@ public record Format(int significandBits, int smallestExponent) {
   }
 
   /** The real type that sums are kept in. */
-  ElementType arithmeticType() {
+  public ElementType arithmeticType() {
     return equals(DOUBLE) ? ElementType.F64 : ElementType.F32;
   }
 

@@ -1,9 +1,8 @@
 package dev.jetblast.internal.tuner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.supplyAsync;
 
-import dev.jetblast.Blas;
-import dev.jetblast.Device;
 import dev.jetblast.DriverException;
 import dev.jetblast.internal.device.GpuDevice;
 import dev.jetblast.internal.store.CodeCache;
@@ -13,7 +12,6 @@ import dev.jetblast.internal.tuner.Reply.Status;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /**
  * Known-answer checks of a driver that the conformance suite has not been run on. They run in a
@@ -36,49 +34,35 @@ public final class DriverCheck implements GpuDevice.Check {
           "trsm F32 64x75x3 padded",
           "getrf F32 99x3 padded");
 
+  private static final String REFUSAL =
+      "its driver (%s) failed a check with known answers: %s. Update the driver, or set %s=off to use the device all the same";
+
   private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
+  /** Checks a driver, unless its outcome is known or the user has turned the check off. */
   @Override
   public Optional<String> refusal(GpuDevice gpu, String driver) {
-    Device device = ApiAccess.device(gpu);
-    return refusal(device, driver, () -> ApiAccess.blas(device, gpu.openUnchecked()));
-  }
-
-  /**
-   * Checks a driver, unless its outcome is known or the user has turned the check off.
-   *
-   * @param driver names the device, its driver and their versions
-   * @param queues opens the device in this process, for where no worker can be started
-   * @return why the device must not be used, in words for the user; empty if it may be
-   */
-  public static Optional<String> refusal(Device device, String driver, Supplier<Blas> queues) {
     if ("off".equalsIgnoreCase(System.getenv(VARIABLE))) {
       return Optional.empty();
     }
     // Another release may avoid the fault, or meet a new one.
     String release = String.valueOf(DriverCheck.class.getPackage().getImplementationVersion());
     String key = CodeCache.key("driver check", release, driver, String.join(",", CALLS));
-    String fault =
-        CodeCache.USER
-            .load(key, stored -> new String(stored, UTF_8))
-            .orElseGet(() -> checkAndRemember(device, queues, key))
-            .strip();
+    Optional<String> known = CodeCache.USER.load(key, stored -> new String(stored, UTF_8));
+    String fault = known.orElseGet(() -> checkAndRemember(gpu, key)).strip();
     return fault.isEmpty()
         ? Optional.empty()
-        : Optional.of(
-            "its driver ("
-                + driver
-                + ") failed a check with known answers: "
-                + fault
-                + ". Update the driver, or set "
-                + VARIABLE
-                + "=off to use the device all the same");
+        : Optional.of(REFUSAL.formatted(driver, fault, VARIABLE));
   }
 
   /** Returns the fault, or a blank text. */
-  private static String checkAndRemember(Device device, Supplier<Blas> queues, String key) {
+  private static String checkAndRemember(GpuDevice gpu, String key) {
     List<Call> calls = CALLS.stream().map(Call::parse).toList();
-    Reply reply = inWorker(device, calls).orElseGet(() -> inThisProcess(queues, calls));
+    // On a thread of its own, since an interrupt must not keep the device from opening.
+    Reply reply =
+        supplyAsync(() -> inWorker(gpu, calls), Thread::startVirtualThread)
+            .join()
+            .orElseGet(() -> inThisProcess(gpu, calls));
     // A hang or another error may come of a busy or full machine, so the next process checks again.
     if (reply.isDone()
         || reply.status() == Status.WRONG
@@ -89,31 +73,28 @@ public final class DriverCheck implements GpuDevice.Check {
   }
 
   /** Empty if no worker can open the device, as when Jetblast lies inside another archive. */
-  private static Optional<Reply> inWorker(Device device, List<Call> calls) {
-    WorkerProcess worker;
-    try {
-      worker = new WorkerProcess(WorkerProcess.command(device));
-    } catch (IllegalStateException noWorker) {
-      return Optional.empty();
-    }
-    try {
-      Reply reply = worker.awaitUninterruptibly(TIMEOUT);
+  private static Optional<Reply> inWorker(GpuDevice gpu, List<Call> calls) {
+    try (WorkerProcess worker = new WorkerProcess(WorkerProcess.command(ApiAccess.device(gpu)))) {
+      Reply reply = worker.await(TIMEOUT);
       if (reply.status() == Status.FAILED && !worker.wasKilledBySignal()) {
         return Optional.empty();
       }
       for (int next = 0; next < calls.size() && reply.isDone(); next++) {
         worker.send(Request.check(calls.get(next)));
-        reply = worker.awaitUninterruptibly(TIMEOUT);
+        reply = worker.await(TIMEOUT);
       }
       return Optional.of(reply);
-    } finally {
-      worker.kill();
+    } catch (IllegalStateException noWorker) {
+      return Optional.empty();
+    } catch (InterruptedException ctrlC) {
+      return Optional.of(new Reply(Status.HUNG, "the process was interrupted"));
     }
   }
 
-  private static Reply inThisProcess(Supplier<Blas> queues, List<Call> calls) {
+  private static Reply inThisProcess(GpuDevice gpu, List<Call> calls) {
     for (Call call : calls) {
-      try (Trial trial = Trial.of(queues.get(), call)) {
+      try (Trial trial =
+          Trial.of(ApiAccess.blas(ApiAccess.device(gpu), gpu.openUnchecked()), call)) {
         Optional<String> fault = trial.check();
         if (fault.isPresent()) {
           return new Reply(Status.WRONG, call + ": " + fault.get());

@@ -43,40 +43,26 @@ public final class KernelSearch {
     best = task.kernel().choice(target.tuning().choices().withoutOverrides()).configuration();
   }
 
-  /** Seconds for a call before the search, as the geometric mean of the calls; NaN if not timed. */
-  public double before() {
-    return before;
-  }
+  /**
+   * What a search has found so far. Times are in seconds, the geometric mean of the calls, and NaN
+   * if there is none.
+   *
+   * @param saved whether every change is in the profile
+   * @param tried the candidates that this run has adopted or rejected
+   * @param faults the configurations that were wrong, failed or hung, each with what happened
+   */
+  public record Findings(
+      double before,
+      double after,
+      Record best,
+      boolean changed,
+      boolean saved,
+      int tried,
+      List<String> faults,
+      boolean over) {}
 
-  public double after() {
-    return after;
-  }
-
-  public Record best() {
-    return best;
-  }
-
-  public boolean isChanged() {
-    return changed;
-  }
-
-  /** Whether every change is in the profile. */
-  public boolean isSaved() {
-    return saved;
-  }
-
-  /** The candidates that this run has adopted or rejected. */
-  public int tried() {
-    return tried;
-  }
-
-  /** The configurations that were wrong, failed or hung, each with what happened. */
-  public List<String> faults() {
-    return List.copyOf(faults);
-  }
-
-  public boolean isOver() {
-    return over;
+  public Findings findings() {
+    return new Findings(before, after, best, changed, saved, tried, List.copyOf(faults), over);
   }
 
   /** Ends the search if the journal leaves nothing to try, and says whether it has ended. */
@@ -165,12 +151,8 @@ public final class KernelSearch {
 
   private boolean passes(Record candidate, Reply reply) {
     if (!reply.isDone() && reply.status() != Status.TOO_MANY_REGISTERS) {
-      faults.add(
-          Components.text(candidate)
-              + " "
-              + reply.status().name().toLowerCase(Locale.ROOT)
-              + ": "
-              + reply.detail());
+      String status = reply.status().name().toLowerCase(Locale.ROOT);
+      faults.add(Components.text(candidate) + " " + status + ": " + reply.detail());
     }
     return reply.isDone();
   }

@@ -1,5 +1,7 @@
 package dev.jetblast.internal.tuner;
 
+import static java.util.Objects.requireNonNull;
+
 import com.sun.management.OperatingSystemMXBean;
 import dev.jetblast.Backend;
 import dev.jetblast.Device;
@@ -8,8 +10,10 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -17,7 +21,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.ObjIntConsumer;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,36 +78,23 @@ final class ProcessPool implements WorkerPool {
 
   @Override
   public List<Reply> askAll(List<Request> requests) throws InterruptedException, TimeoutException {
-    Reply[] replies = new Reply[requests.size()];
-    askInSequences(
-        requests.stream().map(List::of).toList(), (reply, index) -> replies[index] = reply);
-    return List.of(replies);
+    Map<Request, Reply> replies = new ConcurrentHashMap<>();
+    askInSequences(requests.stream().map(List::of).toList(), replies::put);
+    return requests.stream().map(request -> requireNonNull(replies.get(request))).toList();
   }
 
   /**
    * Runs sequences side by side, and the requests of each in order in one process.
    *
-   * @param listener gets each reply with the index of its sequence, from any thread
+   * @param listener gets each request with its reply, from any thread
    */
-  void askInSequences(List<List<Request>> sequences, ObjIntConsumer<Reply> listener)
+  void askInSequences(List<List<Request>> sequences, BiConsumer<Request, Reply> listener)
       throws InterruptedException, TimeoutException {
-    Queue<Integer> waiting =
-        new ConcurrentLinkedQueue<>(IntStream.range(0, sequences.size()).boxed().toList());
+    Queue<List<Request>> waiting = new ConcurrentLinkedQueue<>(sequences);
     slots.getFirst().started();
-    List<Slot> needed = slots.subList(0, Math.min(sequences.size(), slots.size()));
     List<Callable<Boolean>> jobs = new ArrayList<>();
-    for (Slot slot : needed) {
-      jobs.add(
-          () -> {
-            for (Integer sequence = slot.next(waiting);
-                sequence != null;
-                sequence = slot.next(waiting)) {
-              for (Request request : sequences.get(sequence)) {
-                listener.accept(slot.ask(request, 1), sequence);
-              }
-            }
-            return true;
-          });
+    for (Slot slot : slots.subList(0, Math.min(sequences.size(), slots.size()))) {
+      jobs.add(() -> slot.serve(waiting, listener));
     }
     try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
       for (Future<Boolean> job : threads.invokeAll(jobs)) {
@@ -129,13 +120,22 @@ final class ProcessPool implements WorkerPool {
     private @Nullable WorkerProcess process;
     private boolean abandoned;
 
-    /**
-     * The next sequence for this slot. If the GPU admits no further process, only the first slot
-     * works.
-     */
-    @Nullable Integer next(Queue<Integer> waiting) throws InterruptedException, TimeoutException {
+    /** Takes sequences until none is left, and says whether it had a process for them. */
+    boolean serve(Queue<List<Request>> waiting, BiConsumer<Request, Reply> listener)
+        throws InterruptedException, TimeoutException {
+      for (List<Request> next;
+          !waiting.isEmpty() && isAdmitted() && (next = waiting.poll()) != null; ) {
+        for (Request request : next) {
+          listener.accept(request, ask(request, 1));
+        }
+      }
+      return !abandoned;
+    }
+
+    /** If the GPU admits no further process, only the first slot works. */
+    private boolean isAdmitted() throws InterruptedException, TimeoutException {
       try {
-        if (!abandoned && !waiting.isEmpty()) {
+        if (!abandoned) {
           started();
         }
       } catch (IllegalStateException refused) {
@@ -144,7 +144,7 @@ final class ProcessPool implements WorkerPool {
         }
         abandoned = true;
       }
-      return abandoned ? null : waiting.poll();
+      return !abandoned;
     }
 
     WorkerProcess started() throws InterruptedException, TimeoutException {
@@ -185,7 +185,7 @@ final class ProcessPool implements WorkerPool {
 
     void kill() {
       if (process != null) {
-        process.kill();
+        process.close();
         process = null;
       }
     }

@@ -7,6 +7,7 @@ import dev.jetblast.internal.trial.Routine.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -48,25 +49,15 @@ final class RaggedCalls {
     }
     String relative = RELATIVES.get(timed.routine().name());
     if (relative != null && timed.batch() == 1 && !kernel.exact()) {
+      long m = Math.min(timed.m(), timed.n() > 1 ? timed.n() : timed.m());
       Call related =
           new Call(
-              Routine.named(relative),
-              timed.type(),
-              Math.min(timed.m(), timed.n() > 1 ? timed.n() : timed.m()),
-              timed.n(),
-              timed.k(),
-              1,
-              flipped.forms());
+              Routine.named(relative), timed.type(), m, timed.n(), timed.k(), 1, flipped.forms());
       choices.add(shapes(related, true));
     }
+    Predicate<Call> reachesKernel = call -> target.kernelsOf(call).contains(kernel);
     return choices.stream()
-        .flatMap(
-            calls ->
-                calls
-                    .distinct()
-                    .filter(call -> target.kernelsOf(call).contains(kernel))
-                    .findFirst()
-                    .stream())
+        .flatMap(calls -> calls.distinct().filter(reachesKernel).findFirst().stream())
         .distinct()
         .toList();
   }

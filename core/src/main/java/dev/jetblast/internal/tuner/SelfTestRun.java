@@ -8,7 +8,7 @@ import dev.jetblast.internal.trial.Routine;
 import dev.jetblast.internal.trial.Routine.Level;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,19 +46,12 @@ public final class SelfTestRun {
   }
 
   static Map<Call, Optional<Reply>> run(List<List<Call>> sequences, ProcessPool workers) {
-    Map<Call, Optional<Reply>> replies = new LinkedHashMap<>();
+    Map<Call, Optional<Reply>> replies = Collections.synchronizedMap(new LinkedHashMap<>());
     sequences.forEach(sequence -> sequence.forEach(call -> replies.put(call, Optional.empty())));
-    List<Iterator<Call>> answered = sequences.stream().map(List::iterator).toList();
     try {
       workers.askInSequences(
-          sequences.stream()
-              .map(sequence -> sequence.stream().map(Request::check).toList())
-              .toList(),
-          (reply, sequence) -> {
-            synchronized (replies) {
-              replies.put(answered.get(sequence).next(), Optional.of(reply));
-            }
-          });
+          sequences.stream().map(calls -> calls.stream().map(Request::check).toList()).toList(),
+          (request, reply) -> replies.put(request.calls().getFirst(), Optional.of(reply)));
     } catch (TimeoutException spent) {
       // The rest is reported as not run.
     } catch (InterruptedException interrupt) {

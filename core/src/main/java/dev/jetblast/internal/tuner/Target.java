@@ -85,14 +85,10 @@ public abstract class Target {
     DryRunExecutor executor = new DryRunExecutor(this, found::add);
     try (Trial trial = Trial.of(ApiAccess.blas(device, new ManagedQueue(executor)), call)) {
       if (executor.allocated > memoryBytes) {
+        String form = "%s needs %.1f GiB, but %s has %.1f";
+        double needed = executor.allocated / 0x1p30;
         throw new IllegalArgumentException(
-            String.format(
-                Locale.ROOT,
-                "%s needs %.1f GiB, but %s has %.1f",
-                call,
-                executor.allocated / 0x1p30,
-                device.id(),
-                memoryBytes / 0x1p30));
+            String.format(Locale.ROOT, form, call, needed, device.id(), memoryBytes / 0x1p30));
       }
       trial.repeat(1);
     }

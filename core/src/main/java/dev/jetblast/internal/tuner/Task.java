@@ -35,14 +35,12 @@ public record Task(Tunable kernel, List<Call> calls, int rank) {
 
   private boolean gainsFrom(Call call) {
     return calls.size() < MOST_CALLS
-        && calls.stream()
-            .allMatch(
-                known ->
-                    known.routine().equals(call.routine())
-                        && !(known.m() == call.m()
-                            && known.n() == call.n()
-                            && known.k() == call.k()
-                            && known.batch() == call.batch()));
+        && calls.getFirst().routine().equals(call.routine())
+        && calls.stream().map(Task::sizes).noneMatch(sizes(call)::equals);
+  }
+
+  private static List<Long> sizes(Call call) {
+    return List.of(call.m(), call.n(), call.k(), call.batch());
   }
 
   /** Names the task in a journal. */

@@ -1,6 +1,7 @@
 package dev.jetblast.internal.tuner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.jetblast.Backend;
 import dev.jetblast.Blas;
@@ -16,6 +17,7 @@ import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -109,26 +111,20 @@ final class Worker {
   private boolean configure(Request request) {
     if (kernel == null || !kernel.name().equals(request.kernel())) {
       leaveKernel();
+      List<Tunable> kernels = target.kernelsOf(request.calls().getFirst());
       if (request.kernel().isEmpty()) {
         // A kernel for an exact shape is otherwise compiled only after enough calls.
-        target.kernelsOf(request.calls().getFirst()).forEach(target::prepare);
+        kernels.forEach(target::prepare);
         return true;
       }
       kernel =
-          target.kernelsOf(request.calls().getFirst()).stream()
-              .filter(found -> found.name().equals(request.kernel()))
-              .findFirst()
+          kernels.stream()
+              .filter(one -> one.name().equals(request.kernel()))
+              .findAny()
               .orElseThrow();
+      kernel.legal().forEach(legal -> configurations.put(Components.text(legal), legal));
     }
-    Record configuration = configurations.get(request.configuration());
-    if (configuration == null) {
-      configuration =
-          kernel.legal().stream()
-              .filter(legal -> Components.text(legal).equals(request.configuration()))
-              .findFirst()
-              .orElseThrow();
-      configurations.put(request.configuration(), configuration);
-    }
+    Record configuration = requireNonNull(configurations.get(request.configuration()));
     if (!target.prepare(kernel, configuration)) {
       return false;
     }

@@ -19,7 +19,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 
 /** A running {@link Worker}, seen from its parent. */
-final class WorkerProcess {
+final class WorkerProcess implements AutoCloseable {
   /** The status of a JVM that Ctrl-C has ended, which reaches the workers with their parent. */
   private static final int INTERRUPTED = 130;
 
@@ -29,8 +29,7 @@ final class WorkerProcess {
   WorkerProcess(List<String> command) {
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
     // The parent has accepted the driver, or this worker is its check. Setting a variable also
-    // gives
-    // the worker Java's copy of the environment, which no driver has changed.
+    // gives the worker Java's copy of the environment, which no driver has changed.
     builder.environment().put(DriverCheck.VARIABLE, "off");
     try {
       process = builder.start();
@@ -83,10 +82,8 @@ final class WorkerProcess {
     } catch (IOException | UncheckedIOException killed) {
       // The exit status below says what happened.
     }
-    replies.add(
-        new Reply(
-            Status.FAILED,
-            "the process crashed with status " + process.onExit().join().exitValue() + last));
+    int status = process.onExit().join().exitValue();
+    replies.add(new Reply(Status.FAILED, "the process crashed with status " + status + last));
   }
 
   void send(Request request) {
@@ -108,34 +105,14 @@ final class WorkerProcess {
         : new Reply(Status.HUNG, "no answer in " + timeout.toSeconds() + " s");
   }
 
-  /** Waits as {@link #await} does. An interrupt does not end the wait, and its flag stays set. */
-  Reply awaitUninterruptibly(Duration timeout) {
-    boolean interrupted = false;
-    try {
-      while (true) {
-        try {
-          return await(timeout);
-        } catch (InterruptedException interrupt) {
-          interrupted = true;
-          if (!process.isAlive() && process.exitValue() == INTERRUPTED) {
-            return new Reply(Status.HUNG, "the process was interrupted");
-          }
-        }
-      }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
-  }
-
   /** Whether the process has crashed, rather than ended with the status 1 of a Java error. */
   boolean wasKilledBySignal() {
     return !process.isAlive() && process.exitValue() != 0 && process.exitValue() != 1;
   }
 
   /** Ends the process without waiting, and any linker that its compiler has started. */
-  void kill() {
+  @Override
+  public void close() {
     List<ProcessHandle> children = process.descendants().toList();
     process.destroyForcibly();
     children.forEach(ProcessHandle::destroyForcibly);

@@ -14,53 +14,17 @@ import java.util.stream.Stream;
 /** The calls whose speed the tuner works on. */
 public final class Workloads {
   /** Between them, these run every kernel family. */
-  private static final List<String> USUAL =
-      List.of(
-          "gemm",
-          "gemv",
-          "axpy",
-          "dot",
-          "dotc",
-          "omatcopy",
-          "symv",
-          "ger",
-          "geru",
-          "trmv",
-          "syr",
-          "syrk",
-          "trsm",
-          "trsv",
-          "scal",
-          "copy",
-          "nrm2",
-          "asum",
-          "iamax",
-          "sum-lines",
-          "im2col",
-          "softmax",
-          "gemm-grouped",
-          "getrf",
-          "potrf",
-          "getrs",
-          "gels",
-          "gelss",
-          "gemm-mixed",
-          "gemm-tf32",
-          "gemm-split");
+  private static final String USUAL =
+      """
+      gemm gemv axpy dot dotc omatcopy symv ger geru trmv syr syrk trsm trsv scal copy nrm2
+      asum iamax sum-lines im2col softmax gemm-grouped getrf potrf getrs gels gelss gemm-mixed
+      gemm-tf32 gemm-split
+      """;
 
   /** Sizes as {@link Call} takes them. */
   public record Sizes(long m, long n, long k, long batch) {}
 
-  private final Target target;
-  private final Routine routine;
-  private final ElementType type;
-  private final List<Workload> all = new ArrayList<>();
-
-  private Workloads(Target target, Routine routine, ElementType type) {
-    this.target = target;
-    this.routine = routine;
-    this.type = type;
-  }
+  private Workloads() {}
 
   /**
    * Lists calls, the most urgent first. An empty list of routines, types or sizes means the usual
@@ -68,19 +32,20 @@ public final class Workloads {
    */
   public static List<Workload> of(
       Target target, List<Routine> routines, List<ElementType> types, List<Sizes> sizes) {
-    List<String> implied = sizes.isEmpty() ? USUAL : List.of("gemm");
+    Stream<String> implied = Stream.of((sizes.isEmpty() ? USUAL : "gemm").split("\\s+", 0));
+    List<Routine> chosen = routines.isEmpty() ? implied.map(Routine::named).toList() : routines;
+    // More than the caches hold.
+    long bytes = Math.min(target.device.isGpu() ? 256 << 20 : 32 << 20, target.memoryBytes / 32);
     List<Workload> all = new ArrayList<>();
     for (ElementType type : types.isEmpty() ? ElementType.all() : types) {
       int delay = types.isEmpty() ? delay(type) : 0;
-      for (Routine routine :
-          routines.isEmpty() ? implied.stream().map(Routine::named).toList() : routines) {
+      for (Routine routine : chosen) {
         if (routine.runsOn(target.device, type) && routine.takes().test(type)) {
-          Workloads some = new Workloads(target, routine, type);
-          if (sizes.isEmpty()) {
-            some.addClasses();
-          }
-          sizes.forEach(some::addLayouts);
-          some.all.forEach(one -> all.add(new Workload(one.call(), one.rank() + delay)));
+          Stream<Workload> some =
+              sizes.isEmpty()
+                  ? routine.workloads(type, bytes, target.largeSide()).stream()
+                  : sizes.stream().flatMap(one -> layouts(routine, type, one));
+          some.forEach(one -> all.add(new Workload(one.call(), one.rank() + delay)));
         }
       }
     }
@@ -93,7 +58,8 @@ public final class Workloads {
   }
 
   /** A user's shape is tuned in both layouts, each transpose and both kinds of beta. */
-  private void addLayouts(Sizes sizes) {
+  private static Stream<Workload> layouts(Routine routine, ElementType type, Sizes sizes) {
+    List<Workload> all = new ArrayList<>();
     Call plain = new Call(routine, type, sizes.m, sizes.n, sizes.k, sizes.batch);
     for (Call laidOut : List.of(plain, plain.with(Form.ROW_MAJOR, true))) {
       Call transposed = laidOut.with(Form.A_TRANSPOSED, true);
@@ -105,11 +71,6 @@ public final class Workloads {
               transposed.with(Form.B_TRANSPOSED, true))
           .forEach(call -> all.add(new Workload(call, 2)));
     }
-  }
-
-  private void addClasses() {
-    // More than the caches hold.
-    long bytes = Math.min(target.device.isGpu() ? 256 << 20 : 32 << 20, target.memoryBytes / 32);
-    all.addAll(routine.workloads(type, bytes, target.largeSide()));
+    return all.stream();
   }
 }

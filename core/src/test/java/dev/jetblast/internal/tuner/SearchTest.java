@@ -72,11 +72,12 @@ class SearchTest {
     @Override
     public void close() {}
 
-    KernelSearch run() {
+    KernelSearch.Findings run() {
       Target target = target(folder);
       return new Search(target, tasks(target), this, folder.resolve("journal"))
           .run((_, _) -> {})
-          .getFirst();
+          .getFirst()
+          .findings();
     }
   }
 
@@ -111,11 +112,11 @@ class SearchTest {
   void theSearchClimbsToAnOptimumThatTheCostModelRanksLast() {
     Model model = new Model();
     model.seconds = SearchTest::slope;
-    KernelSearch search = model.run();
+    KernelSearch.Findings search = model.run();
     assertThat(stored()).isEqualTo(LEGAL.getLast());
     assertThat(search.before()).isEqualTo(slope(LEGAL.getFirst()));
     assertThat(search.after()).isBetween(0.999, 1.001);
-    assertThat(search.isOver()).isTrue();
+    assertThat(search.over()).isTrue();
     assertThat(folder.resolve("journal")).doesNotExist();
   }
 
@@ -184,8 +185,8 @@ class SearchTest {
     Model first = new Model();
     first.seconds = SearchTest::slope;
     first.requestsLeft = 100;
-    KernelSearch cut = first.run();
-    assertThat(cut.isOver()).isFalse();
+    KernelSearch.Findings cut = first.run();
+    assertThat(cut.over()).isFalse();
     assertThat(stored()).isEqualTo(cut.best()).isNotEqualTo(LEGAL.getFirst());
 
     Model second = new Model();

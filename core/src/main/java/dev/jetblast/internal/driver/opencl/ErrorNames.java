@@ -1,6 +1,5 @@
 package dev.jetblast.internal.driver.opencl;
 
-
 /** OpenCL has no call that names an error code. */
 final class ErrorNames {
   static final int CL_DEVICE_NOT_FOUND = -1;
