@@ -165,37 +165,19 @@ final class Binding {
   }
 
   private Runnable listed(String name) {
-    return name.equals("axpy")
-        ? bind("axpyBatched", m, factors("alpha"), offsets("x"), offsets("y"), count)
-        : bind(
-            "gemmBatched",
-            COLUMN_MAJOR,
-            forA,
-            forB,
-            m,
-            n,
-            k,
-            factors("alpha"),
-            offsets("a"),
-            offsets("b"),
-            factors("beta"),
-            offsets("c"),
-            count);
+    if (name.equals("axpy")) {
+      return bind("axpyBatched", m, factors("alpha"), offsets("x"), offsets("y"), count);
+    }
+    List<?> term = List.of(factors("alpha"), offsets("a"), offsets("b"));
+    return bind("gemmBatched", sizes(), term, factors("beta"), offsets("c"), count);
   }
 
   private Runnable strided() {
     long most = peer.kind() == Kind.CLBLAST ? CLBLAST_MOST_ITEMS : count;
     List<Runnable> calls = new ArrayList<>();
     for (long first = 0; first < count; first += most) {
-      calls.add(
-          bind(
-              "gemmStridedBatched",
-              product(),
-              from("a", first),
-              from("b", first),
-              beta(),
-              from("c", first),
-              Math.min(most, count - first)));
+      List<?> operands = List.of(from("a", first), from("b", first), beta(), from("c", first));
+      calls.add(bind("gemmStridedBatched", product(), operands, Math.min(most, count - first)));
     }
     return () -> calls.forEach(Runnable::run);
   }
@@ -207,18 +189,12 @@ final class Binding {
           List<?> stride = count > 1 ? List.of(new Wide(placement.step)) : List.of();
           return List.of(trial.operand(name).buffer, storage, placement.leading, stride);
         };
+    List<?> operands = List.of(typed.apply("a"), typed.apply("b"), beta(), typed.apply("c"));
+    List<?> items = count > 1 ? List.of(count) : List.of();
     return peer.function(
         count > 1 ? "cublasGemmStridedBatchedEx" : "cublasGemmEx",
         type,
-        flat(
-            product(),
-            typed.apply("a"),
-            typed.apply("b"),
-            beta(),
-            typed.apply("c"),
-            count > 1 ? List.of(count) : List.of(),
-            arithmetic,
-            CUBLAS_GEMM_DEFAULT));
+        flat(product(), operands, items, arithmetic, CUBLAS_GEMM_DEFAULT));
   }
 
   /** Each product is a group of its own. */
@@ -227,23 +203,10 @@ final class Binding {
     MemorySegment columns = perItem(item -> shape("c", item).columns());
     MemorySegment depths = perItem(item -> shape("a", item).columns());
     MemorySegment plain = perItem(_ -> 0);
-    return bind(
-        "gemmGroupedBatched",
-        plain,
-        plain,
-        rows,
-        columns,
-        depths,
-        factors("alpha"),
-        pointers("a"),
-        rows,
-        pointers("b"),
-        depths,
-        factors("beta"),
-        pointers("c"),
-        rows,
-        count,
-        perItem(_ -> 1));
+    List<?> shapes = List.of(plain, plain, rows, columns, depths);
+    List<?> term = List.of(factors("alpha"), pointers("a"), rows, pointers("b"), depths);
+    List<?> result = List.of(factors("beta"), pointers("c"), rows);
+    return bind("gemmGroupedBatched", shapes, term, result, count, perItem(_ -> 1));
   }
 
   /** Each peer has its own way to leave a result on the device. */
@@ -288,7 +251,11 @@ final class Binding {
   }
 
   private List<?> product() {
-    return List.of(COLUMN_MAJOR, forA, forB, m, n, k, alpha());
+    return List.of(sizes(), alpha());
+  }
+
+  private List<?> sizes() {
+    return List.of(COLUMN_MAJOR, forA, forB, m, n, k);
   }
 
   private List<?> triangular() {

@@ -182,11 +182,8 @@ final class Rows {
     for (ElementType type : List.of(F16, F32)) {
       for (long[] shape : SHAPES) {
         String label = shape[0] + "x" + shape[1] + "x" + shape[2];
-        add(
-            "shapes " + type,
-            label,
-            OPERATIONS,
-            call("gemm", type, shape[0], shape[1], shape[2], 1));
+        Call call = call("gemm", type, shape[0], shape[1], shape[2], 1);
+        add("shapes " + type, label, OPERATIONS, call);
       }
     }
     for (ElementType type : List.of(F16, F32, F64)) {
@@ -234,13 +231,10 @@ final class Rows {
       }
     }
     long n = gpu ? 4096 : 512;
+    Call fused = call("gemm-fused", F16, n);
     for (String line : List.of("row", "column")) {
       all.add(
-          Case.of(
-                  "gemm F16 with GELU n=" + n,
-                  "bias by " + line,
-                  OPERATIONS,
-                  call("gemm-fused", F16, n))
+          Case.of("gemm F16 with GELU n=" + n, "bias by " + line, OPERATIONS, fused)
               .with("bias by row", line.equals("row"))
               .with("activation", Activation.GELU)
               .beside("plain", call("gemm", F16, n)));

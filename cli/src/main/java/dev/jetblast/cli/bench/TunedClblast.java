@@ -29,14 +29,8 @@ final class TunedClblast {
     }
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment handle = arena.allocate(JAVA_LONG);
-      Drivers.openCl()
-          .call(
-              "clGetCommandQueueInfo",
-              clblast.blas().queueHandle(),
-              CL_QUEUE_DEVICE,
-              handle.byteSize(),
-              handle,
-              0L);
+      long queue = clblast.blas().queueHandle();
+      Drivers.openCl().call("clGetCommandQueueInfo", queue, CL_QUEUE_DEVICE, 8L, handle, 0L);
       MemorySegment names = arena.allocate(ADDRESS, NAMES.size());
       for (int index = 0; index < NAMES.size(); index++) {
         names.setAtIndex(ADDRESS, index, arena.allocateFrom(NAMES.get(index)));

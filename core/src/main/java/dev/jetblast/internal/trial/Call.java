@@ -53,26 +53,17 @@ public record Call(
     List<String> words = List.of(text.split(" ", -1));
     Routine routine = Routine.named(words.get(0));
     List<String> given = List.of(words.get(2).split("x", -1));
-    long[] sizes =
-        "mnkb"
-            .chars()
-            .map(routine.sizes()::indexOf)
-            .mapToLong(
-                index -> index < 0 || index >= given.size() ? 1 : Long.parseLong(given.get(index)))
-            .toArray();
-    return new Call(
-        routine,
-        ElementType.all().stream()
-            .filter(type -> type.toString().equals(words.get(1)))
-            .findFirst()
-            .orElseThrow(),
-        sizes[0],
-        sizes[1],
-        sizes[2],
-        sizes[3],
+    long[] sizes = {1, 1, 1, 1};
+    for (int index = 0; index < Math.min(given.size(), routine.sizes().length()); index++) {
+      sizes["mnkb".indexOf(routine.sizes().charAt(index))] = Long.parseLong(given.get(index));
+    }
+    var types = ElementType.all().stream().filter(type -> words.contains(type.toString()));
+    Form[] forms =
         Arrays.stream(Form.values())
             .filter(form -> words.contains(word(form)))
-            .toArray(Form[]::new));
+            .toArray(Form[]::new);
+    return new Call(
+        routine, types.findAny().orElseThrow(), sizes[0], sizes[1], sizes[2], sizes[3], forms);
   }
 
   private static String word(Form form) {

@@ -131,6 +131,11 @@ public record Exact(Part real, Part imaginary, double magnitude) {
         real, new Part(0, 0), Double.isNaN(magnitude) ? Math.abs(real.high) : magnitude);
   }
 
+  /** The square root of the real part, in double precision. */
+  Exact root() {
+    return of(Math.sqrt(real.high), 0);
+  }
+
   public Exact sumOfParts(boolean absolute) {
     return of(absolute ? Math.abs(real.high) : real.high, 0)
         .plus(of(absolute ? Math.abs(imaginary.high) : imaginary.high, 0));

@@ -14,7 +14,6 @@ import dev.jetblast.Vectors;
 import dev.jetblast.internal.trial.Routine.Level;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 
 /** The routines that reduce each of the n columns of m by n matrices. */
 final class LineReductions {
@@ -71,8 +70,8 @@ final class LineReductions {
     return Format.of(t.type).arithmeticType();
   }
 
-  /** The sum of the products of two columns, or a function of it, in the row of their index. */
-  private static Values sums(Trial t, Values x, Values y, UnaryOperator<Exact> finish) {
+  /** The sum of the products of two columns, in the row of their index. */
+  private static Values sums(Trial t, Values x, Values y) {
     return Values.of(
         x.repeats() && y.repeats(),
         (item, line, _) -> {
@@ -80,7 +79,7 @@ final class LineReductions {
           for (long row = 0; row < t.m; row++) {
             sum.add(x.at(item, row, line), y.at(item, row, line));
           }
-          return finish.apply(sum.value());
+          return sum.value();
         });
   }
 
@@ -89,7 +88,7 @@ final class LineReductions {
     Operand results = results(t, realType(t));
     t.runs(() -> routine.run(t.blas, x.vectors, results.vectors()));
     Values terms = x.values.map(value -> value.sumOfParts(absolute));
-    results.becomes(sums(t, terms, Values.constant(Exact.ONE), sum -> sum), Bound.longSum(t.m));
+    results.becomes(sums(t, terms, Values.constant(Exact.ONE)), Bound.longSum(t.m));
   }
 
   private static void dot(Trial t) {
@@ -105,20 +104,15 @@ final class LineReductions {
       t.runs(() -> t.blas.dot(x.vectors, y.vectors, results.vectors()));
     }
     Values first = conjugate ? x.values.map(Exact::conjugated) : x.values;
-    results.becomes(sums(t, first, y.values, sum -> sum), Bound.longSum(t.m));
+    results.becomes(sums(t, first, y.values), Bound.longSum(t.m));
   }
 
   private static void nrm2(Trial t) {
     Lines x = lines(t, "a");
     Operand results = results(t, realType(t));
     t.runs(() -> t.blas.nrm2(x.vectors, results.vectors()));
-    results.becomes(
-        sums(
-            t,
-            x.values.map(Exact::conjugated),
-            x.values,
-            sum -> Exact.of(Math.sqrt(sum.real().high()), 0)),
-        Bound.longSum(t.m).plusUlps(3));
+    Values squares = sums(t, x.values.map(Exact::conjugated), x.values);
+    results.becomes(squares.map(Exact::root), Bound.longSum(t.m).plusUlps(3));
   }
 
   /** Looks for the greatest element if the sign is 1, and for the least if it is -1. */
@@ -143,12 +137,6 @@ final class LineReductions {
   }
 
   private static long first(Trial t, Lines x, long item, long line, boolean absolute, int sign) {
-    Format arithmetic = x.matrix.format.arithmetic();
-    return Reductions.firstLargest(
-        t.m,
-        row -> {
-          Exact value = x.values.at(item, row, line);
-          return sign * (absolute ? arithmetic.round(value.magnitude()) : value.real().high());
-        });
+    return Reductions.first(t, row -> x.values.at(item, row, line), absolute, sign);
   }
 }

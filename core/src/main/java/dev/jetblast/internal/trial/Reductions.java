@@ -14,9 +14,9 @@ import dev.jetblast.internal.trial.Routine.Level;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.LongToDoubleFunction;
+import java.util.function.LongFunction;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongBiFunction;
 import java.util.stream.LongStream;
 
@@ -112,7 +112,7 @@ final class Reductions {
         realResult(t),
         () -> real(t.blas.nrm2(x.vector())),
         to -> t.blas.nrm2(x.vector(), to.vector()),
-        x.transposed(true).times(x, t.m).map(sum -> Exact.of(Math.sqrt(sum.real().high()), 0)),
+        x.transposed(true).times(x, t.m).map(Exact::root),
         Bound.longSum(t.m).plusUlps(3));
   }
 
@@ -170,7 +170,6 @@ final class Reductions {
         });
   }
 
-  /** Looks for the first of the largest elements if the sign is 1, and of the smallest if -1. */
   private static void search(
       Trial t,
       ToLongBiFunction<Blas, DeviceVector<?>> returning,
@@ -183,14 +182,11 @@ final class Reductions {
       Exact extreme = Exact.of(sign > 0 ? 16 : 0.5, 0);
       x.holds((_, row, _) -> row == 2 * t.m / 3 || row == t.m - 1 ? extreme : others.at(0, row, 0));
     }
-    ToDoubleFunction<Exact> key =
-        value ->
-            sign
-                * (absolute ? x.format.arithmetic().round(value.magnitude()) : value.real().high());
+    LongSupplier first = () -> first(t, row -> x.at(0, row, 0), absolute, sign);
     int position = t.option("position", 0, 2);
     Indices index = t.indices("index", position + 1L);
     index.become(
-        () -> LongStream.rangeClosed(0, position).map(at -> at < position ? 0 : first(t, x, key)));
+        () -> LongStream.rangeClosed(0, position).map(at -> at < position ? 0 : first.getAsLong()));
     Runnable store = () -> storing.run(t.blas, x.vector(), index.buffer, position);
     if (t.option("result on device", false)) {
       t.runs(store);
@@ -201,21 +197,21 @@ final class Reductions {
     t.checks(
         () -> {
           store.run();
-          return Optional.of(first(t, x, key))
+          return Optional.of(first.getAsLong())
               .filter(right -> right != returned[0])
               .map(right -> "it returned " + returned[0] + ", not " + right);
         });
   }
 
-  private static long first(Trial t, Operand x, ToDoubleFunction<Exact> key) {
-    return firstLargest(t.m, row -> key.applyAsDouble(x.at(0, row, 0)));
-  }
-
-  static long firstLargest(long length, LongToDoubleFunction key) {
+  /** The first of m elements that is the largest if the sign is 1, and the smallest if it is -1. */
+  static long first(Trial t, LongFunction<Exact> elements, boolean absolute, int sign) {
+    Format arithmetic = Format.of(t.type).arithmetic();
     long best = -1;
     double largest = Double.NEGATIVE_INFINITY;
-    for (long row = 0; row < length; row++) {
-      double value = key.applyAsDouble(row);
+    for (long row = 0; row < t.m; row++) {
+      Exact element = elements.apply(row);
+      double value =
+          sign * (absolute ? arithmetic.round(element.magnitude()) : element.real().high());
       best = value > largest ? row : best;
       largest = Math.max(largest, value);
     }

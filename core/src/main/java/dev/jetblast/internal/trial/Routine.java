@@ -138,16 +138,13 @@ public final class Routine {
    * @throws IllegalArgumentException if there is none
    */
   public static Routine named(String name) {
-    return ALL.stream()
-        .filter(routine -> routine.name.equalsIgnoreCase(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "'"
-                        + name
-                        + "' is not a routine; use one of "
-                        + ALL.stream().map(Routine::name).collect(Collectors.joining(", "))));
+    for (Routine routine : ALL) {
+      if (routine.name.equalsIgnoreCase(name)) {
+        return routine;
+      }
+    }
+    String all = ALL.stream().map(Routine::name).collect(Collectors.joining(", "));
+    throw new IllegalArgumentException("'" + name + "' is not a routine; use one of " + all);
   }
 
   @Override

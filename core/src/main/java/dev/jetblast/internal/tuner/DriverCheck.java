@@ -60,7 +60,7 @@ public final class DriverCheck implements GpuDevice.Check {
     List<Call> calls = CALLS.stream().map(Call::parse).toList();
     // On a thread of its own, since an interrupt must not keep the device from opening.
     Reply reply =
-        supplyAsync(() -> inWorker(gpu, calls), Thread::startVirtualThread)
+        supplyAsync(() -> inWorker(gpu, calls), Thread.ofPlatform().daemon()::start)
             .join()
             .orElseGet(() -> inThisProcess(gpu, calls));
     // A hang or another error may come of a busy or full machine, so the next process checks again.

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A CUDA or OpenCL device. Its context is made only once something is to be compiled. */
 public final class GpuTarget extends Target {
@@ -83,14 +84,9 @@ public final class GpuTarget extends Target {
   }
 
   @Override
-  public boolean prepare(Tunable kernel, Record configuration) {
+  public boolean prepare(Tunable kernel, @Nullable Record configuration) {
     return context
         .get()
         .prepare(kernel.family(), withAnyConfiguration(kernel.variant()), configuration);
-  }
-
-  @Override
-  void prepare(Tunable kernel) {
-    context.get().prepare(kernel.family(), withAnyConfiguration(kernel.variant()), null);
   }
 }

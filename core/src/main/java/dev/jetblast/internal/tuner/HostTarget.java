@@ -8,6 +8,7 @@ import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Operation;
 import dev.jetblast.internal.store.Tuning;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code cpu} device, which compiles nothing and has only its block sizes to tune. */
 public final class HostTarget extends Target {
@@ -32,10 +33,7 @@ public final class HostTarget extends Target {
   }
 
   @Override
-  public boolean prepare(Tunable kernel, Record configuration) {
+  public boolean prepare(Tunable kernel, @Nullable Record configuration) {
     return true;
   }
-
-  @Override
-  void prepare(Tunable kernel) {}
 }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A device as the tuner sees it. Thread-safe. */
 public abstract class Target {
@@ -49,15 +50,18 @@ public abstract class Target {
   abstract void dryRun(Operation operation, Executor executor, Consumer<Tunable> found);
 
   /**
-   * Compiles and loads a legal configuration.
+   * Compiles and loads a kernel.
    *
+   * @param configuration a legal one, or null for the one that a call would get
    * @return whether the device can run it
    * @throws dev.jetblast.DriverException if the compiler fails
    */
-  public abstract boolean prepare(Tunable kernel, Record configuration);
+  public abstract boolean prepare(Tunable kernel, @Nullable Record configuration);
 
   /** Compiles and loads what a call would run. */
-  abstract void prepare(Tunable kernel);
+  void prepare(Tunable kernel) {
+    var _ = prepare(kernel, null);
+  }
 
   /** A queue that holds no data and runs nothing, but compiles and loads each call's kernels. */
   public Blas compilingQueue() {
