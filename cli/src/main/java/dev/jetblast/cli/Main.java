@@ -1,9 +1,13 @@
 package dev.jetblast.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.jetblast.Blas;
 import dev.jetblast.DriverException;
 import dev.jetblast.cli.npy.NpyException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
@@ -12,6 +16,7 @@ import picocli.CommandLine.ScopeType;
     name = "jetblast",
     description = "A tuned BLAS on CUDA, OpenCL and the CPU.",
     footer = "In a checkout, ./jetblast native-lib builds the C library and prints its path.",
+    versionProvider = Main.Version.class,
     subcommands = {
       DevicesCommand.class,
       GemmCommand.class,
@@ -29,6 +34,18 @@ public final class Main {
       scope = ScopeType.INHERIT,
       description = "Show this help.")
   boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
+
+  /** The library's version, from the manifest of its jar. */
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String number = Blas.class.getPackage().getImplementationVersion();
+      return new String[] {"Jetblast " + requireNonNullElse(number, "(unpackaged)")};
+    }
+  }
 
   public static void main(String[] arguments) {
     System.exit(commandLine().execute(arguments));

@@ -19,6 +19,7 @@ class BenchCommandTest {
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "--enable-native-access=ALL-UNNAMED",
+            "-XX:TieredStopAtLevel=1",
             "-cp",
             System.getProperty("java.class.path"),
             Main.class.getName(),
@@ -54,6 +55,14 @@ class BenchCommandTest {
     assertThat(Run.of("bench", "--only", "nothing").err())
         .contains("no case of the suite quick matches");
     assertThat(Run.of("bench", "fast").status()).isEqualTo(2);
+  }
+
+  /** Under "mvn test" the library is a folder of classes, which has no manifest. */
+  @Test
+  void theVersionIsThatOfTheLibrary() {
+    Run run = Run.of("--version");
+    assertThat(run.status()).isZero();
+    assertThat(run.out().strip()).matches("Jetblast (\\d+\\.\\d+\\.\\d+.*|\\(unpackaged\\))");
   }
 
   @Test

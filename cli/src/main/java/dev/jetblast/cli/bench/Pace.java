@@ -21,11 +21,13 @@ final class Pace {
 
   private final boolean gpu;
   private final boolean sweep;
+  private final boolean quick;
   private boolean jitIsWarm;
 
   Pace(Device device, Suite suite) {
     gpu = device.isGpu();
     sweep = suite.isSweep();
+    quick = suite == Suite.QUICK;
   }
 
   /** Takes the samples of all contenders in turn. */
@@ -36,7 +38,8 @@ final class Pace {
     }
     // Where the host does the work, the JIT needs longer, and other threads need time to settle.
     double warmUpSeconds = !gpu ? 2 : unit == Case.Unit.CALLS ? 0.7 : 0.02;
-    time(watches, warmUpSeconds, gpu ? 0.004 : 0.08);
+    double share = quick && !gpu ? 0.25 : 1;
+    time(watches, share * warmUpSeconds, share * (gpu ? 0.004 : 0.08));
   }
 
   /** Warms each contender up for so long, and takes samples of so many seconds. */

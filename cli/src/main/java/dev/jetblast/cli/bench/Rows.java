@@ -89,6 +89,10 @@ final class Rows {
 
   void addQuick() {
     List.of(4, 8, 16).forEach(n -> addStrided("strided gemm F32", F32, n));
+    addSquare("one gemm", F32, gpu ? 4096 : 1024, "NN");
+    Call eigenproblems = call("syev", F32, 8, 8, 1, gpu ? 100_000 : 10_000);
+    String label = "8x8, " + eigenproblems.batch() + " items";
+    all.add(Case.of("batched syev F32", label, CALLS, eigenproblems).with(Case.PERIODIC));
   }
 
   void addBatched() {

@@ -34,8 +34,7 @@ public final class DriverCheck implements GpuDevice.Check {
           "trsm F32 64x75x3 padded",
           "getrf F32 99x3 padded");
 
-  private static final String REFUSAL =
-      "its driver (%s) failed a check with known answers: %s. Update the driver, or set %s=off to use the device all the same";
+  
 
   private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
@@ -52,7 +51,7 @@ public final class DriverCheck implements GpuDevice.Check {
     String fault = known.orElseGet(() -> checkAndRemember(gpu, key)).strip();
     return fault.isEmpty()
         ? Optional.empty()
-        : Optional.of(REFUSAL.formatted(driver, fault, VARIABLE));
+        : Optional.of("its driver (%s) failed a check with known answers: %s. Update the driver, or set %s=off to use the device all the same".formatted(driver, fault, VARIABLE));
   }
 
   /** Returns the fault, or a blank text. */

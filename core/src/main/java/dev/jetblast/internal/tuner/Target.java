@@ -1,5 +1,6 @@
 package dev.jetblast.internal.tuner;
 
+import static java.util.Locale.ROOT;
 import dev.jetblast.Backend;
 import dev.jetblast.Blas;
 import dev.jetblast.Device;
@@ -89,10 +90,9 @@ public abstract class Target {
     DryRunExecutor executor = new DryRunExecutor(this, found::add);
     try (Trial trial = Trial.of(ApiAccess.blas(device, new ManagedQueue(executor)), call)) {
       if (executor.allocated > memoryBytes) {
-        String form = "%s needs %.1f GiB, but %s has %.1f";
         double needed = executor.allocated / 0x1p30;
-        throw new IllegalArgumentException(
-            String.format(Locale.ROOT, form, call, needed, device.id(), memoryBytes / 0x1p30));
+double present = memoryBytes / 0x1p30;
+throw new IllegalArgumentException(String.format(ROOT, "%s needs %.1f GiB, but %s has %.1f", call, needed, device.id(), present));
       }
       trial.repeat(1);
     }
