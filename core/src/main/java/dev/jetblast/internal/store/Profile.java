@@ -155,7 +155,10 @@ final class Profile {
   /** A shipped profile serves many devices, so a rule that does not fit is no fault. */
   private void ignore(int index, String reason) {
     if (!origin.startsWith(SHIPPED)) {
-      Warnings.once(origin, "Jetblast ignores line %s of %s, which is damaged or stale: %.300s".formatted(index + 1, origin, reason));
+      Warnings.once(
+          origin,
+          "Jetblast ignores line %s of %s, which is damaged or stale: %.300s"
+              .formatted(index + 1, origin, reason));
     }
   }
 

@@ -34,8 +34,6 @@ public final class DriverCheck implements GpuDevice.Check {
           "trsm F32 64x75x3 padded",
           "getrf F32 99x3 padded");
 
-  
-
   private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
   /** Checks a driver, unless its outcome is known or the user has turned the check off. */
@@ -51,7 +49,9 @@ public final class DriverCheck implements GpuDevice.Check {
     String fault = known.orElseGet(() -> checkAndRemember(gpu, key)).strip();
     return fault.isEmpty()
         ? Optional.empty()
-        : Optional.of("its driver (%s) failed a check with known answers: %s. Update the driver, or set %s=off to use the device all the same".formatted(driver, fault, VARIABLE));
+        : Optional.of(
+            "its driver (%s) failed a check with known answers: %s. Update the driver, or set %s=off to use the device all the same"
+                .formatted(driver, fault, VARIABLE));
   }
 
   /** Returns the fault, or a blank text. */

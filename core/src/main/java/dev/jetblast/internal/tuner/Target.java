@@ -1,6 +1,7 @@
 package dev.jetblast.internal.tuner;
 
 import static java.util.Locale.ROOT;
+
 import dev.jetblast.Backend;
 import dev.jetblast.Blas;
 import dev.jetblast.Device;
@@ -14,7 +15,6 @@ import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Trial;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -91,8 +91,10 @@ public abstract class Target {
     try (Trial trial = Trial.of(ApiAccess.blas(device, new ManagedQueue(executor)), call)) {
       if (executor.allocated > memoryBytes) {
         double needed = executor.allocated / 0x1p30;
-double present = memoryBytes / 0x1p30;
-throw new IllegalArgumentException(String.format(ROOT, "%s needs %.1f GiB, but %s has %.1f", call, needed, device.id(), present));
+        double present = memoryBytes / 0x1p30;
+        throw new IllegalArgumentException(
+            String.format(
+                ROOT, "%s needs %.1f GiB, but %s has %.1f", call, needed, device.id(), present));
       }
       trial.repeat(1);
     }
