@@ -167,7 +167,6 @@
             <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=${tests.jit.tier} ${tests.jit.thresholds}</argLine>
             <environmentVariables>
               <JETBLAST_HOME>${project.build.directory}/home</JETBLAST_HOME>
-              <POCL_EXTRA_BUILD_FLAGS>-DROLLED_LOOPS</POCL_EXTRA_BUILD_FLAGS>
             </environmentVariables>
           </configuration>
         </plugin>

@@ -50,6 +50,16 @@
           </archive>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- PoCL compiles faster if it neither unrolls nor vectorises. Set both: the vectoriser of LLVM 15 miscompiles some of the rolled loops. -->
+          <environmentVariables>
+            <POCL_EXTRA_BUILD_FLAGS>-DROLLED_LOOPS</POCL_EXTRA_BUILD_FLAGS>
+            <POCL_WORK_GROUP_METHOD>loops</POCL_WORK_GROUP_METHOD>
+          </environmentVariables>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 

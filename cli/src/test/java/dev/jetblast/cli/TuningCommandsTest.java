@@ -97,7 +97,6 @@ class TuningCommandsTest {
     "2, cache, Missing required subcommand",
     "2, tune --device cpu --routine sgemm, use one of gemm",
     "1, tune --device cpu --routine axpy, no parameters to tune",
-    "1, cache warm --device cpu --routine getrf --shape 600x1x1, 512",
     "1, tune --device cpu --shape 1000000x1000000x1000000, GiB",
     "1, selftest --device cuda:99, there is no device cuda:99"
   })

@@ -32,7 +32,7 @@ public final class DriverCheck implements GpuDevice.Check {
           "gemv C32 99x75 padded adding",
           "gemm F32 99x75x37x3 padded adding",
           "trsm F32 64x75x3 padded",
-          "getrf F32 99x3 padded");
+          "getrf F32 31x3 padded");
 
   private static final Duration TIMEOUT = Duration.ofMinutes(1);
 

@@ -30,7 +30,7 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
-// The tests define ROLLED_LOOPS for PoCL, which then compiles in two thirds of the time, to slower code.
+// The tests define ROLLED_LOOPS for PoCL, which then compiles faster, to slower code; see core/pom.xml.
 #ifdef ROLLED_LOOPS
 #define UNROLLED
 #else
