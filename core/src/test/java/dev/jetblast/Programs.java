@@ -41,7 +41,8 @@ public final class Programs {
     builder
         .environment()
         .keySet()
-        .removeIf(name -> name.matches("JETBLAST_DEVICE|POCL_(SIGFPE|EXTRA|WORK).*|JAVA_TOOL_OPTIONS"));
+        .removeIf(
+            name -> name.matches("JETBLAST_DEVICE|POCL_(SIGFPE|EXTRA|WORK).*|JAVA_TOOL_OPTIONS"));
     builder.environment().putAll(environment);
     Process child = builder.start();
     String output = new String(child.getInputStream().readAllBytes(), UTF_8);

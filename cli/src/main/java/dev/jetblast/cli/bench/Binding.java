@@ -24,6 +24,7 @@ import dev.jetblast.cli.bench.Peer.Kind;
 import dev.jetblast.cli.bench.Peer.Wide;
 import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Call.Form;
+import dev.jetblast.internal.trial.Format;
 import dev.jetblast.internal.trial.Indices;
 import dev.jetblast.internal.trial.MatrixShape;
 import dev.jetblast.internal.trial.Operand;
@@ -125,7 +126,7 @@ final class Binding {
     return switch (name + (count > 1 ? " batch" : "")) {
       // 16-bit storage with sums in single precision, as Jetblast has it.
       case "gemm", "gemm batch" ->
-          type.bytes() == 2
+          Format.isNarrow(type)
               ? gemmEx(type == F16 ? CUDA_R_16F : CUDA_R_16BF, CUBLAS_COMPUTE_32F)
               : null;
       case "gemm-tf32" -> gemmEx(CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32);

@@ -10,6 +10,7 @@ import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
 import dev.jetblast.cli.bench.Library.Open;
 import dev.jetblast.internal.trial.Call;
+import dev.jetblast.internal.trial.Format;
 import dev.jetblast.internal.trial.MatrixShape;
 import dev.jetblast.internal.trial.Placement;
 import dev.jetblast.internal.trial.Trial;
@@ -93,7 +94,7 @@ final class CblasBinding {
   /** Whether CBLAS has a routine for a type. */
   static boolean has(String routine, ElementType type) {
     return ARGUMENTS.containsKey(routine)
-        && type.bytes() > 2
+        && !Format.isNarrow(type)
         && !(type.isComplex() && routine.matches("rotm|s[ybp](mv|r|r2)"));
   }
 

@@ -16,6 +16,7 @@ import dev.jetblast.Activation;
 import dev.jetblast.ElementType;
 import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Call.Form;
+import dev.jetblast.internal.trial.Format;
 import dev.jetblast.internal.trial.Routine;
 import dev.jetblast.internal.trial.Routine.Level;
 import java.util.ArrayList;
@@ -97,7 +98,7 @@ final class Rows {
 
   void addBatched() {
     for (ElementType type : List.of(F32, F64, F16, BF16, C32)) {
-      int largest = type.bytes() == 2 ? 16 : type.isComplex() ? 24 : 64;
+      int largest = Format.isNarrow(type) ? 16 : type.isComplex() ? 24 : 64;
       IntStream.of(2, 3, 4, 8, 12, 16, 24, 32, 48, 64)
           .filter(n -> n <= largest)
           .forEach(n -> addStrided("strided gemm " + type, type, n));

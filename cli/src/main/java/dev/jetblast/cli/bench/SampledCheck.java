@@ -103,8 +103,7 @@ final class SampledCheck {
             && operand.placement(0).shape.columns() > 1;
     double growth = squares ? bound.terms() : root;
     // Each term of a residual has an element that was rounded when it was stored.
-    boolean narrowResidual =
-        operand.residual().isPresent() && operand.type().bytes() == Short.BYTES;
+    boolean narrowResidual = operand.residual().isPresent() && Format.isNarrow(operand.type());
     double stored = narrowResidual ? wanted.magnitude() : size;
     Format format = Format.of(operand.type());
     double allowed =
