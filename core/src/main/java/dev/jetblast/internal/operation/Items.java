@@ -9,7 +9,7 @@ import java.util.List;
  *
  * @param operands each has {@code count} items, or is a single one that serves all
  * @param workspaceBytes about what the method takes for each item
- * @param multiplyAdds the same for its arithmetic
+ * @param multiplyAdds about how many it takes for each item
  */
 public record Items(List<View> operands, long count, long workspaceBytes, double multiplyAdds) {
   /** The method. All of its operands have equally many items. */

@@ -12,7 +12,7 @@ public final class Reflection {
     return precision.isDouble() ? -64 : -8;
   }
 
-  /** It is less than 2 to this power. */
+  /** The largest part of a column is less than 2 to this power. */
   public static int endExponent(Precision precision) {
     return precision.isDouble() ? 256 : 32;
   }

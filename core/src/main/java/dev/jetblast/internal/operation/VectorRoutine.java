@@ -8,7 +8,7 @@ import java.util.List;
 public enum VectorRoutine {
   COPY(Builtins.COPY, 0, "x", "y"),
   SWAP(Builtins.SWAP, 0, "xy", "xy"),
-  /** By a real number. */
+  /** Scales by a real number. */
   SCALE(Builtins.SCALE, 1, "y", "y"),
   COMPLEX_SCALE(Builtins.SCALE, 1, "y", "y"),
   AXPY(Builtins.AXPY, 1, "xy", "y"),
@@ -39,7 +39,7 @@ public enum VectorRoutine {
     return inputs.charAt(0) == 'x';
   }
 
-  /** The call as an operation. A lone number has the parts a and b. */
+  /** The call as an operation. If the routine takes one number, that is {@code a + b i}. */
   public Elementwise on(View x, View y, double a, double b, double c, double d) {
     List<Argument> arguments = new ArrayList<>();
     if (numbers == 1) {

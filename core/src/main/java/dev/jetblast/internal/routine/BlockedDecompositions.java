@@ -92,7 +92,7 @@ final class BlockedDecompositions {
     return lower.with(Structure.DENSE.triangle(true).as(Structure.Kind.HERMITIAN));
   }
 
-  /** A long matrix whose shorter side is 0. */
+  /** Writes the outputs for a matrix that has rows but no columns, or columns but no rows. */
   private static void runOnEmpty(Steps steps, Method method, List<View> outputs) {
     if (method == Method.FORM_Q) {
       steps.setIdentity(outputs.getFirst());

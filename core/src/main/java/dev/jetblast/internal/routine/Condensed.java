@@ -38,7 +38,7 @@ final class Condensed {
     steps.copy(scale, trailing(band, 2L * n - 1, 0));
     steps.executor.run(operation);
     bands = steps.read(band);
-    // The host has digits to spare for a single-precision result, which stop errors adding up.
+    // For a single-precision result the host works to four more bits, so errors do not add up.
     double epsilon = Math.max(a.precision().epsilon() / 16, Precision.F64.epsilon());
     trees = new MergeTrees(bands, n, !hermitian, epsilon, steps.executor.hostLoop());
   }

@@ -36,7 +36,7 @@ final class SolverFormulas {
 
   static final Expression OVER = formula("OVER", over(X, Y), X, Y);
 
-  /** The same on and above the diagonal alone. */
+  /** {@code x / y} on and above the diagonal, and x below it. */
   static final Expression TRIANGLE_OVER =
       formula("TRIANGLE_OVER", Node.of(IF_LESS, COLUMN, ROW, X, over(X, Y)), X, Y);
 
@@ -65,8 +65,8 @@ final class SolverFormulas {
   private static final Expression DOUBLE_FACTOR = ladder(Precision.F64);
 
   /**
-   * The status that an element x of a diagonal calls for, beside the least size {@code y z} that it
-   * should exceed. It is infinite for none, so the least is the first.
+   * The status of a failure at an element x of a diagonal, or infinity if the size of x exceeds
+   * {@code y z}. So the least of these over the diagonal is the first failure.
    */
   static final Expression FAILURE =
       formula(
@@ -96,7 +96,9 @@ final class SolverFormulas {
   /** What an element x of U's diagonal, with its pivot y, adds to the determinant's sign. */
   static final Expression PHASE = phase();
 
-  /** What it adds to the logarithm, where its column has been multiplied by y. */
+  /**
+   * What an element x of U's diagonal adds to the log-determinant, if its column was scaled by y.
+   */
   static final Expression LOGARITHM =
       formula("LOGARITHM", Node.of(SUBTRACT, Node.of(LOG, abs(X)), Node.of(LOG, Y)), X, Y);
 

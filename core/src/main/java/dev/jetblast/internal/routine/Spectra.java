@@ -54,7 +54,7 @@ final class Spectra {
     svd.writeValues(values);
     svd.writeStatus(status);
     if (tall) {
-      // Until its own turn, v holds the left vectors of R.
+      // The left vectors of R pass through v, before the right ones are written there.
       svd.writeVectors(true, v);
       multiplyInPlace(steps, u, v);
     } else {

@@ -62,7 +62,7 @@ final class Steps implements AutoCloseable {
         });
   }
 
-  /** The same items, with workspace that is given back sooner. */
+  /** Steps on the same items, whose workspace can be closed before this one. */
   Steps nested() {
     return new Steps(executor, count);
   }
@@ -80,7 +80,7 @@ final class Steps implements AutoCloseable {
     return takeCompact(precision, leading, columns).block(0, 0, rows, columns);
   }
 
-  /** The same without any gaps. */
+  /** A column-major matrix for each item, with undefined contents and no gaps. */
   View takeCompact(Precision precision, long rows, long columns) {
     long length = Math.multiplyExact(Math.multiplyExact(rows, columns), count);
     taken.add(executor.workspace(Extents.bytes(precision, Math.max(1, length))));

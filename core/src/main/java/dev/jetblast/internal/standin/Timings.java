@@ -7,7 +7,7 @@ final class Timings {
   /** A first call compiles and touches new pages, and any call may be interrupted. */
   private static final int KEPT = 3;
 
-  /** The slower device is tried again after so many times the time that this takes. */
+  /** The slower device is tried again once the calls have taken so many times as long as a try. */
   private static final int PATIENCE = 50;
 
   private final double[] latest = new double[KEPT];

@@ -159,7 +159,7 @@ public record PanelKernel(
     return (threads + SECTIONS) * FactorKernel.candidateBytes(precision);
   }
 
-  /** That of {@code add_terms}. */
+  /** The shared memory of {@code add_terms}. */
   static int sumBytes(Precision precision, int width, int threads) {
     return (threads + width * (threads + 1)) * precision.bytes();
   }
