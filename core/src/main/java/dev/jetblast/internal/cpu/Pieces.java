@@ -18,7 +18,8 @@ record Pieces(long rows, long columns, long items, long mostRows, boolean joinsI
   /** Starting a column or an item costs as much as this many elements. */
   private static final int START = 16;
 
-  private static final double RUN_NANOS = 20_000;
+  /** The estimate for a tiny item is many times too high, and a run must still repay its call. */
+  private static final double RUN_NANOS = 100_000;
 
   /** The work on one piece, given its corner and its sizes. */
   interface Work {

@@ -42,7 +42,8 @@ record ExactProductLoop(
   static final int STRIDE_BITS = 16;
 
   static final int SIDE_BITS = 11;
-  static final int MOST_DEPTH = 511;
+  private static final int DEPTH_BITS = 10;
+  static final int MOST_DEPTH = (1 << DEPTH_BITS) - 1;
 
   private static final int MOST_COLUMNS = 12;
 
@@ -63,7 +64,7 @@ record ExactProductLoop(
   static long sizes(
       Key style, Reading reading, boolean streams, long rows, long columns, long depth) {
     long kind = (style.bits() << 2 | reading.ordinal()) << 1 | (streams ? 1 : 0);
-    return ((kind << SIDE_BITS | rows) << SIDE_BITS | columns) << 9 | depth;
+    return ((kind << SIDE_BITS | rows) << SIDE_BITS | columns) << DEPTH_BITS | depth;
   }
 
   long strides() {
