@@ -14,22 +14,23 @@ public final class Regression {
   public static void main(String[] arguments) {
     int n = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 20_000;
     int m = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 50;
-    Random random = new Random(1);
-    double[][] samples = new double[n][];
-    double[] targets = new double[n];
-    for (int i = 0; i < n; i++) {
-      samples[i] = random.doubles(m, -1, 1).toArray();
-      samples[i][1] += samples[i][0];
-      targets[i] = 2 * samples[i][0] - 3 * samples[i][1] + random.nextGaussian(0, 0.01);
-    }
-
+    // The back end prepares itself on other threads while the data are made.
     try (Blas blas = Device.of("cpu").open()) {
+      Random random = new Random(1);
+      double[][] samples = new double[n][];
+      double[] targets = new double[n];
+      for (int i = 0; i < n; i++) {
+        samples[i] = random.doubles(m, -1, 1).toArray();
+        samples[i][1] += samples[i][0];
+        targets[i] = 2 * samples[i][0] - 3 * samples[i][1] + random.nextGaussian(0, 0.01);
+      }
+
+      var x = blas.upload(samples);
       var status = blas.allocateIndices(1);
-      blas.gels(blas.upload(samples), blas.wrap(targets).asVector(), status);
+      blas.gels(x, blas.wrap(targets).asVector(), status);
       status.requireSuccess();
       System.out.printf("The first weights are %.2f and %.2f%n", targets[0], targets[1]);
 
-      var x = blas.upload(samples);
       var ones = blas.allocateVector(F64, n);
       var means = blas.allocateVector(F64, m);
       ones.fill(1);
