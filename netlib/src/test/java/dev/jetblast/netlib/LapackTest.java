@@ -235,7 +235,8 @@ class LapackTest {
             case "side" -> pick("L", "R");
             case "jobz" -> pick("N", "V");
             case "jobu", "jobvt", "jobs" -> pick("N", "S", "A");
-            case "m", "nrhs" -> random.nextInt(1, largest + 1);
+            case "m" -> random.nextInt(1, largest + 1);
+            case "nrhs" -> random.nextBoolean() ? 1 : random.nextInt(1, largest + 1);
             case "n" -> columns(call, routine, largest);
             case "k" -> random.nextInt(1, 1 + call.integer(call.is("side", "L") ? "m" : "n"));
             case "lda", "ldb", "ldc", "ldu", "ldvt" -> size;

@@ -21,8 +21,6 @@ import org.apache.spark.sql.SparkSession;
  * Arguments: {@code breeze} or {@code ml}, our jar, and OpenBLAS's library.
  */
 final class NetlibBenchmark {
-  private static final int ROUNDS = 3;
-
   /** A job's first and best seconds, and some of its results. */
   @SuppressWarnings("ArrayRecordComponent") // Results are never compared with equals.
   private record Result(String job, double first, double best, double[] values) {
@@ -93,11 +91,11 @@ final class NetlibBenchmark {
 
   private static void runJobs(String jobs) throws IOException {
     if (jobs.equals("breeze")) {
-      time(NetlibJobs.ofBreeze());
+      time(NetlibJobs.ofBreeze(), 8);
     } else {
       try (SparkSession spark =
           SparkSession.builder().config(Loopback.conf("local[*]")).getOrCreate()) {
-        time(NetlibJobs.ofSpark(spark));
+        time(NetlibJobs.ofSpark(spark), 3);
       }
     }
     System.err.println(
@@ -107,13 +105,13 @@ final class NetlibBenchmark {
             + LAPACK.getInstance().getClass().getSimpleName());
   }
 
-  private static void time(Map<String, Supplier<double[]>> jobs) {
+  private static void time(Map<String, Supplier<double[]>> jobs, int rounds) {
     jobs.keySet().removeIf(name -> !name.matches(System.getProperty("jetblast.jobs", ".*")));
     jobs.forEach(
         (name, job) -> {
-          double[] seconds = new double[ROUNDS];
+          double[] seconds = new double[rounds];
           double[] result = {};
-          for (int round = 0; round < ROUNDS; round++) {
+          for (int round = 0; round < rounds; round++) {
             long start = System.nanoTime();
             result = job.get();
             seconds[round] = (System.nanoTime() - start) / 1e9;

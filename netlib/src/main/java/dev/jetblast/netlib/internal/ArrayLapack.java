@@ -124,7 +124,11 @@ final class ArrayLapack {
 
   public void ppsv(
       String uplo, int n, int nrhs, Object ap, int oa, Object b, int ob, int ldb, intW info) {
-    report("PPSV", info, lapack.ppsv(letter(uplo), n, nrhs, at(ap, oa), at(b, ob), ldb));
+    if (SmallCholesky.takes(uplo, n, nrhs, ap, oa, b, ob, ldb)) {
+      info.val = SmallCholesky.factorAndSolve(n, ap, oa, b, ob);
+    } else {
+      report("PPSV", info, lapack.ppsv(letter(uplo), n, nrhs, at(ap, oa), at(b, ob), ldb));
+    }
   }
 
   public void geqrf(
