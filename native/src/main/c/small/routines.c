@@ -14,8 +14,10 @@ enum {
   MOST_PRODUCTS = COMPLEX ? 1024 : 4096,
 };
 
+/* Java's kernels gain sooner in level 3, where they reuse what they load. */
 static bool is_small(int rows, int columns, int depth) {
-  return rows * columns <= MOST_ELEMENTS && rows * columns * depth <= MOST_PRODUCTS;
+  return rows * columns <= MOST_ELEMENTS &&
+         rows * columns * depth <= (columns > 1 ? MOST_PRODUCTS / 4 : MOST_PRODUCTS);
 }
 
 static bool reduce(small_call *call) {
@@ -94,7 +96,16 @@ static void multiply_column(const matrix *a, symmetry kind, const number *restri
     return;
   }
   for (int i = 0; i < rows; i++) y[i] = 0;
-  for (int j = 0; j < a->columns; j++) {
+  int j = 0;
+  /* Taking four full columns together saves loading and storing y. */
+  for (; a->below >= rows && a->above >= a->columns && j + 4 <= a->columns; j += 4) {
+    const number *p = column_of(a, j), *q = p + a->stride, *r = q + a->stride, *s = r + a->stride;
+    for (int i = 0; i < rows; i++) {
+      y[i] += (times(p[i], x[j]) + times(q[i], x[j + 1])) +
+              (times(r[i], x[j + 2]) + times(s[i], x[j + 3]));
+    }
+  }
+  for (; j < a->columns; j++) {
     const number *column = column_of(a, j);
     int from = first_row(a, j), to = end_row(a, j);
     if (kind != GENERAL) {
