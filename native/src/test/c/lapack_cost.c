@@ -15,21 +15,21 @@ static const struct {
     {"potrf", "potrf", "Lnan"},           {"potrs", "potrs", "Ln1anbn"},
     {"posv", "posv", "Ln1anbn"},          {"geqrf", "geqrf", "nnanswl"},
     {"orgqr", "ungqr", "nnnantwl"},       {"ormqr", "unmqr", "LNnnnantbnwl"},
-    {"gels", "gels", "Nnn1anbnwl"},       {"gelsd", "gelsd", "nn1anbns0iwlri"},
+    {"gels", "gels", "Nnn1anbnwl"},       {"gelsd", "gelsd", "nn1anbns0owlri"},
     {"syev", "heev", "VLnanswlr"},        {"syev", "heev", "NLnanswlr"},
     {"syevd", "heevd", "VLnanswlrkil"},   {"gesvd", "gesvd", "SSnnansunvnwlr"},
     {"gesvd", "gesvd", "NNnnansunvnwlr"}, {"gesdd", "gesdd", "Snnansunvnwlri"},
 };
 
-enum { MOST_ARGUMENTS = 16 };
-static int n, length, one = 1, info, *pivots, *integers;
+enum { MOST_ARGUMENTS = 16, ROUNDS = 3 };
+static int n, length, one = 1, rank, info, *pivots, *integers;
 static char *a, *b, *given, *tau, *values, *u, *v, *work, *rwork;
 static double zero;
 
 static void *argument(const char *letter) {
-  const char *letters = "n1lk0pabtsuvwri";
-  void *addresses[] = {&n,  &one,   &length, &length, &zero, pivots, a,       b,
-                       tau, values, u,       v,       work,  rwork,  integers};
+  const char *letters = "n1lk0opabtsuvwri";
+  void *addresses[] = {&n, &one, &length, &length, &zero, &rank, pivots, a,
+                       b,  tau,  values,  u,       v,     work,  rwork,  integers};
   const char *found = strchr(letters, *letter);
   return found ? addresses[found - letters] : (void *)letter;
 }
@@ -87,6 +87,22 @@ static double measure(void *library, char type, int routine, size_t bytes, doubl
   return shortest;
 }
 
+static void compare(void *ours, void *theirs, const char *types, int print) {
+  for (size_t routine = 0; routine < sizeof routines / sizeof *routines; routine++) {
+    if (print) printf("%d %-6s %-15s", n, routines[routine].real, routines[routine].arguments);
+    for (const char *type = types; *type; type++) {
+      int parts = strchr("cz", *type) ? 2 : 1, real_bytes = strchr("sc", *type) ? 4 : 8;
+      size_t bytes = (size_t)n * n * parts * real_bytes;
+      fill(parts, real_bytes);
+      double time = measure(ours, *type, routine, bytes, 0.1);
+      if (!print) continue;
+      printf("  %c %8.1f us %6.2f", *type, time * 1e6,
+             measure(theirs, *type, routine, bytes, 0.02) / time);
+    }
+    if (print) printf("\n");
+  }
+}
+
 int main(int count, char **arguments) {
   void *ours = dlopen(arguments[1], RTLD_NOW), *theirs = dlopen(arguments[2], RTLD_NOW);
   if (!ours || !theirs) return fprintf(stderr, "%s\n", dlerror()), 1;
@@ -96,18 +112,9 @@ int main(int count, char **arguments) {
     char **arrays[] = {&a, &b, &given, &tau, &values, &u, &v, &work, &rwork};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) *arrays[i] = calloc(length, 16);
     pivots = calloc(n, sizeof(int)), integers = calloc(length, sizeof(int));
-    for (size_t routine = 0; routine < sizeof routines / sizeof *routines; routine++) {
-      printf("%d %-6s %-15s", n, routines[routine].real, routines[routine].arguments);
-      for (const char *type = arguments[3]; *type; type++) {
-        int parts = strchr("cz", *type) ? 2 : 1, real_bytes = strchr("sc", *type) ? 4 : 8;
-        size_t bytes = (size_t)n * n * parts * real_bytes;
-        fill(parts, real_bytes);
-        double time = measure(ours, *type, routine, bytes, 0.15);
-        printf("  %c %8.1f us %6.2f", *type, time * 1e6,
-               measure(theirs, *type, routine, bytes, 0.02) / time);
-      }
-      printf("\n");
-    }
+    /* The earlier rounds let the JIT do its work. */
+    for (int round = 1; round <= ROUNDS; round++)
+      compare(ours, theirs, arguments[3], round == ROUNDS);
   }
   return 0;
 }

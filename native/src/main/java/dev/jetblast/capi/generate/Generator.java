@@ -1,6 +1,7 @@
 package dev.jetblast.capi.generate;
 
 import dev.jetblast.capi.table.Api;
+import dev.jetblast.capi.table.LapackParameter;
 import dev.jetblast.capi.table.LapackSymbol;
 import dev.jetblast.capi.table.Symbol;
 import java.io.IOException;
@@ -82,18 +83,22 @@ final class Generator {
 
   private static String lapackPrototype(LapackSymbol symbol) {
     List<String> declarations = new ArrayList<>();
-    for (String name : symbol.parameters()) {
-      String constant = symbol.written().contains(name) ? "" : "const ";
-      declarations.add(constant + symbol.pointee(name) + " *" + name);
+    for (LapackParameter parameter : symbol.parameters()) {
+      String constant = symbol.written().contains(parameter) ? "" : "const ";
+      declarations.add(constant + parameter.pointee(symbol.type()) + " *" + name(parameter));
     }
     return Prototype.wrapped("void " + symbol.name(), declarations);
   }
 
   private static String lapackDefinition(LapackSymbol symbol) {
     List<String> slots = new ArrayList<>(List.of(Integer.toString(symbol.code())));
-    symbol.parameters().forEach(name -> slots.add("(intptr_t)" + name));
+    symbol.parameters().forEach(parameter -> slots.add("(intptr_t)" + name(parameter)));
     return "\n%s {\n%s%s}\n"
         .formatted(lapackPrototype(symbol), slots(slots), callFortran(symbol.baseName()));
+  }
+
+  private static String name(LapackParameter parameter) {
+    return parameter.name().toLowerCase(Locale.ROOT);
   }
 
   static String slots(List<String> initialisers) {

@@ -1,10 +1,44 @@
 package dev.jetblast.capi.lapack;
 
+import static dev.jetblast.capi.table.LapackParameter.A;
+import static dev.jetblast.capi.table.LapackParameter.B;
+import static dev.jetblast.capi.table.LapackParameter.C;
+import static dev.jetblast.capi.table.LapackParameter.INFO;
+import static dev.jetblast.capi.table.LapackParameter.IPIV;
+import static dev.jetblast.capi.table.LapackParameter.IWORK;
+import static dev.jetblast.capi.table.LapackParameter.JOBU;
+import static dev.jetblast.capi.table.LapackParameter.JOBVT;
+import static dev.jetblast.capi.table.LapackParameter.JOBZ;
+import static dev.jetblast.capi.table.LapackParameter.K;
+import static dev.jetblast.capi.table.LapackParameter.LDA;
+import static dev.jetblast.capi.table.LapackParameter.LDB;
+import static dev.jetblast.capi.table.LapackParameter.LDC;
+import static dev.jetblast.capi.table.LapackParameter.LDU;
+import static dev.jetblast.capi.table.LapackParameter.LDVT;
+import static dev.jetblast.capi.table.LapackParameter.LIWORK;
+import static dev.jetblast.capi.table.LapackParameter.LRWORK;
+import static dev.jetblast.capi.table.LapackParameter.LWORK;
+import static dev.jetblast.capi.table.LapackParameter.M;
+import static dev.jetblast.capi.table.LapackParameter.N;
+import static dev.jetblast.capi.table.LapackParameter.NRHS;
+import static dev.jetblast.capi.table.LapackParameter.RANK;
+import static dev.jetblast.capi.table.LapackParameter.RCOND;
+import static dev.jetblast.capi.table.LapackParameter.RWORK;
+import static dev.jetblast.capi.table.LapackParameter.S;
+import static dev.jetblast.capi.table.LapackParameter.SIDE;
+import static dev.jetblast.capi.table.LapackParameter.TAU;
+import static dev.jetblast.capi.table.LapackParameter.TRANS;
+import static dev.jetblast.capi.table.LapackParameter.U;
+import static dev.jetblast.capi.table.LapackParameter.UPLO;
+import static dev.jetblast.capi.table.LapackParameter.VT;
+import static dev.jetblast.capi.table.LapackParameter.W;
+import static dev.jetblast.capi.table.LapackParameter.WORK;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import dev.jetblast.Device;
 import dev.jetblast.capi.call.Pointers;
+import dev.jetblast.capi.table.LapackParameter;
 import dev.jetblast.capi.table.LapackSymbol;
 import dev.jetblast.capi.table.Type;
 import dev.jetblast.internal.standin.lapack.Lapack;
@@ -30,7 +64,7 @@ public final class LapackCall {
   public static int serve(long slots) {
     LapackCall call = new LapackCall(slots);
     int info = call.run(OPEN.computeIfAbsent(call.symbol.type(), LapackCall::open));
-    Pointers.ALL.set(JAVA_INT_UNALIGNED, call.address("info"), info);
+    Pointers.ALL.set(JAVA_INT_UNALIGNED, call.address(INFO), info);
     boolean notFinite = info == Lapack.GESDD_NOT_FINITE && call.symbol.routine().equals("gesdd");
     return info < 0 && !notFinite ? -info : 0;
   }
@@ -46,40 +80,40 @@ public final class LapackCall {
 
   private int run(Lapack lapack) {
     // An argument that the routine lacks reads as 0.
-    int m = integer("m");
-    int n = integer("n");
-    int nrhs = integer("nrhs");
-    MemorySegment a = array("a");
-    int lda = integer("lda");
-    MemorySegment b = array("b");
-    int ldb = integer("ldb");
-    MemorySegment work = array("work");
-    int lwork = integer("lwork");
+    int m = integer(M);
+    int n = integer(N);
+    int nrhs = integer(NRHS);
+    MemorySegment a = array(A);
+    int lda = integer(LDA);
+    MemorySegment b = array(B);
+    int ldb = integer(LDB);
+    MemorySegment work = array(WORK);
+    int lwork = integer(LWORK);
     return switch (symbol.routine()) {
-      case "getrf" -> lapack.getrf(m, n, a, lda, array("ipiv"));
-      case "getrs" -> lapack.getrs(letter("trans"), n, nrhs, a, lda, array("ipiv"), b, ldb);
-      case "getri" -> lapack.getri(n, a, lda, array("ipiv"), work, lwork);
-      case "gesv" -> lapack.gesv(n, nrhs, a, lda, array("ipiv"), b, ldb);
-      case "potrf" -> lapack.potrf(letter("uplo"), n, a, lda);
-      case "potrs" -> lapack.potrs(letter("uplo"), n, nrhs, a, lda, b, ldb);
-      case "posv" -> lapack.posv(letter("uplo"), n, nrhs, a, lda, b, ldb);
-      case "geqrf" -> lapack.geqrf(m, n, a, lda, array("tau"), work, lwork);
-      case "orgqr" -> lapack.orgqr(m, n, integer("k"), a, lda, array("tau"), work, lwork);
+      case "getrf" -> lapack.getrf(m, n, a, lda, array(IPIV));
+      case "getrs" -> lapack.getrs(letter(TRANS), n, nrhs, a, lda, array(IPIV), b, ldb);
+      case "getri" -> lapack.getri(n, a, lda, array(IPIV), work, lwork);
+      case "gesv" -> lapack.gesv(n, nrhs, a, lda, array(IPIV), b, ldb);
+      case "potrf" -> lapack.potrf(letter(UPLO), n, a, lda);
+      case "potrs" -> lapack.potrs(letter(UPLO), n, nrhs, a, lda, b, ldb);
+      case "posv" -> lapack.posv(letter(UPLO), n, nrhs, a, lda, b, ldb);
+      case "geqrf" -> lapack.geqrf(m, n, a, lda, array(TAU), work, lwork);
+      case "orgqr" -> lapack.orgqr(m, n, integer(K), a, lda, array(TAU), work, lwork);
       case "ormqr" ->
           lapack.ormqr(
-              letter("side"),
-              letter("trans"),
+              letter(SIDE),
+              letter(TRANS),
               m,
               n,
-              integer("k"),
+              integer(K),
               a,
               lda,
-              array("tau"),
-              array("c"),
-              integer("ldc"),
+              array(TAU),
+              array(C),
+              integer(LDC),
               work,
               lwork);
-      case "gels" -> lapack.gels(letter("trans"), m, n, nrhs, a, lda, b, ldb, work, lwork);
+      case "gels" -> lapack.gels(letter(TRANS), m, n, nrhs, a, lda, b, ldb, work, lwork);
       case "gelsd" ->
           lapack.gelsd(
               m,
@@ -89,84 +123,83 @@ public final class LapackCall {
               lda,
               b,
               ldb,
-              array("s"),
-              real("rcond"),
-              array("rank"),
+              array(S),
+              real(RCOND),
+              array(RANK),
               work,
               lwork,
-              array("rwork"),
-              array("iwork"));
-      case "syev" ->
-          lapack.syev(letter("jobz"), letter("uplo"), n, a, lda, array("w"), work, lwork);
+              array(RWORK),
+              array(IWORK));
+      case "syev" -> lapack.syev(letter(JOBZ), letter(UPLO), n, a, lda, array(W), work, lwork);
       case "syevd" ->
           lapack.syevd(
-              letter("jobz"),
-              letter("uplo"),
+              letter(JOBZ),
+              letter(UPLO),
               n,
               a,
               lda,
-              array("w"),
+              array(W),
               work,
               lwork,
-              array("rwork"),
-              integer("lrwork"),
-              array("iwork"),
-              integer("liwork"));
+              array(RWORK),
+              integer(LRWORK),
+              array(IWORK),
+              integer(LIWORK));
       case "gesvd" ->
           lapack.gesvd(
-              letter("jobu"),
-              letter("jobvt"),
+              letter(JOBU),
+              letter(JOBVT),
               m,
               n,
               a,
               lda,
-              array("s"),
-              array("u"),
-              integer("ldu"),
-              array("vt"),
-              integer("ldvt"),
+              array(S),
+              array(U),
+              integer(LDU),
+              array(VT),
+              integer(LDVT),
               work,
               lwork);
       case "gesdd" ->
           lapack.gesdd(
-              letter("jobz"),
+              letter(JOBZ),
               m,
               n,
               a,
               lda,
-              array("s"),
-              array("u"),
-              integer("ldu"),
-              array("vt"),
-              integer("ldvt"),
+              array(S),
+              array(U),
+              integer(LDU),
+              array(VT),
+              integer(LDVT),
               work,
               lwork);
       default -> throw new IllegalStateException(symbol.name() + " has no method");
     };
   }
 
-  private long address(String name) {
-    int index = symbol.parameters().indexOf(name);
-    return index < 0 ? 0 : Pointers.word(slots, 1 + index);
+  private long address(LapackParameter parameter) {
+    Integer slot = symbol.slots().get(parameter);
+    return slot == null ? 0 : Pointers.word(slots, slot);
   }
 
-  private char letter(String name) {
-    return (char) Pointers.ALL.get(JAVA_BYTE, address(name));
+  private char letter(LapackParameter parameter) {
+    return (char) Pointers.ALL.get(JAVA_BYTE, address(parameter));
   }
 
-  private int integer(String name) {
-    long address = address(name);
+  private int integer(LapackParameter parameter) {
+    long address = address(parameter);
     return address == 0 ? 0 : Pointers.ALL.get(JAVA_INT_UNALIGNED, address);
   }
 
-  private double real(String name) {
-    long address = address(name);
+  private double real(LapackParameter parameter) {
+    long address = address(parameter);
     return address == 0 ? 0 : Pointers.value(symbol.type().real(), address).real();
   }
 
   /** A null pointer is an empty array. Queries pass it for what they do not need. */
-  private MemorySegment array(String name) {
-    long address = address(name);
+  private MemorySegment array(LapackParameter parameter) {
+    long address = address(parameter);
     return address == 0 ? MemorySegment.NULL : Pointers.ALL.asSlice(address);
   }
 }

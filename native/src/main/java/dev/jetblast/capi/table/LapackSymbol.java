@@ -1,8 +1,10 @@
 package dev.jetblast.capi.table;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * One exported function of {@code lapack.txt}. A call reaches Java as an array of slots: the code,
@@ -11,15 +13,16 @@ import java.util.Locale;
  * @param code negative, unlike that of a {@link Symbol}
  * @param routine its name for real types, without their letter
  * @param baseName its name in LAPACK, such as {@code zungqr}
- * @param written those of the parameters that it may write
+ * @param slots the slot of each parameter, which is its position from 1
+ * @param written the parameters that it may write
  */
 public record LapackSymbol(
     int code,
     Type type,
     String routine,
     String baseName,
-    List<String> parameters,
-    List<String> written) {
+    Map<LapackParameter, Integer> slots,
+    List<LapackParameter> written) {
   public static final List<LapackSymbol> ALL = readAll();
 
   private static List<LapackSymbol> readAll() {
@@ -33,21 +36,21 @@ public record LapackSymbol(
   }
 
   private static LapackSymbol read(int code, Type type, List<String> row) {
-    List<String> parameters = new ArrayList<>();
-    List<String> written = new ArrayList<>(List.of("info"));
+    Map<LapackParameter, Integer> slots = new EnumMap<>(LapackParameter.class);
+    List<LapackParameter> written = new ArrayList<>(List.of(LapackParameter.INFO));
     for (String word : row.subList(2, row.size())) {
-      String name = word.replace("*", "");
-      if (type.isComplex() || !name.endsWith("rwork")) {
-        parameters.add(name);
+      var parameter = LapackParameter.valueOf(word.replace("*", "").toUpperCase(Locale.ROOT));
+      if (type.isComplex() || !word.contains("rwork")) {
+        slots.put(parameter, slots.size() + 1);
       }
       if (word.endsWith("*")) {
-        written.add(name);
+        written.add(parameter);
       }
     }
-    parameters.add("info");
+    slots.put(LapackParameter.INFO, slots.size() + 1);
     String baseName =
         type.name().toLowerCase(Locale.ROOT).concat(row.get(type.isComplex() ? 1 : 0));
-    return new LapackSymbol(code, type, row.getFirst(), baseName, parameters, written);
+    return new LapackSymbol(code, type, row.getFirst(), baseName, slots, written);
   }
 
   /** The function that a call's first slot names. */
@@ -55,18 +58,14 @@ public record LapackSymbol(
     return ALL.get((int) (-1 - code));
   }
 
-  public String name() {
-    return baseName + "_";
+  public List<LapackParameter> parameters() {
+    return slots.entrySet().stream()
+        .sorted(Map.Entry.comparingByValue())
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
-  /** The C type that a parameter points to. */
-  public String pointee(String parameter) {
-    String real = type.real() == Type.S ? "float" : "double";
-    return switch (parameter) {
-      case "trans", "uplo", "side", "jobz", "jobu", "jobvt" -> "char";
-      case "a", "b", "c", "u", "vt", "tau", "work" -> type.isComplex() ? "void" : real;
-      case "s", "w", "rcond", "rwork" -> real;
-      default -> "int";
-    };
+  public String name() {
+    return baseName + "_";
   }
 }

@@ -4,16 +4,20 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.Decompositions;
 import dev.jetblast.internal.routine.Extents;
 import dev.jetblast.internal.routine.Products;
 import dev.jetblast.internal.routine.Triangles;
 import java.lang.foreign.MemorySegment;
 
 /**
- * gels and gelsd. They are put together from QR and the SVD, since LAPACK's callers are also given
- * the factors, the singular values and the residual. Here b has the rows of a's longer side.
+ * gels and gelsd, whose callers are also given the factors, the singular values and the residual.
+ * Here b has the rows of a's longer side.
  */
 final class LeastSquares {
+  /** Up to here, forming U and V costs less than the many steps of the method that avoids them. */
+  private static final int LONGEST_SIDE_WITH_VECTORS = 24;
+
   private LeastSquares() {}
 
   /** Solves with a or its adjoint. Only an exact zero on the diagonal of R is a deficient rank. */
@@ -73,6 +77,37 @@ final class LeastSquares {
     if (a.isEmpty()) {
       return 0;
     }
+    // As in the reference, a cutoff that is not between 0 and 1 stands for the unit roundoff.
+    double roundoff = a.precision().isDouble() ? 0x1p-53 : 0x1p-24;
+    double part = cutoff > 0 && cutoff < 1 ? cutoff : roundoff;
+    int found =
+        a.shortSide() <= LONGEST_SIDE_WITH_VECTORS
+            ? withVectors(staging, a, b, values, part)
+            : withoutVectors(staging, a, b, values, part);
+    rank.set(JAVA_INT_UNALIGNED, 0, Math.max(0, found));
+    return found < 0 ? Spectra.NOT_CONVERGED : 0;
+  }
+
+  /** Returns the rank, or -1 for a failure. */
+  private static int withoutVectors(
+      Staging staging, HostMatrix a, HostMatrix b, HostMatrix values, double cutoff) {
+    long[] rank = new long[1];
+    long[] status = new long[1];
+    Decompositions.gelsd(
+        staging.executor,
+        staging.reading(a),
+        staging.updating(b),
+        cutoff,
+        staging.writing(values),
+        staging.writing(HostMatrix.of(rank)),
+        staging.writing(HostMatrix.of(status)));
+    staging.finish();
+    return status[0] == 0 ? (int) rank[0] : -1;
+  }
+
+  /** Returns the rank, or -1 for a failure. */
+  private static int withVectors(
+      Staging staging, HostMatrix a, HostMatrix b, HostMatrix values, double cutoff) {
     int side = a.shortSide();
     HostMatrix given = b.firstRows(a.rows());
     int aExponent = bringIntoRange(a, a.largest());
@@ -87,10 +122,12 @@ final class LeastSquares {
     HostMatrix u = staging.scratch(a.precision(), side, side);
     HostMatrix v = staging.scratch(a.precision(), a.columns(), side);
     if (Spectra.thinSvd(staging, a.firstRows(side), values, u, v) != 0) {
-      return Spectra.NOT_CONVERGED;
+      return -1;
     }
-    int kept = countAbove(values, cutoff);
-    rank.set(JAVA_INT_UNALIGNED, 0, kept);
+    int kept = 0;
+    while (kept < side && values.real(kept, 0) > cutoff * values.real(0, 0)) {
+      kept++;
+    }
     if (kept == 0) {
       b.fillWithZeros();
     } else if (!b.isEmpty()) {
@@ -102,18 +139,7 @@ final class LeastSquares {
     }
     values.scale(aExponent);
     scaleBack(b, a.columns(), aExponent, bExponent);
-    return 0;
-  }
-
-  /** As in the reference, a cutoff that is not between 0 and 1 stands for the unit roundoff. */
-  private static int countAbove(HostMatrix values, double cutoff) {
-    double roundoff = values.precision().isDouble() ? 0x1p-53 : 0x1p-24;
-    double threshold = values.real(0, 0) * (cutoff > 0 && cutoff < 1 ? cutoff : roundoff);
-    int count = 0;
-    while (count < values.rows() && values.real(count, 0) > threshold) {
-      count++;
-    }
-    return count;
+    return kept;
   }
 
   private static void multiply(Staging staging, View a, HostMatrix b, HostMatrix product) {
