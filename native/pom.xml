@@ -26,15 +26,5 @@
 
   <build>
     <finalName>jetblast-native</finalName>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <environmentVariables>
-            <JETBLAST_HOME>${project.build.directory}/home</JETBLAST_HOME>
-          </environmentVariables>
-        </configuration>
-      </plugin>
-    </plugins>
   </build>
 </project>

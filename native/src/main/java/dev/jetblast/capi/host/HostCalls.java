@@ -9,6 +9,7 @@ import dev.jetblast.Device;
 import dev.jetblast.DeviceVector;
 import dev.jetblast.F32;
 import dev.jetblast.capi.call.Call;
+import dev.jetblast.capi.call.Environment;
 import dev.jetblast.capi.call.Pointers;
 import dev.jetblast.capi.call.Routines;
 import dev.jetblast.capi.call.Views;
@@ -17,7 +18,6 @@ import dev.jetblast.capi.table.Api;
 import dev.jetblast.capi.table.Role;
 import dev.jetblast.internal.standin.Router;
 import dev.jetblast.internal.standin.StagedCalls;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the calls of CBLAS and Fortran BLAS. */
@@ -45,10 +45,7 @@ public final class HostCalls {
   }
 
   private static @Nullable StagedCalls openNamedDevice() {
-    if (Objects.requireNonNullElse(System.getenv("JETBLAST_DEVICE"), "").isBlank()) {
-      return null;
-    }
-    Device device = Device.best();
+    Device device = Environment.device();
     return device.backend() == Backend.CPU ? null : new StagedCalls(device.open());
   }
 

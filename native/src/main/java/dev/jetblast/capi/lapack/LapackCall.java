@@ -37,6 +37,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import dev.jetblast.Device;
+import dev.jetblast.capi.call.Environment;
 import dev.jetblast.capi.call.Pointers;
 import dev.jetblast.capi.table.LapackParameter;
 import dev.jetblast.capi.table.LapackSymbol;
@@ -44,7 +45,6 @@ import dev.jetblast.capi.table.Type;
 import dev.jetblast.internal.standin.lapack.Lapack;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** One call of LAPACK from C, whose arguments are read by name. */
@@ -70,8 +70,7 @@ public final class LapackCall {
   }
 
   private static Lapack open(Type type) {
-    boolean named = !Objects.requireNonNullElse(System.getenv("JETBLAST_DEVICE"), "").isBlank();
-    Device device = named ? Device.best() : Device.of("cpu");
+    Device device = Environment.device();
     if (!device.supports(type.element())) {
       throw new IllegalArgumentException(device + " has no double precision");
     }
