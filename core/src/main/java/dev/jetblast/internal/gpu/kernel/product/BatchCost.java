@@ -6,8 +6,8 @@ import dev.jetblast.internal.operation.Precision;
 
 /**
  * The cost model of one configuration of {@link BatchGemm}. A group occupies several parts of its
- * compute unit at once, and the busiest decides. The constants are estimates for an H100, in cycles
- * of one compute unit and in instructions of one warp.
+ * compute unit at once, and the busiest decides. The constants are fitted to a Hopper GPU, in
+ * cycles of one compute unit and in instructions of one warp.
  */
 record BatchCost(BatchGemm shape, Configuration tiling, BatchStaging staging, DeviceTraits device) {
   /** The shared memory of an H100's compute unit. */
@@ -29,6 +29,21 @@ record BatchCost(BatchGemm shape, Configuration tiling, BatchStaging staging, De
   private static final int SETUP_INSTRUCTIONS = 50;
   private static final int SLICE_INSTRUCTIONS = 88;
   private static final int EPILOGUE_INSTRUCTIONS = 8;
+
+  /** A tensor core's instruction, with the wait for its result. */
+  private static final int MMA_INSTRUCTIONS = 9;
+
+  /** An access to memory, with the arithmetic of its address. */
+  private static final double ACCESS_INSTRUCTIONS = 2.5;
+
+  /** Reads of shared memory hide their conflicts better than the stores of c do. */
+  private static final double READ_WEIGHT = 0.6;
+
+  private static final double STORE_WEIGHT = 1.4;
+
+  /** How much longer than its share of the bandwidth a group waits for memory. */
+  private static final double MEMORY_WAIT = 1.25;
+
   private static final int GROUP_LATENCY = 730;
   private static final int SLICE_LATENCY = 900;
 
@@ -51,13 +66,13 @@ record BatchCost(BatchGemm shape, Configuration tiling, BatchStaging staging, De
         tiling.items() * depth() * (tiling.blockRows() + tiling.blockColumns()) * bytes
             + RUN_BYTES * slices() * (staging.a.layout().runs() + staging.b.layout().runs());
     double shared =
-        0.6 * slices() * (staging.a.sharedCycles() + staging.b.sharedCycles())
-            + 1.4 * staging.c.sharedCycles();
+        READ_WEIGHT * slices() * (staging.a.sharedCycles() + staging.b.sharedCycles())
+            + STORE_WEIGHT * staging.c.sharedCycles();
     double instructions = instructions();
     double lifetime =
         GROUP_LATENCY
             + SLICE_LATENCY * Math.ceil(slices())
-            + 1.25 * memory
+            + MEMORY_WAIT * memory
             + WARP_CYCLES * instructions * tiling.rounds() / staging.warps();
     int unitBytes =
         device.hasFastDoubleTensorCores()
@@ -118,9 +133,9 @@ record BatchCost(BatchGemm shape, Configuration tiling, BatchStaging staging, De
         shape.precision().isNarrow() && !tiling.tensor() ? (rows + columns) * depth() : 0;
     double copying =
         slices() * (staging.a.instructions() + staging.b.instructions()) + staging.c.instructions();
-    return multiplications() * (tiling.tensor() ? 9 : 1)
+    return multiplications() * (tiling.tensor() ? MMA_INSTRUCTIONS : 1)
         + staging.warps() * (widening / 2 + EPILOGUE_INSTRUCTIONS * rows * columns * parts())
-        + 2.5 * copying
+        + ACCESS_INSTRUCTIONS * copying
         + (SETUP_INSTRUCTIONS + SLICE_INSTRUCTIONS * (Math.ceil(slices()) - 1))
             * tiling.groupThreads()
             / BatchStaging.WARP;

@@ -46,6 +46,15 @@ public record BatchGemm(
   /** Beyond this, {@link SerialGemm} is faster. */
   private static final int MAX_SIDE_ON_CPU = 64;
 
+  /** The multiply-adds from which on tensor cores pay: in an item, and for each of its elements. */
+  private static final int MIN_TENSOR_PRODUCT = 5000;
+
+  private static final double MIN_NARROW_INTENSITY = 3;
+  private static final double MIN_INTENSITY = 7.5;
+
+  /** The share of the general kernels' speed of arithmetic that this one reaches. */
+  private static final double EFFICIENCY = 0.62;
+
   /** How items follow each other. */
   enum Spacing {
     /** Each starts where one more line of the one before would. */
@@ -160,18 +169,15 @@ public record BatchGemm(
 
   /** A warp then has one item at most, which must be worth its while. */
   static boolean usesTensorCores(GemmProblem problem) {
+    Precision precision = problem.precision();
+    double multiplyAdds = (double) problem.m() * problem.n() * problem.depth();
     double elements =
         (double) (problem.m() + problem.n()) * problem.depth() + problem.m() * problem.n();
-    return problem.precision() != Precision.F64
+    return precision != Precision.F64
         && problem.multiplication() == Gemm.Multiplication.IN_FULL
         && TensorGemm.suits(problem)
-        && (double) problem.m() * problem.n() * problem.depth()
-            > minTensorIntensity(problem.precision()) * elements;
-  }
-
-  /** The multiply-adds for each element of the operands, from which on tensor cores pay. */
-  private static double minTensorIntensity(Precision precision) {
-    return precision.isNarrow() ? 3.5 : 7;
+        && multiplyAdds >= MIN_TENSOR_PRODUCT
+        && multiplyAdds > (precision.isNarrow() ? MIN_NARROW_INTENSITY : MIN_INTENSITY) * elements;
   }
 
   /** The estimated time in microseconds; infinite where the family does not suit. */
@@ -187,7 +193,8 @@ public record BatchGemm(
     // unless the items are tiny.
     boolean tiny =
         !problem.isPart() && (double) problem.m() * problem.n() * problem.depth() <= TINY_PRODUCT;
-    if (!canRun(problem) || (problem.count() < device.computeUnits() && !tiny)) {
+    boolean tooFew = problem.count() < device.computeUnits() && !tiny;
+    if (!canRun(problem) || tooFew || (problem.isPart() && GramGemm.suits(problem))) {
       return Double.POSITIVE_INFINITY;
     }
     boolean tensorCores =
@@ -198,10 +205,7 @@ public record BatchGemm(
             * problem.n()
             * problem.depth()
             * Math.ceilDiv(problem.count(), device.computeUnits());
-    double arithmetic =
-        multiplyAdds
-            / Speeds.of(problem, tensorCores).multiplyAdds()
-            / (tensorCores && problem.precision().isNarrow() ? 0.3 : 0.7);
+    double arithmetic = multiplyAdds / Speeds.of(problem, tensorCores).multiplyAdds() / EFFICIENCY;
     double memory = Speeds.memoryTime(problem.bytes(), problem);
     // Too few parts would not keep enough loads in flight.
     double starving =

@@ -43,10 +43,10 @@ record GemmPlan(
   private static final int SPLIT_MULTIPLE = 64;
 
   /** The parts should give each compute unit up to so many groups. */
-  private static final int[] GROUPS_PER_UNIT = {1, 2, 4, 8};
+  private static final int[] GROUPS_PER_UNIT = {1, 2, 3, 4, 6, 8};
 
   /** On a CPU, the speed hardly depends on the tile, and each one would cost a compile. */
-  private static final List<Tile> CPU_TILES = List.of(new Tile(32, 32));
+  private static final List<Tile> CPU_TILES = List.of(new Tile(32, 32, 1));
 
   static GemmPlan of(Gemm operation, DeviceTraits device) {
     GemmProblem problem = GemmProblem.of(operation, device);
@@ -69,14 +69,14 @@ record GemmPlan(
     boolean tensorCores = TensorGemm.suits(problem);
     TileSchedule tiles = bestTiles(problem, tensorCores, TileSchedule.canSplit(problem));
     HopperTile hopper = problem.suitsHopper() ? HopperTile.best(problem) : null;
-    double tilesTime = tiles.time() + problem.repackingTime();
+    double tilesTime = problem.afterRepacking(tiles.time());
     double hopperTime =
-        hopper == null ? Double.POSITIVE_INFINITY : hopper.time(problem) + problem.copyingTime();
-    double exactTime = BatchGemm.time(problem);
+        hopper == null ? Double.POSITIVE_INFINITY : problem.afterCopying(hopper.time(problem));
     double gramTime = GramGemm.time(problem);
-    if (gramTime < Math.min(tilesTime, exactTime)) {
+    if (gramTime < tilesTime) {
       return new GemmPlan(problem, Method.GRAM, tensorCores, tiles, hopper, 0, gramTime);
     }
+    double exactTime = BatchGemm.time(problem);
     if (exactTime < Math.min(tilesTime, hopperTime)) {
       // The general kernel has to round alike. Of the tensor cores, only those for F64 round as
       // fused multiply-adds do.
@@ -117,7 +117,7 @@ record GemmPlan(
     }
     for (long depth : splitDepths(problem)) {
       GemmProblem split = problem.parts(depth);
-      double time = inOneLaunch(split).time + SplitGemm.time(split);
+      double time = Speeds.launching(2, inOneLaunch(split).time + SplitGemm.time(split));
       if (time < best.time) {
         best =
             new GemmPlan(

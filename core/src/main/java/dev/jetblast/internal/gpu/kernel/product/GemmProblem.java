@@ -44,6 +44,10 @@ record GemmProblem(
           TensorGemm.repacks(input, uses, operation),
           AlignedInput.copiedBytes(input, operation.multiplication()));
     }
+
+    boolean loadsAligned() {
+      return aligned || repacked;
+    }
   }
 
   static GemmProblem of(Gemm operation, DeviceTraits device) {
@@ -95,20 +99,20 @@ record GemmProblem(
     return count * (triangular ? (down * across + Math.max(down, across)) / 2 : down * across);
   }
 
-  /** The time that {@link HopperGemm} spends on copying inputs. */
-  double copyingTime() {
-    return copyingTime(a) + copyingTime(b);
+  /** The time of a kernel of {@link HopperGemm} with the copies of its inputs. */
+  double afterCopying(double time) {
+    return after(time, a.copiedBytes, b.copiedBytes);
   }
 
   /** The same for {@link TensorGemm}. */
-  double repackingTime() {
-    return (a.repacked ? copyingTime(a) : 0) + (b.repacked ? copyingTime(b) : 0);
+  double afterRepacking(double time) {
+    return after(time, a.repacked ? a.copiedBytes : 0, b.repacked ? b.copiedBytes : 0);
   }
 
-  private double copyingTime(Input input) {
-    return input.copiedBytes == 0
-        ? 0
-        : Speeds.LAUNCH + Speeds.memoryTime(2.5 * input.copiedBytes, this);
+  private double after(double time, long aBytes, long bBytes) {
+    int copies = Long.signum(aBytes) + Long.signum(bBytes);
+    double copying = copies * Speeds.LAUNCH / 2 + Speeds.memoryTime(2.1 * (aBytes + bBytes), this);
+    return copies == 0 ? time : Speeds.launching(1 + copies, time + copying);
   }
 
   /** The bytes of the operands, each counted once. */

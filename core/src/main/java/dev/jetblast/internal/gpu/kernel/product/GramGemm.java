@@ -35,7 +35,7 @@ public record GramGemm(
   private static final int TENSOR_CORES = 4;
 
   /** Filling the pipeline and storing the sums, in microseconds. */
-  private static final double START = 1.5;
+  private static final double START = 3;
 
   /** The depth of a slice, and the stages of the pipeline. */
   record Configuration(int blockDepth, int stages) {}
@@ -130,11 +130,11 @@ public record GramGemm(
   public List<Configuration> configurations(DeviceTraits device) {
     Warps warps = Warps.of(blocks);
     List<Configuration> all = new ArrayList<>();
-    for (int sliceBytes : new int[] {32 << 10, 16 << 10, 64 << 10}) {
+    for (int sliceBytes : new int[] {64 << 10, 32 << 10, 16 << 10}) {
       int depth = Integer.highestOneBit(sliceBytes / (BLOCK * blocks * precision.bytes()));
       // Each warp needs a turn in a slice, and each element of a line needs a thread.
       depth = Math.clamp(depth, 4 * warps.depthWarps, Integer.highestOneBit(32 * warps.count()));
-      for (int stages : new int[] {4, 3, 2}) {
+      for (int stages : new int[] {4, 3}) {
         all.add(new Configuration(depth, stages));
       }
     }

@@ -167,7 +167,9 @@ public record HopperGemm(
       if (tmaStore) {
         launcher.tensorMap("c_map", operation.c(), BOX, COLUMNS_PER_WARP);
       }
-      launcher.launch(Math.min(tiles, launcher.device().computeUnits() / cluster) * cluster);
+      // The fewest blocks that need no more waves draw the least power, which keeps the clock up.
+      long waves = Math.ceilDiv(tiles, launcher.device().computeUnits() / cluster);
+      launcher.launch(Math.ceilDiv(tiles, waves) * cluster);
     }
   }
 

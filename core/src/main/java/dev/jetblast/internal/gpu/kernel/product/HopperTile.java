@@ -28,28 +28,34 @@ record HopperTile(int blockRows, int consumers, int stages, int cluster) {
   static final List<HopperTile> FOR_SPLIT =
       List.of(new HopperTile(128, 2, 3, 2), new HopperTile(128, 2, 3, 1));
 
-  // Costs are fitted to an H100. Their unit is the time in which two consumers multiply one row of
+  // Costs are fitted to a Hopper GPU. Their unit is the time in which two consumers multiply one
+  // row of
   // a slice.
 
   /** That unit, in microseconds. */
-  private static final double COST_UNIT = 2.3e-3;
+  private static final double COST_UNIT = 2.6e-3;
 
   /** Setting up the barriers and fetching the tensor maps, in microseconds. */
-  private static final double START = 0.2;
+  private static final double START = 0.95;
 
   /** Moving one line into or out of shared memory. */
-  private static final double SHARED_COST = 0.22;
+  private static final double SHARED_COST = 0.2;
 
   /** Loading one line from the L2 cache while all blocks are loading. */
-  private static final double FETCH_COST = 0.9;
+  private static final double FETCH_COST = 0.62;
 
   /** A tile that starts in the middle of a cache line makes TMA load two. */
   private static final int HALF_BOX_COST = 16;
 
-  private static final int CLUSTER_COST = 8;
+  private static final int CLUSTER_COST = 7;
 
-  /** Starting a tile and storing it. */
-  private static final int TILE_COST = 1024;
+  /** Starting a tile. */
+  private static final int TILE_COST = 160;
+
+  /** Storing one row of a consumer, through TMA and without. */
+  private static final double TMA_STORE_COST = 0.64;
+
+  private static final double STORE_COST = 3.5;
 
   private static List<HopperTile> all() {
     List<HopperTile> all = new ArrayList<>();
@@ -108,7 +114,10 @@ record HopperTile(int blockRows, int consumers, int stages, int cluster) {
             + (cluster - 1) * CLUSTER_COST;
     long slices = Math.ceilDiv(problem.depth() * problem.precision().bytes(), LINE_BYTES);
     int products = problem.multiplication() == Multiplication.SPLIT_IN_TWO ? 3 : 1;
-    double busiest = waves * (slices * slice * products + TILE_COST) * COST_UNIT;
+    boolean throughTma =
+        problem.precision().isNarrow() && !problem.isPart() && problem.m() % 8 == 0;
+    double storing = blockRows * consumers * (throughTma ? TMA_STORE_COST : STORE_COST);
+    double busiest = waves * (slices * slice * products + TILE_COST + storing) * COST_UNIT;
     return Speeds.LAUNCH
         + START
         + Speeds.overlapped(busiest, Speeds.memoryTime(problem.bytes(), problem));

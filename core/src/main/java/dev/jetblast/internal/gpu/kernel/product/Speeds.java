@@ -1,55 +1,85 @@
 package dev.jetblast.internal.gpu.kernel.product;
 
+import dev.jetblast.internal.gpu.kernel.product.TileSchedule.Tile;
 import dev.jetblast.internal.operation.Gemm.Multiplication;
+import dev.jetblast.internal.operation.Precision;
 
 /**
- * The constants of the cost model for one way of multiplying. They are estimates for an H100, in
- * microseconds. The model only compares plans with each other, so it serves other GPUs too.
+ * The constants of the cost model for one way of multiplying, in microseconds. Those for 16 bits,
+ * F32 and F64 on tensor cores are fitted to a Hopper GPU, and the rest are estimates. The model
+ * only compares plans with each other, so it serves other GPUs too.
  *
  * @param multiplyAdds those that a compute unit does in a microsecond
  * @param loadCost loading one element of an aligned input, in multiply-adds
  * @param unalignedCost the same for any other
- * @param stepLatency the least time of one step along k, when a group is alone on its unit
+ * @param stepLatency what each step along k adds when a group is alone on its unit
+ * @param sumBytes the size of a sum, in registers
  */
-record Speeds(double multiplyAdds, double loadCost, double unalignedCost, double stepLatency) {
+record Speeds(
+    double multiplyAdds, double loadCost, double unalignedCost, double stepLatency, int sumBytes) {
   /** The time that each kernel of a queue adds, whatever it does. */
   static final double LAUNCH = 2;
+
+  /** The host's time for each launch, which overlaps the device's work. */
+  private static final double HOST_LAUNCH = 4;
 
   /** The bytes that memory moves in a microsecond, for each compute unit. */
   private static final double MEMORY_BYTES = 22_500;
 
-  /** Those that the L2 cache delivers. */
-  private static final double CACHE_BYTES = 40_000;
+  /** What an unaligned element costs where it is copied singly, over an aligned one. */
+  private static final double SINGLE_COST = 1.4;
 
   static Speeds of(GemmProblem problem, boolean tensorCores) {
-    double parts = problem.precision().isComplex() ? 4 : 1;
-    if (!tensorCores) {
-      double rate =
-          !problem.precision().isDouble()
-              ? 210e3
-              : problem.device().hasFastDoubleTensorCores() ? 110e3 : 10e3;
-      return new Speeds(rate / parts, 8, 12, 0.02);
-    }
-    if (problem.precision().isNarrow()) {
-      return new Speeds(1800e3, 40, 80, 0.005);
-    }
-    if (TensorGemm.sumsInDouble(problem.precision(), problem.multiplication())) {
-      return new Speeds(235e3 / parts, 8, 12, 0.01);
-    }
-    return new Speeds(
-        problem.multiplication() == Multiplication.TF32 ? 900e3 : 300e3, 25, 50, 0.01);
+    Precision precision = problem.precision();
+    Speeds real = ofRealParts(problem, tensorCores);
+    // A complex product is four real ones, of inputs that are only twice as large.
+    return precision.isComplex()
+        ? new Speeds(
+            real.multiplyAdds / 4,
+            real.loadCost / 2,
+            real.unalignedCost / 2,
+            2 * real.stepLatency,
+            2 * real.sumBytes)
+        : real;
   }
 
-  double loadCost(GemmProblem.Input input) {
-    return input.aligned() || input.repacked() ? loadCost : unalignedCost;
+  private static Speeds ofRealParts(GemmProblem problem, boolean tensorCores) {
+    Precision precision = problem.precision();
+    if (!tensorCores) {
+      double doubleRate = problem.device().hasFastDoubleTensorCores() ? 110e3 : 10e3;
+      return precision.isDouble()
+          ? new Speeds(doubleRate, 20, 30, 0.02, 8)
+          : new Speeds(200e3, 20, 30, 0.02, 4);
+    }
+    if (precision.isNarrow()) {
+      return new Speeds(1200e3, 48, 90, 0.0011, 4);
+    }
+    if (TensorGemm.sumsInDouble(precision, problem.multiplication())) {
+      return precision.isDouble()
+          ? new Speeds(230e3, 18, 44, 0.0059, 8)
+          : new Speeds(225e3, 10, 20, 0.0082, 8);
+    }
+    return new Speeds(
+        problem.multiplication() == Multiplication.TF32 ? 700e3 : 260e3, 40, 60, 0.006, 4);
+  }
+
+  /** The cost of loading a tile's inputs for one step along k, in multiply-adds. */
+  double loads(GemmProblem problem, Tile tile) {
+    double unaligned =
+        TensorGemm.prefersShifts(problem.precision(), tile)
+            ? unalignedCost
+            : SINGLE_COST * loadCost;
+    return (problem.a().loadsAligned() ? loadCost : unaligned) * tile.rows()
+        + (problem.b().loadsAligned() ? loadCost : unaligned) * tile.columns();
   }
 
   static double memoryTime(double bytes, GemmProblem problem) {
     return bytes / MEMORY_BYTES / problem.device().computeUnits();
   }
 
-  static double cacheTime(double bytes, GemmProblem problem) {
-    return bytes / CACHE_BYTES / problem.device().computeUnits();
+  /** The time of a call whose launches keep the device busy for so long. */
+  static double launching(int launches, double time) {
+    return Math.max(time, launches * HOST_LAUNCH);
   }
 
   /** The time of things that run at once. The longest does not hide the others wholly. */

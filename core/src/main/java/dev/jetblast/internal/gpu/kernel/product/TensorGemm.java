@@ -64,7 +64,10 @@ public record TensorGemm(
     }
     boolean aAligned = problem.a().aligned() || aRepacked;
     boolean bAligned = problem.b().aligned() || bRepacked;
-    boolean wide = (aAligned || canShift(operation.a())) && (bAligned || canShift(operation.b()));
+    boolean shifts = prefersShifts(problem.precision(), plan.schedule().tile());
+    boolean wide =
+        (aAligned || (shifts && canShift(operation.a())))
+            && (bAligned || (shifts && canShift(operation.b())));
     View c = operation.c();
     return Optional.of(
         new TensorGemm(
@@ -74,6 +77,14 @@ public record TensorGemm(
             Alignment.ofColumnStarts(c) >= (c.precision().isNarrow() ? 4 : 2),
             wide && !aAligned,
             wide && !bAligned));
+  }
+
+  /**
+   * Shifted lines of F64 have bank conflicts. Single elements are faster for the tiles that leave
+   * them enough of the L1 cache.
+   */
+  static boolean prefersShifts(Precision precision, Tile tile) {
+    return precision != Precision.F64 || Math.min(tile.rows(), tile.columns()) < 64;
   }
 
   /** The pack that holds the first element must not start before the buffer. */
@@ -110,10 +121,9 @@ public record TensorGemm(
   }
 
   static List<Tile> tiles(GemmProblem problem) {
-    return TensorTile.candidates(problem.precision(), problem.multiplication()).stream()
-        .map(TensorTile::tile)
-        .distinct()
-        .toList();
+    return Tile.reachable(
+        TensorTile.candidates(problem.precision(), problem.multiplication()).stream()
+            .map(TensorTile::tile));
   }
 
   /** F32 and C32 are faster on the FP64 tensor cores than on the F32 units, and more accurate. */

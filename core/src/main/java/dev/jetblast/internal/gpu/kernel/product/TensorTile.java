@@ -7,8 +7,8 @@ import java.util.List;
 
 /**
  * A configuration of {@link TensorGemm}: a group's tile, the depth of a slice, the stages of the
- * pipeline, and a warp's tile. Each list starts with the largest tile, and has the fastest
- * configuration of each tile before the others.
+ * pipeline, and a warp's tile. Each list starts with the best for a large product, and has the
+ * fastest configuration of each tile before the others.
  */
 record TensorTile(
     int blockRows, int blockColumns, int blockDepth, int stages, int warpRows, int warpColumns) {
@@ -19,18 +19,18 @@ record TensorTile(
           new TensorTile(128, 128, 32, 2, 64, 64),
           new TensorTile(128, 128, 32, 3, 64, 32),
           new TensorTile(128, 128, 32, 2, 64, 32),
-          new TensorTile(128, 64, 32, 3, 64, 32),
-          new TensorTile(64, 128, 32, 3, 32, 64),
           new TensorTile(128, 64, 64, 3, 32, 64),
+          new TensorTile(128, 64, 32, 3, 64, 32),
           new TensorTile(64, 128, 64, 3, 64, 32),
+          new TensorTile(64, 128, 32, 3, 32, 64),
           new TensorTile(128, 48, 64, 3, 32, 48),
           new TensorTile(48, 128, 64, 3, 48, 32),
           new TensorTile(64, 64, 32, 3, 32, 32),
           new TensorTile(64, 64, 64, 2, 32, 32),
-          new TensorTile(128, 32, 64, 4, 32, 16),
-          new TensorTile(32, 128, 64, 4, 32, 16),
           new TensorTile(128, 32, 64, 3, 32, 32),
+          new TensorTile(128, 32, 64, 4, 32, 16),
           new TensorTile(32, 128, 64, 3, 32, 32),
+          new TensorTile(32, 128, 64, 4, 32, 16),
           new TensorTile(64, 32, 64, 3, 32, 16),
           new TensorTile(32, 64, 64, 3, 32, 16),
           new TensorTile(48, 48, 48, 2, 48, 16),
@@ -38,9 +38,9 @@ record TensorTile(
           new TensorTile(16, 128, 64, 3, 16, 32),
           new TensorTile(64, 16, 64, 4, 16, 16),
           new TensorTile(16, 64, 64, 4, 16, 16),
+          new TensorTile(32, 32, 64, 4, 16, 16),
           new TensorTile(32, 32, 32, 2, 32, 32),
           new TensorTile(32, 32, 32, 2, 32, 16),
-          new TensorTile(32, 32, 64, 4, 16, 16),
           new TensorTile(16, 16, 32, 4, 16, 16));
 
   private static final List<TensorTile> FOR_TF32 =
@@ -55,15 +55,12 @@ record TensorTile(
   private static final List<TensorTile> FOR_F64 =
       List.of(
           new TensorTile(128, 128, 16, 4, 64, 32),
+          new TensorTile(128, 128, 32, 3, 64, 32),
           new TensorTile(128, 64, 16, 3, 64, 32),
           new TensorTile(128, 64, 16, 4, 64, 32),
           new TensorTile(128, 64, 32, 2, 64, 32),
-          new TensorTile(128, 128, 32, 3, 64, 32),
           new TensorTile(128, 64, 16, 3, 32, 64),
           new TensorTile(128, 64, 16, 3, 32, 32),
-          new TensorTile(128, 64, 32, 2, 32, 32),
-          new TensorTile(128, 64, 16, 4, 32, 32),
-          new TensorTile(128, 128, 32, 3, 32, 32),
           new TensorTile(64, 128, 16, 3, 64, 32),
           new TensorTile(128, 48, 16, 3, 32, 48),
           new TensorTile(48, 128, 16, 3, 48, 32),
@@ -80,22 +77,15 @@ record TensorTile(
 
   private static final List<TensorTile> FOR_F32 =
       List.of(
-          new TensorTile(128, 128, 32, 3, 64, 32),
-          new TensorTile(128, 128, 16, 4, 64, 32),
-          new TensorTile(128, 64, 32, 3, 64, 32),
-          new TensorTile(128, 64, 16, 4, 64, 32),
           new TensorTile(128, 64, 32, 3, 32, 32),
-          new TensorTile(64, 128, 32, 3, 64, 32),
-          new TensorTile(128, 48, 32, 3, 32, 48),
+          new TensorTile(128, 64, 16, 4, 64, 32),
+          new TensorTile(64, 128, 32, 3, 32, 32),
           new TensorTile(128, 48, 16, 4, 32, 48),
-          new TensorTile(48, 128, 32, 3, 48, 32),
           new TensorTile(48, 128, 16, 4, 48, 32),
-          new TensorTile(64, 64, 32, 3, 32, 32),
           new TensorTile(64, 64, 16, 4, 32, 32),
+          new TensorTile(64, 64, 32, 3, 32, 32),
           new TensorTile(128, 32, 32, 3, 32, 32),
-          new TensorTile(128, 32, 16, 4, 32, 32),
           new TensorTile(32, 128, 32, 3, 32, 32),
-          new TensorTile(32, 128, 16, 4, 32, 32),
           new TensorTile(128, 16, 32, 3, 32, 16),
           new TensorTile(16, 128, 32, 3, 16, 32),
           new TensorTile(64, 32, 32, 3, 32, 16),
@@ -129,7 +119,7 @@ record TensorTile(
   }
 
   Tile tile() {
-    return new Tile(blockRows, blockColumns);
+    return new Tile(blockRows, blockColumns, warps());
   }
 
   int warps() {

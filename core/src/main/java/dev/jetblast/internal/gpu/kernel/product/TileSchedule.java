@@ -4,6 +4,9 @@ import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Memory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * How the tiles of a product are spread over the compute units. They run in waves of one tile for
@@ -16,34 +19,54 @@ import dev.jetblast.internal.operation.Memory;
  * @param time the estimate, in microseconds
  */
 record TileSchedule(Tile tile, long wholeTiles, int splitTiles, int splits, double time) {
-  /** The part of c that one group computes. */
-  record Tile(int rows, int columns) {
+  /** The part of c that one group computes, and the group's warps. */
+  record Tile(int rows, int columns, int warps) {
+    /**
+     * An untuned kernel takes the first tile that fits within the plan's, so no other is planned.
+     */
+    static List<Tile> reachable(Stream<Tile> tiles) {
+      List<Tile> kept = new ArrayList<>();
+      for (Tile tile : tiles.toList()) {
+        if (kept.stream()
+            .noneMatch(earlier -> earlier.rows <= tile.rows && earlier.columns <= tile.columns)) {
+          kept.add(tile);
+        }
+      }
+      return kept;
+    }
+
     int elements() {
       return rows * columns;
     }
   }
 
+  // The constants are fitted to a Hopper GPU. Times are in microseconds.
+
   /** The fixed overhead of one step along k, in multiply-adds. */
-  private static final int STEP_COST = 128;
+  private static final int STEP_COST = 200;
 
-  /** Starting a group and ending it, in microseconds. */
-  private static final double GROUP_LATENCY = 1.5;
+  /** Starting a group and ending it. */
+  private static final double GROUP_TIME = 0.26;
 
-  /** The fraction by which a group is slower when no other on its unit hides its barriers. */
-  private static final double ALONE_COST = 0.1;
+  /** Storing one real number of a tile. */
+  private static final double STORE_TIME = 1.9e-4;
 
-  /** Storing one element of a tile, in microseconds. A partial sum costs twice that. */
-  private static final double STORE_TIME = 1.2e-4;
+  /** The share of a group's work that lies on its critical path, with up to four warps. */
+  private static final double SERIAL_SHARE = 0.81;
 
-  /** The last group's reading of one split's partial sums: the wait, and each element. */
-  private static final double REDUCE_LATENCY = 0.2;
+  /** Beside split tiles, some units get one whole tile more than others: the mean excess. */
+  private static final double IMBALANCE = 0.3;
 
-  private static final double REDUCE_TIME = 7.5e-5;
+  /** Adding up a split tile: the wait for its groups, and for each one, the wait and each byte. */
+  private static final double ARRIVAL_TIME = 1;
+
+  private static final double REDUCE_LATENCY = 0.175;
+  private static final double REDUCE_TIME = 1.43e-5;
 
   /** The sums that a compute unit holds in registers, in bytes. */
   private static final int RESIDENT_SUM_BYTES = 128 << 10;
 
-  private static final int MAX_RESIDENT_GROUPS = 6;
+  private static final int MAX_RESIDENT_GROUPS = 5;
   private static final int MAX_SPLITS = 8;
   private static final int MIN_SPLIT_DEPTH = 64;
 
@@ -81,24 +104,25 @@ record TileSchedule(Tile tile, long wholeTiles, int splitTiles, int splits, doub
     int units = problem.device().computeUnits();
     double waves = Math.ceilDiv(wholeTiles, units);
     double splitWaves = Math.ceilDiv(splitTiles * splits, units);
-    double groups = waves + splitWaves;
-    double steps = (waves + splitWaves / splits) * problem.depth();
-    int sides = tile.rows + tile.columns;
-    double loads =
-        speeds.loadCost(problem.a()) * tile.rows + speeds.loadCost(problem.b()) * tile.columns;
+    double step =
+        (Speeds.overlapped(tile.elements(), speeds.loads(problem, tile)) + STEP_COST)
+            / speeds.multiplyAdds();
+    double ends = GROUP_TIME + STORE_TIME * tile.elements() * problem.precision().components();
     double work =
-        steps * (tile.elements() + loads + STEP_COST) / speeds.multiplyAdds()
-            + (waves + 2 * splitWaves) * tile.elements() * STORE_TIME;
-    work *= groups == 1 ? 1 + ALONE_COST : 1;
-    int sumBytes = tile.elements() * problem.precision().arithmetic().bytes();
+        (waves + splitWaves / splits) * problem.depth() * step + (waves + splitWaves) * ends;
+    // The groups that are resident together take as long as the deepest of them.
+    int sumBytes = tile.elements() * speeds.sumBytes();
     int resident = Math.clamp(RESIDENT_SUM_BYTES / sumBytes, 1, MAX_RESIDENT_GROUPS);
+    work += resident > 1 && splits > 1 && waves > 0 ? IMBALANCE * problem.depth() * step : 0;
+    double serialStep = SERIAL_SHARE * step * Math.min(1, 4.0 / tile.warps) + speeds.stepLatency();
+    double wholeRounds = Math.ceil(waves / resident);
+    double splitRounds = Math.ceil((waves + splitWaves) / resident) - wholeRounds;
     double latency =
-        Math.ceil(groups / resident) * (steps / groups * speeds.stepLatency() + GROUP_LATENCY);
-    double loaded =
-        (double) (wholeTiles + splitTiles) * problem.depth() * sides * problem.precision().bytes();
-    double memory =
-        Math.max(Speeds.memoryTime(problem.bytes(), problem), Speeds.cacheTime(loaded, problem));
-    double reducing = splits == 1 ? 0 : splits * (REDUCE_LATENCY + tile.elements() * REDUCE_TIME);
+        (wholeRounds + splitRounds / splits) * problem.depth() * serialStep
+            + (wholeRounds + splitRounds) * SERIAL_SHARE * ends;
+    double memory = Speeds.memoryTime(problem.bytes(), problem);
+    double reducing =
+        splits == 1 ? 0 : ARRIVAL_TIME + splits * (REDUCE_LATENCY + sumBytes * REDUCE_TIME);
     double time = Speeds.LAUNCH + Speeds.overlapped(work, latency, memory) + reducing;
     return new TileSchedule(tile, wholeTiles, splitTiles, splits, time);
   }

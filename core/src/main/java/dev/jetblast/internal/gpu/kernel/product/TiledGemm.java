@@ -19,7 +19,7 @@ public record TiledGemm(GemmTraits product, int width)
   record Configuration(
       int blockRows, int blockColumns, int blockDepth, int tileRows, int tileColumns) {
     Tile tile() {
-      return new Tile(blockRows, blockColumns);
+      return new Tile(blockRows, blockColumns, Math.ceilDiv(threads(), 32));
     }
 
     int threads() {
@@ -68,11 +68,7 @@ public record TiledGemm(GemmTraits product, int width)
 
   /** The smallest serves only devices that can run no other. */
   static final List<Tile> TILES =
-      CANDIDATES.stream()
-          .map(Configuration::tile)
-          .distinct()
-          .filter(tile -> tile.rows() > 8)
-          .toList();
+      Tile.reachable(CANDIDATES.stream().map(Configuration::tile).filter(tile -> tile.rows() > 8));
 
   private static final int MAX_SUM_BYTES = 512;
   private static final int MAX_POINTERS = 16;

@@ -3,7 +3,6 @@ package dev.jetblast.internal.gpu.kernel.vector;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Source;
-import dev.jetblast.internal.gpu.kernel.Streaming;
 import dev.jetblast.internal.gpu.kernel.Variant;
 import dev.jetblast.internal.operation.MatVec;
 import dev.jetblast.internal.operation.Memory;
@@ -44,7 +43,7 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
   @Override
   public List<MatVecKernel.Configuration> configurations(DeviceTraits device) {
     List<MatVecKernel.Configuration> all = new ArrayList<>();
-    for (int threads : Streaming.groupSizes(device).toArray()) {
+    for (int threads : DenseTiling.groupSizes(device)) {
       for (int depth : access.width() > 1 ? new int[] {8, 4} : new int[] {8, 16}) {
         for (int groupsPerUnit : new int[] {8, 16, 4, 32}) {
           all.add(new MatVecKernel.Configuration(threads, depth, groupsPerUnit));
@@ -68,7 +67,7 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
       MatVec operation, MatVecKernel.Configuration configuration, Launcher launcher) {
     View a = operation.a();
     int threads = configuration.groupThreads();
-    int lines = transposed || a.columns() < FEW_COLUMNS ? 1 : 4;
+    int lines = (transposed ? a.rows() >= TALL : a.columns() < FEW_COLUMNS) ? 1 : 4;
     DenseTiling tiling = DenseTiling.of(a, access, threads, configuration.depth(), lines);
     long length = operation.y().rows();
     long blocks = Math.ceilDiv(length, transposed ? tiling.columns() : tiling.rows());

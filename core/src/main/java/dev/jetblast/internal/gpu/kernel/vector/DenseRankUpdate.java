@@ -24,9 +24,10 @@ public record DenseRankUpdate(Precision precision, DenseTiling.Access access)
 
   @Override
   public List<Streaming> configurations(DeviceTraits device) {
-    return access.width() > 1
-        ? Streaming.list(device, this, 4, 8, 2)
-        : Streaming.list(device, this, 8, 16, 4);
+    List<Integer> depths = access.width() > 1 ? List.of(4, 8, 2) : List.of(8, 16);
+    return DenseTiling.groupSizes(device).stream()
+        .flatMap(threads -> depths.stream().map(depth -> new Streaming(threads, depth)))
+        .toList();
   }
 
   @Override

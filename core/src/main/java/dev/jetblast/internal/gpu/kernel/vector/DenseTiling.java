@@ -1,13 +1,19 @@
 package dev.jetblast.internal.gpu.kernel.vector;
 
+import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.kernel.Alignment;
+import dev.jetblast.internal.gpu.kernel.Streaming;
 import dev.jetblast.internal.operation.View;
+import java.util.Comparator;
+import java.util.List;
 
 /**
  * How the kernels of {@code dense_tiles.h} cover a matrix: the threads down a column, and the rows
  * and columns of a group's block.
  */
 record DenseTiling(int lanes, int rows, int columns) {
+  private static final int BEST_THREADS = 128;
+
   /** Up to so many packs, a column goes to one row of lanes. */
   private static final int SHORT_COLUMN = 64;
 
@@ -30,6 +36,14 @@ record DenseTiling(int lanes, int rows, int columns) {
     int columns(int depth) {
       return Math.max(1, depth / rowPacks);
     }
+  }
+
+  /** The largest groups come last, since fewer of them fit into a compute unit's registers. */
+  static List<Integer> groupSizes(DeviceTraits device) {
+    return Streaming.groupSizes(device)
+        .boxed()
+        .sorted(Comparator.comparing(threads -> threads > BEST_THREADS))
+        .toList();
   }
 
   /**

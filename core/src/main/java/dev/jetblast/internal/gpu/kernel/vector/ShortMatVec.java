@@ -14,7 +14,7 @@ import java.util.Optional;
 
 /** The family of {@code matvec_short.cl}. */
 public record ShortMatVec(Precision precision) implements Variant<MatVec, Streaming> {
-  private static final int MAX_COLUMN_BYTES = 2048;
+  private static final int MAX_COLUMN_BYTES = 4096;
 
   /** A smaller matrix would not repay the compile. */
   private static final int MIN_BYTES = 256 << 10;
@@ -42,7 +42,7 @@ public record ShortMatVec(Precision precision) implements Variant<MatVec, Stream
 
   @Override
   public List<Streaming> configurations(DeviceTraits device) {
-    return Streaming.list(device, this, 4, 8, 2).stream()
+    return Streaming.list(device, this, 8, 4).stream()
         .filter(configuration -> runBytes(configuration) > MAX_COLUMN_BYTES)
         .toList();
   }
