@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class CachedValues implements Values {
   private static final int SIDE = 8;
 
+  @SuppressWarnings("ArrayRecordComponent") // Tiles are never compared.
   private record Tile(long key, @Nullable Exact[] elements) {}
 
   private final Values values;
@@ -23,7 +24,7 @@ final class CachedValues implements Values {
 
   @Override
   public Exact at(long item, long row, long column) {
-    long key = (item << 42) + (row / SIDE << 21) + column / SIDE;
+    long key = (item << 42) + ((row / SIDE) << 21) + column / SIDE;
     Tile tile = last;
     if (tile.key != key) {
       // An odd multiplier keeps keys distinct, and spreads them over the table.
