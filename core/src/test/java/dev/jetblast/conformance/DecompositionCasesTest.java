@@ -366,7 +366,7 @@ class DecompositionCasesTest {
     on(
         target,
         (rig, decomposer) -> {
-          for (int[] shape : new int[][] {{1, 5}, {5, 1}, {3, 21}, {8, 19}, {37, 11}, {21, 40}}) {
+          for (int[] shape : new int[][] {{1, 5}, {5, 1}, {3, 21}, {8, 19}, {31, 11}, {21, 32}}) {
             for (boolean byRows : new boolean[] {false, true}) {
               Dense a =
                   Dense.random(shape[0], shape[1], rig.type.isComplex(), rig.data)
@@ -387,7 +387,7 @@ class DecompositionCasesTest {
         });
   }
 
-  private static void isLu(Rig rig, Dense a, Dense factors, long[] pivots) {
+  static void isLu(Rig rig, Dense a, Dense factors, long[] pivots) {
     int m = a.rows();
     int steps = pivots.length;
     Dense lower =
@@ -395,13 +395,15 @@ class DecompositionCasesTest {
             .part(m, steps, m)
             .minus(factors.part(m, steps, 0))
             .minus(Dense.diagonal(m, steps, _ -> -1));
-    Dense permuted = a;
+    Dense permuted = a.map(x -> x);
     for (int step = 0; step < steps; step++) {
-      Dense swap = Dense.identity(m);
-      int other = (int) pivots[step];
-      swap.real()[swap.at(step, step)] = swap.real()[swap.at(other, other)] = 0;
-      swap.real()[swap.at(step, other)] = swap.real()[swap.at(other, step)] = 1;
-      permuted = swap.times(permuted);
+      for (int column = 0; column < a.columns(); column++) {
+        for (double[] parts : List.of(permuted.real(), permuted.imaginary())) {
+          double own = parts[a.at(step, column)];
+          parts[a.at(step, column)] = parts[a.at((int) pivots[step], column)];
+          parts[a.at((int) pivots[step], column)] = own;
+        }
+      }
     }
     assertThat(lower.largest()).isLessThanOrEqualTo(rig.type.isComplex() ? Math.sqrt(2) : 1);
     assertThat(lower.times(factors.part(steps, a.columns(), 0)).minus(permuted).largest())

@@ -37,6 +37,9 @@ class DecompositionTest {
     {1, 1}, {2, 2}, {3, 3}, {7, 4}, {3, 8}, {19, 19}, {64, 64}
   };
 
+  /** Just past each limit of the methods for small matrices. The last two are slow to make. */
+  private static final int[][] BLOCKED_SHAPES = {{65, 65}, {80, 67}, {1025, 2}, {3, 1025}};
+
   @Retention(RetentionPolicy.RUNTIME)
   @ParameterizedTest(name = "{displayName} {0}", allowZeroInvocations = true)
   @MethodSource("dev.jetblast.conformance.DecompositionTest#targets")
@@ -121,6 +124,14 @@ class DecompositionTest {
     void check(Case each, Result result);
   }
 
+  private static List<int[]> shapes(Rig rig, boolean square) {
+    List<int[]> shapes = new ArrayList<>(List.of(SHAPES));
+    if (BlockedTest.isAffordable(new Target(rig.blas.device(), rig.type))) {
+      shapes.addAll(List.of(BLOCKED_SHAPES).subList(0, square ? 1 : LONG ? 4 : 2));
+    }
+    return shapes;
+  }
+
   private static void onAllShapes(
       Rig rig,
       boolean square,
@@ -128,9 +139,9 @@ class DecompositionTest {
       Function<List<Dense>, List<Result>> call,
       Judge judge) {
     for (int round = 0; round < (LONG ? 20 : 1); round++) {
-      for (int[] shape : SHAPES) {
+      for (int[] shape : shapes(rig, square)) {
         int m = round == 0 ? shape[0] : rig.random.nextInt(1, shape[0] + 3);
-        int n = Math.min(64, square || round == 0 ? shape[1] : rig.random.nextInt(1, shape[1] + 3));
+        int n = square || round == 0 ? shape[1] : rig.random.nextInt(1, shape[1] + 3);
         List<Case> cases = cases(rig, square ? n : m, n, hermitian);
         List<Result> results = call.apply(cases.stream().map(Case::input).toList());
         for (int item = 0; item < cases.size(); item++) {

@@ -3,6 +3,7 @@ package dev.jetblast.internal.cpu;
 import static java.util.Objects.requireNonNull;
 
 import dev.jetblast.internal.cpu.kernel.Block;
+import dev.jetblast.internal.cpu.kernel.HouseholderLoop;
 import dev.jetblast.internal.cpu.kernel.Mapping;
 import dev.jetblast.internal.cpu.kernel.ReflectLoop;
 import dev.jetblast.internal.cpu.kernel.ReflectLoop.Vectors;
@@ -18,6 +19,9 @@ import dev.jetblast.internal.operation.View;
  * off until the next one's product, so that each takes a single {@link Pass}.
  */
 final class CpuReflections implements AutoCloseable {
+  /** A panel of up to this size takes one call of a kernel, on one thread. */
+  private static final int CACHED_BYTES = 512 << 10;
+
   private final Precision precision;
   private final Block a;
   private final long rows;
@@ -55,7 +59,7 @@ final class CpuReflections implements AutoCloseable {
     View view = panel.a();
     long m = view.rows();
     long n = view.columns();
-    double nanos = n * (200 + m * (n + 8) * Pieces.nanos(view.precision()) / 2);
+    double nanos = n * (50 + m * (n + 8) * Pieces.nanos(view.precision()) / 2);
     var _ = call.expect(nanos * view.count());
     Operand a = call.operand(view);
     Operand tau = call.operand(requireNonNull(panel.steps()));
@@ -78,6 +82,10 @@ final class CpuReflections implements AutoCloseable {
   }
 
   private static void factor(Call call, Workers workers, Block a, long m, long n, Block tau) {
+    if (m * n * a.precision().bytes() <= CACHED_BYTES) {
+      new HouseholderLoop(a.precision()).run(a, m, n, tau);
+      return;
+    }
     try (CpuReflections steps = new CpuReflections(call, workers, a, m, n)) {
       steps.factor(tau);
     }

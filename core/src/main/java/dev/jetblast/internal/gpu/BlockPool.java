@@ -17,7 +17,8 @@ final class BlockPool {
   /** Larger buffers go back to the driver when closed, since other libraries may need the room. */
   private static final long LARGEST_KEPT_BUFFER = 16L << 20;
 
-  private static final int MOST_IDLE_BLOCKS = 64;
+  /** A large QR takes workspace of about a hundred sizes. */
+  private static final int MOST_IDLE_BLOCKS = 256;
 
   /** An allocation of the driver. */
   record Block(long handle, long capacity, boolean reusable) {}

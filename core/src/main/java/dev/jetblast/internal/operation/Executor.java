@@ -64,7 +64,10 @@ public interface Executor extends AutoCloseable {
     return TriangleBlock.LARGEST_SIDE;
   }
 
-  /** The most columns of a {@link Panel} with the rows and the items of a view; at least 8. */
+  /**
+   * The most columns of a {@link Panel} with the rows and the items of a view. It is 0 if the
+   * device cannot run one.
+   */
   int panelWidth(Panel.Factoring kind, View panel);
 
   /** Whether a small decomposition is faster as it stands than by the blocked methods. */

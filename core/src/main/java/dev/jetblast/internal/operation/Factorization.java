@@ -3,14 +3,14 @@ package dev.jetblast.internal.operation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Factors each small item of {@code a} in place: into L and U if there are pivots to write, else
- * the lower triangle of a square into the Cholesky factor. The type is not a 16-bit one.
+ * Factors each item of {@code a} in place: into L and U if there are pivots to write, else the
+ * lower triangle of a square into the Cholesky factor. The type is not a 16-bit one.
  *
  * @param pivots {@link #steps} elements of {@link Precision#INDEX} for each item, without gaps
  * @param status one such element for each item
  */
 public record Factorization(View a, @Nullable View pivots, View status) implements Operation {
-  /** The longest side. Beyond it, {@link Panel}s are faster than steps that are all unrolled. */
+  /** The side beyond which {@link Panel}s are faster, where the device can run them. */
   public static int largestSide(boolean cholesky) {
     return cholesky ? 64 : 32;
   }

@@ -5,6 +5,7 @@ import static dev.jetblast.internal.routine.Steps.columns;
 import dev.jetblast.internal.operation.Decomposition;
 import dev.jetblast.internal.operation.Decomposition.Method;
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Panel;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Slot;
 import dev.jetblast.internal.operation.Structure;
@@ -25,6 +26,10 @@ final class BlockedDecompositions {
   static void run(Executor executor, Decomposition call, @Nullable View extra) {
     View a = call.inputs().getFirst();
     View first = call.outputs().getFirst();
+    if (executor.panelWidth(Panel.Factoring.QR, a) == 0) {
+      throw new UnsupportedOperationException(
+          "the device's groups have too few threads for a matrix of " + Check.shape(a));
+    }
     long m = a.rows();
     long n = a.columns();
     long k = call.method().outputs().getFirst() == Slot.B ? first.columns() : 0;

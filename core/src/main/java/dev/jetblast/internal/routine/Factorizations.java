@@ -4,6 +4,7 @@ import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Factorization;
 import dev.jetblast.internal.operation.HostData;
+import dev.jetblast.internal.operation.Panel;
 import dev.jetblast.internal.operation.RowSwaps;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.Structure;
@@ -75,8 +76,9 @@ public final class Factorizations {
     View status = factorization.status();
     View a = factorization.a();
     if (!a.isEmpty()) {
-      if (Math.max(a.rows(), a.columns())
-          <= Factorization.largestSide(factorization.isCholesky())) {
+      long side = Math.max(a.rows(), a.columns());
+      if (side <= Factorization.largestSide(factorization.isCholesky())
+          || executor.panelWidth(Panel.Factoring.LU, a) == 0) {
         executor.run(factorization);
       } else {
         runBlocked(executor, factorization);

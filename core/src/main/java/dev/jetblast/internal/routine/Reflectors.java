@@ -47,13 +47,13 @@ final class Reflectors {
     long count = tau.rows();
     for (long first = 0, end; first < count; first = end) {
       View rest = trailing(a, first, first);
-      long width = Math.min(count - first, blockWidth(rest.columns()));
-      View panel = columns(rest, 0, width);
-      boolean whole = width <= steps.executor.panelWidth(Panel.Factoring.QR, panel);
+      long widest = steps.executor.panelWidth(Panel.Factoring.QR, rest);
+      long width = Math.min(count - first, Math.max(widest, blockWidth(rest.columns())));
+      boolean whole = width <= widest;
       if (!whole && width == rest.columns()) {
         width = Elimination.leftPart(width);
-        panel = columns(rest, 0, width);
       }
+      View panel = columns(rest, 0, width);
       end = first + width;
       View own = rows(tau, first, end);
       if (whole) {

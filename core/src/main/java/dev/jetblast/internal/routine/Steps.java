@@ -29,6 +29,8 @@ final class Steps implements AutoCloseable {
   /** Columns a multiple of this apart would compete for a few sets of a cache. */
   private static final int CONFLICTING_BYTES = 1024;
 
+  private static final long LARGEST_ROUNDED_BYTES = 32 << 20;
+
   private static final Structure IDENTITY = new Structure(0, 0, Structure.Kind.UNIT_DIAGONAL, 0, 0);
 
   /** A blocked method, on the operands of some items. */
@@ -83,7 +85,10 @@ final class Steps implements AutoCloseable {
   /** A column-major matrix for each item, with undefined contents and no gaps. */
   View takeCompact(Precision precision, long rows, long columns) {
     long length = Math.multiplyExact(Math.multiplyExact(rows, columns), count);
-    taken.add(executor.workspace(Extents.bytes(precision, Math.max(1, length))));
+    long bytes = Extents.bytes(precision, Math.max(1, length));
+    // A queue's pool keeps only so many sizes, and freeing a block would wait for the device.
+    boolean small = bytes <= Math.min(LARGEST_ROUNDED_BYTES, executor.workspaceShare() / 16);
+    taken.add(executor.workspace(small ? Long.highestOneBit(2 * bytes - 1) : bytes));
     View item = View.compact(taken.getLast(), precision, rows, columns);
     return count == 1 ? item : item.with(new Batch.Strided(count, rows * columns));
   }

@@ -46,7 +46,7 @@ class WatchdogTest {
     "gemm F32 8192x8192x8192, 10, 12",
     "gemm C64 4096x4096x4096, 20, 24",
     "gemm F32 32x32x32x1000000, 2, 8",
-    "getrf F64 512x2000, 25, 80",
+    "getrf F64 32x2000000, 25, 80",
     "axpy F32 2000000000, 4, 6",
   })
   void longWorkIsCutAndEveryGroupStillRuns(String call, int least, int most) {

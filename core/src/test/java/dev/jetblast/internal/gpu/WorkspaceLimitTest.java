@@ -16,6 +16,7 @@ import dev.jetblast.internal.trial.Call.Form;
 import dev.jetblast.internal.trial.Routine;
 import dev.jetblast.internal.trial.Trial;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -51,9 +52,24 @@ class WorkspaceLimitTest {
             call("gemm", F16, 2049, 2049, 2049, 1),
             call("gemm-split", F32, 2048, 2048, 2048, 1),
             call("gemm", F32, 200, 200, 100_000, 1),
+            call("orgqr", F32, 3000, 2000, 1, 1),
+            call("geqrf", F32, 200, 100, 1, 500),
+            call("gels", F32, 100_000, 8, 1, 1),
             call("symv", F32, 16384, 1, 1, 1))) {
       assertThat(workspaceOf(call, Long.MAX_VALUE)).as("%s", call).isGreaterThan(limit);
       assertThat(workspaceOf(call, limit)).as("%s", call).isLessThanOrEqualTo(limit);
+    }
+  }
+
+  /** Freeing a block would wait for the device. */
+  @Test
+  void aRepeatedFactorizationFindsAllItsWorkspaceInThePool() {
+    RecordingDriver driver = new RecordingDriver(RecordingDriver.HOPPER);
+    try (Trial trial = Trial.of(driver.open(), call("orgqr", F32, 8192, 8192, 1, 1))) {
+      trial.repeat(1);
+      Set<Long> blocks = Set.copyOf(driver.live);
+      trial.repeat(1);
+      assertThat(driver.live).isEqualTo(blocks);
     }
   }
 

@@ -79,12 +79,9 @@ public record ReflectLoop(Precision precision, int rank, boolean dots, boolean s
     Int firstColumn = code.number();
     Int rows = code.number();
     Int columns = code.number();
-    // A column keeps up to four numbers in registers, and a complex number takes two.
-    int together =
-        target.isMachineCode() ? (target.registers() > 16 ? 4 : 2) / code.components() : 1;
     code.repeat(
         columns,
-        new int[] {together, 1},
+        new int[] {columnsTogether(code), 1},
         (first, count) -> {
           Pointer[] group = new Pointer[count];
           Arrays.setAll(group, index -> a.plus(first.plus(index).times(step)));
@@ -92,6 +89,12 @@ public record ReflectLoop(Precision precision, int rank, boolean dots, boolean s
           writeGroup(code, group, rows, byRow, byColumn);
         });
     return code;
+  }
+
+  /** A column keeps up to four numbers in registers, and a complex number takes two. */
+  static int columnsTogether(Code code) {
+    Target target = code.target();
+    return target.isMachineCode() ? (target.registers() > 16 ? 4 : 2) / code.components() : 1;
   }
 
   private void writeGroup(Code code, Pointer[] group, Int rows, Pointers byRow, Pointers byColumn) {

@@ -10,6 +10,7 @@
 #define THREAD ((int)threadIdx.x)
 #define GROUP_IN_LAUNCH blockIdx.x
 #define SYNCHRONIZE() __syncthreads()
+#define SYNCHRONIZE_WITH_GLOBAL() __syncthreads()
 #define SHARED_ADDRESS(pointer) ((bits32)__cvta_generic_to_shared(pointer))
 #define ATOMIC_INCREMENT(counter) atomicAdd(counter, 1)
 #define AS_FLOAT(bits) __uint_as_float(bits)

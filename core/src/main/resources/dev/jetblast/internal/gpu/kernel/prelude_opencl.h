@@ -18,6 +18,7 @@
 #define THREAD ((int)get_local_id(0))
 #define GROUP_IN_LAUNCH get_group_id(GROUP_AXIS)
 #define SYNCHRONIZE() barrier(CLK_LOCAL_MEM_FENCE)
+#define SYNCHRONIZE_WITH_GLOBAL() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define SHARED_ADDRESS(pointer) ((bits32)(size_t)(pointer))
 #define ATOMIC_INCREMENT(counter) atomic_inc(counter)
 #define WAIT_FOR_PREVIOUS_KERNEL()

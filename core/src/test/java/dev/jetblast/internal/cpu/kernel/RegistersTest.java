@@ -86,6 +86,14 @@ class RegistersTest {
   }
 
   @Test
+  void theLoopsOfReflectorsFit() {
+    for (Precision type : List.of(Precision.F32, Precision.C64)) {
+      assertFits(new HouseholderLoop(type));
+      assertFits(new ReflectLoop(type, 2, true, true));
+    }
+  }
+
+  @Test
   void everyStageOfEveryDecompositionFits() {
     for (Precision type : List.of(Precision.F32, Precision.C64)) {
       for (Method method : Method.values()) {

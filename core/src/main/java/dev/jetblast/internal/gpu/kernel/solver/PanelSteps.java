@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The family of {@code panel_steps.cl}, for a panel of LU or QR that is too tall for registers.
+ * The family of {@code panel_steps.cl}, for a panel that does not fit in registers.
  *
  * @param width the most columns
  */
@@ -27,9 +27,7 @@ public record PanelSteps(Precision precision, Panel.Factoring method, int width)
   public static Optional<Variant<Panel, ?>> of(Panel operation, DeviceTraits device) {
     View a = operation.a();
     int width = Math.max(PanelKernel.NARROWEST, Integer.highestOneBit(2 * (int) a.columns() - 1));
-    return operation.kind() == Panel.Factoring.CHOLESKY
-        ? Optional.empty()
-        : Optional.of(new PanelSteps(a.precision(), operation.kind(), width));
+    return Optional.of(new PanelSteps(a.precision(), operation.kind(), width));
   }
 
   @Override
@@ -43,9 +41,11 @@ public record PanelSteps(Precision precision, Panel.Factoring method, int width)
   public Source source(Streaming configuration) {
     int threads = configuration.groupThreads();
     int ownBytes =
-        method == Panel.Factoring.LU
-            ? PanelKernel.choiceBytes(precision, threads)
-            : PanelKernel.sumBytes(precision, width, threads);
+        switch (method) {
+          case LU -> PanelKernel.choiceBytes(precision, threads);
+          case CHOLESKY -> 0;
+          case QR -> PanelKernel.sumBytes(precision, width, threads);
+        };
     return new Source(
         "solver/panel_steps.cl",
         threads,
@@ -53,7 +53,7 @@ public record PanelSteps(Precision precision, Panel.Factoring method, int width)
         1,
         this,
         new Constant("groups", 1),
-        new PanelKernel.Shared(precision, method));
+        new PanelKernel.Common(precision, method));
   }
 
   @Override

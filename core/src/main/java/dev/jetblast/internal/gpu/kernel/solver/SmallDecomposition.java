@@ -66,6 +66,7 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
   public static boolean suits(Decomposition operation, DeviceTraits device) {
     if (operation.method().findsSpectrum()
         || !device.gpu()
+        || device.threads() < PanelKernel.NARROWEST
         || operation.multiplyAdds() < LEAST_BLOCKED_WORK) {
       return true;
     }

@@ -48,7 +48,9 @@ public record SmallFactorization(
             operation.isCholesky(),
             operation.steps(),
             StagedItems.Access.of(operation.isCholesky() ? a : a.transposed()));
-    return a.rows() == a.columns() && variant.rowBytes(MAX_LANES) <= MAX_ROW_BYTES
+    return a.rows() == a.columns()
+            && variant.n <= Factorization.largestSide(variant.cholesky)
+            && variant.rowBytes(MAX_LANES) <= MAX_ROW_BYTES
         ? Optional.of(variant)
         : Optional.empty();
   }

@@ -35,17 +35,23 @@ INLINE void rotate_chunk(number* row, int chunk) {
   row[chunk + CHUNK - 1] = finished;
 }
 
-// The column that a register holds after all steps.
-INLINE int column_in(int place, int columns) {
-  const int chunk = place / CHUNK * CHUNK;
-  return chunk + (place + TURNS) % CHUNK;
+// A chunk that has had fewer steps than columns turns on until its registers are back in place.
+#define FOR_IDLE_TURNS _Pragma("unroll 1") for (int turn = TURNS; turn > 0 && turn < CHUNK; turn++)
+
+// Moves the first `count` elements of a row. The others are loaded as zeros.
+INLINE void load_row(number* values, GLOBAL const storage* element, int64 stride, int count) {
+  FOR_COLUMNS_FROM(0) {
+    values[column] = column < count ? *element : ZERO;
+    element += stride;
+  }
 }
 
-#define LOAD_ROW(values, row) FOR_COLUMNS_FROM(0) values[column] = (row) < rows && column < columns ? ELEMENT(row, column) : ZERO
-#define STORE_ROW(values, row)                                                                                  \
-  FOR_COLUMNS_FROM(0) {                                                                                         \
-    if (column_in(column, columns) < columns) ELEMENT(row, column_in(column, columns)) = values[column];        \
+INLINE void store_row(const number* values, GLOBAL storage* element, int64 stride, int count) {
+  FOR_COLUMNS_FROM(0) {
+    if (column < count) *element = values[column];
+    element += stride;
   }
+}
 
 // An earlier panel's failure stays.
 INLINE void report(GLOBAL int64* status, int64 first, int own) {

@@ -4,6 +4,24 @@
 
 #include "solver/panel.h"
 
+// As in LAPACK, a column is multiplied by the reciprocal of its root. NaN stands for a failure.
+INLINE real reciprocal_root(real square) {
+#if COMPUTE_CAPABILITY > 0
+  const real reciprocal = rsqrt(square);
+#else
+  const real reciprocal = 1 / sqrt(square);
+#endif
+  return square > 0 ? reciprocal : (real)AS_FLOAT(0x7fc00000);
+}
+
+// The root from that, with one step of Newton's method.
+INLINE real root_from(real square, real reciprocal) {
+  const real estimate = square * reciprocal;
+  return reciprocal == 0 ? square : MAD(residual(square, estimate, estimate), reciprocal / 2, estimate);
+}
+
+INLINE number times_real(number value, real factor) { return make_number(real_of(value) * factor, imaginary_of(value) * factor); }
+
 KERNEL run(GRID, int64 first_rank, int64 groups_per_item, GLOBAL bits32* counters, PANEL_PARAMETERS) {
   WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
@@ -15,10 +33,11 @@ KERNEL run(GRID, int64 first_rank, int64 groups_per_item, GLOBAL bits32* counter
   GLOBAL storage* const matrix = ITEM(a, item);
 
   number values[WIDTH];
-  FOR_COLUMNS_FROM(0) values[column] = row < rows && column < columns && column <= row ? ELEMENT(row, column) : ZERO;
+  GLOBAL storage* element = &ELEMENT(row, 0);
+  const int length = row < rows ? (int)MIN(columns, row + 1) : 0;
+  load_row(values, element, a_column_stride, length);
   SYNCHRONIZE();
-  // This thread has none of the first rows, which the first step needs soonest.
-  if (THREAD == THREADS - 1) {
+  if (THREAD == 0) {
     bool last = rank == 0;
 #if COMPUTE_CAPABILITY >= 70
     if (counters) {
@@ -29,34 +48,27 @@ KERNEL run(GRID, int64 first_rank, int64 groups_per_item, GLOBAL bits32* counter
     *is_last = last;
   }
 
+  SYNCHRONIZE();
+  const int stored = THREAD >= WIDTH || *is_last ? length : 0;
+
   int own_status = 0;
   FOR_CHUNKS FOR_TURNS {
     const int step = chunk + turn;
-    // The column is shared before it is divided by the root, which keeps that off the critical path.
+    // The column is shared before it is scaled, which saves a barrier.
     SHARED number* const shared_column = shared_columns + turn % 2 * WIDTH;
     if (THREAD < WIDTH) shared_column[THREAD] = values[chunk];
     SYNCHRONIZE();
-    const number root = root_of(shared_column[step]);
-    const real square = real_of(shared_column[step]);
-    Divisor by_square, by_root;
-    set_divisor(&by_square, make_number(square > 0 ? square : (real)AS_FLOAT(0x7fc00000), 0));
-    const number left = divide(values[chunk], &by_square);
+    const real square = real_of(shared_column[step]), reciprocal = reciprocal_root(square);
+    const number finished = times_real(values[chunk], reciprocal), left = times_real(finished, reciprocal);
+    // A finished column is stored at once, so it does not matter what its register holds after the rotation.
     FOR_COLUMNS_FROM(chunk + 1) {
       const int other = column < chunk + CHUNK ? MIN(column + turn, WIDTH - 1) : column;
-      if (IS_PENDING(column)) values[column] = eliminate(values[column], left, shared_column[other]);
+      values[column] = eliminate(values[column], left, shared_column[other]);
     }
-    set_divisor(&by_root, root);
-    values[chunk] = row == step ? root : divide(values[chunk], &by_root);
-    own_status = status_after(own_status, step, root);
     rotate_chunk(values, chunk);
-  }
-
-  SYNCHRONIZE();
-  if (row < rows && (THREAD >= WIDTH || *is_last)) {
-    FOR_COLUMNS_FROM(0) {
-      const int stored = column_in(column, columns);
-      if (stored < columns && stored <= row) ELEMENT(row, stored) = values[column];
-    }
+    if (step < stored) *element = row == step ? make_number(root_from(square, reciprocal), 0) : finished;
+    element += a_column_stride;
+    own_status = status_after(own_status, step, make_number(reciprocal, 0));
   }
   if (THREAD == 0 && *is_last) report(ITEM(status, item), first, own_status);
 }

@@ -22,7 +22,7 @@ PANEL_KERNEL run(GRID, PANEL_PARAMETERS) {
   FOR_OWN_ROWS {
     const int row = (own * GROUPS + rank) * THREADS + THREAD;
     positions[own] = row < rows ? row : -1;
-    LOAD_ROW(values[own], row);
+    load_row(values[own], &ELEMENT(row, 0), a_column_stride, row < rows ? columns : 0);
   }
 
   int own_status = 0;
@@ -71,10 +71,10 @@ PANEL_KERNEL run(GRID, PANEL_PARAMETERS) {
     FOR_OWN_ROWS rotate_chunk(values[own], chunk);
   }
 
-  // No group may leave while another reads its memory.
+  // A row is stored where another thread has loaded one, and no group may leave while another reads its memory.
+  SYNCHRONIZE_WITH_GLOBAL();
   if (GROUPS > 1) SYNCHRONIZE_PANEL();
-  FOR_OWN_ROWS {
-    if (positions[own] >= 0) STORE_ROW(values[own], positions[own])
-  }
+  FOR_CHUNKS FOR_IDLE_TURNS FOR_OWN_ROWS rotate_chunk(values[own], chunk);
+  FOR_OWN_ROWS store_row(values[own], &ELEMENT(positions[own], 0), a_column_stride, positions[own] >= 0 ? columns : 0);
   if (THREAD == 0 && rank == 0) report(ITEM(status, item), first, own_status);
 }

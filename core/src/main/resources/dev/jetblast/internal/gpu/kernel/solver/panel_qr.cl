@@ -22,7 +22,7 @@ PANEL_KERNEL run(GRID, PANEL_PARAMETERS) {
 
 #define ROW ((own * GROUPS + rank) * THREADS + THREAD)
   number values[ROWS][WIDTH];
-  FOR_OWN_ROWS LOAD_ROW(values[own], ROW);
+  FOR_OWN_ROWS load_row(values[own], &ELEMENT(ROW, 0), a_column_stride, ROW < rows ? columns : 0);
 
   // The diagonal lies within the first of a thread's rows.
 #define IS_BELOW (own > 0 || ROW > step)
@@ -82,7 +82,6 @@ PANEL_KERNEL run(GRID, PANEL_PARAMETERS) {
 
   // No group may leave while another reads its memory.
   if (GROUPS > 1) SYNCHRONIZE_PANEL();
-  FOR_OWN_ROWS {
-    if (ROW < rows) STORE_ROW(values[own], ROW)
-  }
+  FOR_CHUNKS FOR_IDLE_TURNS FOR_OWN_ROWS rotate_chunk(values[own], chunk);
+  FOR_OWN_ROWS store_row(values[own], &ELEMENT(ROW, 0), a_column_stride, ROW < rows ? columns : 0);
 }

@@ -1,9 +1,9 @@
-// LU or QR of a panel of any height, with a launch for each step and one before them. A group has its own
+// Factors a panel of any height, with a launch for each step and one before them. A group has its own
 // share of the rows. It finishes a step from what all groups have left in the exchange, and leaves its
 // own part of the next: its candidate for the pivot with that one's row, or its dot products.
 //
-// An item's exchange has an entry for each group, and then one for the diagonal's row. It is read while
-// the next is written, so there are two in turn.
+// An item's exchange has an entry for each group, and then one for the diagonal's row, or for Cholesky
+// its column. It is read while the next is written, so there are two in turn.
 
 #include "solver/panel.h"
 #include "solver/reflector.h"
@@ -44,6 +44,13 @@ KERNEL run(GRID, int step, int groups_per_item, int64 share, GLOBAL number* exch
   }
   Candidate best = {-1, -1};
   number best_row[WIDTH];
+#elif CHOLESKY
+  const number root = step < 0 ? ONE : root_of(heads[step]);
+  Divisor divisor;
+  set_divisor(&divisor, root);
+  if (THREAD < columns) factors[THREAD] = step >= 0 && THREAD > step ? divide(heads[THREAD], &divisor) : ZERO;
+  if (step >= 0 && rank == 0 && THREAD == 0) report(ITEM(status, item), first + step, status_after(0, 0, root));
+  SYNCHRONIZE();
 #else
   SHARED number* const sums = factors + WIDTH;
   SHARED number* const terms = sums + THREADS;
@@ -68,6 +75,12 @@ KERNEL run(GRID, int step, int groups_per_item, int64 share, GLOBAL number* exch
 #define IS_NEEDED(column) true
     const number left = changes ? divide(GIVEN(step), &divisor) : ZERO;
     const number finished = changes ? left : factors[MAX(step, 0)];
+#elif CHOLESKY
+    const bool swapped = false, changes = step >= 0;
+#define GIVEN(column) ((column) <= row ? ELEMENT(row, column) : ZERO)
+#define IS_NEEDED(column) ((column) > step)
+    const number left = changes ? divide(GIVEN(step), &divisor) : ZERO;
+    const number finished = row == step ? root : left;
 #else
     const bool swapped = false, changes = step >= 0;
 #define GIVEN(column) ELEMENT(row, column)
@@ -83,8 +96,8 @@ KERNEL run(GRID, int step, int groups_per_item, int64 share, GLOBAL number* exch
     FOR_COLUMNS {
       const number value = column == step ? finished : UPDATED(column, values[column]);
       values[column] = value;
-      if (swapped || (changes && column >= step)) ELEMENT(row, column) = value;
-      if (row == step + 1) ENTRY(step + 1, groups_per_item)[column] = value;
+      if (swapped || (changes && column >= step && (!CHOLESKY || column <= row))) ELEMENT(row, column) = value;
+      if (!CHOLESKY && row == step + 1) ENTRY(step + 1, groups_per_item)[column] = value;
     }
 #if IS_LU
     if (row > step && pivot_size(next) > best.size) {
@@ -92,6 +105,8 @@ KERNEL run(GRID, int step, int groups_per_item, int64 share, GLOBAL number* exch
       best.row = (int)(row - start);
       FOR_COLUMNS best_row[column] = values[column];
     }
+#elif CHOLESKY
+    if (row > step && row < columns) ENTRY(step + 1, groups_per_item)[row] = next;
 #else
     if (row > step + 1) {
       FOR_COLUMNS dots[column] = multiply_add(conjugate_if(1, next), values[column], dots[column]);
@@ -109,7 +124,7 @@ KERNEL run(GRID, int step, int groups_per_item, int64 share, GLOBAL number* exch
     CANDIDATE(step + 1, rank)->size = best.size;
     CANDIDATE(step + 1, rank)->row = best.row;
   }
-#else
+#elif !CHOLESKY
   FOR_COLUMNS_FROM(0) TERM(column, THREAD) = dots[column];
   add_terms(terms, sums, 0);
   if (THREAD < WIDTH) ENTRY(step + 1, rank)[THREAD] = total_of(sums, THREAD);

@@ -4,12 +4,6 @@
 
 #define CHUNK (THREADS / 4)
 
-#ifdef __OPENCL_VERSION__
-#define SYNCHRONIZE_MATRIX() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#else
-#define SYNCHRONIZE_MATRIX() SYNCHRONIZE()
-#endif
-
 KERNEL run(GRID, int64 groups_per_item, int64 rows, int64 columns, int64 first, int64 steps, int backwards,
            VIEW(const int64, pivots), VIEW(storage, b)) {
   WAIT_FOR_PREVIOUS_KERNEL();
@@ -30,7 +24,7 @@ KERNEL run(GRID, int64 groups_per_item, int64 rows, int64 columns, int64 first, 
       const int64 partner = ITEM(pivots, item)[row - first];
       partners[THREAD] = partner >= 0 && partner < rows ? partner : row;
     }
-    SYNCHRONIZE_MATRIX();
+    SYNCHRONIZE_WITH_GLOBAL();
     const int64 target = of_pivot && slot < count ? partners[slot] : row;
     const int64 place = (target - start) * direction;
     // A row that several interchanges name is left to one thread.
@@ -46,7 +40,7 @@ KERNEL run(GRID, int64 groups_per_item, int64 rows, int64 columns, int64 first, 
     UNROLLED for (int index = 0; index < DEPTH; index++) {
       if (moves && column + index < columns) values[index] = own[source * b_row_stride + index * b_column_stride];
     }
-    SYNCHRONIZE_MATRIX();
+    SYNCHRONIZE_WITH_GLOBAL();
     UNROLLED for (int index = 0; index < DEPTH; index++) {
       if (moves && column + index < columns) own[target * b_row_stride + index * b_column_stride] = values[index];
     }
