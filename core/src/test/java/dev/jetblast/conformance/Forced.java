@@ -37,7 +37,7 @@ final class Forced implements Selection {
   @Override
   public boolean allows(String other) {
     askingFamily = other.equals(family);
-    return askingFamily || impossible || !other.startsWith("gemm-");
+    return askingFamily || impossible || !other.startsWith("gemm-") || !family.startsWith("gemm-");
   }
 
   @Override

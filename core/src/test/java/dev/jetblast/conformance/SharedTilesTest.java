@@ -51,7 +51,7 @@ class SharedTilesTest {
           6,
           index -> {
             int m = index % 2 == 0 ? 72 : 67;
-            int k = index % 2 == 0 ? 520 : rig.oneOf(513, 1023);
+            int k = index % 2 == 0 ? 4104 : rig.oneOf(4097, 5119);
             Arrangement a = input(rig.random);
             Arrangement b = input(rig.random);
             Arrangement c = output(rig.random);
@@ -69,7 +69,7 @@ class SharedTilesTest {
   @OnEveryTarget
   void sharedTilesFollowWholeOnes(Target target) {
     List<String> all = new ArrayList<>();
-    for (String sizes : List.of("769x771x700", "1540x1528x900", "2049x2047x1001")) {
+    for (String sizes : List.of("769x771x700", "1540x1528x2900", "4097x4097x4097")) {
       Blas blas = target.device().open();
       try (Trial trial =
           Trial.of(blas, Call.parse("gemm " + target.type() + " " + sizes + " adding"))) {
@@ -86,7 +86,7 @@ class SharedTilesTest {
     try (Rig rig = new Rig(target)) {
       List<String> variants = watch(target, rig.blas);
       int side = 200;
-      int depth = 1000;
+      int depth = 4000;
       double[] values =
           rig.random.doubles((rig.type.isComplex() ? 2L : 1L) * side * depth).toArray();
       var a = rig.blas.upload(rig.type, values).asColumnMajor(side, depth);

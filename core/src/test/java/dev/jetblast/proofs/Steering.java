@@ -25,6 +25,8 @@ final class Steering implements Selection {
         Family.ALL.subList(0, index).stream()
             .filter(family -> family.type() == Family.ALL.get(index).type())
             .map(Family::name)
+            // It makes the parts that gemm-gram takes.
+            .filter(name -> !name.equals("split-gemm") || !probe.family().equals("gemm-gram"))
             .toList();
   }
 

@@ -38,9 +38,9 @@ record GemmProblem(
    */
   record Input(boolean aligned, boolean repacked, long copiedBytes) {
     /** For an input with k rows, each of whose elements is used so often. */
-    static Input of(View input, long uses, Gemm operation) {
+    static Input of(View input, boolean aligned, long uses, Gemm operation) {
       return new Input(
-          TensorGemm.isAligned(input),
+          aligned,
           TensorGemm.repacks(input, uses, operation),
           AlignedInput.copiedBytes(input, operation.multiplication()));
     }
@@ -66,8 +66,12 @@ record GemmProblem(
             && operation.alpha().perItem() == null
             && operation.beta().perItem() == null,
         operation.b().equals(operation.a().transposed()),
-        Input.of(operation.a().transposed(), c.columns(), operation),
-        Input.of(operation.b(), c.rows(), operation),
+        Input.of(
+            operation.a().transposed(),
+            TensorGemm.isAligned(operation.a()),
+            c.columns(),
+            operation),
+        Input.of(operation.b(), TensorGemm.isAligned(operation.b()), c.rows(), operation),
         HopperGemm.supports(operation, device),
         device);
   }

@@ -102,6 +102,7 @@ public record TensorGemm(
         : problem.device().hasFastDoubleTensorCores();
   }
 
+  /** For a or b as the operation has it. A single row has other lines than its transpose. */
   static boolean isAligned(View input) {
     return Alignment.ofColumnStarts(Alignment.columnMajor(input))
         == Alignment.widest(input.precision());
@@ -193,8 +194,9 @@ public record TensorGemm(
 
   @Override
   public void launch(Gemm operation, TensorTile configuration, Launcher launcher) {
-    try (AlignedInput a = input(operation.a().transposed(), aShifted, launcher);
-        AlignedInput b = input(operation.b(), bShifted, launcher)) {
+    try (AlignedInput a =
+            input(operation.a().transposed(), aShifted || isAligned(operation.a()), launcher);
+        AlignedInput b = input(operation.b(), bShifted || isAligned(operation.b()), launcher)) {
       TileSchedule.launch(
           operation.from(a.view().transposed(), b.view()),
           product,
@@ -204,8 +206,8 @@ public record TensorGemm(
     }
   }
 
-  private AlignedInput input(View input, boolean shifted, Launcher launcher) {
-    return width == 1 || shifted || isAligned(input)
+  private AlignedInput input(View input, boolean readable, Launcher launcher) {
+    return width == 1 || readable
         ? AlignedInput.inPlace(input)
         : AlignedInput.of(input, multiplication, launcher.executor());
   }

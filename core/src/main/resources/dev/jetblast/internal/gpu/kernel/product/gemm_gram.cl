@@ -27,7 +27,7 @@ KERNEL run(GRID, int n, int64 k, int64 split_depth, VIEW(const storage, a), VIEW
   const int64 lda = A_K_MAJOR ? a_row_stride : a_column_stride;
   GLOBAL const storage* const start = a + (a_offset + part * split_depth * a_column_stride);
   const Slice slice = SLICE_OF(A);
-  Stream stream = stream_of(&slice, start, lda, n);
+  Stream stream = stream_of(&slice, start, END_OF(a, 0, n, k), lda, n);
   int64 unstarted = depth;
 
 #define START_NEXT(stage)                                                                              \

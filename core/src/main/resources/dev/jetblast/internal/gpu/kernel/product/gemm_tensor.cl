@@ -30,8 +30,8 @@ KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
   GLOBAL const storage* const a_start = ITEM(a, tile.item) + (tile.row * a_row_stride + first_depth * a_column_stride);
   GLOBAL const storage* const b_start = ITEM(b, tile.item) + (tile.column * b_column_stride + first_depth * b_row_stride);
   const Slice a_slice = SLICE_OF(A), b_slice = SLICE_OF(B);
-  Stream a_stream = stream_of(&a_slice, a_start, lda, rows_left);
-  Stream b_stream = stream_of(&b_slice, b_start, ldb, columns_left);
+  Stream a_stream = stream_of(&a_slice, a_start, END_OF(a, tile.item, m, k), lda, rows_left);
+  Stream b_stream = stream_of(&b_slice, b_start, END_OF(b, tile.item, k, n), ldb, columns_left);
   const Reader a_reader = reader_of(&a_slice, staged_a + (OFFSET(A, warp_row, 0) + LANE_OFFSET(A)), a_start, lda);
   const Reader b_reader = reader_of(&b_slice, staged_b + (OFFSET(B, warp_column, 0) + LANE_OFFSET(B)), b_start, ldb);
   const int whole_depth = BLOCK_DEPTH + MAX(depths_after(&a_slice, &a_stream), depths_after(&b_slice, &b_stream));

@@ -19,6 +19,7 @@ typedef struct {
   int k_major, shifted, length, lines, pitch;
 } Slice;
 
+#define END_OF(name, item, rows, columns) (ITEM(name, item) + (((rows) - 1) * name##_row_stride + ((columns) - 1) * name##_column_stride + 1))
 #define SLICE_OF(X) {X##_K_MAJOR, X##_SHIFTED, LENGTH(X), LINES(X), PITCH(X)}
 
 INLINE int shift_of(const Slice* slice, GLOBAL const storage* line) {
@@ -33,26 +34,27 @@ INLINE int line_step(const Slice* slice) {
 INLINE int own_line(const Slice* slice) { return (bits32)THREAD / (slice->length / WIDTH); }
 INLINE int own_place(const Slice* slice) { return (bits32)THREAD % (slice->length / WIDTH) * WIDTH; }
 
-// Where a thread's next copies come from. `side` is how many of the input's rows or columns are left.
+// Where a thread's next copies come from. `side` is how many of the input's rows or columns are left,
+// and `end` follows its last element.
 typedef struct {
-  GLOBAL const storage *pack, *tail;
+  GLOBAL const storage *pack, *tail, *end;
   int64 leading_dimension;
   int pack_shift, tail_shift, side;
 } Stream;
 
-INLINE Stream stream_of(const Slice* slice, GLOBAL const storage* start, int64 leading_dimension, int side) {
+INLINE Stream stream_of(const Slice* slice, GLOBAL const storage* start, GLOBAL const storage* end, int64 leading_dimension, int side) {
   GLOBAL const storage* const pack_line = start + own_line(slice) * leading_dimension;
   GLOBAL const storage* const tail_line = start + THREAD * leading_dimension;
   const int pack_shift = shift_of(slice, pack_line), tail_shift = shift_of(slice, tail_line);
   const Stream stream = {pack_line + (own_place(slice) - pack_shift), tail_line + (slice->length - tail_shift),
-                         leading_dimension, pack_shift, tail_shift, side};
+                         end, leading_dimension, pack_shift, tail_shift, side};
   return stream;
 }
 
-// The depths that must follow a slice if it is to be copied in whole packs. At an edge, the last pack of a
-// line may reach past its end, and should still lie in the matrix.
+// The depths that must follow a slice if it is to be copied in whole packs. The last pack of a line may
+// reach past its end, and should still lie in the matrix.
 INLINE int depths_after(const Slice* slice, const Stream* stream) {
-  return WIDTH > 1 && !slice->k_major && stream->side < slice->length ? WIDTH : 0;
+  return slice->shifted || (WIDTH > 1 && !slice->k_major && stream->side < slice->length) ? WIDTH : 0;
 }
 
 // Given a plain sum, the compiler would work out each address anew, in five instructions.
@@ -62,8 +64,18 @@ INLINE GLOBAL const storage* advanced(GLOBAL const storage* pointer, int64 eleme
   return (GLOBAL const storage*)address;
 }
 
+// Copies the first so many elements of a pack, and zeros for the rest. cp.async reads the whole pack even
+// then, so one that may reach past the end of the input comes element by element.
+INLINE void copy_pack(SHARED storage* to, GLOBAL const storage* from, int elements, const Stream* stream, bool is_inside) {
+  if (WIDTH == 1 || is_inside || elements == 0 || from + WIDTH <= stream->end) {
+    cp_async(to, from, WIDTH * STORAGE_BYTES, elements * STORAGE_BYTES);
+  } else {
+    _Pragma("unroll 1") for (int index = 0; index < WIDTH; index++) to[index] = index < elements ? from[index] : narrow(ZERO);
+  }
+}
+
 // Starts a thread's copies of the next slice. Sums past the side are never stored, so nothing is copied
-// for them. Unless `in_whole_packs`, no element after a line is read, and missing depths become zeros.
+// for them. Unless `in_whole_packs`, missing depths become zeros.
 INLINE void start_slice(const Slice* slice, Stream* stream, SHARED storage* stage, int depths, bool in_whole_packs) {
   const int step = line_step(slice);
   const int lines = slice->k_major ? stream->side : in_whole_packs ? BLOCK_DEPTH : depths;
@@ -73,17 +85,17 @@ INLINE void start_slice(const Slice* slice, Stream* stream, SHARED storage* stag
   if (!is_idle && (slice->k_major || left > 0)) {
     GLOBAL const storage* from = stream->pack;
     SHARED storage* const to = stage + (own_line(slice) * slice->pitch + own_place(slice));
-    const int bytes = in_whole_packs ? WIDTH * STORAGE_BYTES : MAX(MIN(left, WIDTH), 0) * STORAGE_BYTES;
+    const int elements = in_whole_packs ? WIDTH : MAX(MIN(left, WIDTH), 0);
     UNROLLED for (int line = 0; line < slice->lines; line += step, from = advanced(from, step * stream->leading_dimension)) {
       const bool is_present = line < lines - own_line(slice);
       if (slice->k_major ? is_present : line + step <= slice->lines || line + own_line(slice) < slice->lines) {
-        cp_async(to + line * slice->pitch, from, WIDTH * STORAGE_BYTES, slice->k_major || in_whole_packs || is_present ? bytes : 0);
+        copy_pack(to + line * slice->pitch, from, slice->k_major || in_whole_packs || is_present ? elements : 0, stream, in_whole_packs);
       }
     }
   }
   if (slice->shifted && THREAD < slice->lines) {
     const int in_tail = THREAD < lines ? MAX(length + stream->tail_shift - slice->length, 0) : 0;
-    cp_async(stage + (THREAD * slice->pitch + slice->length), stream->tail, WIDTH * STORAGE_BYTES, in_tail * STORAGE_BYTES);
+    copy_pack(stage + (THREAD * slice->pitch + slice->length), stream->tail, in_tail, stream, in_whole_packs);
   }
   const int64 distance = BLOCK_DEPTH * (slice->k_major ? 1 : stream->leading_dimension);
   stream->pack = advanced(stream->pack, distance);
