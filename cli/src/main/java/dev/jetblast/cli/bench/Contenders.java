@@ -2,6 +2,7 @@ package dev.jetblast.cli.bench;
 
 import dev.jetblast.Backend;
 import dev.jetblast.Blas;
+import dev.jetblast.DriverException;
 import dev.jetblast.ElementType;
 import dev.jetblast.internal.trial.Operand;
 import dev.jetblast.internal.trial.Trial;
@@ -68,7 +69,8 @@ final class Contenders implements AutoCloseable {
             };
         check(name, row, trial, method.call(), both);
         Optional.ofNullable(watches.remove(name)).ifPresent(right::add);
-      } catch (Library.RefusedException refused) {
+      } catch (Library.RefusedException | DriverException refused) {
+        // A method may ask for more workspace than the device has.
         problems.put(name, "refused (" + refused.getMessage() + ")");
       }
     }
