@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FreshJvmTest {
   private static String run(String task, Map<String, String> environment)
       throws IOException, InterruptedException {
-    return Programs.runJava(environment, "-XX:TieredStopAtLevel=1", Child.class.getName(), task);
+    return Programs.runJava(environment, Child.class.getName(), task);
   }
 
   @Test

@@ -201,6 +201,10 @@ class ReclaimTest {
         () -> {
           dropOneOfEach(open(hooked(failingOnce)));
           collect();
+          // The reclaimer may have closed the queue before collect() looked, and warns after that.
+          while (Warned.containing("LOST_IN_RECLAIM").isEmpty()) {
+            Thread.sleep(10);
+          }
         };
     assertThat(Warned.about(Path.of("LOST_IN_RECLAIM"), work)).hasSize(1);
     assertThat(driver.live).isEmpty();
