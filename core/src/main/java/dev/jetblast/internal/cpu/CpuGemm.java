@@ -140,7 +140,7 @@ final class CpuGemm {
 
   /**
    * Whether the columns of c leave so many lanes empty that its rows should fill them. These must
-   * then be runs in b, and the result has to be turned back.
+   * then be runs in b, and the result has to be transposed back.
    */
   static boolean repaysTransposing(
       Precision precision, long bColumnStride, long rows, long columns, long depth) {
@@ -172,10 +172,10 @@ final class CpuGemm {
       multiplyLarge(product, call, workers);
       return;
     }
-    boolean turned = product.a().rowStride() != 1 && product.rows() > 1;
+    boolean aTransposed = product.a().rowStride() != 1 && product.rows() > 1;
     if (product.alpha().isZero()
         || !DotGemm.repays(
-            product.precision(), turned, product.rows(), product.columns(), product.depth())
+            product.precision(), aTransposed, product.rows(), product.columns(), product.depth())
         || !DotGemm.run(product, call, workers)) {
       SmallGemm.run(product, call);
     }

@@ -73,13 +73,13 @@ final class CpuTriangles {
     long vector = Math.min(Kernels.elements(precision), Long.highestOneBit(2 * columns - 1));
     long row = (columns + vector - 1) & -vector;
     try (Scratch scratch = Scratch.take(call, precision, items * size * row)) {
-      Block turned = scratch.block(precision, row, size * row);
-      CopyLoop.copy(Scalar.ONE, strip.transposed(), turned, columns, size, items);
-      TriangleLoop.run(block, a, turned.transposed(), columns, items);
+      Block transpose = scratch.block(precision, row, size * row);
+      CopyLoop.copy(Scalar.ONE, strip.transposed(), transpose, columns, size, items);
+      TriangleLoop.run(block, a, transpose.transposed(), columns, items);
       if (strip.columnStride() == 1) {
-        CopyLoop.copy(Scalar.ONE, turned, strip.transposed(), columns, size, items);
+        CopyLoop.copy(Scalar.ONE, transpose, strip.transposed(), columns, size, items);
       } else {
-        CopyLoop.copy(Scalar.ONE, turned.transposed(), strip, size, columns, items);
+        CopyLoop.copy(Scalar.ONE, transpose.transposed(), strip, size, columns, items);
       }
     }
   }

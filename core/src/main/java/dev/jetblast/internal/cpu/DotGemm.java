@@ -27,13 +27,15 @@ final class DotGemm {
   private DotGemm() {}
 
   /** Whether a small product would take longer by columns. */
-  static boolean repays(Precision precision, boolean turned, long rows, long columns, long depth) {
+  static boolean repays(
+      Precision precision, boolean aTransposed, long rows, long columns, long depth) {
     int lanes = Kernels.lanes(precision);
     if (depth < 4L * lanes || precision.isComplex()) {
       return false;
     }
     // In half cycles. A step of the depth waits for the one before, however few its columns.
-    long byColumns = depth * Math.ceilDiv(rows, lanes) * (Math.max(columns, 8) + (turned ? 6 : 0));
+    long byColumns =
+        depth * Math.ceilDiv(rows, lanes) * (Math.max(columns, 8) + (aTransposed ? 6 : 0));
     return byColumns > SETUP_HALF_CYCLES + rows * columns * (3 * depth / (2L * lanes) + 5);
   }
 

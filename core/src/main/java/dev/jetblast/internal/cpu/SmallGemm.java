@@ -98,14 +98,14 @@ final class SmallGemm {
   /** Takes one plain product if its shape already has a kernel, and says whether it did. */
   static boolean runIfKnown(Scalar alpha, View a, View b, Scalar beta, View c, Call call) {
     Precision precision = c.precision();
-    boolean turned = a.rowStride() != 1 && c.rows() > 1;
+    boolean aTransposed = a.rowStride() != 1 && c.rows() > 1;
     if (a.precision() != precision
         || alpha.perItem() != null
         || beta.perItem() != null
-        || (turned && a.columnStride() != 1)
+        || (aTransposed && a.columnStride() != 1)
         || CpuGemm.repaysTransposing(
             precision, b.columnStride(), c.rows(), c.columns(), a.columns())
-        || DotGemm.repays(precision, turned, c.rows(), c.columns(), a.columns())) {
+        || DotGemm.repays(precision, aTransposed, c.rows(), c.columns(), a.columns())) {
       return false;
     }
     return ExactKernels.runIfKnown(alpha, a, b, beta, c, call);

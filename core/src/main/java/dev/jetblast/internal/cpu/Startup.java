@@ -1,7 +1,7 @@
 package dev.jetblast.internal.cpu;
 
 import dev.jetblast.internal.cpu.kernel.Kernels;
-import dev.jetblast.internal.cpu.kernel.Rehearsal;
+import dev.jetblast.internal.cpu.kernel.WarmUp;
 import dev.jetblast.internal.store.Folders;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -33,7 +33,7 @@ public enum Startup implements Runnable {
     if (this == LINKER) {
       var _ = Kernels.TARGET;
     } else {
-      Rehearsal.run();
+      WarmUp.run();
       var _ = Folders.USER;
       var _ = HostTuning.TUNING;
     }

@@ -5,8 +5,8 @@ import dev.jetblast.internal.operation.Precision;
 import java.util.List;
 
 /** Loads and links the builder, without waiting for the choice of a back end. */
-public final class Rehearsal {
-  private Rehearsal() {}
+public final class WarmUp {
+  private WarmUp() {}
 
   /** Writes common loops, and drops them. */
   public static void run() {
