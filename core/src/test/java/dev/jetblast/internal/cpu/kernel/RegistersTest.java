@@ -76,6 +76,8 @@ class RegistersTest {
       Arrays.stream(Operator.values())
           .filter(Operator::isTranscendental)
           .forEach(function -> assertFits(new FunctionLoop(function, type)));
+      Arrays.stream(SmallRealLoop.Kind.values())
+          .forEach(kind -> assertFits(new SmallRealLoop(kind, type)));
       for (Reduce.Kind kind : Reduce.Kind.values()) {
         for (LineLoop.Method method : LineLoop.Method.values()) {
           int size = method == LineLoop.Method.PACKED ? 2 : 8;
