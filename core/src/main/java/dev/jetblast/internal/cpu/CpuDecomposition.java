@@ -32,8 +32,9 @@ final class CpuDecomposition {
   /** The operations of a blocked method on a tiny item. */
   private static final double BLOCKED_NANOS = 20_000;
 
-  // Divide and conquer, for each value and for each pair of them.
-  private static final double ROOT_NANOS = 2500;
+  // Divide and conquer, for each value and for each pair of them. It is Java code that takes
+  // seconds to warm up, so these are on the high side.
+  private static final double ROOT_NANOS = 4000;
   private static final double ROOT_TERM_NANOS = 50;
 
   private final Decomposition operation;
