@@ -85,6 +85,10 @@ final class CpuLineReductions {
     // The tile of a formula must stay in the cache. Otherwise larger groups only save calls.
     long lines = Math.clamp((direct ? 4L : 1L) * Pieces.SIZE / rows, 1, MOST_LINES);
     if (sideBySide) {
+      if (direct && (kind.findsIndex() || kind.findsExtreme())) {
+        // Comparisons have no errors that pile up, so few lines can have chunks that repay a call.
+        rows = Math.min(length, Math.max(rows, 4L * Pieces.SIZE / main.columns()));
+      }
       rows = direct ? rows : Math.min(rows, Pieces.SIZE / Math.min(main.columns(), LONGEST_SUM));
       lines = direct ? MOST_LINES : Math.min(MOST_LINES, Pieces.SIZE / rows);
     }
