@@ -85,7 +85,12 @@ class BlasTest {
     return forEachMethod(
         call -> {
           boolean levelOne = !call.arguments.containsKey("a");
-          fill(call, random.nextBoolean() ? 6 : levelOne ? 3000 : 30, true);
+          fill(
+              call,
+              random.nextBoolean()
+                  ? 6
+                  : levelOne ? 3000 : call.method.getName().endsWith("spr") ? 90 : 30,
+              true);
           Invocation.Outcome expected = call.on(F2J, 3);
           // netlib takes the length of an operand of depth 0 to be negative.
           if (expected.failure() == null) {

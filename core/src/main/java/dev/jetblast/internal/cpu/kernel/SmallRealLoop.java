@@ -68,10 +68,6 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
    * matrix would. So the odd elements are the first ones, which are loaded first and stored last.
    */
   private static void addToColumn(Code code, Pointer x, Pointer y, Int length, Vec alpha) {
-    if (!code.hasMasks()) {
-      addScaled(code, x, y, length, alpha);
-      return;
-    }
     int lanes = code.lanes();
     Int whole = length.roundedDown(lanes);
     Int odd = length.minus(whole);
@@ -116,8 +112,17 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
         column -> {
           boolean lower = kind == Kind.LOWER_SPR;
           Int length = lower ? size.minus(column) : column.plus(1);
-          addToColumn(
-              code, lower ? x.plus(column) : x, a, length, x.broadcast(column).times(alpha));
+          Pointer rows = lower ? x.plus(column) : x;
+          Vec factor = x.broadcast(column).times(alpha);
+          if (code.hasMasks()) {
+            // In a smaller matrix the first vectors of the columns overlap each other anyway.
+            int least = 4 * code.lanes();
+            code.ifLess(size, code.integer(least), () -> addScaled(code, rows, a, length, factor));
+            code.ifLess(
+                code.integer(least - 1), size, () -> addToColumn(code, rows, a, length, factor));
+          } else {
+            addScaled(code, rows, a, length, factor);
+          }
           a.advance(length);
         });
   }
