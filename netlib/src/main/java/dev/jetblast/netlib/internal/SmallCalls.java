@@ -21,6 +21,9 @@ final class SmallCalls {
   /** Longer vectors gain from aligned access and from other threads. */
   private static final int LONGEST_VECTOR = 2048;
 
+  /** Shorter columns share vectors, so that in a kernel each waits for the last one's store. */
+  private static final int LARGEST_PACKED_LOOP = 14;
+
   // Larger calls of level 2 take long enough to share among threads.
   private static final int LARGEST_PACKED = 256;
   private static final int MOST_GEMV_PRODUCTS = 256 * 256;
@@ -105,7 +108,14 @@ final class SmallCalls {
             && holds(x, ox, n, 1, 0)
             && holds(a, oa, n * (n + 1) / 2, 1, 0)
             && SmallKernels.AVAILABLE;
-    if (taken) {
+    if (taken && n <= LARGEST_PACKED_LOOP) {
+      for (int column = 0; column < n; column++) {
+        double factor = alpha * get(x, ox + column);
+        for (int row = lower ? column : 0, end = lower ? n : column + 1; row < end; row++, oa++) {
+          set(a, oa, get(a, oa) + factor * get(x, ox + row));
+        }
+      }
+    } else if (taken) {
       kernels.spr(lower, n, alpha, segment(x), ox, segment(a), oa);
     }
     return taken;
