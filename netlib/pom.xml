@@ -51,6 +51,7 @@
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <shadedArtifactAttached>true</shadedArtifactAttached>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <shadedClassifierName>all</shadedClassifierName>
               <finalName>jetblast-netlib-all</finalName>
               <filters>
