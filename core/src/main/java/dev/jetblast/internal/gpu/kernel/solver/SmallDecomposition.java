@@ -31,6 +31,9 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
   /** One group takes about as long for so many multiply-adds as a blocked method's launches do. */
   private static final double LEAST_BLOCKED_WORK = 50_000;
 
+  /** With so many elements, few items fit in shared memory at a time, and panels are faster. */
+  private static final int LEAST_BLOCKED_TABLE = 8192;
+
   private static final int MOST_LANES = 64;
   private static final int BANKS = 32;
 
@@ -70,7 +73,12 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
         || operation.multiplyAdds() < LEAST_BLOCKED_WORK) {
       return true;
     }
-    return operation.count() >= device.computeUnits() && of(operation, device).isPresent();
+    boolean table =
+        operation.method() == Method.LEAST_SQUARES
+            && operation.sizes().m() * operation.sizes().n() >= LEAST_BLOCKED_TABLE;
+    return !table
+        && operation.count() >= device.computeUnits()
+        && of(operation, device).isPresent();
   }
 
   private Layout layout() {
