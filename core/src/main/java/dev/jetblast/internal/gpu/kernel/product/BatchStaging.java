@@ -230,8 +230,11 @@ final class BatchStaging {
         shape.b().kMajor() ? b.layout.readWidth() : 1);
   }
 
+  /** Includes what tiles read past the ends of their blocks, so that nobody writes there then. */
   private int stageBytes() {
-    return a.layout.extent() + b.layout.extent();
+    int aReach = reach(a.layout, shape.a().kMajor(), down * tiling.tileRows());
+    int bReach = reach(b.layout, shape.b().kMajor(), across * tiling.tileColumns());
+    return Math.max(aReach, a.layout.extent() + Math.max(bReach, b.layout.extent()));
   }
 
   private int inputBytes() {
@@ -255,13 +258,8 @@ final class BatchStaging {
     return blockBytes() + (listed ? 3 * Long.BYTES * tiling.items() : 0);
   }
 
-  /** Includes what tiles read past the ends of their blocks. */
   private int blockBytes() {
-    int aReach = reach(a.layout, shape.a().kMajor(), down * tiling.tileRows());
-    int bReach = reach(b.layout, shape.b().kMajor(), across * tiling.tileColumns());
-    int lastStage = inputBytes() - stageBytes();
-    return Math.max(
-        lastStage + Math.max(aReach, a.layout.extent() + bReach), cStart() + c.layout.extent());
+    return Math.max(inputBytes(), cStart() + c.layout.extent());
   }
 
   private int reach(BlockLayout layout, boolean kMajor, int side) {

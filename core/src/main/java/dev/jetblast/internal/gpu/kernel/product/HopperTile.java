@@ -33,29 +33,27 @@ record HopperTile(int blockRows, int consumers, int stages, int cluster) {
   // a slice.
 
   /** That unit, in microseconds. */
-  private static final double COST_UNIT = 2.6e-3;
+  private static final double COST_UNIT = 2.3e-3;
 
   /** Setting up the barriers and fetching the tensor maps, in microseconds. */
-  private static final double START = 0.95;
+  private static final double START = 0.2;
 
   /** Moving one line into or out of shared memory. */
-  private static final double SHARED_COST = 0.2;
+  private static final double SHARED_COST = 0.22;
 
   /** Loading one line from the L2 cache while all blocks are loading. */
-  private static final double FETCH_COST = 0.62;
+  private static final double FETCH_COST = 0.9;
 
   /** A tile that starts in the middle of a cache line makes TMA load two. */
   private static final int HALF_BOX_COST = 16;
 
-  private static final int CLUSTER_COST = 7;
+  private static final int CLUSTER_COST = 8;
 
-  /** Starting a tile. */
-  private static final int TILE_COST = 160;
+  /** Starting a tile and storing it through TMA. */
+  private static final int TILE_COST = 1024;
 
-  /** Storing one row of a consumer, through TMA and without. */
-  private static final double TMA_STORE_COST = 0.64;
-
-  private static final double STORE_COST = 3.5;
+  /** What each row of a consumer adds where TMA cannot store it. */
+  private static final double STORE_COST = 2;
 
   private static List<HopperTile> all() {
     List<HopperTile> all = new ArrayList<>();
@@ -116,7 +114,7 @@ record HopperTile(int blockRows, int consumers, int stages, int cluster) {
     int products = problem.multiplication() == Multiplication.SPLIT_IN_TWO ? 3 : 1;
     boolean throughTma =
         problem.precision().isNarrow() && !problem.isPart() && problem.m() % 8 == 0;
-    double storing = blockRows * consumers * (throughTma ? TMA_STORE_COST : STORE_COST);
+    double storing = throughTma ? 0 : blockRows * consumers * STORE_COST;
     double busiest = waves * (slices * slice * products + TILE_COST + storing) * COST_UNIT;
     return Speeds.LAUNCH
         + START

@@ -94,7 +94,12 @@ KERNEL run(GRID, int64 count, int64 k, int64 split_depth, SCALAR(alpha), VIEW(co
 
   load_slice(memory, &a_layout, &a_block, rows, 0, MIN(depth, DEPTH));
   load_slice(memory, &b_layout, &b_block, columns, 0, MIN(depth, DEPTH));
-  if (READS_C) copy_block(false, memory, &c_layout, &c_block, 0, columns, rows, &band);
+  // Betas on the device are often all zero. Of many items, looking at them would cost more than c does.
+  bool loads_c = READS_C && (ITEMS > 32 || !beta_values);
+  if (READS_C && !loads_c) {
+    _Pragma("unroll 4") for (int item = 0; item < items; item++) loads_c |= !is_zero(SCALAR_OF(beta, first_item + item));
+  }
+  if (loads_c) copy_block(false, memory, &c_layout, &c_block, 0, columns, rows, &band);
 
   Sum sums[ROUNDS][SUM_COLUMNS][TILE_ROWS];
   UNROLLED for (int round = 0; round < ROUNDS; round++) {
