@@ -64,8 +64,8 @@ INLINE GLOBAL const storage* advanced(GLOBAL const storage* pointer, int64 eleme
   return (GLOBAL const storage*)address;
 }
 
-// Copies the first so many elements of a pack, and zeros for the rest. cp.async reads the whole pack even
-// then, so one that may reach past the end of the input comes element by element.
+// Copies the first so many elements of a pack, and zeros for the rest. compute-sanitizer takes that for a
+// read of the whole pack, so one that may reach past the end of the input comes element by element.
 INLINE void copy_pack(SHARED storage* to, GLOBAL const storage* from, int elements, const Stream* stream, bool is_inside) {
   if (WIDTH == 1 || is_inside || elements == 0 || from + WIDTH <= stream->end) {
     cp_async(to, from, WIDTH * STORAGE_BYTES, elements * STORAGE_BYTES);
