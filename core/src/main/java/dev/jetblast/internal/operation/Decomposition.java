@@ -116,7 +116,8 @@ public record Decomposition(
     int passes =
         switch (method) {
           case SINGULAR_VALUES, SINGULAR_VECTORS, PSEUDOINVERSE, PSEUDOINVERSE_ADJOINT -> 20;
-          case EIGENVECTORS -> 5;
+          // Equal estimates choose the same method, so the vectors do not change the values.
+          case EIGENVALUES, EIGENVECTORS -> 5;
           default -> 1;
         };
     Sizes sizes = sizes();
