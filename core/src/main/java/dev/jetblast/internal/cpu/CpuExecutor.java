@@ -215,7 +215,12 @@ public final class CpuExecutor implements Executor {
 
   @Override
   public HostLoop hostLoop() {
-    return (count, nanos, range) -> workers.split(count, nanos, range::run);
+    return hostLoop(workers.threads());
+  }
+
+  /** A loop on at most so many of this device's threads, which a GPU's queue may borrow. */
+  public static HostLoop hostLoop(int threads) {
+    return (count, nanos, range) -> Workers.atMost(threads).split(count, nanos, range::run);
   }
 
   @Override

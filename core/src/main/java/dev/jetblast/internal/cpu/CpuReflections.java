@@ -3,6 +3,7 @@ package dev.jetblast.internal.cpu;
 import static java.util.Objects.requireNonNull;
 
 import dev.jetblast.internal.cpu.kernel.Block;
+import dev.jetblast.internal.cpu.kernel.CondensationLoop;
 import dev.jetblast.internal.cpu.kernel.HouseholderLoop;
 import dev.jetblast.internal.cpu.kernel.Mapping;
 import dev.jetblast.internal.cpu.kernel.ReflectLoop;
@@ -21,6 +22,9 @@ import dev.jetblast.internal.operation.View;
 final class CpuReflections implements AutoCloseable {
   /** A panel of up to this size takes one call of a kernel, on one thread. */
   private static final int CACHED_BYTES = 512 << 10;
+
+  /** So does the condensation of a matrix that fits in the first-level cache. */
+  private static final int SMALL_BYTES = 48 << 10;
 
   private final Precision precision;
   private final Block a;
@@ -102,7 +106,9 @@ final class CpuReflections implements AutoCloseable {
             (double) n * n * n * Pieces.nanos(a.view().precision()),
             (item, workers) -> {
               try (CpuReflections steps = new CpuReflections(call, workers, a.block(item), n, n)) {
-                if (operation.hermitian()) {
+                if (n * n * a.view().precision().bytes() <= SMALL_BYTES) {
+                  steps.condenseAtOnce(operation.hermitian(), tau.block(item), band.block(item));
+                } else if (operation.hermitian()) {
                   steps.tridiagonalise(tau.block(item), band.block(item));
                 } else {
                   steps.bidiagonalise(tau.block(item), band.block(item));
@@ -124,6 +130,15 @@ final class CpuReflections implements AutoCloseable {
         pass.run(new ReflectLoop(precision, rank, true, false), vectors(), first, k + 1);
         putOff(tau, k + 1, false);
       }
+    }
+  }
+
+  private void condenseAtOnce(boolean hermitian, Block taus, Block band) {
+    new CondensationLoop(precision, hermitian).run(a, rows, taus, vector, product);
+    for (long index = 0; index < 2 * rows - 1; index++) {
+      long before = index / 2;
+      long after = index - before;
+      set(band, index, hermitian ? get(a.at(0, before), after) : get(a.at(0, after), before));
     }
   }
 

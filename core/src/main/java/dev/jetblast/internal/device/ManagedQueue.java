@@ -39,6 +39,9 @@ public final class ManagedQueue implements Executor {
 
   ManagedQueue(Executor executor, Runnable afterClose) {
     this.executor = executor;
+    if (executor instanceof GpuExecutor gpu) {
+      gpu.useHostLoops(CpuExecutor::hostLoop);
+    }
     lease =
         Lease.ofQueue(
             executor,

@@ -22,6 +22,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,8 @@ public final class GpuExecutor implements Executor {
   private final MemoryPressure pressure;
   private final BlockPool pool;
   private final Transfers transfers;
-  private volatile HostLoop hostLoop = new PooledLoop(Integer.MAX_VALUE);
+  private volatile IntFunction<HostLoop> hostLoops = _ -> HostLoop.SERIAL;
+  private volatile int hostThreads = Integer.MAX_VALUE;
   private final Dispatcher dispatcher = new Dispatcher(this);
   private final WorkspaceBudget workspaceBudget = new WorkspaceBudget();
   private volatile long workspaceLimit = Long.MAX_VALUE;
@@ -266,12 +268,17 @@ public final class GpuExecutor implements Executor {
   public synchronized void limitThreads(int threads) {
     requireOpen();
     transfers.limitThreads(threads);
-    hostLoop = new PooledLoop(threads);
+    hostThreads = threads;
+  }
+
+  /** Sets what runs the host's part of a call, on at most a given number of threads. */
+  public void useHostLoops(IntFunction<HostLoop> loops) {
+    hostLoops = loops;
   }
 
   @Override
   public HostLoop hostLoop() {
-    return hostLoop;
+    return hostLoops.apply(hostThreads);
   }
 
   @Override

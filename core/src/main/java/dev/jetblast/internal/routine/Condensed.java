@@ -6,21 +6,17 @@ import static dev.jetblast.internal.routine.Steps.trailing;
 
 import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Condensation;
-import dev.jetblast.internal.operation.Decomposition;
-import dev.jetblast.internal.operation.HostData;
+import dev.jetblast.internal.operation.HostLoop;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.spectrum.LevelData;
 import dev.jetblast.internal.spectrum.MergeTrees;
-import java.lang.foreign.MemorySegment;
 
 /**
  * Square matrices after their {@link Condensation}, with the spectra of their bands. The host finds
  * those, so making this waits for the device.
  */
 final class Condensed {
-  /** The most elements that the host writes before it uploads them. */
-  private static final int STAGED_ELEMENTS = 1 << 20;
-
   final MergeTrees trees;
   private final Steps steps;
   private final Condensation operation;
@@ -29,8 +25,16 @@ final class Condensed {
   /** For each item the band, and then the factor that the matrix has been scaled by. */
   private final double[] bands;
 
-  /** Overwrites a matrix that has been multiplied by the scale. */
-  Condensed(Steps steps, View a, View scale, boolean hermitian) {
+  /** Each of these overwrites a matrix that has been multiplied by the scale. */
+  static Condensed tridiagonal(Steps steps, View a, View scale, boolean withVectors) {
+    return new Condensed(steps, a, scale, true, withVectors);
+  }
+
+  static Condensed bidiagonal(Steps steps, View a, View scale, boolean withVectors) {
+    return new Condensed(steps, a, scale, false, withVectors);
+  }
+
+  private Condensed(Steps steps, View a, View scale, boolean hermitian, boolean withVectors) {
     this.steps = steps;
     n = Math.toIntExact(a.rows());
     View band = steps.takeCompact(a.precision().real(), 2L * n, 1);
@@ -40,7 +44,7 @@ final class Condensed {
     bands = steps.read(band);
     // For a single-precision result the host works to four more bits, so errors do not add up.
     double epsilon = Math.max(a.precision().epsilon() / 16, Precision.F64.epsilon());
-    trees = new MergeTrees(bands, n, !hermitian, epsilon, steps.executor.hostLoop());
+    trees = new MergeTrees(bands, n, !hermitian, withVectors, epsilon, steps.executor.hostLoop());
   }
 
   void writeValues(View values) {
@@ -49,7 +53,7 @@ final class Condensed {
   }
 
   void writeStatus(View status) {
-    steps.writeIndices(item -> trees.hasFailed(item) ? Decomposition.NOT_FINITE : 0, status);
+    steps.writeIndices(trees::status, status);
   }
 
   /** The left singular vectors; or else the right ones, or the eigenvectors. */
@@ -81,11 +85,9 @@ final class Condensed {
       View halves = own.takeCompact(real, side, side);
       View wholes = own.takeCompact(real, side, side);
       View merges = own.takeCompact(real, side, side);
-      long elements = Math.min((long) side * side * steps.count, Math.max(side, STAGED_ELEMENTS));
-      MemorySegment staged = Steps.hostArray(real, (int) elements);
-      halves = upload(trees.levels() - 1, left, staged, halves);
+      halves = upload(trees.levels() - 1, left, halves);
       for (int level = trees.levels() - 2; level >= 0; level--) {
-        View factors = upload(level, left, staged, merges);
+        View factors = upload(level, left, merges);
         wholes = ofLevel(level, wholes);
         for (int half = 0; half < 2 << level; half++) {
           int first = trees.start(level + 1, half);
@@ -112,58 +114,11 @@ final class Condensed {
         : blocks.with(new Batch.Strided(steps.count, blocks.rows() * blocks.columns()));
   }
 
-  private View upload(int level, boolean left, MemorySegment staged, View room) {
-    long columnBytes = room.rows() * room.precision().bytes();
-    long columns = trees.width(level) * steps.count;
-    long most = staged.byteSize() / columnBytes;
-    // A leaf has all of its columns at once, so a thread should take them together.
-    long grain = level == trees.levels() - 1 ? trees.width(level) : 1;
-    for (long done = 0; done < columns; done += most) {
-      long first = done;
-      long count = Math.min(most, columns - done);
-      steps
-          .executor
-          .hostLoop()
-          .split(
-              Math.ceilDiv(count, grain),
-              2.0 * grain * room.rows(),
-              (from, to) ->
-                  stage(
-                      level,
-                      left,
-                      first + from * grain,
-                      first + Math.min(count, to * grain),
-                      first,
-                      staged));
-      HostData data = HostData.of(staged.asSlice(0, count * columnBytes));
-      steps.executor.write(data, room.memory(), first * columnBytes);
-    }
+  private View upload(int level, boolean left, View room) {
+    Precision real = room.precision();
+    long bytes = room.rows() * trees.width(level) * steps.count * real.bytes();
+    HostLoop loop = steps.executor.hostLoop();
+    steps.executor.write(new LevelData(trees, level, left, real, loop, 0, bytes), room.memory(), 0);
     return ofLevel(level, room);
-  }
-
-  /** Writes some columns, which are numbered through all items, from a first one on. */
-  private void stage(
-      int level, boolean left, long from, long to, long first, MemorySegment staged) {
-    int width = trees.width(level);
-    Object array = staged.heapBase().orElseThrow();
-    for (long item = from / width; item * width < to; item++) {
-      long start = item * width;
-      trees.columns(
-          level,
-          (int) item,
-          (int) Math.max(0, from - start),
-          (int) Math.min(width, to - start),
-          left,
-          (column, row, elements, length) -> {
-            int at = (int) (start + column - first) * trees.side() + row;
-            if (array instanceof float[] floats) {
-              for (int index = 0; index < length; index++) {
-                floats[at + index] = (float) elements[index];
-              }
-            } else {
-              System.arraycopy(elements, 0, (double[]) array, at, length);
-            }
-          });
-    }
   }
 }

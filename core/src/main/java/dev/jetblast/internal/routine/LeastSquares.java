@@ -84,12 +84,14 @@ final class LeastSquares {
       Reflectors.factor(steps, factors, tau);
       View lower = steps.take(a.precision(), n, n);
       steps.copy(upper(rows(factors, 0, n)).adjoint(), lower);
-      solveSquare(steps, new Condensed(steps, lower, scale, false), y, sideScales, cutoff, report);
+      Condensed svd = Condensed.bidiagonal(steps, lower, scale, true);
+      solveSquare(steps, svd, y, sideScales, cutoff, report);
       steps.clear(trailing(b, n, 0));
       Reflectors.multiply(steps, factors, tau, false, b);
     } else {
       View square = Spectra.squareOf(steps, a, scale, b);
-      solveSquare(steps, new Condensed(steps, square, scale, false), y, sideScales, cutoff, report);
+      Condensed svd = Condensed.bidiagonal(steps, square, scale, true);
+      solveSquare(steps, svd, y, sideScales, cutoff, report);
       steps.map(SolverFormulas.OVER, trailing(b, n, 0), trailing(b, n, 0), sideScales);
     }
     View x = rows(b, 0, a.columns());
@@ -109,7 +111,7 @@ final class LeastSquares {
         };
     double[] sides = steps.read(Scales.greatest(steps, sideScales));
     steps.writeIndices(
-        item -> trees.hasFailed(item) || Double.isNaN(sides[item]) ? Decomposition.NOT_FINITE : 0,
+        item -> Double.isNaN(sides[item]) ? Decomposition.NOT_FINITE : trees.status(item),
         report.status);
     steps.writeIndices(
         item ->

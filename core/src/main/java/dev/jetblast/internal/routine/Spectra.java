@@ -21,7 +21,7 @@ final class Spectra {
     steps.copy(a, work);
     View scale = Scales.ofItems(steps, work);
     steps.map(SolverFormulas.TIMES, work, work, scale);
-    Condensed condensed = new Condensed(steps, work, scale, true);
+    Condensed condensed = Condensed.tridiagonal(steps, work, scale, !vectors.isEmpty());
     condensed.writeValues(values);
     condensed.writeStatus(status);
     if (!vectors.isEmpty()) {
@@ -32,7 +32,8 @@ final class Spectra {
   /** Of a tall or square matrix. */
   static void singularValues(Steps steps, View a, View values, View status) {
     View scale = Scales.ofItems(steps, a);
-    Condensed svd = new Condensed(steps, squareOf(steps, a, scale, columns(a, 0, 0)), scale, false);
+    View square = squareOf(steps, a, scale, columns(a, 0, 0));
+    Condensed svd = Condensed.bidiagonal(steps, square, scale, false);
     svd.writeValues(values);
     svd.writeStatus(status);
   }
@@ -50,7 +51,7 @@ final class Spectra {
     View scale = Scales.ofItems(steps, a);
     boolean tall = a.rows() > n;
     View square = tall ? orthogonalise(steps, a, scale, u) : Scales.copy(steps, a, scale);
-    Condensed svd = new Condensed(steps, square, scale, false);
+    Condensed svd = Condensed.bidiagonal(steps, square, scale, true);
     svd.writeValues(values);
     svd.writeStatus(status);
     if (tall) {

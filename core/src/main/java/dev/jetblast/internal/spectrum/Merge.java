@@ -1,5 +1,9 @@
 package dev.jetblast.internal.spectrum;
 
+import static dev.jetblast.internal.spectrum.Doubles.ascending;
+import static dev.jetblast.internal.spectrum.Doubles.largest;
+import static dev.jetblast.internal.spectrum.Doubles.scale;
+import static dev.jetblast.internal.spectrum.Doubles.unitOf;
 import static java.util.Objects.requireNonNull;
 
 import dev.jetblast.internal.operation.HostLoop;
@@ -177,11 +181,7 @@ final class Merge {
       if (left) {
         solved.toLeftVector(room);
       }
-      double squares = 0;
-      for (int index = 0; index < coupledCount; index++) {
-        squares += room[index] * room[index];
-      }
-      double factor = 1 / Math.sqrt(squares);
+      double factor = 1 / Math.sqrt(Doubles.dot(room, room, 0, coupledCount));
       for (int index = 0; index < coupledCount; index++) {
         target[coupled[index]] = room[index] * factor;
       }
@@ -195,45 +195,5 @@ final class Merge {
         target[turn.kept] = turn.cosine * kept - turn.sine * cleared;
       }
     }
-  }
-
-  /** A power of two near a size, which has a finite reciprocal even for 0. */
-  private static double unitOf(double size) {
-    return Math.scalb(1.0, Math.max(Math.getExponent(size), Double.MIN_EXPONENT));
-  }
-
-  private static double largest(double[] values) {
-    double largest = 0;
-    for (double value : values) {
-      largest = Math.max(largest, Math.abs(value));
-    }
-    return largest;
-  }
-
-  private static void scale(double[] values, double factor) {
-    for (int index = 0; index < values.length; index++) {
-      values[index] *= factor;
-    }
-  }
-
-  /** The first indices, in the order of their keys. Boxing them would cost as much as a merge. */
-  private static int[] ascending(double[] keys, int count) {
-    int[] from = new int[count];
-    int[] to = new int[count];
-    Arrays.setAll(from, index -> index);
-    for (int run = 1; run < count; run *= 2) {
-      for (int start = 0; start < count; start += 2 * run) {
-        int middle = Math.min(start + run, count);
-        int end = Math.min(middle + run, count);
-        for (int next = start, low = start, high = middle; next < end; next++) {
-          boolean takesLow = high == end || (low < middle && keys[from[low]] <= keys[from[high]]);
-          to[next] = takesLow ? from[low++] : from[high++];
-        }
-      }
-      int[] sorted = to;
-      to = from;
-      from = sorted;
-    }
-    return from;
   }
 }

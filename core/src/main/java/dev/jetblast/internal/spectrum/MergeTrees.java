@@ -1,28 +1,34 @@
 package dev.jetblast.internal.spectrum;
 
-import static java.util.Objects.requireNonNull;
+import static dev.jetblast.internal.operation.Decomposition.NOT_CONVERGED;
+import static dev.jetblast.internal.operation.Decomposition.NOT_FINITE;
 
 import dev.jetblast.internal.operation.HostLoop;
 import java.util.Arrays;
+import java.util.function.ObjLongConsumer;
 
 /**
  * The spectra of some equally large matrices. Each is halved level by level, down to small leaves.
  * Its vectors are the product of one block-diagonal matrix for each level, the leaves' first.
  */
 public final class MergeTrees {
-  /** The host multiplies the vectors of blocks up to this side together itself. */
-  private static final int LARGEST_LEAF = 16;
+  /** Up to this side a {@link Leaf} takes less time than merges do. */
+  private static final int LARGEST_LEAF = 32;
 
   /** With so many blocks in a level, each thread takes whole ones. */
   private static final int ENOUGH_BLOCKS = 16;
 
+  /** It does so too up to this side, where the loops of a merge are too short to share. */
+  private static final int LARGEST_UNSHARED = 128;
+
   private final double[] bands;
   private final int n;
   private final boolean bidiagonal;
+  private final boolean withVectors;
   private final double epsilon;
   private final int items;
   private final int side;
-  private final boolean[] failed;
+  private final int[] statuses;
 
   /** For each level from the root down, the blocks of item after item. */
   private final Part[][] levels;
@@ -32,22 +38,30 @@ public final class MergeTrees {
    *
    * @param bands for each item 2 n numbers, in turn one of the diagonal and one beside it. The last
    *     is not read. An item that is not finite is changed.
+   * @param withVectors whether {@link #columns} will be asked for. The values do not depend on it.
    * @param epsilon the spacing of numbers near 1 in the type of the results
    */
-  public MergeTrees(double[] bands, int n, boolean bidiagonal, double epsilon, HostLoop loop) {
+  public MergeTrees(
+      double[] bands,
+      int n,
+      boolean bidiagonal,
+      boolean withVectors,
+      double epsilon,
+      HostLoop loop) {
+    this.withVectors = withVectors;
     this.bands = bands;
     this.n = n;
     this.bidiagonal = bidiagonal;
     this.epsilon = epsilon;
     items = bands.length / (2 * n);
     side = bidiagonal ? n + 1 : n;
-    failed = new boolean[items];
+    statuses = new int[items];
     for (int item = 0; item < items; item++) {
       for (int index = 0; index < 2 * n - 1; index++) {
-        failed[item] |= !Double.isFinite(element(item, index));
-      }
-      if (failed[item]) {
-        Arrays.fill(bands, 2 * n * item, 2 * n * (item + 1) - 1, 0);
+        if (!Double.isFinite(element(item, index))) {
+          statuses[item] = NOT_FINITE;
+          Arrays.fill(bands, 2 * n * item, 2 * n * (item + 1) - 1, 0);
+        }
       }
     }
     int depth = 0;
@@ -63,9 +77,11 @@ public final class MergeTrees {
   private void solveLevel(int level, HostLoop loop) {
     Part[] parts = new Part[items << level];
     levels[level] = parts;
-    boolean many = parts.length >= ENOUGH_BLOCKS;
-    HostLoop inner = many ? HostLoop.SERIAL : loop;
-    (many ? loop : HostLoop.SERIAL)
+    boolean leaves = level == levels() - 1;
+    boolean whole =
+        parts.length >= ENOUGH_BLOCKS || (parts.length > 1 && width(level) <= LARGEST_UNSHARED);
+    HostLoop inner = whole ? HostLoop.SERIAL : loop;
+    (whole ? loop : HostLoop.SERIAL)
         .split(
             parts.length,
             width(level) * (400 + 7.0 * width(level)),
@@ -73,47 +89,56 @@ public final class MergeTrees {
               for (int index = (int) from; index < to; index++) {
                 int item = index >> level;
                 int block = index - (item << level);
-                if (level == levels() - 1) {
-                  parts[index] = leaf(item, start(level, block), start(level, block + 1));
-                } else {
-                  Part[] halves = levels[level + 1];
-                  int middle = start(level + 1, 2 * block + 1);
-                  parts[index] =
-                      join(item, halves[2 * index], halves[2 * index + 1], middle, inner);
-                }
+                parts[index] = leaves ? leaf(item, level, block) : join(item, level, block, inner);
               }
             });
   }
 
-  private Part leaf(int item, int start, int end) {
-    if (end - start > 1) {
-      int middle = (start + end) / 2;
-      return join(
-          item, leaf(item, start, middle), leaf(item, middle, end), middle, HostLoop.SERIAL);
+  private Part leaf(int item, int level, int block) {
+    int start = 2 * start(level, block);
+    double[] band = new double[2 * start(level, block + 1) - start];
+    int corner = band.length - 2;
+    for (int index = 0; index <= corner; index++) {
+      band[index] = element(item, start + index);
     }
-    double torn = Math.abs(element(item, 2 * start - 1)) + Math.abs(element(item, 2 * start + 1));
-    return Part.single(bidiagonal ? 0 : element(item, 2 * start) - torn);
+    if (bidiagonal) {
+      band[corner] = 0;
+    } else {
+      band[0] -= Math.abs(element(item, start - 1));
+      band[corner] -= Math.abs(element(item, start + corner + 1));
+    }
+    Leaf leaf = new Leaf(band, bidiagonal, withVectors, epsilon);
+    if (!leaf.converged) {
+      statuses[item] = NOT_CONVERGED;
+    }
+    return Part.of(leaf);
   }
 
-  private Part join(int item, Part top, Part bottom, int middle, HostLoop loop) {
+  private Part join(int item, int level, int block, HostLoop loop) {
+    int index = 2 * ((item << level) + block);
+    Part top = levels[level + 1][index];
+    Part bottom = levels[level + 1][index + 1];
+    int middle = start(level + 1, 2 * block + 1);
     double beside = element(item, 2 * middle - 1);
-    return bidiagonal
-        ? Part.bidiagonal(top, bottom, element(item, 2 * middle - 2), beside, epsilon, loop)
-        : Part.tridiagonal(top, bottom, beside, epsilon, loop);
+    Merge merge =
+        bidiagonal
+            ? Part.bidiagonal(top, bottom, element(item, 2 * middle - 2), beside, epsilon, loop)
+            : Part.tridiagonal(top, bottom, beside, epsilon, loop);
+    return level == 0 ? Part.root(merge) : Part.of(top, bottom, merge, loop);
   }
 
   private double element(int item, int index) {
     return index < 0 || index >= 2 * n - 1 ? 0 : bands[2 * n * item + index];
   }
 
-  /** Whether an item holds a NaN or an infinity. All of its results are then NaN. */
-  public boolean hasFailed(int item) {
-    return failed[item];
+  /** That of a {@code Decomposition}. Unless it is 0, all of the item's results are NaN. */
+  public int status(int item) {
+    return statuses[item];
   }
 
   /** Eigenvalues ascend, and singular values descend. */
   public double value(int item, int index) {
-    return failed[item] ? Double.NaN : levels[0][item].values()[place(0, index)];
+    return statuses[item] != 0 ? Double.NaN : levels[0][item].values()[place(0, index)];
   }
 
   /** Where a block has a value. The root has them in the order of the results. */
@@ -140,32 +165,31 @@ public final class MergeTrees {
     return Math.ceilDiv(side, 1 << level);
   }
 
-  /** Receives a column of a block. */
-  public interface Columns {
-    void accept(int column, int firstRow, double[] elements, int rows);
-  }
-
   /**
-   * Gives some columns of each block of a level's matrix.
+   * Gives some columns of a level's blocks, which stand one below the other. The columns are
+   * numbered through all items, with {@link #width} for each, and are valid until the next.
    *
    * @param left whether they make the left singular vectors
    */
-  public void columns(int level, int item, int from, int to, boolean left, Columns target) {
+  public void columns(
+      int level, boolean left, long from, long to, ObjLongConsumer<double[]> target) {
+    double[] stacked = new double[side];
     double[] vector = new double[width(level)];
     double[] room = new double[width(level)];
-    for (int block = 0; block < 1 << level; block++) {
-      Part part = levels[level][(item << level) + block];
-      double[][] leaf = level == levels() - 1 ? part.vectors(left) : null;
-      for (int column = from; column < Math.min(to, part.size()); column++) {
-        if (failed[item]) {
-          Arrays.fill(vector, Double.NaN);
-        } else if (leaf != null) {
-          System.arraycopy(leaf[place(level, column)], 0, vector, 0, part.size());
-        } else {
-          requireNonNull(part.halves()).merge().vector(place(level, column), left, vector, room);
+    for (long index = from; index < to; index++) {
+      int item = (int) (index / vector.length);
+      int column = (int) (index % vector.length);
+      for (int block = 0; block < 1 << level; block++) {
+        Part part = levels[level][(item << level) + block];
+        if (column < part.size()) {
+          part.factor().vector(place(level, column), left, vector, room);
+          System.arraycopy(vector, 0, stacked, start(level, block), part.size());
         }
-        target.accept(column, start(level, block), vector, part.size());
       }
+      if (statuses[item] != 0) {
+        Arrays.fill(stacked, Double.NaN);
+      }
+      target.accept(stacked, index);
     }
   }
 }

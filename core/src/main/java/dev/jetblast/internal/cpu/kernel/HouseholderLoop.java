@@ -37,28 +37,53 @@ public record HouseholderLoop(Precision precision) implements Loop {
     Int tauStep = code.number();
     Int rows = code.number();
     Int columns = code.number();
-    int together = ReflectLoop.columnsTogether(code);
-    Span first = code.elementAt(code.integer(0));
     code.repeat(
         columns,
         step -> {
           Int length = rows.minus(step).times(code.components());
-          Vec beta = generate(code, corner, length, taus);
-          // While the reflector is applied, its vector has its head.
-          corner.store(first, realElement(code.constant(1)));
-          code.repeat(
-              columns.minus(step).plus(-1),
-              new int[] {together, 1},
-              (done, count) -> {
-                Pointer[] group = new Pointer[count];
-                Arrays.setAll(group, index -> corner.plus(done.plus(index + 1L).times(columnStep)));
-                reflect(code, corner, length, taus, group);
-              });
-          corner.store(first, realElement(beta));
+          Int later = columns.minus(step).plus(-1);
+          withReflector(
+              code,
+              corner,
+              length,
+              taus,
+              () ->
+                  reflect(code, corner, length, taus, corner.plus(columnStep), columnStep, later));
           corner.advance(columnStep.plus(code.components()));
           taus.advance(tauStep);
         });
     return code;
+  }
+
+  /** Makes a column its reflector. While that is used the vector has its head, and then beta. */
+  void withReflector(Code code, Pointer column, Int length, Pointer tau, Runnable use) {
+    Span head = code.elementAt(code.integer(0));
+    Vec beta = generate(code, column, length, tau);
+    column.store(head, realElement(code.constant(1)));
+    use.run();
+    column.store(head, realElement(beta));
+  }
+
+  /** Some neighbouring columns, of which the first has an index. */
+  interface Group {
+    void write(Int index, Pointer[] columns);
+  }
+
+  static void forGroups(Code code, Pointer first, Int columnStep, Int columns, Group body) {
+    code.repeat(
+        columns,
+        new int[] {ReflectLoop.columnsTogether(code), 1},
+        (done, count) -> {
+          Pointer[] group = new Pointer[count];
+          Arrays.setAll(group, index -> first.plus(done.plus(index).times(columnStep)));
+          body.write(done, group);
+        });
+  }
+
+  /** Applies the reflector's adjoint to some columns. */
+  static void reflect(
+      Code code, Pointer vector, Int length, Pointer tau, Pointer first, Int step, Int columns) {
+    forGroups(code, first, step, columns, (_, group) -> reflect(code, vector, length, tau, group));
   }
 
   /** Stores tau and the vector's tail, as {@code larfg} does, and returns beta. */
@@ -100,7 +125,6 @@ public record HouseholderLoop(Precision precision) implements Loop {
     return kept;
   }
 
-  /** Applies the reflector's adjoint to some columns. */
   private static void reflect(Code code, Pointer vector, Int length, Pointer tau, Pointer[] group) {
     Dot[] dots = new Dot[group.length];
     Arrays.setAll(dots, _ -> new Dot(code));
@@ -121,6 +145,12 @@ public record HouseholderLoop(Precision precision) implements Loop {
         index ->
             Multiplier.of(
                 scale.times(Elements.sum(dots[index].terms(false, true), code.components()))));
+    subtract(code, vector, length, multiples, group);
+  }
+
+  /** Takes its own multiple of a vector from each column. */
+  static void subtract(
+      Code code, Pointer vector, Int length, Multiplier[] multiples, Pointer[] group) {
     code.sweep(
         length,
         1,

@@ -91,6 +91,8 @@ class RegistersTest {
   void theLoopsOfReflectorsFit() {
     for (Precision type : List.of(Precision.F32, Precision.C64)) {
       assertFits(new HouseholderLoop(type));
+      assertFits(new CondensationLoop(type, true));
+      assertFits(new CondensationLoop(type, false));
       assertFits(new ReflectLoop(type, 2, true, true));
     }
   }
