@@ -89,7 +89,7 @@ class BlasTest {
               call,
               random.nextBoolean()
                   ? 6
-                  : levelOne ? 3000 : call.method.getName().endsWith("spr") ? 90 : 30,
+                  : levelOne ? 3000 : call.method.getName().matches(".(spr|gemv)") ? 200 : 30,
               true);
           Invocation.Outcome expected = call.on(F2J, 3);
           // netlib takes the length of an operand of depth 0 to be negative.
@@ -204,6 +204,22 @@ class BlasTest {
       F2J.dswap(n, expected, 0, n, expected, 1, n);
       OURS.dswap(n, actual, 0, n, actual, 1, n);
       assertThat(actual).containsExactly(expected, within(0.0));
+    }
+  }
+
+  /** With a contiguous x, the first call of a new thread is not shared among threads. */
+  @Test
+  void sprHasTheSameBitsWhoeverElseIsCalling() throws InterruptedException {
+    int n = 300;
+    double[] spaced = random.doubles(2L * n).toArray();
+    double[] x = new double[n];
+    Arrays.setAll(x, index -> spaced[2 * index]);
+    for (String uplo : List.of("U", "L")) {
+      double[] shared = random.doubles(n * (n + 1L) / 2).toArray();
+      double[] alone = shared.clone();
+      OURS.dspr(uplo, n, 0.3, spaced, 2, shared);
+      Thread.ofPlatform().start(() -> OURS.dspr(uplo, n, 0.3, x, 1, alone)).join();
+      assertThat(alone).isEqualTo(shared);
     }
   }
 

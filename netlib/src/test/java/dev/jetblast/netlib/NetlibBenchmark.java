@@ -7,6 +7,7 @@ import dev.ludovic.netlib.lapack.LAPACK;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -28,9 +29,12 @@ final class NetlibBenchmark {
   /** Beyond this the fallbacks take long over level 3, and are far behind. */
   private static final int LARGEST_IN_JAVA = 150;
 
+  /** The best counts, since a neighbour on the host can slow a whole pass. */
+  private static final int PASSES = 5;
+
   private static final long WARM_UP_NANOS = 10_000_000;
   private static final int WARM_UP_CALLS = 10_000;
-  private static final long TIMED_NANOS = 15_000_000;
+  private static final long TIMED_NANOS = 4_000_000;
   private static final long BATCH_NANOS = 200_000;
 
   private record Case(String routine, int n, boolean transposeA, boolean transposeB) {}
@@ -99,10 +103,15 @@ final class NetlibBenchmark {
     for (int round = 0; round < 2; round++) {
       calls.forEach(call -> call.ifPresent(NetlibBenchmark::warmUp));
     }
-    // A whole pass of timings also warms up: some paths are taken only after many calls.
-    calls.forEach(call -> call.ifPresent(NetlibBenchmark::medianNanos));
-    calls.forEach(
-        call -> System.out.println(call.map(NetlibBenchmark::medianNanos).orElse(Double.NaN)));
+    double[] least = new double[calls.size()];
+    Arrays.fill(least, Double.POSITIVE_INFINITY);
+    for (int pass = 0; pass < PASSES; pass++) {
+      for (int index = 0; index < least.length; index++) {
+        double nanos = calls.get(index).map(NetlibBenchmark::medianNanos).orElse(Double.NaN);
+        least[index] = Math.min(least[index], nanos);
+      }
+    }
+    Arrays.stream(least).forEach(System.out::println);
   }
 
   /** It counts calls and not time, since under -Xbatch a call waits for the JIT. */

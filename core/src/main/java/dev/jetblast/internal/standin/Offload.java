@@ -16,13 +16,10 @@ import org.jspecify.annotations.Nullable;
  * both devices. Until it has, it goes by a short benchmark of the GPU and a guess for the host.
  */
 final class Offload {
-  /**
-   * About the time to load a driver and compile. No GPU is opened until the host has spent so long
-   * on calls that could gain.
-   */
-  private static final double START_SECONDS = 1;
+  /** About the time to load a driver and compile for a first kind of call. */
+  private static final double START_SECONDS = 0.5;
 
-  /** About the time to compile for a new kind of call. */
+  /** About the time to compile for each further kind. */
   private static final double COMPILE_SECONDS = 0.3;
 
   /**
@@ -41,7 +38,7 @@ final class Offload {
     final Timings host = new Timings();
     final Timings gpu = new Timings();
 
-    /** What the GPU would have saved so far. It stops growing once it repays a compile. */
+    /** What a GPU would have saved so far, or the fastest conceivable before one is measured. */
     double missedSeconds;
   }
 
@@ -60,7 +57,6 @@ final class Offload {
 
   private boolean searched;
   private volatile @Nullable StagedCalls gpu;
-  private double hostSeconds;
   private double bookedSeconds;
 
   Offload(
@@ -91,7 +87,6 @@ final class Offload {
     double seconds = secondsSince(start);
     synchronized (this) {
       history.host.add(seconds, operations);
-      hostSeconds += Speeds.UPPER_BOUND.seconds(operations, bytes) < seconds ? seconds : 0;
     }
   }
 
@@ -111,8 +106,9 @@ final class Offload {
       double realBytes = type.bytes() / (type.isComplex() ? 2.0 : 1.0);
       onHost =
           history.host.expectedSeconds(operations, operations * realBytes / (CORE_RATE * cores));
-      if ((gpu == null && hostSeconds + onHost < START_SECONDS)
-          || onHost < Speeds.UPPER_BOUND.seconds(operations, bytes)) {
+      Speeds expected = speeds.getOrDefault(type, Optional.empty()).orElse(Speeds.UPPER_BOUND);
+      history.missedSeconds += Math.max(0, onHost - expected.seconds(operations, bytes) * MARGIN);
+      if (history.missedSeconds < (gpu == null ? START_SECONDS : COMPILE_SECONDS)) {
         return null;
       }
     }
@@ -123,12 +119,6 @@ final class Offload {
     }
     synchronized (this) {
       double onGpu = history.gpu.expectedSeconds(operations, measured.seconds(operations, bytes));
-      if (history.missedSeconds < COMPILE_SECONDS) {
-        history.missedSeconds += Math.max(0, onHost - onGpu * MARGIN);
-      }
-      if (history.missedSeconds < COMPILE_SECONDS) {
-        return null;
-      }
       // The GPU takes one call at a time, so a call also waits for those of other threads.
       boolean chosen =
           (bookedSeconds + onGpu) * MARGIN < onHost

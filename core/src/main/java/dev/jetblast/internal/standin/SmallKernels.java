@@ -21,6 +21,9 @@ public final class SmallKernels {
   /** Classes would need a warm-up that such calls do not repay. */
   public static final boolean AVAILABLE = Kernels.TARGET.isMachineCode();
 
+  /** A shorter column of c is better kept in registers. */
+  private static final int LEAST_TALL = 128;
+
   private final Precision precision;
 
   /** Threads may race to fill a place, since a kernel's fields are final. */
@@ -45,7 +48,7 @@ public final class SmallKernels {
     kernel(lower ? Kind.LOWER_SPR : Kind.UPPER_SPR).run(x, a, NULL, ox, oa, n, factor(alpha));
   }
 
-  /** {@code gemm} with b given by its two strides. The first must be 1 if a is transposed. */
+  /** {@code gemm} with b given by its two strides. If a is transposed, b must be one run. */
   public void product(
       boolean transposed,
       int m,
@@ -66,7 +69,8 @@ public final class SmallKernels {
     long[] numbers = {
       oa, ob, oc, m, n, k, lda, bRow, bColumn, ldc, factor(alpha), factor(beta), beta == 0 ? 0 : 1
     };
-    kernel(transposed ? Kind.TRANSPOSED_PRODUCT : Kind.PRODUCT).run(a, b, c, numbers);
+    Kind plain = n == 1 && m >= LEAST_TALL ? Kind.TALL_PRODUCT : Kind.PRODUCT;
+    kernel(transposed ? Kind.TRANSPOSED_PRODUCT : plain).run(a, b, c, numbers);
   }
 
   private Kernel kernel(Kind kind) {

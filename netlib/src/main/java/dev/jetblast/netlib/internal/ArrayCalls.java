@@ -13,18 +13,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the calls of one type. A call runs on {@code cpu} at once, unless it is large enough for a
- * GPU or its output is in the same array as an input. Then the {@link Router} decides.
+ * A call runs on {@code cpu} at once, unless it is large enough for a GPU or its output is in the
+ * same array as an input. Then the {@link Router} decides.
  */
 final class ArrayCalls {
   private static final Router ROUTER = new Router();
-
-  static {
-    if (System.getenv("JETBLAST_DEVICE") != null) {
-      // A wrong name is to fail now, and not at the first large product.
-      var _ = Device.best();
-    }
-  }
 
   /** A routine on an input and an output. */
   interface OnTwo {
@@ -58,30 +51,30 @@ final class ArrayCalls {
     void run(Blas blas, List<Operand> operands);
   }
 
-  private final ElementType type;
+  private ArrayCalls() {}
 
-  ArrayCalls(ElementType type) {
-    this.type = type;
+  /** A wrong name is to fail at the start, and not at the first large product. */
+  static void requireNamedDevice() {
+    if (System.getenv("JETBLAST_DEVICE") != null) {
+      var _ = Device.best();
+    }
   }
 
-  Blas host() {
+  static Blas host() {
     return ROUTER.host();
   }
 
-  Arguments check(String routine) {
-    return new Arguments(type, routine);
-  }
-
   /** Runs a routine of level 1 or 2. */
-  void run(Operand input, Operand output, OnTwo routine) {
+  static void run(Operand input, Operand output, OnTwo routine) {
     run(null, true, input, output, routine);
   }
 
-  void run(Operand first, Operand second, Operand output, OnThree routine) {
+  static void run(Operand first, Operand second, Operand output, OnThree routine) {
     run(null, true, first, second, output, routine);
   }
 
-  void run(@Nullable Cost cost, boolean readsOutput, Operand input, Operand output, OnTwo routine) {
+  static void run(
+      @Nullable Cost cost, boolean readsOutput, Operand input, Operand output, OnTwo routine) {
     if (cost == null && input.array() != output.array()) {
       routine.run(host(), input, output);
     } else {
@@ -89,7 +82,7 @@ final class ArrayCalls {
     }
   }
 
-  void run(
+  static void run(
       @Nullable Cost cost,
       boolean readsOutput,
       Operand first,
@@ -109,7 +102,7 @@ final class ArrayCalls {
   }
 
   /** Runs a routine that changes both of its vectors. */
-  void runOnPair(Operand x, Operand y, OnTwo routine) {
+  static void runOnPair(Operand x, Operand y, OnTwo routine) {
     if (x.array() != y.array()) {
       routine.run(host(), x, y);
     } else {
@@ -121,7 +114,7 @@ final class ArrayCalls {
     return (blas, all) -> routine.run(blas, all.get(0), all.get(1));
   }
 
-  private void route(
+  private static void route(
       @Nullable Cost cost,
       boolean readsOutput,
       boolean writesAll,
@@ -132,6 +125,8 @@ final class ArrayCalls {
       operands.add(input.onHost(true, writesAll));
     }
     operands.add(arrays.getLast().onHost(readsOutput, true));
+    ElementType type =
+        arrays.getLast().array() instanceof double[] ? ElementType.F64 : ElementType.F32;
     ROUTER.run(new Routed(type, arrays, operands, work), cost);
   }
 }

@@ -13,41 +13,38 @@ import org.jspecify.annotations.Nullable;
 import org.netlib.util.doubleW;
 import org.netlib.util.floatW;
 
-/** The routines on vectors, in the form that {@link Adapter} calls. None has a bad argument. */
+/**
+ * The routines on vectors, in the form that {@link Adapter} ArrayCalls. None has a bad argument.
+ */
 final class Level1 {
   private static final int ROTATION_ENTRIES = 5;
 
-  private final ArrayCalls calls;
-  private final SmallCalls small;
+  private Level1() {}
 
-  Level1(ArrayCalls calls, SmallCalls small) {
-    this.calls = calls;
-    this.small = small;
-  }
-
-  public void axpy(int n, double alpha, Object x, int ox, int incx, Object y, int oy, int incy) {
-    if (n > 0 && alpha != 0 && !small.axpy(n, alpha, x, ox, incx, y, oy, incy)) {
-      calls.run(
+  public static void axpy(
+      int n, double alpha, Object x, int ox, int incx, Object y, int oy, int incy) {
+    if (n > 0 && alpha != 0 && !SmallVectors.axpy(n, alpha, x, ox, incx, y, oy, incy)) {
+      ArrayCalls.run(
           vector(x, ox, incx, n),
           vector(y, oy, incy, n),
           (blas, in, out) -> blas.axpy(alpha, in.asVector(blas), out.asVector(blas)));
     }
   }
 
-  public void copy(int n, Object x, int ox, int incx, Object y, int oy, int incy) {
-    if (n > 0 && !SmallCalls.copy(n, x, ox, incx, y, oy, incy)) {
-      calls.run(
+  public static void copy(int n, Object x, int ox, int incx, Object y, int oy, int incy) {
+    if (n > 0 && !SmallVectors.copy(n, x, ox, incx, y, oy, incy)) {
+      ArrayCalls.run(
           vector(x, ox, incx, n),
           vector(y, oy, incy, n),
           (blas, in, out) -> blas.copy(in.asVector(blas), out.asVector(blas)));
     }
   }
 
-  public void scal(int n, double alpha, Object x, int ox, int incx) {
-    if (n <= 0 || incx <= 0 || alpha == 1 || SmallCalls.scal(n, alpha, x, ox, incx)) {
+  public static void scal(int n, double alpha, Object x, int ox, int incx) {
+    if (n <= 0 || incx <= 0 || alpha == 1 || SmallVectors.scal(n, alpha, x, ox, incx)) {
       return;
     }
-    Blas blas = calls.host();
+    Blas blas = ArrayCalls.host();
     DeviceVector<ElementType> vector = vector(x, ox, incx, n).asVector(blas);
     if (alpha == 0) {
       Conventions.scaleByZero(blas, vector);
@@ -56,85 +53,86 @@ final class Level1 {
     }
   }
 
-  public void swap(int n, Object x, int ox, int incx, Object y, int oy, int incy) {
+  public static void swap(int n, Object x, int ox, int incx, Object y, int oy, int incy) {
     if (n > 0) {
-      calls.runOnPair(
+      ArrayCalls.runOnPair(
           vector(x, ox, incx, n),
           vector(y, oy, incy, n),
           (blas, one, other) -> blas.swap(one.asVector(blas), other.asVector(blas)));
     }
   }
 
-  public void rot(
+  public static void rot(
       int n, Object x, int ox, int incx, Object y, int oy, int incy, double c, double s) {
     if (n > 0) {
-      calls.runOnPair(
+      ArrayCalls.runOnPair(
           vector(x, ox, incx, n),
           vector(y, oy, incy, n),
           (blas, one, other) -> blas.rot(one.asVector(blas), other.asVector(blas), c, s));
     }
   }
 
-  public void rotm(
+  public static void rotm(
       int n, Object x, int ox, int incx, Object y, int oy, int incy, Object param, int op) {
     if (n <= 0) {
       return;
     }
-    Operand given = vector(param, op, 1, ROTATION_ENTRIES);
+    Operand given = vector(param, op, 1, ROTATION_ENTRIES).inBounds();
     double[] entries = new double[ROTATION_ENTRIES];
     Arrays.setAll(entries, index -> Elements.get(param, given.offset() + index));
     Givens.ModifiedRotation h = Conventions.rotation(entries);
-    calls.runOnPair(
+    ArrayCalls.runOnPair(
         vector(x, ox, incx, n),
         vector(y, oy, incy, n),
         (blas, one, other) -> blas.rotm(one.asVector(blas), other.asVector(blas), h));
   }
 
-  public double dot(int n, Object x, int ox, int incx, Object y, int oy, int incy) {
+  public static double dot(int n, Object x, int ox, int incx, Object y, int oy, int incy) {
     if (n <= 0) {
       return 0;
     }
-    if (SmallCalls.takes(n, x, ox, incx, y, oy, incy)) {
-      return small.dot(n, x, ox, incx, y, oy, incy);
+    if (SmallVectors.takes(n, x, ox, incx, y, oy, incy)) {
+      return SmallVectors.dot(n, x, ox, incx, y, oy, incy);
     }
-    Blas blas = calls.host();
+    Blas blas = ArrayCalls.host();
     return blas.dot(vector(x, ox, incx, n).asVector(blas), vector(y, oy, incy, n).asVector(blas));
   }
 
   /** Unlike the reference, netlib leaves out the start if there are no elements. */
-  public double sdsdot(
+  public static double sdsdot(
       int n, double start, Object x, int ox, int incx, Object y, int oy, int incy) {
     return n <= 0
         ? 0
-        : calls
-            .host()
+        : ArrayCalls.host()
             .sdsdot((float) start, floats(vector(x, ox, incx, n)), floats(vector(y, oy, incy, n)));
   }
 
-  private DeviceVector<F32> floats(Operand x) {
-    return calls.host().wrap((float[]) x.array()).asVector(x.offset(), x.lines(), x.step());
+  private static DeviceVector<F32> floats(Operand x) {
+    return ArrayCalls.host()
+        .wrap((float[]) x.inBounds().array())
+        .asVector(x.offset(), x.lines(), x.step());
   }
 
-  public double nrm2(int n, Object x, int ox, int incx) {
-    Blas blas = calls.host();
+  public static double nrm2(int n, Object x, int ox, int incx) {
+    Blas blas = ArrayCalls.host();
     return n <= 0 || incx <= 0 ? 0 : blas.nrm2(vector(x, ox, incx, n).asVector(blas));
   }
 
-  public double asum(int n, Object x, int ox, int incx) {
-    Blas blas = calls.host();
+  public static double asum(int n, Object x, int ox, int incx) {
+    Blas blas = ArrayCalls.host();
     return n <= 0 || incx <= 0 ? 0 : blas.asum(vector(x, ox, incx, n).asVector(blas));
   }
 
   /** netlib counts from 0, and gives -1 if there is no element. */
-  public int iamax(int n, Object x, int ox, int incx) {
+  public static int iamax(int n, Object x, int ox, int incx) {
     if (n <= 0 || incx <= 0) {
       return -1;
     }
-    Blas blas = calls.host();
+    Blas blas = ArrayCalls.host();
     return n == 1 ? 0 : (int) blas.iamax(vector(x, ox, incx, n).asVector(blas));
   }
 
-  public void drotg(doubleW a, doubleW b, doubleW c, doubleW s) {
+  public static void drotg(doubleW a, doubleW b, doubleW c, doubleW s) {
     Givens.Rotation rotation = Givens.rotg(a.val, b.val);
     a.val = rotation.r();
     b.val = rotation.z();
@@ -142,7 +140,7 @@ final class Level1 {
     s.val = rotation.s();
   }
 
-  public void srotg(floatW a, floatW b, floatW c, floatW s) {
+  public static void srotg(floatW a, floatW b, floatW c, floatW s) {
     Givens.Rotation rotation = Givens.rotg(a.val, b.val);
     a.val = (float) rotation.r();
     b.val = (float) rotation.z();
@@ -150,14 +148,14 @@ final class Level1 {
     s.val = (float) rotation.s();
   }
 
-  public void drotmg(doubleW d1, doubleW d2, doubleW x1, double y1, Object param, int op) {
+  public static void drotmg(doubleW d1, doubleW d2, doubleW x1, double y1, Object param, int op) {
     Givens.WeightedRotation result = rotmg(d1.val, d2.val, x1.val, y1, param, op);
     d1.val = result.d1();
     d2.val = result.d2();
     x1.val = result.x1();
   }
 
-  public void srotmg(floatW d1, floatW d2, floatW x1, double y1, Object param, int op) {
+  public static void srotmg(floatW d1, floatW d2, floatW x1, double y1, Object param, int op) {
     Givens.WeightedRotation result = rotmg(d1.val, d2.val, x1.val, y1, param, op);
     d1.val = (float) result.d1();
     d2.val = (float) result.d2();
@@ -166,7 +164,7 @@ final class Level1 {
 
   private static Givens.WeightedRotation rotmg(
       double d1, double d2, double x1, double y1, Object param, int op) {
-    Operand entries = vector(param, op, 1, ROTATION_ENTRIES);
+    Operand entries = vector(param, op, 1, ROTATION_ENTRIES).inBounds();
     Givens.WeightedRotation result = Givens.rotmg(d1, d2, x1, y1);
     Conventions.store(
         result.rotation(), (index, value) -> Elements.set(param, entries.offset() + index, value));
@@ -174,7 +172,7 @@ final class Level1 {
   }
 
   /** Whether the second begins with the first, in either case. */
-  public boolean lsame(@Nullable String prefix, String text) {
+  public static boolean lsame(@Nullable String prefix, String text) {
     return prefix != null && text.regionMatches(true, 0, prefix, 0, prefix.length());
   }
 }

@@ -7,6 +7,7 @@ import dev.jetblast.DeviceMatrix;
 import dev.jetblast.DeviceVector;
 import dev.jetblast.ElementType;
 import dev.jetblast.Layout;
+import dev.jetblast.SymmetricMatrix;
 import dev.jetblast.Triangle;
 import dev.jetblast.TriangularMatrix;
 import dev.jetblast.internal.standin.HostOperand;
@@ -16,61 +17,49 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A vector or a matrix in a caller's {@code float[]} or {@code double[]}. It is checked against the
- * array when it is made.
+ * array when it is used, since a bad size comes first and an empty call checks no array.
  *
  * @param step its increment or leading dimension
+ * @param span the elements from its first to its last
  * @param copy where routines find it instead of in the array, if it has been copied
  */
-record Operand(Object array, int offset, int step, Shape shape, @Nullable Location copy) {
+record Operand(
+    Object array, int offset, int step, Shape shape, long span, @Nullable Location copy) {
   static Operand vector(Object array, int offset, int increment, int length) {
     long span = (length - 1L) * Math.abs((long) increment) + 1;
-    return checked(array, offset, increment, Shape.dense(length, 1), span);
+    return new Operand(array, offset, increment, Shape.dense(length, 1), span, null);
   }
 
   static Operand matrix(Object array, int offset, int leadingDimension, int rows, int columns) {
     long span = rows == 0 || columns == 0 ? 0 : (columns - 1L) * leadingDimension + rows;
-    return checked(array, offset, leadingDimension, Shape.dense(columns, rows), span);
-  }
-
-  /** A matrix that has so many rows and columns once its option is applied. */
-  static Operand matrix(
-      Object array, int offset, int leadingDimension, int rows, int columns, boolean transposed) {
-    return matrix(
-        array, offset, leadingDimension, transposed ? columns : rows, transposed ? rows : columns);
+    return new Operand(array, offset, leadingDimension, Shape.dense(columns, rows), span, null);
   }
 
   static Operand band(
       Object array, int offset, int leadingDimension, int rows, int columns, int below, int above) {
     Shape shape = new Shape(columns, rows, above, below, true);
-    return checked(array, offset, leadingDimension, shape, shape.span(leadingDimension));
+    return new Operand(array, offset, leadingDimension, shape, shape.span(leadingDimension), null);
   }
 
-  static Operand triangle(Object array, int offset, int leadingDimension, int size, String uplo) {
-    boolean lower = Arguments.is(uplo, 'L');
+  static Operand triangle(Object array, int offset, int leadingDimension, int size, boolean lower) {
     Shape shape = new Shape(size, size, lower ? 0 : size, lower ? size : 0, false);
-    return checked(array, offset, leadingDimension, shape, shape.span(leadingDimension));
-  }
-
-  static Operand bandTriangle(
-      Object array, int offset, int leadingDimension, int size, int bandwidth, String uplo) {
-    int below = Arguments.is(uplo, 'L') ? bandwidth : 0;
-    return band(array, offset, leadingDimension, size, size, below, bandwidth - below);
+    return new Operand(array, offset, leadingDimension, shape, shape.span(leadingDimension), null);
   }
 
   /** A packed triangle is the one kind of matrix with a step of 0. */
   static Operand packed(Object array, int offset, int size) {
     Shape shape = Shape.packed(size);
-    return checked(array, offset, 0, shape, shape.length());
+    return new Operand(array, offset, 0, shape, shape.length(), null);
   }
 
-  private static Operand checked(Object array, int offset, int step, Shape shape, long span) {
+  Operand inBounds() {
     int length = Elements.length(array);
     if (offset < 0 || (span > 0 && offset + span > length)) {
       throw new IndexOutOfBoundsException(
           "Index %s out of bounds for length %s"
               .formatted(offset < 0 ? offset : offset + span - 1, length));
     }
-    return new Operand(array, offset, step, shape, null);
+    return this;
   }
 
   /** The number of stored columns, or of a vector's elements. */
@@ -80,11 +69,16 @@ record Operand(Object array, int offset, int step, Shape shape, @Nullable Locati
 
   HostOperand onHost(boolean read, boolean written) {
     return new HostOperand(
-        Elements.segment(array), (long) offset * Elements.bytes(array), shape, step, read, written);
+        Elements.segment(inBounds().array),
+        (long) offset * Elements.bytes(array),
+        shape,
+        step,
+        read,
+        written);
   }
 
   Operand at(Location location) {
-    return new Operand(array, offset, step, shape, location);
+    return new Operand(array, offset, step, shape, span, location);
   }
 
   DeviceVector<ElementType> asVector(Blas blas) {
@@ -120,8 +114,8 @@ record Operand(Object array, int offset, int step, Shape shape, @Nullable Locati
   }
 
   /** The stored triangle, in any storage. */
-  TriangularMatrix<ElementType> asTriangle(Blas blas, String uplo, int size) {
-    Triangle triangle = Arguments.is(uplo, 'L') ? Triangle.LOWER : Triangle.UPPER;
+  private TriangularMatrix<ElementType> asTriangle(Blas blas, boolean lower, int size) {
+    Triangle triangle = lower ? Triangle.LOWER : Triangle.UPPER;
     if (step == 0) {
       Location at = location(blas);
       return at.buffer().asPacked(Layout.COLUMN_MAJOR, at.offset(), size, triangle);
@@ -131,12 +125,16 @@ record Operand(Object array, int offset, int step, Shape shape, @Nullable Locati
         : asMatrix(blas).triangular(triangle);
   }
 
+  SymmetricMatrix<ElementType> asSymmetric(Blas blas, boolean lower, int size) {
+    return asTriangle(blas, lower, size).symmetric();
+  }
+
   /** The matrix of a triangular product or solve, with its options applied. */
   TriangularMatrix<ElementType> asTriangular(
-      Blas blas, String uplo, String trans, String diag, int size) {
-    TriangularMatrix<ElementType> stored = asTriangle(blas, uplo, size);
-    TriangularMatrix<ElementType> plain = Arguments.is(diag, 'U') ? stored.unitDiagonal() : stored;
-    return Arguments.is(trans, 'N') ? plain : plain.transposed();
+      Blas blas, boolean lower, boolean transposed, boolean unit, int size) {
+    TriangularMatrix<ElementType> stored = asTriangle(blas, lower, size);
+    TriangularMatrix<ElementType> plain = unit ? stored.unitDiagonal() : stored;
+    return transposed ? plain.transposed() : plain;
   }
 
   @SuppressWarnings("unchecked") // All arrays of a call have one type, and buffers check it too.
@@ -145,7 +143,9 @@ record Operand(Object array, int offset, int step, Shape shape, @Nullable Locati
       return copy;
     }
     DeviceBuffer<?> buffer =
-        array instanceof double[] doubles ? blas.wrap(doubles) : blas.wrap((float[]) array);
+        inBounds().array instanceof double[] doubles
+            ? blas.wrap(doubles)
+            : blas.wrap((float[]) array);
     return new Location((DeviceBuffer<ElementType>) buffer, offset, step);
   }
 }

@@ -3,25 +3,32 @@ package dev.jetblast.netlib.internal;
 import static dev.jetblast.netlib.internal.Elements.get;
 import static dev.jetblast.netlib.internal.Elements.set;
 
+import org.netlib.util.intW;
+
 /** {@code ppsv} on a small upper triangle in plain loops. Spark's ALS calls it for each user. */
 final class SmallCholesky {
   private static final int LARGEST = 16;
 
   private SmallCholesky() {}
 
-  /** Whether the call is small, and all its arguments are valid. */
-  static boolean takes(String uplo, int n, int nrhs, Object a, int oa, Object b, int ob, int ldb) {
-    return n > 0
-        && n <= LARGEST
-        && nrhs == 1
-        && ldb >= n
-        && Arguments.is(uplo, 'U')
-        && SmallCalls.holds(a, oa, n * (n + 1) / 2, 1, 0)
-        && SmallCalls.holds(b, ob, n, 1, 0);
+  /** Takes the call if it is small and all its arguments are valid, and says whether it did. */
+  public static boolean ppsv(
+      String uplo, int n, int nrhs, Object a, int oa, Object b, int ob, int ldb, intW info) {
+    boolean taken =
+        n > 0
+            && n <= LARGEST
+            && nrhs == 1
+            && ldb >= n
+            && Arguments.letter(uplo) == 'U'
+            && Elements.holds(a, oa, n * (n + 1) / 2, 1, 0)
+            && Elements.holds(b, ob, n, 1, 0);
+    if (taken) {
+      info.val = factorAndSolve(n, a, oa, b, ob);
+    }
+    return taken;
   }
 
-  /** Returns LAPACK's {@code info}. */
-  static int factorAndSolve(int n, Object a, int oa, Object b, int ob) {
+  private static int factorAndSolve(int n, Object a, int oa, Object b, int ob) {
     for (int step = 0, column = oa; step < n; step++, column += step) {
       solveTransposed(step, a, oa, a, column);
       double square = get(a, column + step) - dot(step, a, column, a, column);

@@ -3,24 +3,31 @@ package dev.jetblast.netlib.internal;
 import static dev.jetblast.netlib.internal.Elements.get;
 import static dev.jetblast.netlib.internal.Elements.set;
 
+import org.netlib.util.intW;
+
 /** {@code getrf} in plain loops, for a matrix that is factored sooner than a kernel is reached. */
 final class SmallLu {
   private static final int LARGEST = 12;
 
   private SmallLu() {}
 
-  /** Whether the call is small, and all its arguments are valid. */
-  static boolean takes(int m, int n, Object a, int oa, int lda, int[] pivots, int op) {
-    return Math.min(m, n) > 0
-        && Math.max(m, n) <= LARGEST
-        && lda >= m
-        && SmallCalls.holds(a, oa, m, n, lda)
-        && op >= 0
-        && Math.min(m, n) <= pivots.length - op;
+  /** Takes the call if it is small and all its arguments are valid, and says whether it did. */
+  public static boolean getrf(
+      int m, int n, Object a, int oa, int lda, int[] pivots, int op, intW info) {
+    boolean taken =
+        Math.min(m, n) > 0
+            && Math.max(m, n) <= LARGEST
+            && lda >= m
+            && Elements.holds(a, oa, m, n, lda)
+            && op >= 0
+            && Math.min(m, n) <= pivots.length - op;
+    if (taken) {
+      info.val = factor(m, n, a, oa, lda, pivots, op);
+    }
+    return taken;
   }
 
-  /** Returns LAPACK's {@code info}. */
-  static int factor(int m, int n, Object a, int oa, int lda, int[] pivots, int op) {
+  private static int factor(int m, int n, Object a, int oa, int lda, int[] pivots, int op) {
     int info = 0;
     for (int step = 0; step < Math.min(m, n); step++) {
       int column = oa + step * lda;

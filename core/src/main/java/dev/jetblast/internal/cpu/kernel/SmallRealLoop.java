@@ -9,6 +9,7 @@ import dev.jetblast.internal.cpu.code.Target;
 import dev.jetblast.internal.cpu.code.Vec;
 import dev.jetblast.internal.operation.Precision;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * The commonest small calls in F32 and F64, with BLAS's own arguments as their numbers. They serve
@@ -16,6 +17,9 @@ import java.util.Arrays;
  */
 public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
   private static final int VECTORS = 4;
+
+  /** The narrowest machine vector holds so many doubles. */
+  private static final int SUMS = 4;
 
   /** The routine, with its operands and then its other numbers. */
   public enum Kind {
@@ -31,7 +35,9 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
      * alpha, beta, and 0 if c is not to be read, else 1.
      */
     PRODUCT,
-    /** The same with the transpose of a. The columns of b must be runs. */
+    /** The same for one column of b. It reads a in the order of memory, which suits a tall one. */
+    TALL_PRODUCT,
+    /** The same with the transpose of a, for one column of b, which must be a run. */
     TRANSPOSED_PRODUCT
   }
 
@@ -46,11 +52,11 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
     Pointer y = code.operand(Loop.storage(precision));
     switch (kind) {
       case AXPY -> addScaled(code, x, y, code.number(), code.factor());
-      case DOT -> code.result(0, dot(code, x, y, code.number(), 2 * VECTORS));
+      case DOT -> code.result(0, dot(code, x, y, code.number()));
       case UPPER_SPR, LOWER_SPR -> updatePacked(code, x, y.variable());
-      case PRODUCT, TRANSPOSED_PRODUCT ->
-          new Product(code, x, y, code.operand(Loop.storage(precision)))
-              .write(kind == Kind.TRANSPOSED_PRODUCT);
+      case PRODUCT -> new Product(code, x, y, precision).write();
+      case TALL_PRODUCT -> new Product(code, x, y, precision).writeUpdates();
+      case TRANSPOSED_PRODUCT -> new Product(code, x, y, precision).writeDots();
     }
     return code;
   }
@@ -65,29 +71,27 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
 
   /**
    * A load waits for a masked store whose whole vector it overlaps, as the next column of a packed
-   * matrix would. So the odd elements are the first ones, which are loaded first and stored last.
+   * matrix would. So the odd elements go in ever narrower vectors.
    */
   private static void addToColumn(Code code, Pointer x, Pointer y, Int length, Vec alpha) {
     int lanes = code.lanes();
     Int whole = length.roundedDown(lanes);
-    Int odd = length.minus(whole);
-    Span head = new Span(code.integer(0), Span.MASKED);
-    code.mask(odd);
-    Vec sum = x.load(head).timesPlus(alpha, y.load(head));
-    Pointer xRest = x.plus(odd);
-    Pointer yRest = y.plus(odd);
     code.repeat(
         whole,
         new int[] {VECTORS * lanes, lanes},
         (first, size) -> {
           for (int lane = 0; lane < size; lane += lanes) {
-            addScaled(xRest, yRest, code.vectorAt(first.plus(lane)), alpha);
+            addScaled(x, y, code.vectorAt(first.plus(lane)), alpha);
           }
         });
-    y.store(head, sum);
+    for (int width = lanes / 2; width > 0; width /= 2) {
+      Span span = new Span(length.roundedDown(2 * width), width);
+      code.ifLess(span.start(), length.roundedDown(width), () -> addScaled(x, y, span, alpha));
+    }
   }
 
-  private static Vec dot(Code code, Pointer x, Pointer y, Int length, int vectors) {
+  private static Vec dot(Code code, Pointer x, Pointer y, Int length) {
+    int vectors = 2 * VECTORS;
     Vec[] sums = new Vec[vectors];
     Arrays.setAll(sums, _ -> code.zero());
     code.sweep(
@@ -112,17 +116,8 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
         column -> {
           boolean lower = kind == Kind.LOWER_SPR;
           Int length = lower ? size.minus(column) : column.plus(1);
-          Pointer rows = lower ? x.plus(column) : x;
           Vec factor = x.broadcast(column).times(alpha);
-          if (code.hasMasks()) {
-            // In a smaller matrix the first vectors of the columns overlap each other anyway.
-            int least = 4 * code.lanes();
-            code.ifLess(size, code.integer(least), () -> addScaled(code, rows, a, length, factor));
-            code.ifLess(
-                code.integer(least - 1), size, () -> addToColumn(code, rows, a, length, factor));
-          } else {
-            addScaled(code, rows, a, length, factor);
-          }
+          addToColumn(code, lower ? x.plus(column) : x, a, length, factor);
           a.advance(length);
         });
   }
@@ -143,7 +138,8 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
     private final Vec beta;
     private final Int readsC;
 
-    Product(Code code, Pointer a, Pointer b, Pointer c) {
+    Product(Code code, Pointer a, Pointer b, Precision precision) {
+      Pointer c = code.operand(Loop.storage(precision));
       this.code = code;
       this.a = a;
       this.b = b.variable();
@@ -160,48 +156,120 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
       readsC = code.number();
     }
 
-    void write(boolean transposed) {
+    /** Several columns at a time, so that their sums do not wait for each other. */
+    void write() {
       code.repeat(
           columns,
-          _ -> {
-            if (transposed) {
-              code.repeat(
-                  rows,
-                  row ->
-                      finish(
-                          code.elementAt(row), dot(code, a.plus(row.times(aColumn)), b, depth, 2)));
-            } else {
-              code.sweep(rows, VECTORS, spans -> sumColumns(spans.toArray(new Span[0])));
-            }
-            b.advance(bColumn);
-            c.advance(cColumn);
+          new int[] {SUMS, 2, 1},
+          (_, width) -> {
+            code.sweep(rows, width == 1 ? VECTORS : 2, spans -> sumColumns(spans, width));
+            b.advance(bColumn.times(width));
+            c.advance(cColumn.times(width));
           });
     }
 
-    private void sumColumns(Span[] spans) {
-      Vec[] sums = new Vec[spans.length];
-      Arrays.setAll(sums, _ -> code.zero());
-      Pointer column = a.variable();
-      Pointer factor = b.variable();
+    private void sumColumns(List<Span> spans, int width) {
+      Vec[][] sums = new Vec[width][spans.size()];
+      Int[] starts = new Int[width];
+      for (int index = 0; index < width; index++) {
+        Arrays.setAll(sums[index], _ -> code.zero());
+        starts[index] = bColumn.times(index);
+      }
+      Pointer column = a.plus(spans.getFirst().start()).variable();
+      Pointer factors = b.variable();
       code.repeat(
           depth,
           _ -> {
-            Vec term = factor.broadcast(code.integer(0));
-            for (int index = 0; index < spans.length; index++) {
-              sums[index].addProduct(column.load(spans[index]), term);
+            Vec[] terms = new Vec[spans.size()];
+            Arrays.setAll(
+                terms,
+                part ->
+                    column.load(
+                        new Span(code.integer(part * code.lanes()), spans.get(part).lanes())));
+            for (int index = 0; index < width; index++) {
+              Vec factor = factors.broadcast(starts[index]);
+              for (int part = 0; part < terms.length; part++) {
+                sums[index][part].addProduct(terms[part], factor);
+              }
             }
             column.advance(aColumn);
-            factor.advance(bRow);
+            factors.advance(bRow);
           });
-      for (int index = 0; index < spans.length; index++) {
-        finish(spans[index], sums[index]);
+      for (int index = 0; index < width; index++) {
+        Pointer target = c.plus(cColumn.times(index));
+        for (int part = 0; part < spans.size(); part++) {
+          finish(target, spans.get(part), sums[index][part].times(alpha));
+        }
       }
     }
 
-    private void finish(Span span, Vec sum) {
-      Vec result = sum.times(alpha);
-      code.ifLess(code.integer(0), readsC, () -> result.addProduct(c.load(span), beta));
-      c.store(span, result);
+    /** Scales c, and adds several columns of a to it at a time. */
+    void writeUpdates() {
+      code.sweep(rows, 1, spans -> finish(c, spans.getFirst(), code.zero()));
+      code.repeat(
+          depth,
+          new int[] {2 * SUMS, SUMS, 1},
+          (first, width) -> {
+            Pointer[] lines = linesFrom(first, width);
+            Vec[] factors = new Vec[width];
+            Arrays.setAll(factors, index -> b.broadcast(first.plus(index).times(bRow)).times(alpha));
+            code.sweep(
+                rows,
+                1,
+                spans -> {
+                  Span span = spans.getFirst();
+                  Vec sum = lines[0].load(span).times(factors[0]);
+                  for (int index = 1; index < width; index++) {
+                    sum.addProduct(lines[index].load(span), factors[index]);
+                  }
+                  c.store(span, sum.plus(c.load(span)));
+                });
+          });
+    }
+
+    private Pointer[] linesFrom(Int first, int count) {
+      Pointer[] lines = new Pointer[count];
+      Arrays.setAll(lines, index -> index == 0 ? a.plus(first.times(aColumn)) : lines[index - 1].plus(aColumn));
+      return lines;
+    }
+
+    /** Several rows at a time, which share the loads of b and one horizontal sum. */
+    void writeDots() {
+      code.repeat(
+          rows,
+          new int[] {SUMS, 2, 1},
+          (row, height) -> {
+            Vec[] sums = new Vec[height];
+            Arrays.setAll(sums, _ -> code.zero());
+            Pointer[] lines = linesFrom(row, height);
+            code.sweep(
+                depth,
+                1,
+                spans -> {
+                  Vec factor = b.load(spans.getFirst());
+                  for (int index = 0; index < height; index++) {
+                    sums[index].addProduct(lines[index].load(spans.getFirst()), factor);
+                  }
+                });
+            finish(c, new Span(row, height), sumsOfLanes(sums).times(alpha));
+          });
+    }
+
+    /** Lane i gets the sum of vector i. Their number is a power of two. */
+    private static Vec sumsOfLanes(Vec[] sums) {
+      for (int distance = 1; distance < sums.length; distance *= 2) {
+        for (int index = 0; index < sums.length; index += 2 * distance) {
+          Vec one = sums[index];
+          Vec other = sums[index + distance];
+          sums[index] = one.lowerLanes(distance, other).plus(one.upperLanes(distance, other));
+        }
+      }
+      return Elements.sum(sums[0], sums.length);
+    }
+
+    private void finish(Pointer target, Span span, Vec result) {
+      code.ifLess(code.integer(0), readsC, () -> result.addProduct(target.load(span), beta));
+      target.store(span, result);
     }
   }
 }
