@@ -26,9 +26,10 @@ class OffloadTest {
   private int searches;
 
   @Test
-  void looksForAGpuOnlyOnceTheHostHasWorkedAsLongAsThatTakes() {
+  void looksForAGpuOnlyOnceOneKindOfCallWouldHaveRepaidThat() {
     Offload offload = offload(FAST);
-    assertThat(run(offload, 2)).isEqualTo("hh");
+    assertThat(run(offload, 1)).isEqualTo("h");
+    assertThat(run(offload, new Cost("syrk", LARGE.operations()), 1)).isEqualTo("h");
     assertThat(searches).isZero();
     assertThat(run(offload, 3)).isEqualTo("ggg");
     assertThat(searches).isOne();
@@ -51,7 +52,7 @@ class OffloadTest {
   @Test
   void aNewKindOfCallMustFirstRepayItsCompile() {
     Offload offload = offload(FAST);
-    assertThat(run(offload, 3)).isEqualTo("hhg");
+    assertThat(run(offload, 3)).isEqualTo("hgg");
     hostSeconds = 0.04;
     gpuSeconds = 0.001;
     assertThat(run(offload, new Cost("gemm", 1.6e9), 10)).isEqualTo("hhhhhhhggg");
@@ -60,7 +61,7 @@ class OffloadTest {
   @Test
   void timesOverruleTheFirstEstimates() {
     gpuSeconds = 0.6;
-    assertThat(run(offload(FAST), 8)).isEqualTo("hhgghhhh");
+    assertThat(run(offload(FAST), 8)).isEqualTo("hgghhhhh");
     hostSeconds = 4;
     assertThat(run(offload(new Speeds(10e9, 16e9)), 8)).isEqualTo("hhgggggg");
   }
@@ -78,7 +79,7 @@ class OffloadTest {
   void doesNotQueueForABusyGpu() {
     Offload offload = offload(FAST);
     gpuSeconds = 0.3;
-    assertThat(run(offload, 4)).isEqualTo("hhgg");
+    assertThat(run(offload, 4)).isEqualTo("hggg");
     duringGpuCall =
         () ->
             assertThat(CompletableFuture.supplyAsync(() -> run(offload, 1)).join()).isEqualTo("h");
