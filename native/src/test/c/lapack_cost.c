@@ -40,9 +40,10 @@ static double now(void) {
   return time.tv_sec + time.tv_nsec / 1e9;
 }
 
-/* Noise, on a diagonal that makes either triangle positive definite. */
+/* Noise for a, on a diagonal that makes either triangle positive definite, and then more for b.
+ * With a column of a as b, a solution would be mostly zeros, which the reference skips. */
 static void fill(int parts, int real_bytes) {
-  for (long index = 0; index < (long)n * n * parts; index++) {
+  for (long index = 0; index < 2L * n * n * parts; index++) {
     double value = index % (parts * (n + 1)) == 0 ? n : drand48() - 0.5;
     if (real_bytes == sizeof(float)) {
       ((float *)given)[index] = value;
@@ -74,10 +75,11 @@ static double measure(void *library, char type, int routine, size_t bytes, doubl
   const char *letters = routines[routine].arguments;
   memcpy(a, given, bytes);
   if (strchr(letters, 't')) call(library, type, "geqrf", "nnantwl");
+  if (strcmp(name, "potrs") == 0) call(library, type, "potrf", "Lnan");
   char *input = memcpy(malloc(bytes), a, bytes);
   double shortest = 1e9, end = now() + seconds;
   for (int round = 0; round < 2 || now() < end; round++) {
-    memcpy(a, input, bytes), memcpy(b, given, bytes);
+    memcpy(a, input, bytes), memcpy(b, given + bytes, bytes);
     double start = now();
     call(library, type, name, letters);
     double taken = now() - start;
