@@ -185,7 +185,8 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
                 terms,
                 part ->
                     column.load(
-                        new Span(code.integer(part * code.lanes()), spans.get(part).lanes())));
+                        new Span(
+                            code.integer((long) part * code.lanes()), spans.get(part).lanes())));
             for (int index = 0; index < width; index++) {
               Vec factor = factors.broadcast(starts[index]);
               for (int part = 0; part < terms.length; part++) {
@@ -212,7 +213,8 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
           (first, width) -> {
             Pointer[] lines = linesFrom(first, width);
             Vec[] factors = new Vec[width];
-            Arrays.setAll(factors, index -> b.broadcast(first.plus(index).times(bRow)).times(alpha));
+            Arrays.setAll(
+                factors, index -> b.broadcast(first.plus(index).times(bRow)).times(alpha));
             code.sweep(
                 rows,
                 1,
@@ -229,7 +231,9 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
 
     private Pointer[] linesFrom(Int first, int count) {
       Pointer[] lines = new Pointer[count];
-      Arrays.setAll(lines, index -> index == 0 ? a.plus(first.times(aColumn)) : lines[index - 1].plus(aColumn));
+      Arrays.setAll(
+          lines,
+          index -> index == 0 ? a.plus(first.times(aColumn)) : lines[index - 1].plus(aColumn));
       return lines;
     }
 
@@ -251,20 +255,8 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
                     sums[index].addProduct(lines[index].load(spans.getFirst()), factor);
                   }
                 });
-            finish(c, new Span(row, height), sumsOfLanes(sums).times(alpha));
+            finish(c, new Span(row, height), Elements.totals(sums).times(alpha));
           });
-    }
-
-    /** Lane i gets the sum of vector i. Their number is a power of two. */
-    private static Vec sumsOfLanes(Vec[] sums) {
-      for (int distance = 1; distance < sums.length; distance *= 2) {
-        for (int index = 0; index < sums.length; index += 2 * distance) {
-          Vec one = sums[index];
-          Vec other = sums[index + distance];
-          sums[index] = one.lowerLanes(distance, other).plus(one.upperLanes(distance, other));
-        }
-      }
-      return Elements.sum(sums[0], sums.length);
     }
 
     private void finish(Pointer target, Span span, Vec result) {
