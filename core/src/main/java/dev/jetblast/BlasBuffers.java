@@ -445,4 +445,20 @@ public sealed interface BlasBuffers permits Blas {
     memory.fillOrClose(() -> queue(this).fillWithZeros(memory));
     return new IndexBuffer(queue(this), memory);
   }
+
+  /**
+   * Lends a status to a routine on one matrix, waits for the queue, and requires that the routine
+   * has succeeded: {@code blas.requireSuccess(status -> blas.gels(a, b, status))}.
+   *
+   * @param call passes the status, which has one index, to a routine of this queue
+   * @throws ArithmeticException naming the cause of a failure
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  default void requireSuccess(Consumer<IndexBuffer> call) {
+    try (IndexBuffer status = allocateIndices(1)) {
+      call.accept(status);
+      status.requireSuccess();
+    }
+  }
 }

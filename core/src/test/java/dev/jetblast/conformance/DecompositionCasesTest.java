@@ -326,6 +326,12 @@ class DecompositionCasesTest {
           fails("item 0 of 1 has a deficient rank: its column 2", all.slice(6, 1)::requireSuccess);
           fails("item 1 of 2 holds a NaN", all.slice(7, 2)::requireSuccess);
           all.slice(1, 1).requireSuccess();
+          var one = decomposer.upload(a.subList(0, 1));
+          var other = decomposer.upload(a.subList(1, 2));
+          blas.requireSuccess(status -> blas.inverse(one, one, status));
+          fails(
+              "is singular",
+              () -> blas.requireSuccess(status -> blas.inverse(other, other, status)));
           blas.getrf(bad.block(0, 0, 0, 0), all.slice(0, 0), all.slice(1, 2));
           assertThat(all.slice(0, 5).toArray()).containsExactly(9, 0, 0, 0, 2);
         });

@@ -5,7 +5,6 @@ import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
-import java.lang.reflect.Array;
 import java.util.function.Function;
 
 /** Moves a matrix from and to arrays of rows, many short rows in each transfer. */
@@ -20,10 +19,10 @@ public final class HostRows {
       if (rows[row] == null) {
         throw new IllegalArgumentException("row " + row + " is null");
       }
-      if (Array.getLength(rows[row]) != width(rows)) {
+      if (length(rows[row]) != width(rows)) {
         throw new IllegalArgumentException(
             "row %s has %s values, but row 0 has %s"
-                .formatted(row, Array.getLength(rows[row]), width(rows)));
+                .formatted(row, length(rows[row]), width(rows)));
       }
     }
     if (width(rows) % precision.components() != 0) {
@@ -33,8 +32,13 @@ public final class HostRows {
     return width(rows) / precision.components();
   }
 
+  /** Reflection would be a native call for each row until the JIT has been here. */
+  private static int length(Object row) {
+    return row instanceof float[] floats ? floats.length : ((double[]) row).length;
+  }
+
   private static int width(Object[] rows) {
-    return rows.length == 0 ? 0 : Array.getLength(rows[0]);
+    return rows.length == 0 ? 0 : length(rows[0]);
   }
 
   /** Fills memory with rows that {@link #columns} has checked. */
