@@ -4,7 +4,6 @@ import static dev.jetblast.netlib.internal.Arguments.letter;
 import static dev.jetblast.netlib.internal.Elements.get;
 import static dev.jetblast.netlib.internal.Elements.holds;
 import static dev.jetblast.netlib.internal.Elements.kernels;
-import static dev.jetblast.netlib.internal.Elements.segment;
 import static dev.jetblast.netlib.internal.Elements.set;
 
 import dev.jetblast.internal.standin.SmallKernels;
@@ -28,7 +27,12 @@ final class SmallMatrices {
   private static final int MOST_GEMM_PRODUCTS = 20 * 20 * 20;
 
   /** Transposing more elements in Java takes longer than that way does. */
-  private static final int MOST_TRANSPOSED = 12 * 12;
+  private static final int MOST_TRANSPOSED = 17 * 17;
+
+  private static final ThreadLocal<float[]> FLOATS =
+      ThreadLocal.withInitial(() -> new float[MOST_TRANSPOSED]);
+  private static final ThreadLocal<double[]> DOUBLES =
+      ThreadLocal.withInitial(() -> new double[MOST_TRANSPOSED]);
 
   private SmallMatrices() {}
 
@@ -53,7 +57,7 @@ final class SmallMatrices {
         }
       }
     } else if (taken) {
-      kernels(a).spr(lower, n, alpha, segment(x), ox, segment(a), oa);
+      kernels(a).spr(lower, n, alpha, x, ox, a, oa);
     }
     return taken;
   }
@@ -87,22 +91,7 @@ final class SmallMatrices {
     if (taken) {
       kernels(y)
           .product(
-              transposed,
-              outputs,
-              1,
-              terms,
-              alpha,
-              segment(a),
-              oa,
-              lda,
-              segment(x),
-              ox,
-              incx,
-              0,
-              beta,
-              segment(y),
-              oy,
-              0);
+              transposed, outputs, 1, terms, alpha, a, oa, lda, x, ox, incx, 0, beta, y, oy, 0);
     }
     return taken;
   }
@@ -144,27 +133,31 @@ final class SmallMatrices {
               n,
               k,
               alpha,
-              segment(plain),
+              plain,
               aTransposed ? 0 : oa,
               aTransposed ? m : lda,
-              segment(b),
+              b,
               ob,
               bTransposed ? ldb : 1,
               bTransposed ? 1 : ldb,
               beta,
-              segment(c),
+              c,
               oc,
               ldc);
     }
     return taken;
   }
 
-  /** A new array with the transpose, which has so many rows and columns. */
+  /** This thread's array with the transpose, which has so many rows and columns. */
   private static Object transpose(Object a, int oa, int lda, int rows, int columns) {
-    Object copy = a instanceof double[] ? new double[rows * columns] : new float[rows * columns];
-    for (int column = 0, next = 0; column < columns; column++) {
-      for (int row = 0; row < rows; row++) {
-        set(copy, next++, get(a, oa + column + row * lda));
+    Object copy = a instanceof double[] ? DOUBLES.get() : FLOATS.get();
+    // Starting a loop costs more than its few turns, so each takes two columns. An odd one is
+    // copied twice.
+    for (int column = 0; column < columns; column += 2) {
+      int next = Math.min(column + 1, columns - 1);
+      for (int row = 0, line = oa; row < rows; row++, line += lda) {
+        set(copy, column * rows + row, get(a, line + column));
+        set(copy, next * rows + row, get(a, line + next));
       }
     }
     return copy;

@@ -3,7 +3,6 @@ package dev.jetblast.netlib.internal;
 import static dev.jetblast.netlib.internal.Elements.get;
 import static dev.jetblast.netlib.internal.Elements.holds;
 import static dev.jetblast.netlib.internal.Elements.kernels;
-import static dev.jetblast.netlib.internal.Elements.segment;
 import static dev.jetblast.netlib.internal.Elements.set;
 
 import dev.jetblast.internal.standin.SmallKernels;
@@ -29,7 +28,7 @@ final class SmallVectors {
       return false;
     }
     if (suitsKernel(n, incx, incy)) {
-      kernels(x).axpy(n, alpha, segment(x), ox, segment(y), oy);
+      kernels(x).axpy(n, alpha, x, ox, y, oy);
       return true;
     }
     for (int index = 0; index < n; index++, ox += incx, oy += incy) {
@@ -41,7 +40,7 @@ final class SmallVectors {
   /** The vectors must be such as it {@link #takes}. */
   static double dot(int n, Object x, int ox, int incx, Object y, int oy, int incy) {
     if (suitsKernel(n, incx, incy)) {
-      return kernels(x).dot(n, segment(x), ox, segment(y), oy);
+      return kernels(x).dot(n, x, ox, y, oy);
     }
     double sum = 0;
     for (int index = 0; index < n; index++, ox += incx, oy += incy) {

@@ -1,8 +1,8 @@
 package dev.jetblast.internal.cpu.kernel;
 
+import dev.jetblast.internal.cpu.code.ArrayKernel;
 import dev.jetblast.internal.cpu.code.Code;
 import dev.jetblast.internal.cpu.code.Int;
-import dev.jetblast.internal.cpu.code.Kernel;
 import dev.jetblast.internal.cpu.code.Pointer;
 import dev.jetblast.internal.cpu.code.Span;
 import dev.jetblast.internal.cpu.code.Target;
@@ -41,8 +41,9 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
     TRANSPOSED_PRODUCT
   }
 
-  public Kernel compile() {
-    return Kernels.compile(this);
+  /** The back end must be machine code. */
+  public ArrayKernel compile() {
+    return (ArrayKernel) Kernels.compile(this);
   }
 
   @Override

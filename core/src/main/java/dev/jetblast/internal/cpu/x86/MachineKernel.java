@@ -1,9 +1,12 @@
 package dev.jetblast.internal.cpu.x86;
 
+import static java.lang.foreign.MemorySegment.NULL;
+import static java.lang.foreign.MemorySegment.ofArray;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.jetblast.internal.cpu.code.ArrayKernel;
 import dev.jetblast.internal.cpu.code.Kernel;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -20,7 +23,7 @@ import java.util.function.Consumer;
  * keeps the arenas of its arguments from closing.
  */
 @SuppressWarnings("restricted")
-final class MachineKernel implements Kernel {
+final class MachineKernel implements Kernel, ArrayKernel {
   private static final long PAGE = 4096;
   private static final int READ_WRITE = 3;
   private static final int READ_EXECUTE = 5;
@@ -72,10 +75,46 @@ final class MachineKernel implements Kernel {
       MemorySegment d,
       MemorySegment e,
       long[] numbers) {
+    requireAll(numbers);
+    call(entry, a, b, c, d, e, ofArray(numbers));
+  }
+
+  /** The JIT drops segments only if they are made in the very method that invokes the handle. */
+  @Override
+  public void runOnArrays(Object a, Object b, Object c, long[] numbers) {
+    requireAll(numbers);
+    try {
+      var _ =
+          a instanceof double[] doubles
+              ? (long)
+                  CALL.invokeExact(
+                      entry,
+                      ofArray(doubles),
+                      ofArray((double[]) b),
+                      ofArray((double[]) c),
+                      NULL,
+                      NULL,
+                      ofArray(numbers))
+              : (long)
+                  CALL.invokeExact(
+                      entry,
+                      ofArray((float[]) a),
+                      ofArray((float[]) b),
+                      ofArray((float[]) c),
+                      NULL,
+                      NULL,
+                      ofArray(numbers));
+    } catch (RuntimeException | Error unchecked) {
+      throw unchecked;
+    } catch (Throwable impossible) {
+      throw new LinkageError("a downcall threw a checked exception", impossible);
+    }
+  }
+
+  private void requireAll(long[] numbers) {
     if (numbers.length < numberCount) {
       throw new IllegalArgumentException(numbers.length + " numbers, not " + numberCount);
     }
-    call(entry, a, b, c, d, e, MemorySegment.ofArray(numbers));
   }
 
   /** Calls a function of the C library that takes up to six integers and returns at once. */
