@@ -8,8 +8,8 @@ import javax.management.ObjectName;
 
 /** How long the contenders of a case are warmed up and timed. */
 final class Pace {
-  /** A call that takes less on a GPU may be bound by the host. */
-  private static final double HOST_BOUND_SECONDS = 20e-6;
+  /** The JIT has compiled a path through the library after about this many calls. */
+  private static final int CALLS_TO_WARM = 2_000;
 
   /** Calls that take so long vary little, and are sampled three times in a sweep. */
   private static final double SLOW_SECONDS = 0.004;
@@ -50,11 +50,9 @@ final class Pace {
     }
   }
 
-  /** On a GPU the cases of a sweep run the same code, so the JIT gets its time once. */
   private void timeBriefly(Collection<Stopwatch> watches) {
     double sampleSeconds = gpu ? 0.001 : 0.004;
     watches.forEach(watch -> watch.warmUp(sampleSeconds, sampleSeconds));
-    boolean hostBound = watches.stream().anyMatch(watch -> watch.estimate() < HOST_BOUND_SECONDS);
     if (!gpu) {
       // Asking the JVM for the first time gives its compilers work too.
       if (!jitIsWarm) {
@@ -63,9 +61,8 @@ final class Pace {
         jitIsWarm = true;
       }
       warmUpUntilCompiled(watches, sampleSeconds);
-    } else if (hostBound) {
-      watches.forEach(watch -> watch.warmUp(jitIsWarm ? 0.02 : 0.7, sampleSeconds));
-      jitIsWarm = true;
+    } else {
+      watches.forEach(watch -> warmUpHost(watch, sampleSeconds));
     }
     for (int round = 0; round < 5; round++) {
       for (Stopwatch watch : watches) {
@@ -73,6 +70,15 @@ final class Pace {
           watch.sample();
         }
       }
+    }
+  }
+
+  /** Until the JIT has seen its path, even a call that keeps a GPU busy is bound by the host. */
+  private void warmUpHost(Stopwatch watch, double sampleSeconds) {
+    if (watch.isHostBound() && watch.estimate() < SLOW_SECONDS) {
+      double seconds = Math.clamp(CALLS_TO_WARM * watch.estimate(), 0.02, 0.2);
+      watch.warmUp(jitIsWarm ? seconds : 0.7, sampleSeconds);
+      jitIsWarm = true;
     }
   }
 

@@ -13,6 +13,7 @@ final class Stopwatch {
   private final List<Double> samples = new ArrayList<>();
   private long callsPerSample = 1;
   private double estimate;
+  private boolean hostBound;
 
   /** With an action that must come before each call, calls are timed one by one without it. */
   Stopwatch(Blas queue, Runnable call, @Nullable Runnable restore) {
@@ -67,8 +68,16 @@ final class Stopwatch {
     for (long done = 0; done < calls; done++) {
       call.run();
     }
+    long queued = System.nanoTime();
     queue.finish();
-    return (System.nanoTime() - start) * 1e-9;
+    long end = System.nanoTime();
+    hostBound = queued - start > end - queued;
+    return (end - start) * 1e-9;
+  }
+
+  /** Whether making the last calls took longer than waiting for them afterwards. */
+  boolean isHostBound() {
+    return hostBound;
   }
 
   /** The seconds of one call. */
