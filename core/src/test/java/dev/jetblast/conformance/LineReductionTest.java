@@ -21,7 +21,15 @@ import java.util.Random;
 class LineReductionTest {
   /** Lengths and counts: short lines, one line to a thread, to some lanes, and lines in parts. */
   private static final int[][] SHAPES = {
-    {3, 2500}, {7, 1025}, {13, 1100}, {33, 70}, {131, 300}, {1031, 67}, {150_001, 3}
+    {3, 2500},
+    {7, 1025},
+    {13, 1100},
+    {33, 70},
+    {131, 300},
+    {1031, 67},
+    {20_001, 9},
+    {40, 509},
+    {150_001, 3}
   };
 
   private interface Elements {

@@ -30,7 +30,9 @@ public record ElementwiseKernel(
     operands.addAll(operation.outputs());
     boolean sequential = operation.isSequential();
     Indexing indexing =
-        sequential ? Indexing.GENERAL : Indexing.of(operands, shape.rows(), shape, true);
+        sequential
+            ? Indexing.GENERAL
+            : Indexing.of(operands, shape.rows(), shape, Indexing.ANY_WIDTH);
     KernelFormula formula =
         KernelFormula.of(
             operation.expression(),
@@ -50,6 +52,11 @@ public record ElementwiseKernel(
   public List<Streaming> configurations(DeviceTraits device) {
     if (sequential) {
       return Streaming.list(device, this, 1);
+    }
+    // Finding an item's place takes registers, so that more packs would leave room for fewer
+    // threads.
+    if (width > 1 && formula.indexing.rank() > 2) {
+      return Streaming.list(device, this, 1, 2, 4);
     }
     return width > 1
         ? Streaming.list(device, this, 2, 1, 4)

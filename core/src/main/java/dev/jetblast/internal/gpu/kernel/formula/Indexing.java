@@ -15,15 +15,18 @@ import java.util.List;
  * @param huge whether a coordinate, or a stride in bytes, may need more than 30 bits
  */
 record Indexing(int rank, int width, boolean wraps, boolean huge) {
+  static final int ANY_WIDTH = Alignment.PACK_BYTES;
+
   /** Element by element, for a call of any size. */
   static final Indexing GENERAL = new Indexing(3, 1, false, true);
 
   /**
-   * The widest packs that the operands allow, if any are wanted.
+   * The widest packs that the operands allow.
    *
    * @param shape has the columns and the items of the call
+   * @param widest the most elements that a pack may have
    */
-  static Indexing of(List<Argument> operands, long rows, View shape, boolean inPacks) {
+  static Indexing of(List<Argument> operands, long rows, View shape, int widest) {
     boolean listed = shape.batch() instanceof Batch.Listed;
     int bytes = 0;
     double reach = (double) Math.max(1, rows) * shape.columns() * shape.count();
@@ -37,7 +40,7 @@ record Indexing(int rank, int width, boolean wraps, boolean huge) {
     }
     int rank = listed || shape.count() > 1 ? 3 : shape.columns() > 1 ? 2 : 1;
     boolean huge = rank == 1 || reach >= 0x1p30;
-    int width = inPacks && bytes > 0 ? Alignment.PACK_BYTES / bytes : 1;
+    int width = bytes > 0 ? Math.min(widest, Alignment.PACK_BYTES / bytes) : 1;
     Indexing wide = new Indexing(rank, width, rank > 1 && rows % width != 0, huge);
     for (Argument operand : operands) {
       if (operand instanceof View view

@@ -6,6 +6,7 @@ import dev.jetblast.internal.gpu.kernel.Source;
 import dev.jetblast.internal.gpu.kernel.Source.Constant;
 import dev.jetblast.internal.gpu.kernel.Streaming;
 import dev.jetblast.internal.gpu.kernel.Variant;
+import dev.jetblast.internal.operation.Argument;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Reduce;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param precision that of the first array that is not broadcast
  * @param doubleSums whether that has single precision or less, and the arithmetic double
  * @param shortLines whether each thread takes several whole lines
+ * @param across whether a pack has an element of several lines; see {@code across_lines.h}
  */
 public record ReduceKernel(
     Precision precision,
@@ -31,7 +33,8 @@ public record ReduceKernel(
     Precision resultPrecision,
     KernelFormula formula,
     boolean oneLine,
-    boolean shortLines)
+    boolean shortLines,
+    boolean across)
     implements Variant<Reduce, Streaming> {
 
   /** The bytes that a thread should have in flight. */
@@ -48,6 +51,12 @@ public record ReduceKernel(
   /** With fewer lines, a kernel of their own would not repay its compile. */
   private static final int FEWEST_SHORT_LINES = 1024;
 
+  /** Each line in a pack takes registers for its partial result. */
+  private static final int MOST_LINES_IN_PACK = 4;
+
+  /** The smallest group that has room for the lanes of such packs. */
+  private static final int FEWEST_THREADS_ACROSS = 16;
+
   public static Optional<Variant<Reduce, ?>> of(Reduce operation, DeviceTraits device) {
     View results = operation.results();
     View main = operation.mainInput();
@@ -57,15 +66,24 @@ public record ReduceKernel(
             && (sideBySide
                 ? operation.length() <= SHORT_LENGTH
                 : operation.length() * main.precision().bytes() < SHORT_BYTES);
-    Indexing indexing =
-        Indexing.of(operation.inputs(), operation.length(), results, !shortLines && !sideBySide);
+    List<Argument> inputs = operation.inputs();
+    Indexing along =
+        Indexing.of(
+            inputs, operation.length(), results, shortLines || sideBySide ? 1 : Indexing.ANY_WIDTH);
+    Optional<Indexing> inPacks =
+        sideBySide && along.rank() == 2 && !along.huge()
+            ? indexingAcross(operation, device)
+            : Optional.empty();
+    boolean across = inPacks.isPresent();
+    Indexing indexing = inPacks.orElse(along);
+    View shape = across ? main.transposed() : results;
     KernelFormula formula =
         KernelFormula.of(
                 operation.expression(),
                 operation.arithmetic(),
                 indexing,
-                operation.inputs(),
-                view -> indexing.accessOf(view, results))
+                inputs(operation, across),
+                view -> indexing.accessOf(view, shape))
             .writing(results, Access.BY_COLUMN);
     return Optional.of(
         new ReduceKernel(
@@ -76,16 +94,38 @@ public record ReduceKernel(
             results.precision(),
             formula,
             indexing.rank() == 1,
-            shortLines));
+            shortLines,
+            across));
+  }
+
+  private static Optional<Indexing> indexingAcross(Reduce operation, DeviceTraits device) {
+    if (operation.length() <= SHORT_LENGTH
+        || operation.lines() < 2 * MOST_LINES_IN_PACK
+        || device.threads() < FEWEST_THREADS_ACROSS) {
+      return Optional.empty();
+    }
+    View shape = operation.mainInput().transposed();
+    return Optional.of(
+            Indexing.of(inputs(operation, true), operation.lines(), shape, MOST_LINES_IN_PACK))
+        .filter(indexing -> indexing.width() > 1);
+  }
+
+  private static List<Argument> inputs(Reduce operation, boolean across) {
+    return across
+        ? operation.inputs().stream().map(Argument::transposed).toList()
+        : operation.inputs();
   }
 
   @Override
   public List<Streaming> configurations(DeviceTraits device) {
     int best = shortLines ? SHORT_DEPTH : loadsInFlight();
-    if (width > 1) {
+    if (width > 1 && !across) {
       best = formula.inputBytes() > 2 * precision.bytes() ? 2 : oneLine ? 4 : Math.max(2, best);
     }
-    return Streaming.list(device, this, best, 4, 8, 2, 16).stream().distinct().toList();
+    return Streaming.list(device, this, best, 4, 8, 2, 16).stream()
+        .filter(each -> !across || each.groupThreads() >= FEWEST_THREADS_ACROSS)
+        .distinct()
+        .toList();
   }
 
   /** Each takes a register at least. */
@@ -112,7 +152,7 @@ public record ReduceKernel(
     return new Source(
         "formula/reduce.cl",
         threads,
-        shortLines ? 0 : threads * partialBytes(),
+        shortLines ? 0 : threads * (across ? width : 1) * partialBytes(),
         // A long formula would spill under a cap on its registers.
         formula.expression.onlyMoves() ? ReducePlan.RESIDENT_GROUPS : 1,
         configuration,
@@ -124,6 +164,7 @@ public record ReduceKernel(
         new Constant("negates", kind.negates()),
         new Constant("sums", sums()),
         new Constant("shortLines", shortLines),
+        new Constant("across", across),
         new Constant("lines", linesForEachThread(configuration)));
   }
 
@@ -137,14 +178,14 @@ public record ReduceKernel(
           Math.ceilDiv(lines, linesForEachThread(configuration) * configuration.groupThreads()));
       return;
     }
-    ReducePlan plan =
-        ReducePlan.of(
+    ReducePlan.Planner planner =
+        new ReducePlan.Planner(
             operation,
             formula.indexing,
-            operation.liesSideBySide(),
             configuration,
             launcher.device().computeUnits(),
             launcher.executor().workspaceShare() / partialBytes());
+    ReducePlan plan = across ? planner.across() : planner.along();
     if (plan.parts() == 1) {
       launchPass(operation, plan, false, null, launcher);
       return;
@@ -166,11 +207,12 @@ public record ReduceKernel(
         .flag("side_by_side", plan.sideBySide())
         .int32("lanes", plan.lanes())
         .int32("slots", plan.slots())
+        .int32("pack_lanes", plan.packLanes())
         .int32("parts", plan.parts())
         .int32("part_length", plan.partLength())
         .pointer("part_results", partials)
         .number("start", Scalar.of(operation.start(), 0), formula.arithmetic.real());
-    formula.addArguments(operation.inputs(), List.of(operation.results()), launcher);
+    formula.addArguments(inputs(operation, across), List.of(operation.results()), launcher);
     launcher.launch(Math.ceilDiv(operation.lines(), plan.slots()) * (second ? 1 : plan.parts()));
   }
 

@@ -46,6 +46,11 @@ INLINE real key_of(number x) {
   return NEGATES ? -key : key;
 }
 
+// The reference BLAS starts a search from the first element, and nothing compares greater than a NaN.
+INLINE void take_first(Partial* partial, number first) {
+  if (FINDS_INDEX && key_of(first) != key_of(first)) partial->sums[0] = ENDLESS;
+}
+
 INLINE real greater_or_nan(real a, real b) { return b > a || b != b ? b : a; }
 
 #if KIND == KIND_NORM

@@ -7,6 +7,9 @@
 
 #include "formula/formula.h"
 #include "formula/partial.h"
+#if ACROSS
+#include "formula/across_lines.h"
+#endif
 
 // The rows of a line that a thread's group takes in packs. They are counted from `origin`, where its
 // part of the line begins. If the call wraps, lines do not begin where packs do, so the first pack
@@ -50,10 +53,7 @@ INLINE void take_packs(Partial* partial, number (*inputs)[INPUT_VALUES], const L
       values[at] = results[index];
       others[at] = results[RESULT_VALUES - FORMULA_WIDTH + index];
       valid[at] = !at_edge || ((!FORMULA_WRAPS || pass > 0 || own >= line->low) && own < line->high);
-      // The reference BLAS starts from the first element, and nothing compares greater than a NaN.
-      if (FINDS_INDEX && at_edge && pass == 0 && line->origin + own == 0 && key_of(values[at]) != key_of(values[at])) {
-        partial->sums[0] = ENDLESS;
-      }
+      if (at_edge && pass == 0 && line->origin + own == 0) take_first(partial, values[at]);
     }
   }
   const int found = take(partial, values, others, valid, (packs - 1) * FORMULA_WIDTH + width);
@@ -137,9 +137,12 @@ INLINE void take_part(Partial* partial, const Operand* operands, Line* line, int
   }
 }
 
+// Neighbouring threads write neighbouring results, so that they fill whole sectors of memory.
+#define PART_RESULT(part) part_results[side_by_side ? (part) * line_count + index : index * parts + (part)]
+
 // Where lines lie `side_by_side` in memory, neighbouring threads take neighbouring lines.
 KERNEL run(GRID, int64 length, int64 columns, int64 line_count, int second_pass, int side_by_side, int lanes, int slots,
-           int parts, int part_length, GLOBAL Partial* part_results, real start FORMULA_PARAMETERS) {
+           int pack_lanes, int parts, int part_length, GLOBAL Partial* part_results, real start FORMULA_PARAMETERS) {
   WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
   SHARED Partial* const tree = (SHARED Partial*)memory;
@@ -150,24 +153,40 @@ KERNEL run(GRID, int64 length, int64 columns, int64 line_count, int second_pass,
   // Only calls with few lines have parts.
   const bool has_parts = parts > 1 && !second_pass;
   const int part = has_parts ? (bits32)GROUP / CEIL_DIV((bits32)line_count, (bits32)slots) : 0;
-  const int64 index = (has_parts ? (bits32)GROUP % CEIL_DIV((bits32)line_count, (bits32)slots) : GROUP) * slots + slot;
+  const int64 first_line = (has_parts ? (bits32)GROUP % CEIL_DIV((bits32)line_count, (bits32)slots) : GROUP) * slots;
+  const int64 index = first_line + slot;
   const bool works = lane < lanes && slot < slots && index < line_count;
 
   Line line;
   find_line(&line, FORMULA_RANK > 1 ? index : 0, length, columns, (int64)part * part_length);
   Partial partial, other;
   clear(&partial);
+#if ACROSS
+  // The very last pack would reach past the inputs, so the lines near it take their last element singly.
+  const bool holds_end = FORMULA_WRAPS && part == parts - 1 && first_line + slots + FORMULA_WIDTH > line_count;
+  const int part_columns = (int)MIN(length - holds_end - line.origin, part_length);
+  if (!second_pass) take_across(tree, operands, first_line, line_count, line.origin, part_columns, pack_lanes, slots);
+  SYNCHRONIZE();
+#endif
   if (works && second_pass) {
     for (int next = lane; next < parts; next += lanes) {
-      COPY_PARTIAL(other, part_results[index * parts + next]);
+      COPY_PARTIAL(other, PART_RESULT(next));
       merge(&partial, &other);
     }
   } else if (works) {
+#if ACROSS
+    if (holds_end && lane == 0) take_columns(&partial, operands, index, line_count, length - 1, 1, 1, false, 1, 1);
+    for (int next = lane; next < pack_lanes; next += lanes) {
+      COPY_PARTIAL(other, tree[next * slots + slot]);
+      merge(&partial, &other);
+    }
+#else
     take_part(&partial, operands, &line, length, line_count, part_length, part == parts - 1, lane, lanes);
+#endif
   }
 
-  // Without this barrier, the one below, which may be skipped, doubles the time of PoCL's compile.
-  if (!ON_GPU) SYNCHRONIZE();
+  // On a CPU, the barrier below, which may be skipped, would without this one double PoCL's compile time.
+  if (ACROSS || !ON_GPU) SYNCHRONIZE();
   // Each round folds the upper half of the lanes that are left onto the lower.
   for (int left = lanes; left > 1; left = (left + 1) / 2) {
     const int kept = (left + 1) / 2;
@@ -180,7 +199,7 @@ KERNEL run(GRID, int64 length, int64 columns, int64 line_count, int second_pass,
   }
   if (!works || lane != 0) return;
   if (has_parts) {
-    COPY_PARTIAL(part_results[index * parts + part], partial);
+    COPY_PARTIAL(PART_RESULT(part), partial);
   } else {
     store_partial(&partial, operands, &line, length, start);
   }
