@@ -35,7 +35,8 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
         ? Optional.of(
             new DenseMatVec(
                 a.precision(),
-                DenseTiling.Access.of(a, 1, operation.transposed() ? 2 : a.rows() < TALL ? 4 : 8),
+                DenseTiling.Access.of(
+                    a, 1, operation.transposed() ? 2 : a.rows() < TALL ? 4 : 8, 1),
                 operation.transposed()))
         : Optional.empty();
   }

@@ -18,7 +18,7 @@ public record DenseRankUpdate(Precision precision, DenseTiling.Access access)
   public static Optional<Variant<RankUpdate, ?>> of(RankUpdate operation, DeviceTraits device) {
     View a = operation.a();
     return a.structure().isDense() && !operation.twoSided()
-        ? Optional.of(new DenseRankUpdate(a.precision(), DenseTiling.Access.of(a, 2, 8)))
+        ? Optional.of(new DenseRankUpdate(a.precision(), DenseTiling.Access.of(a, 2, 8, 2)))
         : Optional.empty();
   }
 

@@ -24,12 +24,16 @@ record DenseTiling(int lanes, int rows, int columns) {
    * @param rowPacks the loads that a thread makes in one column
    */
   record Access(int width, int rowPacks) {
-    /** The arguments are the loads in a long column, if that is aligned and if not. */
-    static Access of(View a, int alignedPacks, int singleElements) {
+    /**
+     * The arguments are the loads in a long column, if that is aligned and if not, and in a short
+     * one that is not.
+     */
+    static Access of(View a, int alignedPacks, int singleElements, int singlesIfShort) {
       int widest = Alignment.widest(a.precision());
-      int width = Alignment.ofColumns(a) == widest ? widest : 1;
-      return new Access(
-          width, a.rows() / width <= SHORT_COLUMN ? 1 : width > 1 ? alignedPacks : singleElements);
+      if (Alignment.ofColumns(a) == widest && widest > 1) {
+        return new Access(widest, a.rows() / widest <= SHORT_COLUMN ? 1 : alignedPacks);
+      }
+      return new Access(1, a.rows() <= SHORT_COLUMN ? singlesIfShort : singleElements);
     }
 
     /** The columns of a thread that has so many loads in flight. */
