@@ -67,7 +67,8 @@ KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
   Fragments next;
   LOAD(next, 0, 0);
   int stage = 0;
-  for (int64 left = depth; left > 0; left -= BLOCK_DEPTH) {
+  int64 left = depth;
+  for (; left > BLOCK_DEPTH - STEP; left -= BLOCK_DEPTH) {
     UNROLLED for (int step = STEP; step < BLOCK_DEPTH; step += STEP) {
       const Fragments now = next;
       LOAD(next, stage, step);
@@ -87,6 +88,12 @@ KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
     }
     multiply_fragments(sums, &last, a_conjugate, b_conjugate);
     if (goes_on && refills_late) START_NEXT(freed)
+  }
+  // A last slice that is not full may be much of a shallow product.
+  _Pragma("unroll 1") for (int step = 0; step < (int)left; step += STEP) {
+    const Fragments now = next;
+    LOAD(next, stage, step + STEP);
+    multiply_fragments(sums, &now, a_conjugate, b_conjugate);
   }
 
   if (!REDUCE_SPLITS(sums, memory)) return;
