@@ -117,6 +117,24 @@ class ExactGemmTest {
     }
   }
 
+  /** One product of any sides is taken if it is shallow. */
+  @OnEveryTarget
+  void largeShallowProducts(Target target) {
+    assumeTrue(!target.compilesSlowly() || target.type() == ElementType.F32);
+    try (Rig rig = new Rig(target)) {
+      rig.repeat(
+          target.device().isGpu() ? 6 : 1,
+          index -> {
+            Forced.on(rig, "gemm-batch", index % 2 * rig.random.nextInt(300));
+            int longer = rig.oneOf(513, 640, 1027);
+            int shorter = rig.oneOf(3, 70, 129);
+            boolean tall = rig.random.nextBoolean();
+            inAnyArrangement(
+                rig, 1, tall ? longer : shorter, tall ? shorter : longer, rig.oneOf(2, 19, 128));
+          });
+    }
+  }
+
   /** Whether a shape has earned its own kernel depends on earlier calls, so it must not show. */
   @OnEveryTarget
   void theGeneralKernelsGiveTheSameBits(Target target) {
@@ -127,6 +145,7 @@ class ExactGemmTest {
       {300, 19, 21, 5},
       {150, 9, 107, 70},
       {1, 33, 18, 40},
+      {1, 1501, 903, 22},
       {1, 21, 21, 70_001}
     };
     try (Rig rig = new Rig(target)) {

@@ -42,7 +42,10 @@ class GramTest {
         return Optional.empty();
       }
       List<C> legal = variant.configurations(device);
-      return Optional.of(legal.get(calls++ / 2 % legal.size()));
+      // Under OpenCL's limit of local memory, the widest tables go to another family.
+      return legal.isEmpty()
+          ? Optional.empty()
+          : Optional.of(legal.get(calls++ / 2 % legal.size()));
     }
   }
 

@@ -40,6 +40,20 @@ public record BatchGemm(
   private static final int MAX_SIDE = 512;
   private static final int MAX_DEPTH = 4096;
 
+  /** Up to this depth, storing c is so much of a product's work that any sides are taken. */
+  private static final int MAX_SHALLOW_DEPTH = 128;
+
+  /** These keep the counts of blocks and threads within an int. */
+  private static final int MAX_SHALLOW_SIDE = 1 << 19;
+
+  private static final int MAX_SHALLOW_ELEMENTS = 1 << 30;
+
+  /** The blocks of a large product have about this side. */
+  private static final int BLOCK_SIDE = 64;
+
+  /** A large product gains far less from a kernel of its own than a batch, so it waits longer. */
+  private static final int LARGE_PRODUCT_PATIENCE = 1024;
+
   /** The multiply-adds that one warp does in the time of a launch. */
   private static final int TINY_PRODUCT = 1 << 14;
 
@@ -54,6 +68,12 @@ public record BatchGemm(
 
   /** The share of the general kernels' speed of arithmetic that this one reaches. */
   private static final double EFFICIENCY = 0.62;
+
+  /** The same for a large product in 16 bits, whose general kernels load whole fragments. */
+  private static final double LARGE_NARROW_EFFICIENCY = 0.35;
+
+  /** What moving a large product's bytes costs, since its blocks cut the columns of c. */
+  private static final double LARGE_MEMORY_COST = 1.4;
 
   /** How items follow each other. */
   enum Spacing {
@@ -162,9 +182,15 @@ public record BatchGemm(
   }
 
   private static boolean canRun(GemmProblem problem) {
-    return problem.depth() > 0
-        && Math.max(problem.m(), problem.n()) <= MAX_SIDE
-        && (problem.isPart() || problem.depth() <= MAX_DEPTH);
+    long side = Math.max(problem.m(), problem.n());
+    if (side > MAX_SIDE) {
+      return problem.isSingle()
+          && side <= MAX_SHALLOW_SIDE
+          && problem.m() * problem.n() <= MAX_SHALLOW_ELEMENTS
+          && problem.depth() > 0
+          && problem.depth() <= MAX_SHALLOW_DEPTH;
+    }
+    return problem.depth() > 0 && (problem.isPart() || problem.depth() <= MAX_DEPTH);
   }
 
   /** A warp then has one item at most, which must be worth its while. */
@@ -189,24 +215,26 @@ public record BatchGemm(
               && problem.depth() <= 4 * MAX_SIDE_ON_CPU;
       return canRun(problem) && small && !problem.triangular() ? 0 : Double.POSITIVE_INFINITY;
     }
-    // The configurations are chosen for throughput, which needs an item for each compute unit
+    // The configurations are chosen for throughput, which needs a group for each compute unit
     // unless the items are tiny.
     boolean tiny =
         !problem.isPart() && (double) problem.m() * problem.n() * problem.depth() <= TINY_PRODUCT;
-    boolean tooFew = problem.count() < device.computeUnits() && !tiny;
+    boolean large = Math.max(problem.m(), problem.n()) > MAX_SIDE;
+    long groups = large ? problem.tiles(BLOCK_SIDE, BLOCK_SIDE) : problem.count();
+    boolean tooFew = (groups < device.computeUnits() && !tiny) || (large && problem.triangular());
     if (!canRun(problem) || tooFew || (problem.isPart() && GramGemm.suits(problem))) {
       return Double.POSITIVE_INFINITY;
     }
     boolean tensorCores =
         usesTensorCores(problem)
             || (problem.precision() == Precision.F64 && device.hasFastDoubleTensorCores());
-    double multiplyAdds =
-        (double) problem.m()
-            * problem.n()
-            * problem.depth()
-            * Math.ceilDiv(problem.count(), device.computeUnits());
-    double arithmetic = multiplyAdds / Speeds.of(problem, tensorCores).multiplyAdds() / EFFICIENCY;
-    double memory = Speeds.memoryTime(problem.bytes(), problem);
+    double items =
+        large ? 1.0 / device.computeUnits() : Math.ceilDiv(problem.count(), device.computeUnits());
+    double multiplyAdds = items * problem.m() * problem.n() * problem.depth();
+    double efficiency =
+        large && problem.precision().isNarrow() ? LARGE_NARROW_EFFICIENCY : EFFICIENCY;
+    double arithmetic = multiplyAdds / Speeds.of(problem, tensorCores).multiplyAdds() / efficiency;
+    double memory = Speeds.memoryTime(problem.bytes(), problem) * (large ? LARGE_MEMORY_COST : 1);
     // Too few parts would not keep enough loads in flight.
     double starving =
         problem.isPart() ? Math.max(1, 4.0 * device.computeUnits() / problem.count()) : 1;
@@ -233,7 +261,8 @@ public record BatchGemm(
   @Override
   public long specialisedBytes(Gemm operation) {
     long elements = operation.itemDepth() * (m + n) + (long) m * n;
-    return operation.c().count() * elements * precision.bytes();
+    long bytes = operation.c().count() * elements * precision.bytes();
+    return Math.max(m, n) > MAX_SIDE ? Math.ceilDiv(bytes, LARGE_PRODUCT_PATIENCE) : bytes;
   }
 
   @Override

@@ -111,6 +111,8 @@ final class BatchStaging {
   private Traffic result() {
     int vector = shape.a().kMajor() ? 1 : a.layout.readWidth();
     int columnVector = shape.b().kMajor() ? 1 : b.layout.readWidth();
+    // A widened result is not of the type that packs hold.
+    int adjacentRows = shape.widened() ? 1 : tiling.tensor() ? 2 : vector;
     return cheapest(
         BlockLayout.candidates(
                 shape.c(),
@@ -122,11 +124,12 @@ final class BatchStaging {
                 true,
                 shape.triangular())
             .stream()
+            .map(candidate -> candidate.readIn(adjacentRows))
             .map(
                 layout ->
                     traffic(
                         layout,
-                        tiling.tileRows() * tiling.tileColumns(),
+                        (double) tiling.tileRows() * tiling.tileColumns() / layout.readWidth(),
                         lane ->
                             tiling.tensor()
                                 ? lane / 4 * layout.pitch() + lane % 4 * 2

@@ -14,7 +14,7 @@ import java.util.List;
  * @param width the elements that are copied at once: a pack, or one
  * @param alignment what the start of each item in shared memory is a multiple of
  * @param pitch the distance between lines, which equals the leading dimension modulo the width
- * @param readWidth the elements that a thread reads back in one load
+ * @param readWidth the elements that a thread reads or writes at once in shared memory
  */
 record BlockLayout(
     int bytes,

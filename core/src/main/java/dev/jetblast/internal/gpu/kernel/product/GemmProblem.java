@@ -31,6 +31,11 @@ record GemmProblem(
     boolean suitsHopper,
     DeviceTraits device) {
 
+  private static final int SECTOR_BYTES = 32;
+
+  /** What that adds to storing c, as a multiple of its bytes. */
+  private static final double CUT_SECTOR_COST = 1.5;
+
   /**
    * @param aligned whether it can be read in whole packs
    * @param repacked whether {@link TensorGemm} first copies it so that it can
@@ -117,6 +122,17 @@ record GemmProblem(
     int copies = Long.signum(aBytes) + Long.signum(bBytes);
     double copying = copies * Speeds.LAUNCH / 2 + Speeds.memoryTime(2.1 * (aBytes + bBytes), this);
     return copies == 0 ? time : Speeds.launching(1 + copies, time + copying);
+  }
+
+  /**
+   * The time that the general kernels spend on memory. Their warps store short runs, which cut the
+   * memory's sectors unless the columns of c are whole ones. Such a sector is read before it is
+   * written.
+   */
+  double tiledMemoryTime() {
+    boolean cutsSectors = isSingle && m * precision.bytes() % SECTOR_BYTES != 0;
+    double waiting = cutsSectors ? CUT_SECTOR_COST * m * n * precision.bytes() : 0;
+    return Speeds.memoryTime(bytes() + waiting, this);
   }
 
   /** The bytes of the operands, each counted once. */

@@ -116,8 +116,6 @@ record HopperTile(int blockRows, int consumers, int stages, int cluster) {
         problem.precision().isNarrow() && !problem.isPart() && problem.m() % 8 == 0;
     double storing = throughTma ? 0 : blockRows * consumers * STORE_COST;
     double busiest = waves * (slices * slice * products + TILE_COST + storing) * COST_UNIT;
-    return Speeds.LAUNCH
-        + START
-        + Speeds.overlapped(busiest, Speeds.memoryTime(problem.bytes(), problem));
+    return Speeds.LAUNCH + START + Speeds.overlapped(busiest, problem.tiledMemoryTime());
   }
 }

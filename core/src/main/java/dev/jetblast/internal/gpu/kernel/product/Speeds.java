@@ -56,7 +56,7 @@ record Speeds(
     }
     if (TensorGemm.sumsInDouble(precision, problem.multiplication())) {
       return precision.isDouble()
-          ? new Speeds(230e3, 18, 44, 0.0059, 8)
+          ? new Speeds(230e3, 26, 50, 0.0059, 8)
           : new Speeds(225e3, 10, 20, 0.0082, 8);
     }
     return new Speeds(

@@ -42,8 +42,8 @@ record TileSchedule(Tile tile, long wholeTiles, int splitTiles, int splits, doub
 
   // The constants are fitted to a Hopper GPU. Times are in microseconds.
 
-  /** The fixed overhead of one step along k, in multiply-adds. */
-  private static final int STEP_COST = 200;
+  /** The fixed overhead of one step along k, in real multiply-adds. */
+  private static final double STEP_COST = 200;
 
   /** Starting a group and ending it. */
   private static final double GROUP_TIME = 0.26;
@@ -104,10 +104,12 @@ record TileSchedule(Tile tile, long wholeTiles, int splitTiles, int splits, doub
     int units = problem.device().computeUnits();
     double waves = Math.ceilDiv(wholeTiles, units);
     double splitWaves = Math.ceilDiv(splitTiles * splits, units);
+    int components = problem.precision().components();
     double step =
-        (Speeds.overlapped(tile.elements(), speeds.loads(problem, tile)) + STEP_COST)
+        (Speeds.overlapped(tile.elements(), speeds.loads(problem, tile))
+                + STEP_COST / components / components)
             / speeds.multiplyAdds();
-    double ends = GROUP_TIME + STORE_TIME * tile.elements() * problem.precision().components();
+    double ends = GROUP_TIME + STORE_TIME * tile.elements() * components;
     double work =
         (waves + splitWaves / splits) * problem.depth() * step + (waves + splitWaves) * ends;
     // The groups that are resident together take as long as the deepest of them.
@@ -120,7 +122,7 @@ record TileSchedule(Tile tile, long wholeTiles, int splitTiles, int splits, doub
     double latency =
         (wholeRounds + splitRounds / splits) * problem.depth() * serialStep
             + (wholeRounds + splitRounds) * SERIAL_SHARE * ends;
-    double memory = Speeds.memoryTime(problem.bytes(), problem);
+    double memory = problem.tiledMemoryTime();
     double reducing =
         splits == 1 ? 0 : ARRIVAL_TIME + splits * (REDUCE_LATENCY + sumBytes * REDUCE_TIME);
     double time = Speeds.LAUNCH + Speeds.overlapped(work, latency, memory) + reducing;

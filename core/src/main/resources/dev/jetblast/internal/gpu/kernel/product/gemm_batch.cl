@@ -38,6 +38,26 @@ typedef struct {
   number alpha, beta;
 } Share;
 
+INLINE RESULT_TYPE result_of(Sum sum, RESULT_TYPE old, const Epilogue* epilogue, int kind, int row, int column) {
+  const number result = apply_epilogue(epilogue, round_sum(sum), RESULT_WIDEN(old), row, column);
+  const bool is_real = IS_COMPLEX && TRIANGULAR && kind == KIND_HERMITIAN && row == column;
+  return RESULT_NARROW(is_real ? make_number(real_of(result), 0) : result);
+}
+
+// Puts the results of a few adjacent rows into the staged block of c, with one store.
+INLINE void stage_results(SHARED RESULT_TYPE* to, const Sum* sums, const Epilogue* epilogue, int kind, int row, int column) {
+#if C_LAYOUT_READ_WIDTH > 1
+  Pack pack = READS_C ? load_shared(to, C_LAYOUT_READ_WIDTH) : zero_pack();
+  UNROLLED for (int part = 0; part < C_LAYOUT_READ_WIDTH; part++) {
+    const storage result = result_of(sums[part], AT(pack, part), epilogue, kind, row + part, column);
+    SET(pack, part, result);
+  }
+  store_shared(to, C_LAYOUT_READ_WIDTH, pack);
+#else
+  *to = result_of(*sums, READS_C ? *to : RESULT_NARROW(ZERO), epilogue, kind, row, column);
+#endif
+}
+
 KERNEL run(GRID, int64 count, int64 k, int64 split_depth, SCALAR(alpha), VIEW(const storage, a), int64 a_length,
            VIEW(const storage, b), int64 b_length, SCALAR(beta), VIEW(RESULT_TYPE, c), STRUCTURE(c),
            int64 c_length EPILOGUE_PARAMETERS) {
@@ -99,7 +119,12 @@ KERNEL run(GRID, int64 count, int64 k, int64 split_depth, SCALAR(alpha), VIEW(co
   if (READS_C && !loads_c) {
     _Pragma("unroll 4") for (int item = 0; item < items; item++) loads_c |= !is_zero(SCALAR_OF(beta, first_item + item));
   }
-  if (loads_c) copy_block(false, memory, &c_layout, &c_block, 0, columns, rows, &band);
+  if (loads_c) {
+    copy_block(false, memory, &c_layout, &c_block, 0, columns, rows, &band);
+  } else if (BLOCK_ROWS == M && (C_GAP != 0 || C_SPACING != SPACING_ADJACENT)) {
+    // Where blocks cut the columns, a neighbour soon writes the rest of a sector, and fetching it would not pay.
+    prefetch_cut_sectors(&c_layout, &c_block, C_GAP ? BLOCK_COLUMNS : 1, C_GAP ? columns : 1, C_GAP ? M : columns * M);
+  }
 
   Sum sums[ROUNDS][SUM_COLUMNS][TILE_ROWS];
   UNROLLED for (int round = 0; round < ROUNDS; round++) {
@@ -138,15 +163,12 @@ KERNEL run(GRID, int64 count, int64 k, int64 split_depth, SCALAR(alpha), VIEW(co
     SHARED RESULT_TYPE* const staged_c = (SHARED RESULT_TYPE*)staged_item(memory, &c_layout, &c_block, share->item);
     const Epilogue epilogue = EPILOGUE_OF(share->alpha, share->beta, first_item + share->item, M, N);
     UNROLLED for (int column = 0; column < TILE_COLUMNS; column++) {
-      UNROLLED for (int row = 0; row < TILE_ROWS; row++) {
+      UNROLLED for (int row = 0; row < TILE_ROWS; row += C_LAYOUT_READ_WIDTH) {
         const int c_row = row_of(thread, row);
         const int c_column = column_of(thread, column);
         if (share->multiplies && c_row < BLOCK_ROWS && c_column < BLOCK_COLUMNS) {
-          SHARED RESULT_TYPE* const to = staged_c + distance_to(&c_layout, c_row, c_column);
-          const number result = apply_epilogue(&epilogue, round_sum(sums[round][column][row]), READS_C ? RESULT_WIDEN(*to) : ZERO,
-                                               first_row + c_row, first_column + c_column);
-          const bool is_real = IS_COMPLEX && TRIANGULAR && c_kind == KIND_HERMITIAN && first_row + c_row == first_column + c_column;
-          *to = RESULT_NARROW(is_real ? make_number(real_of(result), 0) : result);
+          stage_results(staged_c + distance_to(&c_layout, c_row, c_column), sums[round][column] + row, &epilogue, c_kind,
+                        first_row + c_row, first_column + c_column);
         }
       }
     }

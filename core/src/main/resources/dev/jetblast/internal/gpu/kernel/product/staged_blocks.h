@@ -66,6 +66,21 @@ INLINE void copy_piece(bool storing, SHARED char* staged, GLOBAL char* in_buffer
   }
 }
 
+// Memory is written in sectors of 32 bytes, and one that is written in part has to be read first. A store
+// that waits for this takes thrice as long as the read alone, so the ends of so many runs of this length
+// in each item are fetched into the L2 cache early.
+INLINE void prefetch_cut_sectors(const Layout* layout, const Block* block, int most_runs, int runs, int length) {
+#if COMPUTE_CAPABILITY >= 80
+  _Pragma("unroll 1") for (bits32 run = THREAD; run < block->items * most_runs; run += THREADS) {
+    if (run % most_runs >= runs) continue;
+    const int64 offset = item_offset(layout, block, run / most_runs) + run % most_runs * block->leading_dimension;
+    const int64 first = (int64)block->buffer + offset * layout->bytes, end = first + length * layout->bytes;
+    if (first & 31) asm volatile("prefetch.global.L2 [%0];" ::"l"(first));
+    if (end & 31) asm volatile("prefetch.global.L2 [%0];" ::"l"(end - 1));
+  }
+#endif
+}
+
 // Makes the loads that this thread has started, and those of all others, visible.
 INLINE void await_loads(void) {
 #if COMPUTE_CAPABILITY >= 80
