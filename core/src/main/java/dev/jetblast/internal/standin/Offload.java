@@ -16,11 +16,14 @@ import org.jspecify.annotations.Nullable;
  * both devices. Until it has, it goes by a short benchmark of the GPU and a guess for the host.
  */
 final class Offload {
-  /** About the time to load a driver and compile for a first kind of call. */
-  private static final double START_SECONDS = 0.5;
+  /** About the time to load a driver, or to compile for a new kind of call. */
+  private static final double START_SECONDS = 0.4;
 
-  /** About the time to compile for each further kind. */
-  private static final double COMPILE_SECONDS = 0.3;
+  /**
+   * A benchmark of arithmetic needs a compile of its own, so a shorter call is itself the cheaper
+   * test.
+   */
+  private static final double LONG_CALL_SECONDS = 1;
 
   /**
    * One core's FLOP/s times the bytes of a real: 40 GFLOP/s in double precision. Too high a guess
@@ -38,9 +41,12 @@ final class Offload {
     final Timings host = new Timings();
     final Timings gpu = new Timings();
 
-    /** What a GPU would have saved so far, or the fastest conceivable before one is measured. */
-    double missedSeconds;
+    /** Whether there has been credit for its compile. */
+    boolean admitted;
   }
+
+  /** What a benchmark measures. */
+  private record Subject(ElementType type, boolean withArithmetic) {}
 
   /** A GPU that is to run a call in so many seconds. */
   private record Booking(StagedCalls gpu, double seconds) {}
@@ -50,7 +56,7 @@ final class Offload {
   private final Speeds.Benchmark benchmark;
   private final LongSupplier nanos;
   private final Map<Kind, History> histories = new ConcurrentHashMap<>();
-  private final Map<ElementType, Optional<Speeds>> speeds = new ConcurrentHashMap<>();
+  private final Map<Subject, Optional<Speeds>> speeds = new ConcurrentHashMap<>();
 
   /** Held to open and measure the GPU. Other threads meanwhile go on, on the host. */
   private final ReentrantLock preparing = new ReentrantLock();
@@ -58,6 +64,12 @@ final class Offload {
   private boolean searched;
   private volatile @Nullable StagedCalls gpu;
   private double bookedSeconds;
+
+  /**
+   * What a GPU has saved or would have, less what its calls took beyond their estimates. Until one
+   * is measured, that is the fastest conceivable.
+   */
+  private double creditSeconds;
 
   Offload(
       int cores,
@@ -102,17 +114,21 @@ final class Offload {
   private @Nullable Booking book(
       ElementType type, History history, double operations, double bytes) {
     double onHost;
+    Subject subject;
     synchronized (this) {
       double realBytes = type.bytes() / (type.isComplex() ? 2.0 : 1.0);
       onHost =
           history.host.expectedSeconds(operations, operations * realBytes / (CORE_RATE * cores));
-      Speeds expected = speeds.getOrDefault(type, Optional.empty()).orElse(Speeds.UPPER_BOUND);
-      history.missedSeconds += Math.max(0, onHost - expected.seconds(operations, bytes) * MARGIN);
-      if (history.missedSeconds < (gpu == null ? START_SECONDS : COMPILE_SECONDS)) {
+      subject = new Subject(type, onHost > LONG_CALL_SECONDS);
+      Speeds expected = speeds.getOrDefault(subject, Optional.empty()).orElse(Speeds.UPPER_BOUND);
+      double saved = onHost - expected.seconds(operations, bytes) * MARGIN;
+      creditSeconds += Math.max(0, saved);
+      history.admitted |= saved > 0 && creditSeconds >= START_SECONDS;
+      if (!history.admitted) {
         return null;
       }
     }
-    Speeds measured = speeds(type).orElse(null);
+    Speeds measured = speeds(subject).orElse(null);
     StagedCalls opened = gpu;
     if (measured == null || opened == null) {
       return null;
@@ -142,32 +158,33 @@ final class Offload {
     } finally {
       synchronized (this) {
         bookedSeconds -= booking.seconds;
+        creditSeconds -= Double.isFinite(seconds) ? Math.max(0, seconds - booking.seconds) : 0;
         // A GPU that is full counts as slow, so it is seldom asked again.
         history.gpu.add(Double.isFinite(seconds) ? seconds : 100 * booking.seconds, operations);
       }
     }
   }
 
-  private Optional<Speeds> speeds(ElementType type) {
-    if (!speeds.containsKey(type) && preparing.tryLock()) {
+  private Optional<Speeds> speeds(Subject subject) {
+    if (!speeds.containsKey(subject) && preparing.tryLock()) {
       try {
-        speeds.computeIfAbsent(type, this::measure);
+        speeds.computeIfAbsent(subject, this::measure);
       } finally {
         preparing.unlock();
       }
     }
-    return speeds.getOrDefault(type, Optional.empty());
+    return speeds.getOrDefault(subject, Optional.empty());
   }
 
-  private Optional<Speeds> measure(ElementType type) {
+  private Optional<Speeds> measure(Subject subject) {
     try {
       if (!searched) {
         searched = true;
         gpu = search.get().map(device -> new StagedCalls(device.open())).orElse(null);
       }
       return Optional.ofNullable(gpu)
-          .filter(opened -> opened.blas.device().supports(type))
-          .map(opened -> benchmark.measure(opened.blas, type));
+          .filter(opened -> opened.blas.device().supports(subject.type))
+          .map(opened -> benchmark.measure(opened.blas, subject.type, subject.withArithmetic));
     } catch (DriverException failure) {
       // The user did not ask for a GPU, so one that is full or broken is passed over.
       return Optional.empty();

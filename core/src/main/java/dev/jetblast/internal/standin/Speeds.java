@@ -23,9 +23,9 @@ record Speeds(double bytesPerSecond, double operationsPerSecond) {
   private static final int SIZE = 1024;
   private static final int ROUNDS = 3;
 
-  /** Measures the speeds. */
+  /** Measures the speeds. Arithmetic that is left out counts as free. */
   interface Benchmark {
-    Speeds measure(Blas blas, ElementType type);
+    Speeds measure(Blas blas, ElementType type, boolean withArithmetic);
   }
 
   /** The time of a call that moves so many bytes, there and back together. */
@@ -33,7 +33,7 @@ record Speeds(double bytesPerSecond, double operationsPerSecond) {
     return ROUND_TRIP_SECONDS + bytes / bytesPerSecond + operations / operationsPerSecond;
   }
 
-  static Speeds measure(Blas blas, ElementType type) {
+  static Speeds measure(Blas blas, ElementType type, boolean withArithmetic) {
     try (Arena arena = Arena.ofConfined();
         DeviceBuffer<ElementType> buffer = blas.allocate(type, 3L * SIZE * SIZE)) {
       MemorySegment host = arena.allocate(buffer.length() * type.bytes());
@@ -43,6 +43,10 @@ record Speeds(double bytesPerSecond, double operationsPerSecond) {
                 buffer.write(0, host);
                 buffer.read(0, host);
               });
+      double bytesPerSecond = 2 * (double) host.byteSize() / transfer;
+      if (!withArithmetic) {
+        return new Speeds(bytesPerSecond, Double.POSITIVE_INFINITY);
+      }
       MatrixBatch<ElementType> three = buffer.asBatch(Layout.COLUMN_MAJOR, 3, SIZE, SIZE);
       DeviceMatrix<ElementType> c = three.item(2);
       double product =
@@ -52,7 +56,7 @@ record Speeds(double bytesPerSecond, double operationsPerSecond) {
                 blas.finish();
               });
       double operations = 2.0 * SIZE * SIZE * SIZE * (type.isComplex() ? 4 : 1);
-      return new Speeds(2 * (double) host.byteSize() / transfer, operations / product);
+      return new Speeds(bytesPerSecond, operations / product);
     }
   }
 

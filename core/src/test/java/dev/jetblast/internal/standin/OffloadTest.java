@@ -14,22 +14,21 @@ import org.junit.jupiter.api.Test;
 
 /** The choice between host and GPU, with {@code cpu} passed off as a GPU and a clock of our own. */
 class OffloadTest {
-  /** The first guess for one core is 0.4 seconds. */
-  private static final Cost LARGE = new Cost("gemm", 16e9);
+  /** The first guess for one core is 0.3 seconds. */
+  private static final Cost LARGE = new Cost("gemm", 12e9);
 
   private static final Speeds FAST = new Speeds(10e9, 10e12);
 
-  private double hostSeconds = 0.4;
+  private double hostSeconds = 0.3;
   private double gpuSeconds = 0.01;
   private Runnable duringGpuCall = () -> {};
   private long nanos;
   private int searches;
 
   @Test
-  void looksForAGpuOnlyOnceOneKindOfCallWouldHaveRepaidThat() {
+  void looksForAGpuOnlyOnceItWouldHaveRepaidThat() {
     Offload offload = offload(FAST);
     assertThat(run(offload, 1)).isEqualTo("h");
-    assertThat(run(offload, new Cost("syrk", LARGE.operations()), 1)).isEqualTo("h");
     assertThat(searches).isZero();
     assertThat(run(offload, 3)).isEqualTo("ggg");
     assertThat(searches).isOne();
@@ -45,17 +44,32 @@ class OffloadTest {
 
   @Test
   void keepsAwayFromSlowArithmeticAndSlowTransfers() {
-    assertThat(run(offload(new Speeds(10e9, 30e9)), 10)).doesNotContain("g");
     assertThat(run(offload(new Speeds(100, 10e12)), 10)).doesNotContain("g");
+    hostSeconds = 3;
+    assertThat(run(offload(new Speeds(10e9, 30e9)), new Cost("gemm", 120e9), 10))
+        .doesNotContain("g");
   }
 
   @Test
-  void aNewKindOfCallMustFirstRepayItsCompile() {
+  void aNewKindOfCallNeedsCreditForItsCompile() {
     Offload offload = offload(FAST);
-    assertThat(run(offload, 3)).isEqualTo("hgg");
-    hostSeconds = 0.04;
+    gpuSeconds = 0.6;
+    assertThat(run(offload, 2)).isEqualTo("hg");
+    hostSeconds = 0.06;
     gpuSeconds = 0.001;
-    assertThat(run(offload, new Cost("gemm", 1.6e9), 10)).isEqualTo("hhhhhhhggg");
+    assertThat(run(offload, new Cost("gemm", 2.4e9), 10)).isEqualTo("hhhhhhgggg");
+    assertThat(run(offload, new Cost("syrk", 2.4e9), 2)).isEqualTo("gg");
+  }
+
+  @Test
+  void measuresTheArithmeticOnlyIfAsked() {
+    try (Blas blas = Device.of("cpu").open()) {
+      Speeds transfers = Speeds.measure(blas, ElementType.F32, false);
+      assertThat(transfers.bytesPerSecond()).isBetween(1e6, 1e13);
+      assertThat(transfers.operationsPerSecond()).isInfinite();
+      assertThat(Speeds.measure(blas, ElementType.F32, true).operationsPerSecond())
+          .isBetween(1e6, 1e15);
+    }
   }
 
   @Test
@@ -63,13 +77,13 @@ class OffloadTest {
     gpuSeconds = 0.6;
     assertThat(run(offload(FAST), 8)).isEqualTo("hgghhhhh");
     hostSeconds = 4;
-    assertThat(run(offload(new Speeds(10e9, 16e9)), 8)).isEqualTo("hhgggggg");
+    assertThat(run(offload(new Speeds(10e9, 12e9)), 8)).isEqualTo("hgghgggg");
   }
 
   @Test
   void triesTheSlowerDeviceAgainButSeldom() {
     Offload offload = offload(FAST);
-    gpuSeconds = 0.8;
+    gpuSeconds = 0.6;
     assertThat(run(offload, 1000).replace("h", "").length()).isBetween(5, 15);
     gpuSeconds = 0.01;
     assertThat(run(offload, 400)).endsWith("g".repeat(50));
@@ -78,7 +92,7 @@ class OffloadTest {
   @Test
   void doesNotQueueForABusyGpu() {
     Offload offload = offload(FAST);
-    gpuSeconds = 0.3;
+    gpuSeconds = 0.2;
     assertThat(run(offload, 4)).isEqualTo("hggg");
     duringGpuCall =
         () ->
@@ -102,7 +116,8 @@ class OffloadTest {
           searches++;
           return Optional.of(Device.of("cpu"));
         },
-        (_, _) -> speeds,
+        (_, _, withArithmetic) ->
+            withArithmetic ? speeds : new Speeds(speeds.bytesPerSecond(), Double.POSITIVE_INFINITY),
         () -> nanos);
   }
 
