@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.LongFunction;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -132,9 +133,23 @@ final class CaseInputs implements Inputs {
     }
     double scale = 1.0 / Long.highestOneBit(n);
     noise.blas.scal(scale, buffer.asVector());
-    LongStream.range(0, n).forEach(at -> buffer.write(triangle.position(0, at, at), one));
+    setDiagonal(triangle, n, one);
     return (item, line, column) ->
         line == column ? Exact.ONE : Exact.of(scale, 0).times(values.at(item, line, column));
+  }
+
+  /** Only in packed storage is the diagonal not a vector. */
+  private void setDiagonal(Operand triangle, long n, double[] element) {
+    LongUnaryOperator place = at -> triangle.position(0, at, at);
+    long first = place.applyAsLong(0);
+    long step = n > 1 ? place.applyAsLong(1) - first : 1;
+    if (place.applyAsLong(n - 1) == first + (n - 1) * step) {
+      try (var source = noise.blas.upload(triangle.type(), element)) {
+        noise.blas.copy(source.asVector(0, n, 0), triangle.buffer.asVector(first, n, step));
+      }
+    } else {
+      LongStream.range(0, n).map(place).forEach(at -> triangle.buffer.write(at, element));
+    }
   }
 
   /** From 0.5 to 1.5. */

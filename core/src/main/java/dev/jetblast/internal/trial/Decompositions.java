@@ -7,6 +7,7 @@ import static dev.jetblast.internal.trial.Operand.Role.OUT;
 import dev.jetblast.internal.trial.MatrixShape.Kind;
 import dev.jetblast.internal.trial.MatrixShape.Storage;
 import dev.jetblast.internal.trial.Routine.Level;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -265,7 +266,7 @@ final class Decompositions {
     Values sides = a.times(x, t.n);
     b.holds((item, row, column) -> row < t.m ? sides.at(item, row, column) : Exact.NAN);
     LongToDoubleFunction ofSolution = norm(x, t.n, t.k);
-    LongToDoubleFunction ofSides = norm(sides, t.m, t.k);
+    LongToDoubleFunction ofSides = norm(b, t.m, t.k);
     Values solution = against(x, ofSolution);
     Values rest = against(Values.constant(Exact.ZERO), ofSides);
     b.satisfies(
@@ -326,13 +327,16 @@ final class Decompositions {
       Values right,
       int direction) {
     Values found = values.result();
-    Values product = a.times(right, columns);
+    StoredItem stored = new StoredItem(a, rows, columns);
     Values wanted = (item, row, index) -> left.at(item, row, index).times(found.at(item, index, 0));
     Values residuals =
         (item, index, _) -> {
+          Exact[] vector = new Exact[(int) columns];
+          Arrays.setAll(vector, row -> right.at(item, row, index));
+          Exact[] product = stored.times(item, vector);
           double sum = 0;
-          for (long row = 0; row < rows; row++) {
-            sum += Math.pow(product.at(item, row, index).distance(wanted.at(item, row, index)), 2);
+          for (int row = 0; row < rows; row++) {
+            sum += Math.pow(product[row].distance(wanted.at(item, row, index)), 2);
           }
           double value = found.at(item, index, 0).real().high();
           double next = index + 1 < columns ? found.at(item, index + 1, 0).real().high() : value;
@@ -340,7 +344,7 @@ final class Decompositions {
           return Exact.of(ordered ? Math.sqrt(sum) : Double.POSITIVE_INFINITY, 0);
         };
     values.satisfies(
-        against(residuals, norm(a, rows, columns)), Values.constant(Exact.ZERO), bound(t));
+        against(residuals, norm(stored, rows, columns)), Values.constant(Exact.ZERO), bound(t));
   }
 
   private static void syev(Trial t) {

@@ -13,14 +13,9 @@ import dev.jetblast.TriangularMatrix;
 import dev.jetblast.TriangularOperand;
 import dev.jetblast.VectorOperand;
 import dev.jetblast.internal.trial.MatrixShape.Kind;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongPredicate;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * includes what is not stored: zeros, a unit diagonal or the mirror image of a triangle.
  */
 public final class Operand implements Values {
-  private static final int PAGE_ELEMENTS = 4096;
   private static final int MOST_KEPT = 1 << 20;
 
   /** What a routine does with an operand. */
@@ -232,27 +226,11 @@ public final class Operand implements Values {
 
   /** The stored elements as the call left them, read from the device when they are asked for. */
   Values result() {
-    Map<Long, double[]> pages = new HashMap<>();
+    Download stored = new Download(buffer);
     return (item, row, column) -> {
       long position = position(item, row, column);
-      if (position < 0) {
-        return Exact.ZERO;
-      }
-      double[] page = pages.computeIfAbsent(position / PAGE_ELEMENTS, this::download);
-      int at = (int) (position % PAGE_ELEMENTS) * components;
-      return Exact.of(page[at], components == 2 ? page[at + 1] : 0);
+      return position < 0 ? Exact.ZERO : stored.at(position);
     };
-  }
-
-  private double[] download(long page) {
-    long elements = Math.min(PAGE_ELEMENTS, buffer.length() - page * PAGE_ELEMENTS);
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment bits = arena.allocate(elements * type().bytes(), Double.BYTES);
-      buffer.read(page * PAGE_ELEMENTS, bits);
-      return LongStream.range(0, elements * components)
-          .mapToDouble(index -> format.load(bits, index))
-          .toArray();
-    }
   }
 
   // The view, as the type that a routine takes.
