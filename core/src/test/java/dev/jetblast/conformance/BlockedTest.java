@@ -60,6 +60,9 @@ class BlockedTest {
     }
     Collections.addAll(
         shapes, new int[][] {{32, 32}, {33, 33}, {128, 65}, {129, 129}, {257, 33}, {40, 150}});
+    // A GPU's panel leaves shared memory, and the host goes from one operation to panels.
+    int side = target.device().isGpu() ? 1024 : 56;
+    Collections.addAll(shapes, new int[][] {{side, 35}, {side + 1, 35}});
     return shapes;
   }
 
@@ -97,7 +100,8 @@ class BlockedTest {
   void choleskyHasNoSeams(Target target) {
     try (Rig rig = new Rig(target)) {
       Decomposer decomposer = new Decomposer(rig.blas, rig.type);
-      for (int[] batch : new int[][] {{64, 2}, {65, 301}, {128, 2}, {129, 2}, {200, 2}}) {
+      for (int[] batch :
+          new int[][] {{64, 2}, {65, 301}, {80, 2}, {81, 2}, {128, 2}, {129, 2}, {200, 2}}) {
         int n = batch[0];
         Dense half = random(rig, n, n);
         Dense a =
@@ -131,6 +135,18 @@ class BlockedTest {
             .isLessThan(most);
         assertThat(q.times(qr.get(1).part(q.columns(), shape[1], 0)).minus(a).norm())
             .isLessThan(most * a.norm());
+      }
+    }
+  }
+
+  /** Those take other kernels than a few items do, on both sides of the limit of small ones. */
+  @WhereAffordable
+  void batchesThatFillTheDeviceHaveNoSeams(Target target) {
+    try (Rig rig = new Rig(target)) {
+      int count = target.device().isGpu() ? 301 : 16;
+      for (int n : new int[] {64, 65}) {
+        rig.check("gels", 2 * n, n, 1, count);
+        rig.check("inverse", n, 1, 1, count);
       }
     }
   }

@@ -204,6 +204,11 @@ public final class CpuExecutor implements Executor {
   }
 
   @Override
+  public int largestFactorization(boolean cholesky) {
+    return CpuFactorization.largestSide(cholesky);
+  }
+
+  @Override
   public boolean suits(Decomposition decomposition) {
     return CpuDecomposition.suits(decomposition);
   }

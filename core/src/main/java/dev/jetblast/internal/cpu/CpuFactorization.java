@@ -20,6 +20,11 @@ final class CpuFactorization {
 
   private CpuFactorization() {}
 
+  /** Up to this side, the operations of a blocked method cost more than its products save. */
+  static int largestSide(boolean cholesky) {
+    return cholesky ? 80 : 56;
+  }
+
   /** The widest panel that its own loops factor faster than its halves and a product do. */
   static int panelWidth(Panel.Factoring kind, View panel) {
     long columnBytes = panel.rows() * panel.precision().bytes();

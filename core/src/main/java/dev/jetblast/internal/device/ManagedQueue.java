@@ -244,6 +244,11 @@ public final class ManagedQueue implements Executor {
   }
 
   @Override
+  public int largestFactorization(boolean cholesky) {
+    return executor.largestFactorization(cholesky);
+  }
+
+  @Override
   public boolean suits(Decomposition decomposition) {
     return executor.suits(decomposition);
   }

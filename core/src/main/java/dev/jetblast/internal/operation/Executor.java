@@ -70,6 +70,11 @@ public interface Executor extends AutoCloseable {
    */
   int panelWidth(Panel.Factoring kind, View panel);
 
+  /** The longer side up to which a {@link Factorization} is faster than {@link Panel}s. */
+  default int largestFactorization(boolean cholesky) {
+    return Factorization.largestSide(cholesky);
+  }
+
   /** Whether a small decomposition is faster as it stands than by the blocked methods. */
   boolean suits(Decomposition decomposition);
 

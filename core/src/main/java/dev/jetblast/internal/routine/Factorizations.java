@@ -77,7 +77,7 @@ public final class Factorizations {
     View a = factorization.a();
     if (!a.isEmpty()) {
       long side = Math.max(a.rows(), a.columns());
-      if (side <= Factorization.largestSide(factorization.isCholesky())
+      if (side <= executor.largestFactorization(factorization.isCholesky())
           || executor.panelWidth(Panel.Factoring.LU, a) == 0) {
         executor.run(factorization);
       } else {

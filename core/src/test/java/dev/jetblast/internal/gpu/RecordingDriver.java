@@ -45,6 +45,10 @@ public final class RecordingDriver implements Driver {
   final Set<Long> live = new HashSet<>();
   long peakBytes;
   int flushes;
+
+  /** The calls that make the host wait for the device. */
+  int waits;
+
   private final Map<Long, Long> allocations = new HashMap<>();
   private final Map<Long, String> files = new HashMap<>();
   private final DeviceTraits traits;
@@ -179,7 +183,9 @@ public final class RecordingDriver implements Driver {
   }
 
   @Override
-  public void await(long event) {}
+  public void await(long event) {
+    waits++;
+  }
 
   @Override
   public void waitFor(long queue, long event) {}
@@ -190,7 +196,9 @@ public final class RecordingDriver implements Driver {
   }
 
   @Override
-  public void finish(long queue) {}
+  public void finish(long queue) {
+    waits++;
+  }
 
   @Override
   public void close() {}
