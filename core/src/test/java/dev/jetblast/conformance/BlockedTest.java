@@ -145,7 +145,7 @@ class BlockedTest {
     try (Rig rig = new Rig(target)) {
       int count = target.device().isGpu() ? 301 : 16;
       for (int n : new int[] {64, 65}) {
-        rig.check("gels", 2 * n, n, 1, count);
+        rig.check("gels", 2L * n, n, 1, count);
         rig.check("inverse", n, 1, 1, count);
       }
     }
