@@ -103,7 +103,7 @@ public sealed interface BlasDecompositions permits Blas {
    * Solves {@code a x = b} by QR, for an a of full rank. If a is tall, x has the least residual; if
    * it is wide, x is the shortest solution.
    *
-   * <p>The rank counts as deficient where a diagonal element of R is at most max(m, n, 6) units of
+   * <p>The rank counts as deficient where a diagonal element of R is at most max(m, n, 8) units of
    * roundoff (half of {@code Math.ulp(1)} of the type) times the norm of its column. Such an item
    * gets NaN; {@link #gelss} solves it.
    *

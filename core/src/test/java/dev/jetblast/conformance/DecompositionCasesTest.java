@@ -15,6 +15,7 @@ import dev.jetblast.Device;
 import dev.jetblast.conformance.Decomposer.Result;
 import dev.jetblast.conformance.DecompositionTest.OnEveryWideType;
 import dev.jetblast.conformance.Targets.Target;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -76,6 +77,24 @@ class DecompositionCasesTest {
               assertThat(result.indices()).containsExactly(1, 0);
               isNear(rig, result.get(0), Dense.of(1, 1, 3, 0));
             }
+          }
+        });
+  }
+
+  /** With m units of roundoff as the threshold, one in twenty of the 2x2 matrices would pass. */
+  @OnEveryWideType
+  void aMultipleOfAnotherColumnIsReported(Target target) {
+    on(
+        target,
+        (rig, decomposer) -> {
+          for (int m = 2; m <= 4; m++) {
+            List<Dense> a = new ArrayList<>();
+            while (a.size() < 300) {
+              Dense column = Dense.random(m, 1, rig.type.isComplex(), rig.data);
+              Dense factors = Dense.of(2, rig.data.nextInt(1, 99), rig.data.nextInt(1, 99));
+              a.add(column.map(x -> Math.rint(900 * x + 1000)).times(factors));
+            }
+            assertThat(decomposer.gels(a, a)).allMatch(result -> result.status() == 2);
           }
         });
   }

@@ -24,16 +24,23 @@ import org.junit.jupiter.params.provider.MethodSource;
  * gets one routine for each of three ways, which the seed picks, unless the run is a long one.
  */
 class DecompositionKernelsTest {
-  /** A family, and what its configuration must say. */
-  private record Way(String family, String setting, int side) {}
+  /** A family, what its configuration must say, and the size of the items. */
+  private record Way(String family, String setting, int rows, int columns) {}
 
+  private static final String SMALL = "decompose-small";
+  private static final String IN_REGISTERS = "inRegisters=true";
+
+  /** At 81x2 and from 13 on, several lanes share the rows. At 22, the loop of a QR is rolled up. */
   private static final List<Way> WAYS =
       List.of(
-          new Way("decompose-small", "inRegisters=true", 3),
-          new Way("decompose-small", "groupThreads=32 lanes=4 ", 7),
-          new Way("decompose", "lanes=8", 11),
-          new Way("decompose-small", "inRegisters=true", 2),
-          new Way("decompose-small", "groupThreads=8 lanes=8 ", 12));
+          new Way(SMALL, IN_REGISTERS, 81, 2),
+          new Way(SMALL, "groupThreads=32 lanes=4 ", 7, 7),
+          new Way("decompose", "lanes=8", 11, 11),
+          new Way(SMALL, IN_REGISTERS, 2, 2),
+          new Way(SMALL, IN_REGISTERS, 3, 3),
+          new Way(SMALL, IN_REGISTERS, 13, 13),
+          new Way(SMALL, IN_REGISTERS, 22, 22),
+          new Way(SMALL, "groupThreads=8 lanes=8 ", 14, 14));
 
   static Stream<Target> targets() {
     return DecompositionTest.targets().filter(target -> target.device().backend() != Backend.CPU);
@@ -45,19 +52,25 @@ class DecompositionKernelsTest {
     boolean all = !target.compilesSlowly() || Boolean.getBoolean("jetblast.long");
     try (Rig rig = new Rig(target)) {
       DeviceTraits device = Internals.gpu(rig.blas).context().driver().traits();
-      var routines = DecompositionTest.routines(new Decomposer(rig.blas, rig.type));
+      var any = DecompositionTest.routines(new Decomposer(rig.blas, rig.type));
       for (Way way : all ? WAYS : WAYS.subList(0, 3)) {
+        var routines =
+            way.rows == way.columns ? any : any.subList(0, DecompositionTest.OF_ANY_SHAPE);
         List<Dense> items = new ArrayList<>();
         while (items.size() < 70) {
           items.addAll(
-              DecompositionTest.cases(rig, way.side, way.side, false).stream()
+              DecompositionTest.cases(rig, way.rows, way.columns, false).stream()
                   .map(Case::input)
                   .toList());
         }
         items.get(5).real()[1] = Double.NaN;
-        int picked = Math.floorMod(Rig.SEED + 6 + WAYS.indexOf(way), routines.size());
+        // Each shuffle is two barriers there, so shared rows get the routine with the fewest.
+        int picked =
+            way.rows > way.columns
+                ? 1
+                : Math.floorMod(Rig.SEED + 6 + WAYS.indexOf(way), routines.size());
         for (var routine : all ? routines : List.of(routines.get(picked))) {
-          Internals.select(rig.blas, selecting(new Way("decompose", "", 0), device));
+          Internals.select(rig.blas, selecting(new Way("decompose", "", 0, 0), device));
           List<Double[]> wanted = bits(routine, items);
           Internals.select(rig.blas, selecting(way, device));
           List<Double[]> found = bits(routine, items);

@@ -342,16 +342,19 @@ class DecompositionTest {
     }
   }
 
+  /** How many of the first {@link #routines} need no square matrix. */
+  static final int OF_ANY_SHAPE = 4;
+
   /** Every routine, on a batch whose first item is also the right side. */
   static List<Function<List<Dense>, List<Result>>> routines(Decomposer decomposer) {
     return List.of(
         decomposer::qr,
-        decomposer::inverse,
-        decomposer::slogdet,
         a -> decomposer.gels(a, a),
         a -> decomposer.gelss(a, a, 1e-5),
-        a -> decomposer.syev(a, true),
-        a -> decomposer.gesvd(a, true));
+        a -> decomposer.gesvd(a, true),
+        decomposer::inverse,
+        decomposer::slogdet,
+        a -> decomposer.syev(a, true));
   }
 
   /** All numbers of a result. Equal arrays have equal bits, but for those of a NaN. */

@@ -9,11 +9,13 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
+import dev.jetblast.cli.bench.Peer.From;
 import dev.jetblast.cli.bench.Peer.Wide;
 import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Trial;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.LongStream;
@@ -28,6 +30,8 @@ final class SolverBinding {
 
   /** The most rows of {@code matinvBatched} and {@code gesvdjBatched}. */
   private static final int LARGEST_SMALL_SIDE = 32;
+
+  private static final long MOST_EIGENPROBLEMS = 200_000;
 
   /**
    * One way.
@@ -131,17 +135,24 @@ final class SolverBinding {
     return onCopy(operand("vectors"), bind("syevjBatched", problem, work, info(), options, count));
   }
 
+  /** Its workspace for a million items is more than a GPU has, so it gets them in parts. */
   private Method syevBatched() {
-    List<?> problem =
-        List.of(
-            create("cusolverDnCreateParams"),
-            WITH_VECTORS,
-            LOWER,
-            new Wide(n),
-            List.of(dataType(), operand("vectors"), new Wide(n)),
-            List.of(dataType(), operand("values")),
-            dataType());
-    return onCopy(operand("vectors"), generic("syevBatched", problem, true, new Wide(count)));
+    MemorySegment options = create("cusolverDnCreateParams");
+    DeviceBuffer<?> info = info();
+    List<Runnable> parts = new ArrayList<>();
+    List<?> work = List.of();
+    for (long first = 0; first < count; first += MOST_EIGENPROBLEMS) {
+      List<?> problem =
+          List.of(
+              List.of(options, WITH_VECTORS, LOWER, new Wide(n)),
+              List.of(dataType(), new From(operand("vectors"), first * n * n), new Wide(n)),
+              List.of(dataType(), new From(operand("values"), first * n)),
+              dataType());
+      Wide items = new Wide(Math.min(MOST_EIGENPROBLEMS, count - first));
+      work = first == 0 ? genericWork("syevBatched", problem, items) : work;
+      parts.add(generic("syevBatched", problem, work, new From(info, first), items));
+    }
+    return onCopy(operand("vectors"), () -> parts.forEach(Runnable::run));
   }
 
   private Method gesvdjBatched() {
@@ -192,7 +203,7 @@ final class SolverBinding {
             List.of(dataType(), operand("u"), new Wide(m)),
             List.of(dataType(), operand("v"), new Wide(n)),
             dataType());
-    return onCopy(copy, generic("gesvdp", problem, false, slot()));
+    return onCopy(copy, generic("gesvdp", problem, genericWork("gesvdp", problem), info(), slot()));
   }
 
   private List<?> singularProblem(DeviceBuffer<?> copy) {
@@ -211,22 +222,22 @@ final class SolverBinding {
     return List.of(trial.allocate(type, elements + 1L), elements);
   }
 
-  /** Binds a routine that takes its types as arguments, and workspace on the host too. */
-  private Runnable generic(String routine, List<?> problem, boolean queryTakesLast, Object last) {
-    String name = "cusolverDnX" + routine;
+  /** The same for a routine that takes its types as arguments, and workspace on the host too. */
+  private List<?> genericWork(String routine, List<?> problem, Object... after) {
     MemorySegment onDevice = slot();
     MemorySegment onHost = slot();
-    List<?> after = queryTakesLast ? List.of(last) : List.of();
-    peer.function(name + "_bufferSize", type, flat(problem, onDevice, onHost, after)).run();
+    generic(routine + "_bufferSize", problem, onDevice, onHost, List.of(after)).run();
     long deviceBytes = onDevice.get(JAVA_LONG, 0);
     long hostBytes = onHost.get(JAVA_LONG, 0);
-    List<?> work =
-        List.of(
-            trial.allocate(F32, deviceBytes / Float.BYTES + 1),
-            new Wide(deviceBytes),
-            Arena.ofAuto().allocate(hostBytes + 1, 64),
-            new Wide(hostBytes));
-    return peer.function(name, type, flat(problem, work, info(), last));
+    return List.of(
+        trial.allocate(F32, deviceBytes / Float.BYTES + 1),
+        new Wide(deviceBytes),
+        Arena.ofAuto().allocate(hostBytes + 1, 64),
+        new Wide(hostBytes));
+  }
+
+  private Runnable generic(String routine, Object... arguments) {
+    return peer.function("cusolverDnX" + routine, type, flat(arguments));
   }
 
   private int dataType() {

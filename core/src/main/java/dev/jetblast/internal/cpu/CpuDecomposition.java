@@ -54,7 +54,7 @@ final class CpuDecomposition {
 
   private CpuDecomposition(Decomposition operation, Call call) {
     this.operation = operation;
-    program = Program.of(operation.method());
+    program = Program.of(operation.method(), operation.sizes());
     layout = new Layout(program.slots(), operation.precision(), operation.sizes());
     real = operation.precision().real();
     lanes = Kernels.lanes(real);
@@ -113,13 +113,14 @@ final class CpuDecomposition {
         Math.clamp(RUN_BYTES / (packLength * real.bytes()), 1, (int) Math.min(to - from, 64));
     long[] starts = new long[most * lanes];
     long[] numbers = DecompositionLoop.numbers(layout, operation.parameter());
+    boolean preconditioned = Program.isPreconditioned(operation.method(), layout.sizes());
     try (Scratch scratch = Scratch.take(call, real, most * packLength)) {
       MemorySegment cells = scratch.vector(real).data();
       for (long pack = from; pack < to; pack += most) {
         int packs = (int) Math.min(most, to - pack);
         move(loads, pack * lanes, packs, cells, starts);
         for (int stage = 0; stage < program.stages().size(); stage++) {
-          new DecompositionLoop(operation.precision(), operation.method(), stage)
+          new DecompositionLoop(operation.precision(), operation.method(), preconditioned, stage)
               .run(cells, packs, program.stages().get(stage).mostTurns(), numbers);
         }
         move(stores, pack * lanes, packs, cells, starts);

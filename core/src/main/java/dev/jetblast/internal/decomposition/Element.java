@@ -2,6 +2,7 @@ package dev.jetblast.internal.decomposition;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,10 @@ record Element(Real real, @Nullable Real imaginary) {
 
   Element map(UnaryOperator<Real> change) {
     return new Element(change.apply(real), imaginary == null ? null : change.apply(imaginary));
+  }
+
+  List<Real> parts() {
+    return imaginary == null ? List.of(real) : List.of(real, imaginary);
   }
 
   Element variable() {
@@ -37,6 +42,10 @@ record Element(Real real, @Nullable Real imaginary) {
 
   Element over(Real divisor) {
     return map(part -> part.over(divisor));
+  }
+
+  Element overNormal(Real divisor) {
+    return map(part -> part.overNormal(divisor));
   }
 
   /** {@code this other}, with this conjugated if asked. */

@@ -6,6 +6,7 @@ import static dev.jetblast.internal.operation.Slot.LOGARITHM;
 import static dev.jetblast.internal.operation.Slot.PIVOTS;
 import static dev.jetblast.internal.operation.Slot.SIGN;
 import static dev.jetblast.internal.operation.Slot.STATUS;
+import static dev.jetblast.internal.operation.Slot.TAU;
 import static dev.jetblast.internal.operation.Slot.VECTOR;
 
 import java.util.function.UnaryOperator;
@@ -17,50 +18,41 @@ final class Elimination {
   /** Swaps the first of the largest elements of column k onto the diagonal, and returns it. */
   private static Element pivot(Writer code, Index k) {
     Line column = code.column(A, k);
-    Real largest = code.zero().variable();
-    Real chosen = code.ordinal(k).variable();
-    code.loop(
-        k,
-        code.n(),
-        row -> {
-          Real size = column.get(row).sumOfParts();
-          chosen.set(largest.ifLess(size, code.ordinal(row), chosen));
-          largest.set(largest.max(size));
-        });
-    code.once(() -> code.reals(PIVOTS).set(k, chosen));
-    code.swapRows(A, k);
+    code.pivot(k, row -> column.get(row).sumOfParts());
     return column.get(k);
   }
 
-  /** Gauss and Jordan's method in place: each column that is cleared makes room for a new one. */
+  /**
+   * Gauss and Jordan's method in place: each column that is cleared makes room for a new one. Rows
+   * are divided by their pivots only at the end, so that a step treats all of them alike.
+   */
   static void invert(Writer code) {
     Real status = Scaling.statusOfColumns(code, code.start(), code.n()).variable();
-    Line cleared = code.vector(VECTOR);
-    code.loop(
-        code.start(),
-        code.n(),
+    Line multiples = code.vector(VECTOR);
+    code.cycle(
         k -> {
           Element pivot = pivot(code, k);
           Real failure = pivot.sumOfParts().ifEqual(code.zero(), code.ordinal(k.plus(1)), status);
           status.set(status.ifEqual(code.zero(), failure, status));
           UnaryOperator<Element> divide = Scaling.dividingBy(code, pivot);
           Line own = code.column(A, k);
-          code.parallel(
+          code.once(() -> code.vector(TAU).set(k, divide.apply(code.element(code.one()))));
+          code.parallelRows(
               code.start(),
               code.n(),
               row -> {
-                cleared.set(row, own.get(row));
-                Real identity = code.ordinal(row).ifEqual(code.ordinal(k), code.one(), code.zero());
-                own.set(row, code.element(identity));
+                Real here = code.ordinal(row);
+                Element multiple = divide.apply(own.get(row));
+                multiples.set(
+                    row, multiple.map(part -> here.ifEqual(code.ordinal(k), code.zero(), part)));
+                own.set(row, code.element(here.ifEqual(code.ordinal(k), code.one(), code.zero())));
               });
           code.parallel(
               code.start(),
               code.n(),
               j -> {
                 Line column = code.column(A, j);
-                Element multiple = divide.apply(column.get(k));
-                code.subtractMultiple(column, multiple, cleared, code.start(), code.n());
-                column.set(k, multiple);
+                code.subtractMultiple(column, column.get(k), multiples, code.start(), code.n());
               });
         });
     code.once(() -> code.set(STATUS, status));
@@ -69,13 +61,18 @@ final class Elimination {
   /** The swaps of rows are undone on the inverse's columns, and the scaling on its rows. */
   static void finishInverse(Writer code) {
     code.backwards(code.start(), code.n(), k -> code.swapColumns(A, k));
-    Real one = code.one().plus(Scaling.poison(code, code.get(STATUS)));
-    code.parallel(
+    Real poison = Scaling.poison(code, code.get(STATUS));
+    code.parallelRows(
         code.start(),
         code.n(),
         row -> {
-          Real factor = one.over(code.reals(COLUMN_UNITS).get(row));
-          code.map(code.row(A, row), code.start(), code.n(), element -> element.times(factor));
+          Element ofPivot = code.vector(TAU).get(row);
+          Real ofUnit = code.reals(COLUMN_UNITS).get(row).reciprocal().plus(poison);
+          Line line = code.row(A, row);
+          code.loop(
+              code.start(),
+              code.n(),
+              j -> line.set(j, ofPivot.times(false, line.get(j)).times(ofUnit)));
         });
   }
 

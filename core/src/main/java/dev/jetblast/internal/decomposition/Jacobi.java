@@ -5,9 +5,13 @@ import static dev.jetblast.internal.operation.Slot.ROTATED;
 import static dev.jetblast.internal.operation.Slot.SIGNS;
 import static dev.jetblast.internal.operation.Slot.V;
 import static dev.jetblast.internal.operation.Slot.VALUES;
+import static dev.jetblast.internal.operation.Slot.VECTOR;
 
 import dev.jetblast.internal.decomposition.Program.Stage;
 import dev.jetblast.internal.operation.Slot;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * The SVD by one-sided Jacobi: pairs of columns are rotated until all are orthogonal. A is then U
@@ -32,13 +36,67 @@ final class Jacobi {
         });
   }
 
+  /**
+   * Stages that start V as the eigenvectors of {@code adjoint(A) A}, and multiply A by it. Squaring
+   * loses the vectors of small values, but V is unitary all the same, and the sweeps mend what is
+   * left. Most matrices then need two or three in place of ten.
+   */
+  static List<Consumer<Writer>> preconditioning() {
+    return List.of(
+        Jacobi::formGram,
+        code -> Tridiagonal.reduce(code, V),
+        code -> Tridiagonal.formQ(code, V),
+        code -> Tridiagonal.diagonalise(code, V, true),
+        Jacobi::multiplyByV);
+  }
+
+  private static void formGram(Writer code) {
+    code.parallel(
+        code.start(),
+        code.n(),
+        j ->
+            code.loop(
+                code.start(),
+                j.plus(1),
+                i -> {
+                  Element dot =
+                      code.dot(code.column(A, j), code.column(A, i), code.start(), code.m());
+                  code.column(V, i).set(j, dot.times(code.constant(1 / Scaling.ITEM_SIZE)));
+                }));
+    Tridiagonal.mirror(code, V);
+  }
+
+  private static void multiplyByV(Writer code) {
+    Line product = code.vector(VECTOR);
+    code.loop(
+        code.start(),
+        code.m(),
+        i -> {
+          Line row = code.row(A, i);
+          code.parallel(
+              code.start(),
+              code.n(),
+              j -> {
+                Line v = code.column(V, j);
+                Element sum = code.newSum();
+                code.sum(
+                    code.start(),
+                    code.n(),
+                    sum.parts(),
+                    k -> sum.set(sum.plusProduct(row.get(k), false, v.get(k))));
+                product.set(j, sum);
+              });
+          code.parallel(code.start(), code.n(), j -> row.set(j, product.get(j)));
+        });
+  }
+
   static Stage sweeps(boolean vectors) {
     return new Stage(code -> sweep(code, vectors), MOST_SWEEPS, code -> code.greatest(ROTATED));
   }
 
   private static void sweep(Writer code, boolean vectors) {
     Cells rotated = code.reals(ROTATED);
-    code.parallel(code.start(), code.n(), j -> rotated.set(j, code.zero()));
+    code.parallelRows(code.start(), code.n(), j -> rotated.set(j, code.zero()));
     code.pairs(
         (low, high) -> {
           Line x = code.column(A, low);
@@ -46,9 +104,10 @@ final class Jacobi {
           Real xx = code.zero().variable();
           Real yy = code.zero().variable();
           Element xy = code.newSum();
-          code.loop(
+          code.sum(
               code.start(),
               code.m(),
+              Stream.concat(Stream.of(xx, yy), xy.parts().stream()).toList(),
               row -> {
                 Element left = x.get(row);
                 Element right = y.get(row);
@@ -62,18 +121,19 @@ final class Jacobi {
               needed,
               () -> {
                 rotated.set(low, rotated.get(low).max(needed));
-                // The tangent is the smaller root, which keeps the angle within 45 degrees.
+                // The tangent, xy / side, is the smaller root, so the angle is within 45 degrees.
                 Real half = yy.minus(xx).times(code.constant(0.5));
-                Real root = square.plusProduct(half, half).sqrt();
-                Real sum = half.ifLess(code.zero(), half.minus(root), half.plus(root));
-                Element tangent =
-                    xy.over(sum).map(part -> needed.ifEqual(code.zero(), code.zero(), part));
-                Real secant = tangent.squarePlus(code.one()).sqrt();
-                Real versine = tangent.square().over(secant.plusProduct(secant, secant));
-                Element sine = tangent.minusProduct(versine, tangent);
-                rotate(code, A, low, high, versine, sine);
+                Real side = half.abs().plus(square.plusProduct(half, half).sqrt());
+                Real squaredHypotenuse = square.plusProduct(side, side);
+                Real ofSine = squaredHypotenuse.reciprocalRoot();
+                Real ofShear = side.plusProduct(squaredHypotenuse, ofSine).reciprocal();
+                Element opposite =
+                    xy.times(half.ifLess(code.zero(), code.constant(-1), code.one()));
+                Element sine = opposite.times(needed.ifEqual(code.zero(), code.zero(), ofSine));
+                Element shear = opposite.times(needed.ifEqual(code.zero(), code.zero(), ofShear));
+                rotate(code, A, low, high, shear, sine);
                 if (vectors) {
-                  rotate(code, V, low, high, versine, sine);
+                  rotate(code, V, low, high, shear, sine);
                 }
               });
         });
@@ -93,21 +153,21 @@ final class Jacobi {
   }
 
   /**
-   * Takes the cosine as its distance from 1. That of a small angle would round to 1, and hundreds
-   * of such rotations would each lengthen the columns a little.
+   * Rotates by three shears, the outer ones by the tangent of half the angle. That needs no cosine:
+   * that of a small angle would round to 1, and each such rotation lengthen the columns a little.
    */
   private static void rotate(
-      Writer code, Slot slot, Index low, Index high, Real versine, Element sine) {
+      Writer code, Slot slot, Index low, Index high, Element shear, Element sine) {
     Line x = code.column(slot, low);
     Line y = code.column(slot, high);
     code.update(
         code.start(),
         code.size(slot.rows()),
         row -> {
-          Element left = x.get(row);
           Element right = y.get(row);
-          Element first = left.minus(left.times(versine).plusProduct(sine, true, right));
-          Element second = right.minus(right.times(versine).minusProduct(sine, false, left));
+          Element between = x.get(row).minusProduct(shear, true, right);
+          Element second = right.plusProduct(sine, false, between);
+          Element first = between.minusProduct(shear, true, second);
           return () -> {
             x.set(row, first);
             y.set(row, second);
@@ -123,8 +183,9 @@ final class Jacobi {
         code.n(),
         j -> {
           Line column = code.column(A, j);
-          Real unit = Scaling.unitOf(code, column, code.start(), code.m());
-          Real sum = Scaling.squares(code, column, code.start(), code.m(), code.one().over(unit));
+          Real unit = Scaling.unitOf(code, column, code.m());
+          Real reciprocal = unit.reciprocal();
+          Real sum = code.squares(row -> column.get(row).times(reciprocal), code.start(), code.m());
           code.reals(VALUES).set(j, sum.sqrt().times(unit));
         });
   }
@@ -142,7 +203,7 @@ final class Jacobi {
           Real diagonal = code.column(A, j).real().get(j);
           signs.set(j, diagonal.ifLess(code.zero(), code.constant(-1), code.one()));
         });
-    Householder.formInPlace(code, 0);
+    Householder.formInPlace(code, A, 0);
     code.parallel(
         code.start(),
         code.n(),

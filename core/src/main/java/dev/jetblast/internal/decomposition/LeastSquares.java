@@ -5,8 +5,8 @@ import static dev.jetblast.internal.operation.Slot.B;
 import static dev.jetblast.internal.operation.Slot.BOOST;
 import static dev.jetblast.internal.operation.Slot.COEFFICIENTS;
 import static dev.jetblast.internal.operation.Slot.COLUMN_UNITS;
+import static dev.jetblast.internal.operation.Slot.DEPENDENT;
 import static dev.jetblast.internal.operation.Slot.RANK;
-import static dev.jetblast.internal.operation.Slot.SQUARED_NORMS;
 import static dev.jetblast.internal.operation.Slot.STATUS;
 import static dev.jetblast.internal.operation.Slot.UNIT;
 import static dev.jetblast.internal.operation.Slot.V;
@@ -19,21 +19,13 @@ import dev.jetblast.internal.operation.Slot.Size;
 final class LeastSquares {
   private LeastSquares() {}
 
-  /** Scales the columns of A and B, and measures those of A. */
+  /** Scales the columns of A and B. */
   static void begin(Writer code, boolean adjoint) {
     Cells units = code.reals(COLUMN_UNITS);
     code.parallel(
         code.start(),
         adjoint ? code.n() : code.width(),
         j -> Scaling.scaleColumn(code, j, code.m()));
-    code.parallel(
-        code.start(),
-        code.n(),
-        j ->
-            code.reals(SQUARED_NORMS)
-                .set(
-                    j,
-                    Scaling.squares(code, code.column(A, j), code.start(), code.m(), code.one())));
     if (adjoint) {
       // A column of A is an equation, whose right side must be scaled with it.
       code.parallel(
@@ -51,16 +43,22 @@ final class LeastSquares {
   static void findStatus(Writer code) {
     Real units = code.ordinal(code.m()).max(code.constant(Decomposition.LEAST_RANK_UNITS));
     Real tolerance = units.times(code.constant(code.epsilon() / 2));
+    Cells dependent = code.reals(DEPENDENT);
+    code.parallel(
+        code.start(),
+        code.n(),
+        k -> {
+          Line r = code.column(A, k);
+          Real least = code.squares(r::get, code.start(), k.plus(1)).sqrt().times(tolerance);
+          Real diagonal = r.real().get(k).abs();
+          Real unlessNan = diagonal.ifEqual(diagonal, code.one(), code.zero());
+          dependent.set(k, least.ifLess(diagonal, code.zero(), unlessNan));
+        });
     Real status = Scaling.statusOfColumns(code, code.start(), code.width()).variable();
     code.backwards(
         code.start(),
         code.n(),
-        k -> {
-          Real diagonal = code.column(A, k).real().get(k).abs();
-          Real least = code.reals(SQUARED_NORMS).get(k).sqrt().times(tolerance);
-          Real failed = diagonal.ifEqual(diagonal, code.ordinal(k.plus(1)), status);
-          status.set(least.ifLess(diagonal, status, failed));
-        });
+        k -> status.set(dependent.get(k).ifEqual(code.zero(), status, code.ordinal(k.plus(1)))));
     code.once(() -> code.set(STATUS, status));
   }
 
@@ -83,10 +81,14 @@ final class LeastSquares {
               code.n(),
               k -> {
                 Line r = code.column(A, k);
-                Element x = b.get(k).over(r.real().get(k));
+                Element x = b.get(k).overNormal(r.real().get(k));
                 code.subtractMultiple(b, x, r, code.start(), k);
-                b.set(k, Scaling.timesRatio(code, x, unit, units.get(k)));
+                b.set(k, x);
               });
+          code.update(
+              code.start(),
+              code.n(),
+              k -> b.setting(k, Scaling.timesRatio(code, b.get(k), unit, units.get(k))));
           code.map(b, code.n(), code.m(), element -> element.times(unit));
         });
   }
@@ -103,10 +105,16 @@ final class LeastSquares {
               code.n(),
               k -> {
                 Line r = code.column(A, k);
-                Element known = code.newSum();
-                code.addDot(known, r, b, code.start(), k);
-                b.set(k, b.get(k).minus(known).over(r.real().get(k)));
+                Element known = code.dot(r, b, code.start(), k);
+                b.set(k, b.get(k).minus(known).overNormal(r.real().get(k)));
               });
+        });
+    Householder.storeHeads(code);
+    code.parallel(
+        code.n(),
+        code.width(),
+        j -> {
+          Line b = code.column(A, j);
           code.clear(b, code.n(), code.m());
           Householder.multiply(code, false, b);
           Real unit = code.reals(COLUMN_UNITS).get(j).plus(poison(code));
@@ -140,8 +148,7 @@ final class LeastSquares {
               code.start(),
               code.n(),
               k -> {
-                Element dot = code.newSum();
-                code.addDot(dot, code.column(adjoint ? V : A, k), b, code.start(), rows);
+                Element dot = code.dot(code.column(adjoint ? V : A, k), b, code.start(), rows);
                 Real value = values.get(k);
                 coefficients.set(
                     k,

@@ -6,6 +6,7 @@ import static dev.jetblast.internal.operation.Slot.BOOST;
 import static dev.jetblast.internal.operation.Slot.COEFFICIENTS;
 import static dev.jetblast.internal.operation.Slot.COLUMN_UNITS;
 import static dev.jetblast.internal.operation.Slot.COSINES;
+import static dev.jetblast.internal.operation.Slot.DEPENDENT;
 import static dev.jetblast.internal.operation.Slot.LOGARITHM;
 import static dev.jetblast.internal.operation.Slot.PIVOTS;
 import static dev.jetblast.internal.operation.Slot.RANK;
@@ -13,7 +14,6 @@ import static dev.jetblast.internal.operation.Slot.ROTATED;
 import static dev.jetblast.internal.operation.Slot.SIGN;
 import static dev.jetblast.internal.operation.Slot.SIGNS;
 import static dev.jetblast.internal.operation.Slot.SINES;
-import static dev.jetblast.internal.operation.Slot.SQUARED_NORMS;
 import static dev.jetblast.internal.operation.Slot.STATUS;
 import static dev.jetblast.internal.operation.Slot.SUBDIAGONAL;
 import static dev.jetblast.internal.operation.Slot.TAU;
@@ -23,8 +23,14 @@ import static dev.jetblast.internal.operation.Slot.VALUES;
 import static dev.jetblast.internal.operation.Slot.VECTOR;
 
 import dev.jetblast.internal.operation.Decomposition.Method;
+import dev.jetblast.internal.operation.Decomposition.Sizes;
 import dev.jetblast.internal.operation.Slot;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +40,9 @@ import org.jspecify.annotations.Nullable;
  * CPU can make a short kernel of each.
  */
 public record Program(List<Slot> slots, List<Stage> stages) {
+  private static final int MOST_PLAIN_COLUMNS = 16;
+  private static final Map<Method, Program> PLAIN = new ConcurrentHashMap<>();
+  private static final Map<Method, Program> PRECONDITIONED = new ConcurrentHashMap<>();
 
   /**
    * Code that runs once, or as by {@link Writer#iterate}.
@@ -43,7 +52,31 @@ public record Program(List<Slot> slots, List<Stage> stages) {
   public record Stage(
       Consumer<Writer> body, int mostTurns, @Nullable Function<Writer, Real> unfinished) {}
 
-  public static Program of(Method method) {
+  /** Whether an SVD starts from {@link Jacobi#preconditioning}, which pays with more columns. */
+  public static boolean isPreconditioned(Method method, Sizes sizes) {
+    return method.findsSingularValues() && sizes.n() > MOST_PLAIN_COLUMNS;
+  }
+
+  public static Program of(Method method, Sizes sizes) {
+    return of(method, isPreconditioned(method, sizes));
+  }
+
+  public static Program of(Method method, boolean preconditioned) {
+    return preconditioned
+        ? PRECONDITIONED.computeIfAbsent(method, _ -> preconditioned(plain(method)))
+        : PLAIN.computeIfAbsent(method, Program::plain);
+  }
+
+  private static Program preconditioned(Program plain) {
+    Set<Slot> slots = new LinkedHashSet<>(plain.slots);
+    slots.addAll(List.of(V, TAU, VECTOR, SUBDIAGONAL, COSINES, SINES));
+    List<Stage> stages = new ArrayList<>(plain.stages);
+    // The first stage has scaled the item.
+    stages.addAll(1, Jacobi.preconditioning().stream().map(Program::once).toList());
+    return new Program(List.copyOf(slots), List.copyOf(stages));
+  }
+
+  private static Program plain(Method method) {
     return switch (method) {
       case QR ->
           program(
@@ -61,7 +94,7 @@ public record Program(List<Slot> slots, List<Stage> stages) {
           pseudoinverse(method == Method.PSEUDOINVERSE_ADJOINT);
       case INVERSE ->
           program(
-              List.of(A, STATUS, COLUMN_UNITS, PIVOTS, VECTOR),
+              List.of(A, TAU, STATUS, COLUMN_UNITS, PIVOTS, VECTOR),
               once(Scaling::scaleColumns),
               once(Elimination::invert),
               once(Elimination::finishInverse));
@@ -95,7 +128,7 @@ public record Program(List<Slot> slots, List<Stage> stages) {
 
   private static Program leastSquares(boolean adjoint) {
     return program(
-        List.of(A, B, TAU, STATUS, COLUMN_UNITS, SQUARED_NORMS),
+        List.of(A, B, TAU, STATUS, COLUMN_UNITS, DEPENDENT),
         once(code -> LeastSquares.begin(code, adjoint)),
         once(code -> Householder.factor(code, adjoint ? code.n() : code.width())),
         once(LeastSquares::findStatus),
@@ -131,16 +164,16 @@ public record Program(List<Slot> slots, List<Stage> stages) {
         ? program(
             slots,
             once(Tridiagonal::begin),
-            once(Tridiagonal::reduce),
-            once(Tridiagonal::formQ),
-            once(code -> Tridiagonal.diagonalise(code, true)),
+            once(code -> Tridiagonal.reduce(code, A)),
+            once(code -> Tridiagonal.formQ(code, A)),
+            once(code -> Tridiagonal.diagonalise(code, A, true)),
             once(code -> Spectra.sort(code, false, List.of(A))),
             once(Tridiagonal::finishVectors))
         : program(
             slots,
             once(Tridiagonal::begin),
-            once(Tridiagonal::reduce),
-            once(code -> Tridiagonal.diagonalise(code, false)),
+            once(code -> Tridiagonal.reduce(code, A)),
+            once(code -> Tridiagonal.diagonalise(code, A, false)),
             once(code -> Spectra.sort(code, false, List.of())),
             once(Spectra::unscaleValues));
   }

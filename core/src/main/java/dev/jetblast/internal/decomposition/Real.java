@@ -16,7 +16,22 @@ public interface Real {
   /** {@code this - a b}, likewise. */
   Real minusProduct(Real a, Real b);
 
+  /** Of a finite number. That of a subnormal one may be too small. */
   Real sqrt();
+
+  /**
+   * To within an ulp, and exact for a power of two. This and the next two are for a normal number
+   * whose reciprocal is normal too, which saves a GPU the branches of a division.
+   */
+  Real reciprocal();
+
+  /** {@code 1 / sqrt(this)}. */
+  Real reciprocalRoot();
+
+  /** As {@link #over}, but a quotient that overflows may be NaN. */
+  default Real overNormal(Real divisor) {
+    return over(divisor);
+  }
 
   Real abs();
 

@@ -7,6 +7,7 @@ import static dev.jetblast.internal.operation.Slot.COLUMN_UNITS;
 import static dev.jetblast.internal.operation.Slot.STATUS;
 import static dev.jetblast.internal.operation.Slot.UNIT;
 
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
@@ -15,10 +16,13 @@ import java.util.function.UnaryOperator;
  */
 final class Scaling {
   /**
-   * Where {@link #scaleItem} puts the largest element. In F32 the fourth powers of norms are then
-   * normal numbers, from the largest down to {@link #negligible} ones.
+   * Where {@link #scaleItem} puts the largest 1-norm of a column. In F32 the fourth powers of norms
+   * are then normal numbers, from the largest down to {@link #negligible} ones.
    */
-  private static final double ITEM_SIZE = 0x1p16;
+  static final double ITEM_SIZE = 0x1p16;
+
+  /** With this factor, a sum over a column of up to 32,768 elements cannot overflow. */
+  private static final double SHRINK = 0x1p-16;
 
   private Scaling() {}
 
@@ -36,45 +40,25 @@ final class Scaling {
     return power.max(code.constant(code.leastNormal())).min(code.constant(1 / code.leastNormal()));
   }
 
-  /** The unit of a part of a line, whose NaNs are passed over. */
-  static Real unitOf(Writer code, Line line, Index first, Index end) {
-    Real largest = code.zero().variable();
-    code.loop(first, end, index -> largest.set(largest.max(line.get(index).largerPart())));
-    return unitOf(code, largest);
-  }
-
-  /** The largest part in the first rows of a column, or NaN if one is not finite. */
-  private static Real largest(Writer code, Line column, Index rows) {
-    Real largest = code.zero().variable();
-    Real fault = code.zero().variable();
-    Real zero = code.zero();
-    code.loop(
+  /** A power of two near the 1-norm of the first rows of a column, or NaN if one is not finite. */
+  static Real unitOf(Writer code, Line column, Index rows) {
+    Real sum = code.zero().variable();
+    Real shrink = code.constant(SHRINK);
+    code.sum(
         code.start(),
         rows,
-        row ->
-            column.forEachPart(
-                cells -> {
-                  Real part = cells.get(row);
-                  largest.set(largest.max(part.abs()));
-                  fault.set(fault.plusProduct(part, zero));
-                }));
-    return largest.plus(fault);
+        List.of(sum),
+        row -> column.forEachPart(cells -> sum.set(sum.plusProduct(cells.get(row).abs(), shrink))));
+    return unitOf(code, sum.times(code.constant(1 / SHRINK))).plusProduct(sum, code.zero());
   }
 
-  /** 0, or NaN if the value is not finite. */
-  static Real faultOf(Writer code, Real value) {
-    return value.times(code.zero());
-  }
-
-  /** Divides the first rows of a column of A or B by their unit, which is stored and returned. */
-  static Real scaleColumn(Writer code, Index index, Index rows) {
+  /** Divides the first rows of a column of A or B by their unit, which is stored. */
+  static void scaleColumn(Writer code, Index index, Index rows) {
     Line column = code.column(A, index);
-    Real largest = largest(code, column, rows);
-    Real unit = unitOf(code, largest).plus(faultOf(code, largest));
+    Real unit = unitOf(code, column, rows);
     code.reals(COLUMN_UNITS).set(index, unit);
-    Real reciprocal = code.one().over(unit);
+    Real reciprocal = unit.reciprocal();
     code.map(column, code.start(), rows, element -> element.times(reciprocal));
-    return unit;
   }
 
   static void scaleColumns(Writer code) {
@@ -85,39 +69,45 @@ final class Scaling {
   static Real statusOfColumns(Writer code, Index first, Index end) {
     Real fault = code.zero().variable();
     Cells units = code.reals(COLUMN_UNITS);
-    code.loop(first, end, index -> fault.set(fault.plus(faultOf(code, units.get(index)))));
+    code.sum(
+        first,
+        end,
+        List.of(fault),
+        index -> fault.set(fault.plusProduct(units.get(index), code.zero())));
     return fault.ifEqual(fault, code.zero(), code.constant(NOT_FINITE));
   }
 
   /** Scales all of A by one factor, and starts its status. */
   static void scaleItem(Writer code) {
-    Cells sizes = code.reals(COLUMN_UNITS);
-    code.parallel(
-        code.start(),
-        code.n(),
-        index -> sizes.set(index, largest(code, code.column(A, index), code.m())));
+    measureColumns(code);
     Real status = statusOfColumns(code, code.start(), code.n());
-    Real largest = code.greatest(COLUMN_UNITS);
-    Real unit = unitOf(code, largest).plus(poison(code, status));
-    Real reciprocal = code.one().over(unit);
+    Real unit = code.greatest(COLUMN_UNITS).plus(poison(code, status));
+    multiplyItem(code, unit.reciprocal());
     // The whole factor may be out of range, so it comes in two steps.
-    Real rest = largest.times(reciprocal).binade().max(code.constant(code.epsilon()));
-    Real boost = code.constant(ITEM_SIZE).over(rest);
-    code.parallel(
-        code.start(),
-        code.n(),
-        index ->
-            code.map(
-                code.column(A, index),
-                code.start(),
-                code.m(),
-                element -> element.times(reciprocal).times(boost)));
+    measureColumns(code);
+    Real rest = code.greatest(COLUMN_UNITS).max(code.constant(code.epsilon()));
+    Real boost = code.constant(ITEM_SIZE).times(rest.reciprocal());
+    multiplyItem(code, boost);
     code.once(
         () -> {
           code.set(UNIT, unit);
           code.set(BOOST, boost);
           code.set(STATUS, status);
         });
+  }
+
+  private static void measureColumns(Writer code) {
+    code.parallel(
+        code.start(),
+        code.n(),
+        j -> code.reals(COLUMN_UNITS).set(j, unitOf(code, code.column(A, j), code.m())));
+  }
+
+  private static void multiplyItem(Writer code, Real factor) {
+    code.parallel(
+        code.start(),
+        code.n(),
+        j -> code.map(code.column(A, j), code.start(), code.m(), element -> element.times(factor)));
   }
 
   /**
@@ -130,25 +120,19 @@ final class Scaling {
 
   /** Multiplies by the ratio of two units, which may itself be out of range. */
   static Element timesRatio(Writer code, Element value, Real unit, Real divisor) {
-    Real first = inRange(code, unit.over(divisor));
-    return value.times(first).times(unit.over(first).over(divisor));
+    Real reciprocal = divisor.reciprocal();
+    Real first = inRange(code, unit.times(reciprocal));
+    return value.times(first).times(unit.times(first.reciprocal()).times(reciprocal));
   }
 
-  /** Prepares to divide by an element. Nothing that is squared is far from 1. */
+  /** Prepares to divide by an element of any size. */
   static UnaryOperator<Element> dividingBy(Writer code, Element divisor) {
-    if (divisor.imaginary() == null) {
-      return value -> value.over(divisor.real());
-    }
-    Real reciprocal = code.one().over(unitOf(code, divisor.largerPart()));
+    Real reciprocal = unitOf(code, divisor.largerPart()).reciprocal();
     Element scaled = divisor.times(reciprocal);
+    if (divisor.imaginary() == null) {
+      return value -> value.overNormal(scaled.real()).times(reciprocal);
+    }
     Real square = scaled.square();
-    return value -> scaled.times(true, value).over(square).times(reciprocal);
-  }
-
-  /** The sum of the squares of a part of a line, after a factor. */
-  static Real squares(Writer code, Line line, Index first, Index end, Real factor) {
-    Real sum = code.zero().variable();
-    code.loop(first, end, index -> sum.set(line.get(index).times(factor).squarePlus(sum)));
-    return sum;
+    return value -> scaled.times(true, value).overNormal(square).times(reciprocal);
   }
 }

@@ -49,9 +49,9 @@ final class Spectra {
   static void unscaleValues(Writer code) {
     Cells values = code.reals(VALUES);
     Real poison = Scaling.poison(code, code.get(STATUS));
-    Real reciprocal = code.one().over(code.get(BOOST));
+    Real reciprocal = code.get(BOOST).reciprocal();
     Real unit = code.get(UNIT);
-    code.parallel(
+    code.parallelRows(
         code.start(),
         code.n(),
         k -> values.set(k, values.get(k).times(reciprocal).times(unit).plus(poison)));

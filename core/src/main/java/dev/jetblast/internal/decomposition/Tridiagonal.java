@@ -4,9 +4,10 @@ import static dev.jetblast.internal.operation.Slot.A;
 import static dev.jetblast.internal.operation.Slot.COSINES;
 import static dev.jetblast.internal.operation.Slot.SINES;
 import static dev.jetblast.internal.operation.Slot.SUBDIAGONAL;
-import static dev.jetblast.internal.operation.Slot.TAU;
 import static dev.jetblast.internal.operation.Slot.VALUES;
 import static dev.jetblast.internal.operation.Slot.VECTOR;
+
+import dev.jetblast.internal.operation.Slot;
 
 /**
  * Eigenvalues of a Hermitian matrix. Reflectors make it real and tridiagonal, and QL steps with
@@ -21,14 +22,19 @@ final class Tridiagonal {
 
   private Tridiagonal() {}
 
-  /** Fills in the upper triangle, and scales. */
   static void begin(Writer code) {
+    mirror(code, A);
+    Scaling.scaleItem(code);
+  }
+
+  /** Fills in the upper triangle. */
+  static void mirror(Writer code, Slot slot) {
     code.parallel(
         code.start(),
         code.n(),
         j -> {
-          Line column = code.column(A, j);
-          Line row = code.row(A, j);
+          Line column = code.column(slot, j);
+          Line row = code.row(slot, j);
           code.update(
               code.start(),
               j,
@@ -42,51 +48,38 @@ final class Tridiagonal {
               });
           column.set(j, code.element(column.real().get(j)));
         });
-    Scaling.scaleItem(code);
   }
 
-  /** Leaves the diagonal in the values, and the reflectors in A. */
-  static void reduce(Writer code) {
+  /** Leaves the diagonal in the values, and the reflectors in the slot of the matrix. */
+  static void reduce(Writer code, Slot slot) {
     code.loop(
         code.start(),
         code.n().plus(-1),
         k -> {
           Index head = k.plus(1);
-          Line v = code.column(A, k);
-          Householder.generate(
-              code,
-              k,
-              head,
-              beta -> {
-                code.reals(SUBDIAGONAL).set(k, beta);
-                v.set(head, code.element(code.one()));
-              });
-          reflectBothSides(code, v, code.vector(TAU).get(k), head);
+          Householder.Reflector own = Householder.generate(code, slot, k, head);
+          code.once(() -> code.reals(SUBDIAGONAL).set(k, own.beta()));
+          reflectBothSides(code, slot, code.column(slot, k), own.tau(), head);
         });
     code.parallel(
-        code.start(), code.n(), j -> code.reals(VALUES).set(j, code.column(A, j).real().get(j)));
+        code.start(), code.n(), j -> code.reals(VALUES).set(j, code.column(slot, j).real().get(j)));
   }
 
-  /** Subtracts {@code v adjoint(w) + w adjoint(v)} from the rest of A, as {@code hetd2} does. */
-  private static void reflectBothSides(Writer code, Line v, Element tau, Index head) {
+  /** Subtracts {@code v adjoint(w) + w adjoint(v)} from the rest, as {@code hetd2} does. */
+  private static void reflectBothSides(Writer code, Slot slot, Line v, Element tau, Index head) {
     Line w = code.vector(VECTOR);
     code.parallel(
         head,
         code.n(),
-        j -> {
-          Element dot = code.newSum();
-          code.addDot(dot, code.column(A, j), v, head, code.n());
-          w.set(j, tau.times(false, dot));
-        });
-    Element dot = code.newSum();
-    code.addDot(dot, w, v, head, code.n());
+        j -> w.set(j, tau.times(false, code.dot(code.column(slot, j), v, head, code.n()))));
+    Element dot = code.dot(w, v, head, code.n());
     Real correction = tau.times(false, dot).real().times(code.constant(-0.5));
     code.parallel(head, code.n(), j -> w.set(j, w.get(j).plusProduct(correction, v.get(j))));
     code.parallel(
         head,
         code.n(),
         j -> {
-          Line column = code.column(A, j);
+          Line column = code.column(slot, j);
           Element ofV = v.get(j);
           Element ofW = w.get(j);
           code.update(
@@ -102,13 +95,13 @@ final class Tridiagonal {
         });
   }
 
-  static void formQ(Writer code) {
-    Householder.formInPlace(code, 1);
-    code.once(() -> code.setUnitVector(code.column(A, code.start()), code.n(), code.zero()));
+  static void formQ(Writer code, Slot slot) {
+    Householder.formInPlace(code, slot, 1);
+    code.once(() -> code.setUnitVector(code.column(slot, code.start()), code.n(), code.zero()));
   }
 
   /** Turns the diagonal into the eigenvalues, and if asked, Q into the eigenvectors. */
-  static void diagonalise(Writer code, boolean vectors) {
+  static void diagonalise(Writer code, Slot slot, boolean vectors) {
     Real unfinished = code.zero().variable();
     code.loop(
         code.start(),
@@ -120,7 +113,7 @@ final class Tridiagonal {
               () -> {
                 code.once(() -> step(code, top, vectors));
                 if (vectors) {
-                  code.parallel(code.start(), code.n(), row -> rotateRow(code, top, row));
+                  code.parallelRows(code.start(), code.n(), row -> rotateRow(code, slot, top, row));
                 }
               });
           unfinished.set(unfinished.max(isCoupled(code, top)));
@@ -156,7 +149,8 @@ final class Tridiagonal {
     Real half = code.reals(VALUES).get(top.plus(1)).minus(corner).times(code.constant(0.5));
     Real square = beside.times(beside);
     Real root = square.plusProduct(half, half).sqrt();
-    return corner.minus(square.over(half.ifLess(code.zero(), half.minus(root), half.plus(root))));
+    return corner.minus(
+        square.overNormal(half.ifLess(code.zero(), half.minus(root), half.plus(root))));
   }
 
   /**
@@ -175,43 +169,53 @@ final class Tridiagonal {
     Real lower = diagonal.get(last).minus(shift).variable();
     // The last row has nothing beside it, but the loop reads and rewrites that cell.
     beside.set(last, code.zero());
-    code.backwards(
+    code.update(
         top,
         last,
-        i -> {
+        turn -> {
+          Index i = Writer.mirrored(top, last, turn);
           Index next = i.plus(1);
+          Real row = code.ordinal(i);
+          Real coupling = cosine.times(beside.get(i));
           Real bulge = sine.times(beside.get(i));
-          Real radius = bulge.times(bulge).plusProduct(lower, lower).sqrt();
+          Real square = bulge.times(bulge).plusProduct(lower, lower);
+          // Where the squares have underflowed, the block has split, and any rotation will do.
+          Real least = code.constant(code.leastNormal() / (code.epsilon() * code.epsilon()));
+          Real reciprocal = square.max(least).reciprocalRoot();
+          Real s = least.ifLess(square, bulge.times(reciprocal), code.zero());
+          sine.set(row.ifLess(bottom, s, sine));
+          Real c = least.ifLess(square, lower.times(reciprocal), code.one());
+          cosine.set(row.ifLess(bottom, c, cosine));
+          Real length = square.times(reciprocal);
+          Real below = diagonal.get(next).minus(owed);
+          Real mixed =
+              diagonal.get(i).minus(below).times(sine).plusProduct(cosine.plus(cosine), coupling);
+          lower.set(cosine.times(mixed).minus(coupling));
+          lower.set(row.ifLess(bottom, lower, diagonal.get(i).minus(shift)));
+          Real moved = sine.times(mixed);
+          Real finished = row.ifLess(bottom, below.plus(moved), below);
+          owed.set(row.ifLess(bottom, moved, owed));
           // A split is made final, since a change of the diagonal could otherwise undo it.
           Real outside = code.ordinal(next).ifEqual(bottom, code.zero(), beside.get(next));
-          beside.set(next, code.ordinal(next).ifLess(bottom, radius, outside));
-          // Where the squares have underflowed, the block has split, and any rotation will do.
-          Real least = code.constant(Math.sqrt(code.leastNormal()) / code.epsilon());
-          Real s = least.ifLess(radius, bulge.over(radius), code.zero());
-          Real c = least.ifLess(radius, lower.over(radius), code.one());
-          Real coupling = cosine.times(beside.get(i));
-          Real below = diagonal.get(next).minus(owed);
-          Real mixed = diagonal.get(i).minus(below).times(s).plusProduct(c.plus(c), coupling);
-          Real moved = s.times(mixed);
-          Real row = code.ordinal(i);
-          diagonal.set(next, row.ifLess(bottom, below.plus(moved), below));
-          owed.set(row.ifLess(bottom, moved, owed));
-          lower.set(
-              row.ifLess(bottom, c.times(mixed).minus(coupling), diagonal.get(i).minus(shift)));
-          sine.set(row.ifLess(bottom, s, sine));
-          cosine.set(row.ifLess(bottom, c, cosine));
-          if (vectors) {
-            code.reals(COSINES).set(i, cosine);
-            code.reals(SINES).set(i, row.ifLess(bottom, s, code.zero()));
-          }
+          Real radius = code.ordinal(next).ifLess(bottom, length, outside);
+          Real keptCosine = cosine.variable();
+          Real keptSine = row.ifLess(bottom, sine, code.zero());
+          return () -> {
+            beside.set(next, radius);
+            diagonal.set(next, finished);
+            if (vectors) {
+              code.reals(COSINES).set(i, keptCosine);
+              code.reals(SINES).set(i, keptSine);
+            }
+          };
         });
     diagonal.set(top, diagonal.get(top).minus(owed));
     beside.set(top, code.ordinal(top).ifLess(bottom, lower, beside.get(top)));
   }
 
   /** Applies the rotations of a step to one row of the vectors. */
-  private static void rotateRow(Writer code, Index top, Index row) {
-    Line line = code.row(A, row);
+  private static void rotateRow(Writer code, Slot slot, Index top, Index row) {
+    Line line = code.row(slot, row);
     Index last = code.n().plus(-1);
     Element carried = line.get(last).variable();
     code.update(

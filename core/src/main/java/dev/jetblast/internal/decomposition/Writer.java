@@ -3,19 +3,23 @@ package dev.jetblast.internal.decomposition;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Slot;
 import dev.jetblast.internal.operation.Slot.Size;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * Writes the code for one item, which a back end runs for many. Three rules let that code serve a
- * vector lane, a thread and a team of threads alike:
+ * Writes the code for one item, which a back end runs for many. Four rules let that code serve a
+ * vector lane, a thread, and a team of threads that shares out either columns or rows:
  *
  * <ul>
  *   <li>Data never choose an address, except in {@link #swap}. They choose among values.
- *   <li>Cells are set only inside {@link #parallel}, {@link #pairs} and {@link #once}. These do not
- *       nest, and set no variable from outside. All other code is run by each thread of a team.
+ *   <li>Cells are set only inside {@link #parallel}, {@link #parallelRows}, {@link #pairs} and
+ *       {@link #once}. These do not nest, and set no variable from outside. All other code is run
+ *       by each thread of a team.
+ *   <li>The index of {@link #parallelRows}, {@link #update} and {@link #sum} is a row, and is used
+ *       as it is. Only {@link Tridiagonal} breaks this rule, so its rows are never shared out.
  *   <li>At most 15 real numbers are alive at a time, so constants are made where they are used.
  * </ul>
  */
@@ -53,8 +57,55 @@ public abstract class Writer {
    */
   protected abstract void update(Index first, Index end, Function<Index, Runnable> body);
 
-  /** A loop whose turns are independent of each other. */
+  /** A loop over columns, whose turns are independent of each other. */
   protected abstract void parallel(Index first, Index end, Consumer<Index> body);
+
+  /** The same over rows. */
+  protected void parallelRows(Index first, Index end, Consumer<Index> body) {
+    parallel(first, end, body);
+  }
+
+  /** A loop that only adds to some variables, which are 0 before it. The writer picks the order. */
+  protected void sum(Index first, Index end, List<Real> sums, Consumer<Index> body) {
+    loop(first, end, body);
+  }
+
+  /**
+   * A loop over the columns of A. Turn k reads and writes column k, and treats all columns alike in
+   * other respects. So a writer may move them on by one in each turn, and roll up the loop.
+   */
+  protected void cycle(Consumer<Index> body) {
+    loop(start(), n(), body);
+  }
+
+  /**
+   * The same over the diagonal, where turn k treats the columns after k alike, up to an end, and
+   * leaves the others and the rows above k alone.
+   */
+  protected void descend(Index end, Consumer<Index> body) {
+    loop(start(), size(Size.STEPS), body);
+  }
+
+  /**
+   * Finds the first row of A from k on with the largest size, notes it in {@link Slot#PIVOTS}, and
+   * swaps it with row k. A writer may only renumber the two, until columns are swapped or another
+   * row than k is read. So long, loops over rows may use a vector only for what they have put there
+   * since the last pivot.
+   */
+  protected void pivot(Index k, Function<Index, Real> sizeOfRow) {
+    Real largest = zero().variable();
+    Real chosen = ordinal(k).variable();
+    loop(
+        k,
+        n(),
+        row -> {
+          Real size = sizeOfRow.apply(row);
+          chosen.set(largest.ifLess(size, ordinal(row), chosen));
+          largest.set(largest.max(size));
+        });
+    once(() -> reals(Slot.PIVOTS).set(k, chosen));
+    swapRows(Slot.A, k);
+  }
 
   /** Visits each pair of the n columns, the lower first. Disjoint pairs may run in parallel. */
   protected abstract void pairs(BiConsumer<Index, Index> body);
@@ -169,12 +220,21 @@ public abstract class Writer {
   }
 
   final void clear(Line line, Index first, Index end) {
-    loop(first, end, index -> line.set(index, element(zero())));
+    update(first, end, index -> line.setting(index, element(zero())));
   }
 
-  /** Adds the products of the conjugates of x with y to a variable. */
-  final void addDot(Element sum, Line x, Line y, Index first, Index end) {
-    loop(first, end, index -> sum.set(sum.plusProduct(x.get(index), true, y.get(index))));
+  /** The sum of the products of the conjugates of x with y. */
+  final Element dot(Line x, Line y, Index first, Index end) {
+    Element dot = newSum();
+    sum(first, end, dot.parts(), row -> dot.set(dot.plusProduct(x.get(row), true, y.get(row))));
+    return dot;
+  }
+
+  /** The sum of the squares of some elements. */
+  final Real squares(Function<Index, Element> elements, Index first, Index end) {
+    Real sum = zero().variable();
+    sum(first, end, List.of(sum), row -> sum.set(elements.apply(row).squarePlus(sum)));
+    return sum;
   }
 
   /** {@code y -= factor x}. */
@@ -187,10 +247,10 @@ public abstract class Writer {
 
   /** Sets a line to 1 at a position and to 0 elsewhere. */
   final void setUnitVector(Line line, Index length, Real position) {
-    loop(
+    update(
         start(),
         length,
-        index -> line.set(index, element(ordinal(index).ifEqual(position, one(), zero()))));
+        index -> line.setting(index, element(ordinal(index).ifEqual(position, one(), zero()))));
   }
 
   /** The greatest of the first n cells of a slot, and at least 0. */

@@ -34,7 +34,7 @@ public record Decomposition(
    * The rank is deficient where a diagonal element of R is at most m units of roundoff times its
    * column's norm, or so many, which rounding can leave of an exact multiple of another column.
    */
-  public static final int LEAST_RANK_UNITS = 6;
+  public static final int LEAST_RANK_UNITS = 8;
 
   /** The status of an item that holds a NaN or an infinity. */
   public static final int NOT_FINITE = -1;
@@ -86,6 +86,10 @@ public record Decomposition(
     /** Whether it needs eigenvalues or singular values, for which the blocked methods wait. */
     public boolean findsSpectrum() {
       return outputs.contains(VALUES) || outputs.contains(RANK);
+    }
+
+    public boolean findsSingularValues() {
+      return findsSpectrum() && this != EIGENVALUES && this != EIGENVECTORS;
     }
   }
 

@@ -35,7 +35,8 @@ public enum Slot {
   PIVOTS(REAL, N, ONE),
   VECTOR(NUMBER, N, ONE),
   COEFFICIENTS(NUMBER, N, K),
-  SQUARED_NORMS(REAL, N, ONE),
+  /** 1 for a column that lies in the span of those before it, else 0. */
+  DEPENDENT(REAL, N, ONE),
   SUBDIAGONAL(REAL, N, ONE),
   COSINES(REAL, N, ONE),
   SINES(REAL, N, ONE),

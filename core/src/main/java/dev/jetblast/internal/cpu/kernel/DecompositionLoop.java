@@ -20,10 +20,14 @@ import java.lang.foreign.MemorySegment;
  * One stage of a decomposition, for any size, on packs of as many items as a vector has lanes. A
  * stage that iterates takes one turn in each call.
  */
-public record DecompositionLoop(Precision precision, Method method, int stage) implements Loop {
+public record DecompositionLoop(
+    Precision precision, Method method, boolean preconditioned, int stage) implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
   private static final MemorySegment FLOAT_ORDINALS = ordinals(Precision.F32);
   private static final MemorySegment DOUBLE_ORDINALS = ordinals(Precision.F64);
+
+  /** A band of columns and as many others that it is paired with fit in the first-level cache. */
+  private static final int BAND_BYTES = 16 << 10;
 
   // The places of some numbers of a call.
   private static final int HAS_RUN = 2;
@@ -46,10 +50,13 @@ public record DecompositionLoop(Precision precision, Method method, int stage) i
   public static long[] numbers(Layout layout, double parameter) {
     long lanes = Kernels.lanes(layout.precision().real());
     Size[] sizes = Size.values();
-    long[] numbers = new long[PACKS + 3 + sizes.length + 2 * layout.slots().size()];
+    long[] numbers = new long[PACKS + 4 + sizes.length + 2 * layout.slots().size()];
     int next = PACKS + 1;
     numbers[next++] = layout.cells() * lanes;
     numbers[next++] = Kernel.factor(parameter);
+    long columnBytes =
+        (layout.sizes().m() + layout.sizes().n() + 1L) * lanes * layout.precision().bytes();
+    numbers[next++] = Math.max(3, BAND_BYTES / columnBytes) * lanes;
     for (Size size : sizes) {
       numbers[next++] = size.in(layout.sizes()) * lanes;
     }
@@ -73,7 +80,7 @@ public record DecompositionLoop(Precision precision, Method method, int stage) i
   }
 
   Key key() {
-    return Key.EMPTY.and(precision).and(method).and(stage);
+    return Key.EMPTY.and(precision).and(method).and(preconditioned).and(stage);
   }
 
   @Override
@@ -84,7 +91,7 @@ public record DecompositionLoop(Precision precision, Method method, int stage) i
     code.reserve(1);
     Int packs = code.number();
     Int packStep = code.number();
-    Program program = Program.of(method);
+    Program program = Program.of(method, preconditioned);
     LaneWriter writer = new LaneWriter(code, precision, program.slots(), pack, ordinals);
     Stage own = program.stages().get(stage);
     var unfinished = own.unfinished();

@@ -31,12 +31,14 @@ final class LaneWriter extends Writer {
   private final Pointer ordinals;
   private final int lanes;
   private final int parameter;
+  private final Int band;
   private final Map<Size, Int> sizes = new EnumMap<>(Size.class);
   private final Map<Slot, Int> starts = new EnumMap<>(Slot.class);
   private final Map<Slot, Int> pitches = new EnumMap<>(Slot.class);
 
   /**
-   * Takes the call's next numbers: the parameter, each size, and the start and pitch of each slot.
+   * Takes the call's next numbers: the parameter, the columns in a band of {@link #pairs}, each
+   * size, and the start and pitch of each slot.
    *
    * @param pack the cells
    * @param ordinals each whole number, once for every lane
@@ -48,6 +50,7 @@ final class LaneWriter extends Writer {
     this.ordinals = ordinals;
     lanes = code.lanes();
     parameter = code.reserve(1);
+    band = code.number();
     for (Size size : Size.values()) {
       sizes.put(size, code.number());
     }
@@ -92,6 +95,16 @@ final class LaneWriter extends Writer {
     @Override
     public Real sqrt() {
       return new Lanes(vector.sqrt());
+    }
+
+    @Override
+    public Real reciprocal() {
+      return new Lanes(vector.code().constant(1.0).over(vector));
+    }
+
+    @Override
+    public Real reciprocalRoot() {
+      return sqrt().reciprocal();
     }
 
     @Override
@@ -285,25 +298,60 @@ final class LaneWriter extends Writer {
     loop(first, end, body);
   }
 
+  /** Even and odd turns have sums of their own, so that one need not wait for the other. */
+  @Override
+  protected void sum(Index first, Index end, List<Real> sums, Consumer<Index> body) {
+    List<Real> others = sums.stream().map(Real::variable).toList();
+    Runnable exchange =
+        () -> {
+          for (int index = 0; index < sums.size(); index++) {
+            Real displaced = sums.get(index).variable();
+            sums.get(index).set(others.get(index));
+            others.get(index).set(displaced);
+          }
+        };
+    code.repeat(
+        of(end.minus(first)),
+        new int[] {2 * lanes, lanes},
+        (done, size) -> {
+          for (int turn = 0; turn < size / lanes; turn++) {
+            body.accept(index(done).plus(first).plus(turn));
+            exchange.run();
+          }
+        });
+    for (int index = 0; index < sums.size(); index++) {
+      sums.get(index).set(sums.get(index).plus(others.get(index)));
+    }
+  }
+
   /**
-   * Takes the pairs in the order of their sums. That gives what row after row would, but successive
-   * pairs are disjoint, so the processor can overlap them.
+   * Gives what row after row of pairs would. A band of lower columns stays in the cache while the
+   * higher ones pass, and takes its pairs in the order of their sums. So successive pairs are
+   * disjoint, and the processor can overlap them.
    */
   @Override
   protected void pairs(BiConsumer<Index, Index> body) {
-    Index last = size(Size.N).plus(-1);
-    loop(
-        start().plus(1),
-        last.plus(last),
-        sum -> {
-          Int low = of(sum.minus(last)).max(code.integer(0)).variable();
-          code.repeat(
-              of(sum).minus(low.times(2)).plus(lanes),
-              new int[] {2 * lanes},
-              (_, _) -> {
-                body.accept(index(low), sum.minus(index(low)));
-                low.add(code.integer(lanes));
+    Int last = of(size(Size.N)).plus(-lanes);
+    Int first = code.integer(0).variable();
+    code.repeatWhile(
+        Integer.MAX_VALUE,
+        () -> last.minus(first),
+        () -> {
+          Int end = first.plus(band).min(last);
+          loop(
+              index(first.times(2)).plus(1),
+              index(end.plus(last)),
+              sum -> {
+                Int low = of(sum).minus(last).max(first).variable();
+                code.repeat(
+                    of(sum).plus(lanes).min(end.times(2)).minus(low.times(2)),
+                    new int[] {2 * lanes},
+                    (_, _) -> {
+                      body.accept(index(low), sum.minus(index(low)));
+                      low.add(code.integer(lanes));
+                    });
               });
+          first.add(band);
         });
   }
 

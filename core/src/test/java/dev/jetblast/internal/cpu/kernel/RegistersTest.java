@@ -101,8 +101,9 @@ class RegistersTest {
   void everyStageOfEveryDecompositionFits() {
     for (Precision type : List.of(Precision.F32, Precision.C64)) {
       for (Method method : Method.values()) {
-        for (int stage = 0; stage < Program.of(method).stages().size(); stage++) {
-          assertFits(new DecompositionLoop(type, method, stage));
+        boolean longest = method.findsSingularValues();
+        for (int stage = 0; stage < Program.of(method, longest).stages().size(); stage++) {
+          assertFits(new DecompositionLoop(type, method, longest, stage));
         }
       }
     }

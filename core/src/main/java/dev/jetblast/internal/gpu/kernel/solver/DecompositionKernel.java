@@ -1,6 +1,7 @@
 package dev.jetblast.internal.gpu.kernel.solver;
 
 import dev.jetblast.internal.decomposition.Layout;
+import dev.jetblast.internal.decomposition.Program;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Source;
@@ -16,7 +17,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The family of {@code decompose.cl} for any size. A group takes an item, in workspace. */
-public record DecompositionKernel(Precision precision, Method method)
+public record DecompositionKernel(Precision precision, Method method, boolean preconditioned)
     implements Variant<Decomposition, DecompositionKernel.Configuration> {
 
   /** That fills any device with items. Further ones wait for the next launch. */
@@ -31,7 +32,9 @@ public record DecompositionKernel(Precision precision, Method method)
 
   public static Optional<Variant<Decomposition, ?>> of(
       Decomposition operation, DeviceTraits device) {
-    return Optional.of(new DecompositionKernel(operation.precision(), operation.method()));
+    boolean preconditioned = Program.isPreconditioned(operation.method(), operation.sizes());
+    return Optional.of(
+        new DecompositionKernel(operation.precision(), operation.method(), preconditioned));
   }
 
   @Override
@@ -44,6 +47,8 @@ public record DecompositionKernel(Precision precision, Method method)
 
   @Override
   public Source source(Configuration configuration) {
+    Program program = Program.of(method, preconditioned);
+    int operands = method.inputs().size() + method.outputs().size();
     return new Source(
         "solver/decompose.cl",
         configuration.lanes,
@@ -53,7 +58,12 @@ public record DecompositionKernel(Precision precision, Method method)
         configuration,
         new Constant("exact", false),
         new Constant("inRegisters", false),
-        new DecompositionCode(precision, method, null, configuration.lanes > 1 ? 4 : 1));
+        new DecompositionCode(
+            method,
+            null,
+            program.slots(),
+            String.valueOf(DecompositionCode.ANYHOW).repeat(operands),
+            () -> LoopText.of(program, precision, configuration.lanes > 1 ? 4 : 1, true)));
   }
 
   @Override
@@ -67,6 +77,7 @@ public record DecompositionKernel(Precision precision, Method method)
         long end = Math.min(first + items, operation.count());
         DecompositionCode.addArguments(operation, first, end, launcher);
         launcher.pointer("workspace", workspace).int32("item_pitch", layout.cells());
+        launcher.int32("parts", RegisterTeam.parts(precision, method, layout.sizes()));
         for (Size size : Size.values()) {
           launcher.int32(ProgramText.nameOf(size), size.in(layout.sizes()));
         }

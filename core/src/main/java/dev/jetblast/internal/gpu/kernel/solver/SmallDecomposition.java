@@ -1,6 +1,9 @@
 package dev.jetblast.internal.gpu.kernel.solver;
 
+import static dev.jetblast.internal.gpu.kernel.solver.RegisterTeam.WARP;
+
 import dev.jetblast.internal.decomposition.Layout;
+import dev.jetblast.internal.decomposition.Program;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Source;
@@ -18,15 +21,16 @@ import java.util.Optional;
 /**
  * The family of {@code decompose.cl} for one exact size that fits in shared memory. It gives the
  * same bits as {@link DecompositionKernel}, which runs until a size is worth its own compile.
+ *
+ * @param packing see {@link DecompositionCode#packingOf}
  */
-public record SmallDecomposition(Precision precision, Method method, Sizes sizes)
+public record SmallDecomposition(Precision precision, Method method, Sizes sizes, String packing)
     implements Variant<Decomposition, SmallDecomposition.Configuration> {
 
-  /** How many of the 1,020 bytes of an NVIDIA thread's registers may hold its item's matrices. */
-  private static final int REGISTER_BYTES = 600;
-
-  /** The same on other GPUs, of which some have half as many. */
+  /** What an item may take of a thread's registers on GPUs other than NVIDIA's. */
   private static final int PORTABLE_REGISTER_BYTES = 256;
+
+  private static final int REGISTERS_OF_UNIT = 1 << 16;
 
   /** One group takes about as long for so many multiply-adds as a blocked method's launches do. */
   private static final double LEAST_BLOCKED_WORK = 50_000;
@@ -37,14 +41,11 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
   private static final int MOST_LANES = 64;
   private static final int BANKS = 32;
 
-  /** The vote of {@code any_item} comes before the cells, which it must leave aligned. */
-  private static final int VOTE_BYTES = 16;
-
   /**
    * The shape of a group.
    *
    * @param lanes the threads that share an item, a power of two
-   * @param inRegisters whether the one thread of an item copies it there, and unrolls all loops
+   * @param inRegisters whether they keep the item there and share out its rows, and not its columns
    */
   record Configuration(int groupThreads, int lanes, boolean inRegisters) {
     int items() {
@@ -55,7 +56,12 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
   public static Optional<Variant<Decomposition, ?>> of(
       Decomposition operation, DeviceTraits device) {
     Sizes sizes = operation.sizes();
-    var variant = new SmallDecomposition(operation.precision(), operation.method(), sizes);
+    var variant =
+        new SmallDecomposition(
+            operation.precision(),
+            operation.method(),
+            sizes,
+            DecompositionCode.packingOf(operation));
     long bytes = (long) variant.layout().cells() * operation.precision().real().bytes();
     return sizes.m() > 0 && sizes.n() > 0 && bytes < device.sharedBytes()
         ? Optional.of(variant)
@@ -94,33 +100,27 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
   @Override
   public List<Configuration> configurations(DeviceTraits device) {
     List<Configuration> candidates = new ArrayList<>();
-    if (!device.gpu()) {
-      candidates.add(new Configuration(1, 1, false));
-    }
-    int room = device.computeCapability() > 0 ? REGISTER_BYTES : PORTABLE_REGISTER_BYTES;
-    if (matrixBytes() <= room) {
-      candidates.add(new Configuration(64, 1, true));
-      candidates.add(new Configuration(32, 1, true));
-    }
     int useful = usefulLanes();
     for (int lanes = useful; lanes >= Math.max(1, useful / 4); lanes /= 2) {
       // Barriers are cheapest within one warp. Fewer threads serve where their items do not fit.
-      for (int threads = Math.max(32, lanes); threads >= lanes; threads /= 2) {
+      for (int threads = Math.max(WARP, lanes); threads >= lanes; threads /= 2) {
         candidates.add(new Configuration(threads, lanes, false));
       }
+    }
+    if (team().orElse(null) instanceof RegisterTeam(int lanes, int bytes)) {
+      boolean hasRoom = device.computeCapability() > 0 || bytes <= PORTABLE_REGISTER_BYTES;
+      candidates.addAll(
+          hasRoom ? 0 : 1,
+          List.of(new Configuration(2 * WARP, lanes, true), new Configuration(WARP, lanes, true)));
+    }
+    if (!device.gpu()) {
+      candidates.addFirst(new Configuration(1, 1, false));
     }
     return candidates.stream().distinct().filter(each -> source(each).fits(device)).toList();
   }
 
-  private int matrixBytes() {
-    Layout layout = layout();
-    int elements = 0;
-    for (Slot slot : layout.slots()) {
-      if (slot.kind() == Slot.Kind.NUMBER) {
-        elements += layout.rows(slot) * layout.columns(slot);
-      }
-    }
-    return elements * precision.bytes();
+  private Optional<RegisterTeam> team() {
+    return RegisterTeam.of(precision, method, sizes);
   }
 
   /** A power of two near the turns of the method's longest parallel loop. */
@@ -130,6 +130,8 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
           case FORM_Q, APPLY_Q, APPLY_Q_ADJOINT -> sizes.k();
           case SINGULAR_VALUES, SINGULAR_VECTORS, PSEUDOINVERSE, PSEUDOINVERSE_ADJOINT ->
               sizes.n() / 2;
+          // One lane finds the rotations, while the others wait.
+          case EIGENVALUES, EIGENVECTORS -> sizes.n() / (sizes.n() > 32 ? 2 : 4);
           default -> sizes.n() + sizes.k() - 1;
         };
     return Math.clamp(Integer.highestOneBit(2 * turns - 1), 2, MOST_LANES);
@@ -137,23 +139,44 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
 
   @Override
   public Source source(Configuration configuration) {
-    Layout layout = layout();
-    // The columns of the next item go on in the banks where those of this one's lanes end.
-    int cells = layout.cells();
-    int itemPitch =
-        configuration.lanes == 1
-            ? cells | 1
-            : cells + Math.floorMod(configuration.lanes * layout.pitch(Slot.A) - cells, BANKS);
+    Layout whole = layout();
+    Program program = Program.of(method, sizes);
+    int lanes = configuration.lanes;
+    int parts = RegisterTeam.parts(precision, method, sizes);
+    List<Slot> slots =
+        program.slots().stream()
+            .filter(
+                slot ->
+                    !configuration.inRegisters
+                        || method.inputs().contains(slot)
+                        || method.outputs().contains(slot))
+            .toList();
+    // The next item goes on in the banks where the rows or columns of this one's lanes end.
+    int cells = new Layout(slots, precision, sizes).cells();
+    int step = configuration.inRegisters ? 1 : whole.pitch(Slot.A);
+    int itemPitch = cells + Math.floorMod(lanes * step - cells, Math.min(2 * lanes, BANKS));
     return new Source(
         "solver/decompose.cl",
         configuration.groupThreads,
-        VOTE_BYTES + configuration.items() * itemPitch * precision.real().bytes(),
-        1,
+        (configuration.items() * itemPitch + configuration.groupThreads) * precision.real().bytes(),
+        configuration.inRegisters
+            ? REGISTERS_OF_UNIT
+                / (configuration.groupThreads * team().orElseThrow().mostRegisters())
+            : 1,
         this,
         configuration,
         new Constant("exact", true),
         new Constant("itemPitch", itemPitch),
-        new DecompositionCode(precision, method, sizes, configuration.lanes > 1 ? 4 : 1));
+        new Constant("parts", parts),
+        new DecompositionCode(
+            method,
+            sizes,
+            slots,
+            packing,
+            () ->
+                configuration.inRegisters
+                    ? RegisterText.of(method, whole, lanes)
+                    : LoopText.of(program, precision, lanes > 1 ? 4 : 1, parts > 1)));
   }
 
   @Override
