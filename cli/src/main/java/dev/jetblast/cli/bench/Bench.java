@@ -18,8 +18,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.LongFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Checks each contender of a case, then times them in turn. */
 public final class Bench implements AutoCloseable {
@@ -34,6 +34,9 @@ public final class Bench implements AutoCloseable {
   private final Suite suite;
   private final Pace pace;
   private final Limits limits = new Limits(this::copySpeed, this::bestGemmSpeed);
+
+  /** Made when it is first needed. Its buffers are closed with the queue. */
+  private @Nullable Runnable copy;
 
   /** Opens the device, and the same hardware through any other back end that a peer needs. */
   public Bench(Device device, Suite suite) {
@@ -123,8 +126,9 @@ public final class Bench implements AutoCloseable {
     try (Contenders contenders = new Contenders()) {
       contenders.enterJetblast(Result.JETBLAST, row, noise);
       Trial ours = contenders.trials.getFirst();
-      if (row.unit() == Case.Unit.BYTES && !row.has(Case.LIMIT)) {
-        contenders.watches.put(Limits.COPY, copy(length -> ours.allocate(F32, length)));
+      // The speed of a host's memory changes with what else it runs, so a copy always takes part.
+      if (row.unit() == Case.Unit.BYTES && (!row.has(Case.LIMIT) || pace.pairsSamples())) {
+        contenders.watches.put(Limits.COPY, copy());
       }
       row.baselines().forEach((name, baseline) -> contenders.enterJetblast(name, baseline, noise));
       for (Peer peer : row.has(Case.NO_PEERS) ? List.<Peer>of() : peers) {
@@ -143,13 +147,15 @@ public final class Bench implements AutoCloseable {
       operations = ours.flops();
     }
     // Measuring a limit reuses the memory of the trials, so it has to follow them.
-    if (row.has(Case.LIMIT) && row.unit() == Case.Unit.BYTES) {
-      result = result.beside(Limits.COPY, limits.copySeconds(bytes), row.unit());
-    }
-    return row.has(Case.LIMIT)
-        ? result.beside(
-            Case.LIMIT, limits.seconds(row.call().type(), bytes, operations), row.unit())
-        : result;
+    return row.has(Case.LIMIT) ? besideLimit(result, row, bytes, operations) : result;
+  }
+
+  private Result besideLimit(Result result, Case row, double bytes, double operations) {
+    boolean copied = result.timings().containsKey(Limits.COPY);
+    double copying = copied ? result.secondsOf(Limits.COPY) : limits.copySeconds(bytes);
+    boolean addsCopy = !copied && row.unit() == Case.Unit.BYTES;
+    return (addsCopy ? result.beside(Limits.COPY, copying, row.unit()) : result)
+        .beside(Case.LIMIT, limits.seconds(row.call().type(), copying, operations), row.unit());
   }
 
   private Result measure(Case row, Transfer transfer) {
@@ -167,27 +173,19 @@ public final class Bench implements AutoCloseable {
     return home.blas.device().isGpu() ? 256L << 20 : 64L << 20;
   }
 
-  private Stopwatch copy(LongFunction<DeviceBuffer<ElementType>> allocate) {
-    var source = allocate.apply(copyBytes() / Float.BYTES);
-    var _ = home.fill(source, 0);
-    var target = allocate.apply(source.length());
-    return new Stopwatch(home.blas, DeviceCopy.of(home.blas, source, target), null);
+  private Stopwatch copy() {
+    if (copy == null) {
+      DeviceBuffer<ElementType> source = home.blas.allocate(F32, copyBytes() / Float.BYTES);
+      var _ = home.fill(source, 0);
+      copy = DeviceCopy.of(home.blas, source, home.blas.allocate(F32, source.length()));
+    }
+    return new Stopwatch(home.blas, copy, null);
   }
 
   private double copySpeed() {
-    List<DeviceBuffer<ElementType>> buffers = new ArrayList<>();
-    try {
-      Stopwatch watch =
-          copy(
-              length -> {
-                buffers.add(home.blas.allocate(F32, length));
-                return buffers.getLast();
-              });
-      pace.time(List.of(watch), Case.Unit.BYTES);
-      return 2 * copyBytes() / watch.median();
-    } finally {
-      buffers.forEach(DeviceBuffer::close);
-    }
+    Stopwatch watch = copy();
+    pace.time(List.of(watch), Case.Unit.BYTES);
+    return 2 * copyBytes() / watch.median();
   }
 
   /** The speed of the fastest contender. */
@@ -206,7 +204,8 @@ public final class Bench implements AutoCloseable {
     watches.forEach(
         (name, watch) -> {
           double amount = name.equals(Limits.COPY) ? 2.0 * copyBytes() : ourAmount;
-          double ours = watches.values().iterator().next().median();
+          Stopwatch first = watches.values().iterator().next();
+          double ours = pace.pairsSamples() ? first.medianBeside(watch) : first.median();
           if (row.has(Case.ALLOWANCE) && row.baselines().isEmpty() && watch.median() < 500e-9) {
             ours = Math.clamp(watch.median(), ours - 60e-9, ours);
           }

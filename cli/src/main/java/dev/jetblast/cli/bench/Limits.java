@@ -32,12 +32,12 @@ final class Limits {
     return 1e9 * speeds.computeIfAbsent(name, _ -> measure.getAsDouble() / 1e9);
   }
 
-  double seconds(ElementType type, double bytes, double operations) {
+  double seconds(ElementType type, double copySeconds, double operations) {
     double arithmetic =
         operations == 0
             ? 0
             : operations / speed("GEMM " + type + ", GFLOP/s", () -> timeGemm.applyAsDouble(type));
-    return Math.max(copySeconds(bytes), arithmetic);
+    return Math.max(copySeconds, arithmetic);
   }
 
   /** What has been measured, by name and unit. */

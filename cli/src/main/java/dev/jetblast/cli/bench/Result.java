@@ -35,6 +35,11 @@ public record Result(
     return requireNonNull(timings.get(contender)).ratio;
   }
 
+  /** The time in which a contender that was timed would do Jetblast's amount of work. */
+  double secondsOf(String contender) {
+    return ratio(contender) * requireNonNull(timings.get(JETBLAST)).seconds;
+  }
+
   /** Adds a time that was worked out for the same call, unless Jetblast was not timed. */
   Result beside(String name, double seconds, Case.Unit shownIn) {
     Timing ours = timings.get(JETBLAST);

@@ -3,6 +3,7 @@ package dev.jetblast.cli.bench;
 import dev.jetblast.Blas;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Times one contender by the host's clock, from its first call until its queue is idle. */
@@ -82,15 +83,38 @@ final class Stopwatch {
 
   /** The seconds of one call. */
   double median() {
-    return quantile(0.5);
+    return quantile(samples, 0.5);
   }
 
   /** The distance between the quartiles, as a part of the median. */
   double spread() {
-    return (quantile(0.75) - quantile(0.25)) / median();
+    return spread(samples);
   }
 
-  private double quantile(double part) {
-    return samples.stream().sorted().toList().get((int) Math.round(part * (samples.size() - 1)));
+  void forgetSamples() {
+    samples.clear();
+  }
+
+  /** The other's median, times the median ratio of the samples that the two took in one round. */
+  double medianBeside(Stopwatch other) {
+    return other.median() * quantile(ratiosTo(other), 0.5);
+  }
+
+  double spreadBeside(Stopwatch other) {
+    return spread(ratiosTo(other));
+  }
+
+  private List<Double> ratiosTo(Stopwatch other) {
+    return IntStream.range(0, samples.size())
+        .mapToObj(round -> samples.get(round) / other.samples.get(round))
+        .toList();
+  }
+
+  private static double spread(List<Double> values) {
+    return (quantile(values, 0.75) - quantile(values, 0.25)) / quantile(values, 0.5);
+  }
+
+  private static double quantile(List<Double> values, double part) {
+    return values.stream().sorted().toList().get((int) Math.round(part * (values.size() - 1)));
   }
 }

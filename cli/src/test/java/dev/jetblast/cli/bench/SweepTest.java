@@ -41,8 +41,8 @@ class SweepTest {
   @Test
   void theLimitIsTheLongerTime() {
     Limits limits = new Limits(() -> 1e9, _ -> 4e9);
-    assertThat(limits.seconds(ElementType.F32, 2e9, 4e9)).isEqualTo(2);
-    assertThat(limits.seconds(ElementType.F32, 2e9, 12e9)).isEqualTo(3);
+    assertThat(limits.seconds(ElementType.F32, limits.copySeconds(2e9), 4e9)).isEqualTo(2);
+    assertThat(limits.seconds(ElementType.F32, limits.copySeconds(2e9), 12e9)).isEqualTo(3);
   }
 
   @Test

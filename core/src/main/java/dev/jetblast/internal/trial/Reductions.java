@@ -16,6 +16,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
+import java.util.function.LongToDoubleFunction;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import java.util.function.ToLongBiFunction;
 import java.util.stream.LongStream;
@@ -26,6 +28,9 @@ import java.util.stream.LongStream;
  */
 final class Reductions {
   private static final Values ONES = Values.constant(Exact.ONE);
+
+  /** The reference for a longer vector is worked out in parts, on all cores. */
+  private static final long PART = 1 << 20;
 
   private interface Search {
     void run(Blas blas, DeviceVector<?> x, IndexBuffer indices, long position);
@@ -61,7 +66,7 @@ final class Reductions {
         realResult(t),
         () -> real(t.blas.dot(x.vector(), y.vector())),
         to -> t.blas.dot(x.vector(), y.vector(), to.vector()),
-        x.transposed().times(y, t.m),
+        product(x.transposed(), y, t.m),
         Bound.longSum(t.m));
   }
 
@@ -75,7 +80,7 @@ final class Reductions {
         conjugate
             ? to -> t.blas.dotc(x.vector(), y.vector(), to.vector())
             : to -> t.blas.dotu(x.vector(), y.vector(), to.vector()),
-        x.transposed(conjugate).times(y, t.m),
+        product(x.transposed(conjugate), y, t.m),
         Bound.longSum(t.m));
   }
 
@@ -87,7 +92,7 @@ final class Reductions {
         F64,
         () -> real(t.blas.dsdot(x.vector(), y.vector())),
         to -> t.blas.dsdot(x.vector(), y.vector(), to.vector()),
-        x.transposed().times(y, t.m),
+        product(x.transposed(), y, t.m),
         Bound.longSum(t.m));
   }
 
@@ -100,7 +105,7 @@ final class Reductions {
         F32,
         () -> real(t.blas.sdsdot((float) start.real(), x.vector(), y.vector())),
         to -> t.blas.sdsdot((float) start.real(), x.vector(), y.vector(), to.vector()),
-        x.transposed().times(y, t.m).plus(start),
+        product(x.transposed(), y, t.m).plus(start),
         Bound.longSum(1));
   }
 
@@ -112,7 +117,7 @@ final class Reductions {
         realResult(t),
         () -> real(t.blas.nrm2(x.vector())),
         to -> t.blas.nrm2(x.vector(), to.vector()),
-        x.transposed(true).times(x, t.m).map(Exact::root),
+        product(x.transposed(true), x, t.m).map(Exact::root),
         Bound.longSum(t.m).plusUlps(3));
   }
 
@@ -125,8 +130,27 @@ final class Reductions {
         absolute
             ? to -> t.blas.asum(x.vector(), to.vector())
             : to -> t.blas.sum(x.vector(), to.vector()),
-        ONES.times(x.map(value -> value.sumOfParts(absolute)), t.m),
+        product(ONES, x.map(value -> value.sumOfParts(absolute)), t.m),
         Bound.longSum(t.m));
+  }
+
+  private static Values product(Values row, Values column, long length) {
+    return length <= PART
+        ? row.times(column, length)
+        : (item, _, _) ->
+            parts(length)
+                .mapToObj(
+                    first -> {
+                      Values left = (_, _, step) -> row.at(item, 0, first + step);
+                      Values right = (_, step, _) -> column.at(item, first + step, 0);
+                      return left.times(right, Math.min(PART, length - first)).at(0, 0, 0);
+                    })
+                .reduce(Exact.ZERO, Exact::plus);
+  }
+
+  /** The first element of each. */
+  private static LongStream parts(long length) {
+    return LongStream.range(0, Math.ceilDiv(length, PART)).map(part -> part * PART).parallel();
   }
 
   /** A result may also be stored in 16 bits, where those can hold the sum. */
@@ -206,12 +230,23 @@ final class Reductions {
   /** The first of m elements that is the largest if the sign is 1, and the smallest if it is -1. */
   static long first(Trial t, LongFunction<Exact> elements, boolean absolute, int sign) {
     Format arithmetic = Format.of(t.type).arithmetic();
+    LongToDoubleFunction key =
+        row -> {
+          Exact element = elements.apply(row);
+          return sign * (absolute ? arithmetic.round(element.magnitude()) : element.real().high());
+        };
+    LongUnaryOperator inPart =
+        first -> firstLargest(LongStream.range(first, Math.min(t.m, first + PART)), key);
+    return t.m <= PART
+        ? inPart.applyAsLong(0)
+        : firstLargest(parts(t.m).map(inPart).filter(row -> row >= 0), key);
+  }
+
+  private static long firstLargest(LongStream rows, LongToDoubleFunction key) {
     long best = -1;
     double largest = Double.NEGATIVE_INFINITY;
-    for (long row = 0; row < t.m; row++) {
-      Exact element = elements.apply(row);
-      double value =
-          sign * (absolute ? arithmetic.round(element.magnitude()) : element.real().high());
+    for (long row : rows.toArray()) {
+      double value = key.applyAsDouble(row);
       best = value > largest ? row : best;
       largest = Math.max(largest, value);
     }
