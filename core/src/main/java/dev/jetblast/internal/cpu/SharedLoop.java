@@ -1,10 +1,7 @@
 package dev.jetblast.internal.cpu;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -13,33 +10,24 @@ import org.jspecify.annotations.Nullable;
  * finds its data in the same caches, and goes on to the others' when it has finished its own.
  */
 final class SharedLoop {
-  /** Waking a parked thread would cost a short call dearly, so a thread first spins this long. */
-  private static final long SPIN_NANOS = 500_000;
-
-  private static final long YIELD_NANOS = 10_000;
-
   /** Counters this far apart lie in different lines of the cache. */
   private static final int SPACING = 32;
 
   /** The threads that are in a shared loop or have been asked to join one. */
   private static final AtomicInteger BUSY = new AtomicInteger();
 
-  private static final Helper[] HELPERS = new Helper[Workers.CORES - 1];
-
-  static {
-    for (int index = 0; index < HELPERS.length; index++) {
-      HELPERS[index] = new Helper();
-    }
-  }
+  /** The place among the counters of the shares that have ended. */
+  private static final int ENDED = SPACING;
 
   private final Workers.Range range;
   private final long count;
   private final int shares;
   private final int team;
-  private final AtomicIntegerArray taken;
-  private final AtomicInteger helping = new AtomicInteger();
-  private final Thread caller = Thread.currentThread();
-  private volatile boolean callerSleeps;
+
+  /** The shares that have ended, and then for each stretch those that have been taken. */
+  private final AtomicIntegerArray counters;
+
+  private volatile @Nullable Thread sleepingCaller;
   private volatile @Nullable Throwable failure;
 
   SharedLoop(Workers.Range range, long count, int shares, int team) {
@@ -47,39 +35,23 @@ final class SharedLoop {
     this.count = count;
     this.shares = shares;
     this.team = team;
-    taken = new AtomicIntegerArray(team * SPACING);
-  }
-
-  /** An offer to a helper, which it may take up until the caller has withdrawn it. */
-  private static final class Offer {
-    final SharedLoop loop;
-    final int member;
-    final Helper helper;
-
-    Offer(SharedLoop loop, int member, Helper helper) {
-      this.loop = loop;
-      this.member = member;
-      this.helper = helper;
-    }
+    counters = new AtomicIntegerArray((team + 3) * SPACING);
   }
 
   void run() {
-    List<Offer> offers = new ArrayList<>(team);
-    int wanted = Math.clamp((long) Workers.CORES - BUSY.getAndAdd(team), 1, team);
+    Helper[] crew = new Helper[Math.clamp((long) Workers.CORES - BUSY.get(), 1, team) - 1];
+    int hired = Helper.hire(crew);
+    BUSY.addAndGet(hired + 1);
     try {
-      for (int index = 0; index < HELPERS.length && offers.size() < wanted - 1; index++) {
-        Offer offer = new Offer(this, offers.size() + 1, HELPERS[index]);
-        if (offer.helper.mailbox.compareAndSet(null, offer)) {
-          offers.add(offer);
-          offer.helper.wake();
-        }
+      if (hired > 0) {
+        Helper.invite(crew, hired, this);
       }
     } finally {
       // Even if a thread could not be started, those that have been are writing the operands.
-      BUSY.addAndGet(offers.size() + 1 - team);
       work(0);
-      awaitHelpers(offers);
-      BUSY.addAndGet(-offers.size() - 1);
+      awaitEnd();
+      Helper.dismiss(crew, hired);
+      BUSY.addAndGet(-hired - 1);
     }
     Throwable thrown = failure;
     if (thrown instanceof Error error) {
@@ -89,18 +61,32 @@ final class SharedLoop {
     }
   }
 
-  private void work(int member) {
-    try {
-      for (int turn = 0; turn < team; turn++) {
-        int owner = (member + turn) % team;
-        int first = shares * owner / team;
-        int size = shares * (owner + 1) / team - first;
-        while (taken.get(owner * SPACING) < size && failure == null) {
-          int share = taken.getAndIncrement(owner * SPACING);
-          if (share < size) {
-            range.run(count * (first + share) / shares, count * (first + share + 1) / shares);
-          }
+  void work(int member) {
+    for (int turn = 0; turn < team; turn++) {
+      int owner = member + turn < team ? member + turn : member + turn - team;
+      int first = shares * owner / team;
+      int size = shares * (owner + 1) / team - first;
+      int taken = (owner + 2) * SPACING;
+      int ended = 0;
+      // Another's counter is only read, unless something is left there.
+      for (boolean own = turn == 0; own || counters.get(taken) < size; own = false) {
+        int share = counters.getAndIncrement(taken);
+        if (share < size) {
+          runShare(first + share);
+          ended++;
         }
+      }
+      if (ended > 0 && counters.addAndGet(ENDED, ended) == shares) {
+        LockSupport.unpark(sleepingCaller);
+        return;
+      }
+    }
+  }
+
+  private void runShare(int share) {
+    try {
+      if (failure == null) {
+        range.run(count * share / shares, count * (share + 1) / shares);
       }
     } catch (RuntimeException | Error thrown) {
       failure = thrown;
@@ -108,84 +94,18 @@ final class SharedLoop {
   }
 
   /** The helpers are writing the caller's memory, so an interrupt cannot end the wait. */
-  private void awaitHelpers(List<Offer> offers) {
-    int accepted = 0;
-    for (Offer offer : offers) {
-      accepted += offer.helper.mailbox.compareAndSet(offer, null) ? 0 : 1;
-    }
-    helping.addAndGet(accepted);
+  private void awaitEnd() {
     boolean interrupted = false;
-    for (long start = System.nanoTime(); helping.get() > 0; ) {
-      if (callerSleeps) {
+    for (long start = System.nanoTime(); counters.get(ENDED) < shares; ) {
+      if (sleepingCaller != null) {
         LockSupport.park(this);
         interrupted |= Thread.interrupted();
-      } else if (!spin(start)) {
-        callerSleeps = true;
+      } else if (!Helper.spin(start)) {
+        sleepingCaller = Thread.currentThread();
       }
     }
     if (interrupted) {
-      caller.interrupt();
-    }
-  }
-
-  /** Waits a moment, and says whether to go on spinning. */
-  @SuppressWarnings("ThreadPriorityCheck") // The thread that is waited for may be on this core.
-  private static boolean spin(long start) {
-    long waited = System.nanoTime() - start;
-    if (waited < YIELD_NANOS) {
-      Thread.onSpinWait();
-    } else {
-      Thread.yield();
-    }
-    return waited < SPIN_NANOS;
-  }
-
-  /** A daemon thread, which is started when it is first needed. */
-  private static final class Helper implements Runnable {
-    private static final Object WORKING = new Object();
-
-    /** Empty if the helper is idle. Only the caller that has filled it may wake the helper. */
-    final AtomicReference<@Nullable Object> mailbox = new AtomicReference<>();
-
-    private volatile @Nullable Thread thread;
-    private volatile boolean sleeps;
-
-    void wake() {
-      if (thread == null) {
-        thread = Workers.startDaemon("jetblast-cpu", this);
-      } else if (sleeps) {
-        LockSupport.unpark(thread);
-      }
-    }
-
-    @Override
-    public void run() {
-      for (long idleSince = System.nanoTime(); ; ) {
-        if (help()) {
-          idleSince = System.nanoTime();
-        } else if (!spin(idleSince)) {
-          sleeps = true;
-          if (mailbox.get() == null) {
-            LockSupport.park(this);
-            var _ = Thread.interrupted();
-          }
-          sleeps = false;
-          idleSince = System.nanoTime();
-        }
-      }
-    }
-
-    private boolean help() {
-      if (!(mailbox.get() instanceof Offer offer) || !mailbox.compareAndSet(offer, WORKING)) {
-        return false;
-      }
-      SharedLoop loop = offer.loop;
-      loop.work(offer.member);
-      mailbox.set(null);
-      if (loop.helping.decrementAndGet() == 0 && loop.callerSleeps) {
-        LockSupport.unpark(loop.caller);
-      }
-      return true;
+      Thread.currentThread().interrupt();
     }
   }
 }
