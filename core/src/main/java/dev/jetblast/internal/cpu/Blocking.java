@@ -20,6 +20,8 @@ public record Blocking(int rows, int columns, int depth, int sweepKibibytes) {
   private static final int[] SIDES = {512, 256, 128};
   private static final int[] DEPTHS = {256, 192, 128};
 
+  static final Blocking USUAL = new Blocking(SIDES[0], SIDES[0], DEPTHS[0], SWEEPS[0]);
+
   /** All that are legal, the default first. */
   public static List<Blocking> legal() {
     List<Blocking> all = new ArrayList<>();

@@ -28,6 +28,16 @@ final class CpuOperations {
   private CpuOperations() {}
 
   static void run(Operation operation, Call call) {
+    // Linking the switch loads the classes of all operations, which a first product need not wait
+    // for.
+    if (operation instanceof Gemm gemm) {
+      CpuGemm.run(gemm, call);
+    } else {
+      runAny(operation, call);
+    }
+  }
+
+  private static void runAny(Operation operation, Call call) {
     switch (operation) {
       case Elementwise elementwise -> CpuElementwise.run(elementwise, call);
       case Reduce reduce when CpuReduce.takes(reduce) -> CpuReduce.run(reduce, call);

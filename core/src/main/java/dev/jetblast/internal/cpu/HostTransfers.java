@@ -3,7 +3,6 @@ package dev.jetblast.internal.cpu;
 import dev.jetblast.internal.operation.HostData;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.function.BiConsumer;
 
 /** Moves data into and out of the buffers of the cpu device, on idle cores if there is much. */
 final class HostTransfers {
@@ -14,7 +13,7 @@ final class HostTransfers {
 
   static void write(Workers workers, HostData source, MemorySegment stored) {
     if (!overlap(source, stored)) {
-      inPieces(workers, source, stored, HostData::copyTo);
+      inPieces(workers, source, stored, true);
       return;
     }
     try (Arena arena = Arena.ofConfined()) {
@@ -26,7 +25,7 @@ final class HostTransfers {
 
   static void read(Workers workers, MemorySegment stored, HostData target) {
     if (!overlap(target, stored)) {
-      inPieces(workers, target, stored, HostData::copyFrom);
+      inPieces(workers, target, stored, false);
       return;
     }
     try (Arena arena = Arena.ofConfined()) {
@@ -47,22 +46,30 @@ final class HostTransfers {
   }
 
   private static void inPieces(
-      Workers workers,
-      HostData data,
-      MemorySegment stored,
-      BiConsumer<HostData, MemorySegment> copy) {
-    if (data.bytes() <= PIECE_BYTES || !helpersCanReach(data, stored)) {
-      copy.accept(data, stored);
-      return;
+      Workers workers, HostData data, MemorySegment stored, boolean writes) {
+    long pieces = Math.ceilDiv(data.bytes(), PIECE_BYTES);
+    if (pieces > 1 && helpersCanReach(data, stored)) {
+      workers.split(pieces, PIECE_NANOS, new Transfer(data.forHelpers(), stored, writes));
+    } else {
+      new Transfer(data, stored, writes).copy();
     }
-    HostData shared = data.forHelpers();
-    workers.split(
-        Math.ceilDiv(data.bytes(), PIECE_BYTES),
-        PIECE_NANOS,
-        (from, to) -> {
-          long start = from * PIECE_BYTES;
-          long bytes = Math.min(to * PIECE_BYTES, data.bytes()) - start;
-          copy.accept(shared.slice(start, bytes), stored.asSlice(start, bytes));
-        });
+  }
+
+  private record Transfer(HostData data, MemorySegment stored, boolean writes)
+      implements Workers.Range {
+    @Override
+    public void run(long from, long to) {
+      long start = from * PIECE_BYTES;
+      long bytes = Math.min(to * PIECE_BYTES, data.bytes()) - start;
+      new Transfer(data.slice(start, bytes), stored.asSlice(start, bytes), writes).copy();
+    }
+
+    void copy() {
+      if (writes) {
+        data.copyTo(stored);
+      } else {
+        data.copyFrom(stored);
+      }
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.jetblast.internal.cpu;
 import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.store.Choices;
+import dev.jetblast.internal.store.Folders;
 import dev.jetblast.internal.store.Tuning;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,10 +13,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The host's profiles, which are read once. */
+/** The host's profiles, which are read once. None is shipped. */
 public final class HostTuning {
-  public static final Tuning TUNING = Tuning.of(names(), Set.of(PackedClass.FAMILY));
+  /** Absent until there can be any, since naming the processor would slow a first call. */
+  private static volatile @Nullable Tuning tuning =
+      Files.exists(Folders.USER.profiles()) ? read() : null;
 
   private record Settled(Choices choices, Blocking blocking) {}
 
@@ -25,8 +29,25 @@ public final class HostTuning {
 
   private HostTuning() {}
 
+  public static synchronized Tuning tuning() {
+    Tuning known = tuning;
+    if (known == null) {
+      known = read();
+      tuning = known;
+    }
+    return known;
+  }
+
+  private static Tuning read() {
+    return Tuning.of(names(), Set.of(PackedClass.FAMILY));
+  }
+
   static Blocking blocking(PackedClass product) {
-    Choices choices = TUNING.choices();
+    Tuning tuned = tuning;
+    if (tuned == null) {
+      return Blocking.USUAL;
+    }
+    Choices choices = tuned.choices();
     Map<Precision, Settled> known = SETTLED.get(product.large() ? 1 : 0);
     Settled settled = known.get(product.precision());
     if (settled == null || settled.choices != choices) {

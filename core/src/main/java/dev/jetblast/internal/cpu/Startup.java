@@ -8,9 +8,9 @@ import java.lang.foreign.ValueLayout;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Prepares the back end on other cores, once, while a program opens its first queue and makes its
- * buffers. Linking the first downcall and loading the builder take most of the time of a first
- * call. This is no lambda, since linking one would hold the caller up.
+ * Prepares the back end on other cores, once, while a program that has found the device opens a
+ * queue and makes its buffers. Linking the first downcall and loading the builder take most of the
+ * time of a first call. This is no lambda, since linking one would hold the caller up.
  */
 public enum Startup implements Runnable {
   LINKER,
@@ -35,7 +35,6 @@ public enum Startup implements Runnable {
     } else {
       WarmUp.run();
       var _ = Folders.USER;
-      var _ = HostTuning.TUNING;
     }
   }
 }

@@ -9,7 +9,8 @@ import java.util.List;
 /** The host's cores. */
 final class CpuDevice extends PhysicalDevice {
   CpuDevice() {
-    super("cpu", System.getProperty("os.arch") + " host", false, true);
+    super("cpu", System.getProperty("os.arch").concat(" host"), false, true);
+    Startup.begin();
   }
 
   @Override
@@ -24,7 +25,7 @@ final class CpuDevice extends PhysicalDevice {
 
   @Override
   public ManagedQueue open() {
-    Startup.begin();
+
     return new ManagedQueue(new CpuExecutor());
   }
 }

@@ -20,14 +20,17 @@ public record Discovery(List<PhysicalDevice> devices, List<String> omissions) {
 
   /** The devices whose ids start with {@code cuda}, {@code opencl} or {@code cpu}. */
   public static Discovery of(String backend) {
-    return KNOWN.computeIfAbsent(
-        backend,
-        _ ->
-            switch (backend) {
-              case "cuda" -> search(backend, CudaAdapter::discover);
-              case "opencl" -> search(backend, OpenClAdapter::discover);
-              default -> new Discovery(List.of(new CpuDevice()), List.of());
-            });
+    return switch (backend) {
+      case "cuda" -> KNOWN.computeIfAbsent(backend, _ -> search(backend, CudaAdapter::discover));
+      case "opencl" ->
+          KNOWN.computeIfAbsent(backend, _ -> search(backend, OpenClAdapter::discover));
+      default -> Host.FOUND;
+    };
+  }
+
+  /** A class of its own is quicker to load than a first lambda is to link. */
+  private static final class Host {
+    static final Discovery FOUND = new Discovery(List.of(new CpuDevice()), List.of());
   }
 
   private static Discovery search(String backend, Supplier<Inventory> source) {

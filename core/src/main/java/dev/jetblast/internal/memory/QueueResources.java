@@ -109,7 +109,7 @@ final class QueueResources {
     if (reclaiming || dropped.isEmpty()) {
       return false;
     }
-    Reclaimer.THREADS.execute(
+    Reclaimer.inBackground(
         () -> {
           for (Entry entry = nextDropped(); entry != null; entry = nextDropped()) {
             if (remove(entry)) {

@@ -1,6 +1,5 @@
 package dev.jetblast.internal.memory;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.jetblast.internal.store.Warnings;
 import java.lang.ref.ReferenceQueue;
@@ -8,10 +7,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.function.Predicate;
 
 /** Releases the resources whose leases the garbage collector has found unreachable. */
@@ -27,17 +23,8 @@ public final class Reclaimer {
   /** The open queues. This keeps their phantom references reachable. */
   static final Set<QueueResources> QUEUES = ConcurrentHashMap.newKeySet();
 
-  /** Platform threads, since a virtual one that waits inside a driver holds up its carrier. */
-  static final Executor THREADS =
-      Executors.newCachedThreadPool(
-          Thread.ofPlatform()
-              .name("jetblast-reclaimer-", 0)
-              .daemon()
-              .inheritInheritableThreadLocals(false)
-              .factory());
-
   static {
-    THREADS.execute(
+    inBackground(
         () -> {
           while (true) {
             reportingFailure(Reclaimer::reclaimNext);
@@ -46,6 +33,16 @@ public final class Reclaimer {
   }
 
   private Reclaimer() {}
+
+  /**
+   * Starts a platform thread, since a virtual one that waits inside a driver holds up its carrier.
+   * They are needed rarely, and the classes of a pool would slow a program's first call.
+   */
+  static void inBackground(Runnable work) {
+    Thread thread = new Thread(null, work, "jetblast-reclaimer", 0, false);
+    thread.setDaemon(true);
+    thread.start();
+  }
 
   private static void reclaimNext() {
     Set<QueueResources> owners = new HashSet<>();
@@ -83,8 +80,15 @@ public final class Reclaimer {
 
   /** Runs a release in the background after a delay. */
   public static void later(Duration delay, Runnable release) {
-    CompletableFuture.delayedExecutor(delay.toNanos(), NANOSECONDS, THREADS)
-        .execute(() -> reportingFailure(release));
+    inBackground(
+        () -> {
+          try {
+            Thread.sleep(delay);
+          } catch (InterruptedException ignored) {
+            // The release only comes sooner.
+          }
+          reportingFailure(release);
+        });
   }
 
   static void reportingFailure(Runnable release) {

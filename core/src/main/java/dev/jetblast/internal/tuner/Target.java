@@ -34,7 +34,7 @@ public abstract class Target {
   public static Target of(Device device) {
     return ApiAccess.physical(device) instanceof GpuDevice gpu
         ? new GpuTarget(device, gpu.traits, gpu.tuning(), gpu::ownContext)
-        : new HostTarget(device, HostTuning.TUNING);
+        : new HostTarget(device, HostTuning.tuning());
   }
 
   public Tuning tuning() {

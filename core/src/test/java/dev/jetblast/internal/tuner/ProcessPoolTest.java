@@ -156,7 +156,7 @@ class ProcessPoolTest {
     private static void sabotage(Executor executor, Gemm gemm) {
       View c = gemm.c();
       Blocking blocking =
-          HostTuning.TUNING
+          HostTuning.tuning()
               .choices()
               .choose(PackedClass.FAMILY, PackedClass.of(gemm), Blocking.legal())
               .configuration();

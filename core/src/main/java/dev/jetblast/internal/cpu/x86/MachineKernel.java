@@ -3,7 +3,6 @@ package dev.jetblast.internal.cpu.x86;
 import static java.lang.foreign.MemorySegment.NULL;
 import static java.lang.foreign.MemorySegment.ofArray;
 import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.jetblast.internal.cpu.code.ArrayKernel;
@@ -61,7 +60,7 @@ final class MachineKernel implements Kernel, ArrayKernel {
     }
     entry =
         MemorySegment.ofAddress(address).reinterpret(bytes, Arena.ofAuto(), new Unmapping(bytes));
-    MemorySegment.copy(code, 0, entry, JAVA_BYTE, 0, code.length);
+    entry.copyFrom(MemorySegment.ofArray(code));
     if ((int) system("mprotect", address, bytes, READ_EXECUTE) != 0) {
       throw new UnsupportedOperationException("the system refuses to make a page executable");
     }
