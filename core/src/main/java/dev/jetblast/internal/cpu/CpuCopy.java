@@ -81,6 +81,12 @@ final class CpuCopy {
     }
   }
 
+  /** Writes out a rectangle of a mirrored matrix, at the start of the target. */
+  static void expand(Block source, Structure structure, Grid.Area part, Block target) {
+    new Item(Scalar.ONE, source, structure, target.at(-part.top(), -part.left()), 1)
+        .copy(part.top(), part.left(), part.rows(), part.columns());
+  }
+
   static void clear(Block block, long rows, long columns, long items) {
     if (rows > 0 && columns > 0) {
       Mapping.CLEAR.apply(block, block, rows, columns, items);

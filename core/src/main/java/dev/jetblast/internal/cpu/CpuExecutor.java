@@ -16,8 +16,8 @@ import dev.jetblast.internal.operation.VectorRoutine;
 import dev.jetblast.internal.operation.View;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
 import java.util.List;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 
 /** The host as a device. Each call is complete when it returns. */
@@ -48,7 +48,7 @@ public final class CpuExecutor implements Executor {
   }
 
   // Fresh pages cost a fault each, so workspace that is too large for the pool is kept here.
-  private final ConcurrentLinkedDeque<HostBlock> idleWorkspace;
+  private final ArrayDeque<HostBlock> idleWorkspace;
 
   /** Each is used only by the thread that has its slot. */
   private final @Nullable Call[] calls = new Call[BriefCalls.SLOTS];
@@ -58,10 +58,10 @@ public final class CpuExecutor implements Executor {
   private volatile Workers workers = Workers.ALL;
 
   public CpuExecutor() {
-    this(new ConcurrentLinkedDeque<>());
+    this(new ArrayDeque<>());
   }
 
-  private CpuExecutor(ConcurrentLinkedDeque<HostBlock> idleWorkspace) {
+  private CpuExecutor(ArrayDeque<HostBlock> idleWorkspace) {
     this.idleWorkspace = idleWorkspace;
   }
 
@@ -112,6 +112,18 @@ public final class CpuExecutor implements Executor {
     return BriefVectors.run(this, routine, x, y, a, b, c, d);
   }
 
+  @Override
+  public boolean multiplyMirrored(Scalar alpha, View a, View b, Scalar beta, View c) {
+    requireOpen();
+    if (!MirroredGemm.takes(c)) {
+      return false;
+    }
+    try (Call call = call()) {
+      MirroredGemm.run(alpha, a, b, beta, c, call);
+    }
+    return true;
+  }
+
   /** Begins a call, which must be closed. */
   Call call() {
     int slot = BriefCalls.enter();
@@ -151,7 +163,7 @@ public final class CpuExecutor implements Executor {
       HostBlock block = HostBlock.take(this, bytes);
       return new HostMemory(block.segment, block::release);
     }
-    HostBlock idle = idleWorkspace.pollFirst();
+    HostBlock idle = takeIdleWorkspace();
     if (idle != null && idle.segment.byteSize() < bytes) {
       idle.release();
       idle = null;
@@ -160,7 +172,9 @@ public final class CpuExecutor implements Executor {
     return new HostMemory(
         HostMemory.unguarded(block.segment.asSlice(0, bytes)),
         () -> {
-          idleWorkspace.addFirst(block);
+          synchronized (idleWorkspace) {
+            idleWorkspace.addFirst(block);
+          }
           if (!open || block.segment.byteSize() > workspaceLimit) {
             freeIdleWorkspace();
           }
@@ -292,8 +306,14 @@ public final class CpuExecutor implements Executor {
     freeIdleWorkspace();
   }
 
+  private @Nullable HostBlock takeIdleWorkspace() {
+    synchronized (idleWorkspace) {
+      return idleWorkspace.pollFirst();
+    }
+  }
+
   private void freeIdleWorkspace() {
-    for (HostBlock block = idleWorkspace.poll(); block != null; block = idleWorkspace.poll()) {
+    for (HostBlock block = takeIdleWorkspace(); block != null; block = takeIdleWorkspace()) {
       block.release();
     }
   }

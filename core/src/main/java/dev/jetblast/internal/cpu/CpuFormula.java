@@ -4,6 +4,7 @@ import static java.lang.foreign.MemorySegment.NULL;
 
 import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.FormulaPlan;
+import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.operation.Argument;
 import dev.jetblast.internal.operation.Expression;
 import dev.jetblast.internal.operation.GemmEpilogue;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class CpuFormula {
   /** The rows of a tile of which some operand is transposed. */
   static final int SQUARE_SIDE = 32;
+
+  /** Fewer short columns do not repay a kernel that takes several at a time. */
+  private static final int FEWEST_GROUPED = 256;
 
   private static final Block ROWS = new Block(NULL, Precision.INDEX, 0, 1, 0, 0, false);
 
@@ -157,11 +161,46 @@ final class CpuFormula {
       return;
     }
     FormulaPlan plan = FormulaPlan.of(expression, arithmetic, inputs, blocks, rows, columns, items);
-    if (plan.scratchElements() == 0) {
-      plan.run(inputs, blocks, NULL, rows, columns, items);
-    } else {
+    if (plan.scratchElements() > 0) {
       runInTiles(plan, rows, columns, items);
+      return;
     }
+    long done = columns >= FEWEST_GROUPED && items == 1 ? runInGroups(rows, columns) : 0;
+    plan.run(inputs, done == 0 ? blocks : blocksAt(0, done, 0), NULL, rows, columns - done, items);
+  }
+
+  /** Takes the first columns in groups that fill whole vectors if it can, and returns how many. */
+  private long runInGroups(long rows, long columns) {
+    int lanes = Kernels.lanes(arithmetic);
+    if (rows == 1 || rows >= lanes || arithmetic.isComplex() || !Kernels.TARGET.isMachineCode()) {
+      return 0;
+    }
+
+    @Nullable Block[] groups = new Block[blocks.length];
+    for (int index = 0; index < groups.length; index++) {
+      Block block = blocks[index];
+      if (block != null && !suitsGroups(block, rows, index >= inputs.size())) {
+        return 0;
+      } else if (block != null) {
+        groups[index] = block.withStrides(block.rowStride(), lanes * block.columnStride(), 0);
+      }
+    }
+    FormulaPlan plan = FormulaPlan.ofGroups(expression, arithmetic, inputs, groups, (int) rows);
+    if (plan.scratchElements() > 0) {
+      return 0;
+    }
+    plan.run(inputs, groups, NULL, rows * lanes, columns / lanes, 1);
+    return columns & -lanes;
+  }
+
+  private boolean suitsGroups(Block block, long rows, boolean isOutput) {
+    boolean compact = block.rowStride() == 1 && block.columnStride() == rows;
+    boolean broadcast =
+        block.rowStride() >= 0
+            && block.columnStride() >= 0
+            && block.rowStride() + block.columnStride() <= 1;
+    return (compact || (broadcast && !isOutput))
+        && Kernels.TARGET.hasMasks(block.precision() != arithmetic);
   }
 
   private void runInTiles(FormulaPlan plan, long rows, long columns, long items) {

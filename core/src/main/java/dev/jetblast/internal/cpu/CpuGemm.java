@@ -106,12 +106,13 @@ final class CpuGemm {
               (item, workers) -> multiply(operands.product(item, 1), call, workers));
       return;
     }
+    boolean even = operands.isEven();
     Pieces.forRuns(
         call.workers(),
         c.count(),
-        operands.isEven() ? Long.MAX_VALUE : 1,
-        first.nanos(),
-        (item, items) -> SmallGemm.run(operands.product(item, items), call));
+        even ? Long.MAX_VALUE : 1,
+        even && first.isPlain() ? first.nanosInRun() : first.nanos(),
+        (item, items) -> SmallGemm.runItems(operands.product(item, items), call));
   }
 
   private boolean isEven() {
@@ -158,6 +159,9 @@ final class CpuGemm {
 
   /** Computes a single item. */
   static void multiply(Product given, Call call, Workers workers) {
+    if (FewRowsGemm.run(given, workers)) {
+      return;
+    }
     boolean transposes =
         given.structure().isDense()
             && Kernels.TARGET.isMachineCode()
@@ -177,7 +181,7 @@ final class CpuGemm {
         || !DotGemm.repays(
             product.precision(), aTransposed, product.rows(), product.columns(), product.depth())
         || !DotGemm.run(product, call, workers)) {
-      SmallGemm.run(product, call);
+      SmallGemm.run(product, call, workers);
     }
   }
 
@@ -199,7 +203,7 @@ final class CpuGemm {
   }
 
   private static void multiplyWhole(Product product, Call call, Workers workers) {
-    if (!DotGemm.run(product, call, workers)) {
+    if (!FewRowsGemm.run(product, workers) && !DotGemm.run(product, call, workers)) {
       PackedGemm.run(product, call, workers);
     }
   }

@@ -239,7 +239,7 @@ final class CpuLineReductions {
     }
 
     private double greatestKey(Kind search, Block values) {
-      return new ReduceLoop(search, values.precision(), false, false, false, false, false)
+      return new ReduceLoop(search, values.precision(), false, false, false, false, false, false)
           .run(values, values, 0, lines, 0)
           .real();
     }

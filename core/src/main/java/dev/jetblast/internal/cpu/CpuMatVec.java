@@ -14,14 +14,20 @@ import dev.jetblast.internal.operation.View;
 /** Matrix times vector on the host, alone or in a batch. */
 final class CpuMatVec {
   /** Up to this many elements, transposing a matrix costs less than the calls for its columns. */
-  private static final int LARGEST_AS_PRODUCT = 1024;
+  private static final int LARGEST_TRANSPOSED = 1024;
+
+  /** The kernels of GEMM do not read in order, so they want a matrix in the nearest cache. */
+  private static final int MOST_BYTES_AS_PRODUCT = 24 << 10;
 
   private CpuMatVec() {}
 
   static void run(MatVec operation, Call call) {
     View view = operation.a();
     double elements = (double) view.rows() * view.columns();
-    boolean small = elements <= (operation.transposed() ? 1 : 4) * LARGEST_AS_PRODUCT;
+    boolean small =
+        operation.transposed()
+            ? elements <= LARGEST_TRANSPOSED
+            : elements * view.precision().arithmetic().bytes() <= MOST_BYTES_AS_PRODUCT;
     boolean suits =
         operation.isBatch() || (!operation.transposed() && Kernels.TARGET.isMachineCode());
     if (small && suits && view.structure().isDense() && operation.y().rowStride() == 1) {

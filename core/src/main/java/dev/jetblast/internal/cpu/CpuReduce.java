@@ -78,14 +78,14 @@ final class CpuReduce {
     }
     return whole != null && isInRange(whole.real(), x.precision())
         ? Scalar.of(Math.sqrt(whole.real()), 0)
-        : valueInPasses(ReduceLoop.of(kind, x, y, doubleSums), x, y, call);
+        : valueInPasses(ReduceLoop.of(kind, x, y, doubleSums).with(kind, false), x, y, call);
   }
 
   private static Scalar valueInPasses(ReduceLoop loop, View x, View y, Call call) {
     Kind kind = loop.kind();
     CpuReduce vectors = new CpuReduce(x, y, call);
     if (kind.findsIndex()) {
-      return Scalar.of((double) vectors.index(loop.with(kind, false)), 0);
+      return Scalar.of((double) vectors.index(loop), 0);
     } else if (kind == Kind.NORM) {
       return Scalar.of(vectors.norm(loop), 0);
     }
@@ -113,10 +113,15 @@ final class CpuReduce {
       return 0;
     }
     Partial best = reduce(loop, 0);
-
-    long count = Math.min(loop.chunk(), length - best.start);
-    double place = loop.with(loop.kind(), true).run(x, x, best.start, count, best.real).real();
-    return best.start + Math.min((long) place, count - 1);
+    ReduceLoop placing = loop.with(loop.kind(), true);
+    long start = best.start;
+    long end = Math.min(length, start + loop.chunk());
+    while (start + placing.chunk() < end
+        && loop.run(x, x, start, placing.chunk(), 0).real() < best.real) {
+      start += placing.chunk();
+    }
+    long count = Math.min(placing.chunk(), end - start);
+    return start + Math.min((long) placing.run(x, x, start, count, best.real).real(), count - 1);
   }
 
   /** Sums the squares as they are, and again with a scale if that may have left the range. */

@@ -15,6 +15,9 @@ final class CpuTriangles {
   /** A real triangle of this side and a strip of b stay in the second-level cache. */
   private static final int LARGEST_SIDE = 256;
 
+  /** Up to this many steps, taking the columns one by one is quicker than transposing them. */
+  private static final int MOST_BY_COLUMNS = 400;
+
   private CpuTriangles() {}
 
   /** With few columns the lanes are empty, and products of matrix and vector are faster. */
@@ -42,24 +45,30 @@ final class CpuTriangles {
       runStrip(block, a.block(0), b.block(0), view.columns(), 1, call);
       return;
     }
-    // Strips of half the width are slower, but not as slow as idle threads.
-    boolean halves =
-        Kernels.TARGET.isMachineCode()
-            && 2 * Math.ceilDiv(view.columns(), width) * view.count()
-                <= call.workers().fitting(nanos).threads();
+    long strip = stripWidth(view, call.workers().fitting(nanos).threads());
     // Here the rows of the pieces are the columns of b.
-    new Pieces(
-            view.columns(),
-            1,
-            view.count(),
-            halves ? width / 2 : width,
-            a.isEvenlySpaced() && b.isEvenlySpaced())
+    new Pieces(view.columns(), 1, view.count(), strip, a.isEvenlySpaced() && b.isEvenlySpaced())
         .withWeight(weight)
         .forEach(
             call.workers(),
             Pieces.nanos(precision),
             (column, _, item, columns, _, items) ->
                 runStrip(block, a.block(item), b.block(item).at(0, column), columns, items, call));
+  }
+
+  /** Narrower strips are slower, but not as slow as threads that are idle in the last wave. */
+  private static long stripWidth(View b, int threads) {
+    int vector = Kernels.elements(b.precision());
+    long best = TriangleLoop.width(b.precision());
+    long least = Long.MAX_VALUE;
+    for (long width = best; width >= vector && Kernels.TARGET.isMachineCode(); width -= vector) {
+      long waves = Math.ceilDiv(Math.ceilDiv(b.columns(), width) * b.count(), threads);
+      if (waves * (width + vector) < least) {
+        least = waves * (width + vector);
+        best = width;
+      }
+    }
+    return best;
   }
 
   private static void runStrip(
@@ -70,6 +79,13 @@ final class CpuTriangles {
       return;
     }
     Precision precision = strip.precision();
+    boolean divides = block.solve() && precision.isComplex();
+    if (items == 1 && size * (size + 8) * columns <= MOST_BY_COLUMNS && !divides) {
+      Block same = a.withStrides(a.rowStride(), a.columnStride(), 0);
+      TriangleLoop.run(
+          block, same, strip.withStrides(strip.rowStride(), 1, strip.columnStride()), 1, columns);
+      return;
+    }
     long vector = Math.min(Kernels.elements(precision), Long.highestOneBit(2 * columns - 1));
     long row = (columns + vector - 1) & -vector;
     try (Scratch scratch = Scratch.take(call, precision, items * size * row)) {

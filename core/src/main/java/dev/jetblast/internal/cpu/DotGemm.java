@@ -4,6 +4,7 @@ import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.CopyLoop;
 import dev.jetblast.internal.cpu.kernel.DotProductLoop;
 import dev.jetblast.internal.cpu.kernel.Kernels;
+import dev.jetblast.internal.cpu.kernel.Multiplication;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 
@@ -78,25 +79,53 @@ final class DotGemm {
   private static void multiply(Product product, Block b, Call call, Workers workers) {
     Precision precision = product.precision();
     long columns = product.columns();
-    int slice = SLICE_BYTES / precision.bytes();
+
     double nanosPerRow = Pieces.nanos(precision) * product.depth() * (columns + 4) / 10;
     int height = product.depth() * columns * MOST_ROWS > PIECE ? MOST_ROWS / 4 : MOST_ROWS;
     workers.split(
         (product.rows() + height - 1) >> Integer.numberOfTrailingZeros(height),
         height * nanosPerRow,
         (from, to) -> {
-          try (Scratch scratch = Scratch.take(call, precision, height * columns)) {
-            Block sums = scratch.block(precision, height, 0);
-            for (long top = from * height; top < to * height; top += height) {
-              long rows = Math.min(height, product.rows() - top);
-              for (long done = 0; done < product.depth(); done += slice) {
-                long depth = Math.min(slice, product.depth() - done);
-                DotProductLoop.run(
-                    product.a().at(top, done), b.at(done, 0), sums, rows, columns, depth, done > 0);
-              }
-              product.finish(sums, top, 0, rows, columns);
-            }
+          for (long top = from * height; top < to * height; top += height) {
+            multiplyRows(product, b, top, Math.min(height, product.rows() - top), call);
           }
         });
+  }
+
+  private static void multiplyRows(Product product, Block b, long top, long rows, Call call) {
+    if (product.isPlain() && product.structure().isDense()) {
+      sum(
+          product,
+          product.alpha(),
+          product.a().at(top, 0),
+          b,
+          product.beta(),
+          product.c().at(top, 0),
+          rows);
+      return;
+    }
+    try (Scratch scratch = Scratch.take(call, product.precision(), rows * product.columns())) {
+      Block sums = scratch.block(product.precision(), rows, 0);
+      sum(product, Scalar.ONE, product.a().at(top, 0), b, Scalar.ZERO, sums, rows);
+      product.finish(sums, top, 0, rows, product.columns());
+    }
+  }
+
+  private static void sum(
+      Product product, Scalar alpha, Block a, Block b, Scalar beta, Block sums, long rows) {
+    int slice = SLICE_BYTES / product.precision().bytes();
+    for (long done = 0; done < product.depth(); done += slice) {
+      DotProductLoop.run(
+          new Multiplication(
+              alpha,
+              a.at(0, done),
+              b.at(done, 0),
+              done == 0 ? beta : Scalar.ONE,
+              sums,
+              rows,
+              product.columns(),
+              Math.min(slice, product.depth() - done),
+              1));
+    }
   }
 }

@@ -16,25 +16,32 @@ record Grid(Area area, Packing packing, long down, long across) {
    *
    * @param overhead a task's fixed costs, as this many more rows and three times as many more
    *     columns
+   * @param border what a cut through the columns of c costs, as so many more rows
    */
   static Grid best(
-      Area area, Packing packing, long mostRows, long mostColumns, int threads, int overhead) {
+      Area area,
+      Packing packing,
+      long mostRows,
+      long mostColumns,
+      int threads,
+      int overhead,
+      long border) {
     long fewestDown = Math.ceilDiv(area.rows, mostRows);
     long fewestAcross = Math.ceilDiv(area.columns, mostColumns);
     long mostDown = Math.min(Math.ceilDiv(area.rows, packing.rows()), fewestDown + threads - 1);
-    long mostAcross =
-        Math.min(Math.ceilDiv(area.columns, packing.columns()), fewestAcross + threads - 1);
+    long mostAcross = Math.ceilDiv(area.columns, packing.columns());
     Grid best = new Grid(area, packing, fewestDown, fewestAcross);
     double least = Double.POSITIVE_INFINITY;
     for (long down = fewestDown; down <= mostDown; down++) {
-      for (long across = fewestAcross; across <= mostAcross; across++) {
-        double rows = (double) area.rows / down + packing.rows() / 2.0 + overhead;
-        double columns = (double) area.columns / across + 3 * overhead;
-        double time = Math.ceilDiv(down * across, threads) * rows * columns;
-        if (time < least) {
-          least = time;
-          best = new Grid(area, packing, down, across);
-        }
+      // More tasks across cost nothing as long as they fill the last wave.
+      long waves = Math.ceilDiv(down * fewestAcross, threads);
+      long across = Math.min(mostAcross, waves * threads / down);
+      double rows =
+          (double) area.rows / down + packing.rows() / 2.0 + overhead + (down > 1 ? border : 0);
+      double time = waves * rows * ((double) area.columns / across + 3 * overhead);
+      if (time < least) {
+        least = time;
+        best = new Grid(area, packing, down, across);
       }
     }
     return best;

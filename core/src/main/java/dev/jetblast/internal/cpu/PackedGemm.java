@@ -44,8 +44,16 @@ final class PackedGemm {
 
   private static final int FEW_STEPS_READ_ONCE = 64;
 
+  /** A slice within so many bytes is read where it lies, by up to so many passes of the tiles. */
+  private static final int COMPACT_BYTES = 256 << 10;
+
+  private static final int FEW_PASSES = 8;
+
   /** Up to this many threads share a panel. More are faster if each takes an area of its own. */
   private static final int MOST_SHARING = 4;
+
+  /** A line of c from another core takes as long as so many steps of a vector. */
+  private static final long BORDER_STEPS = 256;
 
   /** So long a share is worth two tasks, of which an idle thread can take one over. */
   private static final double LONG_SHARE_NANOS = 100_000;
@@ -78,7 +86,7 @@ final class PackedGemm {
   }
 
   static void run(Product product, Call call, Workers workers) {
-    Workers team = workers.fitting(product.nanos() / 4);
+    Workers team = workers.fitting((product.nanos() + product.movingNanos()) / 2);
     boolean onTiles =
         AmxPacking.takes(
                 product.a().precision(), product.rows(), product.columns(), product.depth())
@@ -155,14 +163,34 @@ final class PackedGemm {
       Block sums = sums(scratch, area);
       for (long next = 0; next < product.depth(); next += slice) {
         long done = next;
-        new Pieces(area.columns(), 1, 1, packedAtOnce, false)
-            .withWeight(slice)
-            .forEach(
-                workers,
-                2 * Pieces.nanos(precision),
-                (first, _, _, count, _, _) ->
-                    packB(done, area.left() + first, count, panel.at(0, area.left() + first)));
+        workers.split(
+            Math.ceilDiv(area.columns(), packedAtOnce),
+            2 * Pieces.nanos(precision) * packedAtOnce * slice,
+            new PanelPacking(area, packedAtOnce, done, panel));
         forEachTask(grid, workers, task -> multiply(task, done, panel, sums));
+      }
+    }
+  }
+
+  /** Packs a slice of b for an area, so many columns at a time. */
+  private final class PanelPacking implements Workers.Range {
+    private final Area area;
+    private final long width;
+    private final long done;
+    private final Block panel;
+
+    PanelPacking(Area area, long width, long done, Block panel) {
+      this.area = area;
+      this.width = width;
+      this.done = done;
+      this.panel = panel;
+    }
+
+    @Override
+    public void run(long from, long to) {
+      for (long first = from * width; first < to * width; first += width) {
+        long left = area.left() + first;
+        packB(done, left, Math.min(width, area.columns() - first), panel.at(0, left));
       }
     }
   }
@@ -173,7 +201,10 @@ final class PackedGemm {
         (team > 1 && !product.structure().isDense())
             || (team > MOST_SHARING && product.nanos() > team * LONG_SHARE_NANOS);
     int threads = uneven ? 2 * team : team;
-    return Grid.best(area, packing, blockRows, mostColumns, threads, Kernels.lanes(precision));
+    int lanes = Kernels.lanes(precision);
+    // Threads above each other fetch each other's lines of c, once for each slice.
+    long border = BORDER_STEPS * lanes / (slice + 8);
+    return Grid.best(area, packing, blockRows, mostColumns, threads, lanes, border);
   }
 
   private void forEachTask(Grid grid, Workers workers, Consumer<Area> work) {
@@ -214,10 +245,14 @@ final class PackedGemm {
   private void multiply(Area task, long done, @Nullable Block panel, Block sums) {
     Block a = product.a().at(task.top(), done);
     Block b = product.b().at(done, 0);
+    int mostPasses = isCompact(a, a.columnStride()) ? FEW_PASSES : 2;
     boolean packsA =
-        packing.pads() || !a.hasPlainColumns() || product.columns() > 2L * packing.columns();
+        packing.pads()
+            || !a.hasPlainColumns()
+            || task.columns() > (long) mostPasses * packing.columns();
     boolean isNear =
         b.rowStride() <= FEW_COLUMNS
+            || (isCompact(b, b.rowStride()) && task.rows() <= FEW_PASSES / 2L * packing.rows())
             || product.depth() <= (task.rows() > packing.rows() ? FEW_STEPS : FEW_STEPS_READ_ONCE);
     boolean packsB = panel == null && (packing.pads() || b.precision().isNarrow() || !isNear);
     // A line more between strips keeps them out of the same sets of the cache.
@@ -241,11 +276,17 @@ final class PackedGemm {
             packB(done, left, part.columns(), right);
           }
           Block from = strips.at(0, 0, (part.top() - task.top()) / packing.rows());
-          boolean packed = packsA && (packsB || panel != null);
+          boolean packed = packsA && right.rowStride() == 1;
           accumulate(part, from, right, packed, done, sums.at(part.top(), left));
         }
       }
     }
+  }
+
+  /** Whether a slice of an input takes few pages, and spreads over the sets of the cache. */
+  private boolean isCompact(Block input, long stride) {
+    long bytes = stride * input.precision().bytes();
+    return bytes * slice <= COMPACT_BYTES && bytes % 512 != 0;
   }
 
   private void accumulate(Area part, Block a, Block b, boolean packed, long done, Block sums) {

@@ -18,7 +18,7 @@ record Pieces(long rows, long columns, long items, long mostRows, boolean joinsI
   /** Starting a column or an item costs as much as this many elements. */
   private static final int START = 16;
 
-  /** The estimate for a tiny item is many times too high, and a run must still repay its call. */
+  /** The estimate for a tiny item is too high, and a run must still repay its call. */
   private static final double RUN_NANOS = 100_000;
 
   /** The work on one piece, given its corner and its sizes. */
@@ -66,7 +66,9 @@ record Pieces(long rows, long columns, long items, long mostRows, boolean joinsI
       return;
     }
     long height = Math.min(rows, mostRows);
-    long width = Math.clamp(SIZE / height, 1, columns);
+    long fitting = SIZE / height;
+    // Pieces of short columns then begin as the first does in a line of the cache.
+    long width = Math.clamp(fitting < 256 ? fitting : fitting & -32, 1, columns);
     long cost = (height * weight + START) * width + START;
     long depth = joinsItems ? Math.clamp(SIZE / cost, 1, items) : 1;
     long down = Math.ceilDiv(rows, height);

@@ -5,6 +5,7 @@ import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.CopyLoop;
 import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.cpu.kernel.Mapping;
+import dev.jetblast.internal.cpu.kernel.Multiplication;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.Structure;
@@ -39,6 +40,19 @@ record Product(
 
   double nanos() {
     return nanos(precision(), rows, columns, depth);
+  }
+
+  /** About the time that one core takes to pack the inputs and to pass over c. */
+  double movingNanos() {
+    return Pieces.nanos(precision())
+        * ((double) (rows + columns) * depth + (double) rows * columns / 2);
+  }
+
+  /**
+   * About the time for one of many items in a call of a kernel, which have no start of their own.
+   */
+  double nanosInRun() {
+    return (nanos() - nanos(precision(), rows, columns, 0)) + movingNanos();
   }
 
   /** Some of the items. */
@@ -78,6 +92,23 @@ record Product(
       return structure;
     }
     return Kernels.TARGET.isMachineCode() ? structure.as(Structure.Kind.PLAIN) : Structure.DENSE;
+  }
+
+  /** What a kernel does with these inputs. The sums are c itself if it {@link #isPlain}. */
+  Multiplication multiplication(Block left, Block right, Block sums) {
+    boolean plain = isPlain();
+    return new Multiplication(
+        plain ? alpha : Scalar.ONE,
+        left,
+        right,
+        plain ? beta : Scalar.ZERO,
+        sums,
+        rows,
+        columns,
+        depth,
+        items,
+        structureOfSums(),
+        0);
   }
 
   /** The part of a block of c that is stored. */

@@ -14,7 +14,7 @@ import dev.jetblast.internal.operation.View;
  * where they lie, and only an operand that it cannot take goes through scratch.
  */
 final class SmallGemm {
-  private static final int MOST_DEPTH = 1023;
+  private static final int MOST_DEPTH = 2048;
   private static final int MOST_SIDE = 1024;
   private static final int MOST_MULTIPLICATIONS = 80 * 80 * 80;
   private static final int MOST_BYTES_OF_A = 48 << 10;
@@ -25,6 +25,12 @@ final class SmallGemm {
   /** Items that go through scratch are taken so many bytes at a time. */
   private static final int STAGED_BYTES = 12 << 10;
 
+  /** A shorter product loses more by its operands' way to other cores than it gains there. */
+  static final double LEAST_SHARED_NANOS = 14_000;
+
+  /** Threads take whole tiles, of so many columns. */
+  private static final int SHARED_COLUMNS = 6;
+
   private SmallGemm() {}
 
   static boolean takes(Product product) {
@@ -32,10 +38,12 @@ final class SmallGemm {
     if (!Kernels.TARGET.isMachineCode()) {
       return Math.max(side, product.depth()) <= MOST_PORTABLE_SIDE;
     }
-    long elementsOfA = product.rows() * product.depth();
+    // One vector of rows reads a in order, which it can do from the second-level cache too.
+    boolean streamsA = product.rows() <= Kernels.elements(product.precision()) && !stagesA(product);
     return side <= MOST_SIDE
         && product.depth() <= MOST_DEPTH
-        && elementsOfA * product.precision().bytes() <= MOST_BYTES_OF_A
+        && (streamsA
+            || product.rows() * product.depth() * product.precision().bytes() <= MOST_BYTES_OF_A)
         && product.rows() * product.columns() * (product.depth() + 8) <= MOST_MULTIPLICATIONS;
   }
 
@@ -54,13 +62,26 @@ final class SmallGemm {
     return product.b().precision().isNarrow();
   }
 
-  static void run(Product product, Call call) {
+  /** Computes a run of a batch's items on this thread. */
+  static void runItems(Product product, Call call) {
+    boolean direct =
+        product.isPlain()
+            && product.a().precision() == product.precision()
+            && !product.alpha().isZero();
+    long done =
+        direct ? product.multiplication(product.a(), product.b(), product.c()).runTiny() : 0;
+    if (done < product.items()) {
+      run(product.items(done, product.items() - done), call, Workers.ALONE);
+    }
+  }
+
+  static void run(Product product, Call call, Workers workers) {
     if (product.rows() == 1
         && product.columns() > 1
         && product.c().columnStride() == 1
         && product.b().columnStride() == 1) {
       // The lanes then hold the row, and not just one element.
-      run(product.transposed(), call);
+      run(product.transposed(), call, workers);
       return;
     }
     if (product.alpha().isZero() || product.depth() == 0) {
@@ -69,13 +90,13 @@ final class SmallGemm {
     }
     long staged = stagedElements(product);
     if (staged == 0) {
-      multiplication(product, product.a(), product.b(), product.c()).run();
-    } else if (!runTurned(product, call)) {
+      multiply(product, product.a(), product.b(), product.c(), workers);
+    } else if (isShared(product, workers) || !runTurned(product, call)) {
       long items = product.items();
       long most =
           items == 1 ? 1 : Math.max(1, STAGED_BYTES / (staged * product.precision().bytes()));
       for (long first = 0; first < items; first += most) {
-        runStaged(product.items(first, Math.min(most, items - first)), staged, call);
+        runStaged(product.items(first, Math.min(most, items - first)), staged, call, workers);
       }
     }
   }
@@ -90,7 +111,8 @@ final class SmallGemm {
     }
     long room = ExactKernels.scratchElements(precision, product.rows(), product.depth());
     try (Scratch scratch = Scratch.take(call, precision, room)) {
-      return multiplication(product, product.a(), product.b(), product.c())
+      return product
+          .multiplication(product.a(), product.b(), product.c())
           .runTurned(scratch.data());
     }
   }
@@ -105,13 +127,16 @@ final class SmallGemm {
         || (aTransposed && a.columnStride() != 1)
         || CpuGemm.repaysTransposing(
             precision, b.columnStride(), c.rows(), c.columns(), a.columns())
+        || (a.columnStride() == c.rows()
+            && b.rowStride() == 1
+            && FewRowsGemm.repays(precision, c.rows(), c.columns(), a.columns()))
         || DotGemm.repays(precision, aTransposed, c.rows(), c.columns(), a.columns())) {
       return false;
     }
     return ExactKernels.runIfKnown(alpha, a, b, beta, c, call);
   }
 
-  private static void runStaged(Product product, long staged, Call call) {
+  private static void runStaged(Product product, long staged, Call call, Workers workers) {
     long rows = product.rows();
     long columns = product.columns();
     long depth = product.depth();
@@ -133,7 +158,7 @@ final class SmallGemm {
         free = free.at(items * depth * columns, 0);
       }
       Block sums = product.isPlain() ? product.c() : free.withStrides(1, rows, rows * columns);
-      multiplication(product, a, b, sums).run();
+      multiply(product, a, b, sums, workers);
       if (!product.isPlain()) {
         product.finish(sums, 0, 0, rows, columns);
       }
@@ -148,19 +173,23 @@ final class SmallGemm {
     return copy;
   }
 
-  private static Multiplication multiplication(Product product, Block a, Block b, Block sums) {
-    boolean plain = product.isPlain();
-    return new Multiplication(
-        plain ? product.alpha() : Scalar.ONE,
-        a,
-        b,
-        plain ? product.beta() : Scalar.ZERO,
-        sums,
-        product.rows(),
-        product.columns(),
-        product.depth(),
-        product.items(),
-        product.structureOfSums(),
-        0);
+  private static boolean isShared(Product product, Workers workers) {
+    return workers.threads() > 1
+        && product.nanos() >= LEAST_SHARED_NANOS
+        && product.columns() > SHARED_COLUMNS;
+  }
+
+  /** Every kernel gives the same bits, so threads can share the columns in any way. */
+  private static void multiply(Product product, Block a, Block b, Block sums, Workers workers) {
+    Multiplication whole = product.multiplication(a, b, sums);
+    if (!isShared(product, workers)) {
+      whole.run();
+      return;
+    }
+    long groups = Math.ceilDiv(whole.columns(), SHARED_COLUMNS);
+    workers.split(
+        groups,
+        product.nanos() / groups,
+        (from, to) -> whole.columns(from * SHARED_COLUMNS, to * SHARED_COLUMNS).run());
   }
 }

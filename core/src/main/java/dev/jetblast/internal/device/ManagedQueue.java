@@ -153,6 +153,18 @@ public final class ManagedQueue implements Executor {
   }
 
   @Override
+  public boolean multiplyMirrored(Scalar alpha, View a, View b, Scalar beta, View c) {
+    try {
+      return executor.multiplyMirrored(alpha, a, b, beta, c);
+    } finally {
+      Reference.reachabilityFence(a);
+      Reference.reachabilityFence(b);
+      Reference.reachabilityFence(c);
+      Reference.reachabilityFence(lease);
+    }
+  }
+
+  @Override
   public Memory workspace(long bytes) {
     // The call that uses the workspace follows, and keeps this queue reachable until then.
     return executor.workspace(bytes);
@@ -181,17 +193,32 @@ public final class ManagedQueue implements Executor {
 
   @Override
   public void fillWithZeros(Memory memory) {
-    keeping(memory, () -> executor.fillWithZeros(memory));
+    try {
+      executor.fillWithZeros(memory);
+    } finally {
+      Reference.reachabilityFence(memory);
+      Reference.reachabilityFence(lease);
+    }
   }
 
   @Override
   public void write(HostData source, Memory target, long byteOffset) {
-    keeping(target, () -> executor.write(source, target, byteOffset));
+    try {
+      executor.write(source, target, byteOffset);
+    } finally {
+      Reference.reachabilityFence(target);
+      Reference.reachabilityFence(lease);
+    }
   }
 
   @Override
   public void read(Memory source, long byteOffset, HostData target) {
-    keeping(source, () -> executor.read(source, byteOffset, target));
+    try {
+      executor.read(source, byteOffset, target);
+    } finally {
+      Reference.reachabilityFence(source);
+      Reference.reachabilityFence(lease);
+    }
   }
 
   @Override

@@ -29,6 +29,14 @@ public interface Executor extends AutoCloseable {
     return false;
   }
 
+  /**
+   * Runs a checked {@code c = alpha a b + beta c}, whose a is mirrored, if the device has a way
+   * that needs no workspace, and says whether it did. c is not empty, and alpha is not zero.
+   */
+  default boolean multiplyMirrored(Scalar alpha, View a, View b, Scalar beta, View c) {
+    return false;
+  }
+
   /** Allocates memory with undefined contents. */
   Memory allocate(long bytes);
 

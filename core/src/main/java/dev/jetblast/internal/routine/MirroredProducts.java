@@ -39,6 +39,9 @@ public final class MirroredProducts {
       Products.multiply(executor, alpha, a.block(0, 0, size, size), b, beta, c);
       return;
     }
+    if (executor.multiplyMirrored(alpha, a, b, beta, c)) {
+      return;
+    }
     long rowBytes = size * a.precision().bytes();
     long panelRows =
         Math.min(

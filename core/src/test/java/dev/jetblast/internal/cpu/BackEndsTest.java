@@ -51,6 +51,7 @@ class BackEndsTest {
             LONG
                 ? "--select-package=dev.jetblast.conformance"
                 : "--select-class=dev.jetblast.conformance.RoutinesTest",
+            "--select-class=" + CpuShapesTest.class.getName(),
             "--select-class=dev.jetblast.conformance.FormulaTest",
             "--select-class=dev.jetblast.conformance.FunctionsTest",
             "--select-class=dev.jetblast.conformance.LineReductionTest");

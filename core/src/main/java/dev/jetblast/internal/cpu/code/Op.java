@@ -45,6 +45,8 @@ public enum Op {
   STORE_ROUNDED,
   /** Loads one component into all lanes. */
   BROADCAST,
+  /** Loads the instruction's lanes, F32 or F64, again and again. Only machine code has it. */
+  REPEAT,
   PREFETCH,
   /** The same into the second-level cache alone. */
   PREFETCH_FAR,

@@ -61,6 +61,13 @@ public final class Pointer {
     return read(Op.BROADCAST, new Span(index, 1));
   }
 
+  /**
+   * A span of at least two lanes and at most half of all, again and again. It needs machine code.
+   */
+  public Vec repeated(Span span) {
+    return read(Op.REPEAT, span);
+  }
+
   public void store(Span span, Vec value) {
     Storage storage = code.storage(register);
     Vec rounded = value;

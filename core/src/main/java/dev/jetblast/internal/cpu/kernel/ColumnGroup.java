@@ -1,5 +1,7 @@
 package dev.jetblast.internal.cpu.kernel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jetblast.internal.cpu.code.Code;
 import dev.jetblast.internal.cpu.code.Int;
 import dev.jetblast.internal.cpu.code.Pointer;
@@ -56,14 +58,53 @@ final class ColumnGroup {
     Pointer terms = x.plus(own.times(code.components()));
     for (int column = 0; column < count; column++) {
       factors[column] =
-          loop.alongRows()
-              ? Multiplier.at(code, terms.plus((long) column * code.components()), false)
-                  .conjugating(loop.conjugate())
-              : Multiplier.ONE;
+          loop.alongRows() ? factor(terms.plus((long) column * code.components())) : Multiplier.ONE;
     }
     vectors = code.unrolled(count == 1 || !loop.alongColumns() ? 2 : 1);
     dots = new Dot[loop.alongColumns() ? count * vectors : 0];
     Arrays.setAll(dots, _ -> new Dot(code));
+  }
+
+  /** The imaginary part is for {@link RowSums}, so its lanes are exchanged. */
+  private Multiplier factor(Pointer element) {
+    Multiplier factor = Multiplier.at(code, element, false).conjugating(loop.conjugate());
+    Vec imaginary = factor.imaginary();
+    return new Multiplier(factor.real(), imaginary == null ? null : imaginary.exchanged(1));
+  }
+
+  /**
+   * Some rows of y. The products with the imaginary parts of the factors are summed apart, so that
+   * their lanes are exchanged once for all columns.
+   */
+  private final class RowSums {
+    private final Span span;
+    private final Vec sum;
+    private @Nullable Vec crossed;
+
+    RowSums(Span span) {
+      this.span = span;
+      sum = y.load(span);
+    }
+
+    void add(Multiplier factor, Vec elements) {
+      Vec real = requireNonNull(factor.real());
+      if (loop.subtracts()) {
+        sum.subtractProduct(elements, real);
+      } else {
+        sum.addProduct(elements, real);
+      }
+      Vec imaginary = factor.imaginary();
+      if (imaginary != null && crossed != null) {
+        crossed.addProduct(elements, imaginary);
+      } else if (imaginary != null) {
+        crossed = elements.times(imaginary);
+      }
+    }
+
+    void store() {
+      Vec rest = crossed == null ? null : crossed.exchanged(1);
+      y.store(span, rest == null ? sum : loop.subtracts() ? sum.minus(rest) : sum.plus(rest));
+    }
   }
 
   /**
@@ -121,20 +162,20 @@ final class ColumnGroup {
 
   private void step(Span span, int firstDot) {
     prefetch(span);
-    Vec sum = loop.alongRows() ? y.load(span) : null;
+    RowSums sum = loop.alongRows() ? new RowSums(span) : null;
     Vec factor = loop.alongColumns() ? x.load(span) : null;
     Vec swapped = factor == null ? null : Dot.swapped(factor);
     for (int column = 0; column < count; column++) {
       Vec elements = columns[column].load(span);
       if (sum != null) {
-        accumulate(sum, factors[column], elements);
+        sum.add(factors[column], elements);
       }
       if (factor != null && swapped != null) {
         dots[firstDot + column].add(elements, factor, swapped);
       }
     }
     if (sum != null) {
-      y.store(span, sum);
+      sum.store();
     }
   }
 
@@ -146,14 +187,14 @@ final class ColumnGroup {
     Int to = nearVector(end.minus(start));
     prefetch(span);
     code.mask(rest);
-    Vec sum = loop.alongRows() ? y.load(span) : null;
+    RowSums sum = loop.alongRows() ? new RowSums(span) : null;
     Vec terms = loop.alongColumns() ? x.load(span) : null;
     for (int column = 0; column < count; column++) {
       long shift = (long) column * code.components();
       code.mask(from.plus(shift), to.plus(shift).min(rest));
       Vec elements = columns[column].load(span);
       if (sum != null) {
-        accumulate(sum, factors[column].within(span), elements);
+        sum.add(factors[column].within(span), elements);
       }
       if (terms != null) {
         Vec factor = terms.within(span, code.zero());
@@ -162,7 +203,7 @@ final class ColumnGroup {
     }
     if (sum != null) {
       code.mask(rest);
-      y.store(span, sum);
+      sum.store();
     }
   }
 
@@ -178,14 +219,6 @@ final class ColumnGroup {
   private Int nearVector(Int lane) {
     return lane.max(code.integer((long) -count * code.components()))
         .min(code.integer(code.lanes()));
-  }
-
-  private void accumulate(Vec sum, Multiplier factor, Vec elements) {
-    if (loop.subtracts()) {
-      factor.subtractFrom(sum, elements);
-    } else {
-      factor.addTo(sum, elements);
-    }
   }
 
   /**

@@ -13,47 +13,45 @@ import java.util.Arrays;
  * A real product whose vectors lie along the depth: the rows of a and the columns of b are runs.
  * Each element of a tile has a vector of sums, which is folded at the end. Only a may have 16 bits.
  *
- * @param rows of a tile: 1, 2 or 4
- * @param adds whether the sums are added to those that are there
+ * @param columns of a tile, which has up to four rows
  */
-public record DotProductLoop(Precision precision, int rows, int columns, boolean adds)
+public record DotProductLoop(Precision precision, int columns, Scale alpha, Scale beta)
     implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
   private static final int MOST_ROWS = 4;
 
-  /** Sets or adds to the sums, whose columns are runs. */
-  public static void run(
-      Block a, Block b, Block sums, long rows, long columns, long depth, boolean adds) {
+  /** Takes a single dense item. */
+  public static void run(Multiplication product) {
     // A column needs a register for each row, and one for its vector of b.
     int most = (Kernels.TARGET.registers() - 1) / (MOST_ROWS + 1);
-    int groups = Math.ceilDiv((int) columns, most);
-    for (int left = 0; groups > 0; groups--) {
-      int width = Math.ceilDiv((int) columns - left, groups);
-      long top = 0;
-      for (int height = MOST_ROWS; top < rows; height /= 2) {
-        long tiles = (rows - top) >> Integer.numberOfTrailingZeros(height);
-        if (tiles > 0) {
-          long[] numbers = {
-            a.position() + top * a.rowStep(),
-            b.position() + left * b.columnStep(),
-            sums.position() + top + left * sums.columnStep(),
-            a.rowStep(),
-            b.columnStep(),
-            sums.columnStep(),
-            tiles,
-            depth
-          };
-          DotProductLoop loop = new DotProductLoop(a.precision(), height, width, adds);
-          COMPILED.get(loop.key(), loop).run(a.data(), b.data(), sums.data(), numbers);
-          top += tiles * height;
-        }
-      }
-      left += width;
+    int columns = (int) product.columns();
+    int groups = Math.ceilDiv(columns, most);
+    int narrow = columns / groups;
+    int wide = columns % groups;
+    run(product, 0, narrow + 1, wide);
+    run(product, wide * (narrow + 1), narrow, groups - wide);
+  }
+
+  private static void run(Multiplication product, int left, int width, int groups) {
+    if (groups == 0) {
+      return;
     }
+    Block a = product.a();
+    Block b = product.b();
+    Block c = product.c();
+    Numbers numbers = new Numbers().and(a.position()).and(b.position() + left * b.columnStep());
+    numbers.and(c.position() + left * c.columnStep());
+    numbers.and(a.rowStep()).and(b.columnStep()).and(c.columnStep());
+    numbers.and(product.rows()).and(groups).and(product.depth());
+    numbers.and(product.alpha()).and(product.beta());
+    DotProductLoop loop =
+        new DotProductLoop(
+            a.precision(), width, Scale.of(product.alpha()), Scale.of(product.beta()));
+    COMPILED.get(loop.key(), loop).run(a.data(), b.data(), c.data(), numbers.array());
   }
 
   Key key() {
-    return Key.EMPTY.and(precision).and(rows).and(columns).and(adds);
+    return Key.EMPTY.and(precision).and(columns).and(alpha).and(beta);
   }
 
   @Override
@@ -61,28 +59,43 @@ public record DotProductLoop(Precision precision, int rows, int columns, boolean
     Code code = Loop.begin(target, precision, WIDEST);
     Pointer a = code.operand(Loop.storage(precision));
     Pointer b = code.operand(Loop.storage(precision.arithmetic()));
-    Pointer sums = code.operand(Loop.storage(precision.arithmetic()));
+    Pointer c = code.operand(Loop.storage(precision.arithmetic()));
     Int aStep = code.number();
     Int bStep = code.number();
-    Int sumsStep = code.number();
-    Int tiles = code.number();
+    Int cStep = code.number();
+    Int rows = code.number();
+    Int groups = code.number();
     Int depth = code.number();
-    Pointer[] right = lines(b, bStep, columns);
+    int factors = code.reserve(4);
     code.repeat(
-        tiles,
+        groups,
         _ -> {
-          Vec[][] tile = sum(code, lines(a, aStep, rows), right, depth);
-          Pointer column = sums;
-          Span span = new Span(code.integer(0), rows);
-          for (Vec[] terms : tile) {
-            Vec totals = Elements.totals(terms);
-            column.store(span, adds ? totals.plus(column.load(span)) : totals);
-            column = column.plus(sumsStep);
-          }
-          a.advance(aStep.times(rows));
-          sums.advance(code.integer(rows));
+          Pointer[] right = lines(b, bStep, columns);
+          code.repeat(
+              rows,
+              new int[] {MOST_ROWS, 2, 1},
+              (top, height) -> {
+                Pointer[] left = lines(a.plus(top.times(aStep)), aStep, height);
+                Pointer column = c;
+                for (Vec[] terms : sum(code, left, right, depth)) {
+                  store(column, new Span(top, height), Elements.totals(terms), factors);
+                  column = column.plus(cStep);
+                }
+              });
+          b.advance(bStep.times(columns));
+          c.advance(cStep.times(columns));
         });
     return code;
+  }
+
+  private void store(Pointer column, Span span, Vec totals, int factors) {
+    Multiplier forSums = alpha.fetch(totals.code(), factors);
+    if (beta == Scale.ZERO) {
+      column.store(span, forSums.times(totals));
+    } else {
+      Vec old = beta.fetch(totals.code(), factors + 2).times(column.load(span));
+      column.store(span, forSums.timesPlus(totals, old));
+    }
   }
 
   private static Pointer[] lines(Pointer first, Int step, int count) {
@@ -95,6 +108,7 @@ public record DotProductLoop(Precision precision, int rows, int columns, boolean
 
   /** Returns the sums by column and row. */
   private Vec[][] sum(Code code, Pointer[] left, Pointer[] right, Int depth) {
+    int rows = left.length;
     Vec[][] tile = new Vec[columns][rows];
     for (Vec[] column : tile) {
       Arrays.setAll(column, _ -> code.zero());

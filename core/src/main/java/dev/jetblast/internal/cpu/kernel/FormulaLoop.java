@@ -107,6 +107,9 @@ final class FormulaLoop implements Loop {
     private final BitSet needed = new BitSet();
     private int factors;
 
+    /** Where the vector that is being written begins in its group of columns. */
+    private int inGroup;
+
     Writer(Code code, boolean isShort) {
       this.code = code;
       this.isShort = isShort;
@@ -127,6 +130,8 @@ final class FormulaLoop implements Loop {
       StepValues numbers = hoisted(new StepValues(code, signature), Layout.NUMBER);
       if (isShort) {
         code.mask(rows.times(code.components()));
+      } else if (signature.period > 0) {
+        code.mask(code.integer(signature.period));
       }
       code.repeat(
           items,
@@ -191,6 +196,12 @@ final class FormulaLoop implements Loop {
     }
 
     private void writeColumn(StepValues fixed, Int rows) {
+      if (signature.period > 0) {
+        for (inGroup = 0; inGroup < signature.period * code.lanes(); inGroup += code.lanes()) {
+          writeSpan(fixed, tops, code.vectorAt(code.integer(inGroup)));
+        }
+        return;
+      }
       if (isShort) {
         writeSpan(fixed, tops, new Span(code.integer(0), Span.MASKED));
         return;
@@ -246,6 +257,8 @@ final class FormulaLoop implements Loop {
       for (int array = 0; array < operands.directArrays; array++) {
         if (isRun(array) && isShort) {
           at[array].prefetchAfter(code.vectorAt(span.start()));
+        } else if (signature.layout(operands.arrays[array]) == Layout.STRETCHED && inGroup == 0) {
+          at[array].prefetchAfter(span);
         } else if (isRun(array)) {
           at[array].prefetchAfter(span);
         }
@@ -294,6 +307,16 @@ final class FormulaLoop implements Loop {
         return signature.type(input).isComplex() ? real.blended(1, code.factorAt(index + 1)) : real;
       }
       Pointer array = at[operands.array(input)];
+      int period = signature.period;
+      if (signature.layout(input) == Layout.STRETCHED) {
+        return array
+            .load(code.vectorAt(code.integer(0)))
+            .permuted(lane -> (inGroup + lane) / period);
+      } else if (signature.layout(input) == Layout.REPEATED) {
+        return array
+            .load(new Span(code.integer(0), Span.MASKED))
+            .permuted(lane -> (inGroup + lane) % period);
+      }
       return Elements.conjugated(
           signature.layout(input) == Layout.SPREAD
               ? Elements.broadcast(code, array)

@@ -57,8 +57,26 @@ public final class FormulaPlan {
       long rows,
       long columns,
       long items) {
-    var signature =
-        new FormulaSignature(expression, arithmetic, inputs, blocks, rows, columns, items);
+    return of(
+        new FormulaSignature(expression, arithmetic, inputs, blocks, rows, columns, items, 0));
+  }
+
+  /**
+   * The same for real columns that are shorter than a vector. As many of them as a vector has lanes
+   * are a group, which fills whole vectors and counts as one column of the blocks. An operand has
+   * no gaps, or is broadcast.
+   */
+  public static FormulaPlan ofGroups(
+      Expression expression,
+      Precision arithmetic,
+      List<Argument> inputs,
+      @Nullable Block[] blocks,
+      int rows) {
+    long height = (long) rows * Kernels.lanes(arithmetic);
+    return of(new FormulaSignature(expression, arithmetic, inputs, blocks, height, 2, 1, rows));
+  }
+
+  private static FormulaPlan of(FormulaSignature signature) {
     int slot = Key.hash(signature.hashCode(), RECENT_BITS);
     FormulaPlan plan = RECENT[slot];
     if (plan == null || !plan.signature.equals(signature)) {

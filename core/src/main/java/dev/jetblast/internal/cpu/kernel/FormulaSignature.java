@@ -23,7 +23,11 @@ final class FormulaSignature {
     SPREAD,
     /** The rows are runs, and long enough to be transposed in registers. */
     TRANSPOSED,
-    STRIDED
+    STRIDED,
+    /** In a group of columns, this one column stands for them all. */
+    REPEATED,
+    /** In a group of columns, this has an element for each. */
+    STRETCHED
   }
 
   private static final Layout[] LAYOUTS = Layout.values();
@@ -44,6 +48,9 @@ final class FormulaSignature {
   /** The lanes of a vector that holds a whole column, or 0 if columns are longer than any. */
   final int shortLanes;
 
+  /** If columns are taken in groups, their rows; else 0. */
+  final int period;
+
   private final int[] operands;
   private final int hash;
 
@@ -51,6 +58,7 @@ final class FormulaSignature {
    * Describes a call.
    *
    * @param blocks null for an input that is a number
+   * @param period see {@link FormulaPlan#ofGroups}
    */
   FormulaSignature(
       Expression expression,
@@ -59,13 +67,15 @@ final class FormulaSignature {
       @Nullable Block[] blocks,
       long rows,
       long columns,
-      long items) {
+      long items,
+      int period) {
+    this.period = period;
     this.expression = expression;
     this.arithmetic = arithmetic;
     hasBlocks = columns > 1 || items > 1;
     shortLanes = hasBlocks ? Kernels.lanesThatHold(arithmetic, rows) : 0;
     operands = new int[blocks.length];
-    int mixed = expression.hashCode() + shortLanes + (hasBlocks ? 1 : 0);
+    int mixed = expression.hashCode() + shortLanes + (hasBlocks ? 1 : 0) + 32 * period;
     for (int index = 0; index < blocks.length; index++) {
       Block block = blocks[index];
       if (block == null) {
@@ -83,7 +93,10 @@ final class FormulaSignature {
     hash = mixed;
   }
 
-  private static Layout layoutOf(Block block, boolean isOutput, long rows, long columns) {
+  private Layout layoutOf(Block block, boolean isOutput, long rows, long columns) {
+    if (period > 0 && (block.rowStride() == 0) != (block.columnStride() == 0)) {
+      return block.rowStride() == 0 ? Layout.STRETCHED : Layout.REPEATED;
+    }
     if (block.rowStride() == 1 || rows == 1) {
       return Layout.RUN;
     }
@@ -149,6 +162,7 @@ final class FormulaSignature {
         && arithmetic == that.arithmetic
         && hasBlocks == that.hasBlocks
         && shortLanes == that.shortLanes
+        && period == that.period
         && Arrays.equals(operands, that.operands);
   }
 

@@ -4,8 +4,8 @@ import dev.jetblast.internal.cpu.code.Kernel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The compiled variants of one loop. None has a size or a stride among its components, so their
- * number is bounded and all are kept. A look-up neither locks nor allocates.
+ * The compiled variants of one loop. None has a stride among its components, or a size beyond a
+ * vector's, so their number is bounded and all are kept. A look-up neither locks nor allocates.
  */
 final class KernelCache {
   private static final int BUCKET_BITS = 8;

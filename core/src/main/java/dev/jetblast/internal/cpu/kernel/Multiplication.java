@@ -45,6 +45,23 @@ public record Multiplication(
   /** The distance in components between the columns of a packed b, which is no power of two. */
   public static final int PACKED_COLUMN = 256 + 16;
 
+  /** The product for the columns of c from a first to an end, as far as there are any. */
+  public Multiplication columns(long first, long end) {
+    long count = Math.min(end, columns) - first;
+    return new Multiplication(
+        alpha,
+        a,
+        b.at(0, first),
+        beta,
+        c.at(0, first),
+        rows,
+        count,
+        depth,
+        items,
+        structure,
+        structure.isDense() ? 0 : diagonal + first);
+  }
+
   /**
    * Multiplies operands where they lie, with a kernel for their exact shape if it has earned one.
    */
@@ -52,6 +69,11 @@ public record Multiplication(
     if (!ExactKernels.run(this, MemorySegment.NULL)) {
       run(Tile.full(c.precision()).height(), false);
     }
+  }
+
+  /** Takes the first items if several fit a vector, and returns how many. a may be transposed. */
+  public long runTiny() {
+    return TinyProductLoop.run(this);
   }
 
   /**
@@ -67,7 +89,7 @@ public record Multiplication(
    * Covers c with grids of equal tiles: the largest first, and then those of the edges.
    *
    * @param stripStep the components from the rows of one full tile in a to those of the next
-   * @param packed whether both inputs are as {@link VectorPacking} leaves them
+   * @param packed whether a is as {@link VectorPacking} leaves it, and the columns of b are runs
    */
   void run(long stripStep, boolean packed) {
     Tile full = Tile.full(c.precision());
@@ -105,7 +127,8 @@ public record Multiplication(
           (diagonal + column) * c.precision().components() - top,
           left % tile.lanes()
         };
-        new ProductLoop(style, tile, packed ? full.height() : 0)
+        new ProductLoop(
+                style, tile, packed ? full.height() : 0, packed && b.columnStep() == PACKED_COLUMN)
             .kernel()
             .run(a.data(), b.data(), c.data(), numbers);
         column += across * tile.columns();

@@ -28,7 +28,7 @@ public interface Packing {
   /**
    * Multiplies strips by columns.
    *
-   * @param packed whether both were packed here, and are not parts of the operands themselves
+   * @param packed whether the strips were packed here, and the columns of b are runs
    */
   void multiply(Multiplication product, boolean packed);
 }

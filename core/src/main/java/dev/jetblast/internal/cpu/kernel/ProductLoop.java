@@ -10,9 +10,12 @@ import dev.jetblast.internal.cpu.code.Target;
 /**
  * A grid of equal tiles of a {@link Multiplication}, of any size and depth.
  *
- * @param strip the components in a column of a strip of a, if both inputs are packed; else 0
+ * @param strip the components in a column of a strip of a, if a is packed and the columns of b are
+ *     runs; else 0
+ * @param panel whether those columns are packed too
  */
-record ProductLoop(Multiplication.Style style, Tile tile, int strip) implements Loop {
+record ProductLoop(Multiplication.Style style, Tile tile, int strip, boolean panel)
+    implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
 
   /** How far ahead a packed strip is fetched from the second-level cache, in steps of the depth. */
@@ -29,7 +32,7 @@ record ProductLoop(Multiplication.Style style, Tile tile, int strip) implements 
         .and(tile.vectors())
         .and(tile.lastLanes())
         .and(tile.columns())
-        .and(strip > 0);
+        .and(panel ? 2 : strip > 0 ? 1 : 0);
   }
 
   @Override
@@ -47,7 +50,7 @@ record ProductLoop(Multiplication.Style style, Tile tile, int strip) implements 
                 code.integer(strip),
                 given.aTile(),
                 code.integer(code.components()),
-                code.integer(Multiplication.PACKED_COLUMN),
+                panel ? code.integer(Multiplication.PACKED_COLUMN) : given.bColumn(),
                 given.cColumn());
     Int depth = code.number();
     Int down = code.number();
@@ -57,7 +60,7 @@ record ProductLoop(Multiplication.Style style, Tile tile, int strip) implements 
     if (tile.lastLanes() == Span.MASKED) {
       writer.maskRows(grid.maskedLanes());
     }
-    Ahead ahead = new Ahead(writer, strides.cColumn());
+    Ahead ahead = new Ahead(writer, strides);
     writer.forEachItem(() -> writer.write(grid, strides, depth, ahead));
     return code;
   }
@@ -67,10 +70,12 @@ record ProductLoop(Multiplication.Style style, Tile tile, int strip) implements 
     private final Code code;
     private final int line;
     private final Int cColumn;
+    private final Int toNextColumns;
     private Pointer nextColumns;
 
-    Ahead(TileWriter writer, Int cColumn) {
-      this.cColumn = cColumn;
+    Ahead(TileWriter writer, TileSums.Strides strides) {
+      cColumn = strides.cColumn();
+      toNextColumns = strides.bColumn().times(tile.columns());
       code = writer.code;
       line = writer.line();
       nextColumns = writer.b;
@@ -78,7 +83,9 @@ record ProductLoop(Multiplication.Style style, Tile tile, int strip) implements 
 
     @Override
     public void beforeColumn(Pointer b) {
-      nextColumns = b.plus((long) tile.columns() * Multiplication.PACKED_COLUMN).variable();
+      if (panel) {
+        nextColumns = b.plus(toNextColumns).variable();
+      }
     }
 
     @Override
@@ -94,6 +101,16 @@ record ProductLoop(Multiplication.Style style, Tile tile, int strip) implements 
     }
 
     @Override
+    public void atTurn(Pointer[] b, Int step) {
+      if (strip > 0 && !panel) {
+        Int next = step.plus(toNextColumns);
+        for (Pointer column : b) {
+          column.prefetchFar(next);
+        }
+      }
+    }
+
+    @Override
     public void atStep(Pointer a, int place) {
       if (strip == 0) {
         return;
@@ -101,7 +118,7 @@ record ProductLoop(Multiplication.Style style, Tile tile, int strip) implements 
       for (int row = 0; row < tile.vectors() * tile.lanes(); row += line) {
         a.prefetch(code.integer((long) STEPS_AHEAD * strip + row));
       }
-      if (place == 0) {
+      if (panel && place == 0) {
         nextColumns.prefetchFar(code.integer(0));
         nextColumns.advance(code.integer(line));
       }

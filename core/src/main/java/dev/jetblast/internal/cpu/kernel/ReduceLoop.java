@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param second whether this is the kind's second pass: for a norm the squares are scaled first,
  *     and for an index it finds the first place of the greatest key
+ * @param streams whether the vectors are long, and fetched ahead
  */
 public record ReduceLoop(
     Reduce.Kind kind,
@@ -28,24 +29,30 @@ public record ReduceLoop(
     boolean conjugateX,
     boolean conjugateY,
     boolean strided,
-    boolean second)
+    boolean second,
+    boolean streams)
     implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
 
   /** The longest sum that is taken term by term, since the errors of like terms pile up in one. */
   private static final int LONGEST_SUM = 256;
 
-  /** The same pass for another kind. */
+  /** A pass over chunks of the same vectors. */
   public ReduceLoop with(Reduce.Kind other, boolean isSecond) {
-    return new ReduceLoop(other, precision, doubleSums, conjugateX, conjugateY, strided, isSecond);
+    return new ReduceLoop(
+        other, precision, doubleSums, conjugateX, conjugateY, strided, isSecond, true);
   }
 
   /** The most elements for one call. */
   public int chunk() {
     int sums = (strided ? 1 : Kernels.elements(precision)) * sums(Kernels.TARGET);
     if (kind.findsIndex()) {
-      // The second pass takes one chunk, and in a JVM class it is much slower than the first.
-      return (Kernels.TARGET.isMachineCode() ? LONGEST_SUM : LONGEST_SUM / 4) * sums;
+      // In a JVM class the second pass is much slower than the first.
+      int turns =
+          Kernels.TARGET.isMachineCode()
+              ? LONGEST_SUM
+              : second ? LONGEST_SUM / 32 : LONGEST_SUM / 4;
+      return turns * sums;
     }
     // Like terms lose a quarter of a unit each, and the bound is the root of their number.
     return Math.min(LONGEST_SUM, 16 * sums) * sums;
@@ -80,11 +87,18 @@ public record ReduceLoop(
     return Scalar.of(Kernel.result(numbers, 0), Kernel.result(numbers, 1));
   }
 
-  /** The first pass for two vectors, or the second of a search. */
+  /** The one pass for two short vectors, which for a search is the second. */
   public static ReduceLoop of(Reduce.Kind kind, View x, View y, boolean doubleSums) {
     boolean strided = x.rowStride() != 1 || y.rowStride() != 1;
     return new ReduceLoop(
-        kind, x.precision(), doubleSums, x.conjugate(), y.conjugate(), strided, kind.findsIndex());
+        kind,
+        x.precision(),
+        doubleSums,
+        x.conjugate(),
+        y.conjugate(),
+        strided,
+        kind.findsIndex(),
+        false);
   }
 
   /**
@@ -124,7 +138,8 @@ public record ReduceLoop(
         .and(conjugateX)
         .and(conjugateY)
         .and(strided)
-        .and(second);
+        .and(second)
+        .and(streams);
   }
 
   @Override
@@ -134,8 +149,8 @@ public record ReduceLoop(
             target, precision, doubleSums ? Precision.F64 : precision, strided ? SINGLE : WIDEST);
     Pointer x = code.operand(Loop.storage(precision));
     Pointer y = code.operand(Loop.storage(precision));
-    Input first = new Input(x, code.number(), strided);
-    Input other = new Input(y, code.number(), strided);
+    Input first = new Input(x, code.number(), this);
+    Input other = new Input(y, code.number(), this);
     Int length = code.number();
     Vec given = code.factor();
     Int unsearched = code.number();
@@ -157,10 +172,12 @@ public record ReduceLoop(
     return code;
   }
 
-  private record Input(Pointer start, Int increment, boolean strided) {
+  private record Input(Pointer start, Int increment, ReduceLoop loop) {
     Vec load(Span span) {
-      start.prefetchAfter(span);
-      return start.load(strided ? span.times(increment) : span);
+      if (loop.streams) {
+        start.prefetchAfter(span);
+      }
+      return start.load(loop.strided ? span.times(increment) : span);
     }
   }
 
@@ -185,6 +202,8 @@ public record ReduceLoop(
     Code code = scale.code();
     Vec[] sums = new Vec[sums(code.target())];
     Arrays.setAll(sums, _ -> code.zero());
+    // Vec.abs would load these bits each time, and this loop is bound by its loads.
+    Vec allButSign = scale.bitsLike(code.isDouble() ? Long.MAX_VALUE : Integer.MAX_VALUE);
     code.sweep(
         length,
         sums.length,
@@ -194,9 +213,10 @@ public record ReduceLoop(
             if (kind == Reduce.Kind.NORM) {
               Vec scaled = second ? term.times(scale) : term;
               sums[index].addProduct(scaled, scaled);
+            } else if (kind == Reduce.Kind.SUM) {
+              sums[index].add(Elements.conjugated(term, conjugateX));
             } else {
-              sums[index].add(
-                  kind == Reduce.Kind.SUM ? Elements.conjugated(term, conjugateX) : term.abs());
+              sums[index].add(code.target().isMachineCode() ? term.and(allButSign) : term.abs());
             }
           }
         });

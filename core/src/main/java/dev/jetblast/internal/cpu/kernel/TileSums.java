@@ -29,6 +29,9 @@ record TileSums(Code code, Tile tile, boolean conjugateA, boolean conjugateB) {
     /** Before each tile. */
     default void beforeTile(Pointer c) {}
 
+    /** Before the steps that are unrolled, with the tile's columns of b and the place in them. */
+    default void atTurn(Pointer[] b, Int step) {}
+
     /** At each step of the depth, with the step's place among those that are unrolled. */
     default void atStep(Pointer a, int place) {}
   }
@@ -59,6 +62,7 @@ record TileSums(Code code, Tile tile, boolean conjugateA, boolean conjugateB) {
         depth,
         new int[] {code.unrolled(UNROLLED_STEPS), 1},
         (_, steps) -> {
+          ahead.atTurn(right, index);
           // Steps at constant distances need no instruction between them.
           int together = strides.aDepth.isConstant() && strides.bDepth.isConstant() ? steps : 1;
           for (int step = 0; step < steps; step++) {

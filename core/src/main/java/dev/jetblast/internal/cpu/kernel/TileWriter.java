@@ -207,6 +207,11 @@ final class TileWriter {
                 element, height, () -> column.store(new Span(element.plus(1), 1), code.zero())));
   }
 
+  /** Turns one vector of sums into elements of c. */
+  void store(Pointer column, Span span, Vec sums) {
+    new Factors().store(column, span, sums);
+  }
+
   /** Sets the mask for the last vectors of columns, which tiles then keep. */
   void maskRows(Int lanes) {
     masksRows = true;

@@ -15,7 +15,7 @@ public final class WarmUp {
     X86Target target = X86Target.AVX2;
     for (Loop loop :
         List.of(
-            new ProductLoop(style, new Tile(1, 1, 1, 1), 0),
+            new ProductLoop(style, new Tile(1, 1, 1, 1), 0, false),
             new PackLoop(Precision.F32, false, 8),
             new MappingLoop(
                 Mapping.Kind.MOVE,

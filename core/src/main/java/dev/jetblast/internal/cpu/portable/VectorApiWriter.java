@@ -116,10 +116,7 @@ final class VectorApiWriter {
         push(a).pushConstant(name, SHUFFLE, constants.shuffle(instruction::source));
         call("rearrange", SHUFFLE);
       }
-      case BLEND -> {
-        push(a, b).pushConstant("mask" + constant, MASK, constants.mask(constant));
-        call("blend", VECTOR, MASK);
-      }
+      case BLEND -> blend(a, b, constant);
       case AND -> bitwise(instruction, "and");
       case OR -> bitwise(instruction, "or");
       case ADD_BITS -> bitwise(instruction, "add");
@@ -129,6 +126,23 @@ final class VectorApiWriter {
     }
     if (instruction.target().exists()) {
       locals.store(instruction.target(), 0);
+    }
+  }
+
+  /** The JIT would leave a constant mask of two lanes as an object. */
+  private void blend(Register a, Register b, int chosen) {
+    if (code.lanes() > 2) {
+      push(a, b).pushConstant("mask" + chosen, MASK, constants.mask(chosen));
+      call("blend", VECTOR, MASK);
+      return;
+    }
+    push(a);
+    for (int lane = 0; lane < code.lanes(); lane++) {
+      if ((chosen >> lane & 1) == 1) {
+        out.loadConstant(lane);
+        pushLane(b, lane);
+        call("withLane", CD_int, number);
+      }
     }
   }
 

@@ -68,6 +68,7 @@ final class VectorTranslator {
       case LOAD -> load(instruction);
       case STORE, STORE_ROUNDED -> store(instruction);
       case BROADCAST -> broadcast(instruction);
+      case REPEAT -> repeat(frame.address(instruction), instruction.lanes() * laneBytes);
       case FACTOR -> factor(Frame.number(constant));
       case RESULT -> result(Frame.number(constant));
       case CONSTANT -> constant(code.constants().get(constant));
@@ -385,6 +386,11 @@ final class VectorTranslator {
     } else {
       spread(frame.address(instruction));
     }
+  }
+
+  private void repeat(Place source, int bytes) {
+    Opcode wider = bytes == NARROWEST ? Opcode.VBROADCASTF32X4 : Opcode.VBROADCASTF32X8;
+    out.vector(bytes < NARROWEST ? Opcode.VBROADCASTSD : wider, width, target, 0, source, bytes, 0);
   }
 
   private void spread(Place source) {

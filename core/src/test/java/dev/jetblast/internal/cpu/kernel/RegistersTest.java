@@ -88,6 +88,15 @@ class RegistersTest {
   }
 
   @Test
+  void theLoopsOfThinAndTinyProductsFit() {
+    var style =
+        new Multiplication.Style(Precision.F32, false, false, Scale.REAL, Scale.REAL, Stored.ALL);
+    assertFits(new DotProductLoop(Precision.F32, 2, Scale.REAL, Scale.REAL));
+    assertFits(new FewRowsLoop(style, 3));
+    assertFits(new TinyProductLoop(style, 2, 2, 2, true, false));
+  }
+
+  @Test
   void theLoopsOfReflectorsFit() {
     for (Precision type : List.of(Precision.F32, Precision.C64)) {
       assertFits(new HouseholderLoop(type));

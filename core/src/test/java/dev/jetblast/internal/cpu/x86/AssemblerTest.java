@@ -57,6 +57,8 @@ class AssemblerTest {
       vex wide R,P,I: VPERMQ
       evex R,V,P: VBLENDMPS VBLENDMPD VUNPCKLPD VUNPCKHPD VPERMI2PS
       evex wide R,V,P,I: VSHUFF32X4
+      evex wide R,M16: VBROADCASTF32X4
+      evex widest R,M32: VBROADCASTF32X8
       evex Ph,R: VPMOVDW
       evex R,P: VMOVDQU16
       evex P,R: VMOVDQU16_STORE
@@ -88,7 +90,8 @@ class AssemblerTest {
       List<String> words = List.of(halves[0].split(" ", -1));
       for (String name : halves[1].split(" ", -1)) {
         for (int turn = 0; turn < 40 && !words.contains(evex ? "vex" : "evex"); turn++) {
-          int doublings = random.nextInt(words.contains("wide") ? 1 : 0, evex ? 3 : 2);
+          int least = words.contains("widest") ? 2 : words.contains("wide") ? 1 : 0;
+          int doublings = random.nextInt(least, evex ? 3 : 2);
           write(out, evex, name, words.getLast(), words.contains("narrow") ? 16 : 16 << doublings);
         }
       }
