@@ -9,6 +9,9 @@ module dev.jetblast {
 
   exports dev.jetblast;
   exports dev.jetblast.tuning;
+  exports dev.jetblast.internal.driver to
+      dev.jetblast.capi,
+      dev.jetblast.cli;
   exports dev.jetblast.internal.standin to
       dev.jetblast.capi,
       dev.jetblast.netlib;

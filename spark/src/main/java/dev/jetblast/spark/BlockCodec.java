@@ -32,7 +32,7 @@ final class BlockCodec {
     bytes.asDoubleBuffer().put(block.values());
     if (block instanceof SparseBlock sparse) {
       bytes.position(HEADER_BYTES + count * Double.BYTES);
-      bytes.asIntBuffer().put(sparse.columnStarts()).put(sparse.entryRows());
+      bytes.asIntBuffer().put(sparse.columnStarts).put(sparse.entryRows);
     }
     return encoded;
   }

@@ -4,35 +4,18 @@ import dev.jetblast.Blas;
 import dev.jetblast.DeviceMatrix;
 import dev.jetblast.F64;
 import dev.jetblast.Layout;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A block with all of its elements, without gaps. */
-final class DenseBlock implements Block {
-  private final int rows;
-  private final int columns;
+final class DenseBlock extends Block {
   private final Layout layout;
-  private final double[] values;
 
-  // A block is multiplied with many others, so these are cached.
-  private @Nullable Boolean finite;
+  // A block is multiplied with many others, so this is cached.
   private double @Nullable [] columnMajor;
 
   DenseBlock(int rows, int columns, Layout layout, double[] values) {
-    this.rows = rows;
-    this.columns = columns;
+    super(rows, columns, values);
     this.layout = layout;
-    this.values = values;
-  }
-
-  @Override
-  public int rows() {
-    return rows;
-  }
-
-  @Override
-  public int columns() {
-    return columns;
   }
 
   Layout layout() {
@@ -40,21 +23,8 @@ final class DenseBlock implements Block {
   }
 
   @Override
-  public double[] values() {
-    return values;
-  }
-
-  @Override
-  public DenseBlock dense() {
+  DenseBlock dense() {
     return this;
-  }
-
-  @Override
-  public boolean isFinite() {
-    if (finite == null) {
-      finite = Arrays.stream(values).allMatch(Double::isFinite);
-    }
-    return finite;
   }
 
   /** The block as an operand of {@code cpu}, without a copy. */

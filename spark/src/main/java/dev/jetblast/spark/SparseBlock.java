@@ -4,67 +4,35 @@ import dev.jetblast.Layout;
 import java.util.Arrays;
 
 /** A block in compressed sparse column (CSC) format. */
-final class SparseBlock implements Block {
-  private final int rows;
-  private final int[] columnStarts;
-  private final int[] entryRows;
-  private final double[] values;
-  private final boolean finite;
+final class SparseBlock extends Block {
+  /** For each column its first entry, and then the number of entries. */
+  final int[] columnStarts;
+
+  final int[] entryRows;
 
   SparseBlock(int rows, int[] columnStarts, int[] entryRows, double[] values) {
-    this.rows = rows;
+    super(rows, columnStarts.length - 1, values);
     this.columnStarts = columnStarts;
     this.entryRows = entryRows;
-    this.values = values;
-    finite = Arrays.stream(values).allMatch(Double::isFinite);
-  }
-
-  @Override
-  public int rows() {
-    return rows;
-  }
-
-  @Override
-  public int columns() {
-    return columnStarts.length - 1;
-  }
-
-  /** For each column its first entry, and then the number of entries. */
-  int[] columnStarts() {
-    return columnStarts;
-  }
-
-  int[] entryRows() {
-    return entryRows;
-  }
-
-  @Override
-  public double[] values() {
-    return values;
-  }
-
-  @Override
-  public boolean isFinite() {
-    return finite;
   }
 
   int[] entryColumns() {
     int[] entryColumns = new int[values.length];
-    for (int column = 0; column < columns(); column++) {
+    for (int column = 0; column < columns; column++) {
       Arrays.fill(entryColumns, columnStarts[column], columnStarts[column + 1], column);
     }
     return entryColumns;
   }
 
   @Override
-  public DenseBlock dense() {
-    double[] all = new double[Block.elements(rows, columns())];
-    for (int column = 0; column < columns(); column++) {
+  DenseBlock dense() {
+    double[] all = new double[Block.elements(rows, columns)];
+    for (int column = 0; column < columns; column++) {
       for (int entry = columnStarts[column]; entry < columnStarts[column + 1]; entry++) {
         all[column * rows + entryRows[entry]] += values[entry];
       }
     }
-    return new DenseBlock(rows, columns(), Layout.COLUMN_MAJOR, all);
+    return new DenseBlock(rows, columns, Layout.COLUMN_MAJOR, all);
   }
 
   /** The transpose, by a counting sort of the entries. */
@@ -79,13 +47,13 @@ final class SparseBlock implements Block {
     int[] next = rowStarts.clone();
     int[] sortedColumns = new int[values.length];
     double[] sortedValues = new double[values.length];
-    for (int column = 0; column < columns(); column++) {
+    for (int column = 0; column < columns; column++) {
       for (int entry = columnStarts[column]; entry < columnStarts[column + 1]; entry++) {
         int place = next[entryRows[entry]]++;
         sortedColumns[place] = column;
         sortedValues[place] = values[entry];
       }
     }
-    return new SparseBlock(columns(), rowStarts, sortedColumns, sortedValues);
+    return new SparseBlock(columns, rowStarts, sortedColumns, sortedValues);
   }
 }

@@ -34,9 +34,9 @@ final class SparseProducts {
       return;
     }
     for (int column = 0; column < right.columns(); column++) {
-      int end = right.columnStarts()[column + 1];
-      for (int entry = right.columnStarts()[column]; entry < end; entry++) {
-        int step = right.entryRows()[entry];
+      int end = right.columnStarts[column + 1];
+      for (int entry = right.columnStarts[column]; entry < end; entry++) {
+        int step = right.entryRows[entry];
         if (step < a.columns()) {
           addColumn(right.values()[entry], a, step, sum, column * height);
         }
@@ -55,9 +55,9 @@ final class SparseProducts {
         }
       }
       case SparseBlock sparse -> {
-        int end = sparse.columnStarts()[column + 1];
-        for (int entry = sparse.columnStarts()[column]; entry < end; entry++) {
-          sum[start + sparse.entryRows()[entry]] += factor * sparse.values()[entry];
+        int end = sparse.columnStarts[column + 1];
+        for (int entry = sparse.columnStarts[column]; entry < end; entry++) {
+          sum[start + sparse.entryRows[entry]] += factor * sparse.values()[entry];
         }
       }
     }
@@ -65,8 +65,8 @@ final class SparseProducts {
 
   /** One flat loop over the entries, since the ends of short columns would be mispredicted. */
   private static void sparseByDense(SparseBlock a, DenseBlock b, double[] sum, int height) {
-    int entries = a.columnStarts()[Math.min(a.columns(), b.rows())];
-    int[] rows = a.entryRows();
+    int entries = a.columnStarts[Math.min(a.columns(), b.rows())];
+    int[] rows = a.entryRows;
     int[] steps = a.entryColumns();
     double[] left = a.values();
     double[] right = b.columnMajorValues();

@@ -6,7 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import java.lang.foreign.Arena;
+import dev.jetblast.internal.driver.NativeLibrary;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
@@ -40,26 +40,7 @@ record Library(SymbolLookup symbols) {
   }
 
   static Optional<Library> load(String... names) {
-    for (String name : names) {
-      try {
-        return Optional.of(new Library(SymbolLookup.libraryLookup(name, Arena.global())));
-      } catch (IllegalArgumentException absent) {
-        // The next name may be the one that this system uses.
-      }
-    }
-    return Optional.empty();
-  }
-
-  /**
-   * Sets a variable of this process's environment, unless it has a value. Windows keeps its own.
-   */
-  static void setDefault(String name, String value) {
-    Library c = new Library(Linker.nativeLinker().defaultLookup());
-    if (c.symbols.find("setenv").isPresent()) {
-      try (Arena arena = Arena.ofConfined()) {
-        c.call("setenv", arena.allocateFrom(name), arena.allocateFrom(value), 0);
-      }
-    }
+    return NativeLibrary.load(names).map(library -> new Library(library.symbols()));
   }
 
   /** Binds all arguments ahead, so that a peer pays for nothing but its call. */
@@ -81,14 +62,11 @@ record Library(SymbolLookup symbols) {
 
   /** Calls a function that takes nothing and returns a C string. */
   String text(String name) {
-    return string(
-        MethodHandleProxies.asInterfaceInstance(
-                LongSupplier.class, partial(name, JAVA_LONG, List.of()))
-            .getAsLong());
-  }
-
-  static String string(long address) {
-    return MemorySegment.ofAddress(address).reinterpret(Integer.MAX_VALUE).getString(0).strip();
+    return NativeLibrary.string(
+            MethodHandleProxies.asInterfaceInstance(
+                    LongSupplier.class, partial(name, JAVA_LONG, List.of()))
+                .getAsLong())
+        .strip();
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.jetblast.Backend;
 import dev.jetblast.Blas;
 import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
+import dev.jetblast.internal.driver.NativeLibrary;
 import dev.jetblast.internal.trial.Format;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemoryLayout;
@@ -54,8 +55,8 @@ record Peer(Kind kind, Library library, Blas blas, MemorySegment context) {
       if (backend == Backend.CPU) {
         // Idle threads spin for about a millisecond, as Jetblast's do. By default they would still
         // be taking cores from the next contender.
-        Library.setDefault("OPENBLAS_THREAD_TIMEOUT", "21");
-        Library.setDefault("KMP_BLOCKTIME", "1");
+        NativeLibrary.setVariable("OPENBLAS_THREAD_TIMEOUT", "21", false);
+        NativeLibrary.setVariable("KMP_BLOCKTIME", "1", false);
       }
       return Library.load(files.split(" ", -1));
     }

@@ -4,9 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
+import dev.jetblast.internal.driver.NativeLibrary;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -68,10 +68,11 @@ public record PeerVersion(String name, String version, String handicap) {
     MemorySegment info = Arena.ofAuto().allocate(JAVA_LONG, 4);
     try {
       MemorySegment symbol = clblast.symbols().findOrThrow("CLBlastSgemm");
-      new Library(Linker.nativeLinker().defaultLookup())
-          .bind("dladdr", false, List.of(symbol, info))
-          .run();
-      return Path.of(Library.string(info.get(JAVA_LONG, 0))).toRealPath().getFileName().toString();
+      new Library(NativeLibrary.C.symbols()).bind("dladdr", false, List.of(symbol, info)).run();
+      return Path.of(NativeLibrary.string(info.get(JAVA_LONG, 0)))
+          .toRealPath()
+          .getFileName()
+          .toString();
     } catch (Library.RefusedException | IOException unknown) {
       return "unknown version";
     }

@@ -59,16 +59,6 @@ public enum DataType {
     };
   }
 
-  void store(MemorySegment data, long component, double value) {
-    switch (componentBytes) {
-      case 2 ->
-          data.setAtIndex(
-              ValueLayout.JAVA_SHORT_UNALIGNED, component, Float.floatToFloat16((float) value));
-      case 4 -> data.setAtIndex(ValueLayout.JAVA_FLOAT_UNALIGNED, component, (float) value);
-      default -> data.setAtIndex(ValueLayout.JAVA_DOUBLE_UNALIGNED, component, value);
-    }
-  }
-
   /** NumPy's mark for the host's byte order. */
   static char nativeOrderMark() {
     return ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN) ? '<' : '>';

@@ -1,5 +1,6 @@
 package dev.jetblast.cli.npy;
 
+import dev.jetblast.internal.trial.Format;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -27,7 +28,8 @@ public record NpyArray(
       return data;
     }
     long size = stretched.size();
-    MemorySegment converted = arena.allocate(size * wider.bytes());
+    MemorySegment converted = arena.allocate(size * wider.bytes(), Double.BYTES);
+    Format format = Format.of(wider.element);
     long[] strides = shape.stridesWithin(stretched, fortranOrder);
     long length = stretched.fromEnd(0);
     long step = strides.length == 0 ? 0 : strides[strides.length - 1];
@@ -36,7 +38,7 @@ public record NpyArray(
       for (long index = 0; index < length; index++) {
         for (int part = 0; part < type.components; part++) {
           double value = type.load(data, (start + index * step) * type.components + part, swapped);
-          wider.store(converted, (row + index) * wider.components + part, value);
+          format.store(converted, (row + index) * wider.components + part, value);
         }
       }
     }

@@ -23,11 +23,19 @@ import org.jspecify.annotations.Nullable;
  * A C library whose functions take and return only integers and pointers. Loading it and calling it
  * leave the JVM's signal handlers in place; see {@link SignalGuard}.
  */
-public final class NativeLibrary {
-  private final SymbolLookup symbols;
+public record NativeLibrary(SymbolLookup symbols) {
+  /** The C library. */
+  public static final NativeLibrary C = new NativeLibrary(Linker.nativeLinker().defaultLookup());
 
-  public NativeLibrary(SymbolLookup symbols) {
-    this.symbols = symbols;
+  /** Sets a variable in the environment that native code sees. On Windows it does nothing. */
+  public static void setVariable(String name, String value, boolean overwrite) {
+    if (C.symbols.find("setenv").isPresent()) {
+      try (Arena arena = Arena.ofConfined()) {
+        long text = arena.allocateFrom(value).address();
+        C.function("setenv", "i:ppi")
+            .callUnguarded(arena.allocateFrom(name).address(), text, overwrite ? 1 : 0);
+      }
+    }
   }
 
   /** Loads the first of the named libraries that exists, for the life of the process. */

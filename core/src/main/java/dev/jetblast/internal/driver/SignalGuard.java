@@ -6,9 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.jetblast.internal.driver.NativeLibrary.Function;
 import java.lang.foreign.Arena;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -37,10 +35,9 @@ final class SignalGuard {
   /** More than a {@code struct sigaction} takes anywhere. It starts with the handler. */
   private static final long ACTION_BYTES = 256;
 
-  private static final SymbolLookup LIBC = Linker.nativeLinker().defaultLookup();
-  private static final boolean POSIX = LIBC.find("sigaction").isPresent();
-  private static final Function SIGACTION = new NativeLibrary(LIBC).function("sigaction", "i:ipp");
-  private static final Function DLADDR = new NativeLibrary(LIBC).function("dladdr", "i:pp");
+  private static final boolean POSIX = NativeLibrary.C.symbols().find("sigaction").isPresent();
+  private static final Function SIGACTION = NativeLibrary.C.function("sigaction", "i:ipp");
+  private static final Function DLADDR = NativeLibrary.C.function("dladdr", "i:pp");
 
   /** The action of each signal, from when no guarded call was running. */
   private static final MemorySegment SAVED =

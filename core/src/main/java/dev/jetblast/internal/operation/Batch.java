@@ -1,16 +1,25 @@
 package dev.jetblast.internal.operation;
 
-/** Where the items of a view start, in elements from the view's own offset. */
+/**
+ * Where the items of a view start, in elements from the view's own offset. The default methods are
+ * those of evenly spaced items.
+ */
 public sealed interface Batch {
   long count();
 
-  long start(long item);
+  default long start(long item) {
+    return Math.multiplyExact(item, stride());
+  }
 
   /** The item with the lowest start. */
-  long lowestItem();
+  default long lowestItem() {
+    return stride() < 0 ? count() - 1 : 0;
+  }
 
   /** The item with the highest start. */
-  long highestItem();
+  default long highestItem() {
+    return stride() > 0 ? count() - 1 : 0;
+  }
 
   default long lowestStart() {
     return start(lowestItem());
@@ -21,7 +30,9 @@ public sealed interface Batch {
   }
 
   /** The bitwise or of all starts: its trailing zeros give the alignment that they share. */
-  long startBits();
+  default long startBits() {
+    return count() > 1 ? stride() : 0;
+  }
 
   /** The step between items, or 0 if they are not evenly spaced. */
   default long stride() {
@@ -34,50 +45,10 @@ public sealed interface Batch {
     public long count() {
       return 1;
     }
-
-    @Override
-    public long start(long item) {
-      return 0;
-    }
-
-    @Override
-    public long lowestItem() {
-      return 0;
-    }
-
-    @Override
-    public long highestItem() {
-      return 0;
-    }
-
-    @Override
-    public long startBits() {
-      return 0;
-    }
   }
 
   /** Evenly spaced items. */
-  record Strided(long count, long stride) implements Batch {
-    @Override
-    public long start(long item) {
-      return Math.multiplyExact(item, stride);
-    }
-
-    @Override
-    public long lowestItem() {
-      return stride < 0 ? count - 1 : 0;
-    }
-
-    @Override
-    public long highestItem() {
-      return stride > 0 ? count - 1 : 0;
-    }
-
-    @Override
-    public long startBits() {
-      return count > 1 ? stride : 0;
-    }
-  }
+  record Strided(long count, long stride) implements Batch {}
 
   /** Items at listed offsets. */
   record Listed(OffsetTable table) implements Batch {

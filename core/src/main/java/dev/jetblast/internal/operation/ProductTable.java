@@ -42,6 +42,11 @@ public record ProductTable(List<Product> products, Memory memory) {
   public static ProductTable upload(List<Product> products, Executor executor) {
     Memory memory =
         executor.allocate(products.stream().mapToLong(Product::tiles).sum() * TILE_BYTES);
+    memory.fillOrClose(() -> write(products, executor, memory));
+    return new ProductTable(products, memory);
+  }
+
+  private static void write(List<Product> products, Executor executor, Memory memory) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment tiles = arena.allocate(memory.bytes(), Long.BYTES);
       long written = 0;
@@ -49,11 +54,7 @@ public record ProductTable(List<Product> products, Memory memory) {
         written += describe(item, products.get(item), tiles.asSlice(written));
       }
       executor.write(HostData.of(tiles), memory, 0);
-    } catch (RuntimeException | OutOfMemoryError failure) {
-      memory.close();
-      throw failure;
     }
-    return new ProductTable(products, memory);
   }
 
   /**

@@ -71,10 +71,6 @@ public record Structure(long below, long above, Kind kind, int rowCurve, int col
     return kind == Kind.HERMITIAN;
   }
 
-  public boolean isStored(long row, long column) {
-    return row - column <= below && column - row <= above;
-  }
-
   /** Whether a block holds any stored element. */
   public boolean meets(long row, long column, long rows, long columns) {
     return row - (column + columns - 1) <= below && column - (row + rows - 1) <= above;

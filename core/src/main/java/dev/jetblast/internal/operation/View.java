@@ -63,17 +63,7 @@ public record View(
   /** The complex conjugate; a real view is its own. */
   public View conjugated() {
     boolean flipped = precision.isComplex() && !conjugate;
-    return new View(
-        memory,
-        precision,
-        offset,
-        rows,
-        columns,
-        rowStride,
-        columnStride,
-        flipped,
-        structure,
-        batch);
+    return sameShape(memory, offset, flipped, structure, batch);
   }
 
   public View adjoint() {
@@ -81,22 +71,17 @@ public record View(
   }
 
   public View with(Structure other) {
-    return new View(
-        memory, precision, offset, rows, columns, rowStride, columnStride, conjugate, other, batch);
+    return sameShape(memory, offset, conjugate, other, batch);
   }
 
   public View with(Batch other) {
+    return sameShape(memory, offset, conjugate, structure, other);
+  }
+
+  /** A view with the same type, sizes and strides. */
+  private View sameShape(Memory in, long start, boolean conjugated, Structure stored, Batch items) {
     return new View(
-        memory,
-        precision,
-        offset,
-        rows,
-        columns,
-        rowStride,
-        columnStride,
-        conjugate,
-        structure,
-        other);
+        in, precision, start, rows, columns, rowStride, columnStride, conjugated, stored, items);
   }
 
   /** The same memory seen from another element, with other sizes and strides. */
@@ -133,34 +118,14 @@ public record View(
 
   /** The same elements, through another handle to the same memory. */
   public View in(Memory alias) {
-    return new View(
-        alias,
-        precision,
-        offset,
-        rows,
-        columns,
-        rowStride,
-        columnStride,
-        conjugate,
-        structure,
-        batch);
+    return sameShape(alias, offset, conjugate, structure, batch);
   }
 
   public View item(long item) {
     if (batch instanceof Batch.Single) {
       return this;
     }
-    return new View(
-        memory,
-        precision,
-        offset + batch.start(item),
-        rows,
-        columns,
-        rowStride,
-        columnStride,
-        conjugate,
-        structure,
-        SINGLE);
+    return sameShape(memory, offset + batch.start(item), conjugate, structure, SINGLE);
   }
 
   /** Where a stored element lies, in elements, before the batch's start is added. */

@@ -64,7 +64,7 @@ public record Format(int significandBits, int smallestExponent) {
   }
 
   /** Writes a component, rounded once to nearest. */
-  void store(MemorySegment data, long index, double value) {
+  public void store(MemorySegment data, long index, double value) {
     switch (significandBits) {
       case 53 -> data.setAtIndex(JAVA_DOUBLE, index, value);
       case 24 -> data.setAtIndex(JAVA_FLOAT, index, (float) value);

@@ -9,6 +9,7 @@ import static dev.jetblast.internal.trial.Operand.Role.INOUT;
 import dev.jetblast.Activation;
 import dev.jetblast.ElementType;
 import dev.jetblast.Epilogue;
+import dev.jetblast.F32;
 import dev.jetblast.F32Mode;
 import dev.jetblast.Formula;
 import dev.jetblast.GemmGroup;
@@ -33,7 +34,7 @@ final class Gemms {
         routine("gemm-grouped", Gemms::grouped).timedOn(all -> all.add(1, 48, 48, 48, all.side)),
         routine("gemm-fused", Gemms::fused).only(type -> !type.isComplex()),
         routine("gemm-formula", Gemms::withFormula).only(type -> !type.isComplex()),
-        routine("gemm-mixed", Gemms::mixed).only(Format::isNarrow),
+        routine("gemm-mixed", t -> intoF32(t, 0, t.blas::gemmMixed)).only(Format::isNarrow),
         // Twice the error of one product in each mode, since tensor cores also truncate sums.
         routine("gemm-tf32", t -> inMode(t, F32Mode.TF32, 0x1p15)).only(F32::equals),
         routine("gemm-split", t -> inMode(t, F32Mode.SPLIT, 0x1p4)).only(F32::equals));
@@ -62,6 +63,11 @@ final class Gemms {
     all.add(2, 256, 16, 16 * side, 1);
   }
 
+  private interface Method<T extends ElementType, R extends ElementType> {
+    void call(
+        double alpha, MatrixOperand<T> a, MatrixOperand<T> b, double beta, MatrixOperand<R> c);
+  }
+
   /** The factors and operands that every kind of GEMM has. */
   private record Product(Factor alpha, Operand a, Operand b, Factor beta, Operand c) {
     static Product of(Trial t, ElementType output) {
@@ -74,6 +80,12 @@ final class Gemms {
           t.matrix("b", t.k, t.n, B_TRANSPOSED).unreadWhereZero(alpha),
           beta,
           t.operand("c", output, MatrixShape.general(t.m, t.n), INOUT, null).unreadWhereZero(beta));
+    }
+
+    /** Makes the call with real factors, through a method that may add arguments of its own. */
+    <T extends ElementType, R extends ElementType> void runs(Trial t, Method<T, R> method) {
+      t.runs(
+          () -> method.call(alpha.real(), a.matrices(), b.matrices(), beta.real(), c.matrices()));
     }
 
     Values result(long depth) {
@@ -96,6 +108,10 @@ final class Gemms {
     p.c.becomes(p.result(t.k), Bound.sum(t.k));
   }
 
+  private static Method<ElementType, ElementType> with(Trial t, Epilogue<ElementType> epilogue) {
+    return (alpha, a, b, beta, c) -> t.blas.gemm(alpha, a, b, beta, c, epilogue);
+  }
+
   private static void fused(Trial t) {
     Product p = Product.of(t, t.type);
     boolean byRow = t.option("bias by row", false, true);
@@ -103,16 +119,7 @@ final class Gemms {
     Operand bias = t.vector("bias", byRow ? t.m : t.n, IN);
     Epilogue<ElementType> biased =
         byRow ? Epilogue.biasByRow(bias.vectors()) : Epilogue.biasByColumn(bias.vectors());
-    Epilogue<ElementType> epilogue = biased.then(activation);
-    t.runs(
-        () ->
-            t.blas.gemm(
-                p.alpha.real(),
-                p.a.matrices(),
-                p.b.matrices(),
-                p.beta.real(),
-                p.c.matrices(),
-                epilogue));
+    p.runs(t, with(t, biased.then(activation)));
     Values spread =
         Values.of(bias.repeats(), (item, row, column) -> bias.at(item, byRow ? row : column, 0));
     p.c.becomes(
@@ -140,9 +147,7 @@ final class Gemms {
             column.vectors().inEveryColumn(),
             matrix.matrices(),
             2);
-    MatrixOperand<ElementType> a = p.a.matrices();
-    MatrixOperand<ElementType> b = p.b.matrices();
-    t.runs(() -> t.blas.gemm(p.alpha.real(), a, b, p.beta.real(), p.c.matrices(), epilogue));
+    p.runs(t, with(t, epilogue));
     Values product = p.result(t.k);
     p.c.becomes(
         (item, i, j) ->
@@ -170,27 +175,16 @@ final class Gemms {
     return new Exact(new Exact.Part(x * share, 0), sum.imaginary(), sum.magnitude());
   }
 
-  private static void mixed(Trial t) {
+  /** A product into F32, whose error may be so many units more than usual. */
+  private static <T extends ElementType> void intoF32(
+      Trial t, double units, Method<T, F32> method) {
     Product p = Product.of(t, F32);
-    t.runs(
-        () ->
-            t.blas.gemmMixed(
-                p.alpha.real(), p.a.matrices(), p.b.matrices(), p.beta.real(), p.c.matrices()));
-    p.c.becomes(p.result(t.k), Bound.sum(t.k));
+    p.runs(t, method);
+    p.c.becomes(p.result(t.k), Bound.sum(t.k).plusUnits(units));
   }
 
   private static void inMode(Trial t, F32Mode mode, double units) {
-    Product p = Product.of(t, F32);
-    t.runs(
-        () ->
-            t.blas.gemm(
-                p.alpha.real(),
-                p.a.matrices(),
-                p.b.matrices(),
-                p.beta.real(),
-                p.c.matrices(),
-                mode));
-    p.c.becomes(p.result(t.k), Bound.sum(t.k).plusUnits(units));
+    Gemms.<F32>intoF32(t, units, (alpha, a, b, beta, c) -> t.blas.gemm(alpha, a, b, beta, c, mode));
   }
 
   /** The sizes of the call are the largest. Usually those of the items go down to a quarter. */

@@ -21,7 +21,7 @@ public final class KernelSearch {
   public final Task task;
   final String key;
   private final Target target;
-  private final WorkerPool pool;
+  private final ProcessPool pool;
   private final Journal journal;
   private final List<String> faults = new ArrayList<>();
   private List<Call> checks = List.of();
@@ -34,7 +34,7 @@ public final class KernelSearch {
   private double before = Double.NaN;
   private double after = Double.NaN;
 
-  KernelSearch(Task task, Target target, WorkerPool pool, Journal journal) {
+  KernelSearch(Task task, Target target, ProcessPool pool, Journal journal) {
     this.task = task;
     this.target = target;
     this.pool = pool;

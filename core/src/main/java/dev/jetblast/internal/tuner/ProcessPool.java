@@ -27,9 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Worker processes, each replaced when it fails. Compiling in parallel takes processes too, since
- * PoCL and NVIDIA's OpenCL compile one kernel at a time in each.
+ * PoCL and NVIDIA's OpenCL compile one kernel at a time in each. A request throws TimeoutException
+ * once the budget is spent.
  */
-final class ProcessPool implements WorkerPool {
+class ProcessPool implements AutoCloseable {
   private static final int MOST = 16;
 
   /** The memory of a worker: a context, a JVM and the operands of a check. */
@@ -66,18 +67,22 @@ final class ProcessPool implements WorkerPool {
     return new ProcessPool(WorkerProcess.command(device), size, budget, leastTimeout);
   }
 
-  @Override
-  public int size() {
+  /** How many requests can run at once. */
+  int size() {
     return slots.size();
   }
 
-  @Override
-  public Reply ask(Request request, boolean trusted) throws InterruptedException, TimeoutException {
+  /**
+   * Runs a request alone, and always on the same worker, so that timings compare.
+   *
+   * @param trusted whether it is for the configuration in use, which gets a longer timeout
+   */
+  Reply ask(Request request, boolean trusted) throws InterruptedException, TimeoutException {
     return slots.getFirst().ask(request, trusted ? TRUSTED_FACTOR : 1);
   }
 
-  @Override
-  public List<Reply> askAll(List<Request> requests) throws InterruptedException, TimeoutException {
+  /** Runs requests side by side, and returns their replies in the same order. */
+  List<Reply> askAll(List<Request> requests) throws InterruptedException, TimeoutException {
     Map<Request, Reply> replies = new ConcurrentHashMap<>();
     askInSequences(requests.stream().map(List::of).toList(), replies::put);
     return requests.stream().map(request -> requireNonNull(replies.get(request))).toList();

@@ -19,12 +19,12 @@ import java.util.function.BiConsumer;
 public final class Search {
   private static final Duration LEAST_TIMEOUT = Duration.ofSeconds(15);
 
-  private final WorkerPool pool;
+  private final ProcessPool pool;
   private final Journal journal;
   private final List<KernelSearch> searches;
   private final int candidatesPerRound;
 
-  Search(Target target, List<Task> tasks, WorkerPool pool, Path journalFile) {
+  Search(Target target, List<Task> tasks, ProcessPool pool, Path journalFile) {
     this.pool = pool;
     journal = new Journal(journalFile);
     searches = tasks.stream().map(task -> new KernelSearch(task, target, pool, journal)).toList();
@@ -44,7 +44,7 @@ public final class Search {
       Duration budget,
       BiConsumer<List<KernelSearch>, KernelSearch> listener) {
     Path journal = Folders.USER.cache().resolve(target.tuning().file().getFileName() + ".journal");
-    try (WorkerPool pool =
+    try (ProcessPool pool =
         ProcessPool.on(target.device, Integer.MAX_VALUE, budget, LEAST_TIMEOUT)) {
       return new Search(target, tasks, pool, journal).run(listener);
     }

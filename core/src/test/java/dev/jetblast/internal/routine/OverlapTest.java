@@ -85,7 +85,7 @@ class OverlapTest {
     int size = view.precision().bytes();
     for (int row = 0; row < view.rows(); row++) {
       for (int column = 0; column < view.columns(); column++) {
-        if (view.structure().isStored(row, column)
+        if (view.structure().meets(row, column, 1, 1)
             && (row != column || view.structure().kind() != Structure.Kind.UNIT_DIAGONAL)) {
           int start = (int) (view.item(item).position(row, column) * size);
           bytes.set(start, start + size);

@@ -13,6 +13,7 @@ import dev.jetblast.internal.trial.Routine;
 import dev.jetblast.internal.trial.Workload;
 import dev.jetblast.internal.tuner.Reply.Status;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -29,16 +30,15 @@ class SearchTest {
 
   @TempDir Path folder;
 
-  private final class Model implements WorkerPool {
+  private final class Model extends ProcessPool {
     final List<Blocking> checked = new ArrayList<>();
     final List<Blocking> timed = new ArrayList<>();
     Function<Blocking, Status> verdict = _ -> Status.DONE;
     ToDoubleFunction<Blocking> seconds = _ -> 1;
     int requestsLeft = Integer.MAX_VALUE;
 
-    @Override
-    public int size() {
-      return 1;
+    Model() {
+      super(List.of(), 1, Duration.ZERO, Duration.ZERO);
     }
 
     @Override
@@ -68,9 +68,6 @@ class SearchTest {
       }
       return replies;
     }
-
-    @Override
-    public void close() {}
 
     KernelSearch.Findings run() {
       Target target = target(folder);

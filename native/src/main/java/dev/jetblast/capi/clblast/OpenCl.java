@@ -1,15 +1,12 @@
 package dev.jetblast.capi.clblast;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static dev.jetblast.internal.driver.NativeLibrary.output;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.jetblast.internal.driver.NativeLibrary;
+import dev.jetblast.internal.driver.NativeLibrary.Function;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
-import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
 
 /**
  * The OpenCL calls that the core does not make: querying the caller's objects, making events for
@@ -25,36 +22,22 @@ final class OpenCl {
   private static final int OUT_OF_ORDER = 1;
   private static final int MEM_SIZE = 0x1102;
 
-  private static final SymbolLookup LOADER =
-      SymbolLookup.libraryLookup("libOpenCL.so.1", Arena.global());
+  // The caller has loaded and started the driver, so no call needs the guard of signal handlers.
+  private static final NativeLibrary LOADER =
+      new NativeLibrary(SymbolLookup.libraryLookup("libOpenCL.so.1", Arena.global()));
 
-  // One handle serves each signature, since making one costs milliseconds.
-  private static final MethodHandle ON_OBJECT = handle(JAVA_LONG);
-  private static final MethodHandle ON_LIST = handle(JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG);
-  private static final MethodHandle INFO =
-      handle(JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG);
-
-  private static final MemorySegment DEVICE_INFO = LOADER.findOrThrow("clGetDeviceInfo");
-  private static final MemorySegment QUEUE_INFO = LOADER.findOrThrow("clGetCommandQueueInfo");
-  private static final MemorySegment MEMORY_INFO = LOADER.findOrThrow("clGetMemObjectInfo");
-  private static final MemorySegment CREATE_QUEUE = LOADER.findOrThrow("clCreateCommandQueue");
-  private static final MemorySegment RETAIN_QUEUE = LOADER.findOrThrow("clRetainCommandQueue");
-  private static final MemorySegment RELEASE_QUEUE = LOADER.findOrThrow("clReleaseCommandQueue");
-  private static final MemorySegment RELEASE_EVENT = LOADER.findOrThrow("clReleaseEvent");
-  private static final MemorySegment FLUSH = LOADER.findOrThrow("clFlush");
-  private static final MemorySegment MARKER = LOADER.findOrThrow("clEnqueueMarkerWithWaitList");
-  private static final MemorySegment BARRIER = LOADER.findOrThrow("clEnqueueBarrierWithWaitList");
-
-  /** A native function that writes one value to the address given. */
-  private interface Query {
-    int call(long output) throws Throwable;
-  }
+  private static final Function DEVICE_INFO = LOADER.function("clGetDeviceInfo", "i:pilpp");
+  private static final Function QUEUE_INFO = LOADER.function("clGetCommandQueueInfo", "i:pilpp");
+  private static final Function MEMORY_INFO = LOADER.function("clGetMemObjectInfo", "i:pilpp");
+  private static final Function CREATE_QUEUE = LOADER.function("clCreateCommandQueue", "p:pplp");
+  private static final Function RETAIN_QUEUE = LOADER.function("clRetainCommandQueue", "i:p");
+  private static final Function RELEASE_QUEUE = LOADER.function("clReleaseCommandQueue", "i:p");
+  private static final Function RELEASE_EVENT = LOADER.function("clReleaseEvent", "i:p");
+  private static final Function FLUSH = LOADER.function("clFlush", "i:p");
+  private static final Function MARKER = LOADER.function("clEnqueueMarkerWithWaitList", "i:pipp");
+  private static final Function BARRIER = LOADER.function("clEnqueueBarrierWithWaitList", "i:pipp");
 
   private OpenCl() {}
-
-  private static MethodHandle handle(MemoryLayout... parameters) {
-    return Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, parameters));
-  }
 
   static void requireDevice(long device) {
     long _ = info(DEVICE_INFO, device, DEVICE_TYPE);
@@ -76,33 +59,24 @@ final class OpenCl {
   static long createInOrderQueue(long queue) {
     long context = info(QUEUE_INFO, queue, QUEUE_CONTEXT);
     long device = info(QUEUE_INFO, queue, QUEUE_DEVICE);
-    MethodHandle create =
-        Linker.nativeLinker()
-            .downcallHandle(
-                FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
     long[] created = new long[1];
-    long status =
-        query(
-            output -> {
-              created[0] = (long) create.invokeExact(CREATE_QUEUE, context, device, 0L, output);
-              return 0;
-            });
+    long status = output(slot -> created[0] = CREATE_QUEUE.callUnguarded(context, device, 0, slot));
     StatusException.require(status == 0, (int) status);
     return created[0];
   }
 
   static void retainQueue(long queue) {
-    apply(RETAIN_QUEUE, queue);
+    call(RETAIN_QUEUE, queue);
   }
 
   static void releaseQueue(long queue) {
-    apply(RELEASE_QUEUE, queue);
+    call(RELEASE_QUEUE, queue);
   }
 
   /** Enqueues a marker, flushes the queue, and returns the event of the marker. */
   static long mark(long queue) {
-    long event = query(output -> (int) ON_LIST.invokeExact(MARKER, queue, 0, 0L, output));
-    apply(FLUSH, queue);
+    long event = output(slot -> call(MARKER, queue, 0, 0, slot));
+    call(FLUSH, queue);
     return event;
   }
 
@@ -110,32 +84,18 @@ final class OpenCl {
   static void enqueueWait(long queue, long other) {
     long event = mark(other);
     try (Arena arena = Arena.ofConfined()) {
-      long list = arena.allocateFrom(JAVA_LONG, event).address();
-      long _ = query(_ -> (int) ON_LIST.invokeExact(BARRIER, queue, 1, list, 0L));
+      call(BARRIER, queue, 1, arena.allocateFrom(JAVA_LONG, event).address(), 0);
     } finally {
-      apply(RELEASE_EVENT, event);
+      call(RELEASE_EVENT, event);
     }
   }
 
-  private static void apply(MemorySegment function, long object) {
-    long _ = query(_ -> (int) ON_OBJECT.invokeExact(function, object));
+  private static long info(Function function, long object, int name) {
+    return output(slot -> call(function, object, name, Long.BYTES, slot, 0));
   }
 
-  private static long info(MemorySegment function, long object, int name) {
-    return query(
-        output -> (int) INFO.invokeExact(function, object, name, (long) Long.BYTES, output, 0L));
-  }
-
-  private static long query(Query query) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment output = arena.allocate(JAVA_LONG);
-      int status = query.call(output.address());
-      StatusException.require(status == 0, status);
-      return output.get(JAVA_LONG, 0);
-    } catch (RuntimeException | Error unchecked) {
-      throw unchecked;
-    } catch (Throwable impossible) {
-      throw new AssertionError(impossible);
-    }
+  private static void call(Function function, long... arguments) {
+    int status = (int) function.callUnguarded(arguments);
+    StatusException.require(status == 0, status);
   }
 }

@@ -98,12 +98,7 @@ final class CppApi {
   }
 
   private static String element(Type type) {
-    return switch (type) {
-      case S -> "float";
-      case D -> "double";
-      case C -> "std::complex<float>";
-      case Z -> "std::complex<double>";
-      case H -> "cl_half";
-    };
+    String real = Prototype.elementInC(Api.CLBLAST, type.real());
+    return type.isComplex() ? "std::complex<" + real + ">" : real;
   }
 }

@@ -177,7 +177,7 @@ final class Prototype {
         + " *";
   }
 
-  private static String elementInC(Api api, Type type) {
+  static String elementInC(Api api, Type type) {
     return switch (type) {
       case S -> "float";
       case D -> "double";

@@ -2,9 +2,6 @@ package dev.jetblast.internal.driver.opencl;
 
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.NativeLibrary;
-import java.lang.foreign.Arena;
-import java.lang.foreign.Linker;
-import java.lang.foreign.SymbolLookup;
 import java.util.Locale;
 
 /** The OpenCL implementation behind some devices, and what Jetblast does differently for it. */
@@ -24,22 +21,10 @@ record Platform(String name, String version) {
   /** Turns off what PoCL does wrong, since loading OpenCL loads every driver that is installed. */
   static void beforeLoading() {
     // It would take over SIGFPE, after which Java's integer division by zero no longer throws.
-    set("POCL_SIGFPE_HANDLER", "0");
+    NativeLibrary.setVariable("POCL_SIGFPE_HANDLER", "0", true);
     // Version 7 would repeat a load after a barrier rather than keep its value, which by then may
     // have been overwritten.
-    set("POCL_PREGION_VALUE_REMAT", "0");
-  }
-
-  private static void set(String variable, String value) {
-    SymbolLookup library = Linker.nativeLinker().defaultLookup();
-    if (library.find("setenv").isPresent()) {
-      try (Arena arena = Arena.ofConfined()) {
-        new NativeLibrary(library)
-            .function("setenv", "i:ppi")
-            .callUnguarded(
-                arena.allocateFrom(variable).address(), arena.allocateFrom(value).address(), 1);
-      }
-    }
+    NativeLibrary.setVariable("POCL_PREGION_VALUE_REMAT", "0", true);
   }
 
   static Platform of(OpenCl cl, long platform) {
@@ -69,7 +54,7 @@ record Platform(String name, String version) {
   /** Chooses how the platform compiles, before it starts its devices and their threads. */
   void beforeListingDevices() {
     if (losesValuesAtBarriers()) {
-      set("POCL_WORK_GROUP_METHOD", "cbs");
+      NativeLibrary.setVariable("POCL_WORK_GROUP_METHOD", "cbs", true);
     }
   }
 
