@@ -19,11 +19,11 @@
 
   <modules>
     <module>core</module>
+    <module>examples</module>
     <module>cli</module>
     <module>native</module>
     <module>netlib</module>
     <module>spark</module>
-    <module>examples</module>
     <module>compatibility</module>
   </modules>
 
@@ -31,8 +31,16 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <archunit.version>1.4.2</archunit.version>
+    <jackson.version>2.21.4</jackson.version>
+    <jocl.version>2.0.6</jocl.version>
+    <jqwik.version>1.9.3</jqwik.version>
     <junit.version>5.14.5</junit.version>
-    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
+    <lwjgl.version>3.4.3</lwjgl.version>
+    <netlib.version>3.2.0</netlib.version>
+    <picocli.version>4.7.7</picocli.version>
+    <progressbar.version>0.10.2</progressbar.version>
+    <spark.version>4.3.0</spark.version>
     <!-- Only the tests of core run long enough to repay the optimising compiler. -->
     <tests.jit.tier>1</tests.jit.tier>
     <!-- Even there it repays its time only in methods that are forty times as hot as it usually asks for. -->
@@ -160,11 +168,8 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <!-- PoCL compiles one kernel at a time in each process. -->
-            <forkCount>2</forkCount>
-            <!-- The long classes, those of the conformance suite, then come first and the forks end together. -->
             <runOrder>alphabetical</runOrder>
-            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=${tests.jit.tier} ${tests.jit.thresholds}</argLine>
+            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -Xmn128m -XX:TieredStopAtLevel=${tests.jit.tier} ${tests.jit.thresholds}</argLine>
             <environmentVariables>
               <JETBLAST_HOME>${project.build.directory}/home</JETBLAST_HOME>
             </environmentVariables>
@@ -224,6 +229,9 @@
     <!-- The formatter check, Error Prone and NullAway: on in ./check, off in a user's build. -->
     <profile>
       <id>checks</id>
+      <modules>
+        <module>lint</module>
+      </modules>
       <build>
         <plugins>
           <plugin>
@@ -243,40 +251,8 @@
             <configuration>
               <compilerArgs combine.children="append">
                 <arg>-Werror</arg>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.48.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.13.4</version>
-                </path>
-              </annotationProcessorPaths>
             </configuration>
-            <executions>
-              <execution>
-                <id>default-compile</id>
-                <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.jetblast -XepOpt:NullAway:JSpecifyMode=true</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-              <execution>
-                <id>default-testCompile</id>
-                <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>${errorprone.flags} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.jetblast</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-            </executions>
           </plugin>
         </plugins>
       </build>

@@ -19,13 +19,13 @@
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
-      <version>1.9.3</version>
+      <version>${jqwik.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <version>1.4.2</version>
+      <version>${archunit.version}</version>
       <scope>test</scope>
     </dependency>
     <!-- Runs the conformance suite from the bundle, where there is no Maven. -->
@@ -58,6 +58,13 @@
             <POCL_EXTRA_BUILD_FLAGS>-DROLLED_LOOPS</POCL_EXTRA_BUILD_FLAGS>
             <POCL_WORK_GROUP_METHOD>loops</POCL_WORK_GROUP_METHOD>
           </environmentVariables>
+          <systemPropertyVariables>
+            <!-- The costliest of LLVM's optimisations are a third of each compile. -->
+            <jetblast.llvm>-disable-lsr -disable-x86-domain-reassignment -enable-misched=false -instcombine-max-iterations=1
+              -unroll-threshold=0 -unroll-threshold-aggressive=0 -unroll-runtime=false -unroll-allow-partial=false -unroll-allow-peeling=false</jetblast.llvm>
+            <!-- Two threads for each core, since PoCL compiles one kernel at a time and the others then wait. -->
+            <junit.jupiter.execution.parallel.config.dynamic.factor>2</junit.jupiter.execution.parallel.config.dynamic.factor>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>

@@ -15,7 +15,6 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <unpublished>true</unpublished>
-    <lwjgl.version>3.4.3</lwjgl.version>
   </properties>
 
   <dependencies>
@@ -27,7 +26,7 @@
     <dependency>
       <groupId>org.jocl</groupId>
       <artifactId>jocl</artifactId>
-      <version>2.0.6</version>
+      <version>${jocl.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -50,6 +49,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Its tests take longer than those of the modules that are built beside it. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <maven.home>${maven.home}</maven.home>
             <maven.repository>${settings.localRepository}</maven.repository>

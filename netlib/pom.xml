@@ -12,10 +12,6 @@
   <name>Jetblast for netlib</name>
   <description>Jetblast behind the BLAS and LAPACK of dev.ludovic.netlib, for Spark ML and Breeze.</description>
 
-  <properties>
-    <netlib.version>3.2.0</netlib.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.jetblast</groupId>
@@ -119,12 +115,6 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
           <excludePackageNames>dev.jetblast.netlib.internal:dev.ludovic.*</excludePackageNames>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <forkCount>1</forkCount>
         </configuration>
       </plugin>
     </plugins>

@@ -5,7 +5,7 @@ tests_of() {
     sanitizer) echo SanitizerTest ;;
     threads) echo 'ThreadsTest|QueueTest' ;;
     memory) echo 'FlatMemoryTest|WorkspaceLimitTest|ExhaustionTest' ;;
-    faults) echo 'FaultsTest|BrokenDriversTest|SinglePrecisionDeviceTest' ;;
+    faults) echo 'FaultsTest|BrokenDriversTest|UnprovenDriverTest|SinglePrecisionDeviceTest' ;;
     size) echo 'HugeSizesTest|LargeInputsTest' ;;
     growth) echo GrowthTest ;;
     files) echo 'HostileFilesTest|ProfileTest' ;;

@@ -12,10 +12,6 @@
   <name>Jetblast for Spark</name>
   <description>Products of MLlib's matrices on the devices of Spark's executors.</description>
 
-  <properties>
-    <spark.version>4.3.0</spark.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.jetblast</groupId>
@@ -43,7 +39,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <forkCount>1</forkCount>
           <argLine>@src/test/jvm.options -Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=${tests.jit.tier} -XX:NativeMemoryTracking=summary</argLine>
           <environmentVariables>
             <JETBLAST_HOME>${project.build.directory}/home</JETBLAST_HOME>

@@ -13,9 +13,12 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 
+/** The model of the classes is large, so it lives only as long as these tests. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ArchitectureTest {
-  private static final JavaClasses CLASSES =
+  private final JavaClasses classes =
       new ClassFileImporter()
           .importUrl(Blas.class.getProtectionDomain().getCodeSource().getLocation());
 
@@ -73,7 +76,7 @@ class ArchitectureTest {
         .mayNotAccessAnyLayer()
         // Drivers throw the one exception that callers catch.
         .ignoreDependency(DescribedPredicate.alwaysTrue(), equivalentTo(DriverException.class))
-        .check(CLASSES);
+        .check(classes);
   }
 
   @Test
@@ -83,12 +86,12 @@ class ArchitectureTest {
         .should()
         .beFreeOfCycles()
         .ignoreDependency(DescribedPredicate.alwaysTrue(), equivalentTo(DriverException.class))
-        .check(CLASSES);
+        .check(classes);
   }
 
   @Test
   void theFolderOfTheApiHoldsOnlyPublicTypes() {
-    assertThat(CLASSES.getPackage("dev.jetblast").getClasses())
+    assertThat(classes.getPackage("dev.jetblast").getClasses())
         .filteredOn(type -> type.isTopLevelClass() && !type.getName().endsWith("package-info"))
         .allMatch(type -> isPublic(type.reflect()));
   }
@@ -101,14 +104,14 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage("jdk.incubator..")
-        .check(CLASSES);
+        .check(classes);
   }
 
   /** Reflection, and the languages built on it, can call only what a public class declares. */
   @Test
   void eachMethodOfTheApiIsDeclaredByAPublicClass() {
     assertThat(
-            CLASSES.stream()
+            classes.stream()
                 .<Class<?>>map(JavaClass::reflect)
                 .filter(type -> !type.getName().contains(".internal.") && isPublic(type))
                 .flatMap(type -> Arrays.stream(type.getMethods())))

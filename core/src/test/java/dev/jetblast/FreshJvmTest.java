@@ -35,7 +35,8 @@ class FreshJvmTest {
 
   @Test
   void withoutMachineCodeOrTheVectorApiTheHostWarnsOnceAndIsRight() throws Exception {
-    assertThat(run("scalar", Map.of("JETBLAST_CPU", "vector-api")))
+    Map<String, String> asking = Map.of("JETBLAST_CPU", "vector-api");
+    assertThat(Programs.runJava(asking, "-XX:TieredStopAtLevel=4", Child.class.getName(), "scalar"))
         .containsOnlyOnce("--add-modules jdk.incubator.vector")
         .contains("largest error 0.0");
   }

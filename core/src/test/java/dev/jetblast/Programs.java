@@ -24,11 +24,15 @@ public final class Programs {
         .findFirst();
   }
 
-  /** The command that starts this Java with these classes. */
+  /**
+   * The command that starts this Java with these classes. It is set up for a short run, with the
+   * quick compiler alone and a small heap; the arguments may say otherwise.
+   */
   public static List<String> java(String... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("--enable-native-access=ALL-UNNAMED");
+    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmn16m"));
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
     command.addAll(List.of(arguments));
     return command;

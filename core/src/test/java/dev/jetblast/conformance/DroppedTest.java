@@ -40,11 +40,7 @@ class DroppedTest {
 
   private static long measure(Device device, String task) throws Exception {
     String output =
-        Programs.runJava(
-            Map.of("JETBLAST_DEVICE", device.id()),
-            "-XX:+UseSerialGC",
-            Child.class.getName(),
-            task);
+        Programs.runJava(Map.of("JETBLAST_DEVICE", device.id()), Child.class.getName(), task);
     assertThat(output.strip()).matches("(?s)(.*\n)?\\d+");
     return Long.parseLong(output.lines().toList().getLast());
   }

@@ -62,6 +62,7 @@ final class Rig implements AutoCloseable {
 
   static final long SEED = Long.getLong("jetblast.seed", 0);
 
+  final Target target;
   final Blas blas;
   final ElementType type;
   final Format format;
@@ -83,6 +84,7 @@ final class Rig implements AutoCloseable {
   }
 
   Rig(Target target, Blas blas) {
+    this.target = target;
     this.blas = blas;
     type = target.type();
     format = Format.of(type);

@@ -1,6 +1,5 @@
 package dev.jetblast.conformance;
 
-import dev.jetblast.ElementType;
 import dev.jetblast.Internals;
 import dev.jetblast.conformance.Targets.Target;
 import dev.jetblast.internal.gpu.Selection;
@@ -50,13 +49,8 @@ class RoutinesTest {
   private static final Set<String> DECOMPOSITIONS =
       Set.of("geqrf", "orgqr", "ormqr", "gels", "gelss", "inverse", "slogdet", "syev", "gesvd");
 
-  /**
-   * These reach each kernel family but those of the decompositions, so a slow compiler gets them in
-   * every type. It gets the others in two types, which the seed picks.
-   */
-  private static final Pattern IN_EVERY_TYPE =
-      Pattern.compile(
-          "gemm(-grouped)?|(ge|sy|tr)mv|geru?|syr|trs[mv]|axpy|dotc?|omatcopy|softmax|im2col|getr[fs]|potrf");
+  /** So, in the quick check, do these, whose kernel the reductions of vectors run in each type. */
+  private static final Pattern LINES = Pattern.compile(".*-lines|min|max");
 
   /** Thrown in place of compiling a kernel that the test cannot afford. */
   private static final class UnaffordableException extends RuntimeException {
@@ -94,33 +88,36 @@ class RoutinesTest {
     String names = System.getProperty("jetblast.routines");
     List<Routine> routines =
         names == null ? Routine.ALL : Stream.of(names.split(",", -1)).map(Routine::named).toList();
-    return Targets.inEveryType()
+    // Devices take turns, so that one's cases run while another's compiler is busy.
+    return routines.stream()
         .flatMap(
-            target ->
-                routines.stream()
-                    .filter(routine -> routine.runsOn(target.device(), target.type()))
-                    .filter(routine -> isChosen(routine, target))
-                    .map(routine -> Arguments.of(routine, target)));
+            routine ->
+                Targets.all()
+                    .filter(target -> routine.runsOn(target.device(), target.type()))
+                    .filter(target -> isChosen(routine, target))
+                    .map(target -> Arguments.of(routine, target)));
   }
 
   private static boolean isChosen(Routine routine, Target target) {
-    List<ElementType> types = ElementType.all().stream().filter(routine.takes()).toList();
-    long pick = Routine.ALL.indexOf(routine) + Rig.SEED;
-    ElementType first = types.get(Math.floorMod(pick, types.size()));
-    ElementType second = types.get(Math.floorMod(pick + types.size() / 2, types.size()));
-    boolean costly = target.compilesSlowly() && DECOMPOSITIONS.contains(routine.name());
-    if (SAMPLE || (costly && !DecompositionTest.ALL_TYPES)) {
-      return target.type() == first;
+    boolean once =
+        DECOMPOSITIONS.contains(routine.name())
+            || (!Targets.THOROUGH && LINES.matcher(routine.name()).matches());
+    if (!SAMPLE && !(once && target.compilesSlowly() && !DecompositionTest.ALL_TYPES)) {
+      return true;
     }
-    return !target.isRationed()
-        || (IN_EVERY_TYPE.matcher(routine.name()).matches() ? types : List.of(first, second))
-            .contains(target.type());
+    List<Target> choices =
+        Targets.all()
+            .filter(each -> each.device().id().equals(target.device().id()))
+            .filter(each -> routine.takes().test(each.type()))
+            .toList();
+    long pick = Routine.ALL.indexOf(routine) + Rig.SEED;
+    return !choices.isEmpty() && target.equals(choices.get(Math.floorMod(pick, choices.size())));
   }
 
   @ParameterizedTest(name = "{0} {1}", allowZeroInvocations = true)
   @MethodSource("routines")
   void agreesWithItsReference(Routine routine, Target target) {
-    int cases = routine.takes().test(target.type()) && !SAMPLE ? cases(routine) : 3;
+    int cases = routine.takes().test(target.type()) && !SAMPLE ? cases(routine, target) : 3;
     try (Rig rig = new Rig(target)) {
       rig.reseed(routine.name().hashCode());
       if (!target.compilesSlowly()) {
@@ -144,11 +141,19 @@ class RoutinesTest {
     }
   }
 
-  private static int cases(Routine routine) {
-    return switch (routine.sizes()) {
-      case "m" -> routine.level() == Level.VECTORS ? 24 : 15;
-      case "mk", "mnkb" -> 18;
-      default -> routine.level() == Level.PRODUCTS ? 24 : 48;
+  /** The routines with the most paths get the most. */
+  private static int cases(Routine routine, Target target) {
+    boolean plenty = Targets.THOROUGH || target.device().isGpu();
+    return switch (routine.name()) {
+      case "axpy", "gemv" -> 72;
+      case "copy", "gbmv", "omatcopy" -> 48;
+      case "symm" -> 32;
+      default ->
+          switch (routine.sizes()) {
+            case "m" -> routine.level() == Level.VECTORS || routine.name().endsWith("mv") ? 24 : 15;
+            case "mk", "mnkb" -> 18;
+            default -> plenty && routine.level() != Level.PRODUCTS ? 48 : 24;
+          };
     };
   }
 
@@ -158,7 +163,7 @@ class RoutinesTest {
   private static void check(Rig rig, Routine routine, int index, boolean degenerate) {
     while (true) {
       Call call = draw(rig, routine, index);
-      double most = index % 7 == 1 || index % 7 == 2 ? MOST_WORK_IF_LARGE : MOST_WORK;
+      double most = isLarge(rig, index) ? MOST_WORK_IF_LARGE : MOST_WORK;
       long volume = call.m() * call.n() * call.k() * call.batch();
       if (volume > most || (volume == 0 && !degenerate)) {
         continue;
@@ -175,12 +180,17 @@ class RoutinesTest {
     }
   }
 
+  /** Two cases in seven, a tall one and a wide one. A slow compiler's code gets one such pair. */
+  private static boolean isLarge(Rig rig, int index) {
+    return (index % 7 == 1 || index % 7 == 2) && (index < 7 || !rig.target.compilesSlowly());
+  }
+
   /** By turns single and batched, and now and then long enough for a sum to be split. */
   private static Call draw(Rig rig, Routine routine, int index) {
     int m = rig.oneOf(routine.level() == Level.VECTORS ? LENGTHS : SIDES);
     int n = rig.oneOf(SIDES);
     boolean rectangular = routine.sizes().contains("n");
-    boolean large = index % 7 == 1 || index % 7 == 2;
+    boolean large = isLarge(rig, index);
     if (routine.level() == Level.VECTORS) {
       m = large && index < 7 && !routine.sizes().contains("b") ? 150_001 : m;
     } else if (routine.level() == Level.MATRICES && large && rectangular) {
@@ -192,7 +202,7 @@ class RoutinesTest {
       // From 512 on, a GPU has a kernel that reads a symmetric matrix once.
       m = index == 1 ? rig.oneOf(512, 530) : 511;
     }
-    if (new Target(rig.blas.device(), rig.type).compilesSlowly()) {
+    if (rig.target.compilesSlowly()) {
       m = (int) Math.min(m, routine.smallSide());
       n = (int) Math.min(n, routine.smallSide());
     }

@@ -8,6 +8,10 @@ import java.util.stream.Stream;
 
 /** What the suite runs on: the device that JETBLAST_DEVICE names, or else all that are present. */
 public final class Targets {
+  /** Whether there is time for more than the quick check: under CI, and in the long proofs. */
+  public static final boolean THOROUGH =
+      System.getenv("CI") != null || Boolean.getBoolean("jetblast.long");
+
   /** A device and an element type. */
   public record Target(Device device, ElementType type) {
     @Override
@@ -26,13 +30,6 @@ public final class Targets {
     boolean compilesSlowly() {
       return device.backend() == Backend.OPENCL && !device.isGpu();
     }
-
-    /**
-     * Whether the device gets only some types, since it compiles slowly and none were asked for.
-     */
-    boolean isRationed() {
-      return compilesSlowly() && System.getProperty("jetblast.types") == null;
-    }
   }
 
   private Targets() {}
@@ -46,23 +43,23 @@ public final class Targets {
     return devices().stream().filter(device -> device.backend() != Backend.CPU).toList();
   }
 
-  /**
-   * The types that the pattern in -Djetblast.types matches, on every device. Without a pattern, a
-   * slow compiler gets one type of each kind: narrow, real, and complex in double.
-   */
+  /** Every type that the pattern in -Djetblast.types matches, on every device. */
   static Stream<Target> all() {
-    return inEveryType()
-        .filter(target -> !target.isRationed() || target.type.toString().matches("F16|F32|C64"));
-  }
-
-  /** As {@link #all}, for a test that rations the types of a slow compiler itself. */
-  static Stream<Target> inEveryType() {
-    String types = System.getProperty("jetblast.types", ".*");
     return devices().stream()
         .flatMap(
             device ->
                 ElementType.all().stream()
-                    .filter(type -> device.supports(type) && type.toString().matches(types))
-                    .map(type -> new Target(device, type)));
+                    .filter(device::supports)
+                    .map(type -> new Target(device, type)))
+        .filter(target -> target.type.toString().matches(types(target)));
+  }
+
+  /**
+   * In the quick check a slow compiler gets one type of each kind: narrow, real, and complex in
+   * double.
+   */
+  private static String types(Target target) {
+    boolean few = target.compilesSlowly() && !THOROUGH;
+    return System.getProperty("jetblast.types", few ? "F16|F32|C64" : ".*");
   }
 }

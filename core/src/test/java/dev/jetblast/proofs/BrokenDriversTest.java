@@ -93,7 +93,7 @@ class BrokenDriversTest {
         "LD_LIBRARY_PATH", folder + ":" + System.getenv().getOrDefault("LD_LIBRARY_PATH", ""));
     environment.put("OCL_ICD_VENDORS", folder.toString());
     environment.putAll(settings);
-    String output = Programs.runJava(environment, "-XX:TieredStopAtLevel=1", Child.class.getName());
+    String output = Programs.runJava(environment, Child.class.getName());
     assertThat(output).contains("cpu gives 6.0").doesNotContain("Exception");
     return output;
   }

@@ -56,7 +56,7 @@ record Checker(String name, List<String> prefix, Map<String, String> environment
     try {
       for (int index = 0; index < count; index++) {
         List<String> command = new ArrayList<>(prefix);
-        command.addAll(Programs.java("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+        command.addAll(Programs.java());
         command.addAll(List.of(Sweep.class.getName(), task.name(), "" + index, "" + count));
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().remove("JAVA_TOOL_OPTIONS");

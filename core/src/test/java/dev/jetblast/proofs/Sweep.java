@@ -14,6 +14,7 @@ import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Trial;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -100,13 +101,16 @@ final class Sweep {
         probe.family().equals("copy-lines") && traits.language() == DeviceTraits.Language.OPENCL
             ? UNOPTIMISED
             : "";
+    Arena staging = Arena.ofShared();
     Driver driver =
         proxy(
             Driver.class,
             (_, method, arguments) ->
                 switch (method.getName()) {
                   case "traits" -> traits;
-                  case "close" -> null;
+                  case "close", "unpin" -> null;
+                  // Oclgrind would keep a record for each byte of the staging memory.
+                  case "pin" -> new Driver.Pinned(0, staging.allocate((long) arguments[1], 64));
                   case "compile" ->
                       real.compile(
                           (String) arguments[0],
@@ -114,7 +118,8 @@ final class Sweep {
                           (int) arguments[2]);
                   default -> method.invoke(real, arguments);
                 });
-    try (GpuContext context = Internals.untuned(driver)) {
+    try (staging;
+        GpuContext context = Internals.untuned(driver)) {
       GpuExecutor queue = GpuExecutor.create(context);
       queue.select(new Steering(probe, traits));
       Executor exact =

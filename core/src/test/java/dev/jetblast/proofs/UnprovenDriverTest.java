@@ -9,6 +9,7 @@ import dev.jetblast.Device;
 import dev.jetblast.DriverException;
 import dev.jetblast.ElementType;
 import dev.jetblast.Programs;
+import dev.jetblast.conformance.Targets;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,7 +57,10 @@ class UnprovenDriverTest {
     environment.put("OCL_ICD_VENDORS", folder.toString());
     environment.put("JETBLAST_HOME", folder.toString());
     environment.put("JETBLAST_DRIVER_CHECK", check);
-    return Programs.runJava(environment, "-XX:TieredStopAtLevel=1", Child.class.getName(), task);
+    // The kernels of a GPU compile faster so; see the POM.
+    environment.put("POCL_EXTRA_BUILD_FLAGS", "-DROLLED_LOOPS");
+    environment.put("POCL_WORK_GROUP_METHOD", "loops");
+    return Programs.runJava(environment, Child.class.getName(), task);
   }
 
   private int builds() throws Exception {
@@ -65,6 +69,7 @@ class UnprovenDriverTest {
 
   @Test
   void aRightDriverIsCheckedOnceAndUsedThoughItsBuildsFailAtFirst() throws Exception {
+    assumeTrue(Targets.THOROUGH, "the whole check compiles a dozen kernels for a GPU");
     assertThat(run("flaky", "choose", "").lines())
         .containsExactly("best opencl:0", "named opencl:0", "opened");
     assertThat(builds()).isGreaterThan(4);

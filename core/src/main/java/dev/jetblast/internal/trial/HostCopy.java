@@ -102,8 +102,10 @@ final class HostCopy {
         MemorySegment.copy(image, from, image, operand.start(item) * bytes, placement.span * bytes);
         continue;
       }
-      for (long column = 0; column < placement.shape.columns(); column++) {
-        for (long row = 0; row < placement.shape.rows(); row++) {
+      MatrixShape shape = placement.shape;
+      for (long column = 0; column < shape.columns(); column++) {
+        long end = Math.min(shape.rows(), column + shape.below() + 1);
+        for (long row = Math.max(0, column - shape.above()); row < end; row++) {
           long position = operand.position(item, row, column);
           if (position >= 0) {
             visitor.visit(item, row, column, position);

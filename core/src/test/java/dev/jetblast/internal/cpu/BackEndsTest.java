@@ -3,6 +3,7 @@ package dev.jetblast.internal.cpu;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jetblast.Programs;
+import dev.jetblast.conformance.Targets;
 import dev.jetblast.internal.cpu.code.Target;
 import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.cpu.portable.PortableTarget;
@@ -23,6 +24,11 @@ import org.junit.platform.console.ConsoleLauncher;
 class BackEndsTest {
   private static final boolean LONG = Boolean.getBoolean("jetblast.long");
 
+  private static final String TESTS =
+      LONG
+          ? "conformance\\..*"
+          : Targets.THOROUGH ? "Routines|Functions|Formula|LineReduction" : "Routines|Functions";
+
   static Stream<String> backEnds() {
     return Stream.<Target>concat(
             X86Target.available().stream(), PortableTarget.available().stream())
@@ -38,7 +44,7 @@ class BackEndsTest {
         Programs.runJava(
             Map.of("JETBLAST_CPU", backEnd, "JETBLAST_DEVICE", "cpu"),
             "--add-modules=jdk.incubator.vector",
-            "-XX:+UseSerialGC",
+            "-Xmn128m",
             "-XX:TieredStopAtLevel=" + (optimises ? 4 : 1),
             "-Djetblast.guarded=true",
             "-Djetblast.sample=" + !LONG,
@@ -48,13 +54,8 @@ class BackEndsTest {
             "execute",
             "--details=summary",
             "--include-engine=junit-jupiter",
-            LONG
-                ? "--select-package=dev.jetblast.conformance"
-                : "--select-class=dev.jetblast.conformance.RoutinesTest",
-            "--select-class=" + CpuShapesTest.class.getName(),
-            "--select-class=dev.jetblast.conformance.FormulaTest",
-            "--select-class=dev.jetblast.conformance.FunctionsTest",
-            "--select-class=dev.jetblast.conformance.LineReductionTest");
+            "--select-package=dev.jetblast",
+            "--include-classname=.*\\.(CpuShapes|" + TESTS + ")Test");
     assertThat(output)
         .contains("running on " + backEnd, " 0 tests failed")
         .containsPattern("[1-9]\\d+ tests successful");

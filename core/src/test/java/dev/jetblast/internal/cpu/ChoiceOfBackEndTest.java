@@ -19,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Which back end a new JVM takes. */
 class ChoiceOfBackEndTest {
   private static final String CHILD = ChoiceOfBackEndTest.class.getName();
+  private static final String OPTIMISING = "-XX:TieredStopAtLevel=4";
   private static final String VECTOR_API = "--add-modules=jdk.incubator.vector";
   private static final String SQUARE = "[7.0, 10.0, 15.0, 22.0]";
 
@@ -35,7 +36,7 @@ class ChoiceOfBackEndTest {
   void withoutNativeAccessTheKernelsAreClasses(@TempDir Path folder) throws Exception {
     assumeTrue(PortableTarget.available().size() > 1);
     List<String> command =
-        new ArrayList<>(Programs.java(VECTOR_API, "-XX:MaxVectorSize=16", CHILD));
+        new ArrayList<>(Programs.java(VECTOR_API, OPTIMISING, "-XX:MaxVectorSize=16", CHILD));
     command.replaceAll(
         word -> word.startsWith("--enable-native") ? "--illegal-native-access=deny" : word);
     assertThat(Programs.run(folder, command.toArray(String[]::new)))
@@ -45,7 +46,9 @@ class ChoiceOfBackEndTest {
   @Test
   void theVectorApiIsLeftAloneWhereItWouldBeSlow() throws Exception {
     for (String flag : List.of("-XX:TieredStopAtLevel=1", "-XX:-UseFMA")) {
-      assertThat(Programs.runJava(Map.of("JETBLAST_CPU", "vector-api"), VECTOR_API, flag, CHILD))
+      assertThat(
+              Programs.runJava(
+                  Map.of("JETBLAST_CPU", "vector-api"), VECTOR_API, OPTIMISING, flag, CHILD))
           .contains("scalar bytecode", SQUARE)
           .doesNotContain("--add-modules");
     }

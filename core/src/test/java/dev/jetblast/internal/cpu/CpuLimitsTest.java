@@ -230,7 +230,7 @@ class CpuLimitsTest {
   void aLongProductDoesNotHoldUpTheCollector() throws Exception {
     String log =
         Programs.runJava(
-            Map.of(), "-Xlog:safepoint", "-XX:+UseSerialGC", CpuLimitsTest.class.getName());
+            Map.of(), "-Xlog:safepoint", "-XX:TieredStopAtLevel=4", CpuLimitsTest.class.getName());
     double[] milliseconds =
         Pattern.compile("Collect.*Reaching safepoint: (\\d+) ns")
             .matcher(log)

@@ -81,8 +81,6 @@ class WorkersTest {
             Programs.runJava(
                 Map.of("JETBLAST_THREADS", "7"),
                 "-XX:ActiveProcessorCount=9",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
                 "-Djetblast.long=" + LONG,
                 WorkersTest.class.getName()))
         .contains(

@@ -87,7 +87,8 @@ class BookkeepingTest {
       var input = blas.allocate(F32, 1000);
       var output = blas.allocate(F32, 1000);
       for (int shape = 0; shape < KernelCache.CAPACITY + 50; shape++) {
-        multiply(blas, input, output, 1, shape);
+        // Tiny sides have few configurations to rank.
+        multiply(blas, input, output, 1, shape % 3 + 25 * (shape / 3 % 2) + 500 * (shape / 6));
       }
     }
     assertThat(driver.live).hasSize(KernelCache.CAPACITY);

@@ -19,6 +19,11 @@ import org.junit.jupiter.api.Test;
 
 /** Every routine on a driver that fails at each of its steps in turn. */
 class FaultsTest {
+  private static final boolean LONG = Boolean.getBoolean("jetblast.long");
+
+  /** Blocked methods repeat the same steps hundreds of times, so a short run samples later ones. */
+  private static final int EVERY_STEP_UP_TO = 32;
+
   private static final Set<String> FAILING =
       Set.of(
           "allocate",
@@ -32,10 +37,7 @@ class FaultsTest {
 
   private static List<Call> calls() {
     List<Call> calls = new ArrayList<>();
-    for (ElementType type :
-        Boolean.getBoolean("jetblast.long")
-            ? ElementType.all()
-            : List.<ElementType>of(ElementType.F16)) {
+    for (ElementType type : LONG ? ElementType.all() : List.<ElementType>of(ElementType.F16)) {
       for (Routine routine : Routine.ALL) {
         ElementType taken =
             routine.takes().test(type)
@@ -94,7 +96,7 @@ class FaultsTest {
     for (Call call : calls()) {
       int step = 1;
       while (failAt(call, step)) {
-        step++;
+        step += LONG || step < EVERY_STEP_UP_TO ? 1 : step / 2;
       }
       assertThat(step).as("%s", call).isGreaterThan(3);
     }

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A kernel's source file, and the values that it is compiled with. Each value becomes a macro,
@@ -32,6 +33,9 @@ import java.util.Map;
 public record Source(
     String file, int threads, int sharedBytes, int residentGroups, List<Record> constants) {
   private static final String INCLUDE = "#include \"";
+
+  /** Each file that has been read, with those that it includes. */
+  private static final Map<String, String> FILES = new ConcurrentHashMap<>();
 
   /** One named value. The components of a record get the name as their prefix. */
   public record Constant(String name, Object value) {}
@@ -70,7 +74,7 @@ public record Source(
     boolean cuda = device.language() == DeviceTraits.Language.CUDA;
     String prelude = cuda ? "prelude_cuda.h" : "prelude_opencl.h";
     for (String part : List.of(prelude, "numbers.h", "operands.h", "structure.h", file)) {
-      include(text, part);
+      text.append(FILES.computeIfAbsent(part, Source::withIncludes));
     }
     return text.toString();
   }
@@ -117,21 +121,26 @@ public record Source(
   }
 
   private static String macroName(String name) {
-    return name.replaceAll("\\.|(?<=.)(?=[A-Z])", "_").toUpperCase(Locale.ROOT);
+    StringBuilder macro = new StringBuilder();
+    for (char letter : name.replace('.', '_').toCharArray()) {
+      macro.append(Character.isUpperCase(letter) && !macro.isEmpty() ? "_" : "").append(letter);
+    }
+    return macro.toString().toUpperCase(Locale.ROOT);
   }
 
   /** A driver's compiler cannot read the jar, so each {@code #include} is replaced by its file. */
-  private static void include(StringBuilder text, String file) {
-    text.append("#line 1 \"" + file + "\"\n");
+  private static String withIncludes(String file) {
+    StringBuilder text = new StringBuilder("#line 1 \"" + file + "\"\n");
     List<String> lines = read(file).lines().toList();
     for (int index = 0; index < lines.size(); index++) {
       String line = lines.get(index);
       if (line.startsWith(INCLUDE)) {
-        include(text, line.substring(INCLUDE.length(), line.length() - 1));
+        text.append(withIncludes(line.substring(INCLUDE.length(), line.length() - 1)));
         line = "#line " + (index + 2) + " \"" + file + "\"";
       }
       text.append(line).append('\n');
     }
+    return text.toString();
   }
 
   private static String read(String file) {
