@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -25,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class DecompositionKernelsTest {
   /** A family, what its configuration must say, and the size of the items. */
-  private record Way(String family, String setting, int rows, int columns) {}
+  record Way(String family, String setting, int rows, int columns) {}
 
   private static final String SMALL = "decompose-small";
   private static final String IN_REGISTERS = "inRegisters=true";
@@ -42,43 +43,50 @@ class DecompositionKernelsTest {
           new Way(SMALL, IN_REGISTERS, 22, 22),
           new Way(SMALL, "groupThreads=8 lanes=8 ", 14, 14));
 
-  static Stream<Target> targets() {
-    return DecompositionTest.targets().filter(target -> target.device().backend() != Backend.CPU);
+  private static boolean runsAll(Target target) {
+    return !target.compilesSlowly() || Boolean.getBoolean("jetblast.long");
+  }
+
+  /** A test for each way, so that their kernels, a second each, are compiled side by side. */
+  static Stream<Arguments> ways() {
+    return DecompositionTest.targets()
+        .filter(target -> target.device().backend() != Backend.CPU)
+        .flatMap(
+            target ->
+                WAYS.stream()
+                    .limit(runsAll(target) ? WAYS.size() : 3)
+                    .map(way -> Arguments.of(target, way)));
   }
 
   @ParameterizedTest(allowZeroInvocations = true)
-  @MethodSource("targets")
-  void allGiveTheSameBits(Target target) {
-    boolean all = !target.compilesSlowly() || Boolean.getBoolean("jetblast.long");
+  @MethodSource("ways")
+  void allGiveTheSameBits(Target target, Way way) {
     try (Rig rig = new Rig(target)) {
       DeviceTraits device = Internals.gpu(rig.blas).context().driver().traits();
       var any = DecompositionTest.routines(new Decomposer(rig.blas, rig.type));
-      for (Way way : all ? WAYS : WAYS.subList(0, 3)) {
-        var routines =
-            way.rows == way.columns ? any : any.subList(0, DecompositionTest.OF_ANY_SHAPE);
-        List<Dense> items = new ArrayList<>();
-        while (items.size() < 70) {
-          items.addAll(
-              DecompositionTest.cases(rig, way.rows, way.columns, false).stream()
-                  .map(Case::input)
-                  .toList());
-        }
-        items.get(5).real()[1] = Double.NaN;
-        // Each shuffle is two barriers there, so shared rows get the routine with the fewest.
-        int picked =
-            way.rows > way.columns
-                ? 1
-                : Math.floorMod(Rig.SEED + 6 + WAYS.indexOf(way), routines.size());
-        for (var routine : all ? routines : List.of(routines.get(picked))) {
-          Internals.select(rig.blas, selecting(new Way("decompose", "", 0, 0), device));
-          List<Double[]> wanted = bits(routine, items);
-          Internals.select(rig.blas, selecting(way, device));
-          List<Double[]> found = bits(routine, items);
-          for (int item = 0; item < items.size(); item++) {
-            assertThat(found.get(item))
-                .as("item %s of routine %s in %s", item, routines.indexOf(routine), way)
-                .containsExactly(wanted.get(item));
-          }
+      var routines = way.rows == way.columns ? any : any.subList(0, DecompositionTest.OF_ANY_SHAPE);
+      List<Dense> items = new ArrayList<>();
+      while (items.size() < 70) {
+        items.addAll(
+            DecompositionTest.cases(rig, way.rows, way.columns, false).stream()
+                .map(Case::input)
+                .toList());
+      }
+      items.get(5).real()[1] = Double.NaN;
+      // Each shuffle is two barriers there, so shared rows get the routine with the fewest.
+      int picked =
+          way.rows > way.columns
+              ? 1
+              : Math.floorMod(Rig.SEED + 6 + WAYS.indexOf(way), routines.size());
+      for (var routine : runsAll(target) ? routines : List.of(routines.get(picked))) {
+        Internals.select(rig.blas, selecting(new Way("decompose", "", 0, 0), device));
+        List<Double[]> wanted = bits(routine, items);
+        Internals.select(rig.blas, selecting(way, device));
+        List<Double[]> found = bits(routine, items);
+        for (int item = 0; item < items.size(); item++) {
+          assertThat(found.get(item))
+              .as("item %s of routine %s in %s", item, routines.indexOf(routine), way)
+              .containsExactly(wanted.get(item));
         }
       }
     }

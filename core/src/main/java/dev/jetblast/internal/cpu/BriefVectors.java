@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * The short way from a brief call of level 1 to its kernel, which is that of {@link CpuFormula}. It
  * takes a third of the time of the long way.
  */
-@SuppressWarnings("EnumOrdinal") // It only finds a kernel again.
+@SuppressWarnings("EnumOrdinal") // The ordinal only indexes a table of kernels in this process.
 final class BriefVectors {
   private static final int TYPES = Precision.values().length;
 
@@ -89,7 +89,7 @@ final class BriefVectors {
     return kernel;
   }
 
-  /** Plans for stand-ins, since the kernel must serve any two vectors. */
+  /** Compiles for placeholder vectors, since the kernel must serve any two. */
   private static Kernel compile(VectorRoutine routine, Precision type, int increment) {
     Memory nothing = new HostMemory(MemorySegment.NULL, () -> {});
     Elementwise operation =

@@ -13,7 +13,7 @@ import dev.jetblast.internal.operation.View;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An expression with its operands at hand, from some element on. It runs on one thread. */
+/** An expression bound to its operands in host memory. It runs on one thread. */
 final class CpuFormula {
   /** The rows of a tile of which some operand is transposed. */
   static final int SQUARE_SIDE = 32;
@@ -92,7 +92,7 @@ final class CpuFormula {
     return true;
   }
 
-  /** From the first item to another. The outputs are those that it was made with. */
+  /** This formula on another item of the batch. Pass the outputs that it was made with. */
   CpuFormula item(long item, List<View> outputs) {
     if (item == 0) {
       return this;

@@ -27,7 +27,7 @@ final class CpuGemm {
   /** The most elements in the sums of all parts together. */
   private static final int MOST_PARTIAL_SUMS = 1 << 20;
 
-  /** What the further calls of kernels cost a transposed product. */
+  /** The fixed cost of the extra kernel calls that a transposed product makes. */
   private static final int TRANSPOSING_HALF_CYCLES = 1000;
 
   private final Gemm gemm;

@@ -34,7 +34,7 @@ final class CpuLineReductions {
   /** The most terms that one lane sums, since the errors of like terms pile up. */
   private static final int LONGEST_SUM = 256;
 
-  /** With so many groups, none needs to be shared. */
+  /** From this many groups on, no group is split among threads. */
   private static final int PLENTY_OF_GROUPS = 128;
 
   private static final int MOST_PARTS = 64;

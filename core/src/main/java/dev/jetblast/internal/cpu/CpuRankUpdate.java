@@ -10,7 +10,7 @@ import dev.jetblast.internal.operation.View;
 
 /** Rank-one and rank-two updates on the host. */
 final class CpuRankUpdate {
-  /** For one call of the kernel on a triangle. */
+  /** The most elements of a triangle that one call of the kernel updates. */
   private static final int MOST_ELEMENTS = 1 << 17;
 
   private CpuRankUpdate() {}

@@ -5,7 +5,7 @@ import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 import org.jspecify.annotations.Nullable;
 
-/** A scalar with its per-item values, if any, at hand. */
+/** Alpha or beta, with the host memory of its per-item values if it has any. */
 record Factor(Scalar scalar, @Nullable Operand values) {
 
   boolean isShared() {

@@ -46,7 +46,9 @@ final class LineFormulas {
 
   private LineFormulas() {}
 
-  /** Of a total and a later value, or for a search of both with their places and a first row. */
+  /**
+   * Merges a running total with a later value. A search also passes their indices and a first row.
+   */
   static Expression merging(Kind kind) {
     if (kind.findsIndex()) {
       return kind.negates() ? SMALLEST : LARGEST;

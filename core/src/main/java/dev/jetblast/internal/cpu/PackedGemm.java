@@ -39,12 +39,12 @@ final class PackedGemm {
   /** Up to this many columns, b is not worth a shared panel, and its rows are near each other. */
   private static final int FEW_COLUMNS = GRAIN;
 
-  /** So many rows of b are read where they lie, however far apart they are. */
+  /** Up to this many rows of b are read without packing, however far apart they are. */
   private static final int FEW_STEPS = 16;
 
   private static final int FEW_STEPS_READ_ONCE = 64;
 
-  /** A slice within so many bytes is read where it lies, by up to so many passes of the tiles. */
+  /** A slice that spans few enough bytes, and is read few enough times, is not packed. */
   private static final int COMPACT_BYTES = 256 << 10;
 
   private static final int FEW_PASSES = 8;
@@ -52,10 +52,10 @@ final class PackedGemm {
   /** Up to this many threads share a panel. More are faster if each takes an area of its own. */
   private static final int MOST_SHARING = 4;
 
-  /** A line of c from another core takes as long as so many steps of a vector. */
+  /** Fetching a cache line of c from another core takes as long as this many vector steps. */
   private static final long BORDER_STEPS = 256;
 
-  /** So long a share is worth two tasks, of which an idle thread can take one over. */
+  /** A share this long is cut into two tasks, so that an idle thread can steal one. */
   private static final double LONG_SHARE_NANOS = 100_000;
 
   private final Product product;
@@ -255,7 +255,7 @@ final class PackedGemm {
             || (isCompact(b, b.rowStride()) && task.rows() <= FEW_PASSES / 2L * packing.rows())
             || product.depth() <= (task.rows() > packing.rows() ? FEW_STEPS : FEW_STEPS_READ_ONCE);
     boolean packsB = panel == null && (packing.pads() || b.precision().isNarrow() || !isNear);
-    // A line more between strips keeps them out of the same sets of the cache.
+    // A cache line of padding between strips keeps them out of the same cache sets.
     long stripStride = roundedUp(packing.rows() * packing.length(depth(done)), 16) + 16;
     long sizeOfA = packsA ? Math.ceilDiv(task.rows(), packing.rows()) * stripStride : 0;
     long width = packsB || keepsSums ? GRAIN : blockColumns;

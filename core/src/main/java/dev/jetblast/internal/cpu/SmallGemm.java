@@ -25,7 +25,7 @@ final class SmallGemm {
   /** Items that go through scratch are taken so many bytes at a time. */
   private static final int STAGED_BYTES = 12 << 10;
 
-  /** A shorter product loses more by its operands' way to other cores than it gains there. */
+  /** A shorter product loses more by moving its operands to other cores than it gains. */
   static final double LEAST_SHARED_NANOS = 14_000;
 
   /** Threads take whole tiles, of so many columns. */
@@ -80,7 +80,7 @@ final class SmallGemm {
         && product.columns() > 1
         && product.c().columnStride() == 1
         && product.b().columnStride() == 1) {
-      // The lanes then hold the row, and not just one element.
+      // Transposed, the single row fills the vector lanes, not just one of them.
       run(product.transposed(), call, workers);
       return;
     }

@@ -16,7 +16,7 @@ record Line(Cells real, @Nullable Cells imaginary) {
     }
   }
 
-  /** The store as an action, for {@link Writer#update}. */
+  /** Returns an action that stores the element, for {@link Writer#update}. */
   Runnable setting(Index index, Element value) {
     return () -> set(index, value);
   }

@@ -64,7 +64,7 @@ final class Dispatcher {
     try {
       Optional<Compiled> compiled = entry.kernels.kernel(family, variant, forced);
       if (compiled.isPresent()) {
-        @SuppressWarnings("unchecked") // The cache got it from an equal variant.
+        @SuppressWarnings("unchecked") // It was chosen for an equal variant, so it has this class.
         C configuration = (C) compiled.get().configuration();
         variant.launch(
             operation,

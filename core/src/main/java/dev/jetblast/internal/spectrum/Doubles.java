@@ -8,7 +8,7 @@ final class Doubles {
 
   /** The product of some elements of x with those of y from a start on. */
   static double dot(double[] x, double[] y, int start, int length) {
-    // One sum would wait for each addition, since the JIT may not reorder them.
+    // Several sums, since a single one would wait for each addition: the JIT may not reorder them.
     double even = 0;
     double odd = 0;
     for (int index = 0; index < length - 1; index += 2) {

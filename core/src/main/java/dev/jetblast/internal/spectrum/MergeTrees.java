@@ -18,7 +18,10 @@ public final class MergeTrees {
   /** With so many blocks in a level, each thread takes whole ones. */
   private static final int ENOUGH_BLOCKS = 16;
 
-  /** It does so too up to this side, where the loops of a merge are too short to share. */
+  /**
+   * Each thread also takes whole blocks up to this side, where the loops of a merge are too short
+   * to share.
+   */
   private static final int LARGEST_UNSHARED = 128;
 
   private final double[] bands;
@@ -131,7 +134,10 @@ public final class MergeTrees {
     return index < 0 || index >= 2 * n - 1 ? 0 : bands[2 * n * item + index];
   }
 
-  /** That of a {@code Decomposition}. Unless it is 0, all of the item's results are NaN. */
+  /**
+   * The status, as a {@code Decomposition} has it. Unless it is 0, all of the item's results are
+   * NaN.
+   */
   public int status(int item) {
     return statuses[item];
   }
@@ -141,7 +147,7 @@ public final class MergeTrees {
     return statuses[item] != 0 ? Double.NaN : levels[0][item].values()[place(0, index)];
   }
 
-  /** Where a block has a value. The root has them in the order of the results. */
+  /** The index of a value in its block. The root keeps its values in the order of the results. */
   private int place(int level, int index) {
     return bidiagonal && level == 0 && index < n ? n - 1 - index : index;
   }

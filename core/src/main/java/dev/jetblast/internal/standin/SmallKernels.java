@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * the caller answers for bounds and overlap. Operands are arrays of the type, offsets count
  * elements, and vectors are runs.
  */
-@SuppressWarnings("EnumOrdinal") // It only finds a kernel again.
+@SuppressWarnings("EnumOrdinal") // The ordinal only indexes a table of kernels in this process.
 public final class SmallKernels {
-  /** Classes would need a warm-up that such calls do not repay. */
+  /** Only machine code serves: JVM classes would need a warm-up that such calls do not repay. */
   public static final boolean AVAILABLE = Kernels.TARGET.isMachineCode();
 
   /** A shorter column of c is better kept in registers. */
@@ -29,7 +29,7 @@ public final class SmallKernels {
 
   private final Precision precision;
 
-  /** Threads may race to fill a place, since a kernel's fields are final. */
+  /** Threads may race to fill an entry, since a kernel's fields are final. */
   private final @Nullable ArrayKernel[] kernels = new ArrayKernel[Kind.values().length];
 
   public SmallKernels(ElementType type) {

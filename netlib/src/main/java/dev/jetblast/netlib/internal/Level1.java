@@ -13,9 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.netlib.util.doubleW;
 import org.netlib.util.floatW;
 
-/**
- * The routines on vectors, in the form that {@link Adapter} ArrayCalls. None has a bad argument.
- */
+/** The routines on vectors, in the form that {@link Adapter} calls. None has a bad argument. */
 final class Level1 {
   private static final int ROTATION_ENTRIES = 5;
 

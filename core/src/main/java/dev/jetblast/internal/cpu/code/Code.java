@@ -270,7 +270,7 @@ public final class Code {
     index.add(integer(size));
     emit(Op.JUMP_IF_LESS, NONE, index.register, limit, top);
     loopDepth--;
-    // What the loop takes from before it is needed again in the next turn.
+    // A register that is set before the loop and read in it must stay live to its end.
     for (int id = 0; id < older; id++) {
       Register register = registers.get(id);
       if (register.end > start) {

@@ -26,7 +26,7 @@ public enum Op {
   /** The first lane, truncated. A value that does not fit gives any integer. */
   TO_INT,
 
-  /** The place with the constant as its name. */
+  /** A jump target, whose number is the constant. */
   LABEL,
   /** A label that a later jump returns to. */
   LOOP,
@@ -48,7 +48,7 @@ public enum Op {
   /** Loads the instruction's lanes, F32 or F64, again and again. Only machine code has it. */
   REPEAT,
   PREFETCH,
-  /** The same into the second-level cache alone. */
+  /** A prefetch into the second-level cache only. */
   PREFETCH_FAR,
   /** The call's number with the constant as its index, as a factor in all lanes. */
   FACTOR,

@@ -13,7 +13,7 @@ record Dot(Vec like, @Nullable Vec unlike) {
     this(code.zero(), code.isComplex() ? code.zero() : null);
   }
 
-  /** What {@link #add} needs beside a vector. */
+  /** A vector with its real and imaginary parts exchanged, which {@link #add} needs too. */
   static Vec swapped(Vec y) {
     return y.code().isComplex() ? y.exchanged(1) : y;
   }

@@ -153,7 +153,7 @@ final class Fold {
     return kind.negates() ? key.ifLess(than, then, otherwise) : than.ifLess(key, then, otherwise);
   }
 
-  /** The first if either is NaN. */
+  /** The better of two values in each lane, or the first if either is NaN. */
   private Vec better(Vec first, Vec second) {
     return ifBetter(second, first, second, first);
   }

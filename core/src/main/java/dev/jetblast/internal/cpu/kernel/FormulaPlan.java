@@ -25,7 +25,9 @@ public final class FormulaPlan {
   private static final LinkedHashMap<FormulaSignature, FormulaPlan> KEPT =
       new LinkedHashMap<>(64, 0.75f, true);
 
-  /** Spares most calls the lock. A plan's fields are final, so any thread may use one it sees. */
+  /**
+   * Lets most calls skip the lock. A plan's fields are final, so any thread may use one it sees.
+   */
   private static final @Nullable FormulaPlan[] RECENT = new FormulaPlan[1 << RECENT_BITS];
 
   private final FormulaSignature signature;

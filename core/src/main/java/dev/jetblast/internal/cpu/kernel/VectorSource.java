@@ -9,8 +9,8 @@ import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
 
 /**
- * How a kernel of level 2 comes by a vector as a run in the type of its sums. Copying it in a call
- * of its own would take as long as a small matrix does.
+ * How a kernel of level 2 gets its vector contiguous and in the arithmetic type. Copying it in a
+ * call of its own would take as long as a small matrix does.
  */
 enum VectorSource {
   IN_PLACE,
@@ -35,7 +35,7 @@ enum VectorSource {
     return (vector.rows() + GRAIN - 1) & -GRAIN;
   }
 
-  /** That of the given vector, beside a matrix of some type. */
+  /** How the caller's vector is stored, when the matrix has this type. */
   Storage storage(Precision matrix) {
     return Loop.storage(this == IN_PLACE ? matrix.arithmetic() : matrix);
   }
