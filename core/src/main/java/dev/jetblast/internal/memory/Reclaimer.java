@@ -1,6 +1,5 @@
 package dev.jetblast.internal.memory;
 
-
 import dev.jetblast.internal.store.Warnings;
 import java.lang.ref.ReferenceQueue;
 import java.time.Duration;
