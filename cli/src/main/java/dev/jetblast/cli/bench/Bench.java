@@ -206,7 +206,9 @@ public final class Bench implements AutoCloseable {
           double amount = name.equals(Limits.COPY) ? 2.0 * copyBytes() : ourAmount;
           Stopwatch first = watches.values().iterator().next();
           double ours = pace.pairsSamples() ? first.medianBeside(watch) : first.median();
-          if (row.has(Case.ALLOWANCE) && row.baselines().isEmpty() && watch.median() < 500e-9) {
+          if (row.has(Case.OVERHEAD_MARGIN)
+              && row.baselines().isEmpty()
+              && watch.median() < 500e-9) {
             ours = Math.clamp(watch.median(), ours - 60e-9, ours);
           }
           double ourSpeed = ourAmount / ours;

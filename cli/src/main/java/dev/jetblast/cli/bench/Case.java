@@ -64,7 +64,7 @@ public record Case(
   static final String OWN_MEMORY = "own memory";
 
   /** Beside a contender that takes under 0.5 microseconds, up to 60 ns more count as level. */
-  static final String ALLOWANCE = "allowance";
+  static final String OVERHEAD_MARGIN = "overhead margin";
 
   /** Inputs that the host makes repeat after a few items, so that a large batch is made quickly. */
   static final String PERIODIC = "periodic";

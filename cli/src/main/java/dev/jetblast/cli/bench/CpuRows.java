@@ -82,7 +82,7 @@ final class CpuRows {
       String group, ElementType type, long[] sides, long count, String transposes) {
     String label = type + " " + sides[0] + "x" + sides[1] + "x" + sides[2] + " " + transposes;
     Call call = transposing(call("gemm", type, sides[0], sides[1], sides[2], count), transposes);
-    return Case.of(group, label, count > 1 ? BYTES : OPERATIONS, call).with(Case.ALLOWANCE);
+    return Case.of(group, label, count > 1 ? BYTES : OPERATIONS, call).with(Case.OVERHEAD_MARGIN);
   }
 
   private void addRoutines(boolean cached) {
@@ -98,7 +98,7 @@ final class CpuRows {
         for (ElementType type : TYPES) {
           if (routine.level() == level && isStandard(routine, type)) {
             Draw draw = new Draw(seed, group + routine + type);
-            all.add(routine(group, routine, type, cached, draw).with(Case.ALLOWANCE));
+            all.add(routine(group, routine, type, cached, draw).with(Case.OVERHEAD_MARGIN));
           }
         }
       }

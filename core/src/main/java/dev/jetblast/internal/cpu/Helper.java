@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * needed.
  *
  * <p>A line of the cache takes about 100 ns from one core to another, which is long beside a short
- * call. So a caller hires helpers in memory that only callers use, and invites each by storing a
+ * call. So a caller claims helpers in memory that only callers use, and invites each by storing a
  * number in a line that only that helper reads. Such stores overlap, as those of references, with
  * the collector's barriers, would not.
  */
@@ -25,7 +25,7 @@ final class Helper implements Runnable {
   private static final int SPACING = 16;
 
   private static final Helper[] ALL = new Helper[Workers.CORES - 1];
-  private static final AtomicIntegerArray HIRED = new AtomicIntegerArray(ALL.length);
+  private static final AtomicIntegerArray CLAIMED = new AtomicIntegerArray(ALL.length);
   private static final AtomicLongArray MAILBOXES = new AtomicLongArray((ALL.length + 1) * SPACING);
 
   static {
@@ -40,10 +40,10 @@ final class Helper implements Runnable {
   private final int index;
   private final int mailbox;
 
-  /** The first helper of a crew holds the posting for all. Its tickets give its index. */
+  /** The first of a call's helpers holds the posting for all. Its tickets give its index. */
   private volatile @Nullable Posting posting;
 
-  // Only the caller that has hired the helper uses these two.
+  // Only the caller that has claimed the helper uses these two.
   private long lastTicket;
   private @Nullable Thread thread;
 
@@ -55,37 +55,37 @@ final class Helper implements Runnable {
     lastTicket = index;
   }
 
-  /** Fills the start of a crew with idle helpers, and returns how many it has found. */
-  static int hire(Helper[] crew) {
-    int hired = 0;
-    for (int index = 0; index < ALL.length && hired < crew.length; index++) {
-      if (HIRED.compareAndSet(index, 0, 1)) {
-        crew[hired++] = ALL[index];
+  /** Fills the start of an array with idle helpers, and returns how many it has found. */
+  static int claim(Helper[] helpers) {
+    int claimed = 0;
+    for (int index = 0; index < ALL.length && claimed < helpers.length; index++) {
+      if (CLAIMED.compareAndSet(index, 0, 1)) {
+        helpers[claimed++] = ALL[index];
       }
     }
-    return hired;
+    return claimed;
   }
 
-  /** Asks the hired helpers to join a loop, as its members from 1 on. One may come too late. */
-  static void invite(Helper[] crew, int hired, SharedLoop loop) {
-    long ticket = crew[0].lastTicket += Workers.CORES;
-    crew[0].posting = new Posting(ticket, loop);
-    for (int member = 1; member <= hired; member++) {
-      MAILBOXES.setRelease(crew[member - 1].mailbox, ticket * Workers.CORES + member);
+  /** Asks the claimed helpers to join a loop, as its members from 1 on. One may come too late. */
+  static void invite(Helper[] helpers, int claimed, SharedLoop loop) {
+    long ticket = helpers[0].lastTicket += Workers.CORES;
+    helpers[0].posting = new Posting(ticket, loop);
+    for (int member = 1; member <= claimed; member++) {
+      MAILBOXES.setRelease(helpers[member - 1].mailbox, ticket * Workers.CORES + member);
     }
     // A helper that falls asleep after this has seen its mail.
     VarHandle.fullFence();
-    for (int place = 0; place < hired; place++) {
-      crew[place].wake();
+    for (int place = 0; place < claimed; place++) {
+      helpers[place].wake();
     }
   }
 
-  static void dismiss(Helper[] crew, int hired) {
-    for (int place = 0; place < hired; place++) {
+  static void release(Helper[] helpers, int claimed) {
+    for (int place = 0; place < claimed; place++) {
       if (place == 0) {
-        crew[0].posting = null;
+        helpers[0].posting = null;
       }
-      HIRED.setRelease(crew[place].index, 0);
+      CLAIMED.setRelease(helpers[place].index, 0);
     }
   }
 

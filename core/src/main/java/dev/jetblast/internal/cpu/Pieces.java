@@ -61,14 +61,24 @@ record Pieces(long rows, long columns, long items, long mostRows, boolean joinsI
   }
 
   void forEach(Workers workers, double nanosPerElement, Work work) {
-    if (rows <= mostRows && columns <= SIZE && items == 1 && (rows + START) * columns <= SIZE) {
+    // Few elements are cut into a piece for each thread that they repay.
+    double elements = (double) rows * columns * items;
+    long size =
+        (long)
+            Math.clamp(
+                elements / workers.fitting(elements * nanosPerElement).threads() + rows, 1, SIZE);
+    if (rows <= mostRows
+        && items == 1
+        && (rows + START) * (double) columns <= SIZE
+        && elements <= size) {
       work.run(0, 0, 0, rows, columns, 1);
       return;
     }
     long height = Math.min(rows, mostRows);
-    long fitting = SIZE / height;
+    long fitting = size / height;
     // Pieces of short columns then begin as the first does in a line of the cache.
-    long width = Math.clamp(fitting < 256 ? fitting : fitting & -32, 1, columns);
+    long width =
+        Math.clamp(fitting < 256 || fitting >= columns ? fitting : fitting & -32, 1, columns);
     long cost = (height * weight + START) * width + START;
     long depth = joinsItems ? Math.clamp(SIZE / cost, 1, items) : 1;
     long down = Math.ceilDiv(rows, height);

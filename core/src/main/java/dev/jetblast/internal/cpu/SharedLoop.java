@@ -39,19 +39,19 @@ final class SharedLoop {
   }
 
   void run() {
-    Helper[] crew = new Helper[Math.clamp((long) Workers.CORES - BUSY.get(), 1, team) - 1];
-    int hired = Helper.hire(crew);
-    BUSY.addAndGet(hired + 1);
+    Helper[] helpers = new Helper[Math.clamp((long) Workers.CORES - BUSY.get(), 1, team) - 1];
+    int claimed = Helper.claim(helpers);
+    BUSY.addAndGet(claimed + 1);
     try {
-      if (hired > 0) {
-        Helper.invite(crew, hired, this);
+      if (claimed > 0) {
+        Helper.invite(helpers, claimed, this);
       }
     } finally {
       // Even if a thread could not be started, those that have been are writing the operands.
       work(0);
       awaitEnd();
-      Helper.dismiss(crew, hired);
-      BUSY.addAndGet(-hired - 1);
+      Helper.release(helpers, claimed);
+      BUSY.addAndGet(-claimed - 1);
     }
     Throwable thrown = failure;
     if (thrown instanceof Error error) {

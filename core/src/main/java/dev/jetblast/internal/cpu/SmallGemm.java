@@ -15,7 +15,7 @@ import dev.jetblast.internal.operation.View;
  */
 final class SmallGemm {
   private static final int MOST_DEPTH = 2048;
-  private static final int MOST_SIDE = 1024;
+  private static final int MOST_SIDE = 2047;
   private static final int MOST_MULTIPLICATIONS = 80 * 80 * 80;
   private static final int MOST_BYTES_OF_A = 48 << 10;
 

@@ -79,7 +79,7 @@ final class ColumnGroup {
   private final class RowSums {
     private final Span span;
     private final Vec sum;
-    private @Nullable Vec crossed;
+    private @Nullable Vec crossTerms;
 
     RowSums(Span span) {
       this.span = span;
@@ -94,15 +94,15 @@ final class ColumnGroup {
         sum.addProduct(elements, real);
       }
       Vec imaginary = factor.imaginary();
-      if (imaginary != null && crossed != null) {
-        crossed.addProduct(elements, imaginary);
+      if (imaginary != null && crossTerms != null) {
+        crossTerms.addProduct(elements, imaginary);
       } else if (imaginary != null) {
-        crossed = elements.times(imaginary);
+        crossTerms = elements.times(imaginary);
       }
     }
 
     void store() {
-      Vec rest = crossed == null ? null : crossed.exchanged(1);
+      Vec rest = crossTerms == null ? null : crossTerms.exchanged(1);
       y.store(span, rest == null ? sum : loop.subtracts() ? sum.minus(rest) : sum.plus(rest));
     }
   }

@@ -35,6 +35,11 @@ enum VectorSource {
     return (vector.rows() + GRAIN - 1) & -GRAIN;
   }
 
+  /** A masked span of such a copy as a whole vector, whose store a load need not wait for. */
+  static Span whole(Code code, Span span) {
+    return span.lanes() == Span.MASKED ? code.vectorAt(span.start()) : span;
+  }
+
   /** How the caller's vector is stored, when the matrix has this type. */
   Storage storage(Precision matrix) {
     return Loop.storage(this == IN_PLACE ? matrix.arithmetic() : matrix);
@@ -47,7 +52,10 @@ enum VectorSource {
     if (this == IN_PLACE) {
       return given;
     } else if (this == WIDENED) {
-      code.sweep(length, 1, spans -> room.store(spans.getFirst(), given.load(spans.getFirst())));
+      code.sweep(
+          length,
+          1,
+          spans -> room.store(whole(code, spans.getFirst()), given.load(spans.getFirst())));
     } else {
       code.repeat(
           length,

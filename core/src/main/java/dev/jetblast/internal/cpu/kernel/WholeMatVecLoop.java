@@ -88,7 +88,9 @@ public record WholeMatVecLoop(
         length,
         1,
         spans ->
-            sums.store(spans.getFirst(), unitDiagonal ? x.load(spans.getFirst()) : code.zero()));
+            sums.store(
+                VectorSource.whole(code, spans.getFirst()),
+                unitDiagonal ? x.load(spans.getFirst()) : code.zero()));
     terms.write(code, a, x, sums);
     Multiplier forSums = alpha.fetch(code, factors);
     Multiplier forY = beta.fetch(code, factors + 2);

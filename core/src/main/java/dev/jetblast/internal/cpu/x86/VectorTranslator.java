@@ -380,11 +380,16 @@ final class VectorTranslator {
   }
 
   private void broadcast(Instruction instruction) {
-    if (code.storage(instruction.a()).bytes() == Short.BYTES) {
-      load(instruction);
-      spread(register(target));
+    Storage storage = code.storage(instruction.a());
+    Place address = frame.address(instruction);
+    if (storage == Storage.F16) {
+      out.vector(Opcode.VPBROADCASTW, widthOf(Short.BYTES), target, 0, address, Short.BYTES, 0);
+      out.vector(Opcode.VCVTPH2PS, width, target, 0, register(target));
+    } else if (storage == Storage.BF16) {
+      out.vector(Opcode.VPBROADCASTW, width, target, 0, address, Short.BYTES, 0);
+      shift(LEFT, target, target, Short.SIZE);
     } else {
-      spread(frame.address(instruction));
+      spread(address);
     }
   }
 

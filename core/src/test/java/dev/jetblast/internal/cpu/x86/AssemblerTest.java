@@ -37,6 +37,7 @@ class AssemblerTest {
       R,P,I: VPERMILPS
       wide R,V,P: VPERMPS
       R,P4: VBROADCASTSS
+      R,P2: VPBROADCASTW
       R,Ph: VCVTPS2PD VCVTPH2PS VPMOVZXWD
       Rh,P: VCVTPD2PS
       Ph,R,I: VCVTPS2PH
