@@ -81,7 +81,8 @@ final class Scaling {
   static void scaleItem(Writer code) {
     measureColumns(code);
     Real status = statusOfColumns(code, code.start(), code.n());
-    Real unit = code.greatest(COLUMN_UNITS).plus(poison(code, status));
+    // Without columns the greatest is 0, which has no reciprocal.
+    Real unit = inRange(code, code.greatest(COLUMN_UNITS)).plus(poison(code, status));
     multiplyItem(code, unit.reciprocal());
     // The whole factor may be out of range, so it comes in two steps.
     measureColumns(code);
