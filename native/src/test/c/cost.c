@@ -23,11 +23,14 @@ static int ascending(const void *one, const void *other) {
   return (*(double *)one > *(double *)other) - (*(double *)one < *(double *)other);
 }
 
-/* Prints the first call's time, and after the warm-up the median over rounds of a call's mean. */
+/* Prints the time of the first call and of the first ten, and after the warm-up the median over
+ * rounds of a call's mean. */
 static void measure(const char *name, void (*call)(void), int calls, double warm_up_seconds) {
   double start = now(), seconds[ROUNDS];
   call();
   double first = now() - start;
+  for (int index = 1; index < 10; index++) call();
+  double ten = now() - start;
   while (now() - start < first + warm_up_seconds) call();
   for (int round = 0; round < ROUNDS; round++) {
     start = now();
@@ -35,7 +38,8 @@ static void measure(const char *name, void (*call)(void), int calls, double warm
     seconds[round] = (now() - start) / calls;
   }
   qsort(seconds, ROUNDS, sizeof *seconds, ascending);
-  printf("%s: first call %.0f ms, then %.2f us\n", name, first * 1e3, seconds[ROUNDS / 2] * 1e6);
+  printf("%s: first call %.0f ms, first ten %.0f ms, then %.2f us\n", name, first * 1e3, ten * 1e3,
+         seconds[ROUNDS / 2] * 1e6);
 }
 
 static void host_axpy(void) { cblas_saxpy(LENGTH, 2, x, 1, y, 1); }

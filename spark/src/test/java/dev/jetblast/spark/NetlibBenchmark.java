@@ -21,6 +21,9 @@ import org.apache.spark.sql.SparkSession;
  * Arguments: {@code breeze} or {@code ml}, our jar, and OpenBLAS's library.
  */
 final class NetlibBenchmark {
+  /** The JIT takes half of two cores during Spark's first rounds. */
+  private static final int ROUNDS = 8;
+
   /** A job's first and best seconds, and some of its results. */
   @SuppressWarnings("ArrayRecordComponent") // Results are never compared with equals.
   private record Result(String job, double first, double best, double[] values) {
@@ -91,11 +94,11 @@ final class NetlibBenchmark {
 
   private static void runJobs(String jobs) throws IOException {
     if (jobs.equals("breeze")) {
-      time(NetlibJobs.ofBreeze(), 8);
+      time(NetlibJobs.ofBreeze());
     } else {
       try (SparkSession spark =
           SparkSession.builder().config(Loopback.conf("local[*]")).getOrCreate()) {
-        time(NetlibJobs.ofSpark(spark), 3);
+        time(NetlibJobs.ofSpark(spark));
       }
     }
     System.err.println(
@@ -105,13 +108,13 @@ final class NetlibBenchmark {
             + LAPACK.getInstance().getClass().getSimpleName());
   }
 
-  private static void time(Map<String, Supplier<double[]>> jobs, int rounds) {
+  private static void time(Map<String, Supplier<double[]>> jobs) {
     jobs.keySet().removeIf(name -> !name.matches(System.getProperty("jetblast.jobs", ".*")));
     jobs.forEach(
         (name, job) -> {
-          double[] seconds = new double[rounds];
+          double[] seconds = new double[ROUNDS];
           double[] result = {};
-          for (int round = 0; round < rounds; round++) {
+          for (int round = 0; round < ROUNDS; round++) {
             long start = System.nanoTime();
             result = job.get();
             seconds[round] = (System.nanoTime() - start) / 1e9;
