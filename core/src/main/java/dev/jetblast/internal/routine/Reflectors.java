@@ -61,8 +61,34 @@ final class Reflectors {
       } else {
         factor(steps, panel, own);
       }
-      View right = trailing(rest, 0, width);
-      multiply(steps, panel, own, true, right, width);
+      reflectRest(steps, rest, own);
+    }
+  }
+
+  /**
+   * Applies the adjoint of a factored panel's Q to the columns that follow it. Meanwhile the
+   * vectors' ones and zeros stand in for R, so that they need no copy and are read by one product.
+   */
+  private static void reflectRest(Steps outer, View both, View tau) {
+    long count = tau.rows();
+    View v = columns(both, 0, count);
+    View b = trailing(both, 0, count);
+    if (b.isEmpty() || count * both.columns() > outer.room(b.precision())) {
+      multiply(outer, v, tau, true, b, count);
+      return;
+    }
+    try (Steps steps = outer.nested()) {
+      View top = rows(v, 0, count);
+      View saved = steps.take(b.precision(), count, count);
+      View products = steps.take(b.precision(), both.columns(), count).transposed();
+      View multiples = trailing(products, 0, count);
+      steps.copy(top, saved);
+      steps.copy(unitLower(saved), top);
+      steps.multiply(v.adjoint(), both, products);
+      steps.map(SolverFormulas.TIMES, products, products, tau.conjugated());
+      steps.solve(unitLower(columns(products, 0, count)), multiples);
+      steps.subtractProduct(v, multiples, b);
+      steps.copy(saved, top);
     }
   }
 
