@@ -25,6 +25,7 @@ import dev.jetblast.internal.gpu.kernel.solver.RowSwapsKernel;
 import dev.jetblast.internal.gpu.kernel.solver.SmallDecomposition;
 import dev.jetblast.internal.gpu.kernel.solver.SmallFactorization;
 import dev.jetblast.internal.gpu.kernel.solver.SmallSolve;
+import dev.jetblast.internal.gpu.kernel.solver.StagedPanel;
 import dev.jetblast.internal.gpu.kernel.solver.TriangleKernel;
 import dev.jetblast.internal.gpu.kernel.solver.VectorSolveKernel;
 import dev.jetblast.internal.gpu.kernel.vector.BatchedMatVecKernel;
@@ -93,6 +94,7 @@ public record Family<O extends Operation>(
           new Family<>("triangle", TriangleBlock.class, TriangleKernel::of),
           new Family<>("factor-small", Factorization.class, SmallFactorization::of),
           new Family<>("factor", Factorization.class, FactorKernel::of),
+          new Family<>("panel-staged", Panel.class, StagedPanel::of, StagedPanel::isPreferred),
           new Family<>("panel", Panel.class, PanelKernel::of),
           new Family<>("panel-steps", Panel.class, PanelSteps::of),
           new Family<>("condense", Condensation.class, CondensationKernel::of),

@@ -107,9 +107,10 @@ final class EveryFamily {
     var status = blas.allocateIndices(1);
     var table = blas.<ElementType>allocate(F32, 1 << 22).asColumnMajor(1 << 18, 16);
     blas.getrf(table.block(0, 0, 500, 4), blas.allocateIndices(4), status);
+    blas.getrf(table.block(0, 0, 2000, 4), blas.allocateIndices(4), status);
     blas.getrf(table, blas.allocateIndices(16), status);
     blas.geqrf(table.block(0, 0, 2000, 4), matrix(blas, F32, 4).row(0));
-    blas.potrf(matrix(blas, F32, 65).triangular(LOWER), status);
+    blas.potrf(matrix(blas, F32, 129).triangular(LOWER), status);
     blas.gesvd(matrix(blas, F32, 65), matrix(blas, F32, 65).row(0), status);
   }
 

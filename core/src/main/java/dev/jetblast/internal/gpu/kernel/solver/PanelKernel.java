@@ -31,10 +31,17 @@ public record PanelKernel(Precision precision, Panel.Factoring method, PanelShap
 
   /** As {@link Executor#panelWidth}. */
   public static int width(Panel.Factoring kind, View panel, DeviceTraits device) {
+    int staged = StagedPanel.width(kind, panel, device);
+    return staged >= Math.min(panel.columns(), 2 * NARROWEST)
+        ? Math.max(staged, NARROWEST)
+        : widthInRegisters(kind, panel, device);
+  }
+
+  private static int widthInRegisters(Panel.Factoring kind, View panel, DeviceTraits device) {
     if (device.threads() < NARROWEST) {
       return 0;
     }
-    int width = PanelShape.widest(kind, panel, device);
+    int width = PanelShape.widest(kind, device);
     while (width > NARROWEST && of(kind, panel, width, device).isEmpty()) {
       width /= 2;
     }
@@ -46,7 +53,8 @@ public record PanelKernel(Precision precision, Panel.Factoring method, PanelShap
     // A lone narrow panel is not worth a compile of its own, but a large batch is.
     int grain = PanelShape.fillsDevice(a, device) ? 16 : 64;
     int needed = Math.ceilDiv((int) a.columns(), grain) * grain;
-    return of(operation.kind(), a, Math.min(needed, width(operation.kind(), a, device)), device);
+    int width = Math.min(needed, widthInRegisters(operation.kind(), a, device));
+    return width < a.columns() ? Optional.empty() : of(operation.kind(), a, width, device);
   }
 
   private static Optional<Variant<Panel, ?>> of(

@@ -18,17 +18,13 @@ record PanelShape(int width, int rows, int groupThreads, int groups) {
 
   private static final int WARP = 32;
 
-  /** Each step passes over the whole width, so only a short panel is better off being wide. */
-  static int widest(Factoring kind, View panel, DeviceTraits device) {
+  /** Each step passes over the whole width, so a wider panel would be slower than its halves. */
+  static int widest(Factoring kind, DeviceTraits device) {
     if (device.computeCapability() == 0) {
       // Some compilers take minutes for wider ones.
       return device.gpu() ? 32 : 16;
     }
-    return switch (kind) {
-      case LU -> panel.rows() <= 128 ? 128 : panel.rows() <= 256 ? 64 : 32;
-      case CHOLESKY -> 64;
-      case QR -> 32;
-    };
+    return kind == Factoring.CHOLESKY ? 64 : 32;
   }
 
   /** Whether the items alone keep every compute unit busy. */

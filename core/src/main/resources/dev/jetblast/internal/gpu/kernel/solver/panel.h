@@ -81,7 +81,8 @@ INLINE const void* in_group(const void* own, int rank) {
 
 // The choice of a pivot among all threads of a group. `candidates` has room for each thread and for
 // SECTIONS more. The group must pass a barrier before it chooses again.
-#if COMPUTE_CAPABILITY >= 90 && THREADS % 32 == 0
+#define CHOOSES_IN_WARPS (COMPUTE_CAPABILITY >= 90 && THREADS % 32 == 0)
+#if CHOOSES_IN_WARPS
 
 INLINE int warp_maximum(int value) {
   asm volatile("redux.sync.max.s32 %0, %0, 0xffffffff;" : "+r"(value));
