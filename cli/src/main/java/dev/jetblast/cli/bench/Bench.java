@@ -12,11 +12,13 @@ import dev.jetblast.internal.trial.Trial;
 import dev.jetblast.internal.tuner.Target;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,7 @@ public final class Bench implements AutoCloseable {
 
   private final List<Peer> peers = new ArrayList<>();
   private final List<String> missingPeers = new ArrayList<>();
+  private final Set<String> warmRoutines = new HashSet<>();
   private final Suite suite;
   private final Pace pace;
   private final Limits limits = new Limits(this::copySpeed, this::bestGemmSpeed);
@@ -141,6 +144,12 @@ public final class Bench implements AutoCloseable {
         contenders.watches.clear();
       }
       queues.values().forEach(queue -> queue.blas.finish());
+      Stopwatch own = contenders.watches.get(Result.JETBLAST);
+      if (own != null
+          && row.has(Case.MANY_STEPS)
+          && warmRoutines.add(row.call().routine().name())) {
+        own.warmUp(1, 0.003);
+      }
       pace.time(contenders.watches.values(), row.unit());
       result = result(row, row.unit().amount(ours), contenders);
       bytes = row.bytes(ours);

@@ -48,6 +48,9 @@ public record Case(
   /** Another case, which the peers run in place of this one. */
   static final String FOR_PEERS = "for peers";
 
+  /** Its routine takes many steps in Java, which the JIT gets time for before their first case. */
+  static final String MANY_STEPS = "many steps";
+
   /** No peer takes part. */
   static final String NO_PEERS = "no peers";
 

@@ -41,6 +41,7 @@ final class DecompositionRows {
       }
     }
     addMiddleBatches(all, device);
+    addNeighbours(all, device);
     addSingleMatrices(all, device, seed);
     return all;
   }
@@ -52,7 +53,25 @@ final class DecompositionRows {
         long items = (device.isGpu() ? 1 << 25 : 1 << 20) / (n * n);
         Call call = new Call(Routine.named("getrf"), type, n, n, 1, items);
         String label = "%s %sx%s, %s items".formatted(type, n, n, items);
-        all.add(Case.of("getrf batches", label, Case.Unit.BYTES, call));
+        all.add(Case.of("getrf batches", label, Case.Unit.BYTES, call).with(Case.MANY_STEPS));
+      }
+    }
+  }
+
+  /** The last side that counts as small and the next, to be set beside each other. */
+  private static void addNeighbours(List<Case> all, Device device) {
+    for (String routine : List.of("potrf", "inverse", "geqrf", "gels", "syev")) {
+      for (ElementType type : List.of(F32, F64)) {
+        for (long n : new long[] {64, 65}) {
+          long m = routine.equals("gels") ? 4 * n : n;
+          Call call = new Call(Routine.named(routine), type, m, n, 1, items(device, 64));
+          String label = "%s %s %sx%s, %s items".formatted(routine, type, m, n, call.batch());
+          all.add(
+              Case.of("neighbours", label, Case.Unit.CALLS, call)
+                  .with(Case.PERIODIC)
+                  .with(Case.MANY_STEPS)
+                  .with(Case.NO_PEERS));
+        }
       }
     }
   }
@@ -87,7 +106,8 @@ final class DecompositionRows {
 
   private static Case single(String group, String routine, ElementType type, long m, long n) {
     Call call = new Call(Routine.named(routine), type, m, n, 1, 1);
-    return Case.of(group, "%s %sx%s".formatted(type, m, n), Case.Unit.CALLS, call);
+    return Case.of(group, "%s %sx%s".formatted(type, m, n), Case.Unit.CALLS, call)
+        .with(Case.MANY_STEPS);
   }
 
   /** Enough for some milliseconds. */
