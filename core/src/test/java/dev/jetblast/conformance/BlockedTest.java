@@ -147,7 +147,9 @@ class BlockedTest {
       for (int n : new int[] {64, 65}) {
         rig.check("gels", 2L * n, n, 1, count);
         rig.check("inverse", n, 1, 1, count);
+        rig.check("syev", n, 1, 1, count);
       }
+      rig.check("gels", 1025, 2, 1, count);
     }
   }
 
@@ -157,7 +159,7 @@ class BlockedTest {
     try (Rig rig = new Rig(target)) {
       Decomposer decomposer = new Decomposer(rig.blas, rig.type);
       int leaf = 4096 / rig.type.bytes();
-      for (int[] shape : new int[][] {{4 * leaf - 1, 3}, {4 * leaf, 3}, {9 * leaf + 900, 5}}) {
+      for (int[] shape : new int[][] {{4 * leaf - 1, 4}, {4 * leaf, 4}, {9 * leaf + 900, 5}}) {
         List<Dense> a = List.of(random(rig, shape[0], shape[1]), random(rig, shape[0], shape[1]));
         List<Dense> b = Collections.nCopies(2, random(rig, shape[0], shape[0] % 2 == 0 ? 2 : 7));
         Dense both = decomposer.gels(a, b).getLast().get(0);
@@ -241,10 +243,10 @@ class BlockedTest {
   void resultsAreRightUnderASmallCapOnWorkspace(Target target) {
     for (Call call :
         List.of(
-            call(target, "orgqr", 1030, 5, 1, 3, Form.ROW_MAJOR),
+            call(target, "orgqr", 1030, 20, 1, 3, Form.ROW_MAJOR),
             call(target, "ormqr", 66, 65, 40, 1),
             call(target, "gels", 9000, 2, 1, 1),
-            call(target, "gelss", 5, 1030, 2, 3, Form.LISTED),
+            call(target, "gelss", 20, 1030, 2, 3, Form.LISTED),
             call(target, "slogdet", 67, 1, 1, 3, Form.LISTED))) {
       try (Rig rig = new Rig(target);
           Trial trial = rig.trial(call, false)) {

@@ -2,6 +2,7 @@ package dev.jetblast.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jetblast.Backend;
 import dev.jetblast.ElementType;
 import dev.jetblast.Internals;
 import dev.jetblast.conformance.Decomposer.Result;
@@ -143,7 +144,13 @@ class DecompositionTest {
         int m = round == 0 ? shape[0] : rig.random.nextInt(1, shape[0] + 3);
         int n = square || round == 0 ? shape[1] : rig.random.nextInt(1, shape[1] + 3);
         List<Case> cases = cases(rig, square ? n : m, n, hermitian);
-        List<Result> results = call.apply(cases.stream().map(Case::input).toList());
+        List<Dense> inputs = cases.stream().map(Case::input).toList();
+        // The host would keep a batch of these in its vector lanes.
+        boolean singly = Math.min(m, n) > 64 && rig.blas.device().backend() == Backend.CPU;
+        List<Result> results =
+            singly
+                ? inputs.stream().map(one -> call.apply(List.of(one)).getFirst()).toList()
+                : call.apply(inputs);
         for (int item = 0; item < cases.size(); item++) {
           judge.check(cases.get(item), results.get(item));
         }
@@ -199,7 +206,7 @@ class DecompositionTest {
           rig,
           true,
           true,
-          a -> withTheSameValues(decomposer.syev(a, true), decomposer.syev(a, false)),
+          a -> withTheSameValues(rig, a, decomposer.syev(a, true), decomposer.syev(a, false)),
           (each, result) -> {
             assertThat(result.status()).as(each.name).isZero();
             assertThat(result.get(0).map(x -> x + 0).real()).as(each.name).isSorted();
@@ -218,7 +225,7 @@ class DecompositionTest {
           rig,
           false,
           false,
-          a -> withTheSameValues(decomposer.gesvd(a, true), decomposer.gesvd(a, false)),
+          a -> withTheSameValues(rig, a, decomposer.gesvd(a, true), decomposer.gesvd(a, false)),
           (each, result) -> {
             assertThat(result.status()).as(each.name).isZero();
             double[] negated = result.get(0).map(x -> 0 - x).real();
@@ -233,9 +240,19 @@ class DecompositionTest {
     }
   }
 
-  private static List<Result> withTheSameValues(List<Result> withVectors, List<Result> without) {
+  /** The values alone of a long table come from a tree of QRs, which rounds in its own way. */
+  private static List<Result> withTheSameValues(
+      Rig rig, List<Dense> a, List<Result> withVectors, List<Result> without) {
+    int side = Math.max(a.getFirst().rows(), a.getFirst().columns());
     for (int item = 0; item < without.size(); item++) {
-      assertThat(without.get(item).get(0).real()).isEqualTo(withVectors.get(item).get(0).real());
+      Dense values = withVectors.get(item).get(0);
+      if (side < 1024) {
+        assertThat(without.get(item).get(0).real()).isEqualTo(values.real());
+      } else {
+        assertThat(without.get(item).get(0).minus(values).largest())
+            .isLessThanOrEqualTo(
+                side * (rig.format.unitRoundoff() * values.largest() + rig.format.spacing(0)));
+      }
     }
     return withVectors;
   }

@@ -6,6 +6,7 @@ import dev.jetblast.internal.cpu.kernel.DecompositionLoop;
 import dev.jetblast.internal.cpu.kernel.InterleaveLoop;
 import dev.jetblast.internal.cpu.kernel.InterleaveLoop.Plan;
 import dev.jetblast.internal.cpu.kernel.Kernels;
+import dev.jetblast.internal.cpu.kernel.Ordinals;
 import dev.jetblast.internal.decomposition.Layout;
 import dev.jetblast.internal.decomposition.Program;
 import dev.jetblast.internal.operation.Batch;
@@ -32,10 +33,12 @@ final class CpuDecomposition {
   /** The operations of a blocked method on a tiny item. */
   private static final double BLOCKED_NANOS = 20_000;
 
-  // Divide and conquer, for each value and for each pair of them. It is Java code that takes
-  // seconds to warm up, so these are on the high side.
-  private static final double ROOT_NANOS = 4000;
-  private static final double ROOT_TERM_NANOS = 50;
+  // Divide and conquer, for each value and for each pair of them.
+  private static final double ROOT_NANOS = 2000;
+  private static final double ROOT_TERM_NANOS = 25;
+
+  /** A pack of larger items is slowed by leaving the second-level cache. */
+  private static final int LARGEST_ITEM_BYTES = 80 << 10;
 
   private final Decomposition operation;
   private final Program program;
@@ -92,7 +95,11 @@ final class CpuDecomposition {
     if (operation.method().findsSpectrum()) {
       blocked += sizes.n() * (ROOT_NANOS + sizes.n() * ROOT_TERM_NANOS);
     }
-    return inLanes <= operation.count() * blocked;
+    long bytes =
+        sizes.m()
+            * ((long) sizes.n() + Math.min(sizes.k(), Decomposition.LARGEST_SHORT_SIDE))
+            * precision.bytes();
+    return bytes <= LARGEST_ITEM_BYTES && inLanes <= operation.count() * blocked;
   }
 
   static void run(Decomposition operation, Call call) {
@@ -114,6 +121,7 @@ final class CpuDecomposition {
     long[] starts = new long[most * lanes];
     long[] numbers = DecompositionLoop.numbers(layout, operation.parameter());
     boolean preconditioned = Program.isPreconditioned(operation.method(), layout.sizes());
+    MemorySegment ordinals = Ordinals.upTo(real, layout.sizes());
     try (Scratch scratch = Scratch.take(call, real, most * packLength)) {
       MemorySegment cells = scratch.vector(real).data();
       for (long pack = from; pack < to; pack += most) {
@@ -121,7 +129,7 @@ final class CpuDecomposition {
         move(loads, pack * lanes, packs, cells, starts);
         for (int stage = 0; stage < program.stages().size(); stage++) {
           new DecompositionLoop(operation.precision(), operation.method(), preconditioned, stage)
-              .run(cells, packs, program.stages().get(stage).mostTurns(), numbers);
+              .run(cells, ordinals, packs, program.stages().get(stage).mostTurns(), numbers);
         }
         move(stores, pack * lanes, packs, cells, starts);
       }

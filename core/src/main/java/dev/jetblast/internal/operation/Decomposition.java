@@ -25,10 +25,13 @@ public record Decomposition(
     Method method, double parameter, boolean keepsFailures, List<View> inputs, List<View> outputs)
     implements Operation {
 
-  /** The most for the shorter side of a matrix, and for the columns of {@link Slot#B}. */
+  /** The most for the shorter side of a small matrix, and for the columns of {@link Slot#B}. */
   public static final int LARGEST_SHORT_SIDE = 64;
 
-  public static final int LARGEST_LONG_SIDE = 1024;
+  private static final int LARGEST_LONG_SIDE = 1024;
+
+  /** The most elements of a matrix that is not small, but that an executor may take as one. */
+  private static final int MOST_ELEMENTS = 1 << 15;
 
   /**
    * The rank is deficient where a diagonal element of R is at most m units of roundoff times its
@@ -107,6 +110,19 @@ public record Decomposition(
     return new Sizes((int) a.rows(), (int) a.columns(), b < 0 ? 0 : (int) outputs.get(b).columns());
   }
 
+  /** Whether every device can run it without waiting, however few items it has. */
+  public boolean isSmall() {
+    View a = inputs.getFirst();
+    return Math.min(a.rows(), a.columns()) <= LARGEST_SHORT_SIDE
+        && Math.max(a.rows(), a.columns()) <= LARGEST_LONG_SIDE;
+  }
+
+  /** Whether an executor may be asked if it {@linkplain Executor#suits suits}. */
+  public boolean isSmallOrNearly() {
+    View a = inputs.getFirst();
+    return isSmall() || (!a.isEmpty() && a.rows() <= MOST_ELEMENTS / a.columns());
+  }
+
   public Precision precision() {
     return inputs.getFirst().precision();
   }
@@ -119,7 +135,8 @@ public record Decomposition(
   public double multiplyAdds() {
     int passes =
         switch (method) {
-          case SINGULAR_VALUES, SINGULAR_VECTORS, PSEUDOINVERSE, PSEUDOINVERSE_ADJOINT -> 20;
+          case SINGULAR_VALUES, SINGULAR_VECTORS, PSEUDOINVERSE, PSEUDOINVERSE_ADJOINT ->
+              sizes().n > 16 ? 9 : 20;
           // Equal estimates choose the same method, so the vectors do not change the values.
           case EIGENVALUES, EIGENVECTORS -> 5;
           default -> 1;

@@ -83,7 +83,10 @@ public interface Executor extends AutoCloseable {
     return Factorization.largestSide(cholesky);
   }
 
-  /** Whether a small decomposition is faster as it stands than by the blocked methods. */
+  /**
+   * Whether a small or nearly small decomposition is faster as it stands than by the blocked
+   * methods.
+   */
   boolean suits(Decomposition decomposition);
 
   /** Runs a method on all items, on as many at a time as its workspace allows. */

@@ -1,6 +1,5 @@
 package dev.jetblast.internal.routine;
 
-import static dev.jetblast.internal.operation.Decomposition.LARGEST_LONG_SIDE;
 import static dev.jetblast.internal.operation.Decomposition.LARGEST_SHORT_SIDE;
 import static dev.jetblast.internal.routine.Check.shape;
 
@@ -217,7 +216,7 @@ public final class Decompositions {
     if (whole.count() == 0) {
       return;
     }
-    if (!isSmall(whole.inputs().getFirst()) || !executor.suits(whole)) {
+    if (!whole.isSmallOrNearly() || !executor.suits(whole)) {
       BlockedDecompositions.run(executor, whole, null);
     } else if (whole.method().outputs().getFirst() == Slot.B) {
       runOnPanels(executor, whole);
@@ -226,14 +225,9 @@ public final class Decompositions {
     }
   }
 
-  private static boolean isSmall(View a) {
-    return shortSide(a) <= LARGEST_SHORT_SIDE
-        && Math.max(a.rows(), a.columns()) <= LARGEST_LONG_SIDE;
-  }
-
   /**
    * Runs a method whose first output is B, on as many of its columns at a time as are allowed. Each
-   * panel repeats the work on A, which at most doubles the whole.
+   * panel repeats the work on A, which for a small one at most doubles the whole.
    */
   private static void runOnPanels(Executor executor, Decomposition whole) {
     Method method = whole.method();

@@ -1,7 +1,5 @@
 package dev.jetblast.internal.cpu.kernel;
 
-import static dev.jetblast.internal.operation.Decomposition.LARGEST_LONG_SIDE;
-
 import dev.jetblast.internal.cpu.code.Code;
 import dev.jetblast.internal.cpu.code.Int;
 import dev.jetblast.internal.cpu.code.Kernel;
@@ -23,8 +21,6 @@ import java.lang.foreign.MemorySegment;
 public record DecompositionLoop(
     Precision precision, Method method, boolean preconditioned, int stage) implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
-  private static final MemorySegment FLOAT_ORDINALS = ordinals(Precision.F32);
-  private static final MemorySegment DOUBLE_ORDINALS = ordinals(Precision.F64);
 
   /** A band of columns and as many others that it is paired with fit in the first-level cache. */
   private static final int BAND_BYTES = 16 << 10;
@@ -32,19 +28,6 @@ public record DecompositionLoop(
   // The places of some numbers of a call.
   private static final int HAS_RUN = 2;
   private static final int PACKS = 3;
-
-  private static MemorySegment ordinals(Precision real) {
-    int lanes = Kernels.lanes(real);
-    int length = (LARGEST_LONG_SIDE + 1) * lanes;
-    MemorySegment table =
-        real.isDouble()
-            ? MemorySegment.ofArray(new double[length])
-            : MemorySegment.ofArray(new float[length]);
-    for (int index = 0; index < length; index++) {
-      real.store(table, index, Math.floorDiv(index, lanes));
-    }
-    return table;
-  }
 
   /** The numbers of a call, which serve every stage, on one thread. */
   public static long[] numbers(Layout layout, double parameter) {
@@ -68,9 +51,9 @@ public record DecompositionLoop(
   }
 
   /** Runs the stage to its end. */
-  public void run(MemorySegment cells, int packs, int mostTurns, long[] numbers) {
+  public void run(
+      MemorySegment cells, MemorySegment ordinals, int packs, int mostTurns, long[] numbers) {
     Kernel kernel = COMPILED.get(key(), this);
-    MemorySegment ordinals = precision.isDouble() ? DOUBLE_ORDINALS : FLOAT_ORDINALS;
     numbers[PACKS] = packs;
     int turns = 0;
     do {

@@ -73,6 +73,9 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
    * an item but take many launches. Those that would wait for the device are never preferred.
    */
   public static boolean suits(Decomposition operation, DeviceTraits device) {
+    if (!operation.isSmall()) {
+      return operation.method().findsSpectrum() && fills(operation, device);
+    }
     if (operation.method().findsSpectrum()
         || !device.gpu()
         || device.threads() < PanelKernel.NARROWEST
@@ -82,7 +85,12 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
     boolean table =
         operation.method() == Method.LEAST_SQUARES
             && operation.sizes().m() * operation.sizes().n() >= LEAST_BLOCKED_TABLE;
-    return !table
+    return !table && fills(operation, device);
+  }
+
+  /** Whether an item fits on a compute unit, and there is one for each. */
+  private static boolean fills(Decomposition operation, DeviceTraits device) {
+    return device.gpu()
         && operation.count() >= device.computeUnits()
         && of(operation, device).isPresent();
   }
