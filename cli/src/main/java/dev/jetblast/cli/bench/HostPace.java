@@ -1,5 +1,6 @@
 package dev.jetblast.cli.bench;
 
+import dev.jetblast.Device;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -29,7 +30,7 @@ final class HostPace {
 
   private static final int FEWEST_ROUNDS = 5;
   private static final int FEWEST_LONG_ROUNDS = 3;
-  private static final int MOST_ROUNDS = 15;
+  private static final int MOST_ROUNDS = 11;
 
   /** There are more rounds while the quartiles of their ratios lie further apart than this. */
   private static final double STEADY_SPREAD = 0.1;
@@ -37,8 +38,18 @@ final class HostPace {
   private static final long MOST_STEADYING_NANOS = 1_000_000_000L;
   private static final long MOST_COMPILING_NANOS = 4_000_000_000L;
 
+  /**
+   * A kernel that is a JVM class is many times slower until the JIT has seen it for about so long.
+   */
+  private static final double BYTECODE_SECONDS = 1.5;
+
+  private final boolean bytecode;
   private boolean jitIsWarm;
   private long compilingMillis;
+
+  HostPace(Device device) {
+    bytecode = device.features().stream().anyMatch(feature -> feature.contains("bytecode"));
+  }
 
   /** Jetblast is the first contender. */
   void time(List<Stopwatch> watches) {
@@ -86,7 +97,9 @@ final class HostPace {
     watches.forEach(watch -> watch.warmUp(jitIsWarm ? SAMPLE_SECONDS : 0.3, SAMPLE_SECONDS));
     jitIsWarm = true;
     double estimate = watches.getFirst().estimate();
-    if (estimate < LONG_SECONDS) {
+    if (bytecode) {
+      watches.getFirst().warmUp(BYTECODE_SECONDS, SAMPLE_SECONDS);
+    } else if (estimate < LONG_SECONDS) {
       double seconds =
           estimate < SHORT_SECONDS ? Math.min(0.1, CALLS_TO_COMPILE * estimate) : 0.015;
       watches.getFirst().warmUp(seconds, SAMPLE_SECONDS);

@@ -15,11 +15,12 @@ final class Pace {
   private final boolean gpu;
   private final boolean sweep;
   private final boolean quick;
-  private final HostPace host = new HostPace();
+  private final HostPace host;
   private boolean jitIsWarm;
 
   Pace(Device device, Suite suite) {
     gpu = device.isGpu();
+    host = new HostPace(device);
     sweep = suite.isSweep();
     quick = suite == Suite.QUICK;
   }
