@@ -29,6 +29,9 @@ public record CopyLoop(
 
   private static final int LEAST_AHEAD = 512;
 
+  /** The JIT takes seconds to compile a larger tile. */
+  private static final int MOST_PORTABLE_LANES = 8;
+
   /** Copies between blocks with any strides and types, of which both or neither are complex. */
   public static void copy(
       Scalar alpha, Block source, Block target, long rows, long columns, long items) {
@@ -36,7 +39,8 @@ public record CopyLoop(
     long shorter = Long.highestOneBit(Math.min(rows, columns)) * components;
     int widest = Math.min(Kernels.lanes(source.precision()), Kernels.lanes(target.precision()));
     boolean converts = source.precision() != target.precision();
-    int lanes = converts && !Kernels.TARGET.isMachineCode() ? 1 : (int) Math.min(shorter, widest);
+    int most = Kernels.TARGET.isMachineCode() ? widest : converts ? 1 : MOST_PORTABLE_LANES;
+    int lanes = (int) Math.min(shorter, Math.min(widest, most));
     boolean tiny = items > Math.max(rows, columns) && (source.rowStride() != 1 || rows < 4);
     boolean transposes = source.rowStride() != 1 && source.columnStride() == 1;
     if (transposes
