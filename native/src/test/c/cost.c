@@ -64,11 +64,24 @@ static void queued_axpy(void) {
   if (++queued % 1000 == 0) clFinish(queue);
 }
 
+/* On the first GPU, or else the first device. A platform for the CPU may be listed before it. */
 static void open_queue(void) {
-  cl_platform_id platform;
+  cl_platform_id platforms[8];
+  cl_uint count = 0;
   cl_device_id device;
-  clGetPlatformIDs(1, &platform, NULL);
-  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+  clGetPlatformIDs(8, platforms, &count);
+  if (count == 0) exit(1);
+  clGetDeviceIDs(platforms[0], CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+  for (cl_uint index = 0; index < count && index < 8; index++) {
+    cl_device_id gpu;
+    if (clGetDeviceIDs(platforms[index], CL_DEVICE_TYPE_GPU, 1, &gpu, NULL) == CL_SUCCESS) {
+      device = gpu;
+      break;
+    }
+  }
+  char name[256] = "";
+  clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL);
+  printf("%s, ", name);
   cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
   queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
   pair = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 2 * sizeof x, (float[2 * LENGTH]){0}, NULL);
