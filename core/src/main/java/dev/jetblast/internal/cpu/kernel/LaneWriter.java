@@ -26,6 +26,9 @@ import java.util.function.Supplier;
  * kept multiplied by the number of lanes, which saves that step in each address.
  */
 final class LaneWriter extends Writer {
+  /** More than any item has. A loop counts past its bound, and in a JVM class with an int. */
+  private static final int MOST_BANDS = 1 << 20;
+
   private final Code code;
   private final Pointer pack;
   private final Pointer ordinals;
@@ -334,7 +337,7 @@ final class LaneWriter extends Writer {
     Int last = of(size(Size.N)).plus(-lanes);
     Int first = code.integer(0).variable();
     code.repeatWhile(
-        Integer.MAX_VALUE,
+        MOST_BANDS,
         () -> last.minus(first),
         () -> {
           Int end = first.plus(band).min(last);
