@@ -12,6 +12,7 @@ import dev.jetblast.internal.operation.Operation;
 import dev.jetblast.internal.operation.Panel;
 import dev.jetblast.internal.operation.View;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An executor that holds no data and runs nothing, but reports the kernels that a real one would
@@ -45,6 +46,9 @@ final class DryRunExecutor implements Executor {
 
   /** The bytes of all buffers so far. */
   double allocated;
+
+  /** If set, no other kernel for an exact shape is reported, since ranking one is slow. */
+  @Nullable Record sought;
 
   private final Target target;
   private final Consumer<Tunable> found;

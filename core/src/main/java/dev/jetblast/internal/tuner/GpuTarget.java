@@ -39,7 +39,7 @@ public final class GpuTarget extends Target {
   }
 
   @Override
-  void dryRun(Operation operation, Executor executor, Consumer<Tunable> found) {
+  void dryRun(Operation operation, DryRunExecutor executor, Consumer<Tunable> found) {
     for (Family<?> family : Family.ALL) {
       if (family.type().isInstance(operation) && takes(family, operation, executor, found)) {
         return;
@@ -48,18 +48,20 @@ public final class GpuTarget extends Target {
   }
 
   private <O extends Operation> boolean takes(
-      Family<O> family, Operation any, Executor executor, Consumer<Tunable> found) {
+      Family<O> family, Operation any, DryRunExecutor executor, Consumer<Tunable> found) {
     O operation = family.type().cast(any);
     Variant<O, ?> variant = family.classifier().apply(operation, traits).orElse(null);
     if (variant == null || !family.isPreferred().test(operation, traits)) {
       return false;
     }
+    boolean exact = variant.specialisedBytes(operation) > 0;
+    if (exact && executor.sought != null && !executor.sought.equals(variant)) {
+      return true;
+    }
     List<? extends Record> all =
         legal.computeIfAbsent(variant, _ -> VariantKernels.ranked(variant, traits));
     if (!all.isEmpty()) {
-      found.accept(
-          new Tunable(
-              family.name(), (Record) variant, variant.specialisedBytes(operation) > 0, all));
+      found.accept(new Tunable(family.name(), (Record) variant, exact, all));
       GpuTarget.<O>withAnyConfiguration(variant)
           .launch(operation, all.getFirst(), idleLauncher(executor));
     }

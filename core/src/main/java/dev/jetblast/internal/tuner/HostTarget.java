@@ -3,7 +3,6 @@ package dev.jetblast.internal.tuner;
 import dev.jetblast.Device;
 import dev.jetblast.internal.cpu.Blocking;
 import dev.jetblast.internal.cpu.PackedClass;
-import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Operation;
 import dev.jetblast.internal.store.Tuning;
@@ -25,7 +24,7 @@ public final class HostTarget extends Target {
   }
 
   @Override
-  void dryRun(Operation operation, Executor executor, Consumer<Tunable> found) {
+  void dryRun(Operation operation, DryRunExecutor executor, Consumer<Tunable> found) {
     if (operation instanceof Gemm gemm
         && Math.max(Math.max(gemm.c().rows(), gemm.c().columns()), gemm.depth()) > SMALLEST_BLOCK) {
       found.accept(new Tunable(PackedClass.FAMILY, PackedClass.of(gemm), false, Blocking.legal()));

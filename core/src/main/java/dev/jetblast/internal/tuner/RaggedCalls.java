@@ -55,7 +55,7 @@ final class RaggedCalls {
               Routine.named(relative), timed.type(), m, timed.n(), timed.k(), 1, flipped.forms());
       choices.add(shapes(related, true));
     }
-    Predicate<Call> reachesKernel = call -> target.kernelsOf(call).contains(kernel);
+    Predicate<Call> reachesKernel = call -> target.reaches(call, kernel);
     return choices.stream()
         .flatMap(calls -> calls.distinct().filter(reachesKernel).findFirst().stream())
         .distinct()

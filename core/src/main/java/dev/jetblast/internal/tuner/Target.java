@@ -8,7 +8,6 @@ import dev.jetblast.Device;
 import dev.jetblast.internal.cpu.HostTuning;
 import dev.jetblast.internal.device.GpuDevice;
 import dev.jetblast.internal.device.ManagedQueue;
-import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Operation;
 import dev.jetblast.internal.store.Tuning;
 import dev.jetblast.internal.trial.Call;
@@ -48,7 +47,7 @@ public abstract class Target {
    * Reports the kernel that an operation would run, and passes any inner operations to the
    * executor.
    */
-  abstract void dryRun(Operation operation, Executor executor, Consumer<Tunable> found);
+  abstract void dryRun(Operation operation, DryRunExecutor executor, Consumer<Tunable> found);
 
   /**
    * Compiles and loads a kernel.
@@ -86,8 +85,18 @@ public abstract class Target {
    * @throws IllegalArgumentException if the routine refuses the call, or the device is too small
    */
   public List<Tunable> kernelsOf(Call call) {
+    return kernelsOf(call, null);
+  }
+
+  /** Whether a call would run a kernel. */
+  boolean reaches(Call call, Tunable kernel) {
+    return kernelsOf(call, kernel.variant()).contains(kernel);
+  }
+
+  private List<Tunable> kernelsOf(Call call, @Nullable Record sought) {
     Set<Tunable> found = new LinkedHashSet<>();
     DryRunExecutor executor = new DryRunExecutor(this, found::add);
+    executor.sought = sought;
     try (Trial trial = Trial.of(ApiAccess.blas(device, new ManagedQueue(executor)), call)) {
       if (executor.allocated > memoryBytes) {
         double needed = executor.allocated / 0x1p30;
