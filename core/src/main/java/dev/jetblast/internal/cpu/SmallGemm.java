@@ -18,6 +18,7 @@ final class SmallGemm {
   private static final int MOST_SIDE = 2047;
   private static final int MOST_MULTIPLICATIONS = 80 * 80 * 80;
   private static final int MOST_BYTES_OF_A = 48 << 10;
+  private static final int MOST_BYTES_OF_THIN_A = 128 << 10;
 
   /** Where the kernels are JVM classes, packed products are the faster ones sooner. */
   private static final int MOST_PORTABLE_SIDE = 40;
@@ -38,12 +39,14 @@ final class SmallGemm {
     if (!Kernels.TARGET.isMachineCode()) {
       return Math.max(side, product.depth()) <= MOST_PORTABLE_SIDE;
     }
-    // One vector of rows reads a in order, which it can do from the second-level cache too.
-    boolean streamsA = product.rows() <= Kernels.elements(product.precision()) && !stagesA(product);
+    // Few rows read a in order, and few columns only once, so it may be in the second-level cache.
+    boolean thin =
+        product.rows() <= Kernels.elements(product.precision())
+            || product.columns() <= SHARED_COLUMNS;
+    long mostOfA = thin && !stagesA(product) ? MOST_BYTES_OF_THIN_A : MOST_BYTES_OF_A;
     return side <= MOST_SIDE
         && product.depth() <= MOST_DEPTH
-        && (streamsA
-            || product.rows() * product.depth() * product.precision().bytes() <= MOST_BYTES_OF_A)
+        && product.rows() * product.depth() * product.precision().bytes() <= mostOfA
         && product.rows() * product.columns() * (product.depth() + 8) <= MOST_MULTIPLICATIONS;
   }
 
