@@ -9,6 +9,7 @@ import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Gemm.Multiplication;
 import dev.jetblast.internal.operation.Memory;
+import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 import java.util.List;
@@ -43,7 +44,7 @@ record AlignedInput(View view, View lines, @Nullable Memory workspace) implement
 
   /** Whether the kernel gets this input K-major, which {@code wgmma} requires for TF32. */
   static boolean kMajor(View input) {
-    return input.rowStride() == 1 || !input.precision().isNarrow();
+    return input.rowStride() == 1 || input.precision() == Precision.F32;
   }
 
   /** Whether each input can be used in place, or is worth a copy. */

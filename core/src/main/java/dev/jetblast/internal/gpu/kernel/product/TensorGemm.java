@@ -111,7 +111,7 @@ public record TensorGemm(
   /** For an input with k rows, each of whose elements is used so often. */
   static boolean repacks(View input, long uses, Gemm operation) {
     View c = operation.c();
-    return input.precision().isNarrow()
+    return (input.precision().isNarrow() || input.precision() == Precision.F64)
         && !isAligned(input)
         && uses >= MIN_REPACKED_USES
         && (double) c.count() * c.rows() * c.columns() * operation.itemDepth()
