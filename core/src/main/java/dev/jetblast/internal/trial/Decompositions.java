@@ -263,7 +263,7 @@ final class Decompositions {
     }
     t.multiplyAdds((bySvd ? 8 : 1) * qrMultiplyAdds(t) + 2.0 * t.m * t.n * t.k);
     Values x = t.m < t.n ? a.transposed(true).times(t.random(), t.m) : t.random();
-    Values sides = a.times(x, t.n);
+    Values sides = new StoredItem(a.times(x, t.n), t.m, t.k);
     b.holds((item, row, column) -> row < t.m ? sides.at(item, row, column) : Exact.NAN);
     LongToDoubleFunction ofSolution = norm(x, t.n, t.k);
     LongToDoubleFunction ofSides = norm(b, t.m, t.k);
