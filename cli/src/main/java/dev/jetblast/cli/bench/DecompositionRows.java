@@ -60,7 +60,7 @@ final class DecompositionRows {
 
   /** The last side that counts as small and the next, to be set beside each other. */
   private static void addNeighbours(List<Case> all, Device device) {
-    for (String routine : List.of("potrf", "inverse", "geqrf", "gels", "syev")) {
+    for (String routine : List.of("inverse", "geqrf", "gels", "syev")) {
       for (ElementType type : List.of(F32, F64)) {
         for (long n : new long[] {64, 65}) {
           long m = routine.equals("gels") ? 4 * n : n;
