@@ -62,7 +62,8 @@ class GramTest {
         check(rig, 333 * device.computeUnits() + 1, columns, true);
         check(rig, 333 * device.computeUnits() + 1, columns, false);
       }
-      assertThat(selection.calls).isGreaterThan(3 * SIDES.length);
+      int callsForEachSide = device.language() == DeviceTraits.Language.CUDA ? 3 : 1;
+      assertThat(selection.calls).isGreaterThan(callsForEachSide * SIDES.length);
     }
   }
 

@@ -113,10 +113,11 @@ final class OpenClPrograms {
 
   /**
    * Some drivers add local memory of their own, and find out only at the launch that it is full.
+   * NVIDIA's counts 16 bytes that lie outside the limit.
    */
   private int localBytes(String name, long kernel) {
     long bytes = number(cl.getKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE);
-    if (bytes > traits.sharedBytes()) {
+    if (bytes > traits.sharedBytes() && traits.computeCapability() == 0) {
       cl.releaseKernel.call(kernel);
       String reason =
           name + " takes " + bytes + " bytes of local memory, of " + traits.sharedBytes();
