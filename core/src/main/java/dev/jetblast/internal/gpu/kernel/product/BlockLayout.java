@@ -28,6 +28,9 @@ record BlockLayout(
     int itemPitch,
     int readWidth) {
 
+  /** Copying such short items one by one would cost more than their bank conflicts do. */
+  private static final int UNPADDED_BYTES = 64;
+
   /** What is copied as one run of adjacent elements. */
   enum Run {
     GROUP,
@@ -70,6 +73,9 @@ record BlockLayout(
                 leading,
                 lines * leading,
                 1));
+        if (lines * leading * bytes <= UNPADDED_BYTES) {
+          return all;
+        }
       }
       addPadded(all, bytes, Run.ITEM, pack, alignment, items, lines, length, leading);
     }
