@@ -118,7 +118,7 @@ public record ReduceKernel(
 
   @Override
   public List<Streaming> configurations(DeviceTraits device) {
-    int best = shortLines ? SHORT_DEPTH : loadsInFlight();
+    int best = shortLines ? shortDepth(device) : loadsInFlight();
     if (width > 1 && !across) {
       best = formula.inputBytes() > 2 * precision.bytes() ? 2 : oneLine ? 4 : Math.max(2, best);
     }
@@ -126,6 +126,16 @@ public record ReduceKernel(
         .filter(each -> !across || each.groupThreads() >= FEWEST_THREADS_ACROSS)
         .distinct()
         .toList();
+  }
+
+  /** Through NVIDIA's OpenCL, which cannot cap registers, 16 bits are slow at the usual depth. */
+  private int shortDepth(DeviceTraits device) {
+    boolean uncapped =
+        device.language() == DeviceTraits.Language.OPENCL && device.computeCapability() > 0;
+    if (!uncapped || !precision.isNarrow()) {
+      return SHORT_DEPTH;
+    }
+    return formula.inputBytes() > precision.bytes() ? 2 * SHORT_DEPTH : SHORT_DEPTH / 2;
   }
 
   /** Each takes a register at least. */

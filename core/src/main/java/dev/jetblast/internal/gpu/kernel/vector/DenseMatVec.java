@@ -44,9 +44,14 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
   @Override
   public List<MatVecKernel.Configuration> configurations(DeviceTraits device) {
     List<MatVecKernel.Configuration> all = new ArrayList<>();
+    // OpenCL cannot cap registers, so one wave of groups might not be resident all at once.
+    int[] groupCounts =
+        device.gpu() && device.language() == DeviceTraits.Language.OPENCL
+            ? new int[] {32, 16, 8, 4}
+            : new int[] {8, 16, 4, 32};
     for (int threads : DenseTiling.groupSizes(device)) {
       for (int depth : access.width() > 1 ? new int[] {8, 4} : new int[] {8, 16}) {
-        for (int groupsPerUnit : new int[] {8, 16, 4, 32}) {
+        for (int groupsPerUnit : groupCounts) {
           all.add(new MatVecKernel.Configuration(threads, depth, groupsPerUnit));
         }
       }
