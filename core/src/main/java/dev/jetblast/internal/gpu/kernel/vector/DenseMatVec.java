@@ -46,7 +46,7 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
     List<MatVecKernel.Configuration> all = new ArrayList<>();
     // OpenCL cannot cap registers, so one wave of groups might not be resident all at once.
     int[] groupCounts =
-        device.gpu() && device.language() == DeviceTraits.Language.OPENCL
+        transposed && device.gpu() && device.language() == DeviceTraits.Language.OPENCL
             ? new int[] {32, 16, 8, 4}
             : new int[] {8, 16, 4, 32};
     for (int threads : DenseTiling.groupSizes(device)) {
