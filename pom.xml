@@ -8,7 +8,7 @@
   <packaging>pom</packaging>
 
   <name>Jetblast</name>
-  <description>A tuned BLAS for the JVM on CUDA, OpenCL and the CPU's vector units.</description>
+  <description>BLAS and the main routines of LAPACK for the JVM, on CUDA, OpenCL and the CPU.</description>
 
   <licenses>
     <license>

@@ -1,5 +1,6 @@
 /**
- * A tuned BLAS on CUDA, OpenCL and the CPU's vector units. Start at {@link dev.jetblast.Device}.
+ * BLAS and the main routines of LAPACK on CUDA, OpenCL and the CPU. Start at {@link
+ * dev.jetblast.Device}.
  */
 @SuppressWarnings("module") // The modules named below are built after this module.
 module dev.jetblast {

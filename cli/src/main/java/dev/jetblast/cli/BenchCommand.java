@@ -25,7 +25,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "bench",
     description =
-        "Check and time routines beside cuBLAS, CLBlast, OpenBLAS and MKL, where installed.")
+        "Check and time routines beside cuBLAS, cuSOLVER, CLBlast, OpenBLAS and MKL, where installed.")
 final class BenchCommand implements Callable<Integer> {
   @Spec CommandSpec spec = CommandSpec.create();
 
@@ -50,7 +50,7 @@ final class BenchCommand implements Callable<Integer> {
   @Option(
       names = "--seed",
       paramLabel = "N",
-      description = "Draw the random sizes of a sweep from this seed. Default: 1.")
+      description = "Draw the random shapes of a suite from this seed. Default: 1.")
   long seed = 1;
 
   @Mixin DeviceOption deviceOption = new DeviceOption();

@@ -14,7 +14,7 @@ import picocli.CommandLine.ScopeType;
 /** The entry point. Exit status: 0 on success, 1 if the work failed, 2 for a bad command line. */
 @Command(
     name = "jetblast",
-    description = "A tuned BLAS on CUDA, OpenCL and the CPU.",
+    description = "Dense linear algebra on CUDA, OpenCL and the CPU.",
     footer = "In a checkout, ./jetblast native-lib builds the C library and prints its path.",
     versionProvider = Main.Version.class,
     subcommands = {

@@ -22,7 +22,6 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class InstallTest {
   private static final String VERSION = "0.1.0-SNAPSHOT";
-  private static final String ANSWER = "[1.0, 3.0, 3.0, 7.0, 5.0, 11.0, 7.0, 15.0]";
   private static final String JAVA =
       Path.of(System.getProperty("java.home"), "bin", "java").toString();
   private static final String POM =
@@ -40,7 +39,10 @@ class InstallTest {
       </project>
       """;
 
-  /** The README's product is too small for the vector loops, so this adds one that needs them. */
+  /**
+   * The README's matrices are too small for the vector loops, so this adds a product that needs
+   * them.
+   */
   private static final String MAIN =
       """
       package example;
@@ -93,6 +95,7 @@ class InstallTest {
 
     Path readme = Manual.ROOT.resolve("README.md");
     String program = Manual.blocks(readme, "java").getFirst().code();
+    String answer = Manual.blocks(readme, "console").getFirst().code().split("\n", 2)[1];
     Path project = folder.resolve("project");
     Path sources = Files.createDirectories(project.resolve("src/main/java/example")).getParent();
     Files.writeString(project.resolve("Example.java"), program);
@@ -105,7 +108,7 @@ class InstallTest {
         sources.resolve("module-info.java"), "module example { requires dev.jetblast; }");
     maven(project, repository, "compiler:compile");
 
-    assertThat(run(project, List.of(JAVA, "-cp", jar.toString(), "Example.java"))).contains(ANSWER);
+    assertThat(run(project, List.of(JAVA, "-cp", jar.toString(), "Example.java"))).contains(answer);
     String path = jar + File.pathSeparator + "target/classes";
     for (List<String> start :
         List.of(
@@ -113,12 +116,12 @@ class InstallTest {
             List.of(
                 "--enable-native-access=dev.jetblast", "-p", path, "-m", "example/example.Main"))) {
       assertThat(run(project, joined(List.of(JAVA), start)))
-          .contains(ANSWER, "corner 64.0")
+          .contains(answer, "corner 64.0")
           .doesNotContain("restricted method");
       // The portable back end must find the Vector API on either path.
       List<String> portable = List.of(JAVA, "--add-modules", "jdk.incubator.vector");
       assertThat(run(project, joined(portable, start), Map.of("JETBLAST_CPU", "vector-api")))
-          .contains(ANSWER, "corner 64.0")
+          .contains(answer, "corner 64.0")
           .doesNotContain("running scalar code", "restricted method");
     }
   }
