@@ -35,9 +35,9 @@ import java.util.Optional;
  *   <li>{@link BlasExtensions}: copies, conversions, softmax and convolution
  * </ul>
  *
- * <p>On CUDA and OpenCL a routine returns once its work is queued; downloads, {@link #finish} and
- * reductions that return a value wait. On {@code cpu} every call is done when it returns. A queue
- * may be shared between threads.
+ * <p>On CUDA and OpenCL a routine returns once its work is queued; downloads, {@link #finish},
+ * reductions that return a value, and {@linkplain BlasDecompositions large eigenproblems and SVDs}
+ * wait. On {@code cpu} every call is done when it returns. A queue may be shared between threads.
  *
  * <p>All routines keep one contract:
  *
@@ -131,7 +131,8 @@ public final class Blas
    * Caps the memory that each later call takes beside its operands, and what the queue keeps for
    * reuse. Routines then work in pieces or with other kernels, which may be slower and sum in
    * another order. Only what cannot be split goes past the cap: a few vectors' worth of sums, one
-   * image's patches in {@code convgemm}, and an F32 copy of a 16-bit triangle.
+   * item of a decomposition, one image's patches in {@code convgemm}, and an F32 copy of a 16-bit
+   * triangle.
    *
    * @param bytes at least 65,536; {@link Long#MAX_VALUE}, the default, for no cap
    * @throws IllegalArgumentException if it is less

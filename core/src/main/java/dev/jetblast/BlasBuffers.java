@@ -447,10 +447,12 @@ public sealed interface BlasBuffers permits Blas {
   }
 
   /**
-   * Lends a status to a routine on one matrix, waits for the queue, and requires that the routine
-   * has succeeded: {@code blas.requireSuccess(status -> blas.gels(a, b, status))}.
+   * Runs a routine on one matrix, waits for it, and throws if it has failed: {@code
+   * blas.requireSuccess(status -> blas.gels(a, b, status))}. For a batch, use {@link
+   * #allocateIndices} and {@link IndexBuffer#requireSuccess}.
    *
-   * @param call passes the status, which has one index, to a routine of this queue
+   * @param call gets an index buffer of length 1, and passes it as the status to a routine of this
+   *     queue
    * @throws ArithmeticException naming the cause of a failure
    * @throws IllegalStateException if this queue is closed
    * @throws DriverException if the device fails or runs out of memory

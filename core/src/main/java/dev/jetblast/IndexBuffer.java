@@ -1,6 +1,7 @@
 package dev.jetblast;
 
 import dev.jetblast.internal.device.HostArrays;
+import dev.jetblast.internal.device.ViewText;
 import dev.jetblast.internal.gpu.GpuMemory;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.HostData;
@@ -16,7 +17,7 @@ import java.lang.foreign.MemorySegment;
 /**
  * 64-bit indices on a device, from {@link Blas#allocateIndices}, which reductions and
  * factorizations fill without waiting. It is closed with its queue at the latest. In a {@link
- * Formula} on a batch, its indices serve every item, or are those of one item after another.
+ * Formula} on a batch, it holds one vector for all items, or the items' vectors one after another.
  *
  * {@snippet :
  * IndexBuffer largest = blas.allocateIndices(1);
@@ -162,5 +163,11 @@ public final class IndexBuffer implements AutoCloseable {
     if (!isSlice) {
       view.memory().close();
     }
+  }
+
+  /** {@return the length; up to 20 indices also the values, for which it waits} */
+  @Override
+  public String toString() {
+    return "index buffer of " + length() + ViewText.ofIndices(length(), this::toArray);
   }
 }

@@ -124,8 +124,14 @@ class PlainArraysTest {
       assertThat(a).hasToString("F32 matrix of 2x2\n    0.1  -20.0\n    3.0    4.0");
       assertThat(a.row(0)).hasToString("F32 vector of 2: [0.1, -20.0]");
       assertThat(blas.allocateVector(F32, 21)).hasToString("F32 vector of 21");
+      var indices = blas.allocateIndices(21);
+      indices.write(1, new long[] {-1, 7});
+      assertThat(indices.slice(1, 2)).hasToString("index buffer of 2: [-1, 7]");
+      assertThat(indices).hasToString("index buffer of 21");
       a.buffer().close();
+      indices.close();
       assertThat(a).hasToString("F32 matrix of 2x2");
+      assertThat(indices.slice(1, 2)).hasToString("index buffer of 2");
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
 import java.util.Arrays;
+import java.util.function.Supplier;
 
 /** The values of a small view, to follow its description. They are empty if it cannot be read. */
 public final class ViewText {
@@ -16,6 +17,11 @@ public final class ViewText {
   public static String ofVector(Executor executor, View vector) {
     String[] cells = cells(executor, vector);
     return cells.length == 0 ? "" : ": " + Arrays.toString(cells);
+  }
+
+  public static String ofIndices(long length, Supplier<long[]> download) {
+    long[] indices = length > MOST_ROWS ? new long[0] : ifReadable(download, new long[0]);
+    return indices.length == 0 ? "" : ": " + Arrays.toString(indices);
   }
 
   /** A line for each row, with the columns aligned. */
@@ -35,13 +41,8 @@ public final class ViewText {
     if (view.rows() > MOST_ROWS || view.columns() > MOST_COLUMNS) {
       return new String[0];
     }
-    double[] values;
-    try {
-      values = HostArrays.toDoubles(executor, view.transposed());
-    } catch (IllegalStateException | WrongThreadException | DriverException unreadable) {
-      // Debuggers and loggers call toString on anything.
-      return new String[0];
-    }
+    double[] values =
+        ifReadable(() -> HostArrays.toDoubles(executor, view.transposed()), new double[0]);
     Precision precision = view.precision();
     String[] cells = new String[values.length / precision.components()];
     Arrays.setAll(
@@ -51,6 +52,15 @@ public final class ViewText {
                 ? complex(values[2 * index], values[2 * index + 1], precision)
                 : real(values[index], precision));
     return cells;
+  }
+
+  /** Debuggers and loggers call toString on anything, so it must not throw. */
+  private static <T> T ifReadable(Supplier<T> download, T otherwise) {
+    try {
+      return download.get();
+    } catch (IllegalStateException | WrongThreadException | DriverException unreadable) {
+      return otherwise;
+    }
   }
 
   private static String complex(double real, double imaginary, Precision precision) {
