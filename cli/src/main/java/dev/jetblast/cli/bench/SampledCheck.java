@@ -96,12 +96,18 @@ final class SampledCheck {
     // In a long sum that cancels, any answer would pass against the sum of the terms' sizes.
     boolean cancels = bound.statistical() && size < wanted.magnitude() / 2;
     double magnitude = cancels ? root : wanted.magnitude();
-    // On the diagonal of a Gram matrix all terms are positive, and their errors lean one way.
-    boolean squares =
-        bound.terms() > LONG_SUM
-            && size >= 0.999 * wanted.magnitude()
-            && operand.placement(0).shape.columns() > 1;
-    double growth = squares ? bound.terms() : root;
+    boolean positive =
+        size >= 0.999 * wanted.magnitude() && operand.placement(0).shape.columns() > 1;
+    double growth = root;
+    if (positive && bound.terms() > LONG_SUM) {
+      // On the diagonal of a Gram matrix all terms are positive, and their errors lean one way.
+      growth = (double) bound.terms();
+    } else if (positive && operand.residual().isPresent()) {
+      // Cholesky subtracts each square from the whole diagonal element, so each rounding has its
+      // full
+      // size. Their sum has a deviation of up to root / sqrt(3) units, and this is seven of those.
+      growth = Math.min((double) bound.terms(), 4 * root);
+    }
     // Each term of a residual has an element that was rounded when it was stored.
     boolean narrowResidual = operand.residual().isPresent() && Format.isNarrow(operand.type());
     double stored = narrowResidual ? wanted.magnitude() : size;

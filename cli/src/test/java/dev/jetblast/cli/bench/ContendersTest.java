@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The check that comes before each timing, on small calls. */
@@ -30,6 +31,21 @@ class ContendersTest {
       }
       assertThat(contenders.problems).isEmpty();
       assertThat(contenders.watches).hasSameSizeAs(rows);
+    }
+  }
+
+  /** Its diagonal starts just above a power of two, where each rounding costs the most. */
+  @ParameterizedTest
+  @CsvSource({"potrf F32 64x64, 0", "potrf F64 64x64, 0", "potrf F32 64x64, 32"})
+  void aCholeskyFactorPassesOnlyWhileItsDiagonalIsRight(String text, int unitsOff) {
+    Call call = Call.parse(text);
+    try (Noise noise = new Noise(Device.of("cpu").open(), false);
+        Trial trial = Trial.on(noise.blas, call, new CaseInputs(row(call), noise))) {
+      trial.upload();
+      trial.action().run();
+      var factors = trial.operands().getFirst().buffer;
+      noise.blas.scal(1 + unitsOff * 0x1p-24, factors.asVector(factors.length() - 1, 1, 1));
+      assertThat(SampledCheck.passes(trial)).isEqualTo(unitsOff == 0);
     }
   }
 
