@@ -9,6 +9,7 @@ import dev.jetblast.internal.cpu.code.Target;
 import dev.jetblast.internal.cpu.code.Vec;
 import dev.jetblast.internal.operation.Precision;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -21,15 +22,20 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
     implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
 
-  /** Up to this side a line is so short that vectors only cost. */
-  private static final int LARGEST_SCALAR_SIDE = 8;
+  /**
+   * In lines with fewer real numbers, the vectors of neighbours overlap and wait for each other.
+   */
+  private static final int FEWEST_COMPONENTS = 16;
 
   /** A float counts so many rows exactly. */
   private static final int COUNTED_ROWS = 1 << 23;
 
   public FactorLoop(Block a, long side, boolean cholesky) {
     this(
-        a.precision(), side <= LARGEST_SCALAR_SIDE ? SINGLE : WIDEST, cholesky, a.rowStride() != 1);
+        a.precision(),
+        side * (a.precision().isComplex() ? 2 : 1) < FEWEST_COMPONENTS ? SINGLE : WIDEST,
+        cholesky,
+        a.rowStride() != 1);
   }
 
   /**
@@ -152,20 +158,35 @@ public record FactorLoop(Precision precision, int lanes, boolean cholesky, boole
       report(size.ifEqual(zero, code.constant(1), zero));
       Vec one = code.isComplex() ? code.constant(1, 0) : code.constant(1);
       divideColumn(Elements.dividingBy(size.ifEqual(zero, one, divisor)));
-      Pointer first = corner.plus(code.components());
-      Pointer next = corner.variable();
       Int right = columns.minus(index).plus(-1);
-      code.repeat(
-          byRows ? rest : right,
-          _ -> {
-            next.advance(byRows ? rowStep : columnStep);
-            Multiplier factor = Multiplier.at(code, next, false);
-            SubstitutionLoop.subtract(
-                code,
-                factor,
-                first,
-                next.plus(code.components()),
-                components(byRows ? right : rest));
+      subtractProduct(byRows ? rest : right, byRows ? right : rest, byRows ? rowStep : columnStep);
+    }
+
+    /**
+     * Takes a few vectors of the pivot's line at a time through all later lines, from the last. A
+     * store under a mask reaches into the next line, and a load from there would wait for it.
+     */
+    private void subtractProduct(Int lines, Int length, Int lineStep) {
+      Pointer first = corner.plus(code.components());
+      Int back = code.integer(0).minus(lineStep);
+      code.sweep(
+          components(length),
+          code.unrolled(4),
+          spans -> {
+            List<Vec> sources = spans.stream().map(first::load).toList();
+            Pointer line = corner.plus(lines.times(lineStep)).variable();
+            code.repeat(
+                lines,
+                _ -> {
+                  Multiplier factor = Multiplier.at(code, line, false);
+                  Pointer target = line.plus(code.components());
+                  for (int vector = 0; vector < spans.size(); vector++) {
+                    Vec element = target.load(spans.get(vector));
+                    factor.subtractFrom(element, sources.get(vector));
+                    target.store(spans.get(vector), element);
+                  }
+                  line.advance(back);
+                });
           });
     }
 
