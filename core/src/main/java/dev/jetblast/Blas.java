@@ -8,6 +8,7 @@ import dev.jetblast.internal.operation.Completion;
 import dev.jetblast.internal.operation.Scalar;
 import java.lang.ref.Reference;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * One in-order queue on a device, with the routines that run on it.
@@ -199,6 +200,24 @@ public final class Blas
    */
   public void finish() {
     queue.finish();
+  }
+
+  /**
+   * Runs a routine on one matrix, waits for it, and throws if it has failed: {@code
+   * blas.requireSuccess(status -> blas.gels(a, b, status))}. For a batch, use {@link
+   * #allocateIndices} and {@link IndexBuffer#requireSuccess}.
+   *
+   * @param call gets an index buffer of length 1, and passes it as the status to a routine of this
+   *     queue
+   * @throws ArithmeticException naming the cause of a failure
+   * @throws IllegalStateException if this queue is closed
+   * @throws DriverException if the device fails or runs out of memory
+   */
+  public void requireSuccess(Consumer<IndexBuffer> call) {
+    try (IndexBuffer status = allocateIndices(1)) {
+      call.accept(status);
+      status.requireSuccess();
+    }
   }
 
   /**

@@ -445,22 +445,4 @@ public sealed interface BlasBuffers permits Blas {
     memory.fillOrClose(() -> queue(this).fillWithZeros(memory));
     return new IndexBuffer(queue(this), memory);
   }
-
-  /**
-   * Runs a routine on one matrix, waits for it, and throws if it has failed: {@code
-   * blas.requireSuccess(status -> blas.gels(a, b, status))}. For a batch, use {@link
-   * #allocateIndices} and {@link IndexBuffer#requireSuccess}.
-   *
-   * @param call gets an index buffer of length 1, and passes it as the status to a routine of this
-   *     queue
-   * @throws ArithmeticException naming the cause of a failure
-   * @throws IllegalStateException if this queue is closed
-   * @throws DriverException if the device fails or runs out of memory
-   */
-  default void requireSuccess(Consumer<IndexBuffer> call) {
-    try (IndexBuffer status = allocateIndices(1)) {
-      call.accept(status);
-      status.requireSuccess();
-    }
-  }
 }

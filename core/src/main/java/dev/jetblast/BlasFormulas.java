@@ -25,6 +25,10 @@ import java.util.Arrays;
  *
  * <p>The results of a reduction share no element with its inputs. For the rows or columns of a
  * batch of matrices they are one vector, item after item, or a batch with a vector for each item.
+ *
+ * <p>If all operands of a call are {@link DeviceVector}s and {@link BlasReductions} has that call
+ * too, the compiler chooses it there, where the result's type is fixed. For another type, pass
+ * {@code x.batch(1, 0)}.
  */
 public sealed interface BlasFormulas permits Blas {
   /**

@@ -11,9 +11,8 @@ import dev.jetblast.internal.routine.Products;
 import java.util.List;
 
 /**
- * General matrix products: single, batched, grouped, and with a bias and an activation. To
- * transpose an operand, pass its {@link MatrixOperand#transposed} view. All keep the contract of
- * {@link Blas}.
+ * General matrix products: single, batched, grouped, and with an {@link Epilogue}. To transpose an
+ * operand, pass its {@link MatrixOperand#transposed} view. All keep the contract of {@link Blas}.
  *
  * {@snippet :
  * DeviceMatrix<F32> a = blas.upload(new float[] {1, 2, 3, 4, 5, 6}).asRowMajor(2, 3);

@@ -8,7 +8,7 @@ import dev.jetblast.internal.operation.Gemm.Multiplication;
  * #STANDARD}. Later releases may add modes.
  */
 public enum F32Mode {
-  /** Fused multiply-adds in F32, as without a mode. */
+  /** Full products, summed in at least F32, as without a mode. */
   STANDARD(Multiplication.IN_FULL),
 
   /** Inputs are rounded to eleven significant bits, and summed in F32. */
@@ -16,7 +16,8 @@ public enum F32Mode {
 
   /**
    * Each input is split into two TF32 pieces, and three of their four products are summed in F32.
-   * That is about as accurate as {@link #STANDARD}, for inputs of 2<sup>-114</sup> or more.
+   * That is about as accurate as plain F32 arithmetic, for inputs of 2<sup>-114</sup> or more. It
+   * is used only on GPUs of the A100, H100 and B200 class.
    */
   SPLIT(Multiplication.SPLIT_IN_TWO);
 
