@@ -42,9 +42,9 @@ public final class Attention {
     this.inputProjection = inputProjection;
     this.outputProjection = outputProjection;
     long width = inputProjection.weights.rows();
-    projected = blas.allocate(F16, 3 * width * tokens).asRowMajor(tokens, 3 * width);
+    projected = blas.allocateMatrix(F16, tokens, 3 * width);
     scores = blas.allocateBatch(F16, Layout.ROW_MAJOR, heads, tokens, tokens);
-    context = blas.allocate(F16, width * tokens).asRowMajor(tokens, width);
+    context = blas.allocateMatrix(F16, tokens, width);
   }
 
   /**
@@ -84,7 +84,7 @@ public final class Attention {
               linear(blas, random, width, 3L * width),
               linear(blas, random, width, width));
       var input = blas.upload(F16, random.doubles((long) tokens * width, -1, 1).toArray());
-      var output = blas.allocate(F16, input.length()).asRowMajor(tokens, width);
+      var output = blas.allocateMatrix(F16, tokens, width);
       double[] mask = new double[tokens];
       Arrays.fill(mask, tokens * 3 / 4, tokens, Double.NEGATIVE_INFINITY);
       layer.apply(input.asRowMajor(tokens, width), blas.upload(F16, mask).asVector(), output);

@@ -74,9 +74,8 @@ public final class ConjugateGradients {
     Arrays.fill(load, Math.pow(side + 1, -2));
     try (Blas blas = Device.best().open()) {
       var a = blas.upload(band).asBand(COLUMN_MAJOR, 0, n, n, side, 0, side + 1);
-      var sag = blas.allocate(F64, n).asVector();
-      int steps =
-          solve(blas, a.triangular(LOWER).symmetric(), blas.upload(load).asVector(), sag, 1e-10);
+      var sag = blas.allocateVector(F64, n);
+      int steps = solve(blas, a.symmetric(LOWER), blas.upload(load).asVector(), sag, 1e-10);
       System.out.printf(
           "After %d steps the centre sags by %.4f%n",
           steps, sag.slice(n / 2, 1).toDoubleArray()[0]);

@@ -62,7 +62,7 @@ public final class KMeans {
       points[2 * point + 1] = (float) random.nextGaussian();
     }
     try (Blas blas = Device.best().open()) {
-      var centres = blas.upload(new float[] {0, 0, 14, 0, 19, 0}).asRowMajor(3, 2);
+      var centres = blas.upload(new float[][] {{0, 0}, {14, 0}, {19, 0}});
       cluster(blas, blas.upload(points).asRowMajor(count, 2), centres, 20);
       float[] x = centres.column(0).toFloatArray();
       System.out.printf("The centres lie at x = %.1f, %.1f and %.1f%n", x[0], x[1], x[2]);

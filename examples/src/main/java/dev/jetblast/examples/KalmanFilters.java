@@ -94,14 +94,14 @@ public final class KalmanFilters {
     double[] velocities = random.doubles(2L * count, -1, 1).toArray();
     try (Blas blas = Device.best().open()) {
       // A state is a position, then a velocity.
-      var transition = blas.upload(new float[] {1, 0, 1, 0, 0, 1, 0, 1, 0, 0, 1, 0, 0, 0, 0, 1});
-      var observation = blas.upload(new float[] {1, 0, 0, 0, 0, 1, 0, 0});
+      float[][] transition = {{1, 0, 1, 0}, {0, 1, 0, 1}, {0, 0, 1, 0}, {0, 0, 0, 1}};
+      float[][] observation = {{1, 0, 0, 0}, {0, 1, 0, 0}};
       Model model =
           new Model(
-              transition.asRowMajor(4, 4),
-              diagonal(blas, 4, 1e-6f),
-              observation.asRowMajor(2, 4),
-              diagonal(blas, 2, 1));
+              blas.upload(transition),
+              diagonal(blas, 4, 1e-6),
+              blas.upload(observation),
+              blas.identity(F32, 2));
       KalmanFilters filters = new KalmanFilters(blas, model, count, diagonal(blas, 4, 10));
       var measurements = blas.allocateBatch(F32, ROW_MAJOR, count, 2, 1);
       for (int time = 1; time <= 30; time++) {
@@ -126,11 +126,9 @@ public final class KalmanFilters {
     }
   }
 
-  private static DeviceMatrix<F32> diagonal(Blas blas, int size, float value) {
-    float[] elements = new float[size * size];
-    for (int index = 0; index < size; index++) {
-      elements[index * size + index] = value;
-    }
-    return blas.upload(elements).asRowMajor(size, size);
+  private static DeviceMatrix<F32> diagonal(Blas blas, int size, double value) {
+    DeviceMatrix<F32> matrix = blas.allocateMatrix(F32, size, size);
+    matrix.diagonal().fill(value);
+    return matrix;
   }
 }

@@ -97,7 +97,7 @@ public final class Training {
     Random random = new Random(1);
     try (Blas blas = Device.best().open()) {
       var x = blas.upload(F32, random.doubles(2L * count, -1, 1).toArray()).asRowMajor(count, 2);
-      var y = blas.allocate(F32, count).asRowMajor(count, 1);
+      var y = blas.allocateMatrix(F32, count, 1);
       blas.map(Formula.of((a, b) -> a.times(b)).on(x.column(0), x.column(1)), y.column(0));
       var weights = blas.upload(F32, random.doubles(4L * width, -1, 1).toArray());
       float[] losses = train(blas, x, y, weights.asRowMajor(4, width), 1000);
