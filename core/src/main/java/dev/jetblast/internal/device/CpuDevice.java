@@ -25,7 +25,6 @@ final class CpuDevice extends PhysicalDevice {
 
   @Override
   public ManagedQueue open() {
-
     return new ManagedQueue(new CpuExecutor());
   }
 }

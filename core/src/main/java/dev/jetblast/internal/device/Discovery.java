@@ -28,7 +28,7 @@ public record Discovery(List<PhysicalDevice> devices, List<String> omissions) {
     };
   }
 
-  /** A class of its own is quicker to load than a first lambda is to link. */
+  /** Made lazily by a holder class, which loads faster than a program's first lambda links. */
   private static final class Host {
     static final Discovery FOUND = new Discovery(List.of(new CpuDevice()), List.of());
   }

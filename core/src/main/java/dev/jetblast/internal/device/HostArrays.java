@@ -63,7 +63,7 @@ public final class HostArrays {
         : new Converted(array, arrayType, precision.real());
   }
 
-  /** Refuses a download into floats that would round, and names the way to a double array. */
+  /** Refuses a download into floats that would round, and says what to use instead. */
   public static void requireFitsFloats(Precision precision, String instead) {
     if (precision.isDouble()) {
       throw new IllegalArgumentException(

@@ -32,7 +32,7 @@ public final class HostRows {
     return width(rows) / precision.components();
   }
 
-  /** Array.getLength would be a native call for each row until this is compiled. */
+  /** Array.getLength would make a native call for each row until the JIT has compiled this. */
   private static int length(Object row) {
     return row instanceof float[] floats ? floats.length : ((double[]) row).length;
   }

@@ -35,7 +35,7 @@ public final class Reclaimer {
 
   /**
    * Starts a platform thread, since a virtual one that waits inside a driver holds up its carrier.
-   * They are needed rarely, and the classes of a pool would slow a program's first call.
+   * Such threads are rare, and loading a pool's classes would slow a program's first call.
    */
   static void inBackground(Runnable work) {
     Thread thread = new Thread(null, work, "jetblast-reclaimer", 0, false);

@@ -15,11 +15,12 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * The library's own epilogues, under the names that profiles know them by. All keep a NaN. Their
- * clamps act only where the other factor is already 0, and keep an infinity from meeting it.
+ * The library's own epilogues, under the names that profiles know them by. All keep a NaN. GELU and
+ * SiLU clamp x where the rest of their formula has already underflowed or overflowed, so that an
+ * infinite x gives no NaN.
  *
- * @param alone of the product
- * @param withBias of the product and a bias, which is added first
+ * @param alone the activation of the product
+ * @param withBias the activation of the product plus a bias
  */
 public record Activations(Expression alone, Expression withBias) {
   public static final Activations NONE = of("NONE", x -> x);

@@ -29,7 +29,7 @@ public final class Builtins {
   public static final Expression AXPY =
       new Expression("AXPY", List.of(ALPHA, X, Y), List.of(timesPlus(ALPHA, X, Y)));
 
-  /** For a factor on the device, which hides even a NaN if it is zero. */
+  /** For a factor on the device. If it is zero, y stays as it is even where x is NaN. */
   public static final Expression AXPY_UNLESS_ZERO =
       new Expression(
           "AXPY", List.of(ALPHA, X, Y), List.of(ifAlphaIsZero(Y, timesPlus(ALPHA, X, Y))));

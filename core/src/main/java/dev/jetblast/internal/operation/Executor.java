@@ -13,9 +13,15 @@ public interface Executor extends AutoCloseable {
   void run(Operation operation);
 
   /**
-   * The same into memory, if the device has a shorter way than a {@link Reduce}. Says whether it
-   * did.
+   * Returns the reduction of x, or for a dot product of x and y, if the device has a shorter way
+   * than a {@link Reduce}, and else null. The value is not rounded yet. An index is returned as the
+   * real part.
    */
+  default @Nullable Scalar reduceAtOnce(Reduce.Kind kind, View x, View y, boolean doubleSums) {
+    return null;
+  }
+
+  /** Writes such a reduction to memory if the device has a shorter way, and says whether it did. */
   default boolean reduceAtOnce(Reduce.Kind kind, View x, View y, View result) {
     return false;
   }
@@ -39,14 +45,6 @@ public interface Executor extends AutoCloseable {
 
   /** Allocates memory with undefined contents. */
   Memory allocate(long bytes);
-
-  /**
-   * Reduces one vector, or two for a dot product, if the device needs no memory to hand the result
-   * over. That is not rounded yet, and an index is its real part.
-   */
-  default @Nullable Scalar reduceAtOnce(Reduce.Kind kind, View x, View y, boolean doubleSums) {
-    return null;
-  }
 
   /** Allocates temporary memory for one call, from a pool. */
   Memory workspace(long bytes);

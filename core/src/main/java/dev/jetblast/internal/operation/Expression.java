@@ -57,7 +57,10 @@ public final class Expression {
     private final List<Node> inputs;
     private final Map<Node, Integer> listed = new HashMap<>();
 
-    /** The steps as text, whose methods, unlike a record's, take no time to link. */
+    /**
+     * The steps as text, to find equal ones. A record's equals would slow a program's first call
+     * while it links.
+     */
     private final List<String> lines = new ArrayList<>();
 
     Listing(List<Node> inputs) {

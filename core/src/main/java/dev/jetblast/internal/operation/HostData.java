@@ -34,7 +34,10 @@ public interface HostData {
 
   /** See {@link #of}. */
   record Raw(MemorySegment segment) implements HostData {
-    /** It is never started. A virtual thread would take milliseconds to load. */
+    /**
+     * Stands for any thread but a segment's owner, and is never started. A virtual one would take
+     * milliseconds to load.
+     */
     private static final Thread OTHER_THREAD = new Thread(null, null, "other", 0, false);
 
     static {
@@ -67,7 +70,8 @@ public interface HostData {
     }
 
     /**
-     * Only its owner can close a confined arena, so the segment needs no guard while that waits.
+     * Only the calling thread can close a confined arena. It waits for the helpers, so they may use
+     * the bare address.
      */
     @Override
     public HostData forHelpers() {

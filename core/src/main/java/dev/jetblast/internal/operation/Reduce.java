@@ -31,7 +31,7 @@ public record Reduce(
     ABSOLUTE_SUM,
     /** The sum of all components, real and imaginary. */
     SUM,
-    /** The greatest of real numbers, or NaN if there is one. */
+    /** The greatest of real numbers, or NaN if any is NaN. */
     MAXIMUM,
     MINIMUM,
     LARGEST_ABSOLUTE,
@@ -59,7 +59,7 @@ public record Reduce(
   }
 
   /**
-   * The array whose layout should decide the order of the work: the first that is not broadcast.
+   * The input whose layout should decide the order of the work: the first that is not broadcast.
    */
   public View mainInput() {
     View main = null;
@@ -72,7 +72,7 @@ public record Reduce(
     return main == null ? results : main;
   }
 
-  /** Whether the next line of that array is closer than the next element of a line. */
+  /** Whether the next line of the main input is closer than the next element of a line. */
   public boolean liesSideBySide() {
     View main = mainInput();
     long toNextLine = main.columns() > 1 ? main.columnStride() : main.batch().stride();

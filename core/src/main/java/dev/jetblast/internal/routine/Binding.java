@@ -57,7 +57,9 @@ public record Binding(
     return new Binding(new Expression(null, inputs, results), arguments, hasVectors, hasMatrices);
   }
 
-  /** For a reduction of its rows or columns. */
+  /**
+   * Refuses plain vectors among the arguments, so that the rows or columns can be taken as vectors.
+   */
   public Binding asMatrices(String routine) {
     requireNoVectors(routine);
     return new Binding(expression, arguments, false, false);
@@ -72,7 +74,7 @@ public record Binding(
     }
   }
 
-  /** The results of both, from the arguments of both. */
+  /** One binding with the arguments and the results of this one, followed by the other's. */
   Binding and(Binding other) {
     List<Argument> both = Stream.concat(arguments.stream(), other.arguments.stream()).toList();
     if (expression.equals(Builtins.COPY) && other.expression.equals(Builtins.COPY)) {
@@ -123,7 +125,7 @@ public record Binding(
     return all;
   }
 
-  /** An index buffer serves every item, or holds the indices of one item after another. */
+  /** An index buffer holds one vector for all items, or the items' vectors one after another. */
   private static View byItems(View indices, Shape shape) {
     boolean isRow = indices.columns() != 1;
     long side = isRow ? shape.columns : shape.rows;

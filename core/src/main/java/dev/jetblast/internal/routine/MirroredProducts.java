@@ -160,7 +160,8 @@ public final class MirroredProducts {
     }
   }
 
-  private static View transposeOrAdjoint(View mirrored, View checkedAlpha) {
-    return mirrored.structure().isHermitian() ? checkedAlpha.adjoint() : checkedAlpha.transposed();
+  /** The adjoint of a matrix if the mirrored operand is Hermitian, and else its transpose. */
+  private static View transposeOrAdjoint(View mirrored, View matrix) {
+    return mirrored.structure().isHermitian() ? matrix.adjoint() : matrix.transposed();
   }
 }

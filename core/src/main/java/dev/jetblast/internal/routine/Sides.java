@@ -10,8 +10,8 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
- * The operands of a formula, laid over one shape. Joining the sides that follow each other in all
- * operands gives kernels long runs, and fewer coordinates to work out.
+ * The operands of a formula, broadcast to one shape. Joining the rows, columns and items where they
+ * are contiguous in all operands gives kernels long runs, and fewer coordinates to work out.
  */
 final class Sides {
   private final List<Argument> inputs;
@@ -51,7 +51,7 @@ final class Sides {
     return outputs;
   }
 
-  /** For a map, whose elements may be taken in any order. The rows become the closest side. */
+  /** For a map, whose elements may be taken in any order. The output becomes column-major. */
   Sides joinAll() {
     return orient().joinColumns().joinItems().orient().joinColumns();
   }

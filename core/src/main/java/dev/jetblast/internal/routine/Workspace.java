@@ -2,8 +2,10 @@ package dev.jetblast.internal.routine;
 
 import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.operation.Items;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
+import java.util.List;
 
 /** Column-major matrices without gaps, for the length of one call. Their contents are undefined. */
 record Workspace(View view) implements AutoCloseable {
@@ -41,15 +43,9 @@ record Workspace(View view) implements AutoCloseable {
     return Math.clamp(bytes / Math.max(1, unitBytes), 1, Math.max(1, units));
   }
 
-  /**
-   * How many items of so many bytes to take at a time. A batch by offsets cannot be sliced, so it
-   * goes whole or item by item.
-   */
+  /** How many items of so many bytes to take at a time. */
   static long itemsAtATime(long bytes, long itemBytes, View output, View input) {
-    long countThatFits = countThatFits(bytes, itemBytes, output.count());
-    boolean listed =
-        output.batch() instanceof Batch.Listed || input.batch() instanceof Batch.Listed;
-    return listed && countThatFits < output.count() ? 1 : countThatFits;
+    return new Items(List.of(output, input), output.count(), itemBytes, 0).countThatFits(bytes);
   }
 
   /** A slice of a batch. A single matrix, which serves every item, stays as it is. */
