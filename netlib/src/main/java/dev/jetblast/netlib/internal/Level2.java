@@ -24,20 +24,11 @@ final class Level2 {
         x,
         y,
         (blas, matrix, in, out) -> {
+          var terms = in.asVector(blas);
           if (band) {
-            blas.gbmv(
-                alpha,
-                matrix.asBand(blas, transposed),
-                in.asVector(blas),
-                beta,
-                out.asVector(blas));
+            blas.gbmv(alpha, matrix.asBand(blas, transposed), terms, beta, out.asVector(blas));
           } else {
-            blas.gemv(
-                alpha,
-                matrix.asMatrix(blas, transposed),
-                in.asVector(blas),
-                beta,
-                out.asVector(blas));
+            blas.gemv(alpha, matrix.asMatrix(blas, transposed), terms, beta, out.asVector(blas));
           }
         });
   }

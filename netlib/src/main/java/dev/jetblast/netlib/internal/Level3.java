@@ -1,6 +1,8 @@
 package dev.jetblast.netlib.internal;
 
 import dev.jetblast.internal.standin.Cost;
+import dev.jetblast.netlib.internal.ArrayCalls.OnThree;
+import dev.jetblast.netlib.internal.ArrayCalls.OnTwo;
 import org.jspecify.annotations.Nullable;
 
 /** The routines on matrices. */
@@ -18,22 +20,14 @@ final class Level3 {
     Operand b = call.matrix(k, n, bTransposed);
     double beta = call.factor();
     Operand c = call.matrix(m, n);
-    if (m == 0 || n == 0 || ((alpha == 0 || k == 0) && beta == 1)) {
-      return;
+    OnThree product =
+        (blas, left, right, out) -> {
+          var first = left.asMatrix(blas, aTransposed);
+          blas.gemm(alpha, first, right.asMatrix(blas, bTransposed), beta, out.asMatrix(blas));
+        };
+    if (changes(c, alpha, k, beta)) {
+      ArrayCalls.run(cost(call, alpha, 2.0 * m * n * k), beta != 0, a, b, c, product);
     }
-    ArrayCalls.run(
-        cost(call, alpha, 2.0 * m * n * k),
-        beta != 0,
-        a,
-        b,
-        c,
-        (blas, left, right, out) ->
-            blas.gemm(
-                alpha,
-                left.asMatrix(blas, aTransposed),
-                right.asMatrix(blas, bTransposed),
-                beta,
-                out.asMatrix(blas)));
   }
 
   static void symm(Arguments call) {
@@ -47,15 +41,7 @@ final class Level3 {
     Operand b = call.matrix(m, n);
     double beta = call.factor();
     Operand c = call.matrix(m, n);
-    if (m == 0 || n == 0 || (alpha == 0 && beta == 1)) {
-      return;
-    }
-    ArrayCalls.run(
-        cost(call, alpha, 2.0 * m * n * size),
-        beta != 0,
-        a,
-        b,
-        c,
+    OnThree product =
         (blas, square, in, out) -> {
           var symmetric = square.asSymmetric(blas, lower, size);
           if (onLeft) {
@@ -63,7 +49,10 @@ final class Level3 {
           } else {
             blas.symm(alpha, in.asMatrix(blas), symmetric, beta, out.asMatrix(blas));
           }
-        });
+        };
+    if (changes(c, alpha, size, beta)) {
+      ArrayCalls.run(cost(call, alpha, 2.0 * m * n * size), beta != 0, a, b, c, product);
+    }
   }
 
   /** {@code syrk}, or with a second matrix {@code syr2k}. */
@@ -77,32 +66,27 @@ final class Level3 {
     Operand b = second ? call.matrix(n, k, transposed) : a;
     double beta = call.factor();
     Operand c = call.triangle(n, 0, lower);
-    if (n == 0 || ((alpha == 0 || k == 0) && beta == 1)) {
+    if (!changes(c, alpha, k, beta)) {
       return;
     }
     if (second) {
-      ArrayCalls.run(
-          cost(call, alpha, 2.0 * n * n * k),
-          beta != 0,
-          a,
-          b,
-          c,
-          (blas, left, right, out) ->
-              blas.syr2k(
-                  alpha,
-                  left.asMatrix(blas, transposed),
-                  right.asMatrix(blas, transposed),
-                  beta,
-                  out.asSymmetric(blas, lower, n)));
+      OnThree update =
+          (blas, left, right, out) -> {
+            var sum = out.asSymmetric(blas, lower, n);
+            blas.syr2k(
+                alpha,
+                left.asMatrix(blas, transposed),
+                right.asMatrix(blas, transposed),
+                beta,
+                sum);
+          };
+      ArrayCalls.run(cost(call, alpha, 2.0 * n * n * k), beta != 0, a, b, c, update);
     } else {
-      ArrayCalls.run(
-          cost(call, alpha, (double) n * n * k),
-          beta != 0,
-          a,
-          c,
+      OnTwo update =
           (blas, in, out) ->
               blas.syrk(
-                  alpha, in.asMatrix(blas, transposed), beta, out.asSymmetric(blas, lower, n)));
+                  alpha, in.asMatrix(blas, transposed), beta, out.asSymmetric(blas, lower, n));
+      ArrayCalls.run(cost(call, alpha, (double) n * n * k), beta != 0, a, c, update);
     }
   }
 
@@ -138,6 +122,11 @@ final class Level3 {
             blas.trmm(alpha, result, triangle);
           }
         });
+  }
+
+  /** Otherwise BLAS returns at once, and looks at no array. */
+  private static boolean changes(Operand c, double alpha, int depth, double beta) {
+    return c.span() > 0 && ((alpha != 0 && depth > 0) || beta != 1);
   }
 
   private static @Nullable Cost cost(Arguments call, double alpha, double operations) {
