@@ -2,6 +2,7 @@ package dev.jetblast.netlib;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.jetblast.netlib.internal.StandIns;
 import dev.ludovic.netlib.lapack.LAPACK;
@@ -119,6 +120,31 @@ class LapackTest {
         assertThat(info.val).isEqualTo(2);
         assertThat(b[0]).isEqualTo(5);
       }
+    }
+  }
+
+  /** The upper triangle with one right-hand side has a kernel of its own, up to 256 rows. */
+  @Test
+  void packedSystemsAsSparkPosesThemAgree() {
+    for (int n : new int[] {1, 2, 7, 16, 17, 33, 64, 256, 257}) {
+      int length = n * (n + 1) / 2;
+      // The triangle and the right-hand side, with an element before, between and after them.
+      double[] expected = random.doubles(length + n + 3, -1, 1).toArray();
+      for (int size = 1; size <= n; size++) {
+        expected[size * (size + 1) / 2] += n + 1;
+      }
+      double[] doubles = expected.clone();
+      float[] floats = new float[doubles.length];
+      for (int index = 0; index < floats.length; index++) {
+        floats[index] = (float) doubles[index];
+      }
+      intW info = new intW(0);
+      F2J.dppsv("U", n, 1, expected, 1, expected, length + 2, n, info);
+      OURS.dppsv("U", n, 1, doubles, 1, doubles, length + 2, n, info);
+      assertThat(doubles).containsExactly(expected, within(1e-13));
+      OURS.sppsv("U", n, 1, floats, 1, floats, length + 2, n, info);
+      Arrays.setAll(doubles, index -> floats[index]);
+      assertThat(doubles).containsExactly(expected, within(2e-5));
     }
   }
 

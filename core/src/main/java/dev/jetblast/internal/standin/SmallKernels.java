@@ -48,6 +48,15 @@ public final class SmallKernels {
     var _ = runOnTwo(lower ? Kind.LOWER_SPR : Kind.UPPER_SPR, n, alpha, x, ox, a, oa);
   }
 
+  /** Cholesky on a packed upper triangle. A bad pivot leaves a root that is not positive. */
+  public void factorPacked(int n, Object a, int oa) {
+    var _ = runOnTwo(Kind.PACKED_FACTOR, n, 0, a, oa, a, oa);
+  }
+
+  public void solvePacked(int n, Object factor, int offset, Object b, int ob) {
+    var _ = runOnTwo(Kind.PACKED_SOLVE, n, 0, factor, offset, b, ob);
+  }
+
   private long[] runOnTwo(Kind kind, int n, double alpha, Object x, int ox, Object y, int oy) {
     long[] numbers = NUMBERS.get();
     numbers[0] = ox;

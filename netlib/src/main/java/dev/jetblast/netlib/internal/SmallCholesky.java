@@ -1,13 +1,15 @@
 package dev.jetblast.netlib.internal;
 
-import static dev.jetblast.netlib.internal.Elements.get;
-import static dev.jetblast.netlib.internal.Elements.set;
-
+import dev.jetblast.internal.standin.SmallKernels;
 import org.netlib.util.intW;
 
-/** {@code ppsv} on a small upper triangle in plain loops. Spark's ALS calls it for each user. */
+/**
+ * {@code ppsv} on a small upper triangle, where it lies. Spark's ALS calls it for each user, while
+ * the JIT is too busy to compile the general way.
+ */
 final class SmallCholesky {
-  private static final int LARGEST = 16;
+  /** A kernel should end within a millisecond. */
+  private static final int LARGEST = 256;
 
   private SmallCholesky() {}
 
@@ -21,7 +23,8 @@ final class SmallCholesky {
             && ldb >= n
             && Arguments.letter(uplo) == 'U'
             && Elements.holds(a, oa, n * (n + 1) / 2, 1, 0)
-            && Elements.holds(b, ob, n, 1, 0);
+            && Elements.holds(b, ob, n, 1, 0)
+            && SmallKernels.AVAILABLE;
     if (taken) {
       info.val = factorAndSolve(n, a, oa, b, ob);
     }
@@ -29,38 +32,13 @@ final class SmallCholesky {
   }
 
   private static int factorAndSolve(int n, Object a, int oa, Object b, int ob) {
-    for (int step = 0, column = oa; step < n; step++, column += step) {
-      solveTransposed(step, a, oa, a, column);
-      double square = get(a, column + step) - dot(step, a, column, a, column);
-      set(a, column + step, square > 0 ? Math.sqrt(square) : square);
-      if (!(square > 0)) {
-        return step + 1;
+    Elements.kernels(a).factorPacked(n, a, oa);
+    for (int size = 1; size <= n; size++) {
+      if (!(Elements.get(a, oa + size * (size + 1) / 2 - 1) > 0)) {
+        return size;
       }
     }
-    solveTransposed(n, a, oa, b, ob);
-    for (int step = n - 1; step >= 0; step--) {
-      int column = oa + step * (step + 1) / 2;
-      double value = get(b, ob + step) / get(a, column + step);
-      set(b, ob + step, value);
-      for (int row = 0; row < step; row++) {
-        set(b, ob + row, get(b, ob + row) - value * get(a, column + row));
-      }
-    }
+    Elements.kernels(a).solvePacked(n, a, oa, b, ob);
     return 0;
-  }
-
-  /** Solves with the transpose of the first n columns of the factor. */
-  private static void solveTransposed(int n, Object a, int oa, Object x, int ox) {
-    for (int row = 0, column = oa; row < n; row++, column += row) {
-      set(x, ox + row, (get(x, ox + row) - dot(row, a, column, x, ox)) / get(a, column + row));
-    }
-  }
-
-  private static double dot(int n, Object x, int ox, Object y, int oy) {
-    double sum = 0;
-    for (int index = 0; index < n; index++) {
-      sum += get(x, ox + index) * get(y, oy + index);
-    }
-    return sum;
   }
 }

@@ -21,6 +21,9 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
   /** The narrowest machine vector holds so many doubles. */
   private static final int SUMS = 4;
 
+  /** A shorter column does not repay aligning its stores. */
+  private static final int SHORTEST_ALIGNED = 128;
+
   /** The routine, with its operands and then its other numbers. */
   public enum Kind {
     /** x, y; length, alpha. */
@@ -30,6 +33,12 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
     /** x, a; size, alpha. */
     UPPER_SPR,
     LOWER_SPR,
+    /**
+     * a; size. Cholesky on a packed upper triangle. A bad pivot leaves a root that is not positive.
+     */
+    PACKED_FACTOR,
+    /** Such a factor, b; size. */
+    PACKED_SOLVE,
     /**
      * a, b, c; rows, columns, depth, a's leading dimension, b's two strides, c's leading dimension,
      * alpha, beta, and 0 if c is not to be read, else 1.
@@ -53,8 +62,10 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
     Pointer y = code.operand(Loop.storage(precision));
     switch (kind) {
       case AXPY -> addScaled(code, x, y, code.number(), code.factor());
-      case DOT -> code.result(0, dot(code, x, y, code.number()));
+      case DOT -> code.result(0, dot(code, x, y, code.number(), 2 * VECTORS));
       case UPPER_SPR, LOWER_SPR -> updatePacked(code, x, y.variable());
+      case PACKED_FACTOR -> factorPacked(code, x.variable(), code.number());
+      case PACKED_SOLVE -> solvePacked(code, x.variable(), y, code.number());
       case PRODUCT -> new Product(code, x, y, precision).write();
       case TALL_PRODUCT -> new Product(code, x, y, precision).writeUpdates();
       case TRANSPOSED_PRODUCT -> new Product(code, x, y, precision).writeDots();
@@ -91,8 +102,14 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
     }
   }
 
-  private static Vec dot(Code code, Pointer x, Pointer y, Int length) {
-    int vectors = 2 * VECTORS;
+  /** No store crosses a line of the cache. The first line comes last, since it waits likewise. */
+  private static void addToLongColumn(Code code, Pointer x, Pointer y, Int length, Vec alpha) {
+    Int head = y.distanceToLine();
+    addScaled(code, x.plus(head), y.plus(head), length.minus(head), alpha);
+    code.sweep(head, 1, spans -> addScaled(x, y, spans.getFirst(), alpha));
+  }
+
+  private static Vec dot(Code code, Pointer x, Pointer y, Int length, int vectors) {
     Vec[] sums = new Vec[vectors];
     Arrays.setAll(sums, _ -> code.zero());
     code.sweep(
@@ -118,9 +135,55 @@ public record SmallRealLoop(Kind kind, Precision precision) implements Loop {
           boolean lower = kind == Kind.LOWER_SPR;
           Int length = lower ? size.minus(column) : column.plus(1);
           Vec factor = x.broadcast(column).times(alpha);
-          addToColumn(code, lower ? x.plus(column) : x, a, length, factor);
+          Pointer rows = lower ? x.plus(column) : x;
+          Int limit = code.integer(SHORTEST_ALIGNED);
+          code.ifLess(length, limit, () -> addToColumn(code, rows, a, length, factor));
+          code.ifLess(limit, length.plus(1), () -> addToLongColumn(code, rows, a, length, factor));
           a.advance(length);
         });
+  }
+
+  /** Row by row, since the elements of a row do not wait for each other. */
+  private static void factorPacked(Code code, Pointer own, Int size) {
+    code.repeat(
+        size,
+        row -> {
+          Vec root = remainder(code, own, own, row).sqrt();
+          own.store(code.elementAt(row), root);
+          Vec reciprocal = code.constant(1).over(root);
+          Pointer later = own.variable();
+          code.repeat(
+              size.minus(row).plus(-1),
+              gap -> {
+                later.advance(row.plus(gap).plus(1));
+                later.store(
+                    code.elementAt(row), remainder(code, own, later, row).times(reciprocal));
+              });
+          own.advance(row.plus(1));
+        });
+  }
+
+  private static void solvePacked(Code code, Pointer column, Pointer b, Int size) {
+    code.repeat(
+        size,
+        row -> {
+          b.store(code.elementAt(row), remainder(code, column, b, row).over(column.broadcast(row)));
+          column.advance(row.plus(1));
+        });
+    code.repeat(
+        size,
+        done -> {
+          Int row = size.minus(done).plus(-1);
+          column.advance(done.minus(size));
+          Vec solution = b.broadcast(row).over(column.broadcast(row));
+          b.store(code.elementAt(row), solution);
+          addToColumn(code, column, b, row, code.zero().minus(solution));
+        });
+  }
+
+  /** An element of y, less the dot product of x and y above it. */
+  private static Vec remainder(Code code, Pointer x, Pointer y, Int row) {
+    return y.broadcast(row).minus(dot(code, x, y, row, 1));
   }
 
   private static final class Product {
