@@ -41,7 +41,7 @@ final class HostPace {
   /**
    * A kernel that is a JVM class is many times slower until the JIT has seen it for about so long.
    */
-  private static final double BYTECODE_SECONDS = 1.5;
+  private static final double BYTECODE_SECONDS = 2;
 
   private final boolean bytecode;
   private boolean jitIsWarm;

@@ -40,6 +40,7 @@ public final class Code {
   private final int components;
   private final int lanes;
   private final boolean masks;
+  private final boolean masksTails;
   private final List<Storage> operands = new ArrayList<>();
   private final List<Instruction> instructions = new ArrayList<>();
   private final List<Register> registers = new ArrayList<>();
@@ -63,6 +64,10 @@ public final class Code {
         Math.max(
             components, Math.min(mostLanes, target.vectorBytes(converts) / arithmetic.bytes()));
     masks = target.hasMasks(converts);
+    masksTails =
+        masks
+            || (target.masksTails(converts)
+                && lanes * arithmetic.bytes() == target.vectorBytes(converts));
   }
 
   public Target target() {
@@ -164,6 +169,15 @@ public final class Code {
     return new Span(start, components);
   }
 
+  /** The first lanes. Unless their number is a power of two, it sets the mask for them. */
+  public Span first(int count) {
+    if (Integer.bitCount(count) == 1) {
+      return new Span(integer(0), count);
+    }
+    mask(integer(count));
+    return new Span(integer(0), Span.MASKED);
+  }
+
   /** Sets the lanes of masked spans, from 0 to all. The target must have masks. */
   public void mask(Int count) {
     emit(Op.MASK, NONE, count.inRegister(), NONE, 0);
@@ -238,7 +252,7 @@ public final class Code {
     Int done =
         repeat(
             count,
-            new int[] {vectors * lanes, half * lanes, lanes, masks ? lanes : components},
+            new int[] {vectors * lanes, half * lanes, lanes, masksTails ? lanes : components},
             (first, size) -> {
               List<Span> spans = new ArrayList<>();
               for (int lane = 0; lane < size; lane += lanes) {
@@ -246,7 +260,7 @@ public final class Code {
               }
               body.accept(spans);
             });
-    if (masks && lanes > components && !(count.isConstant() && count.constant % lanes == 0)) {
+    if (masksTails && lanes > components && !(count.isConstant() && count.constant % lanes == 0)) {
       ifLess(
           done,
           count,

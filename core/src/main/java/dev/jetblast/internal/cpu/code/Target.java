@@ -15,6 +15,11 @@ public interface Target {
   /** Whether a load or store can take a number of lanes that is known only at run time. */
   boolean hasMasks(boolean converts);
 
+  /** Whether it can at least do so at the end of a run, in the widest vectors. */
+  default boolean masksTails(boolean converts) {
+    return hasMasks(converts);
+  }
+
   /** Whether one instruction can take any lanes from two vectors. */
   default boolean permutesPairs() {
     return false;

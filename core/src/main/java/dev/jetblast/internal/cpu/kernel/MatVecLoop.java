@@ -160,7 +160,7 @@ public record MatVecLoop(
     int most =
         target.isMachineCode()
             ? Math.min(8, (target.registers() + 1) / 2 / registers)
-            : Math.min(4, 8 / registers);
+            : 8 / registers;
     // Under masks, a group that is wider than a vector is long would mostly load nothing.
     most = ragged ? Math.min(most, Math.max(4, code.lanes() / code.components())) : most;
     int fewer = target.isMachineCode() ? most / 2 : most;

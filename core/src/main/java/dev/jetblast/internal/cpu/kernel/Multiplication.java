@@ -1,6 +1,7 @@
 package dev.jetblast.internal.cpu.kernel;
 
 import dev.jetblast.internal.cpu.code.Kernel;
+import dev.jetblast.internal.cpu.code.Span;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.Structure;
@@ -95,19 +96,19 @@ public record Multiplication(
     Tile full = Tile.full(c.precision());
     Style style = style();
     long height = rows * c.precision().components();
+    long aStart = a.position();
     for (long top = 0; top < height; ) {
       long left = height - top;
       Tile down = packed && left >= full.height() ? full : full.forRows(left, height);
-      long aStart = a.position() + top / full.height() * stripStep + top % full.height();
+      long aTile = down.height() == full.height() ? stripStep : down.height();
+      long count = down.count(left);
       for (long column = 0; column < columns; ) {
-        long width = Math.min(down.columns(), columns - column);
-        Tile tile =
-            down.withColumns(width == down.columns() || Kernels.TARGET.isMachineCode() ? width : 1);
+        Tile tile = down.forColumns(columns - column);
         long across = (columns - column) / tile.columns();
         long[] numbers = {
           aStart,
-          b.at(0, column).position(),
-          c.at(0, column).position() + top,
+          b.position() + column * b.columnStep(),
+          c.position() + column * c.columnStep() + top,
           items,
           a.itemStep(),
           b.itemStep(),
@@ -117,15 +118,15 @@ public record Multiplication(
           Kernel.factor(beta.real()),
           Kernel.factor(beta.imaginary()),
           a.columnStep(),
-          tile.height() == full.height() ? stripStep : tile.height(),
+          aTile,
           b.rowStep(),
           b.columnStep(),
           c.columnStep(),
           depth,
-          tile.count(left),
+          count,
           across,
           (diagonal + column) * c.precision().components() - top,
-          left % tile.lanes()
+          left & (tile.lanes() - 1)
         };
         new ProductLoop(
                 style, tile, packed ? full.height() : 0, packed && b.columnStep() == PACKED_COLUMN)
@@ -133,7 +134,8 @@ public record Multiplication(
             .run(a.data(), b.data(), c.data(), numbers);
         column += across * tile.columns();
       }
-      top += down.covered(left);
+      aStart += count * aTile;
+      top += down.lastLanes() == Span.MASKED ? left : count * down.height();
     }
   }
 

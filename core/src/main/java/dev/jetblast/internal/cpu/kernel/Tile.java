@@ -36,8 +36,7 @@ record Tile(int lanes, int vectors, int lastLanes, int columns) {
    */
   Tile forRows(long left, long total) {
     if (!Kernels.TARGET.isMachineCode()) {
-      int fitting = (int) Math.min(lanes, Long.highestOneBit(left));
-      return new Tile(fitting, lanes == 1 && left > 1 ? 2 : 1, fitting, columns * 2 / 3);
+      return forRowsOfClass(left);
     }
     int narrowed = (int) Math.min(lanes, Long.highestOneBit(2 * total - 1));
     if (left >= height()) {
@@ -46,6 +45,26 @@ record Tile(int lanes, int vectors, int lastLanes, int columns) {
     int last = (int) (left - 1) % narrowed + 1;
     int count = (int) Math.ceilDiv(left, narrowed);
     return new Tile(narrowed, count, Integer.bitCount(last) == 1 ? last : Span.MASKED, columns);
+  }
+
+  /** Each JVM class has to warm up, so there are few, with up to two vectors in a column. */
+  private Tile forRowsOfClass(long left) {
+    int width = columns * 2 / 3;
+    if (left >= 2L * lanes) {
+      return new Tile(lanes, 2, lanes, width);
+    } else if (Kernels.TARGET.masksTails(false) && Long.bitCount(left) > 1) {
+      return new Tile(lanes, left > lanes ? 2 : 1, Span.MASKED, width);
+    }
+    int fitting = (int) Long.highestOneBit(left);
+    return new Tile(fitting, 1, fitting, width);
+  }
+
+  /** The tile with which to go on, where so many columns are left. */
+  Tile forColumns(long left) {
+    if (left >= columns) {
+      return this;
+    }
+    return withColumns(Kernels.TARGET.isMachineCode() ? left : Long.highestOneBit(left));
   }
 
   /** How many such tiles to take where so many components are left. */

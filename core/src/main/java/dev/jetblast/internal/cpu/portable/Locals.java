@@ -24,6 +24,9 @@ final class Locals {
   static final ClassDesc SEGMENT = ClassDesc.of("java.lang.foreign.MemorySegment");
   static final int NUMBERS = 1 + Kernel.MOST_OPERANDS;
 
+  /** A long with a bit for each lane. A mask that was kept across a loop would become an object. */
+  static final int MASK = NUMBERS + 1;
+
   private static final ClassDesc OPTIONAL = ClassDesc.of("java.util.Optional");
 
   private final Code code;
@@ -39,7 +42,7 @@ final class Locals {
     this.accesses = accesses;
     this.vectorApi = vectorApi;
     slots = new int[code.registers().size()];
-    int next = NUMBERS + 1;
+    int next = MASK + 2;
     for (TypeKind type : TypeKind.values()) {
       List<Register> some = code.registers().stream().filter(one -> type(one) == type).toList();
       boolean hasLanes = type == TypeKind.FLOAT || type == TypeKind.DOUBLE;

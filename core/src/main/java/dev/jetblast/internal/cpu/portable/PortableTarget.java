@@ -77,10 +77,16 @@ public record PortableTarget(int width, boolean fuses) implements Target {
     return converts ? 0 : width;
   }
 
-  /** Where the processor has no masks, the Vector API allocates for each masked store. */
+  /** Each mask is much code for the JIT, which leaves the vectors of a long method as objects. */
   @Override
   public boolean hasMasks(boolean converts) {
     return false;
+  }
+
+  /** Processors with narrower vectors have no masks, and the Vector API then allocates for each. */
+  @Override
+  public boolean masksTails(boolean converts) {
+    return width == WIDEST && !converts;
   }
 
   @Override

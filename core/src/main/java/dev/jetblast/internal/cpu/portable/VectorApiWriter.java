@@ -11,6 +11,7 @@ import dev.jetblast.internal.cpu.code.Code;
 import dev.jetblast.internal.cpu.code.Instruction;
 import dev.jetblast.internal.cpu.code.Op;
 import dev.jetblast.internal.cpu.code.Register;
+import dev.jetblast.internal.cpu.code.Span;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
@@ -18,6 +19,7 @@ import java.lang.constant.DynamicConstantDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -86,9 +88,7 @@ final class VectorApiWriter {
         pushLane(a, 0);
         out.conversion(type, TypeKind.LONG);
       }
-      case CONSTANT ->
-          pushConstant(
-              "vector" + constant, floats, constants.vector(code.constants().get(constant)));
+      case CONSTANT -> constant(constant);
       case MOVE -> push(a);
       case ADD -> push(a, b).call("add", VECTOR);
       case SUBTRACT -> push(a, b).call("sub", VECTOR);
@@ -117,6 +117,15 @@ final class VectorApiWriter {
         call("rearrange", SHUFFLE);
       }
       case BLEND -> blend(a, b, constant);
+      case MASK -> {
+        out.lconst_1();
+        locals.loadAs(TypeKind.INT, a);
+        out.lshl().lconst_1().lsub().lstore(Locals.MASK);
+      }
+      case BLEND_MASKED -> {
+        push(a, b).pushMask();
+        call("blend", VECTOR, MASK);
+      }
       case AND -> bitwise(instruction, "and");
       case OR -> bitwise(instruction, "or");
       case ADD_BITS -> bitwise(instruction, "add");
@@ -127,6 +136,20 @@ final class VectorApiWriter {
     if (instruction.target().exists()) {
       locals.store(instruction.target(), 0);
     }
+  }
+
+  /** A sum that starts from a constant object may stay an object in each turn of its loop. */
+  private void constant(int index) {
+    long[] bits = code.constants().get(index);
+    double first =
+        code.isDouble() ? Double.longBitsToDouble(bits[0]) : Float.intBitsToFloat((int) bits[0]);
+    if (Double.isNaN(first) || Arrays.stream(bits).anyMatch(lane -> lane != bits[0])) {
+      pushConstant("vector" + index, floats, constants.vector(bits));
+      return;
+    }
+    pushSpecies();
+    out.loadConstant(first).conversion(TypeKind.DOUBLE, type);
+    create("broadcast", SPECIES, number);
   }
 
   /** The JIT would leave a constant mask of two lanes as an object. */
@@ -148,44 +171,59 @@ final class VectorApiWriter {
 
   private void load(Instruction load) {
     pushSpecies();
-    if (load.lanes() < code.lanes()) {
+    if (isPartial(load)) {
       create("zero", SPECIES);
       for (int lane = 0; lane < load.lanes(); lane++) {
         out.loadConstant(lane);
         locals.loadComponent(load, lane);
         call("withLane", CD_int, number);
       }
-    } else if (pushAddress(load)) {
-      create("fromArray", SPECIES, number.arrayType(), CD_int);
     } else {
-      create("fromMemorySegment", SPECIES, SEGMENT, CD_long, ORDER);
+      MethodTypeDesc method = MethodTypeDesc.of(floats, pushPlace(load));
+      String name = locals.isArray(load.a()) ? "fromArray" : "fromMemorySegment";
+      out.invokestatic(floats, name, method.insertParameterTypes(0, SPECIES));
     }
   }
 
   private void store(Instruction store) {
-    if (store.lanes() < code.lanes()) {
+    if (isPartial(store)) {
       for (int lane = 0; lane < store.lanes(); lane++) {
         int stored = lane;
         locals.storeComponent(store, lane, () -> pushLane(store.c(), stored));
       }
-    } else if (push(store.c()).pushAddress(store)) {
-      out.invokevirtual(
-          floats, "intoArray", MethodTypeDesc.of(CD_void, number.arrayType(), CD_int));
     } else {
+      MethodTypeDesc method = MethodTypeDesc.of(CD_void, push(store.c()).pushPlace(store));
       out.invokevirtual(
-          floats, "intoMemorySegment", MethodTypeDesc.of(CD_void, SEGMENT, CD_long, ORDER));
+          floats, locals.isArray(store.a()) ? "intoArray" : "intoMemorySegment", method);
     }
   }
 
-  /** Pushes the arguments that name a place in memory, and says whether it is in an array. */
-  private boolean pushAddress(Instruction access) {
+  private boolean isPartial(Instruction access) {
+    return access.lanes() != Span.MASKED && access.lanes() < code.lanes();
+  }
+
+  /** Pushes the arguments that name some lanes in memory, and returns their types. */
+  private List<ClassDesc> pushPlace(Instruction access) {
     locals.loadOperand(access);
     locals.loadAddress(access, 0);
-    boolean isArray = locals.isArray(access.a());
-    if (!isArray) {
+    List<ClassDesc> types = new ArrayList<>();
+    if (locals.isArray(access.a())) {
+      types.addAll(List.of(number.arrayType(), CD_int));
+    } else {
       pushConstant("order", ORDER, ByteOrder.nativeOrder());
+      types.addAll(List.of(SEGMENT, CD_long, ORDER));
     }
-    return isArray;
+    if (access.lanes() == Span.MASKED) {
+      pushMask();
+      types.add(MASK);
+    }
+    return types;
+  }
+
+  private void pushMask() {
+    pushSpecies();
+    out.lload(Locals.MASK)
+        .invokestatic(MASK, "fromLong", MethodTypeDesc.of(MASK, SPECIES, CD_long));
   }
 
   /** The name is that of a method on two vectors, or of the operator of a shift. */
