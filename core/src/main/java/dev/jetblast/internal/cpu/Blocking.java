@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * How a packed product is cut to fit the caches. Only {@code depth} shows in the result's bits.
  *
- * @param rows the most rows of a that a thread packs at a time
+ * @param rows the most rows of a that a thread packs at a time, at the full depth
  * @param columns the most columns of b that one call of the kernel passes them over
  * @param depth the steps of the sum that are packed at a time
  * @param sweepKibibytes the most that those rows of a may take

@@ -1,10 +1,11 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.cpu.GemmShape.Method;
 import dev.jetblast.internal.cpu.kernel.Band;
 import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.Columns;
-import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.cpu.kernel.Mapping;
+import dev.jetblast.internal.cpu.kernel.ThinKernels;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.GemmEpilogue;
 import dev.jetblast.internal.operation.Precision;
@@ -26,9 +27,6 @@ final class CpuGemm {
 
   /** The most elements in the sums of all parts together. */
   private static final int MOST_PARTIAL_SUMS = 1 << 20;
-
-  /** The fixed cost of the extra kernel calls that a transposed product makes. */
-  private static final int TRANSPOSING_HALF_CYCLES = 1000;
 
   private final Gemm gemm;
   private final Factor alpha;
@@ -72,7 +70,7 @@ final class CpuGemm {
   /** Computes one product without an epilogue. */
   static void runPlain(
       Scalar alpha, View a, View b, Scalar beta, View c, boolean brief, Call call) {
-    if (!brief || !SmallGemm.runIfKnown(alpha, a, b, beta, c, call)) {
+    if (!brief || !SmallGemm.runDirectly(alpha, a, b, beta, c, call)) {
       Product product =
           new Product(
               call.scalar(alpha),
@@ -139,49 +137,18 @@ final class CpuGemm {
         items);
   }
 
-  /**
-   * Whether the columns of c leave so many lanes empty that its rows should fill them. These must
-   * then be runs in b, and the result has to be transposed back.
-   */
-  static boolean repaysTransposing(
-      Precision precision, long bColumnStride, long rows, long columns, long depth) {
-    int elements = Kernels.elements(precision);
-    if (bColumnStride != 1 || 2 * rows > elements || rows == 1 || columns < elements) {
-      return false;
-    }
-    // In half cycles. A step of the depth waits for the one before, however few its sums.
-    double byColumns = (double) columns * depth * precision.components();
-    double byRows =
-        Math.max(8.0, (double) rows * Math.ceilDiv(columns, elements) * precision.components())
-            * depth;
-    return byColumns > byRows + 2.0 * rows * columns + TRANSPOSING_HALF_CYCLES;
-  }
-
   /** Computes a single item. */
   static void multiply(Product given, Call call, Workers workers) {
-    if (FewRowsGemm.run(given, workers)) {
-      return;
-    }
-    boolean transposes =
-        given.structure().isDense()
-            && Kernels.TARGET.isMachineCode()
-            && repaysTransposing(
-                given.precision(),
-                given.b().columnStride(),
-                given.rows(),
-                given.columns(),
-                given.depth());
-    Product product = transposes ? given.transposed() : given;
-    if (!SmallGemm.takes(product)) {
+    Method method = given.method();
+    Product product = method == Method.STAGED_ROWS ? given.transposed() : given;
+    if (method == Method.ROWS || method == Method.STEPS) {
+      multiplyWhole(product, method, call, workers);
+    } else if (!SmallGemm.takes(product)) {
       multiplyLarge(product, call, workers);
-      return;
-    }
-    boolean aTransposed = product.a().rowStride() != 1 && product.rows() > 1;
-    if (product.alpha().isZero()
-        || !DotGemm.repays(
-            product.precision(), aTransposed, product.rows(), product.columns(), product.depth())
-        || !DotGemm.run(product, call, workers)) {
+    } else if (method == Method.COLUMNS || method == Method.STAGED_ROWS) {
       SmallGemm.run(product, call, workers);
+    } else {
+      multiplyWhole(product, method, call, workers);
     }
   }
 
@@ -198,13 +165,17 @@ final class CpuGemm {
     } else if (parts >= 4 && elements <= LARGEST_SPLIT_RESULT) {
       multiplyInParts(product, Long.highestOneBit(parts), call, workers);
     } else {
-      multiplyWhole(product, call, workers);
+      multiplyWhole(product, product.method(), call, workers);
     }
   }
 
-  private static void multiplyWhole(Product product, Call call, Workers workers) {
-    if (!FewRowsGemm.run(product, workers) && !DotGemm.run(product, call, workers)) {
-      PackedGemm.run(product, call, workers);
+  private static void multiplyWhole(Product product, Method method, Call call, Workers workers) {
+    switch (method) {
+      case COLUMNS, STAGED_ROWS -> PackedGemm.run(product, call, workers);
+      case ROWS -> FewRowsGemm.run(product, ThinKernels.ROWS, workers);
+      case STEPS -> FewRowsGemm.run(product, ThinKernels.STEPS, workers);
+      case DOTS -> DotGemm.run(product, call, workers);
+      case TRANSPOSED_DOTS -> DotGemm.run(product.transposed(), call, workers);
     }
   }
 
@@ -232,7 +203,7 @@ final class CpuGemm {
             for (long part = from; part < to; part++) {
               long first = product.depth() * part / parts;
               Block own = sums.at(0, 0, part);
-              multiplyWhole(
+              Product share =
                   new Product(
                       Scalar.ONE,
                       product.a().at(0, first),
@@ -244,9 +215,8 @@ final class CpuGemm {
                       rows,
                       product.columns(),
                       product.depth() * (part + 1) / parts - first,
-                      1),
-                  call,
-                  Workers.ALONE);
+                      1);
+              multiplyWhole(share, share.method(), call, Workers.ALONE);
             }
           });
       finishInPieces(product, sums, parts, workers);

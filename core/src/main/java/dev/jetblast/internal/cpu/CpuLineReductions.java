@@ -31,6 +31,9 @@ final class CpuLineReductions {
    */
   private static final int MOST_LINES = 2048;
 
+  /** Such lines need no sums in memory, and take so little time that a group needs more. */
+  private static final int SHORT_LINE = 8;
+
   /** The most terms that one lane sums, since the errors of like terms pile up. */
   private static final int LONGEST_SUM = 256;
 
@@ -83,14 +86,16 @@ final class CpuLineReductions {
     long length = Math.max(1, reduce.length());
     long rows = Math.min(length, LONGEST_SUM * (sideBySide ? 1L : 4L * Kernels.lanes(real)));
     // The tile of a formula must stay in the cache. Otherwise larger groups only save calls.
-    long lines = Math.clamp((direct ? 4L : 1L) * Pieces.SIZE / rows, 1, MOST_LINES);
+    long mostLines =
+        direct && rows <= SHORT_LINE && !kind.findsIndex() ? 4 * MOST_LINES : MOST_LINES;
+    long lines = Math.clamp((direct ? 4L : 1L) * Pieces.SIZE / rows, 1, mostLines);
     if (sideBySide) {
       if (direct && (kind.findsIndex() || kind.findsExtreme())) {
         // Comparisons have no errors that pile up, so few lines can have chunks that repay a call.
         rows = Math.min(length, Math.max(rows, 4L * Pieces.SIZE / main.columns()));
       }
       rows = direct ? rows : Math.min(rows, Pieces.SIZE / Math.min(main.columns(), LONGEST_SUM));
-      lines = direct ? MOST_LINES : Math.min(MOST_LINES, Pieces.SIZE / rows);
+      lines = direct ? mostLines : Math.min(MOST_LINES, Pieces.SIZE / rows);
     }
     long all = reduce.results().columns();
     long columns = all <= lines ? all : lines < 64 ? lines : lines & -16;
@@ -182,11 +187,10 @@ final class CpuLineReductions {
             .run(columns, 1, items);
         return;
       }
-      if (chunks == 1 && kind != Kind.NORM && isPlain(output)) {
-        reduceChunk(0, new Partials(output, output), 1);
-        return;
-      }
       try (Scratch room = takeRoom()) {
+        if (kernelFinishes() && reduceChunk(0, new Partials(room.vector(real), lines), 1, true)) {
+          return;
+        }
         Partials all = reduce(room, 1);
         if (kind == Kind.NORM) {
           finishNorms(all.values);
@@ -196,11 +200,14 @@ final class CpuLineReductions {
       }
     }
 
-    /** Whether the kernel can store its values there itself. */
-    private boolean isPlain(Block block) {
-      return block.precision() == real
-          && block.rowStride() == 1
-          && (items == 1 || block.itemStride() == columns);
+    /** Whether the kernel can store the results itself. */
+    private boolean kernelFinishes() {
+      return chunks == 1
+          && !kind.findsIndex()
+          && (output.precision() == real
+              || (direct && output.precision() == reduce.mainInput().precision()))
+          && output.rowStride() == 1
+          && (items == 1 || output.itemStride() == columns);
     }
 
     private Scratch takeRoom() {
@@ -217,8 +224,8 @@ final class CpuLineReductions {
     /** Sums the squares again with a scale if some sum may have left the range. */
     private void finishNorms(Block squares) {
       boolean isDouble = real.isDouble();
-      double small = isDouble ? 0x1p-450 : 0x1p-40;
-      double large = isDouble ? 0x1p500 : 0x1p60;
+      double small = LineLoop.smallNorm(real);
+      double large = LineLoop.largeNorm(real);
       boolean anySmall = -greatestKey(Kind.SMALLEST, squares) < small * small;
       boolean anyLarge = greatestKey(Kind.LARGEST, squares) > large * large;
       if (!anySmall && !anyLarge) {
@@ -241,7 +248,7 @@ final class CpuLineReductions {
     private double greatestKey(Kind search, Block values) {
       return new ReduceLoop(search, values.precision(), false, false, false, false, false, false)
           .run(values, values, 0, lines, 0)
-          .real();
+          .imaginary();
     }
 
     private void mend(Expression mending, Block norms, double bound, double scale) {
@@ -265,7 +272,7 @@ final class CpuLineReductions {
       Block totals = room.vector(chunks > 1 ? F64 : real);
       Partials all = new Partials(totals, lines);
       if (chunks == 1) {
-        reduceChunk(0, all, scale);
+        reduceChunk(0, all, scale, false);
         return all;
       }
       workers.split(
@@ -288,7 +295,7 @@ final class CpuLineReductions {
         long first = chunks * part / parts;
         for (long chunk = first; chunk < chunks * (part + 1) / parts; chunk++) {
           long row = chunk * most.rows();
-          reduceChunk(row, latest, scale);
+          reduceChunk(row, latest, scale, false);
           if (chunk > first) {
             merge(total, latest, row);
           } else if (kind.findsIndex()) {
@@ -324,17 +331,19 @@ final class CpuLineReductions {
       }
     }
 
-    private void reduceChunk(long row, Partials into, double scale) {
+    /** Returns what {@link LineLoop#run} does. */
+    private boolean reduceChunk(long row, Partials into, double scale, boolean finishes) {
       Extent extent = new Extent(Math.min(most.rows(), reduce.length() - row), columns, items);
       double given = !kind.findsIndex() ? scale : row == 0 ? 1 : 0;
       CpuFormula chunk = source.at(row, 0);
       boolean storesNext = chunks == 1 && output.rowStride() == 1;
-      var to = new LineLoop.Results(into.values, into.places, storesNext ? output : into.values);
+      var to =
+          new LineLoop.Results(
+              into.values, into.places, storesNext ? output : into.values, finishes);
       if (direct) {
         Block x = requireNonNull(chunk.operand(0));
         Block y = kind == Kind.DOT ? requireNonNull(chunk.operand(1)) : x;
-        LineLoop.run(kind, x, y, to, extent, given);
-        return;
+        return LineLoop.run(kind, x, y, to, extent, given);
       }
       long size = extent.rows() * lines;
       try (Scratch terms = Scratch.take(call, real, kind == Kind.DOT ? 2 * size : size)) {
@@ -350,7 +359,7 @@ final class CpuLineReductions {
         } else {
           chunk.run(extent.rows(), columns, items);
         }
-        LineLoop.run(kind, x, y, to, extent, given);
+        return LineLoop.run(kind, x, y, to, extent, given);
       }
     }
   }

@@ -24,8 +24,8 @@ final class CpuReduce {
   private final Block y;
   private final long length;
 
-  /** The result of some chunks, and for a search the start of the first chunk that has it. */
-  private record Partial(double real, double imaginary, long start) {}
+  /** The result of some chunks. For a search it is a place and its key. */
+  private record Partial(double real, double imaginary) {}
 
   private CpuReduce(View x, View y, Call call) {
     workers = call.workers();
@@ -74,7 +74,7 @@ final class CpuReduce {
     var _ = call.expect(x.rows() * (x.rowStride() == 1 ? Pieces.nanos(x.precision()) / 2 : 1));
     Scalar whole = ReduceLoop.runWhole(kind, x, y, doubleSums, call);
     if (whole != null && kind != Kind.NORM) {
-      return whole;
+      return kind.findsIndex() ? Scalar.of(whole.real(), 0) : whole;
     }
     return whole != null && isInRange(whole.real(), x.precision())
         ? Scalar.of(Math.sqrt(whole.real()), 0)
@@ -85,7 +85,7 @@ final class CpuReduce {
     Kind kind = loop.kind();
     CpuReduce vectors = new CpuReduce(x, y, call);
     if (kind.findsIndex()) {
-      return Scalar.of((double) vectors.index(loop), 0);
+      return Scalar.of(x.rows() == 0 ? -1 : vectors.reduce(loop, 1).real, 0);
     } else if (kind == Kind.NORM) {
       return Scalar.of(vectors.norm(loop), 0);
     }
@@ -99,31 +99,6 @@ final class CpuReduce {
         || (squares > (precision.isDouble() ? 0x1p-900 : 0x1p-80) && Double.isFinite(squares));
   }
 
-  private long index(ReduceLoop loop) {
-    if (length == 0) {
-      return -1;
-    }
-    // The reference starts from the first element, and nothing compares greater than a NaN.
-    Precision precision = x.precision();
-    long first = x.start() * precision.components();
-    boolean byParts = loop.kind() == Kind.LARGEST_ABSOLUTE || loop.kind() == Kind.SMALLEST_ABSOLUTE;
-    long last = byParts ? first + precision.components() - 1 : first;
-    if (Double.isNaN(precision.load(x.data(), first))
-        || Double.isNaN(precision.load(x.data(), last))) {
-      return 0;
-    }
-    Partial best = reduce(loop, 0);
-    ReduceLoop placing = loop.with(loop.kind(), true);
-    long start = best.start;
-    long end = Math.min(length, start + loop.chunk());
-    while (start + placing.chunk() < end
-        && loop.run(x, x, start, placing.chunk(), 0).real() < best.real) {
-      start += placing.chunk();
-    }
-    long count = Math.min(placing.chunk(), end - start);
-    return start + Math.min((long) placing.run(x, x, start, count, best.real).real(), count - 1);
-  }
-
   /** Sums the squares as they are, and again with a scale if that may have left the range. */
   private double norm(ReduceLoop loop) {
     boolean isDouble = x.precision().isDouble();
@@ -131,7 +106,7 @@ final class CpuReduce {
     if (isInRange(squares, x.precision())) {
       return Math.sqrt(squares);
     }
-    double largest = reduce(loop.with(Kind.LARGEST_ABSOLUTE, false), 0).real;
+    double largest = reduce(loop.with(Kind.LARGEST_ABSOLUTE, false), 0).imaginary;
     if (largest <= 0) {
       return 0;
     }
@@ -170,14 +145,15 @@ final class CpuReduce {
 
   private Partial reduceChunk(ReduceLoop loop, long start, double given) {
     long count = Math.min(loop.chunk(), length - start);
-    Scalar result = loop.run(x, y, start, count, given);
-    return new Partial(result.real(), result.imaginary(), start);
+    boolean searches = loop.kind().findsIndex();
+    Scalar result = loop.run(x, y, start, count, searches && start > 0 ? 0 : given);
+    return new Partial(searches ? start + result.real() : result.real(), result.imaginary());
   }
 
   private static Partial join(ReduceLoop loop, Partial earlier, Partial later) {
     if (loop.kind().findsIndex()) {
-      return later.real > earlier.real ? later : earlier;
+      return later.imaginary > earlier.imaginary ? later : earlier;
     }
-    return new Partial(earlier.real + later.real, earlier.imaginary + later.imaginary, 0);
+    return new Partial(earlier.real + later.real, earlier.imaginary + later.imaginary);
   }
 }

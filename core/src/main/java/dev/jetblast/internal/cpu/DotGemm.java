@@ -3,8 +3,8 @@ package dev.jetblast.internal.cpu;
 import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.CopyLoop;
 import dev.jetblast.internal.cpu.kernel.DotProductLoop;
-import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.cpu.kernel.Multiplication;
+import dev.jetblast.internal.cpu.kernel.ThinKernels;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 
@@ -13,53 +13,21 @@ import dev.jetblast.internal.operation.Scalar;
  * have to transpose that operand, or would leave most lanes empty.
  */
 final class DotGemm {
-  private static final int MOST_COLUMNS = 24;
-
   /** A slice of a tile's columns of b stays in the nearest cache. */
   private static final int SLICE_BYTES = 3 << 10;
+
+  /** A single tile reads b only once, but errors pile up in a long sum. */
+  private static final int LONG_SLICE = 4096;
 
   private static final int MOST_ROWS = 64;
 
   /** The most multiplications for one thread between two looks at the shared work. */
   private static final int PIECE = 1 << 17;
 
-  private static final int SETUP_HALF_CYCLES = 1200;
-
   private DotGemm() {}
 
-  /** Whether a small product would take longer by columns. */
-  static boolean repays(
-      Precision precision, boolean aTransposed, long rows, long columns, long depth) {
-    int lanes = Kernels.lanes(precision);
-    if (depth < 4L * lanes || precision.isComplex()) {
-      return false;
-    }
-    // In half cycles. A step of the depth waits for the one before, however few its columns.
-    long byColumns =
-        depth * Math.ceilDiv(rows, lanes) * (Math.max(columns, 8) + (aTransposed ? 6 : 0));
-    return byColumns > SETUP_HALF_CYCLES + rows * columns * (3 * depth / (2L * lanes) + 5);
-  }
-
-  /** Computes a single item if its shape suits, and says whether it did. */
-  static boolean run(Product product, Call call, Workers workers) {
-    int lanes = Kernels.lanes(product.precision());
-    long depth = product.depth();
-    if (depth < 4L * lanes || product.precision().isComplex() || !Kernels.TARGET.isMachineCode()) {
-      return false;
-    }
-    // Folding the lanes of each element costs as much as a few vectors of the depth.
-    long mostColumns = Math.min(MOST_COLUMNS, depth >> Integer.numberOfTrailingZeros(lanes / 2));
-    if (product.a().columnStride() == 1 && product.columns() <= mostColumns) {
-      multiply(product, call, workers);
-    } else if (product.b().rowStride() == 1 && 2 * product.rows() <= lanes && depth >= 8L * lanes) {
-      multiply(product.transposed(), call, workers);
-    } else {
-      return false;
-    }
-    return true;
-  }
-
-  private static void multiply(Product product, Call call, Workers workers) {
+  /** Computes a single item, in whose a the rows are runs. */
+  static void run(Product product, Call call, Workers workers) {
     Block b = product.b();
     if (b.hasPlainColumns()) {
       multiply(product, b, call, workers);
@@ -82,6 +50,10 @@ final class DotGemm {
 
     double nanosPerRow = Pieces.nanos(precision) * product.depth() * (columns + 4) / 10;
     int height = product.depth() * columns * MOST_ROWS > PIECE ? MOST_ROWS / 4 : MOST_ROWS;
+    if (product.rows() <= height) {
+      multiplyRows(product, b, 0, product.rows(), call);
+      return;
+    }
     workers.split(
         (product.rows() + height - 1) >> Integer.numberOfTrailingZeros(height),
         height * nanosPerRow,
@@ -113,9 +85,10 @@ final class DotGemm {
 
   private static void sum(
       Product product, Scalar alpha, Block a, Block b, Scalar beta, Block sums, long rows) {
-    int slice = SLICE_BYTES / product.precision().bytes();
+    int slice =
+        rows <= DotProductLoop.MOST_ROWS ? LONG_SLICE : SLICE_BYTES / product.precision().bytes();
     for (long done = 0; done < product.depth(); done += slice) {
-      DotProductLoop.run(
+      ThinKernels.DOTS.run(
           new Multiplication(
               alpha,
               a.at(0, done),

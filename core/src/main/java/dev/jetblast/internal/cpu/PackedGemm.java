@@ -49,6 +49,9 @@ final class PackedGemm {
 
   private static final int FEW_PASSES = 8;
 
+  /** A shallow block may be so many times as tall, so that threads can take whole columns. */
+  private static final int MOST_STRETCH = 4;
+
   /** Up to this many threads share a panel. More are faster if each takes an area of its own. */
   private static final int MOST_SHARING = 4;
 
@@ -79,10 +82,12 @@ final class PackedGemm {
             PackedClass.of(product.a().precision(), product.rows(), product.columns()));
     long deepest = (long) blocking.depth() * packing.stepsInElement() / precision.components();
     slice = evenly(product.depth(), deepest, packing.length(1) * packing.stepsInElement());
-    long fitting = 1024L * blocking.sweepKibibytes() / (packing.length(slice) * precision.bytes());
-    blockRows = Math.max(1, Math.min(fitting, blocking.rows()) / packing.rows()) * packing.rows();
-    blockColumns = (long) blocking.columns() / GRAIN * GRAIN;
     keepsSums = packing.pads() || !product.isPlain();
+    long tallest =
+        blocking.rows() * (keepsSums ? 1L : Math.clamp(deepest / slice, 1, MOST_STRETCH));
+    long fitting = 1024L * blocking.sweepKibibytes() / (packing.length(slice) * precision.bytes());
+    blockRows = Math.max(1, Math.min(fitting, tallest) / packing.rows()) * packing.rows();
+    blockColumns = (long) blocking.columns() / GRAIN * GRAIN;
   }
 
   static void run(Product product, Call call, Workers workers) {

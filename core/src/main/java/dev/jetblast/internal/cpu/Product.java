@@ -86,6 +86,25 @@ record Product(
         && (structure.isDense() || (Kernels.TARGET.isMachineCode() && beta.imaginary() == 0));
   }
 
+  /** The fastest for a single item. */
+  GemmShape.Method method() {
+    if (alpha.isZero()) {
+      return GemmShape.Method.COLUMNS;
+    }
+    boolean direct = isPlain() && structure.isDense() && a.precision() == precision();
+    return new GemmShape(
+            precision(),
+            rows,
+            columns,
+            depth,
+            a.rowStride(),
+            a.columnStride(),
+            b.rowStride(),
+            b.columnStride(),
+            direct)
+        .cheapest();
+  }
+
   /** What a kernel need write of the sums, be they in c or on their way to it. */
   Structure structureOfSums() {
     if (isPlain()) {

@@ -5,6 +5,7 @@ import dev.jetblast.internal.cpu.kernel.CopyLoop;
 import dev.jetblast.internal.cpu.kernel.ExactKernels;
 import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.cpu.kernel.Multiplication;
+import dev.jetblast.internal.cpu.kernel.ThinKernels;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
@@ -20,7 +21,9 @@ final class SmallGemm {
   private static final int MOST_BYTES_OF_A = 48 << 10;
   private static final int MOST_BYTES_OF_THIN_A = 128 << 10;
 
-  /** Where the kernels are JVM classes, packed products are the faster ones sooner. */
+  /**
+   * Where the kernels are JVM classes, packing repays as soon as a product is this wide and deep.
+   */
   private static final int MOST_PORTABLE_SIDE = 40;
 
   /** Items that go through scratch are taken so many bytes at a time. */
@@ -36,13 +39,15 @@ final class SmallGemm {
 
   static boolean takes(Product product) {
     long side = Math.max(product.rows(), product.columns());
-    if (!Kernels.TARGET.isMachineCode()) {
-      return Math.max(side, product.depth()) <= MOST_PORTABLE_SIDE;
-    }
     // Few rows read a in order, and few columns only once, so it may be in the second-level cache.
     boolean thin =
         product.rows() <= Kernels.elements(product.precision())
             || product.columns() <= SHARED_COLUMNS;
+    if (!Kernels.TARGET.isMachineCode()
+        && !thin
+        && Math.min(side, product.depth()) > MOST_PORTABLE_SIDE) {
+      return false;
+    }
     long mostOfA = thin && !stagesA(product) ? MOST_BYTES_OF_THIN_A : MOST_BYTES_OF_A;
     return side <= MOST_SIDE
         && product.depth() <= MOST_DEPTH
@@ -120,23 +125,46 @@ final class SmallGemm {
     }
   }
 
-  /** Takes one plain product if its shape already has a kernel, and says whether it did. */
-  static boolean runIfKnown(Scalar alpha, View a, View b, Scalar beta, View c, Call call) {
+  /** Takes one plain product if a single kernel is at hand for it, and says whether it did. */
+  static boolean runDirectly(Scalar alpha, View a, View b, Scalar beta, View c, Call call) {
     Precision precision = c.precision();
-    boolean aTransposed = a.rowStride() != 1 && c.rows() > 1;
-    if (a.precision() != precision
+    if (precision.isNarrow()
+        || a.precision() != precision
         || alpha.perItem() != null
         || beta.perItem() != null
-        || (aTransposed && a.columnStride() != 1)
-        || CpuGemm.repaysTransposing(
-            precision, b.columnStride(), c.rows(), c.columns(), a.columns())
-        || (a.columnStride() == c.rows()
-            && b.rowStride() == 1
-            && FewRowsGemm.repays(precision, c.rows(), c.columns(), a.columns()))
-        || DotGemm.repays(precision, aTransposed, c.rows(), c.columns(), a.columns())) {
+        || (a.rowStride() != 1 && c.rows() > 1 && a.columnStride() != 1)) {
       return false;
     }
-    return ExactKernels.runIfKnown(alpha, a, b, beta, c, call);
+    boolean direct = c.structure().isDense() && (c.rowStride() == 1 || c.rows() == 1);
+    GemmShape.Method method =
+        new GemmShape(
+                precision,
+                c.rows(),
+                c.columns(),
+                a.columns(),
+                a.rowStride(),
+                a.columnStride(),
+                b.rowStride(),
+                b.columnStride(),
+                direct)
+            .cheapest();
+    ThinKernels kernels =
+        switch (method) {
+          case ROWS -> ThinKernels.ROWS;
+          case STEPS -> ThinKernels.STEPS;
+          case DOTS ->
+              direct && b.rowStride() == 1 && a.columns() <= GemmShape.MOST_DEPTH
+                  ? ThinKernels.DOTS
+                  : null;
+          default -> null;
+        };
+    if (kernels == null || alpha.isZero()) {
+      // Other methods sum in other orders, and a call must give the same bits each time.
+      return method == GemmShape.Method.COLUMNS
+          && ExactKernels.runIfKnown(alpha, a, b, beta, c, call);
+    }
+    kernels.run(alpha, a, b, beta, c, call);
+    return true;
   }
 
   private static void runStaged(Product product, long staged, Call call, Workers workers) {

@@ -1,6 +1,8 @@
 package dev.jetblast.internal.cpu;
 
 import static dev.jetblast.ElementType.BF16;
+import static dev.jetblast.ElementType.C32;
+import static dev.jetblast.ElementType.C64;
 import static dev.jetblast.ElementType.F32;
 import static dev.jetblast.ElementType.F64;
 import static dev.jetblast.Layout.COLUMN_MAJOR;
@@ -41,7 +43,7 @@ class CpuShapesTest {
   }
 
   private DeviceBuffer<ElementType> guarded(ElementType type, double[] values) {
-    long bytes = (long) values.length * type.bytes();
+    long bytes = (long) values.length * type.bytes() / (type.isComplex() ? 2 : 1);
     var buffer = blas.wrap(type, GuardedMemory.allocate(bytes, random.nextInt(4) > 0));
     buffer.write(0, values);
     return buffer;
@@ -65,7 +67,25 @@ class CpuShapesTest {
   void fewRowsWithSeveralStepsInAVector() {
     for (int turn = 0; turn < TURNS; turn++) {
       multiply(
-          random.nextInt(2, 9), random.nextInt(1, 40), random.nextInt(30, 700), 1, false, false);
+          random.nextInt(2, 9),
+          random.nextInt(1, 40),
+          random.nextInt(30, 700),
+          1,
+          random.nextBoolean(),
+          false);
+    }
+  }
+
+  @Test
+  void fewRowsThatAreTransposedInRegisters() {
+    for (int turn = 0; turn < TURNS; turn++) {
+      multiply(
+          random.nextInt(2, 13),
+          random.nextInt(2, 200),
+          random.nextInt(8, 200),
+          1,
+          random.nextBoolean(),
+          true);
     }
   }
 
@@ -73,9 +93,9 @@ class CpuShapesTest {
   void thinProductsAsDotProducts() {
     for (int turn = 0; turn < TURNS; turn++) {
       multiply(
-          random.nextInt(1, 90),
-          random.nextInt(2, 20),
-          random.nextInt(64, 900),
+          random.nextInt(1, 60),
+          random.nextInt(2, 30),
+          random.nextInt(16, 700),
           1,
           true,
           random.nextBoolean());
@@ -83,32 +103,64 @@ class CpuShapesTest {
   }
 
   private void multiply(int m, int n, int k, int items, boolean aByRows, boolean bByRows) {
-    ElementType type = random.nextBoolean() ? F32 : F64;
-    double[] a = integers(items * m * k);
-    double[] b = integers(items * k * n);
-    double[] wanted = integers(items * m * n);
+    ElementType type = List.of(F32, F64, F32, F64, C32, C64).get(random.nextInt(6));
+    int parts = type.isComplex() ? 2 : 1;
+    double[] a = integers(parts * items * m * k);
+    double[] b = integers(parts * items * k * n);
+    double[] wanted = integers(parts * items * m * n);
     int alpha = random.nextInt(1, 3);
     int beta = random.nextInt(3);
+    int aSign = random.nextBoolean() ? 1 : -1;
+    int bSign = random.nextBoolean() ? 1 : -1;
+    var left = guarded(type, a).asBatch(aByRows ? ROW_MAJOR : COLUMN_MAJOR, items, m, k);
+    var right = guarded(type, b).asBatch(bByRows ? ROW_MAJOR : COLUMN_MAJOR, items, k, n);
     var c = guarded(type, wanted);
     blas.gemm(
         alpha,
-        guarded(type, a).asBatch(aByRows ? ROW_MAJOR : COLUMN_MAJOR, items, m, k),
-        guarded(type, b).asBatch(bByRows ? ROW_MAJOR : COLUMN_MAJOR, items, k, n),
+        aSign < 0 ? left.conjugated() : left,
+        bSign < 0 ? right.conjugated() : right,
         beta,
         c.asBatch(COLUMN_MAJOR, items, m, n));
-    for (int at = 0; at < wanted.length; at++) {
+    Arrays.setAll(wanted, at -> beta * wanted[at]);
+    for (int at = 0; at < items * m * n; at++) {
       int item = at / (m * n);
       int row = at % m;
       int column = at / m % n;
-      wanted[at] *= beta;
       for (int step = 0; step < k; step++) {
-        wanted[at] +=
-            alpha
-                * a[item * m * k + (aByRows ? row * k + step : step * m + row)]
-                * b[item * k * n + (bByRows ? step * n + column : column * k + step)];
+        int x = parts * (item * m * k + (aByRows ? row * k + step : step * m + row));
+        int y = parts * (item * k * n + (bByRows ? step * n + column : column * k + step));
+        wanted[parts * at] += alpha * a[x] * b[y];
+        if (type.isComplex()) {
+          wanted[2 * at] -= alpha * aSign * a[x + 1] * bSign * b[y + 1];
+          wanted[2 * at + 1] += alpha * (a[x] * bSign * b[y + 1] + aSign * a[x + 1] * b[y]);
+        }
       }
     }
     assertSame(c.toDoubleArray(), wanted, "%s %s of %sx%sx%s".formatted(type, items, m, n, k));
+  }
+
+  /** A NaN counts only as the first element, and not as the first of a later chunk. */
+  @Test
+  void aSearchFindsTheFirstOfEqualsInAnyTurnAndChunk() {
+    for (int turn = 0; turn < TURNS; turn++) {
+      ElementType type = List.of(F32, F64, BF16, C32).get(turn % 4);
+      int parts = type.isComplex() ? 2 : 1;
+      int increment = random.nextInt(1, 3);
+      int length = random.nextInt(2, 4 << random.nextInt(15));
+      double[] x = integers(parts * ((length - 1) * increment + 1));
+      for (int index = 256; index < length; index += 256) {
+        x[parts * index * increment] = Double.NaN;
+      }
+      int first = random.nextInt(length);
+      x[parts * random.nextInt(first, length) * increment] = 16;
+      x[parts * first * increment] = -16;
+      for (int at = 1; type.isComplex() && at < x.length; at += 2) {
+        x[at] = 1;
+      }
+      assertThat(blas.iamax(guarded(type, x).asVector(0, length, increment)))
+          .as("%s %s by %s", type, length, increment)
+          .isEqualTo(first);
+    }
   }
 
   @Test

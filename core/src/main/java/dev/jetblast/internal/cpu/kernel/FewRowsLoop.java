@@ -11,12 +11,12 @@ import java.util.Arrays;
 
 /**
  * A real product whose rows would leave half of the lanes empty, or more. Each row takes several
- * lanes instead, with a step of the depth in each. The columns of a follow each other without gaps,
- * and those of b are runs.
+ * lanes instead, with a step of the depth in each. The columns of b are runs.
+ *
+ * @param aByColumns whether the columns of a follow each other without gaps; else its rows are runs
  */
-public record FewRowsLoop(Multiplication.Style style, int rows) implements Loop {
-  private static final KernelCache COMPILED = new KernelCache();
-
+public record FewRowsLoop(Multiplication.Style style, int rows, boolean aByColumns)
+    implements Loop {
   /** So many sums hide the latency of an addition. */
   private static final int SUMS = 8;
 
@@ -25,91 +25,69 @@ public record FewRowsLoop(Multiplication.Style style, int rows) implements Loop 
     return Kernels.lanes(precision) >> (Long.SIZE - Long.numberOfLeadingZeros(rows - 1));
   }
 
-  /** Takes a single item, in machine code. */
-  public static void run(Multiplication product) {
-    Block a = product.a();
-    Block b = product.b();
-    Block c = product.c();
-    Numbers numbers = new Numbers().and(a.position()).and(b.position()).and(c.position());
-    numbers.and(1).and(0).and(0).and(0).and(product.alpha()).and(product.beta());
-    numbers.and(b.columnStep()).and(c.columnStep()).and(product.columns()).and(product.depth());
-    FewRowsLoop loop = new FewRowsLoop(product.style(), (int) product.rows());
-    COMPILED.get(loop.key(), loop).run(a.data(), b.data(), c.data(), numbers.array());
-  }
-
-  Key key() {
-    return style.key().and(rows);
-  }
-
   @Override
   public Code write(Target target) {
-    TileWriter writer = new TileWriter(target, style, WIDEST, false);
-    Code code = writer.code;
-    Int bStep = code.number();
-    Int cStep = code.number();
-    Int columns = code.number();
-    Int depth = code.number();
+    ThinOperands given = new ThinOperands(target, style, style.precision());
+    Code code = given.code;
     int steps = code.lanes() / Integer.highestOneBit(2 * rows - 1);
     code.repeat(
-        columns,
+        given.columns,
         new int[] {SUMS, SUMS / 2, 2, 1},
         (_, count) -> {
-          Pointer[] right = new Pointer[count];
-          Arrays.setAll(right, column -> column == 0 ? writer.b : right[column - 1].plus(bStep));
-          Vec[] sums = sum(code, writer.a.variable(), right, depth, steps);
-          Span span = first(code, rows);
+          Vec[] sums = sum(given, ThinOperands.lines(given.b, given.bColumn, count), steps);
+          Span span = code.first(rows);
           for (Vec sum : sums) {
             for (int distance = 1; distance < steps; distance *= 2) {
               sum.add(sum.exchanged(distance));
             }
-            writer.store(writer.c, span, sum.permuted(row -> row * steps % code.lanes()));
-            writer.c.advance(cStep);
+            given.store(given.c, span, sum.permuted(row -> row * steps % code.lanes()));
+            given.c.advance(given.cColumn);
           }
-          writer.b.advance(bStep.times(count));
+          given.b.advance(given.bColumn.times(count));
         });
     return code;
   }
 
-  /** The first lanes, for which it may set the mask. */
-  private static Span first(Code code, int lanes) {
-    if (Integer.bitCount(lanes) == 1) {
-      return new Span(code.integer(0), lanes);
-    }
-    code.mask(code.integer(lanes));
-    return new Span(code.integer(0), Span.MASKED);
-  }
-
   /** Returns a vector for each column, in which the lanes of a row add up to its element. */
-  private Vec[] sum(Code code, Pointer left, Pointer[] right, Int depth, int steps) {
+  private Vec[] sum(ThinOperands given, Pointer[] right, int steps) {
+    Code code = given.code;
     int count = right.length;
     Vec[] sums = new Vec[Math.min(SUMS, 4 * count)];
     Arrays.setAll(sums, _ -> code.zero());
-    Span whole = first(code, rows * steps);
+    Pointer left = given.a.variable();
+    Span whole = code.first(rows * steps);
+    int stride = aByColumns ? rows : 1;
     Int done =
         code.repeat(
-            depth,
+            given.depth,
             new int[] {sums.length / count * steps, steps},
             (start, size) -> {
               for (int turn = 0; turn < size / steps; turn++) {
-                Vec terms = byRows(left.plus((long) turn * rows * steps).load(whole), steps);
+                Pointer next = left.plus((long) turn * stride * steps);
+                Vec terms =
+                    aByColumns
+                        ? byRows(next.load(whole), steps)
+                        : joined(next, given.aRow, new Span(code.integer(0), steps), steps);
                 Span span = new Span(start.plus((long) turn * steps), steps);
                 for (int column = 0; column < count; column++) {
                   sums[turn * count + column].addProduct(terms, right[column].repeated(span));
                 }
               }
-              left.advance(code.integer((long) rows * size));
+              left.advance(code.integer((long) stride * size));
             });
     code.ifLess(
         done,
-        depth,
+        given.depth,
         () -> {
-          Int rest = depth.minus(done);
-          code.mask(rest.times(rows));
-          Vec terms = byRows(left.load(new Span(code.integer(0), Span.MASKED)), steps);
+          Int rest = given.depth.minus(done);
+          Span first = new Span(code.integer(0), Span.MASKED);
+          code.mask(rest.times(stride));
+          Vec terms =
+              aByColumns ? byRows(left.load(first), steps) : joined(left, given.aRow, first, steps);
           code.mask(rest);
           for (int column = 0; column < count; column++) {
-            Vec factors = right[column].load(new Span(done, Span.MASKED));
-            sums[column].addProduct(terms, factors.permuted(lane -> lane % steps));
+            Vec factors = repeated(right[column], new Span(done, Span.MASKED), steps);
+            sums[column].addProduct(terms, factors);
           }
         });
     for (int index = count; index < sums.length; index++) {
@@ -121,5 +99,23 @@ public record FewRowsLoop(Multiplication.Style style, int rows) implements Loop 
   /** Brings the steps of each row together. The lanes after the last row repeat it. */
   private Vec byRows(Vec columns, int steps) {
     return columns.permuted(lane -> lane % steps * rows + Math.min(lane / steps, rows - 1));
+  }
+
+  /** The same from rows that are runs. */
+  private Vec joined(Pointer first, Int step, Span span, int steps) {
+    Pointer[] lines = ThinOperands.lines(first, step, rows);
+    Vec[] terms = Arrays.stream(lines).map(line -> repeated(line, span, steps)).toArray(Vec[]::new);
+    for (int gap = 1; gap < rows; gap *= 2) {
+      for (int row = 0; row + gap < rows; row += 2 * gap) {
+        terms[row] = terms[row].blended(gap * steps, terms[row + gap]);
+      }
+    }
+    return terms[0];
+  }
+
+  private static Vec repeated(Pointer line, Span span, int steps) {
+    return span.lanes() == Span.MASKED
+        ? line.load(span).permuted(lane -> lane % steps)
+        : line.repeated(span);
   }
 }

@@ -20,10 +20,17 @@ import java.util.function.IntUnaryOperator;
  * Either the columns or the rows must be runs. A norm gives the sum of squares.
  *
  * @param size what the method says
- * @param output the type of the caller's results, which are only prefetched
+ * @param output the type of the caller's results
+ * @param finishes whether it stores those, with the root for a norm; else it only prefetches them
  */
 public record LineLoop(
-    Kind kind, Precision precision, Precision arithmetic, Precision output, Method method, int size)
+    Kind kind,
+    Precision precision,
+    Precision arithmetic,
+    Precision output,
+    boolean finishes,
+    Method method,
+    int size)
     implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
   private static final int MOST_SHORT_VECTORS = 8;
@@ -53,21 +60,35 @@ public record LineLoop(
    * Where the results go, one for each column and item after item.
    *
    * @param places used only by a search
-   * @param output where the caller will store them next. It is fetched now, while the inputs are on
-   *     their way too.
+   * @param output where they belong in the end. Unless the kernel finishes them, it is fetched now,
+   *     while the inputs are on their way too.
+   * @param finishes needs an output of the type of the inputs or of the sums, and no search. The
+   *     values are then undefined.
    */
-  public record Results(Block values, Block places, Block output) {
+  public record Results(Block values, Block places, Block output, boolean finishes) {
     Results from(long column) {
-      return new Results(values.at(column, 0), places.at(column, 0), output.at(column, 0));
+      return new Results(
+          values.at(column, 0), places.at(column, 0), output.at(column, 0), finishes);
     }
+  }
+
+  /** The squares of a smaller norm may have lost digits. */
+  public static double smallNorm(Precision arithmetic) {
+    return arithmetic.isDouble() ? 0x1p-450 : 0x1p-40;
+  }
+
+  /** The squares of a larger norm may have overflowed. */
+  public static double largeNorm(Precision arithmetic) {
+    return arithmetic.isDouble() ? 0x1p500 : 0x1p60;
   }
 
   /**
    * Reduces the columns of x, with those of y for a dot product.
    *
    * @param given for a norm, the scale of the elements; for a search, 1 if the columns begin here
+   * @return false if a norm that it has finished is too small or too large to be trusted
    */
-  public static void run(Kind kind, Block x, Block y, Results to, Extent extent, double given) {
+  public static boolean run(Kind kind, Block x, Block y, Results to, Extent extent, double given) {
     Precision arithmetic = to.values.precision();
     int lanes = Kernels.lanes(arithmetic);
     long rows = extent.rows();
@@ -91,15 +112,24 @@ public record LineLoop(
       size = packs ? rows : vectors == 1 ? Kernels.lanesThatHold(arithmetic, rows) : vectors;
       columns = packs ? columns & -lanes : columns;
     }
-    new LineLoop(kind, x.precision(), arithmetic, to.output.precision(), method, (int) size)
-        .run(x, y, to, new Extent(rows, columns, extent.items()), given);
+    boolean trusted =
+        new LineLoop(
+                kind,
+                x.precision(),
+                arithmetic,
+                to.output.precision(),
+                to.finishes,
+                method,
+                (int) size)
+            .run(x, y, to, new Extent(rows, columns, extent.items()), given);
     if (columns < extent.columns()) {
       Extent rest = new Extent(rows, extent.columns() - columns, 1);
-      run(kind, x.at(0, columns), y.at(0, columns), to.from(columns), rest, given);
+      trusted &= run(kind, x.at(0, columns), y.at(0, columns), to.from(columns), rest, given);
     }
+    return trusted;
   }
 
-  private void run(Block x, Block y, Results to, Extent extent, double given) {
+  private boolean run(Block x, Block y, Results to, Extent extent, double given) {
     boolean sideBySide = method == Method.SIDE_BY_SIDE || method == Method.FEW_ROWS;
     long[] numbers = {
       x.position(),
@@ -120,6 +150,11 @@ public record LineLoop(
     COMPILED
         .get(key(), this)
         .run(x.data(), y.data(), to.values.data(), to.places.data(), to.output.data(), numbers);
+    return !takesRoots() || Kernel.result(numbers, 0) == 0;
+  }
+
+  private boolean takesRoots() {
+    return finishes && kind == Kind.NORM;
   }
 
   /** How far to prefetch where rows are runs: down a tall, narrow block, and else along the row. */
@@ -132,7 +167,14 @@ public record LineLoop(
   }
 
   Key key() {
-    return Key.EMPTY.and(kind).and(precision).and(arithmetic).and(output).and(method).and(size);
+    return Key.EMPTY
+        .and(kind)
+        .and(precision)
+        .and(arithmetic)
+        .and(output)
+        .and(finishes)
+        .and(method)
+        .and(size);
   }
 
   @Override
@@ -159,6 +201,11 @@ public record LineLoop(
     private final Int ahead;
     private final Fold fold;
 
+    /** The extremes of the norms so far. */
+    private final Vec least;
+
+    private final Vec greatest;
+
     /** The lanes that a column has in a vector. */
     private final int period;
 
@@ -179,6 +226,8 @@ public record LineLoop(
       ahead = code.number();
       period = method == Method.PACKED ? Integer.highestOneBit(2 * size - 1) : code.lanes();
       fold = new Fold(kind, code.factor(), period);
+      least = code.constant(1);
+      greatest = code.constant(1);
     }
 
     void write() {
@@ -209,6 +258,12 @@ public record LineLoop(
             places.advance(columns);
             results.advance(columns);
           });
+      if (takesRoots()) {
+        Vec one = code.constant(1);
+        Vec small = least.ifLess(code.constant(smallNorm(arithmetic)), one, code.zero());
+        Vec either = code.constant(largeNorm(arithmetic)).ifLess(greatest, one, small);
+        code.result(0, Elements.greatest(either));
+      }
     }
 
     /** The same run of both inputs. */
@@ -241,6 +296,21 @@ public record LineLoop(
       }
     }
 
+    /** Stores a state that has taken all of its elements. */
+    private void finish(Span span, Fold.State state) {
+      if (takesRoots()) {
+        Vec norms = state.value().sqrt();
+        Vec real = norms.within(span, greatest);
+        least.setIfLess(real, least, real);
+        greatest.raiseTo(real);
+        results.store(span, norms);
+      } else if (finishes) {
+        results.store(span, state.value());
+      } else {
+        store(span, state);
+      }
+    }
+
     private void store(Span span, Fold.State state) {
       values.store(span, state.value());
       if (kind.findsIndex()) {
@@ -249,10 +319,11 @@ public record LineLoop(
     }
 
     private void prefetchResults(Span span) {
+      Int start = span.start().plus(finishes ? PREFETCH_BYTES / 4 / output.bytes() : 0);
       for (int byteOffset = 0;
           byteOffset < span.lanes() * output.bytes();
           byteOffset += CACHE_LINE_BYTES) {
-        results.prefetch(span.start().plus(byteOffset / output.bytes()));
+        results.prefetch(start.plus(byteOffset / output.bytes()));
       }
     }
 
@@ -275,12 +346,18 @@ public record LineLoop(
             code.sweep(
                 columns,
                 1,
-                spans -> takeRows(runs, load(spans.getFirst()), spans.getFirst(), row, count));
+                spans -> {
+                  Span span = spans.getFirst();
+                  store(span, takeRows(runs, load(span), span, row, count));
+                });
             for (int done = 0; done < count; done++) {
               runs.next();
             }
             row.add(code.constant(count));
           });
+      if (finishes) {
+        code.sweep(columns, 1, spans -> finish(spans.getFirst(), load(spans.getFirst())));
+      }
     }
 
     private Fold.State load(Span span) {
@@ -290,10 +367,10 @@ public record LineLoop(
 
     private void takeAllRows(Runs top, Span span) {
       prefetchResults(span);
-      takeRows(top, fold.start(top.x.load(span)), span, code.zero(), size);
+      finish(span, takeRows(top, fold.start(top.x.load(span)), span, code.zero(), size));
     }
 
-    private void takeRows(Runs top, Fold.State state, Span span, Vec row, int count) {
+    private Fold.State takeRows(Runs top, Fold.State state, Span span, Vec row, int count) {
       Runs runs =
           new Runs(top.x.plus(span.start()).variable(), top.y.plus(span.start()).variable());
       for (int done = 0; done < count; done++) {
@@ -302,7 +379,7 @@ public record LineLoop(
         runs.take(state, new Span(code.integer(0), span.lanes()), place);
         runs.next();
       }
-      store(span, state);
+      return state;
     }
 
     /** Several columns share the exchanges of lanes that bring each down to one value. */
@@ -317,7 +394,7 @@ public record LineLoop(
         int inVector = code.lanes() / period;
         state = fold.permuted(state, column -> column % inVector * period + column / inVector);
       }
-      store(span, state);
+      finish(span, state);
     }
 
     /** Lane i holds a share of what vector {@code i % count} of so many held. */

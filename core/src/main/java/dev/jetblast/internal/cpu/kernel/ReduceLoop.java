@@ -18,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reduces part of a vector to a number, or to the two parts of one.
  *
- * @param second whether this is the kind's second pass: for a norm the squares are scaled first,
- *     and for an index it finds the first place of the greatest key
+ * @param scaled whether the terms of a norm are scaled before they are squared
  * @param streams whether the vectors are long, and fetched ahead
  */
 public record ReduceLoop(
@@ -29,7 +28,7 @@ public record ReduceLoop(
     boolean conjugateX,
     boolean conjugateY,
     boolean strided,
-    boolean second,
+    boolean scaled,
     boolean streams)
     implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
@@ -37,22 +36,20 @@ public record ReduceLoop(
   /** The longest sum that is taken term by term, since the errors of like terms pile up in one. */
   private static final int LONGEST_SUM = 256;
 
+  /** A search notes in which turn of so many vectors it has met its key, and reads that again. */
+  private static final int SEARCHED_VECTORS = 8;
+
   /** A pass over chunks of the same vectors. */
-  public ReduceLoop with(Reduce.Kind other, boolean isSecond) {
+  public ReduceLoop with(Reduce.Kind other, boolean isScaled) {
     return new ReduceLoop(
-        other, precision, doubleSums, conjugateX, conjugateY, strided, isSecond, true);
+        other, precision, doubleSums, conjugateX, conjugateY, strided, isScaled, true);
   }
 
   /** The most elements for one call. */
   public int chunk() {
     int sums = (strided ? 1 : Kernels.elements(precision)) * sums(Kernels.TARGET);
     if (kind.findsIndex()) {
-      // In a JVM class the second pass is much slower than the first.
-      int turns =
-          Kernels.TARGET.isMachineCode()
-              ? LONGEST_SUM
-              : second ? LONGEST_SUM / 32 : LONGEST_SUM / 4;
-      return turns * sums;
+      return LONGEST_SUM * sums;
     }
     // Like terms lose a quarter of a unit each, and the bound is the root of their number.
     return Math.min(LONGEST_SUM, 16 * sums) * sums;
@@ -61,17 +58,18 @@ public record ReduceLoop(
   /** Enough independent sums to hide the latency of an addition. */
   private int sums(Target target) {
     if (kind.findsIndex()) {
-      // A JVM class compares and selects where machine code has a maximum.
-      return target.isMachineCode() ? 4 : 8;
+      return SEARCHED_VECTORS;
     }
     return target.isMachineCode() && !(kind == Reduce.Kind.DOT && precision.isComplex()) ? 8 : 4;
   }
 
   /**
-   * Gives a sum, the sum of squares, the greatest key or its place. A key is greatest at the
-   * element that is sought, and a NaN is passed over.
+   * Gives a sum or the sum of squares. A search gives the first place of the greatest key, and that
+   * key as the imaginary part. A key is greatest at the element that is sought, and a NaN is passed
+   * over.
    *
-   * @param given what the second pass needs: the scale, or the key
+   * @param given the scale; for a search 1 if a first element that is NaN is the one sought, as it
+   *     is for the reference BLAS
    */
   public Scalar run(Block x, Block y, long start, long length, double given) {
     long[] numbers = {
@@ -80,31 +78,20 @@ public record ReduceLoop(
       x.rowStride(),
       y.rowStride(),
       length * precision.components(),
-      Kernel.factor(given),
-      0
+      Kernel.factor(given)
     };
     COMPILED.get(key(), this).run(x.data(), y.data(), MemorySegment.NULL, numbers);
     return Scalar.of(Kernel.result(numbers, 0), Kernel.result(numbers, 1));
   }
 
-  /** The one pass for two short vectors, which for a search is the second. */
+  /** The one pass for two short vectors. */
   public static ReduceLoop of(Reduce.Kind kind, View x, View y, boolean doubleSums) {
     boolean strided = x.rowStride() != 1 || y.rowStride() != 1;
     return new ReduceLoop(
-        kind,
-        x.precision(),
-        doubleSums,
-        x.conjugate(),
-        y.conjugate(),
-        strided,
-        kind.findsIndex(),
-        false);
+        kind, x.precision(), doubleSums, x.conjugate(), y.conjugate(), strided, false, false);
   }
 
-  /**
-   * Takes whole vectors if they fit one chunk and are not empty. A search then makes both passes,
-   * and gives 0 if the first element is NaN, as the reference BLAS does.
-   */
+  /** Takes whole vectors if they fit one chunk and are not empty. */
   public static @Nullable Scalar runWhole(
       Reduce.Kind kind, View x, View y, boolean doubleSums, BriefCall call) {
     ReduceLoop loop = of(kind, x, y, doubleSums);
@@ -123,8 +110,7 @@ public record ReduceLoop(
             .and(x.rowStride())
             .and(y.rowStride())
             .and(length)
-            .and(0)
-            .and(length)
+            .and(Kernel.factor(1))
             .array();
     kernel.run(call.segment(x.memory()), call.segment(y.memory()), MemorySegment.NULL, numbers);
     return Scalar.of(Kernel.result(numbers, 0), Kernel.result(numbers, 1));
@@ -138,7 +124,7 @@ public record ReduceLoop(
         .and(conjugateX)
         .and(conjugateY)
         .and(strided)
-        .and(second)
+        .and(scaled)
         .and(streams);
   }
 
@@ -153,20 +139,14 @@ public record ReduceLoop(
     Input other = new Input(y, code.number(), this);
     Int length = code.number();
     Vec given = code.factor();
-    Int unsearched = code.number();
     if (kind == Reduce.Kind.DOT) {
       Vec dot = dot(code, first, other, length);
       code.result(0, dot);
       code.result(1, code.isComplex() ? dot.exchanged(1) : code.zero());
+    } else if (kind.findsIndex()) {
+      search(first, length, given);
     } else {
-      Vec value;
-      if (!kind.findsIndex()) {
-        value = sum(first, length, given);
-      } else {
-        value =
-            second ? place(first, length, given, unsearched) : search(code, first, length, null);
-      }
-      code.result(0, value);
+      code.result(0, sum(first, length, given));
       code.result(1, code.zero());
     }
     return code;
@@ -211,8 +191,8 @@ public record ReduceLoop(
           for (int index = 0; index < spans.size(); index++) {
             Vec term = x.load(spans.get(index));
             if (kind == Reduce.Kind.NORM) {
-              Vec scaled = second ? term.times(scale) : term;
-              sums[index].addProduct(scaled, scaled);
+              Vec factor = scaled ? term.times(scale) : term;
+              sums[index].addProduct(factor, factor);
             } else if (kind == Reduce.Kind.SUM) {
               sums[index].add(Elements.conjugated(term, conjugateX));
             } else {
@@ -232,52 +212,56 @@ public record ReduceLoop(
     return terms[0];
   }
 
-  /** The first place of a key. If there are components yet to be searched, it is their greatest. */
-  private Vec place(Input x, Int length, Vec wanted, Int unsearched) {
-    Code code = wanted.code();
-    Vec last = code.constant(Double.POSITIVE_INFINITY);
-    code.ifLess(
-        code.integer(0),
-        unsearched,
-        () -> {
-          wanted.set(search(code, x, unsearched, null));
-          Vec first = key(x.start.load(code.elementAt(code.integer(0))));
-          last.set(first.ifEqual(first, last, code.zero()));
-        });
-    return search(code, x, length, wanted).min(last);
-  }
-
-  /** The greatest key, or else the greatest of the negated places at which the key is as wanted. */
-  private Vec search(Code code, Input x, Int length, @Nullable Vec wanted) {
+  private void search(Input x, Int length, Vec begins) {
+    Code code = begins.code();
     Vec none = code.constant(Double.NEGATIVE_INFINITY);
-    Vec[] greatest = new Vec[sums(code.target())];
-    Arrays.setAll(greatest, _ -> code.constant(Double.NEGATIVE_INFINITY));
-    double[] firstPlaces = new double[code.lanes()];
-    Arrays.setAll(firstPlaces, lane -> Math.ceilDiv(-lane, code.components()));
-    Vec places = code.constant(firstPlaces);
+    Vec best = none.copy();
+    // Starts of turns are negated, so that the first is the greatest.
+    Vec bestTurn = code.zero();
+    Vec turn = code.zero();
     code.sweep(
         length,
-        greatest.length,
+        SEARCHED_VECTORS,
         spans -> {
-          int passed = 0;
-          for (int index = 0; index < spans.size(); index++) {
-            Span span = spans.get(index);
-            Vec key = key(x.load(span));
-            if (wanted != null) {
-              key = key.ifEqual(wanted, places.minus(code.constant(passed)), none);
-            }
-            greatest[index].raiseTo(key.within(span, none));
-            passed += span.lanes() / code.components();
+          Vec greatest = none;
+          for (Span span : spans) {
+            greatest = greatest.max(key(x.load(span)).within(span, none));
           }
-          if (wanted != null) {
-            places.add(code.constant(-passed));
-          }
+          bestTurn.setIfLess(best, greatest, turn);
+          best.raiseTo(greatest);
+          turn.add(code.constant(-spans.size() * spans.getFirst().lanes()));
         });
-    for (int index = 1; index < greatest.length; index++) {
-      greatest[0].raiseTo(greatest[index]);
-    }
-    Vec found = Elements.greatest(greatest[0]);
-    return wanted != null ? found.abs() : found;
+    Vec key = Elements.greatest(best);
+    Vec start = Elements.greatest(best.ifEqual(key, bestTurn, none));
+    Vec place = place(x, length, start, key);
+    Vec first = key(x.start.load(code.elementAt(code.integer(0))));
+    Vec forced = first.ifEqual(first, code.zero(), begins);
+    code.result(0, forced.ifEqual(code.zero(), place, code.zero()));
+    code.result(1, forced.ifEqual(code.zero(), key, none.abs()));
+  }
+
+  /**
+   * The first place of a key in the turn that has a negated start, or infinity if it is not there.
+   */
+  private Vec place(Input x, Int length, Vec start, Vec key) {
+    Code code = key.code();
+    Vec none = code.constant(Double.NEGATIVE_INFINITY);
+    Int skipped = start.abs().toInteger().max(code.integer(0)).min(length);
+    Pointer rest = x.start.plus(strided ? skipped.times(x.increment) : skipped);
+    double[] inVector = new double[code.lanes()];
+    Arrays.setAll(inVector, lane -> Math.ceilDiv(-lane, code.components()));
+    Vec places = start.timesPlus(code.constant(1.0 / code.components()), code.constant(inVector));
+    Vec found = none.copy();
+    code.sweep(
+        length.minus(skipped).min(code.integer((long) SEARCHED_VECTORS * code.lanes())),
+        1,
+        spans -> {
+          Span span = spans.getFirst();
+          Vec keys = key(rest.load(strided ? span.times(x.increment) : span));
+          found.raiseTo(keys.ifEqual(key, places, none).within(span, none));
+          places.add(code.constant(Math.ceilDiv(-span.lanes(), code.components())));
+        });
+    return Elements.greatest(found).abs();
   }
 
   private Vec key(Vec x) {

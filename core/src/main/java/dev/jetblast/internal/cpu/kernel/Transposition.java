@@ -22,11 +22,21 @@ final class Transposition {
     for (int bit = side / 2; bit >= columns; bit /= 2) {
       exchange(square, 2 * bit, bit, components, false);
     }
-    for (int bit = 1; bit < columns; bit *= 2) {
-      exchange(square, columns, bit, components, true);
+    return squares(square, columns, components);
+  }
+
+  /**
+   * Transposes each of the squares that lie side by side in some rows.
+   *
+   * @param side a power of two; rows after the given ones repeat other elements
+   */
+  static Vec[] squares(@Nullable Vec[] rows, int side, int components) {
+    @Nullable Vec[] square = Arrays.copyOf(rows, side);
+    for (int bit = 1; bit < side; bit *= 2) {
+      exchange(square, side, bit, components, true);
     }
-    Vec[] result = new Vec[columns];
-    for (int column = 0; column < columns; column++) {
+    Vec[] result = new Vec[side];
+    for (int column = 0; column < side; column++) {
       result[column] = Objects.requireNonNull(square[column]);
     }
     return result;

@@ -81,7 +81,7 @@ class RegistersTest {
       for (Reduce.Kind kind : Reduce.Kind.values()) {
         for (LineLoop.Method method : LineLoop.Method.values()) {
           int size = method == LineLoop.Method.PACKED ? 2 : 8;
-          assertFits(new LineLoop(kind, type, type, type, method, size));
+          assertFits(new LineLoop(kind, type, type, type, !kind.findsIndex(), method, size));
         }
       }
     }
@@ -91,8 +91,17 @@ class RegistersTest {
   void theLoopsOfThinAndTinyProductsFit() {
     var style =
         new Multiplication.Style(Precision.F32, false, false, Scale.REAL, Scale.REAL, Stored.ALL);
-    assertFits(new DotProductLoop(Precision.F32, 2, Scale.REAL, Scale.REAL));
-    assertFits(new FewRowsLoop(style, 3));
+    for (Precision type : List.of(Precision.F32, Precision.F64, Precision.C32, Precision.C64)) {
+      Scale factor = type.isComplex() ? Scale.COMPLEX : Scale.REAL;
+      var general =
+          new Multiplication.Style(type, type.isComplex(), false, factor, factor, Stored.ALL);
+      assertFits(new DotProductLoop(general, type, 2 / type.components(), 0));
+      for (int rows = 2; rows * type.bytes() <= 24; rows++) {
+        assertFits(new TransposedProductLoop(general, rows, false));
+      }
+    }
+    assertFits(new FewRowsLoop(style, 3, true));
+    assertFits(new FewRowsLoop(style, 4, false));
     assertFits(new TinyProductLoop(style, 2, 2, 2, true, false));
   }
 
