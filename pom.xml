@@ -45,6 +45,9 @@
     <tests.jit.tier>1</tests.jit.tier>
     <!-- Even there it repays its time only in methods that are forty times as hot as it usually asks for. -->
     <tests.jit.thresholds>-XX:Tier4InvocationThreshold=200000 -XX:Tier4MinInvocationThreshold=24000 -XX:Tier4CompileThreshold=600000 -XX:Tier4BackEdgeThreshold=1600000</tests.jit.thresholds>
+    <tests.young.generation>128m</tests.young.generation>
+    <!-- The seconds after which a module's tests count as hung. -->
+    <surefire.timeout>3600</surefire.timeout>
     <!-- Set by the modules that have no Java API. -->
     <unpublished>false</unpublished>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
@@ -169,7 +172,7 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <runOrder>alphabetical</runOrder>
-            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -Xmn128m -XX:TieredStopAtLevel=${tests.jit.tier} ${tests.jit.thresholds}</argLine>
+            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -Xmn${tests.young.generation} -XX:TieredStopAtLevel=${tests.jit.tier} ${tests.jit.thresholds}</argLine>
             <environmentVariables>
               <JETBLAST_HOME>${project.build.directory}/home</JETBLAST_HOME>
             </environmentVariables>

@@ -13,6 +13,8 @@
 
   <properties>
     <tests.jit.tier>4</tests.jit.tier>
+    <!-- Each collection visits thousands of generated classes, so there should be few. -->
+    <tests.young.generation>400m</tests.young.generation>
   </properties>
 
   <dependencies>
@@ -59,8 +61,10 @@
             <POCL_WORK_GROUP_METHOD>loops</POCL_WORK_GROUP_METHOD>
           </environmentVariables>
           <systemPropertyVariables>
-            <!-- The costliest of LLVM's optimisations are a third of each compile. -->
-            <jetblast.llvm>-disable-lsr -disable-x86-domain-reassignment -enable-misched=false -instcombine-max-iterations=1
+            <!-- PoCL would inline each kernel into two launchers, and so optimise and emit it three times.
+                 The other options turn off the costliest of LLVM's optimisations. -->
+            <jetblast.llvm>-force-attribute=run:noinline
+              -disable-lsr -disable-x86-domain-reassignment -enable-misched=false -instcombine-max-iterations=1
               -unroll-threshold=0 -unroll-threshold-aggressive=0 -unroll-runtime=false -unroll-allow-partial=false -unroll-allow-peeling=false</jetblast.llvm>
             <!-- Two threads for each core, since PoCL compiles one kernel at a time and the others then wait. -->
             <junit.jupiter.execution.parallel.config.dynamic.factor>2</junit.jupiter.execution.parallel.config.dynamic.factor>

@@ -31,6 +31,9 @@ expect() {
   fi
 }
 
+# With QUICK=1 a program ends before the JVM's optimising compiler has paid off.
+shorten_jit_if_quick() { [ "${QUICK:-0}" = 0 ] || export JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1; }
+
 exported() { nm -D --defined-only "$1" | awk '{ print $3 }' | sort; }
 imported() { nm -D --undefined-only "$1" | awk '{ print $2 }' | sort; }
 

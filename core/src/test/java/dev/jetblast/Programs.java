@@ -1,6 +1,7 @@
 package dev.jetblast;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
@@ -11,10 +12,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 
 /** Other programs that tests start. */
 public final class Programs {
+  /** A program that takes longer than this has hung. */
+  private static final long MOST_MINUTES = Boolean.getBoolean("jetblast.long") ? 120 : 5;
+
   private Programs() {}
 
   public static Optional<Path> onPath(String name) {
@@ -48,9 +54,23 @@ public final class Programs {
         .removeIf(
             name -> name.matches("JETBLAST_DEVICE|POCL_(SIGFPE|EXTRA|WORK).*|JAVA_TOOL_OPTIONS"));
     builder.environment().putAll(environment);
-    Process child = builder.start();
-    String output = new String(child.getInputStream().readAllBytes(), UTF_8);
-    child.waitFor();
+    return outputOf(builder.start());
+  }
+
+  /**
+   * Runs the test classes that match a pattern in a JVM of their own, where they must all pass.
+   *
+   * @param start the JVM's options, and a class whose main method ends in JUnit's console
+   */
+  public static String runTests(Map<String, String> environment, String pattern, String... start)
+      throws IOException, InterruptedException {
+    List<String> arguments = new ArrayList<>(List.of(start));
+    arguments.addAll(List.of("execute", "--details=summary", "--include-engine=junit-jupiter"));
+    arguments.addAll(List.of("--select-package=dev.jetblast", "--include-classname=" + pattern));
+    String output = runJava(environment, arguments.toArray(String[]::new));
+    assertThat(output)
+        .contains(" 0 containers failed", " 0 tests failed")
+        .containsPattern("[1-9]\\d+ tests successful");
     return output;
   }
 
@@ -59,8 +79,27 @@ public final class Programs {
       throws IOException, InterruptedException {
     Process process =
         new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.waitFor()).as(output).isZero();
+    String output = outputOf(process);
+    assertThat(process.exitValue()).as(output).isZero();
     return output;
+  }
+
+  /** Waits for a program to end. One that hangs is killed with its children, and fails the test. */
+  private static String outputOf(Process process) throws IOException, InterruptedException {
+    var reader = new FutureTask<>(() -> process.getInputStream().readAllBytes());
+    Thread.ofPlatform().daemon().start(reader);
+    boolean ended = process.waitFor(MOST_MINUTES, MINUTES);
+    if (!ended) {
+      // Killing through the handles leaves the stream open for the reader.
+      Stream.concat(process.descendants(), Stream.of(process.toHandle()))
+          .forEach(ProcessHandle::destroyForcibly);
+    }
+    try {
+      String output = new String(reader.get(), UTF_8);
+      assertThat(ended).withFailMessage("no end in %d minutes:%n%s", MOST_MINUTES, output).isTrue();
+      return output;
+    } catch (ExecutionException unreadable) {
+      throw new IOException(unreadable);
+    }
   }
 }

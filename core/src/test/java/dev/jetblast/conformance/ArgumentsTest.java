@@ -116,7 +116,7 @@ class ArgumentsTest {
     try (Blas blas = device.open()) {
       var whole = blas.upload(filled(16, 1)).asColumnMajor(4, 4);
       var corner = whole.block(0, 0, 2, 2);
-      blas.gemm(1, corner, corner, 1, corner.batch(blas.offsets(10, 2, 8)));
+      blas.gemm(1, corner, corner, 1, corner.batch(blas.offsets(new int[] {10, 2, 8})));
       blas.axpy(1, whole.row(0), whole.row(1));
       assertThat(whole.toFloatArray())
           .containsExactly(1, 2, 3, 3, 1, 2, 3, 3, 3, 6, 3, 3, 3, 6, 3, 3);

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Every routine against its description, in random shapes, layouts and options. The names in
  * -Djetblast.routines, with commas between them, select some.
  */
+@Order(1)
 class RoutinesTest {
   /** Around a wide load, a work-group's share on a GPU, and a chunk on the host. */
   private static final int[] LENGTHS = {
@@ -126,7 +128,7 @@ class RoutinesTest {
         rig.repeat(cases, index -> check(rig, routine, first + index, !SAMPLE));
         return;
       }
-      KernelRation ration = new KernelRation(routine.level() == Level.PRODUCTS ? 1 : 2);
+      KernelRation ration = new KernelRation(SAMPLE ? 1 : kernels(routine));
       Internals.select(rig.blas, ration);
       for (int next = 0; next < cases; next++) {
         int index = next;
@@ -139,6 +141,17 @@ class RoutinesTest {
         }
       }
     }
+  }
+
+  /** How many kernels a slow compiler builds for a routine, in each type. */
+  private static int kernels(Routine routine) {
+    return switch (routine.name()) {
+      case "had" -> 7;
+      case "axpy", "gbmv", "gemv" -> 5;
+      case "copy", "scal", "swap", "hemm" -> 4;
+      case "rot", "rotm", "gerc", "symm", "her2k", "trmm", "trsm" -> 3;
+      default -> routine.level() == Level.PRODUCTS ? 1 : 2;
+    };
   }
 
   /** The routines with the most paths get the most. */

@@ -11,11 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Every portable family on a simulated device that watches for races and stray accesses. */
+@Order(2)
 class OclgrindTest {
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path logs;

@@ -10,6 +10,7 @@ import dev.jetblast.internal.cpu.portable.PortableTarget;
 import dev.jetblast.internal.cpu.x86.X86Target;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +22,7 @@ import org.junit.platform.console.ConsoleLauncher;
  * protected pages, so a kernel that reads or writes past one kills that JVM.
  */
 @EnabledOnOs(OS.LINUX)
+@Order(2)
 class BackEndsTest {
   private static final boolean LONG = Boolean.getBoolean("jetblast.long");
 
@@ -41,8 +43,9 @@ class BackEndsTest {
     // The optimising compiler would take most of a short run, but the Vector API needs it.
     boolean optimises = LONG || backEnd.equals("vector-api");
     String output =
-        Programs.runJava(
+        Programs.runTests(
             Map.of("JETBLAST_CPU", backEnd, "JETBLAST_DEVICE", "cpu"),
+            ".*\\.(CpuShapes|" + TESTS + ")Test",
             "--add-modules=jdk.incubator.vector",
             "-Xmn128m",
             "-XX:TieredStopAtLevel=" + (optimises ? 4 : 1),
@@ -50,15 +53,8 @@ class BackEndsTest {
             "-Djetblast.sample=" + !LONG,
             "-Djetblast.seed="
                 + (Long.getLong("jetblast.seed", 0) + Kernels.LABELS.indexOf(backEnd)),
-            BackEndsTest.class.getName(),
-            "execute",
-            "--details=summary",
-            "--include-engine=junit-jupiter",
-            "--select-package=dev.jetblast",
-            "--include-classname=.*\\.(CpuShapes|" + TESTS + ")Test");
-    assertThat(output)
-        .contains("running on " + backEnd, " 0 tests failed")
-        .containsPattern("[1-9]\\d+ tests successful");
+            BackEndsTest.class.getName());
+    assertThat(output).contains("running on " + backEnd);
   }
 
   public static void main(String[] arguments) {

@@ -9,10 +9,12 @@ import dev.jetblast.internal.gpu.RecordingDriver.Launch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Where there is nvcc but no GPU, at least every family must compile for Hopper. */
+@Order(2)
 class CudaCompileTest {
   private static final Pattern MACRO = Pattern.compile("#define (\\w+)");
 
@@ -47,13 +49,15 @@ class CudaCompileTest {
         // its file with decompose.
         .hasSameSizeAs(Family.ALL.stream().map(Family::name).distinct().toList());
     Files.writeString(folder.resolve("kernels.cu"), joined(driver.sources));
+    // Optimising is half of the time. Before CUDA 12.9 only ptxas can be told to leave it out.
+    boolean recent = Programs.run(folder, "nvcc", "--help").contains("--Ofast-compile");
     Programs.run(
         folder,
         "nvcc",
         "-cubin",
         "-gencode=arch=compute_90a,code=sm_90a",
         "--fmad=false",
-        "--ptxas-options=-O0",
+        recent ? "--Ofast-compile=max" : "--ptxas-options=-O0",
         "kernels.cu");
   }
 

@@ -28,6 +28,9 @@ class FallbackTest {
   private RecordingDriver driver;
   private int refusals;
 
+  /** The most threads that the driver says a kernel can run with, once it is built. */
+  private int mostThreads = 256;
+
   private Blas open(int localBytes, String code, Predicate<String> refuses) {
     driver =
         new RecordingDriver(
@@ -56,7 +59,11 @@ class FallbackTest {
                     refusals++;
                     throw new DriverException("clBuildProgram", code, "the log");
                   }
-                  return method.invoke(driver, arguments);
+                  Object result = method.invoke(driver, arguments);
+                  return result instanceof Driver.Kernel built
+                      ? new Driver.Kernel(
+                          built.module(), built.function(), mostThreads, built.sharedBytes())
+                      : result;
                 });
     return Internals.open(GpuExecutor.create(Internals.untuned(refusing)));
   }
@@ -100,6 +107,16 @@ class FallbackTest {
           .asString()
           .contains("gemm-tiled", "the log");
       assertThat(driver.launches).extracting(Launch::threads).containsExactly(64, 64, 64);
+    }
+  }
+
+  @Test
+  void aKernelThatCannotRunWithItsThreadsGivesWayToASmallerOne() {
+    mostThreads = 64;
+    try (Blas blas = open(_ -> false)) {
+      multiply(blas, 1, 1024);
+      assertThat(driver.sources).hasSize(2);
+      assertThat(driver.launches).extracting(Launch::threads).containsExactly(64);
     }
   }
 

@@ -55,7 +55,7 @@ class ProcessPoolTest {
     List<String> command =
         WorkerProcess.command(
             System.getProperty("java.class.path"), Sabotaged.class, Device.of("cpu"));
-    command.add(1, "-Dtest=" + folder);
+    command.addAll(1, List.of("-Dtest=" + folder, "-XX:TieredStopAtLevel=1"));
     return command;
   }
 
