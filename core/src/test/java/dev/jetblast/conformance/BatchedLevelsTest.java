@@ -4,7 +4,7 @@ import static dev.jetblast.ElementType.F64;
 import static dev.jetblast.Layout.ROW_MAJOR;
 import static dev.jetblast.Triangle.LOWER;
 import static dev.jetblast.conformance.ArgumentsTest.refused;
-import static dev.jetblast.internal.trial.Arrangement.COMPACT;
+import static dev.jetblast.conformance.Arrangements.COMPACT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jetblast.Blas;

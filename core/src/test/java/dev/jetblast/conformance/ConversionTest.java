@@ -7,11 +7,12 @@ import static dev.jetblast.ElementType.F32;
 import static dev.jetblast.ElementType.F64;
 import static dev.jetblast.Layout.ROW_MAJOR;
 import static dev.jetblast.conformance.ArgumentsTest.refused;
+import static dev.jetblast.conformance.Arrangements.COMPACT;
 import static dev.jetblast.conformance.Arrangements.inputBatch;
 import static dev.jetblast.conformance.Arrangements.outputBatch;
+import static dev.jetblast.conformance.Arrangements.transposedIf;
 import static dev.jetblast.conformance.KnownFaultsTest.assertAll;
 import static dev.jetblast.conformance.KnownFaultsTest.filled;
-import static dev.jetblast.internal.trial.Arrangement.COMPACT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -45,7 +46,7 @@ class ConversionTest {
         for (int index = 0; index < (target.compilesSlowly() ? 1 : 2); index++) {
           int rows = to.oneOf(1, 3, 33, 70);
           int columns = to.oneOf(1, 4, 35);
-          Arrangement packed = COMPACT.transposed(to.random.nextBoolean());
+          Arrangement packed = transposedIf(COMPACT, to.random.nextBoolean());
           var a =
               from.matrices(
                   3, rows, columns, index == 0 ? packed : inputBatch(to.random), from.values());

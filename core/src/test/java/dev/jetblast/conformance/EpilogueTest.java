@@ -3,10 +3,11 @@ package dev.jetblast.conformance;
 import static dev.jetblast.ElementType.C32;
 import static dev.jetblast.ElementType.F16;
 import static dev.jetblast.ElementType.F32;
+import static dev.jetblast.conformance.Arrangements.COMPACT;
+import static dev.jetblast.conformance.Arrangements.alignedFor;
 import static dev.jetblast.conformance.Arrangements.input;
 import static dev.jetblast.conformance.Arrangements.inputBatch;
 import static dev.jetblast.conformance.Arrangements.outputBatch;
-import static dev.jetblast.internal.trial.Arrangement.COMPACT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
@@ -105,21 +106,21 @@ class EpilogueTest {
             shape.count,
             shape.m,
             shape.k,
-            shape.aligned ? forA.alignedFor(shape.m, shape.k) : forA,
+            shape.aligned ? alignedFor(forA, shape.m, shape.k) : forA,
             rig.values());
     var b =
         rig.matrices(
             shape.count,
             shape.k,
             shape.n,
-            shape.aligned ? forB.alignedFor(shape.k, shape.n) : forB,
+            shape.aligned ? alignedFor(forB, shape.k, shape.n) : forB,
             rig.values());
     var c =
         results.matrices(
             shape.count,
             shape.m,
             shape.n,
-            shape.aligned ? forC.alignedFor(shape.m, shape.n) : forC,
+            shape.aligned ? alignedFor(forC, shape.m, shape.n) : forC,
             results.scaledBy(beta));
     var bias =
         results.vectors(

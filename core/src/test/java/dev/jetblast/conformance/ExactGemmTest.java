@@ -1,10 +1,11 @@
 package dev.jetblast.conformance;
 
+import static dev.jetblast.conformance.Arrangements.COMPACT;
 import static dev.jetblast.conformance.Arrangements.inputBatch;
 import static dev.jetblast.conformance.Arrangements.outputBatch;
+import static dev.jetblast.conformance.Arrangements.transposedIf;
 import static dev.jetblast.conformance.GemmTest.EDGES;
 import static dev.jetblast.conformance.GemmTest.realProduct;
-import static dev.jetblast.internal.trial.Arrangement.COMPACT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -91,8 +92,8 @@ class ExactGemmTest {
                 n,
                 n,
                 n,
-                COMPACT.transposed(rig.random.nextBoolean()),
-                COMPACT.transposed(rig.random.nextBoolean()),
+                transposedIf(COMPACT, rig.random.nextBoolean()),
+                transposedIf(COMPACT, rig.random.nextBoolean()),
                 COMPACT);
           });
     }

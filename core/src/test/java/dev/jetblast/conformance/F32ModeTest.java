@@ -1,6 +1,7 @@
 package dev.jetblast.conformance;
 
 import static dev.jetblast.ElementType.F32;
+import static dev.jetblast.conformance.Arrangements.alignedFor;
 import static dev.jetblast.conformance.Arrangements.input;
 import static dev.jetblast.conformance.Arrangements.inputBatch;
 import static dev.jetblast.conformance.Arrangements.outputBatch;
@@ -74,9 +75,9 @@ class F32ModeTest {
     Arrangement forC = outputBatch(rig.random);
     boolean aligned = index % 2 == 0;
     Complex beta = rig.scalar();
-    var a = rig.matrices(count, m, k, aligned ? forA.alignedFor(m, k) : forA, rig.values());
-    var b = rig.matrices(count, k, n, aligned ? forB.alignedFor(k, n) : forB, rig.values());
-    var c = rig.matrices(count, m, n, aligned ? forC.alignedFor(m, n) : forC, rig.scaledBy(beta));
+    var a = rig.matrices(count, m, k, aligned ? alignedFor(forA, m, k) : forA, rig.values());
+    var b = rig.matrices(count, k, n, aligned ? alignedFor(forB, k, n) : forB, rig.values());
+    var c = rig.matrices(count, m, n, aligned ? alignedFor(forC, m, n) : forC, rig.scaledBy(beta));
     boolean rectified = index == 4;
     if (rectified) {
       rig.blas.gemm(

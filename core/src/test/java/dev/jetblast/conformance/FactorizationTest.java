@@ -2,8 +2,10 @@ package dev.jetblast.conformance;
 
 import static dev.jetblast.ElementType.C32;
 import static dev.jetblast.ElementType.F64;
+import static dev.jetblast.conformance.Arrangements.COMPACT;
+import static dev.jetblast.conformance.Arrangements.aligned;
 import static dev.jetblast.conformance.Arrangements.outputBatch;
-import static dev.jetblast.internal.trial.Arrangement.COMPACT;
+import static dev.jetblast.conformance.Arrangements.transposedIf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jetblast.Blas;
@@ -47,8 +49,8 @@ class FactorizationTest {
     Arrangement any = count == 1 ? Arrangements.output(rig.random) : outputBatch(rig.random);
     return switch (rig.random.nextInt(3)) {
       case 0 -> any;
-      case 1 -> any.aligned();
-      default -> COMPACT.transposed(rig.random.nextBoolean());
+      case 1 -> aligned(any);
+      default -> transposedIf(COMPACT, rig.random.nextBoolean());
     };
   }
 

@@ -1,10 +1,11 @@
 package dev.jetblast.conformance;
 
+import static dev.jetblast.conformance.Arrangements.COMPACT;
+import static dev.jetblast.conformance.Arrangements.aligned;
 import static dev.jetblast.conformance.Arrangements.input;
 import static dev.jetblast.conformance.Arrangements.inputBatch;
 import static dev.jetblast.conformance.Arrangements.output;
 import static dev.jetblast.conformance.Arrangements.outputBatch;
-import static dev.jetblast.internal.trial.Arrangement.COMPACT;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.Complex;
@@ -206,9 +207,9 @@ class GemmTest {
                 m,
                 n,
                 k,
-                wide ? a.aligned() : a,
-                wide ? b.aligned() : b,
-                wide ? c.aligned() : c);
+                wide ? aligned(a) : a,
+                wide ? aligned(b) : b,
+                wide ? aligned(c) : c);
           });
     }
   }

@@ -1,6 +1,7 @@
 package dev.jetblast.conformance;
 
-import static dev.jetblast.internal.trial.Arrangement.COMPACT;
+import static dev.jetblast.conformance.Arrangements.COMPACT;
+import static dev.jetblast.conformance.Arrangements.alignedFor;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.Backend;
@@ -31,7 +32,7 @@ class LineCopyTest {
                     new Arrangement(
                         Layout.COLUMN_MAJOR, false, false, index / 2, index % 3, spacing, 1),
                     rig.values());
-            var b = rig.matrices(3, rows, columns, COMPACT.alignedFor(rows, columns), Rig.UNREAD);
+            var b = rig.matrices(3, rows, columns, alignedFor(COMPACT, rows, columns), Rig.UNREAD);
             rig.blas.omatcopy(1, a.view(), b.view());
             b.sample()
                 .forEach(

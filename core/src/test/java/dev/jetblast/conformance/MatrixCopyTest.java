@@ -1,5 +1,6 @@
 package dev.jetblast.conformance;
 
+import static dev.jetblast.conformance.Arrangements.conjugatedIf;
 import static dev.jetblast.conformance.Arrangements.outputBatch;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -35,7 +36,7 @@ class MatrixCopyTest {
                     3,
                     5,
                     7,
-                    outputBatch(rig.random).conjugate(rig.random.nextBoolean()),
+                    conjugatedIf(outputBatch(rig.random), rig.random.nextBoolean()),
                     rig.values());
             double[] values = a.view().toDoubleArray();
             int components = target.type().isComplex() ? 2 : 1;

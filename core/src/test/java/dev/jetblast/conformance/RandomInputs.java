@@ -1,5 +1,10 @@
 package dev.jetblast.conformance;
 
+import static dev.jetblast.conformance.Arrangements.COMPACT;
+import static dev.jetblast.conformance.Arrangements.aligned;
+import static dev.jetblast.conformance.Arrangements.alignedFor;
+import static dev.jetblast.conformance.Arrangements.transposedIf;
+
 import dev.jetblast.Blas;
 import dev.jetblast.Complex;
 import dev.jetblast.DeviceBuffer;
@@ -130,13 +135,12 @@ final class RandomInputs implements Inputs {
           case ANY -> any;
           case ALIGNED ->
               shape.storage() == Storage.BAND
-                  ? any.alignedFor(band, band)
+                  ? alignedFor(any, band, band)
                   : rig.random.nextInt(4) == 0
-                      ? any.aligned()
-                      : any.alignedFor(shape.rows(), shape.columns());
+                      ? aligned(any)
+                      : alignedFor(any, shape.rows(), shape.columns());
           case COMPACT ->
-              Arrangement.COMPACT
-                  .transposed(any.transposed())
+              transposedIf(COMPACT, any.transposed())
                   .with(batched && !single ? Spacing.STRIDED : Spacing.SINGLE);
         };
     rig.note(shape, arrangement);

@@ -1,5 +1,7 @@
 package dev.jetblast.conformance;
 
+import static dev.jetblast.conformance.Arrangements.aligned;
+import static dev.jetblast.conformance.Arrangements.conjugatedIf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jetblast.Blas;
@@ -226,8 +228,8 @@ final class Rig implements AutoCloseable {
 
   Operand<DeviceVector<ElementType>> vector(
       int length, int increment, boolean conjugate, Values values) {
-    Arrangement any = Arrangements.output(random).conjugate(conjugate);
-    var vectors = vectors(1, length, increment, random.nextBoolean() ? any.aligned() : any, values);
+    Arrangement any = conjugatedIf(Arrangements.output(random), conjugate);
+    var vectors = vectors(1, length, increment, random.nextBoolean() ? aligned(any) : any, values);
     return new Operand<>((DeviceVector<ElementType>) vectors.view, vectors.sample);
   }
 

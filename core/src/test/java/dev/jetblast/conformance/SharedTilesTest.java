@@ -1,5 +1,6 @@
 package dev.jetblast.conformance;
 
+import static dev.jetblast.conformance.Arrangements.aligned;
 import static dev.jetblast.conformance.Arrangements.input;
 import static dev.jetblast.conformance.Arrangements.output;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -57,7 +58,7 @@ class SharedTilesTest {
             Arrangement c = output(rig.random);
             variants.clear();
             if (index % 2 == 0) {
-              GemmTest.realProduct(rig, 1, m, 40, k, a.aligned(), b.aligned(), c.aligned());
+              GemmTest.realProduct(rig, 1, m, 40, k, aligned(a), aligned(b), aligned(c));
             } else {
               GemmTest.realProduct(rig, 1, m, 35, k, a, b, c);
             }

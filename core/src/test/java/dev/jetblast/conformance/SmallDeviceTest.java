@@ -1,6 +1,6 @@
 package dev.jetblast.conformance;
 
-import static dev.jetblast.internal.trial.Arrangement.COMPACT;
+import static dev.jetblast.conformance.Arrangements.COMPACT;
 
 import dev.jetblast.Blas;
 import dev.jetblast.Device;

@@ -1,8 +1,11 @@
 package dev.jetblast.conformance;
 
+import static dev.jetblast.conformance.Arrangements.COMPACT;
+import static dev.jetblast.conformance.Arrangements.alignedFor;
 import static dev.jetblast.conformance.Arrangements.input;
 import static dev.jetblast.conformance.Arrangements.inputBatch;
 import static dev.jetblast.conformance.Arrangements.outputBatch;
+import static dev.jetblast.conformance.Arrangements.transposedIf;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.Backend;
@@ -35,9 +38,9 @@ class TensorGemmTest {
         m,
         n,
         k,
-        aligned ? a.alignedFor(m, k) : a,
-        aligned ? b.alignedFor(k, n) : b,
-        aligned ? c.alignedFor(m, n) : c);
+        aligned ? alignedFor(a, m, k) : a,
+        aligned ? alignedFor(b, k, n) : b,
+        aligned ? alignedFor(c, m, n) : c);
   }
 
   @OnEveryTarget
@@ -72,8 +75,8 @@ class TensorGemmTest {
           32,
           index -> {
             Forced.on(rig, "gemm-tensor", index / 4);
-            Arrangement a = shifted(rig).transposed(index % 2 == 0);
-            Arrangement b = shifted(rig).transposed(index % 4 < 2);
+            Arrangement a = transposedIf(shifted(rig), index % 2 == 0);
+            Arrangement b = transposedIf(shifted(rig), index % 4 < 2);
             int m = rig.oneOf(1, 47, 128, 129, 135);
             int n = rig.oneOf(1, 16, 121, 131);
             int k = rig.oneOf(1, 57, 64, 263);
@@ -101,15 +104,15 @@ class TensorGemmTest {
             int m = index % 2 == 1 ? side : index == 0 ? 33 : 3;
             int n = index % 2 == 1 ? 2 + index : side;
             int k = 1100;
-            Arrangement plain = Arrangement.COMPACT.with(Spacing.SINGLE);
+            Arrangement plain = COMPACT.with(Spacing.SINGLE);
             GemmTest.realProduct(
                 rig,
                 1,
                 m,
                 n,
                 k,
-                index == 0 ? plain : plain.transposed(index != 1).alignedFor(m, k),
-                plain.alignedFor(k, n),
+                index == 0 ? plain : alignedFor(transposedIf(plain, index != 1), m, k),
+                alignedFor(plain, k, n),
                 plain);
           });
     }
@@ -120,7 +123,7 @@ class TensorGemmTest {
   void unalignedInputsAreRepacked(Target target) {
     try (Rig rig = new Rig(target)) {
       assumeTrue(rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
-      Arrangement shared = Arrangement.COMPACT.with(Spacing.SINGLE);
+      Arrangement shared = COMPACT.with(Spacing.SINGLE);
       rig.repeat(
           3,
           index -> {
@@ -128,7 +131,7 @@ class TensorGemmTest {
             int m = index == 0 ? 257 : 513;
             int n = index == 1 ? 259 : 515;
             GemmTest.realProduct(
-                rig, 21, m, n, 401, shared.transposed(index == 1), shared, Arrangement.COMPACT);
+                rig, 21, m, n, 401, transposedIf(shared, index == 1), shared, COMPACT);
           });
     }
   }
@@ -139,7 +142,7 @@ class TensorGemmTest {
     try (Rig rig = new Rig(target)) {
       assumeTrue(rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
       Forced.on(rig, "gemm-tensor", 0);
-      Arrangement plain = Arrangement.COMPACT;
+      Arrangement plain = COMPACT;
       GemmTest.realProduct(rig, 2, 1, 2100, 600, plain, plain, plain);
       GemmTest.realProduct(rig, 2, 2104, 1, 601, plain, plain, plain);
       rig.verify();
@@ -198,11 +201,8 @@ class TensorGemmTest {
                 m,
                 n,
                 k,
-                Arrangement.COMPACT
-                    .transposed(index % 2 == 0)
-                    .with(Spacing.SINGLE)
-                    .alignedFor(m, k),
-                Arrangement.COMPACT.transposed(index % 4 < 2).with(Spacing.SINGLE).alignedFor(k, n),
+                alignedFor(transposedIf(COMPACT, index % 2 == 0).with(Spacing.SINGLE), m, k),
+                alignedFor(transposedIf(COMPACT, index % 4 < 2).with(Spacing.SINGLE), k, n),
                 c,
                 new Complex(-2, 0),
                 new Complex(0, 0));

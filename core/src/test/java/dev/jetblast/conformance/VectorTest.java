@@ -1,11 +1,11 @@
 package dev.jetblast.conformance;
 
+import static dev.jetblast.conformance.Arrangements.COMPACT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jetblast.Blas;
 import dev.jetblast.Device;
 import dev.jetblast.conformance.Targets.Target;
-import dev.jetblast.internal.trial.Arrangement;
 import dev.jetblast.internal.trial.Arrangement.Spacing;
 import dev.jetblast.internal.trial.Exact;
 import java.lang.foreign.MemorySegment;
@@ -39,8 +39,8 @@ class VectorTest {
   @OnEveryTarget
   void anOutputIncrementOfZeroTakesTheElementsInOrder(Target target) {
     try (Rig rig = new Rig(target)) {
-      var x = rig.vectors(3, 20, -1, Arrangement.COMPACT, rig.values());
-      var y = rig.vectors(3, 20, 0, Arrangement.COMPACT.with(Spacing.SHUFFLED), rig.values());
+      var x = rig.vectors(3, 20, -1, COMPACT, rig.values());
+      var y = rig.vectors(3, 20, 0, COMPACT.with(Spacing.SHUFFLED), rig.values());
       rig.blas.axpy(2, x.view(), y.view());
       expectTwiceXPlusY(x.sample(), y.sample());
       rig.verify();

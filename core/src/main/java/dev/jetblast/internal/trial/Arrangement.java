@@ -18,9 +18,6 @@ public record Arrangement(
     int lineGap,
     Spacing spacing,
     int itemGap) {
-  public static final Arrangement COMPACT =
-      new Arrangement(Layout.COLUMN_MAJOR, false, false, 0, 0, Spacing.STRIDED, 0);
-
   /** How the items of a batch follow each other. */
   public enum Spacing {
     /** No batch: one matrix or vector, which serves every item. */
@@ -39,28 +36,8 @@ public record Arrangement(
     return new Arrangement(layout, transposed, conjugate, offset, lineGap, other, itemGap);
   }
 
-  public Arrangement transposed(boolean other) {
-    return new Arrangement(layout, other, conjugate, offset, lineGap, spacing, itemGap);
-  }
-
-  public Arrangement conjugate(boolean other) {
-    return new Arrangement(layout, transposed, other, offset, lineGap, spacing, itemGap);
-  }
-
   public Arrangement at(int other) {
     return new Arrangement(layout, transposed, conjugate, other, lineGap, spacing, itemGap);
-  }
-
-  /** With every gap a multiple of 16 bytes in any type, so that wide loads apply. */
-  public Arrangement aligned() {
-    return new Arrangement(
-        layout, transposed, conjugate, 8 * offset, 8 * lineGap, spacing, 8 * itemGap);
-  }
-
-  /** Aligned, and with lines padded to a multiple of 16 bytes. */
-  public Arrangement alignedFor(long rows, long columns) {
-    int gap = Math.floorMod(-(rowsAreLines() ? columns : rows), 8);
-    return new Arrangement(layout, transposed, conjugate, 8 * offset, gap, spacing, 8 * itemGap);
   }
 
   /** Whether the elements of a row of the view are adjacent. */
