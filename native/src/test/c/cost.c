@@ -1,4 +1,4 @@
-/* Measures the figures in docs/c-api.md: the first call, a tiny call once the JIT has done its
+/* Measures the figures in docs/performance.md: the first call, a tiny call once the JIT has done its
  * work, and products from host memory. Usage: cost host | cost clblast | cost gemm SIZE... */
 #include <stdio.h>
 #include <stdlib.h>
