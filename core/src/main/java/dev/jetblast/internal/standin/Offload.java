@@ -5,6 +5,7 @@ import dev.jetblast.DriverException;
 import dev.jetblast.ElementType;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
@@ -43,6 +44,9 @@ final class Offload {
 
     /** Whether there has been credit for its compile. */
     boolean admitted;
+
+    /** What a GPU would have saved of the latest call. */
+    double savedSeconds;
   }
 
   /** What a benchmark measures. */
@@ -61,7 +65,7 @@ final class Offload {
   /** Held to open and measure the GPU. Other threads meanwhile go on, on the host. */
   private final ReentrantLock preparing = new ReentrantLock();
 
-  private boolean searched;
+  private volatile boolean searched;
   private volatile @Nullable StagedCalls gpu;
   private double bookedSeconds;
 
@@ -94,6 +98,25 @@ final class Offload {
     if (booking != null && tryRun(call, booking, history, operations)) {
       return;
     }
+    if (searched || !isAboutToBeAdmitted(history)) {
+      time(onHost, history, operations);
+      return;
+    }
+    // Opening a GPU takes one core. The call waits for it, since a driver that is still loading may
+    // crash if the process exits.
+    var opening = CompletableFuture.runAsync(this::open, Thread.ofPlatform().daemon()::start);
+    try {
+      time(onHost, history, operations);
+    } finally {
+      opening.join();
+    }
+  }
+
+  private synchronized boolean isAboutToBeAdmitted(History history) {
+    return history.savedSeconds > 0 && creditSeconds + history.savedSeconds >= START_SECONDS;
+  }
+
+  private void time(Runnable onHost, History history, double operations) {
     long start = nanos.getAsLong();
     onHost.run();
     double seconds = secondsSince(start);
@@ -122,6 +145,7 @@ final class Offload {
       subject = new Subject(type, onHost > LONG_CALL_SECONDS);
       Speeds expected = speeds.getOrDefault(subject, Optional.empty()).orElse(Speeds.UPPER_BOUND);
       double saved = onHost - expected.seconds(operations, bytes) * MARGIN;
+      history.savedSeconds = saved;
       creditSeconds += Math.max(0, saved);
       history.admitted |= saved > 0 && creditSeconds >= START_SECONDS;
       if (!history.admitted) {
@@ -177,17 +201,28 @@ final class Offload {
   }
 
   private Optional<Speeds> measure(Subject subject) {
+    open();
     try {
-      if (!searched) {
-        searched = true;
-        gpu = search.get().map(device -> new StagedCalls(device.open())).orElse(null);
-      }
       return Optional.ofNullable(gpu)
           .filter(opened -> opened.blas.device().supports(subject.type))
           .map(opened -> benchmark.measure(opened.blas, subject.type, subject.withArithmetic));
     } catch (DriverException failure) {
       // The user did not ask for a GPU, so one that is full or broken is passed over.
       return Optional.empty();
+    }
+  }
+
+  private void open() {
+    preparing.lock();
+    try {
+      if (!searched) {
+        searched = true;
+        gpu = search.get().map(device -> new StagedCalls(device.open())).orElse(null);
+      }
+    } catch (DriverException failure) {
+      // Calls stay on the host, as they do where there is no GPU.
+    } finally {
+      preparing.unlock();
     }
   }
 

@@ -10,6 +10,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** The choice between host and GPU, with {@code cpu} passed off as a GPU and a clock of our own. */
@@ -24,14 +25,29 @@ class OffloadTest {
   private Runnable duringGpuCall = () -> {};
   private long nanos;
   private int searches;
+  private Thread searcher;
 
   @Test
-  void looksForAGpuOnlyOnceItWouldHaveRepaidThat() {
+  void opensAGpuBesideTheLastCallBeforeItWouldHaveRepaidThat() {
     Offload offload = offload(FAST);
-    assertThat(run(offload, 1)).isEqualTo("h");
+    Cost half = new Cost("gemm", 6e9);
+    hostSeconds = 0.15;
+    assertThat(run(offload, half, 1)).isEqualTo("h");
     assertThat(searches).isZero();
-    assertThat(run(offload, 3)).isEqualTo("ggg");
+    assertThat(run(offload, half, 1)).isEqualTo("h");
     assertThat(searches).isOne();
+    assertThat(searcher).isNotSameAs(Thread.currentThread());
+    assertThat(run(offload, half, 3)).isEqualTo("ggg");
+    assertThat(searches).isOne();
+  }
+
+  @Test
+  void passesOverAGpuThatFailsToOpen() {
+    Supplier<Optional<Device>> broken =
+        () -> {
+          throw new DriverException("cuInit", "CUDA_ERROR_UNKNOWN", "");
+        };
+    assertThat(run(new Offload(1, broken, Speeds::measure, () -> nanos), 4)).isEqualTo("hhhh");
   }
 
   @Test
@@ -114,6 +130,7 @@ class OffloadTest {
         1,
         () -> {
           searches++;
+          searcher = Thread.currentThread();
           return Optional.of(Device.of("cpu"));
         },
         (_, _, withArithmetic) ->
