@@ -55,10 +55,11 @@ record GemmShape(
   /** {@link Method#ROWS} does not read b in order, so that should fit the second-level cache. */
   private static final int MOST_BYTES_BY_ROWS = 1 << 20;
 
-  /** Dot products read a once for every few columns, so these are few, or all is in the caches. */
+  /** Dot products read a once for every few columns, and threads share only its rows. */
   private static final int MOST_COLUMNS_OF_DOTS = 24;
 
-  private static final int MOST_CACHED_MULTIPLICATIONS = 1 << 19;
+  /** A product of up to this cost is in the caches and on one thread, so it may have more. */
+  private static final int MOST_COST_OF_WIDE_DOTS = 60_000;
 
   Method cheapest() {
     double least = byColumns();
@@ -134,14 +135,12 @@ record GemmShape(
   /** Folding the lanes of each element costs as much as a few vectors of the depth. */
   private double byDots(long lines, long others, boolean othersAreRuns) {
     long vectors = vectors(depth);
-    if (vectors < 2
-        || (others > MOST_COLUMNS_OF_DOTS
-            && (double) lines * others * depth > MOST_CACHED_MULTIPLICATIONS)) {
-      return NEVER;
-    }
     double copying = othersAreRuns ? 0 : 3 * CALL + (double) depth * others;
-    double line = others * components() * (0.85 * vectors + 3) + 1.6 * vectors;
-    return START + copying + lines * line;
+    double line = others * components() * (0.85 * vectors + 1 + 2 * components()) + 1.6 * vectors;
+    double cost = START + copying + lines * line;
+    return vectors < 2 || (others > MOST_COLUMNS_OF_DOTS && cost > MOST_COST_OF_WIDE_DOTS)
+        ? NEVER
+        : cost;
   }
 
   private long vectors(long length) {

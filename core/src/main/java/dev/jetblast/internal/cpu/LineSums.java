@@ -79,7 +79,8 @@ record LineSums(Call call, Columns a, boolean transposed, Block x, long outputs,
         (from, to) -> {
           try (Scratch scratch = Scratch.take(call, x.precision(), plan.block)) {
             Block sums = scratch.vector(x.precision());
-            for (long first = from * plan.block; first < to * plan.block; first += plan.block) {
+            for (long unit = from; unit < to; unit++) {
+              long first = inPairs(unit, blocks) * plan.block;
               long count = Math.min(plan.block, outputs - first);
               sum(plan, sums.at(-first, 0), first, first + count, 0);
               finish.run(sums, first, count);
@@ -122,22 +123,38 @@ record LineSums(Call call, Columns a, boolean transposed, Block x, long outputs,
     Block own = sums.at(first, 0);
     (startsWithX ? Mapping.MOVE : Mapping.CLEAR)
         .apply(startsWithX ? x.at(first, 0) : own, own, end - first, 1, 1);
-    if (plan.once) {
-      // Each part takes panels from all over the triangle, which gives all the same work.
-      MatVecLoop loop = MatVecLoop.of(a, true, true, false);
-      long panel = plan.parts == 1 ? terms : MatVecLoop.PANEL;
-      for (long left = part * panel; left < terms; left += plan.parts * panel) {
-        loop.run(a, x, sums, 0, terms, left, Math.min(terms, left + panel));
-      }
-      return;
+    if (plan.parts == 1 || !isTriangular()) {
+      add(plan, sums, first, end, part, plan.parts);
+    } else {
+      add(plan, sums, first, end, inPairs(2 * part, 2 * plan.parts), 2 * plan.parts);
+      add(plan, sums, first, end, inPairs(2 * part + 1, 2 * plan.parts), 2 * plan.parts);
     }
-    long from = part == 0 ? 0 : terms * part / plan.parts & -8;
-    long to = part + 1 == plan.parts ? terms : terms * (part + 1) / plan.parts & -8;
-    if (!transposed) {
-      MatVecLoop.of(a, true, false, false).run(a, x, sums, first, end, from, to);
+  }
+
+  /** Adds one of some equal slices of the terms to a range of the sums. */
+  private void add(Plan plan, Block sums, long first, long end, long slice, long slices) {
+    long from = terms * slice / slices & -8;
+    long to = slice + 1 == slices ? terms : terms * (slice + 1) / slices & -8;
+    if (!transposed || plan.once) {
+      MatVecLoop.of(a, true, plan.once, false).run(a, x, sums, first, end, from, to);
     }
-    if (transposed || a.structure().isMirrored()) {
+    if (!plan.once && (transposed || a.structure().isMirrored())) {
       MatVecLoop.of(a, false, true, false).run(a, x, sums, from, to, first, end);
     }
+  }
+
+  /** Whether the columns differ much in length. */
+  private boolean isTriangular() {
+    Structure structure = a.structure();
+    return !structure.isDense() && structure.below() + structure.above() >= terms / 4;
+  }
+
+  /**
+   * Slices that lie opposite each other in a triangle have the work of any other two. Threads that
+   * take them in pairs need not take over each other's, and a repeated call finds them in the same
+   * caches.
+   */
+  private long inPairs(long index, long slices) {
+    return !isTriangular() ? index : index % 2 == 0 ? index / 2 : slices - 1 - index / 2;
   }
 }

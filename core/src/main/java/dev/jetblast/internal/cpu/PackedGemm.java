@@ -58,8 +58,12 @@ final class PackedGemm {
   /** Fetching a cache line of c from another core takes as long as this many vector steps. */
   private static final long BORDER_STEPS = 256;
 
-  /** A share this long is cut into two tasks, so that an idle thread can steal one. */
-  private static final double LONG_SHARE_NANOS = 100_000;
+  /**
+   * Each task packs its own inputs, so cutting a share in n repays from n squared times this on.
+   */
+  private static final double TASK_NANOS = 25_000;
+
+  private static final int MOST_TASKS = 4;
 
   private final Product product;
   private final Call call;
@@ -202,14 +206,18 @@ final class PackedGemm {
 
   private Grid grid(Area area, long mostColumns, Workers workers) {
     int team = workers.threads();
-    boolean uneven =
-        (team > 1 && !product.structure().isDense())
-            || (team > MOST_SHARING && product.nanos() > team * LONG_SHARE_NANOS);
-    int threads = uneven ? 2 * team : team;
+    int threads = team * tasksPerThread(team);
     int lanes = Kernels.lanes(precision);
     // Threads above each other fetch each other's lines of c, once for each slice.
     long border = BORDER_STEPS * lanes / (slice + 8);
     return Grid.best(area, packing, blockRows, mostColumns, threads, lanes, border);
+  }
+
+  /** Of many cores some are always slow, and the others can only take over whole tasks. */
+  private int tasksPerThread(int team) {
+    int fewest = team > 1 && !product.structure().isDense() ? 2 : 1;
+    double repaid = Math.sqrt(product.nanos() / team / TASK_NANOS);
+    return team > MOST_SHARING ? Math.clamp((long) repaid, fewest, MOST_TASKS) : fewest;
   }
 
   private void forEachTask(Grid grid, Workers workers, Consumer<Area> work) {

@@ -51,7 +51,8 @@ final class SmallGemm {
     long mostOfA = thin && !stagesA(product) ? MOST_BYTES_OF_THIN_A : MOST_BYTES_OF_A;
     return side <= MOST_SIDE
         && product.depth() <= MOST_DEPTH
-        && product.rows() * product.depth() * product.precision().bytes() <= mostOfA
+        && (product.rows() * product.depth() * product.precision().bytes() <= mostOfA
+            || (thin && !Kernels.TARGET.isMachineCode()))
         && product.rows() * product.columns() * (product.depth() + 8) <= MOST_MULTIPLICATIONS;
   }
 

@@ -232,7 +232,12 @@ public record ReduceLoop(
           turn.add(code.constant(-spans.size() * spans.getFirst().lanes()));
         });
     Vec key = Elements.greatest(best);
-    Vec start = Elements.greatest(best.ifEqual(key, bestTurn, none));
+    // A short vector does not wait for these exchanges.
+    Vec start = code.zero();
+    code.ifLess(
+        code.integer((long) SEARCHED_VECTORS * code.lanes()),
+        length,
+        () -> start.set(Elements.greatest(best.ifEqual(key, bestTurn, none))));
     Vec place = place(x, length, start, key);
     Vec first = key(x.start.load(code.elementAt(code.integer(0))));
     Vec forced = first.ifEqual(first, code.zero(), begins);
