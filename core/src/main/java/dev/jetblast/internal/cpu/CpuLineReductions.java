@@ -31,7 +31,7 @@ final class CpuLineReductions {
    */
   private static final int MOST_LINES = 2048;
 
-  /** Such lines need no sums in memory, and take so little time that a group needs more. */
+  /** Lines up to this length take so little time that a group needs more of them. */
   private static final int SHORT_LINE = 8;
 
   /** The most terms that one lane sums, since the errors of like terms pile up. */
@@ -86,8 +86,7 @@ final class CpuLineReductions {
     long length = Math.max(1, reduce.length());
     long rows = Math.min(length, LONGEST_SUM * (sideBySide ? 1L : 4L * Kernels.lanes(real)));
     // The tile of a formula must stay in the cache. Otherwise larger groups only save calls.
-    long mostLines =
-        direct && rows <= SHORT_LINE && !kind.findsIndex() ? 4 * MOST_LINES : MOST_LINES;
+    long mostLines = direct && rows <= SHORT_LINE ? 4 * MOST_LINES : MOST_LINES;
     long lines = Math.clamp((direct ? 4L : 1L) * Pieces.SIZE / rows, 1, mostLines);
     if (sideBySide) {
       if (direct && (kind.findsIndex() || kind.findsExtreme())) {
