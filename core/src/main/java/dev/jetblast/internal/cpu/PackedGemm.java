@@ -63,7 +63,7 @@ final class PackedGemm {
    */
   private static final double TASK_NANOS = 25_000;
 
-  private static final int MOST_TASKS = 4;
+  private static final int MOST_TASKS = 6;
 
   private final Product product;
   private final Call call;
