@@ -107,12 +107,13 @@ final class Profile {
     return index;
   }
 
-  /** Warns of rules for families that do not exist. */
+  /** Warns of the first rule for a family that does not exist. */
   void checkFamilies(Set<String> families) {
     for (Map.Entry<Integer, Rule> line : rulesByLine.entrySet()) {
       String family = line.getValue().family();
       if (!families.contains(family) && !Migrations.isRetired(family)) {
         ignore(line.getKey(), "this device has no kernel family " + family);
+        return;
       }
     }
   }

@@ -44,35 +44,42 @@ public record Exact(Part real, Part imaginary, double magnitude) {
 
   /** A running sum of products, which allocates nothing for each term. */
   static final class Sum {
-    private double real;
-    private double realLow;
-    private double imaginary;
-    private double imaginaryLow;
+    private final RealSum real = new RealSum();
+    private final RealSum imaginary = new RealSum();
     private double magnitude;
 
     void add(Exact a, Exact b) {
-      addReal(a.real.times(b.real));
+      real.add(1, a.real, b.real);
       if (a.imaginary.high != 0 || b.imaginary.high != 0) {
-        addReal(a.imaginary.times(b.imaginary).negated());
-        addImaginary(a.real.times(b.imaginary).plus(a.imaginary.times(b.real)));
+        real.add(-1, a.imaginary, b.imaginary);
+        imaginary.add(1, a.real, b.imaginary);
+        imaginary.add(1, a.imaginary, b.real);
       }
       magnitude += a.magnitude * b.magnitude;
     }
 
-    private void addReal(Part term) {
-      Part sum = new Part(real, realLow).plus(term);
-      real = sum.high;
-      realLow = sum.low;
-    }
-
-    private void addImaginary(Part term) {
-      Part sum = new Part(imaginary, imaginaryLow).plus(term);
-      imaginary = sum.high;
-      imaginaryLow = sum.low;
-    }
-
     Exact value() {
-      return new Exact(new Part(real, realLow), new Part(imaginary, imaginaryLow), magnitude);
+      return new Exact(real.value(), imaginary.value(), magnitude);
+    }
+  }
+
+  /** A compensated sum: the rounding errors of the products and additions are summed apart. */
+  private static final class RealSum {
+    private double sum;
+    private double errors;
+
+    void add(double sign, Part a, Part b) {
+      double product = a.high * b.high;
+      double error = Math.fma(a.high, b.high, -product) + a.high * b.low + a.low * b.high;
+      double term = sign * product;
+      double next = sum + term;
+      double rounded = next - sum;
+      errors += (sum - (next - rounded)) + (term - rounded) + sign * error;
+      sum = next;
+    }
+
+    Part value() {
+      return new Part(sum, 0).plus(new Part(errors, 0));
     }
   }
 
