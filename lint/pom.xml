@@ -17,7 +17,10 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <unpublished>true</unpublished>
-    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepOpt:NullAway:AnnotatedPackages=dev.jetblast</errorprone.flags>
+    <!-- These checks take a tenth of the time, and concern only annotations and libraries that no module uses. -->
+    <errorprone.annotations>-Xep:CompileTimeConstant:OFF -Xep:DoNotMock:OFF -Xep:ForOverride:OFF -Xep:FormatStringAnnotation:OFF -Xep:GuardedBy:OFF -Xep:Immutable:OFF -Xep:InlineMeInliner:OFF -Xep:MustBeClosedChecker:OFF -Xep:RestrictedApi:OFF</errorprone.annotations>
+    <errorprone.libraries>-Xep:ASTHelpersSuggestions:OFF -Xep:ChainedAssertionLosesContext:OFF -Xep:CheckNotNullMultipleTimes:OFF -Xep:DirectInvocationOnMock:OFF -Xep:FloggerArgumentToString:OFF -Xep:FutureTransformAsync:OFF -Xep:JodaDateTimeConstants:OFF -Xep:JodaPlusMinusLong:OFF -Xep:JodaToSelf:OFF -Xep:JodaWithDurationAddedLong:OFF -Xep:LenientFormatStringValidation:OFF -Xep:PrivateSecurityContractProtoAccess:OFF -Xep:TruthIncompatibleType:OFF</errorprone.libraries>
+    <errorprone.flags>-Xplugin:ErrorProne ${errorprone.annotations} ${errorprone.libraries} -XepDisableWarningsInGeneratedCode -XepOpt:NullAway:AnnotatedPackages=dev.jetblast</errorprone.flags>
   </properties>
 
   <!-- What any module imports. -->
