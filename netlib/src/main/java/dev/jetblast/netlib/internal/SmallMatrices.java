@@ -16,8 +16,10 @@ final class SmallMatrices {
   /** Up to this size a plain loop beats the call of a kernel. */
   private static final int LARGEST_PACKED_LOOP = 8;
 
-  // Larger calls of level 2 take long enough to share among threads.
-  private static final int LARGEST_PACKED = 256;
+  // Larger calls of level 2 take long enough to share among threads. Two threads save so little of
+  // a packed update that it has to be longer.
+  private static final int LARGEST_PACKED =
+      Runtime.getRuntime().availableProcessors() > 2 ? 256 : 512;
   private static final int MOST_GEMV_PRODUCTS = 256 * 256;
 
   /** A kernel should end within a millisecond. Its bits are those of a call that threads share. */
