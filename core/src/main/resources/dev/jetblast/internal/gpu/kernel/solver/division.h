@@ -48,11 +48,15 @@ INLINE real residual(real value, real quotient, real size) {
 #endif
 }
 
-// Multiplies by the reciprocal and applies one Newton step. That is as accurate as a division, exact
-// where the quotient is representable, and three times as fast.
-INLINE real divide_part(real value, const Divisor* divisor) {
+// Multiplies by the reciprocal and applies one Newton step. Unless a value is extreme, that is as accurate
+// as a division, exact where the quotient is representable, and three times as fast.
+INLINE real divide_ordinary(real value, const Divisor* divisor) {
   const real estimate = value * divisor->reciprocal;
-  return unless_nan(MAD(residual(value, estimate, divisor->size), divisor->reciprocal, estimate), estimate) * divisor->shift;
+  return MAD(residual(value, estimate, divisor->size), divisor->reciprocal, estimate);
+}
+
+INLINE real divide_part(real value, const Divisor* divisor) {
+  return unless_nan(divide_ordinary(value, divisor), value * divisor->reciprocal) * divisor->shift;
 }
 
 // A complex divisor is reduced to a real one by Smith's method, which squares nothing.

@@ -71,6 +71,19 @@ INLINE number broadcast(SHARED number* slots, number value, int from) {
 #endif
 }
 
+// Solves a diagonal block, of which each thread has a row from the column `nearest` on. Returns what is left
+// of the row's right-hand side, which is still to be divided by its own diagonal.
+INLINE number substitute(number rest, SHARED const number* row, int nearest, int lane, const Divisor* divisor, bool is_unit,
+                         bool is_ordinary, SHARED number* slots) {
+  UNROLLED_ON_GPU for (int column = 0; column < BLOCK; column++) {
+    const number element = negate(row[column * BLOCK]);
+    const number quotient = is_ordinary ? make_number(divide_ordinary(real_of(rest), divisor), 0) : is_unit ? rest : divide(rest, divisor);
+    const number value = broadcast(slots, quotient, column);
+    if (column < lane && column >= nearest) rest = multiply_add(element, value, rest);
+  }
+  return rest;
+}
+
 KERNEL run(GRID, int64 size, int upper, VIEW(const storage, a), STRUCTURE(a), VIEW(storage, x), GLOBAL word* workspace) {
   WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
@@ -129,13 +142,18 @@ KERNEL run(GRID, int64 size, int upper, VIEW(const storage, a), STRUCTURE(a), VI
       UNROLLED for (int other = 1; other < SLICES; other++) rest = add(rest, shared_sums[other * BLOCK + lane]);
     }
     const int nearest = row < size ? (int)MAX(lane - band, 0) : BLOCK;
-    number solved = ZERO;
-    UNROLLED_ON_GPU for (int column = 0; column < BLOCK; column++) {
-      const number element = negate(diagonal[column * BLOCK + lane]);
-      const number value = broadcast(shared_x, a_kind == KIND_UNIT_DIAGONAL ? rest : divide(rest, &divisor), column);
-      if (column == lane) solved = value;
-      if (column < lane && column >= nearest) rest = multiply_add(element, value, rest);
-    }
+    const bool is_unit = a_kind == KIND_UNIT_DIAGONAL;
+    number left;
+    int is_right = 0;
+#if CHAINED && !IS_COMPLEX
+    // Each division waits for the one before, and the care for extreme values is half of that wait. So the
+    // block is solved without it, and again only if it would have changed a quotient.
+    left = substitute(rest, diagonal + lane, nearest, lane, &divisor, is_unit, true, shared_x);
+    is_right = AS_BITS64((double)divide_ordinary(left, &divisor)) == AS_BITS64((double)(is_unit ? left : divide(left, &divisor)));
+    asm volatile("{ .reg .pred p; setp.ne.s32 p, %0, 0; vote.sync.all.pred p, p, -1; selp.s32 %0, 1, 0, p; }" : "+r"(is_right));
+#endif
+    if (!is_right) left = substitute(rest, diagonal + lane, nearest, lane, &divisor, is_unit, false, shared_x);
+    const number solved = is_unit ? left : divide(left, &divisor);
     if (slice == 0 && row < size) {
       publish(solution, row, solved);
       *own_x = narrow(solved);
