@@ -1,6 +1,7 @@
 package dev.jetblast.internal.gpu.kernel.formula;
 
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.kernel.Alignment;
 import dev.jetblast.internal.gpu.kernel.Launcher;
 import dev.jetblast.internal.gpu.kernel.Source;
 import dev.jetblast.internal.gpu.kernel.Source.Constant;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param precision that of the first array that is not broadcast
  * @param doubleSums whether that has single precision or less, and the arithmetic double
- * @param shortLines whether each thread takes several whole lines
+ * @param shortLength the length of lines of which each thread takes several, or else 0
  * @param across whether a pack has an element of several lines; see {@code across_lines.h}
  */
 public record ReduceKernel(
@@ -33,20 +34,24 @@ public record ReduceKernel(
     Precision resultPrecision,
     KernelFormula formula,
     boolean oneLine,
-    boolean shortLines,
+    int shortLength,
     boolean across)
     implements Variant<Reduce, Streaming> {
 
   /** The bytes that a thread should have in flight. */
   private static final int FLIGHT_BYTES = 64;
 
-  /** Lines whose elements are adjacent are short under so many bytes. */
+  /**
+   * Lines whose elements are adjacent are short under so many bytes, or under twice as many if they
+   * fill no whole packs.
+   */
   private static final int SHORT_BYTES = 32;
 
   /** Lines that lie side by side are short up to so many elements. */
-  private static final int SHORT_LENGTH = 32;
+  private static final int SHORT_LENGTH = 64;
 
-  private static final int SHORT_DEPTH = 4;
+  /** A short line is taken in equal turns of up to so many elements. */
+  private static final int SHORT_DEPTH = 8;
 
   /** With fewer lines, a kernel of their own would not repay its compile. */
   private static final int FEWEST_SHORT_LINES = 1024;
@@ -61,11 +66,7 @@ public record ReduceKernel(
     View results = operation.results();
     View main = operation.mainInput();
     boolean sideBySide = operation.liesSideBySide();
-    boolean shortLines =
-        operation.lines() >= FEWEST_SHORT_LINES
-            && (sideBySide
-                ? operation.length() <= SHORT_LENGTH
-                : operation.length() * main.precision().bytes() < SHORT_BYTES);
+    boolean shortLines = hasShortLines(operation);
     List<Argument> inputs = operation.inputs();
     Indexing along =
         Indexing.of(
@@ -94,8 +95,18 @@ public record ReduceKernel(
             results.precision(),
             formula,
             indexing.rank() == 1,
-            shortLines,
+            shortLines ? (int) operation.length() : 0,
             across));
+  }
+
+  private static boolean hasShortLines(Reduce operation) {
+    if (operation.lines() < FEWEST_SHORT_LINES || operation.length() == 0) {
+      return false;
+    }
+    long bytes = operation.length() * operation.mainInput().precision().bytes();
+    return operation.liesSideBySide()
+        ? operation.length() <= SHORT_LENGTH
+        : bytes < (bytes % Alignment.PACK_BYTES == 0 ? SHORT_BYTES : 2 * SHORT_BYTES);
   }
 
   private static Optional<Indexing> indexingAcross(Reduce operation, DeviceTraits device) {
@@ -118,7 +129,10 @@ public record ReduceKernel(
 
   @Override
   public List<Streaming> configurations(DeviceTraits device) {
-    int best = shortLines ? shortDepth(device) : loadsInFlight();
+    int best =
+        shortLines()
+            ? Math.ceilDiv(shortLength, Math.ceilDiv(shortLength, SHORT_DEPTH))
+            : loadsInFlight();
     if (width > 1 && !across) {
       best = formula.inputBytes() > 2 * precision.bytes() ? 2 : oneLine ? 4 : Math.max(2, best);
     }
@@ -128,14 +142,8 @@ public record ReduceKernel(
         .toList();
   }
 
-  /** Through NVIDIA's OpenCL, which cannot cap registers, 16 bits are slow at the usual depth. */
-  private int shortDepth(DeviceTraits device) {
-    boolean uncapped =
-        device.language() == DeviceTraits.Language.OPENCL && device.computeCapability() > 0;
-    if (!uncapped || !precision.isNarrow()) {
-      return SHORT_DEPTH;
-    }
-    return formula.inputBytes() > precision.bytes() ? 2 * SHORT_DEPTH : SHORT_DEPTH / 2;
+  private boolean shortLines() {
+    return shortLength > 0;
   }
 
   /** Each takes a register at least. */
@@ -145,7 +153,7 @@ public record ReduceKernel(
   }
 
   private int linesForEachThread(Streaming configuration) {
-    return shortLines ? Math.max(1, loadsInFlight() / configuration.depth()) : 1;
+    return shortLines() ? Math.max(1, loadsInFlight() / configuration.depth()) : 1;
   }
 
   private int sums() {
@@ -162,7 +170,7 @@ public record ReduceKernel(
     return new Source(
         "formula/reduce.cl",
         threads,
-        shortLines ? 0 : threads * (across ? width : 1) * partialBytes(),
+        shortLines() ? 0 : threads * (across ? width : 1) * partialBytes(),
         // A long formula would spill under a cap on its registers.
         formula.expression.onlyMoves() ? ReducePlan.RESIDENT_GROUPS : 1,
         configuration,
@@ -173,7 +181,7 @@ public record ReduceKernel(
         new Constant("findsExtreme", kind.findsExtreme()),
         new Constant("negates", kind.negates()),
         new Constant("sums", sums()),
-        new Constant("shortLines", shortLines),
+        new Constant("shortLength", shortLength),
         new Constant("across", across),
         new Constant("lines", linesForEachThread(configuration)));
   }
@@ -181,7 +189,7 @@ public record ReduceKernel(
   @Override
   public void launch(Reduce operation, Streaming configuration, Launcher launcher) {
     long lines = operation.lines();
-    if (shortLines) {
+    if (shortLines()) {
       addSizes(operation, launcher);
       formula.addArguments(operation.inputs(), List.of(operation.results()), launcher);
       launcher.launch(
@@ -213,6 +221,7 @@ public record ReduceKernel(
       @Nullable Memory partials,
       Launcher launcher) {
     addSizes(operation, launcher)
+        .int64("length", operation.length())
         .flag("second_pass", second)
         .flag("side_by_side", plan.sideBySide())
         .int32("lanes", plan.lanes())
@@ -228,7 +237,6 @@ public record ReduceKernel(
 
   private static Launcher addSizes(Reduce operation, Launcher launcher) {
     return launcher
-        .int64("length", operation.length())
         .int64("columns", operation.results().columns())
         .int64("line_count", operation.lines());
   }

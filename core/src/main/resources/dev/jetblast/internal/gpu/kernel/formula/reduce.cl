@@ -3,7 +3,7 @@
 // merges. The order depends only on the shape and the device, so the results are reproducible.
 //
 // A thread has DEPTH packs of each input in flight. Where the lines are short, it takes LINES whole ones
-// at a time to have as many.
+// at a time to have as many, and the kernel is compiled for their length.
 
 #include "formula/formula.h"
 #include "formula/partial.h"
@@ -86,9 +86,9 @@ INLINE void store_partial(const Partial* partial, const Operand* operands, const
 #endif
 }
 
-#if SHORT_LINES
+#if SHORT_LENGTH
 
-KERNEL run(GRID, int64 length, int64 columns, int64 line_count FORMULA_PARAMETERS) {
+KERNEL run(GRID, int64 columns, int64 line_count FORMULA_PARAMETERS) {
   WAIT_FOR_PREVIOUS_KERNEL();
   const Operand operands[] = {FORMULA_OPERANDS};
   const int64 first = GROUP * (LINES * THREADS) + THREAD;
@@ -96,14 +96,14 @@ KERNEL run(GRID, int64 length, int64 columns, int64 line_count FORMULA_PARAMETER
   Line lines[LINES];
   Partial partials[LINES];
   UNROLLED for (int own = 0; own < LINES; own++) {
-    find_line(lines + own, first + (first + own * THREADS < line_count ? own * THREADS : 0), length, columns, 0);
+    find_line(lines + own, first + (first + own * THREADS < line_count ? own * THREADS : 0), SHORT_LENGTH, columns, 0);
     lines[own].low = 0;
-    lines[own].high = length;
+    lines[own].high = SHORT_LENGTH;
     clear(partials + own);
   }
-  for (int row = 0; row < lines->high; row += DEPTH) take_turn(partials, operands, lines, row, 1, true);
+  UNROLLED_ON_GPU for (int row = 0; row < SHORT_LENGTH; row += DEPTH) take_turn(partials, operands, lines, row, 1, true);
   UNROLLED for (int own = 0; own < LINES; own++) {
-    if (first + own * THREADS < line_count) store_partial(partials + own, operands, lines + own, length, 0);
+    if (first + own * THREADS < line_count) store_partial(partials + own, operands, lines + own, SHORT_LENGTH, 0);
   }
 }
 
@@ -141,7 +141,7 @@ INLINE void take_part(Partial* partial, const Operand* operands, Line* line, int
 #define PART_RESULT(part) part_results[side_by_side ? (part) * line_count + index : index * parts + (part)]
 
 // Where lines lie `side_by_side` in memory, neighbouring threads take neighbouring lines.
-KERNEL run(GRID, int64 length, int64 columns, int64 line_count, int second_pass, int side_by_side, int lanes, int slots,
+KERNEL run(GRID, int64 columns, int64 line_count, int64 length, int second_pass, int side_by_side, int lanes, int slots,
            int pack_lanes, int parts, int part_length, GLOBAL Partial* part_results, real start FORMULA_PARAMETERS) {
   WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
