@@ -118,6 +118,22 @@ class ExactGemmTest {
     }
   }
 
+  /** An item of any sides is taken if it fits in shared memory. */
+  @OnEveryTarget
+  void longItems(Target target) {
+    assumeTrue(!target.compilesSlowly() || target.type() == ElementType.F32);
+    int[][] shapes = {{1001, 3, 2}, {2, 777, 5}, {1, 2, 4099}};
+    try (Rig rig = new Rig(target)) {
+      rig.repeat(
+          target.device().isGpu() ? 2 * shapes.length : 1,
+          index -> {
+            Forced.on(rig, "gemm-batch", index % 2 * rig.random.nextInt(300));
+            int[] shape = shapes[index % shapes.length];
+            inAnyArrangement(rig, 5, shape[0], shape[1], shape[2]);
+          });
+    }
+  }
+
   /** One product of any sides is taken if it is shallow. */
   @OnEveryTarget
   void largeShallowProducts(Target target) {

@@ -20,7 +20,7 @@ import java.util.Optional;
 /** The kernel for the product of a tall table's transpose with the table. */
 class GramTest {
   /** On both sides of each change in how warps and groups share the blocks. */
-  private static final int[] SIDES = {2, 16, 17, 45, 64, 65, 128, 129, 192, 193, 255};
+  private static final int[] SIDES = {2, 9, 17, 32, 33, 45, 51, 64, 65, 128, 129, 192, 193, 255};
 
   /** Takes each configuration in turn. */
   private static final class Counting implements Selection {

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Products of general matrices. */
 public final class Products {
-  /** From this many rows and columns on, gemv reads a matrix faster than GEMM does. */
-  private static final int SMALLEST_MAT_VEC_SIDE = 512;
+  /** From this many elements on, gemv reads a matrix faster than GEMM does. */
+  private static final int FEWEST_MAT_VEC_ELEMENTS = 1 << 18;
 
   private Products() {}
 
@@ -105,7 +105,7 @@ public final class Products {
   private static boolean isMatrixTimesVector(Gemm product) {
     View c = product.c();
     return Math.min(c.rows(), c.columns()) == 1
-        && Math.min(c.rows() * c.columns(), product.depth()) >= SMALLEST_MAT_VEC_SIDE
+        && c.rows() * c.columns() * product.depth() >= FEWEST_MAT_VEC_ELEMENTS
         && c.count() == 1
         && c.structure().isDense()
         && product.alpha().perItem() == null

@@ -33,6 +33,7 @@ public final class Migrations {
     {"gemm-batch", "direct", NO_SUCCESSOR},
     {"split-gemm", "fewParts", "fewSplits"},
     {"gemm-hopper", "sendsBoxes", "tmaStore"},
+    {"gemm-tensor", "width", "a.width"},
     {"gemm-hopper gemm-tensor gemm-tiled", "aAlongDepth", "aKMajor"},
     {"gemm-hopper gemm-tensor gemm-tiled", "bAlongDepth", "bKMajor"},
     {"gemm-tensor gemm-tiled", "mostRows", "maxBlockRows"},

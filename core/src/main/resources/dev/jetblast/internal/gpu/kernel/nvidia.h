@@ -1,5 +1,17 @@
 // Instructions of NVIDIA GPUs from Ampere on. Both CUDA and NVIDIA's OpenCL take inline PTX.
 
+// The same pointer, kept in a register. CUDA would otherwise work it out again for each asynchronous copy,
+// from a special register that is slow to read.
+INLINE SHARED char* in_register(SHARED void* memory) {
+#ifdef __CUDA_ARCH__
+  bits32 address = SHARED_ADDRESS(memory);
+  asm volatile("" : "+r"(address));
+  return (char*)__cvta_shared_to_generic(address);
+#else
+  return (SHARED char*)memory;
+#endif
+}
+
 #if COMPUTE_CAPABILITY >= 80
 
 // Starts an asynchronous copy from global to shared memory. Only the first `valid` bytes are read, and

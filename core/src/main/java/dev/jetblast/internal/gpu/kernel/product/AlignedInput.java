@@ -29,7 +29,7 @@ record AlignedInput(View view, View lines, @Nullable Memory workspace) implement
   private static final int LINE_BYTES = 128;
 
   /** How often the product must use each element for a copy to pay off. */
-  private static final int MIN_USES = 256;
+  private static final int MIN_USES = 64;
 
   /** TMA needs lines aligned to 16 bytes, and items at a constant stride that is not negative. */
   static boolean isAddressable(View view) {

@@ -37,16 +37,16 @@ public record BatchGemm(
     boolean tensorCores)
     implements Variant<Gemm, BatchGemm.Configuration> {
 
+  /** An item beyond these is taken if it fits in shared memory. */
   private static final int MAX_SIDE = 512;
+
   private static final int MAX_DEPTH = 4096;
 
   /** Up to this depth, storing c is so much of a product's work that any sides are taken. */
   private static final int MAX_SHALLOW_DEPTH = 128;
 
-  /** These keep the counts of blocks and threads within an int. */
-  private static final int MAX_SHALLOW_SIDE = 1 << 19;
-
-  private static final int MAX_SHALLOW_ELEMENTS = 1 << 30;
+  /** So many tiles of 8 x 8 keep the counts of blocks and threads within an int. */
+  private static final int MAX_SHALLOW_TILES = 1 << 24;
 
   /** The blocks of a large product have about this side. */
   private static final int BLOCK_SIDE = 64;
@@ -67,10 +67,12 @@ public record BatchGemm(
   private static final double MIN_INTENSITY = 7.5;
 
   /** The share of the general kernels' speed of arithmetic that this one reaches. */
-  private static final double EFFICIENCY = 0.62;
+  private static final double EFFICIENCY = 0.58;
 
-  /** The same for a large product in 16 bits, whose general kernels load whole fragments. */
-  private static final double LARGE_NARROW_EFFICIENCY = 0.35;
+  /** The same on tensor cores in 16 bits, where the general kernels load whole fragments. */
+  private static final double NARROW_EFFICIENCY = 0.27;
+
+  private static final double LARGE_NARROW_EFFICIENCY = 0.15;
 
   /** What moving a large product's bytes costs, since its blocks cut the columns of c. */
   private static final double LARGE_MEMORY_COST = 1.4;
@@ -157,7 +159,7 @@ public record BatchGemm(
   }
 
   public static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
-    GemmProblem problem = GemmProblem.of(operation, device);
+    GemmProblem problem = GemmPlan.of(operation, device).problem();
     if (!canRun(problem)) {
       return Optional.empty();
     }
@@ -182,15 +184,19 @@ public record BatchGemm(
   }
 
   private static boolean canRun(GemmProblem problem) {
-    long side = Math.max(problem.m(), problem.n());
-    if (side > MAX_SIDE) {
-      return problem.isSingle()
-          && side <= MAX_SHALLOW_SIDE
-          && problem.m() * problem.n() <= MAX_SHALLOW_ELEMENTS
-          && problem.depth() > 0
-          && problem.depth() <= MAX_SHALLOW_DEPTH;
+    if (problem.depth() == 0) {
+      return false;
+    } else if (isLarge(problem)) {
+      return problem.depth() <= MAX_SHALLOW_DEPTH && problem.tiles(8, 8) <= MAX_SHALLOW_TILES;
     }
-    return problem.depth() > 0 && (problem.isPart() || problem.depth() <= MAX_DEPTH);
+    boolean narrow = Math.max(problem.m(), problem.n()) <= MAX_SIDE;
+    return (narrow && (problem.isPart() || problem.depth() <= MAX_DEPTH))
+        || problem.bytes() / problem.count() <= BatchCost.LARGEST_SHARED_BYTES;
+  }
+
+  /** Whether it is one product, whose blocks take the place of a batch's items. */
+  private static boolean isLarge(GemmProblem problem) {
+    return problem.isSingle() && Math.max(problem.m(), problem.n()) > MAX_SIDE;
   }
 
   /** A warp then has one item at most, which must be worth its while. */
@@ -219,7 +225,7 @@ public record BatchGemm(
     // unless the items are tiny.
     boolean tiny =
         !problem.isPart() && (double) problem.m() * problem.n() * problem.depth() <= TINY_PRODUCT;
-    boolean large = Math.max(problem.m(), problem.n()) > MAX_SIDE;
+    boolean large = isLarge(problem);
     long groups = large ? problem.tiles(BLOCK_SIDE, BLOCK_SIDE) : problem.count();
     boolean tooFew = (groups < device.computeUnits() && !tiny) || (large && problem.triangular());
     if (!canRun(problem) || tooFew || (problem.isPart() && GramGemm.suits(problem))) {
@@ -231,8 +237,9 @@ public record BatchGemm(
     double items =
         large ? 1.0 / device.computeUnits() : Math.ceilDiv(problem.count(), device.computeUnits());
     double multiplyAdds = items * problem.m() * problem.n() * problem.depth();
+    double narrowEfficiency = large ? LARGE_NARROW_EFFICIENCY : NARROW_EFFICIENCY;
     double efficiency =
-        large && problem.precision().isNarrow() ? LARGE_NARROW_EFFICIENCY : EFFICIENCY;
+        tensorCores && problem.precision().isNarrow() ? narrowEfficiency : EFFICIENCY;
     double arithmetic = multiplyAdds / Speeds.of(problem, tensorCores).multiplyAdds() / efficiency;
     double memory = Speeds.memoryTime(problem.bytes(), problem) * (large ? LARGE_MEMORY_COST : 1);
     // Too few parts would not keep enough loads in flight.
@@ -262,7 +269,8 @@ public record BatchGemm(
   public long specialisedBytes(Gemm operation) {
     long elements = operation.itemDepth() * (m + n) + (long) m * n;
     long bytes = operation.c().count() * elements * precision.bytes();
-    return Math.max(m, n) > MAX_SIDE ? Math.ceilDiv(bytes, LARGE_PRODUCT_PATIENCE) : bytes;
+    boolean large = operation.c().count() == 1 && Math.max(m, n) > MAX_SIDE;
+    return large ? Math.ceilDiv(bytes, LARGE_PRODUCT_PATIENCE) : bytes;
   }
 
   @Override

@@ -117,10 +117,11 @@ record BatchSearch(BatchGemm shape, DeviceTraits device) {
 
   /** One thread takes several products where each has few bytes. */
   private int rounds(Configuration block) {
-    int bytes = (shape.m() + shape.n()) * shape.k() * shape.precision().bytes();
-    return device.gpu() && block.threadsDown() * block.threadsAcross() == 1
-        ? Math.max(1, THREAD_BYTES / bytes)
-        : 1;
+    if (!device.gpu() || block.threadsDown() * block.threadsAcross() > 1) {
+      return 1;
+    }
+    return Math.max(
+        1, THREAD_BYTES / ((shape.m() + shape.n()) * shape.k() * shape.precision().bytes()));
   }
 
   /** The whole product if so many threads cover it, or else the blocks that load the least. */

@@ -4,6 +4,7 @@ import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.kernel.product.TileSchedule.Tile;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Precision;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -48,7 +49,19 @@ record GemmPlan(
   /** On a CPU, the speed hardly depends on the tile, and each one would cost a compile. */
   private static final List<Tile> CPU_TILES = List.of(new Tile(32, 32, 1));
 
+  /** Each family asks for a call's plan, so the last answer is kept, without its buffers. */
+  private record Asked(WeakReference<Gemm> operation, GemmPlan plan) {}
+
+  private static volatile @Nullable Asked last;
+
+  @SuppressWarnings("ReferenceEquality") // Comparing the parts would cost what is to be saved.
   static GemmPlan of(Gemm operation, DeviceTraits device) {
+    Asked asked = last;
+    if (asked != null
+        && asked.operation.get() == operation
+        && asked.plan.problem.device().equals(device)) {
+      return asked.plan;
+    }
     GemmProblem problem = GemmProblem.of(operation, device);
     GemmPlan plan = KEPT.get(problem);
     if (plan == null) {
@@ -58,6 +71,7 @@ record GemmPlan(
       plan = splitIfFaster(inOneLaunch(problem));
       KEPT.put(problem, plan);
     }
+    last = new Asked(new WeakReference<>(operation), plan);
     return plan;
   }
 

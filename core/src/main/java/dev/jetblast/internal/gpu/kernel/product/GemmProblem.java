@@ -37,21 +37,17 @@ record GemmProblem(
   private static final double CUT_SECTOR_COST = 1.5;
 
   /**
-   * @param aligned whether it can be read in whole packs
-   * @param repacked whether {@link TensorGemm} first copies it so that it can
+   * @param copy how tensor kernels read it in place
+   * @param repacked whether {@link TensorGemm} first copies it to aligned workspace
    * @param copiedBytes the size of that copy, or of the one that {@link HopperGemm} makes
    */
-  record Input(boolean aligned, boolean repacked, long copiedBytes) {
+  record Input(SliceCopy copy, boolean repacked, long copiedBytes) {
     /** For an input with k rows, each of whose elements is used so often. */
-    static Input of(View input, boolean aligned, long uses, Gemm operation) {
+    static Input of(View input, SliceCopy copy, long uses, Gemm operation) {
       return new Input(
-          aligned,
+          copy,
           TensorGemm.repacks(input, uses, operation),
           AlignedInput.copiedBytes(input, operation.multiplication()));
-    }
-
-    boolean loadsAligned() {
-      return aligned || repacked;
     }
   }
 
@@ -71,12 +67,8 @@ record GemmProblem(
             && operation.alpha().perItem() == null
             && operation.beta().perItem() == null,
         operation.b().equals(operation.a().transposed()),
-        Input.of(
-            operation.a().transposed(),
-            TensorGemm.isAligned(operation.a()),
-            c.columns(),
-            operation),
-        Input.of(operation.b(), TensorGemm.isAligned(operation.b()), c.rows(), operation),
+        Input.of(operation.a().transposed(), SliceCopy.of(operation.a()), c.columns(), operation),
+        Input.of(operation.b(), SliceCopy.of(operation.b()), c.rows(), operation),
         HopperGemm.supports(operation, device),
         device);
   }

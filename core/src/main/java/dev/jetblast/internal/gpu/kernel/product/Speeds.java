@@ -11,12 +11,12 @@ import dev.jetblast.internal.operation.Precision;
  *
  * @param multiplyAdds those that a compute unit does in a microsecond
  * @param loadCost loading one element of an aligned input, in multiply-adds
- * @param unalignedCost the same for any other
+ * @param shiftedCost the same for one whose lines are shifted
  * @param stepLatency what each step along k adds when a group is alone on its unit
  * @param sumBytes the size of a sum, in registers
  */
 record Speeds(
-    double multiplyAdds, double loadCost, double unalignedCost, double stepLatency, int sumBytes) {
+    double multiplyAdds, double loadCost, double shiftedCost, double stepLatency, int sumBytes) {
   /** The time that each kernel of a queue adds, whatever it does. */
   static final double LAUNCH = 2;
 
@@ -26,8 +26,8 @@ record Speeds(
   /** The bytes that memory moves in a microsecond, for each compute unit. */
   private static final double MEMORY_BYTES = 22_500;
 
-  /** What an unaligned element costs where it is copied singly, over an aligned one. */
-  private static final double SINGLE_COST = 1.4;
+  /** What an element costs where less than 8 bytes are copied at once, over an aligned one. */
+  private static final double NARROW_COST = 1.25;
 
   static Speeds of(GemmProblem problem, boolean tensorCores) {
     Precision precision = problem.precision();
@@ -37,7 +37,7 @@ record Speeds(
         ? new Speeds(
             real.multiplyAdds / 4,
             real.loadCost / 2,
-            real.unalignedCost / 2,
+            real.shiftedCost / 2,
             2 * real.stepLatency,
             2 * real.sumBytes)
         : real;
@@ -52,12 +52,12 @@ record Speeds(
           : new Speeds(200e3, 20, 30, 0.02, 4);
     }
     if (precision.isNarrow()) {
-      return new Speeds(1200e3, 48, 90, 0.0011, 4);
+      return new Speeds(2730e3, 110, 216, 0.00076, 4);
     }
     if (TensorGemm.sumsInDouble(precision, problem.multiplication())) {
       return precision.isDouble()
-          ? new Speeds(230e3, 26, 50, 0.0059, 8)
-          : new Speeds(225e3, 10, 20, 0.0082, 8);
+          ? new Speeds(271e3, 37, 37, 0.0049, 8)
+          : new Speeds(232e3, 11.2, 22, 0.0059, 8);
     }
     return new Speeds(
         problem.multiplication() == Multiplication.TF32 ? 700e3 : 260e3, 40, 60, 0.006, 4);
@@ -65,12 +65,14 @@ record Speeds(
 
   /** The cost of loading a tile's inputs for one step along k, in multiply-adds. */
   double loads(GemmProblem problem, Tile tile) {
-    double unaligned =
-        TensorGemm.prefersShifts(problem.precision(), tile)
-            ? unalignedCost
-            : SINGLE_COST * loadCost;
-    return (problem.a().loadsAligned() ? loadCost : unaligned) * tile.rows()
-        + (problem.b().loadsAligned() ? loadCost : unaligned) * tile.columns();
+    return costOf(problem.a(), problem.precision()) * tile.rows()
+        + costOf(problem.b(), problem.precision()) * tile.columns();
+  }
+
+  private double costOf(GemmProblem.Input input, Precision precision) {
+    SliceCopy copy = input.repacked() ? SliceCopy.aligned(precision) : input.copy();
+    boolean narrow = copy.width() * precision.bytes() < Long.BYTES;
+    return copy.shifted() ? shiftedCost : narrow ? NARROW_COST * loadCost : loadCost;
   }
 
   static double memoryTime(double bytes, GemmProblem problem) {

@@ -13,24 +13,19 @@ import dev.jetblast.internal.operation.View;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * The family of {@code gemm_tensor.cl}, for NVIDIA GPUs from Ampere on.
- *
- * @param width the elements that are copied at once
- * @param aShifted whether the lines of a start anywhere; see {@code tensor_slices.h}
- * @param bShifted the same for b
- */
+/** The family of {@code gemm_tensor.cl}, for NVIDIA GPUs from Ampere on. */
 public record TensorGemm(
-    GemmTraits product,
-    Multiplication multiplication,
-    int width,
-    boolean cAligned,
-    boolean aShifted,
-    boolean bShifted)
+    GemmTraits product, Multiplication multiplication, boolean cAligned, SliceCopy a, SliceCopy b)
     implements Variant<Gemm, TensorTile> {
 
-  /** The constants that follow from a configuration. */
-  record Derived(int rowBlocks, int aPadding, int bPadding, boolean doubleSums) {}
+  /**
+   * The constants that follow from a configuration.
+   *
+   * @param deepSteps whether an FP64 instruction takes eight depths. That keeps a tensor core busy
+   *     while its only warp copies, but needs registers that large groups do not have.
+   */
+  record Derived(
+      int rowBlocks, int aPadding, int bPadding, boolean doubleSums, boolean deepSteps) {}
 
   /** A copy of an input pays off from so many uses of each element, and multiply-adds in all. */
   private static final int MIN_REPACKED_USES = 512;
@@ -62,34 +57,15 @@ public record TensorGemm(
     if (!suits(problem)) {
       return Optional.empty();
     }
-    boolean aAligned = problem.a().aligned() || aRepacked;
-    boolean bAligned = problem.b().aligned() || bRepacked;
-    boolean shifts = prefersShifts(problem.precision(), plan.schedule().tile());
-    boolean wide =
-        (aAligned || (shifts && canShift(operation.a())))
-            && (bAligned || (shifts && canShift(operation.b())));
+    SliceCopy aligned = SliceCopy.aligned(problem.precision());
     View c = operation.c();
     return Optional.of(
         new TensorGemm(
             GemmTraits.of(operation, plan),
             operation.multiplication(),
-            wide ? Alignment.widest(problem.precision()) : 1,
             Alignment.ofColumnStarts(c) >= (c.precision().isNarrow() ? 4 : 2),
-            wide && !aAligned,
-            wide && !bAligned));
-  }
-
-  /**
-   * Shifted lines of F64 have bank conflicts. Single elements are faster for the tiles that leave
-   * them enough of the L1 cache.
-   */
-  static boolean prefersShifts(Precision precision, Tile tile) {
-    return precision != Precision.F64 || Math.min(tile.rows(), tile.columns()) < 64;
-  }
-
-  /** The pack that holds the first element must not start before the buffer. */
-  static boolean canShift(View input) {
-    return input.memory().address() % Alignment.PACK_BYTES == 0;
+            aRepacked ? aligned : problem.a().copy(),
+            bRepacked ? aligned : problem.b().copy()));
   }
 
   /**
@@ -102,17 +78,11 @@ public record TensorGemm(
         : problem.device().hasFastDoubleTensorCores();
   }
 
-  /** For a or b as the operation has it. A single row has other lines than its transpose. */
-  static boolean isAligned(View input) {
-    return Alignment.ofColumnStarts(Alignment.columnMajor(input))
-        == Alignment.widest(input.precision());
-  }
-
   /** For an input with k rows, each of whose elements is used so often. */
   static boolean repacks(View input, long uses, Gemm operation) {
     View c = operation.c();
-    return (input.precision().isNarrow() || input.precision() == Precision.F64)
-        && !isAligned(input)
+    return input.precision().isNarrow()
+        && !SliceCopy.of(input).isAligned(input.precision())
         && uses >= MIN_REPACKED_USES
         && (double) c.count() * c.rows() * c.columns() * operation.itemDepth()
             >= MIN_REPACKED_PRODUCT
@@ -149,7 +119,11 @@ public record TensorGemm(
             + staged(precision, product.bKMajor(), configuration.blockColumns(), depth);
     int threads = 32 * configuration.warps();
     int sumBytes = configuration.warpRows() * configuration.warpColumns() / 32 * bytesOfSum();
-    int residentThreads = sumBytes > 384 ? 256 : sumBytes > 256 ? 384 : sumBytes > 128 ? 512 : 640;
+    boolean doubleSums = sumsInDouble(precision, multiplication);
+    boolean deepSteps = doubleSums && !precision.isComplex() && configuration.warps() <= 4;
+    int heldBytes = deepSteps ? sumBytes + 128 : sumBytes;
+    int residentThreads =
+        heldBytes > 384 ? 256 : heldBytes > 256 ? 384 : heldBytes > 128 ? 512 : 640;
     int sharedBytes =
         Math.max(
             configuration.stages() * slice * precision.bytes(),
@@ -167,7 +141,8 @@ public record TensorGemm(
             configuration.warpRows() / 8,
             padding(precision, product.aKMajor()),
             padding(precision, product.bKMajor()),
-            sumsInDouble(precision, multiplication)));
+            doubleSums,
+            deepSteps));
   }
 
   private int bytesOfSum() {
@@ -194,11 +169,12 @@ public record TensorGemm(
 
   @Override
   public void launch(Gemm operation, TensorTile configuration, Launcher launcher) {
-    try (AlignedInput a =
-            input(operation.a().transposed(), aShifted || isAligned(operation.a()), launcher);
-        AlignedInput b = input(operation.b(), bShifted || isAligned(operation.b()), launcher)) {
+    View left = operation.a();
+    View right = operation.b();
+    try (AlignedInput aInput = input(left.transposed(), a.equals(SliceCopy.of(left)), launcher);
+        AlignedInput bInput = input(right, b.equals(SliceCopy.of(right)), launcher)) {
       TileSchedule.launch(
-          operation.from(a.view().transposed(), b.view()),
+          operation.from(aInput.view().transposed(), bInput.view()),
           product,
           configuration.tile(),
           bytesOfSum(),
@@ -207,7 +183,7 @@ public record TensorGemm(
   }
 
   private AlignedInput input(View input, boolean readable, Launcher launcher) {
-    return width == 1 || readable
+    return readable
         ? AlignedInput.inPlace(input)
         : AlignedInput.of(input, multiplication, launcher.executor());
   }

@@ -46,22 +46,22 @@ record TileSchedule(Tile tile, long wholeTiles, int splitTiles, int splits, doub
   private static final double STEP_COST = 200;
 
   /** Starting a group and ending it. */
-  private static final double GROUP_TIME = 0.26;
+  private static final double GROUP_TIME = 0.21;
 
   /** Storing one real number of a tile. */
-  private static final double STORE_TIME = 1.9e-4;
+  private static final double STORE_TIME = 2.2e-4;
 
   /** The share of a group's work that lies on its critical path, with up to four warps. */
-  private static final double SERIAL_SHARE = 0.81;
+  private static final double SERIAL_SHARE = 0.7;
 
-  /** Beside split tiles, some units get one whole tile more than others: the mean excess. */
-  private static final double IMBALANCE = 0.3;
+  /** How much longer a group waits for its start and its stores than they keep the unit busy. */
+  private static final double ENDS_WAIT = 1.8;
 
   /** Adding up a split tile: the wait for its groups, and for each one, the wait and each byte. */
-  private static final double ARRIVAL_TIME = 1;
+  private static final double ARRIVAL_TIME = 1.25;
 
-  private static final double REDUCE_LATENCY = 0.175;
-  private static final double REDUCE_TIME = 1.43e-5;
+  private static final double REDUCE_LATENCY = 0.21;
+  private static final double REDUCE_TIME = 1.32e-5;
 
   /** The sums that a compute unit holds in registers, in bytes. */
   private static final int RESIDENT_SUM_BYTES = 128 << 10;
@@ -115,13 +115,12 @@ record TileSchedule(Tile tile, long wholeTiles, int splitTiles, int splits, doub
     // The groups that are resident together take as long as the deepest of them.
     int sumBytes = tile.elements() * speeds.sumBytes();
     int resident = Math.clamp(RESIDENT_SUM_BYTES / sumBytes, 1, MAX_RESIDENT_GROUPS);
-    work += resident > 1 && splits > 1 && waves > 0 ? IMBALANCE * problem.depth() * step : 0;
     double serialStep = SERIAL_SHARE * step * Math.min(1, 4.0 / tile.warps) + speeds.stepLatency();
     double wholeRounds = Math.ceil(waves / resident);
     double splitRounds = Math.ceil((waves + splitWaves) / resident) - wholeRounds;
     double latency =
         (wholeRounds + splitRounds / splits) * problem.depth() * serialStep
-            + (wholeRounds + splitRounds) * SERIAL_SHARE * ends;
+            + (wholeRounds + splitRounds) * ENDS_WAIT * ends;
     double memory = problem.tiledMemoryTime();
     double reducing =
         splits == 1 ? 0 : ARRIVAL_TIME + splits * (REDUCE_LATENCY + sumBytes * REDUCE_TIME);

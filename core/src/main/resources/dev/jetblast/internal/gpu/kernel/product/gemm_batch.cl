@@ -63,7 +63,7 @@ KERNEL run(GRID, int64 count, int64 k, int64 split_depth, SCALAR(alpha), VIEW(co
            int64 c_length EPILOGUE_PARAMETERS) {
   WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(aligned_memory);
-  SHARED char* const memory = (SHARED char*)aligned_memory;
+  SHARED char* const memory = in_register(aligned_memory);
 
   const int64 first_item = GROUP / BLOCKS * ITEMS;
   const int items = ITEMS == 1 ? 1 : (int)MIN(count - first_item, ITEMS);

@@ -11,7 +11,7 @@
 KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
   WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
-  SHARED storage* const staged_a = (SHARED storage*)memory;
+  SHARED storage* const staged_a = (SHARED storage*)in_register(memory);
   SHARED storage* const staged_b = staged_a + STAGES * BUFFER(A);
 
   const Work work = WORK_OF(k);
@@ -37,18 +37,14 @@ KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
   const int whole_depth = BLOCK_DEPTH + MAX(depths_after(&a_slice, &a_stream), depths_after(&b_slice, &b_stream));
   int64 unstarted = depth;
 
-#define START_BOTH(stage, in_whole_packs)                                                                      \
-  start_slice(&a_slice, &a_stream, staged_a + (stage) * BUFFER(A), (int)MIN(unstarted, BLOCK_DEPTH), in_whole_packs); \
-  start_slice(&b_slice, &b_stream, staged_b + (stage) * BUFFER(B), (int)MIN(unstarted, BLOCK_DEPTH), in_whole_packs);
-#define START_NEXT(stage)           \
-  {                                 \
-    if (unstarted >= whole_depth) { \
-      START_BOTH(stage, true)       \
-    } else if (unstarted > 0) {     \
-      START_BOTH(stage, false)      \
-    }                               \
-    cp_async_commit();              \
-    unstarted -= BLOCK_DEPTH;       \
+#define START_NEXT(stage, in_whole_packs)                                                                               \
+  {                                                                                                                     \
+    if (in_whole_packs || unstarted > 0) {                                                                              \
+      start_slice(&a_slice, &a_stream, staged_a + (stage) * BUFFER(A), (int)MIN(unstarted, BLOCK_DEPTH), in_whole_packs); \
+      start_slice(&b_slice, &b_stream, staged_b + (stage) * BUFFER(B), (int)MIN(unstarted, BLOCK_DEPTH), in_whole_packs); \
+    }                                                                                                                   \
+    cp_async_commit();                                                                                                  \
+    unstarted -= BLOCK_DEPTH;                                                                                           \
   }
 
 #define LOAD(fragments, stage, step) load_fragments(&fragments, &a_reader, &b_reader, stage, step)
@@ -58,7 +54,9 @@ KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
     UNROLLED for (int index = 0; index < 4 * ROW_BLOCKS; index++) sums[column][index] = NO_SUM;
   }
 
-  _Pragma("unroll 1") for (int stage = 0; stage < STAGES; stage++) START_NEXT(stage)
+  _Pragma("unroll 1") for (int stage = 0; stage < STAGES; stage++) {
+    if (unstarted >= whole_depth) START_NEXT(stage, true) else START_NEXT(stage, false)
+  }
   CP_ASYNC_WAIT(STAGES - 1);
   SYNCHRONIZE();
 
@@ -67,8 +65,8 @@ KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
   Fragments next;
   LOAD(next, 0, 0);
   int stage = 0;
-  int64 left = depth;
-  for (; left > BLOCK_DEPTH - STEP; left -= BLOCK_DEPTH) {
+  // This loop has no branch, so that the compiler can put loads and copies between the multiplications.
+  while (unstarted >= whole_depth) {
     UNROLLED for (int step = STEP; step < BLOCK_DEPTH; step += STEP) {
       const Fragments now = next;
       LOAD(next, stage, step);
@@ -77,22 +75,23 @@ KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
     const Fragments last = next;
     const int freed = stage;
     stage = stage == STAGES - 1 ? 0 : stage + 1;
-    // Where two warps of a group share a tensor core, one refills while the other multiplies.
-    const bool goes_on = left > BLOCK_DEPTH;
-    const bool refills_late = THREADS > 128 && THREAD >= THREADS / 2;
-    if (goes_on) {
+    CP_ASYNC_WAIT(STAGES - 2);
+    SYNCHRONIZE();
+    LOAD(next, stage, 0);
+    START_NEXT(freed, true)
+    multiply_fragments(sums, &last, a_conjugate, b_conjugate);
+  }
+  // The last slices go a step at a time, which ends with the depth and not with a slice.
+  _Pragma("unroll 1") for (int left = (int)unstarted + STAGES * BLOCK_DEPTH, step = STEP; left > 0; left -= STEP, step += STEP) {
+    const Fragments now = next;
+    if (step == BLOCK_DEPTH && left > STEP) {
       CP_ASYNC_WAIT(STAGES - 2);
       SYNCHRONIZE();
-      LOAD(next, stage, 0);
-      if (!refills_late) START_NEXT(freed)
+      START_NEXT(stage, false)
+      stage = stage == STAGES - 1 ? 0 : stage + 1;
     }
-    multiply_fragments(sums, &last, a_conjugate, b_conjugate);
-    if (goes_on && refills_late) START_NEXT(freed)
-  }
-  // A last slice that is not full may be much of a shallow product.
-  _Pragma("unroll 1") for (int step = 0; step < (int)left; step += STEP) {
-    const Fragments now = next;
-    LOAD(next, stage, step + STEP);
+    step %= BLOCK_DEPTH;
+    LOAD(next, stage, step);
     multiply_fragments(sums, &now, a_conjugate, b_conjugate);
   }
 

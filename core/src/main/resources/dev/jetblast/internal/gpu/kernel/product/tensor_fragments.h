@@ -4,7 +4,8 @@
 #include "product/tf32.h"
 
 #define COLUMN_BLOCKS (WARP_COLUMNS / 16)
-#define STEP (IS_NARROW ? 16 : DOUBLE_SUMS ? 4 : 8)
+#define TWICE_AS_DEEP (DEEP_STEPS && COMPUTE_CAPABILITY >= 90)
+#define STEP (IS_NARROW ? 16 : DOUBLE_SUMS && !TWICE_AS_DEEP ? 4 : 8)
 
 // Where a lane reads one input in shared memory. `next_depth` is the distance to the element that is one
 // depth further, which in a shifted input depends on the lane.
@@ -134,6 +135,22 @@ INLINE void multiply_fragments(Sum sums[][4 * ROW_BLOCKS], const Fragments* from
 #else
       mma_tf32(to, b_high[column], a_high);
 #endif
+    }
+  }
+}
+
+#elif TWICE_AS_DEEP
+
+// One instruction rounds as two of mma_f64 do.
+INLINE void multiply_fragments(Sum sums[][4 * ROW_BLOCKS], const Fragments* from, int a_conjugate, int b_conjugate) {
+  UNROLLED for (int row = 0; row < ROW_BLOCKS; row++) {
+    UNROLLED for (int column = 0; column < COLUMN_BLOCKS; column++) {
+      Sum* const to = &sums[column][4 * row];
+      const number *const a = from->a[row], *const b = from->b[column];
+      asm volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64"
+                   " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+                   : "+d"(to[0]), "+d"(to[1]), "+d"(to[2]), "+d"(to[3])
+                   : "d"((Sum)b[0]), "d"((Sum)b[1]), "d"((Sum)b[2]), "d"((Sum)b[3]), "d"((Sum)a[0]), "d"((Sum)a[1]));
     }
   }
 }
