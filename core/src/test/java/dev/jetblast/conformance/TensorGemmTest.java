@@ -27,6 +27,13 @@ class TensorGemmTest {
     return Internals.gpu(rig.blas).context().driver().traits();
   }
 
+  private static void assumeTensorCores(Rig rig) {
+    assumeTrue(
+        rig.type.bytes() == 2
+            ? traits(rig).computeCapability() >= 80
+            : traits(rig).hasFastDoubleTensorCores());
+  }
+
   private static void product(
       Rig rig, boolean aligned, int count, int m, int n, int k, boolean ownInputs) {
     Arrangement a = ownInputs ? inputBatch(rig.random) : input(rig.random);
@@ -46,10 +53,7 @@ class TensorGemmTest {
   @OnEveryTarget
   void warpProducts(Target target) {
     try (Rig rig = new Rig(target)) {
-      assumeTrue(
-          rig.type.bytes() == 2
-              ? traits(rig).computeCapability() >= 80
-              : traits(rig).hasFastDoubleTensorCores());
+      assumeTensorCores(rig);
       rig.repeat(
           rig.type.isComplex() ? 12 : WARP_CONFIGURATIONS,
           index -> {
@@ -66,13 +70,16 @@ class TensorGemmTest {
     }
   }
 
-  /** Each leading dimension and offset shifts the lines of a 16-bit input otherwise. */
+  /**
+   * Each leading dimension and offset shifts the lines of an input otherwise, or narrows its
+   * copies.
+   */
   @OnEveryTarget
   void inputsWhoseLinesStartAnywhere(Target target) {
     try (Rig rig = new Rig(target)) {
-      assumeTrue(rig.type.bytes() == 2 && traits(rig).computeCapability() >= 80);
+      assumeTensorCores(rig);
       rig.repeat(
-          32,
+          rig.type.bytes() == 2 ? 32 : 12,
           index -> {
             Forced.on(rig, "gemm-tensor", index / 4);
             Arrangement a = transposedIf(shifted(rig), index % 2 == 0);
