@@ -70,13 +70,25 @@ class BlockedTest {
   void luHasNoSeams(Target target) {
     try (Rig rig = new Rig(target)) {
       Decomposer decomposer = new Decomposer(rig.blas, rig.type);
-      for (int[] shape : panelShapes(target)) {
+      List<int[]> shapes = panelShapes(target);
+      if (target.device().isGpu()) {
+        // Where an H100 can no longer hold an item, and one of its warps no longer eight columns.
+        int bytes = target.type().bytes();
+        int side = bytes == 4 ? 232 : bytes == 8 ? 168 : 112;
+        int height = Math.min(256, 1536 / bytes);
+        Collections.addAll(
+            shapes,
+            new int[][] {
+              {side, side, 140}, {side + 1, side + 1, 140}, {height, 19, 140}, {height + 1, 19, 140}
+            });
+      }
+      for (int[] shape : shapes) {
         Dense a = random(rig, shape[0], shape[1]);
         int steps = Math.min(shape[0], shape[1]);
         Dense singular =
             a.times(Dense.diagonal(a.columns(), a.columns(), j -> j < steps - 2 ? 1 : 0));
         // A GPU shapes its groups otherwise where the items fill it.
-        int count = shape[0] == 33 ? 301 : 2;
+        int count = shape.length > 2 ? shape[2] : shape[0] == 33 ? 301 : 2;
         List<Dense> items = new ArrayList<>(Collections.nCopies(count, a));
         items.set(0, singular);
         var own = decomposer.upload(items);
@@ -96,12 +108,42 @@ class BlockedTest {
     }
   }
 
+  /** A GPU first tries each eight columns with a rough choice of pivots and without scaling. */
+  @WhereAffordable
+  void tiedAndExtremePivotsAreChosenAndDividedByLikeOthers(Target target) {
+    try (Rig rig = new Rig(target)) {
+      int n = 67;
+      Dense tied = random(rig, n, n);
+      tied.imaginary()[5] = tied.imaginary()[37] = 0;
+      tied.real()[5] = 3;
+      tied.real()[37] = -3;
+      Dense nearly = tied.map(x -> x);
+      nearly.real()[37] -= 4 * rig.format.unitRoundoff();
+      int far = -rig.format.smallestExponent() * 9 / 10;
+      int[] exponents = {0, 0, far, -far};
+      List<Dense> items = List.of(tied, nearly, nearly.scaled(far), nearly.scaled(-far));
+      var stored = new Decomposer(rig.blas, rig.type).upload(items);
+      var pivots = rig.blas.allocateIndices(4L * n);
+      var status = rig.blas.allocateIndices(4);
+      rig.blas.getrf(stored, pivots, status);
+      assertThat(status.toArray()).containsOnly(0);
+      for (int item = 0; item < items.size(); item++) {
+        long[] own = pivots.slice((long) item * n, n).toArray();
+        assertThat(own[0]).isEqualTo(item == 0 ? 5 : 37);
+        Dense factors = Decomposer.download(stored).get(item);
+        Dense upper = factors.part(n, n, 0);
+        Dense unscaled = factors.minus(upper).minus(upper.scaled(-exponents[item]).map(x -> -x));
+        DecompositionCasesTest.isLu(rig, items.get(item).scaled(-exponents[item]), unscaled, own);
+      }
+    }
+  }
+
   @WhereAffordable
   void choleskyHasNoSeams(Target target) {
     try (Rig rig = new Rig(target)) {
       Decomposer decomposer = new Decomposer(rig.blas, rig.type);
       for (int[] batch :
-          new int[][] {{64, 2}, {65, 301}, {80, 2}, {81, 2}, {128, 2}, {129, 2}, {200, 2}}) {
+          new int[][] {{32, 2}, {33, 301}, {80, 2}, {81, 2}, {128, 2}, {129, 2}, {200, 2}}) {
         int n = batch[0];
         Dense half = random(rig, n, n);
         Dense a =

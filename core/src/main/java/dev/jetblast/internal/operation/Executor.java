@@ -78,7 +78,7 @@ public interface Executor extends AutoCloseable {
 
   /** The longer side up to which a {@link Factorization} is faster than {@link Panel}s. */
   default int largestFactorization(boolean cholesky) {
-    return Factorization.largestSide(cholesky);
+    return Factorization.LARGEST_SIDE;
   }
 
   /**

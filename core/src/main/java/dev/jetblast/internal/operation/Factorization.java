@@ -11,9 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Factorization(View a, @Nullable View pivots, View status) implements Operation {
   /** The side beyond which {@link Panel}s are faster, where the device can run them. */
-  public static int largestSide(boolean cholesky) {
-    return cholesky ? 64 : 32;
-  }
+  public static final int LARGEST_SIDE = 32;
 
   public boolean isCholesky() {
     return pivots == null;

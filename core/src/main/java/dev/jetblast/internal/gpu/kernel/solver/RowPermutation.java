@@ -15,6 +15,9 @@ public record RowPermutation(Precision precision) implements Variant<RowSwaps, S
   /** With fewer rows, a thread for each column is done sooner. */
   private static final int FEWEST_ROWS = 33;
 
+  /** Each group follows all interchanges, so there are no more than fill the device. */
+  private static final long GROUPS_PER_UNIT = 16;
+
   public static Optional<Variant<RowSwaps, ?>> of(RowSwaps operation, DeviceTraits device) {
     return device.gpu() && operation.b().rows() >= FEWEST_ROWS
         ? Optional.of(new RowPermutation(operation.b().precision()))
@@ -37,7 +40,11 @@ public record RowPermutation(Precision precision) implements Variant<RowSwaps, S
 
   @Override
   public void launch(RowSwaps operation, Streaming configuration, Launcher launcher) {
-    long groupsPerItem = Math.ceilDiv(operation.b().columns(), 2 * configuration.depth());
+    long groupsPerItem =
+        Math.min(
+            Math.ceilDiv(operation.b().columns(), 2 * configuration.depth()),
+            Math.ceilDiv(
+                GROUPS_PER_UNIT * launcher.device().computeUnits(), operation.b().count()));
     RowSwapsKernel.withOperands(operation, launcher.int64("groups_per_item", groupsPerItem))
         .launch(groupsPerItem * operation.b().count());
   }

@@ -20,13 +20,14 @@ typedef struct {
 // Where a zero or an infinity is involved, the correction gives NaN and the estimate is already exact.
 INLINE real unless_nan(real corrected, real estimate) { return corrected == corrected ? corrected : estimate; }
 
-// An approximation with at least two thirds of its bits right, which is enough for divide_part.
-INLINE real reciprocal_of(real value) {
+// An approximation with at least two thirds of its bits right, which is enough for divide_part. With
+// `ordinary`, the value must be neither zero nor infinite.
+INLINE real reciprocal_of(real value, bool ordinary) {
 #if COMPUTE_CAPABILITY > 0 && IS_DOUBLE
   real estimate;
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(value));
-  const real error = fma(-value, estimate, (real)1);
-  return unless_nan(fma(fma(error, error, error), estimate, estimate), estimate);
+  const real error = fma(-value, estimate, (real)1), corrected = fma(fma(error, error, error), estimate, estimate);
+  return ordinary ? corrected : unless_nan(corrected, estimate);
 #elif COMPUTE_CAPABILITY > 0
   real estimate;
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(value));
@@ -59,6 +60,12 @@ INLINE real divide_part(real value, const Divisor* divisor) {
   return unless_nan(divide_ordinary(value, divisor), value * divisor->reciprocal) * divisor->shift;
 }
 
+// The same where the divisor is not extreme, and the dividend is not larger.
+INLINE real divide_ordinary(real value, real divisor) {
+  const real reciprocal = reciprocal_of(divisor, true), estimate = value * reciprocal;
+  return MAD(residual(value, estimate, divisor), reciprocal, estimate);
+}
+
 // A complex divisor is reduced to a real one by Smith's method, which squares nothing.
 INLINE void set_divisor(Divisor* divisor, number value) {
   divisor->swapped = IS_COMPLEX && fabs(imaginary_of(value)) > fabs(real_of(value));
@@ -68,7 +75,7 @@ INLINE void set_divisor(Divisor* divisor, number value) {
   const real smaller = (divisor->swapped ? real_of(value) : imaginary_of(value)) * divisor->shift;
   divisor->ratio = !IS_COMPLEX || smaller == 0 ? 0 : smaller / larger;
   divisor->size = IS_COMPLEX ? MAD(smaller, divisor->ratio, larger) : larger;
-  divisor->reciprocal = reciprocal_of(divisor->size);
+  divisor->reciprocal = reciprocal_of(divisor->size, false);
 }
 
 // A small dividend is scaled up first, since its residual would underflow. Smith's numerator is a sum of

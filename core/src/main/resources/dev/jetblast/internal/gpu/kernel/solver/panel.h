@@ -89,6 +89,20 @@ INLINE int warp_maximum(int value) {
   return value;
 }
 
+INLINE int warp_sum(int value) {
+  asm volatile("redux.sync.add.s32 %0, %0, 0xffffffff;" : "+r"(value));
+  return value;
+}
+
+// The upper 31 bits of an absolute value, which order those as far as they differ.
+INLINE int leading_word(real size) {
+#if IS_DOUBLE
+  return (int)(AS_BITS64(size) >> 32) & 0x7fffffff;
+#else
+  return (int)AS_BITS(size) & 0x7fffffff;
+#endif
+}
+
 // Sizes are -1 or at least 0, so their bits are ordered like integers.
 INLINE void choose_in_warp(Candidate* best) {
 #if IS_DOUBLE

@@ -6,10 +6,20 @@
 #include "solver/panel.h"
 #include "solver/roots.h"
 
+// The chunk is factored by all threads or, if it is short enough, by the first warp. That needs no
+// barriers, and the other warps meanwhile finish the last chunk's product.
+#define LOOKS_AHEAD (FACTORING_THREADS < THREADS)
+#define IN_ONE_WARP (CHOOSES_IN_WARPS && FACTORING_THREADS == 32)
+#if IN_ONE_WARP
+#define SYNCHRONIZE_FACTORING() asm volatile("bar.warp.sync 0xffffffff;" ::: "memory")
+#else
+#define SYNCHRONIZE_FACTORING() SYNCHRONIZE()
+#endif
+
 #define STAGED(row, column) staged[(row) * PITCH + (column)]
 #define FOR_CHUNK(index) UNROLLED_ON_GPU for (int index = 0; index < CHUNK; index++)
 #define FOR_HELD_ROWS UNROLLED_ON_GPU for (int own = 0; own < ROWS; own++) if (own < held)
-#define OWN_ROW (start + own * THREADS + THREAD)
+#define OWN_ROW (start + own * FACTORING_THREADS + THREAD)
 
 // These move the packs of a chunk of a row, from the one that has an element on.
 INLINE void read_chunk(number* values, SHARED const storage* from, int element) {
@@ -30,7 +40,7 @@ INLINE void write_chunk(const number* values, SHARED storage* to, int element) {
 }
 
 // What the threads tell each other. Some may still be reading the last offers, so there are two sets.
-#define TEAMS (CHOOSES_IN_WARPS ? THREADS / 32 : 1)
+#define TEAMS (CHOOSES_IN_WARPS ? FACTORING_THREADS / 32 : 1)
 typedef struct {
   number offered[2][TEAMS][CHUNK];
   // The rows that a chunk's steps have brought to its top, and where those that were there have gone.
@@ -47,7 +57,7 @@ INLINE int factor_chunk(SHARED storage* staged, SHARED Exchange* exchange, int r
   FOR_CHUNK(turn) {
     if (start + turn >= columns) break;
     if (THREAD < CHUNK) exchange->offered[turn % 2][0][THREAD] = values[0][turn];
-    SYNCHRONIZE();
+    SYNCHRONIZE_FACTORING();
     number column[CHUNK];
     read_chunk(column, exchange->offered[turn % 2][0], turn);
     const real square = real_of(column[turn]), reciprocal = reciprocal_root(square);
@@ -86,7 +96,7 @@ INLINE int share_pivot(number* pivot, number values[ROWS][CHUNK], const int* pos
     offers[team].size = best.size;
     offers[team].row = best.row * TEAMS + team;
   }
-  SYNCHRONIZE();
+  SYNCHRONIZE_FACTORING();
   if (TEAMS > 1) {
     best.size = offers[0].size;
     best.row = offers[0].row;
@@ -102,8 +112,32 @@ INLINE int share_pivot(number* pivot, number values[ROWS][CHUNK], const int* pos
   return best.row;
 }
 
+#if IN_ONE_WARP
+
+// The same from the leading words of the sizes alone. One sum both counts the largest and gives its
+// position. Several largest, or an extreme one, leave a doubt.
+INLINE int guess_pivot(number* pivot, number values[ROWS][CHUNK], const int* positions, SHARED Exchange* exchange, int step, int turn, int held,
+                       bool* doubt) {
+  int words[ROWS], highest = -1, winners = 0;
+  FOR_HELD_ROWS {
+    words[own] = positions[own] < step ? -1 : leading_word(IS_COMPLEX ? abs1(values[own][turn]) : real_of(values[own][turn]));
+    highest = own == 0 ? words[0] : MAX(highest, words[own]);
+  }
+  highest = warp_maximum(highest);
+  FOR_HELD_ROWS winners += words[own] == highest ? HEIGHT + positions[own] : 0;
+  const int chosen = warp_sum(winners) - HEIGHT;
+  FOR_HELD_ROWS if (positions[own] == chosen) write_chunk(values[own], exchange->offered[turn % 2][0], turn);
+  SYNCHRONIZE_FACTORING();
+  read_chunk(pivot, exchange->offered[turn % 2][0], turn);
+  *doubt |= (chosen >= HEIGHT) | (highest < leading_word(1 / EXTREME)) | (highest >= leading_word(EXTREME));
+  return chosen;
+}
+
+#endif
+
 // Rows are never swapped in registers: a thread only tracks the position of each, and stores it there.
-INLINE int factor_chunk(SHARED storage* staged, SHARED Exchange* exchange, int rows, int columns, int start, int held, int status,
+// A hasty attempt has no branches and no scaling. If it is in doubt, it stores nothing and returns -1.
+INLINE int factor_chunk(SHARED storage* staged, SHARED Exchange* exchange, int rows, int columns, int start, int held, bool hasty, int status,
                         GLOBAL int64* pivots, int64 first) {
   number values[ROWS][CHUNK];
   int positions[ROWS];
@@ -112,23 +146,32 @@ INLINE int factor_chunk(SHARED storage* staged, SHARED Exchange* exchange, int r
     read_chunk(values[own], &STAGED(MIN(OWN_ROW, rows - 1), start), 0);
   }
   int own_pivot = -1;
+  bool doubt = false;
   FOR_CHUNK(turn) {
-    if (start + turn >= columns) break;
+    if (!hasty && start + turn >= columns) break;
     const int step = start + turn;
     number pivot[CHUNK];
+#if IN_ONE_WARP
+    const int chosen = hasty ? guess_pivot(pivot, values, positions, exchange, step, turn, held, &doubt)
+                             : share_pivot(pivot, values, positions, exchange, step, turn, held);
+#else
     const int chosen = share_pivot(pivot, values, positions, exchange, step, turn, held);
+#endif
     own_pivot = THREAD == turn ? chosen : own_pivot;
-    status = status_after(status, step, pivot[turn]);
+    if (!hasty) status = status_after(status, step, pivot[turn]);
     Divisor divisor;
     set_divisor(&divisor, nonzero_pivot(pivot[turn]));
     FOR_HELD_ROWS {
-      positions[own] = positions[own] == chosen ? step : positions[own] == step ? chosen : positions[own];
+      // Only the chunk's top rows can be displaced.
+      positions[own] = positions[own] == chosen ? step : own == 0 && positions[own] == step ? chosen : positions[own];
       const bool below = positions[own] > step;
-      const number left = divide(values[own][turn], &divisor);
+      const number left = hasty && !IS_COMPLEX ? make_number(divide_ordinary(real_of(values[own][turn]), real_of(pivot[turn])), 0)
+                                               : divide(values[own][turn], &divisor);
       values[own][turn] = below ? left : values[own][turn];
       FOR_CHUNK(later) if (later > turn && below) values[own][later] = eliminate(values[own][later], left, pivot[later]);
     }
   }
+  if (doubt) return -1;
   if (own_pivot >= 0) pivots[start + THREAD] = first + own_pivot;
   if (THREAD < CHUNK) exchange->targets[THREAD] = positions[0];
   FOR_HELD_ROWS {
@@ -166,39 +209,75 @@ INLINE void swap_and_solve(SHARED storage* staged, SHARED const Exchange* exchan
 
 #endif
 
-// Subtracts the product of a chunk's columns and rows from what follows them. A thread keeps the rows'
-// elements for STRIP_PACKS packs of columns, and goes down those. Four threads make a strip of columns,
-// and ABREAST strips are under way together. Rows that are four apart lie in different banks.
+// update subtracts the product of a chunk's columns and rows from some of the columns that follow. The
+// warps take `abreast` strips of those at a time, and go down them. Rows that are four apart lie in
+// different banks.
+#define FOR_STRIPS for (int strip = first_column + warp % abreast * STRIP; strip < columns; strip += abreast * STRIP)
+#define OWN_TOP(rows_of_warp) ((CHOLESKY ? strip : start + CHUNK) + warp / abreast * (rows_of_warp))
+#define ROW_IN_WARP (lane / 8 + lane / 4 % 2 * 4)
+
+#if COMPUTE_CAPABILITY >= 80 && IS_DOUBLE && !IS_COMPLEX
+
+#define STRIP 8
+
+// The tensor cores get the transposed product, in which a lane's two sums are adjacent.
+INLINE void update(SHARED storage* staged, int rows, int start, int first_column, int columns, bits32 warp, int warps, int abreast) {
+  const int lane = (bits32)THREAD % 32, depth = lane % 4;
+  FOR_STRIPS {
+    const real above[2] = {-STAGED(start + depth, strip + lane / 4), -STAGED(start + depth + 4, strip + lane / 4)};
+    _Pragma("unroll 1") for (int top = OWN_TOP(16); top < rows; top += warps / abreast * 16) {
+      const int upper = top + ROW_IN_WARP, lower = top + 8 < rows ? upper + 8 : upper;
+      Pack sums[2] = {load_shared(&STAGED(upper, strip + 2 * depth), 2), load_shared(&STAGED(lower, strip + 2 * depth), 2)};
+      UNROLLED for (int pass = 0; pass < 2; pass++) {
+        const int step = start + 4 * pass + depth;
+        mma_f64(sums[0].at, sums[1].at, above[pass], STAGED(upper, step), STAGED(lower, step));
+      }
+      store_shared(&STAGED(upper, strip + 2 * depth), 2, sums[0]);
+      store_shared(&STAGED(lower, strip + 2 * depth), 2, sums[1]);
+    }
+  }
+}
+
+#else
+
+// Four threads make a strip, and each keeps the chunk's rows for STRIP_PACKS packs of its columns.
 #define STRIP_PACKS (STORAGE_BYTES > 4 ? 2 : 1)
 #define STRIP (4 * STRIP_PACKS * PACK_WIDTH)
 #define FOR_PACKS UNROLLED_ON_GPU for (int pack = 0; pack < STRIP_PACKS; pack++) if (PACK_COLUMN < columns)
 #define PACK_COLUMN (strip + (lane % 4 + 4 * pack) * PACK_WIDTH)
+// With one pack, two rows go together to hide the latency. A last row that is left over goes twice.
+#define ROWS_TOGETHER (2 / STRIP_PACKS)
+#define FOR_ROWS_TOGETHER UNROLLED for (int pass = 0; pass < ROWS_TOGETHER; pass++)
+#define PASS_ROW (pass > 0 && top + 8 * pass < rows ? top + 8 * pass : top)
 
-INLINE void update_rest(SHARED storage* staged, int rows, int columns, int start) {
-  const int lane = (bits32)THREAD % 32, warp = (bits32)THREAD / 32;
-  for (int strip = start + CHUNK + warp % ABREAST * STRIP; strip < columns; strip += ABREAST * STRIP) {
+INLINE void update(SHARED storage* staged, int rows, int start, int first_column, int columns, bits32 warp, int warps, int abreast) {
+  const int lane = (bits32)THREAD % 32;
+  FOR_STRIPS {
     number above[STRIP_PACKS][PACK_WIDTH][CHUNK];
     FOR_PACKS FOR_CHUNK(index) {
       const Pack elements = load_shared(&STAGED(start + index, PACK_COLUMN), PACK_WIDTH);
       UNROLLED for (int part = 0; part < PACK_WIDTH; part++) above[pack][part][index] = AT(elements, part);
     }
-    const int top = (CHOLESKY ? strip : start + CHUNK) + warp / ABREAST * 8 + lane / 8 + lane / 4 % 2 * 4;
-    _Pragma("unroll 1") for (int row = top; row < rows; row += THREADS / 4 / ABREAST) {
-      number left[CHUNK];
-      read_chunk(left, &STAGED(row, start), 0);
+    _Pragma("unroll 1") for (int top = OWN_TOP(8 * ROWS_TOGETHER) + ROW_IN_WARP; top < rows; top += warps / abreast * 8 * ROWS_TOGETHER) {
+      number left[ROWS_TOGETHER][CHUNK];
+      FOR_ROWS_TOGETHER read_chunk(left[pass], &STAGED(PASS_ROW, start), 0);
       FOR_PACKS {
-        const Pack before = load_shared(&STAGED(row, PACK_COLUMN), PACK_WIDTH);
-        Pack after = zero_pack();
-        UNROLLED for (int part = 0; part < PACK_WIDTH; part++) {
-          number element = AT(before, part);
-          FOR_CHUNK(index) element = eliminate(element, left[index], above[pack][part][index]);
-          SET(after, part, element);
+        Pack packs[ROWS_TOGETHER];
+        FOR_ROWS_TOGETHER packs[pass] = load_shared(&STAGED(PASS_ROW, PACK_COLUMN), PACK_WIDTH);
+        FOR_ROWS_TOGETHER {
+          UNROLLED for (int part = 0; part < PACK_WIDTH; part++) {
+            number element = AT(packs[pass], part);
+            FOR_CHUNK(index) element = eliminate(element, left[pass][index], above[pack][part][index]);
+            SET(packs[pass], part, element);
+          }
+          store_shared(&STAGED(PASS_ROW, PACK_COLUMN), PACK_WIDTH, packs[pass]);
         }
-        store_shared(&STAGED(row, PACK_COLUMN), PACK_WIDTH, after);
       }
     }
   }
 }
+
+#endif
 
 // Moves the panel to shared memory or back. Neighbouring threads take adjacent elements of its lines.
 INLINE void move_panel(SHARED storage* staged, GLOBAL storage* matrix, int64 line_stride, int lines, int length, bool by_rows, bool loads) {
@@ -224,15 +303,19 @@ INLINE void move_panel(SHARED storage* staged, GLOBAL storage* matrix, int64 lin
   else move_panel(staged, matrix, a_row_stride, height, columns, true, loads)
 
 #if CHOLESKY
-#define FACTOR_CHUNK(held) factor_chunk(staged, exchange, height, columns, start, held, own_status)
+#define FACTOR_CHUNK(held, hasty) factor_chunk(staged, exchange, height, columns, start, held, own_status)
 #else
-#define FACTOR_CHUNK(held) factor_chunk(staged, exchange, height, columns, start, held, own_status, ITEM(steps, GROUP), first)
+#define FACTOR_CHUNK(held, hasty) factor_chunk(staged, exchange, height, columns, start, held, hasty, own_status, ITEM(steps, GROUP), first)
 #endif
+
+// Once half of the rows are finished, a thread holds half as many.
+#define HOLDS(held) (COMPUTE_CAPABILITY > 0 && (held) < ROWS && height - start <= (held) * FACTORING_THREADS)
+#define FACTOR_HELD_ROWS(hasty) (HOLDS(CEIL_DIV(ROWS, 2)) ? FACTOR_CHUNK(CEIL_DIV(ROWS, 2), hasty) : FACTOR_CHUNK(ROWS, hasty))
 
 KERNEL run(GRID, PANEL_PARAMETERS) {
   WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
-  SHARED storage* const staged = (SHARED storage*)memory;
+  SHARED storage* const staged = (SHARED storage*)in_register(memory);
   SHARED Exchange* const exchange = (SHARED Exchange*)(staged + HEIGHT * PITCH);
   GLOBAL storage* const matrix = ITEM(a, GROUP);
   const int height = (int)rows;
@@ -243,16 +326,31 @@ KERNEL run(GRID, PANEL_PARAMETERS) {
 #endif
   SYNCHRONIZE();
   int own_status = 0;
+#if LOOKS_AHEAD
+  // That shows the compiler that the lanes of a warp do not part.
+  const bits32 warp = warp_maximum((bits32)THREAD / 32);
+#else
+  const bits32 warp = (bits32)THREAD / 32;
+#endif
+  const int warps = THREADS / 32;
   for (int start = 0; start < columns; start += CHUNK) {
-    // Once half of the rows are finished, a thread holds half as many.
-    if (COMPUTE_CAPABILITY > 0 && ROWS > 1 && height - start <= ROWS / 2 * THREADS) own_status = FACTOR_CHUNK(ROWS / 2);
-    else own_status = FACTOR_CHUNK(ROWS);
+    if (LOOKS_AHEAD && warp > 0) {
+      if (start > 0) update(staged, height, start - CHUNK, start + STRIP, columns, warp - 1, warps - 1, MAX(warps - 1, 1));
+    } else if (IN_ONE_WARP && !CHOLESKY) {
+      if (start + CHUNK > columns || FACTOR_HELD_ROWS(true) < 0) {
+        SYNCHRONIZE_FACTORING();
+        own_status = FACTOR_CHUNK(ROWS, false);
+      }
+    } else {
+      own_status = FACTOR_HELD_ROWS(false);
+    }
     SYNCHRONIZE();
 #if !CHOLESKY
     swap_and_solve(staged, exchange, columns, start);
     SYNCHRONIZE();
 #endif
-    update_rest(staged, height, columns, start);
+    const int next = start + CHUNK;
+    update(staged, height, start, next, LOOKS_AHEAD ? MIN(next + STRIP, columns) : columns, warp, warps, LOOKS_AHEAD ? 1 : ABREAST);
     SYNCHRONIZE();
   }
   MOVE_PANEL(false);

@@ -1,6 +1,6 @@
-// Applies the row interchanges of an LU factorization to 2 DEPTH columns of b, CHUNK interchanges at a
-// time. These move at most 2 CHUNK rows: their own and their pivots'. A thread follows one of them back
-// through the interchanges to find what it receives, so that all are then moved at once.
+// Applies the row interchanges of an LU factorization to b, CHUNK interchanges at a time. These move at
+// most 2 CHUNK rows: their own and their pivots'. A thread follows one of them back through the
+// interchanges to find what it receives, so that all are then moved at once, in 2 DEPTH columns at a time.
 
 #define CHUNK (THREADS / 4)
 
@@ -10,8 +10,7 @@ KERNEL run(GRID, int64 groups_per_item, int64 rows, int64 columns, int64 first, 
   DECLARE_SHARED(memory);
   SHARED int64* const partners = (SHARED int64*)memory;
   const int64 item = GROUP / groups_per_item;
-  const int64 column = ((GROUP - item * groups_per_item) * 2 + THREAD / (2 * CHUNK)) * DEPTH;
-  GLOBAL storage* const own = ITEM(b, item) + column * b_column_stride;
+  const int64 first_column = (GROUP - item * groups_per_item) * 2 * DEPTH;
   const int slot = THREAD % CHUNK;
   const bool of_pivot = THREAD / CHUNK % 2;
   const int direction = backwards ? -1 : 1;
@@ -36,13 +35,17 @@ KERNEL run(GRID, int64 groups_per_item, int64 rows, int64 columns, int64 first, 
       source = source == one ? other : source == other ? one : source;
     }
     moves &= source != target;
-    storage values[DEPTH];
-    UNROLLED for (int index = 0; index < DEPTH; index++) {
-      if (moves && column + index < columns) values[index] = own[source * b_row_stride + index * b_column_stride];
-    }
-    SYNCHRONIZE_WITH_GLOBAL();
-    UNROLLED for (int index = 0; index < DEPTH; index++) {
-      if (moves && column + index < columns) own[target * b_row_stride + index * b_column_stride] = values[index];
+    for (int64 block = first_column; block < columns; block += groups_per_item * 2 * DEPTH) {
+      const int64 column = block + THREAD / (2 * CHUNK) * DEPTH;
+      GLOBAL storage* const own = ITEM(b, item) + column * b_column_stride;
+      storage values[DEPTH];
+      UNROLLED for (int index = 0; index < DEPTH; index++) {
+        if (moves && column + index < columns) values[index] = own[source * b_row_stride + index * b_column_stride];
+      }
+      SYNCHRONIZE_WITH_GLOBAL();
+      UNROLLED for (int index = 0; index < DEPTH; index++) {
+        if (moves && column + index < columns) own[target * b_row_stride + index * b_column_stride] = values[index];
+      }
     }
   }
 }
