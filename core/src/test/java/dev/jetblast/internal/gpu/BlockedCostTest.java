@@ -28,11 +28,13 @@ class BlockedCostTest {
     "gesv, false",
     "posv, false",
     "orgqr, false",
+    "ormqr, false",
     "gels, false",
     "inverse, false",
     "slogdet, false",
     "syev, true",
-    "gesvd, true"
+    "gesvd, true",
+    "gelss, true"
   })
   void onlySpectraWaitAndCostsGrowWithTheMatrix(String routine, boolean waits) {
     Cost small = costOf(routine, 1000);

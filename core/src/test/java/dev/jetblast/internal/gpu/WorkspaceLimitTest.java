@@ -20,6 +20,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WorkspaceLimitTest {
   private static final long LEAST = 1 << 16;
@@ -59,6 +61,28 @@ class WorkspaceLimitTest {
       assertThat(workspaceOf(call, Long.MAX_VALUE)).as("%s", call).isGreaterThan(limit);
       assertThat(workspaceOf(call, limit)).as("%s", call).isLessThanOrEqualTo(limit);
     }
+  }
+
+  /** The manual lists these, as multiples of one item of a. */
+  @ParameterizedTest
+  @CsvSource({
+    "getrf, 700, 700, 0",
+    "potrf, 700, 700, 0",
+    "geqrf, 700, 700, 0",
+    "inverse, 700, 700, 1",
+    "gels, 40000, 25, 0.1",
+    "gels, 1200, 400, 1.33",
+    "gels, 400, 1200, 1.33",
+    "syev, 300, 300, 4",
+    "gesvd, 3000, 300, 0.6",
+    "gelss, 300, 300, 6"
+  })
+  void onlyAPartOfOneItemGoesPastTheCap(String routine, long m, long n, double multiple) {
+    long limit = 1 << 18;
+    double listed = multiple * (double) (m * n * F32.bytes());
+    // Columns are padded.
+    assertThat((double) workspaceOf(call(routine, F32, m, n, 1, 2), limit))
+        .isLessThanOrEqualTo(limit + 1.05 * listed);
   }
 
   /** Freeing a block would wait for the device. */
