@@ -143,7 +143,9 @@ class BlockedTest {
     try (Rig rig = new Rig(target)) {
       Decomposer decomposer = new Decomposer(rig.blas, rig.type);
       for (int[] batch :
-          new int[][] {{32, 2}, {33, 301}, {80, 2}, {81, 2}, {128, 2}, {129, 2}, {200, 2}}) {
+          new int[][] {
+            {32, 2}, {33, 301}, {64, 2}, {65, 2}, {80, 2}, {81, 2}, {128, 2}, {129, 2}, {200, 2}
+          }) {
         int n = batch[0];
         Dense half = random(rig, n, n);
         Dense a =

@@ -3,6 +3,7 @@ package dev.jetblast.internal.gpu;
 import dev.jetblast.DriverException;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.driver.Driver;
+import dev.jetblast.internal.gpu.kernel.solver.FactorKernel;
 import dev.jetblast.internal.gpu.kernel.solver.PanelKernel;
 import dev.jetblast.internal.gpu.kernel.solver.SmallDecomposition;
 import dev.jetblast.internal.memory.MemoryPressure;
@@ -279,6 +280,11 @@ public final class GpuExecutor implements Executor {
   @Override
   public HostLoop hostLoop() {
     return hostLoops.apply(hostThreads);
+  }
+
+  @Override
+  public int largestFactorization(boolean cholesky) {
+    return FactorKernel.largestSide(cholesky, driver.traits());
   }
 
   @Override

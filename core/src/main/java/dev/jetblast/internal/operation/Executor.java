@@ -77,9 +77,7 @@ public interface Executor extends AutoCloseable {
   int panelWidth(Panel.Factoring kind, View panel);
 
   /** The longer side up to which a {@link Factorization} is faster than {@link Panel}s. */
-  default int largestFactorization(boolean cholesky) {
-    return Factorization.LARGEST_SIDE;
-  }
+  int largestFactorization(boolean cholesky);
 
   /**
    * Whether a small or nearly small decomposition is faster as it stands than by the blocked

@@ -10,9 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param status one such element for each item
  */
 public record Factorization(View a, @Nullable View pivots, View status) implements Operation {
-  /** The side beyond which {@link Panel}s are faster, where the device can run them. */
-  public static final int LARGEST_SIDE = 32;
-
   public boolean isCholesky() {
     return pivots == null;
   }

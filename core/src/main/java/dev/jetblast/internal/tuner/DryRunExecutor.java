@@ -1,6 +1,7 @@
 package dev.jetblast.internal.tuner;
 
 import dev.jetblast.ElementType;
+import dev.jetblast.internal.gpu.kernel.solver.FactorKernel;
 import dev.jetblast.internal.gpu.kernel.solver.PanelKernel;
 import dev.jetblast.internal.gpu.kernel.solver.SmallDecomposition;
 import dev.jetblast.internal.operation.Completion;
@@ -82,6 +83,11 @@ final class DryRunExecutor implements Executor {
   @Override
   public long workspaceLimit() {
     return Long.MAX_VALUE;
+  }
+
+  @Override
+  public int largestFactorization(boolean cholesky) {
+    return target instanceof GpuTarget gpu ? FactorKernel.largestSide(cholesky, gpu.traits) : 32;
   }
 
   @Override

@@ -158,7 +158,7 @@ final class EveryFamily {
     blas.gelss(a, b, 0, blas.allocateIndices(count), blas.allocateIndices(count));
     var wide = matrix(blas, C32, 4).block(0, 0, 2, 4);
     blas.gesvd(wide, matrix(blas, F32, 2).row(0), blas.allocateIndices(1));
-    blas.potrf(matrix(blas, C32, 40).triangular(LOWER), blas.allocateIndices(1));
+    blas.potrf(matrix(blas, C32, 30).triangular(LOWER), blas.allocateIndices(1));
     blas.gemm(1, blas.group(List.of(a.item(0)), List.of(a.item(1)), List.of(a.item(2))), 0);
   }
 

@@ -39,6 +39,11 @@ public record FactorKernel(Precision precision, boolean cholesky, boolean byRows
    */
   record Configuration(int lanes, int panel, boolean staged) {}
 
+  /** The side beyond which panels are faster. Only a GPU stages those. */
+  public static int largestSide(boolean cholesky, DeviceTraits device) {
+    return cholesky && !device.gpu() ? 64 : 32;
+  }
+
   public static Optional<Variant<Factorization, ?>> of(
       Factorization operation, DeviceTraits device) {
     View a = operation.a();

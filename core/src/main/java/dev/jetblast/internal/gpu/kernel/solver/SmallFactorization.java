@@ -49,7 +49,7 @@ public record SmallFactorization(
             operation.steps(),
             StagedItems.Access.of(operation.isCholesky() ? a : a.transposed()));
     return a.rows() == a.columns()
-            && variant.n <= Factorization.LARGEST_SIDE
+            && variant.n <= FactorKernel.largestSide(variant.cholesky, device)
             && variant.rowBytes(MAX_LANES) <= MAX_ROW_BYTES
         ? Optional.of(variant)
         : Optional.empty();
