@@ -197,6 +197,29 @@ class BlockedTest {
     }
   }
 
+  /** The last sides that a GPU keeps in registers, or in shared memory, and the next ones. */
+  @WhereAffordable
+  void batchesAreRightOnBothSidesOfAGpusKernels(Target target) {
+    if (!target.device().isGpu() || target.type().isComplex()) {
+      return;
+    }
+    boolean single = target.type().bytes() == 4;
+    try (Rig rig = new Rig(target)) {
+      for (long past = 0; past < 2; past++) {
+        rig.check("inverse", (single ? 88 : 60) + past, 1, 1, 140);
+        rig.check("inverse", (single ? 128 : 90) + past, 1, 1, 140);
+        for (long side : new long[] {(single ? 72 : 33) + past, 80 + past}) {
+          rig.check("orgqr", side, side, 1, 140);
+        }
+        rig.check("gels", single ? 176 : 128, (single ? 44 : 32) + past, 1, 140);
+        rig.check("gels", 255 + past, 24, 11, 140);
+        rig.check("syev", 8 + past, 1, 1, 10_000);
+        rig.check("gesvd", 10 + past, 10 + past, 1, 10_000);
+        rig.check("gesvd", 16 + past, 16 + past, 1, 140);
+      }
+    }
+  }
+
   /** Below four leaves, at four, and with rows left over. */
   @WhereAffordable
   void aTreeOfQrsSolvesAndKeepsTheResidual(Target target) {

@@ -58,20 +58,42 @@ final class DecompositionRows {
     }
   }
 
-  /** The last side that counts as small and the next, to be set beside each other. */
+  /** The last side of a method or kernel and the next, to be set beside each other. */
   private static void addNeighbours(List<Case> all, Device device) {
-    for (String routine : List.of("inverse", "geqrf", "gels", "syev")) {
-      for (ElementType type : List.of(F32, F64)) {
-        for (long n : new long[] {64, 65}) {
-          long m = routine.equals("gels") ? 4 * n : n;
-          Call call = new Call(Routine.named(routine), type, m, n, 1, items(device, 64));
-          String label = "%s %s %sx%s, %s items".formatted(routine, type, m, n, call.batch());
-          all.add(
-              Case.of("neighbours", label, Case.Unit.CALLS, call)
-                  .with(Case.PERIODIC)
-                  .with(Case.MANY_STEPS)
-                  .with(Case.NO_PEERS));
-        }
+    if (device.isGpu()) {
+      addNeighbours(all, device, "getrf", F32, 232);
+      addNeighbours(all, device, "getrf", F64, 168);
+      addNeighbours(all, device, "inverse", F32, 88, 128);
+      addNeighbours(all, device, "inverse", F64, 60, 90);
+      addNeighbours(all, device, "geqrf", F32, 72, 80);
+      addNeighbours(all, device, "geqrf", F64, 33, 80);
+      addNeighbours(all, device, "gels", F32, 44);
+      addNeighbours(all, device, "gels", F64, 32, 39);
+      addNeighbours(all, device, "syev", F32, 8, 235);
+      addNeighbours(all, device, "gesvd", F32, 10, 16);
+    } else {
+      addNeighbours(all, device, "getrf", F32, 15, 56);
+    }
+    for (ElementType type : List.of(F32, F64)) {
+      addNeighbours(all, device, "potrf", type, device.isGpu() ? 32 : 80);
+      for (String routine : List.of("inverse", "geqrf", "gels", "syev", "gesvd")) {
+        addNeighbours(all, device, routine, type, 64);
+      }
+    }
+  }
+
+  private static void addNeighbours(
+      List<Case> all, Device device, String routine, ElementType type, long... lastSides) {
+    for (long last : lastSides) {
+      long items = last > 128 ? items(device, last) / 4 : items(device, last);
+      for (long n = last; n <= last + 1; n++) {
+        long m = routine.equals("gels") ? 4 * n : n;
+        Call call = new Call(Routine.named(routine), type, m, n, 1, items);
+        String label = "%s %s %sx%s, %s items".formatted(routine, type, m, n, items);
+        Case row = Case.of("neighbours", label, Case.Unit.CALLS, call);
+        // The inputs of the factorizations are made on the device, and need no period.
+        row = routine.endsWith("trf") ? row : row.with(Case.PERIODIC);
+        all.add(row.with(Case.MANY_STEPS).with(Case.NO_PEERS));
       }
     }
   }

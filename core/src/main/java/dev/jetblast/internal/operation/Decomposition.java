@@ -31,7 +31,7 @@ public record Decomposition(
   private static final int LARGEST_LONG_SIDE = 1024;
 
   /** The most elements of a matrix that is not small, but that an executor may take as one. */
-  private static final int MOST_ELEMENTS = 1 << 15;
+  private static final int MOST_ELEMENTS = 1 << 16;
 
   /**
    * The rank is deficient where a diagonal element of R is at most m units of roundoff times its

@@ -21,11 +21,12 @@ record RegisterTeam(int lanes, int bytes) {
   /** A whole warp may spill a few columns, since the item soon shrinks. */
   private static final int MOST_BYTES_IN_WARP = 1100;
 
+  private static final int MOST_UNROLLED_COLUMNS = 33;
+
   /** Empty if the item is too large, or its code would be too long. */
   static Optional<RegisterTeam> of(Precision precision, Method method, Sizes sizes) {
     boolean eigenvalues = method.findsSpectrum() && !method.findsSingularValues();
-    int mostColumns = eigenvalues ? 8 : method.findsSingularValues() ? 10 : 33;
-    if (sizes.n() + sizes.k() > mostColumns) {
+    if (sizes.n() + sizes.k() > mostColumns(precision, method, sizes)) {
       return Optional.empty();
     }
     // V always counts, so that singular values are the same with and without vectors.
@@ -40,6 +41,21 @@ record RegisterTeam(int lanes, int bytes) {
       }
     }
     return Optional.empty();
+  }
+
+  /** The methods whose loops are rolled up go on until they spill so much that they gain little. */
+  private static int mostColumns(Precision precision, Method method, Sizes sizes) {
+    if (method.findsSpectrum()) {
+      // The code grows with the cube. For the eigenvectors of 12 columns it compiles for 30 s.
+      return method.findsSingularValues() ? 10 : 8;
+    }
+    boolean single = precision == Precision.F32;
+    return switch (method) {
+      case INVERSE -> single ? 88 : precision == Precision.F64 ? 60 : MOST_UNROLLED_COLUMNS;
+      case QR -> single ? 72 : MOST_UNROLLED_COLUMNS;
+      case LEAST_SQUARES -> single && sizes.k() <= 4 ? 48 : MOST_UNROLLED_COLUMNS;
+      default -> MOST_UNROLLED_COLUMNS;
+    };
   }
 
   /** Into how many interleaved parts a sum over rows is split. */

@@ -36,7 +36,11 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
   private static final double LEAST_BLOCKED_WORK = 50_000;
 
   /** With so many elements, few items fit in shared memory at a time, and panels are faster. */
-  private static final int LEAST_BLOCKED_TABLE = 8192;
+  private static final int LEAST_BLOCKED_TABLE = 6144;
+
+  // Up to these, one pass over a nearly small item beats the many of a blocked method.
+  private static final int MOST_QR_ELEMENTS = 80 * 80;
+  private static final int MOST_INVERSE_BYTES = 64 << 10;
 
   private static final int MOST_LANES = 64;
   private static final int BANKS = 32;
@@ -73,8 +77,18 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
    * an item but take many launches. Those that would wait for the device are never preferred.
    */
   public static boolean suits(Decomposition operation, DeviceTraits device) {
+    Sizes sizes = operation.sizes();
+    int elements = sizes.m() * sizes.n();
     if (!operation.isSmall()) {
-      return operation.method().findsSpectrum() && fills(operation, device);
+      boolean faster =
+          switch (operation.method()) {
+            case QR ->
+                elements <= MOST_QR_ELEMENTS
+                    && Math.min(sizes.m(), sizes.n()) > Decomposition.LARGEST_SHORT_SIDE;
+            case INVERSE -> elements * operation.precision().bytes() <= MOST_INVERSE_BYTES;
+            default -> operation.method().findsSpectrum();
+          };
+      return faster && fills(operation, device);
     }
     if (operation.method().findsSpectrum()
         || !device.gpu()
@@ -84,7 +98,8 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
     }
     boolean table =
         operation.method() == Method.LEAST_SQUARES
-            && operation.sizes().m() * operation.sizes().n() >= LEAST_BLOCKED_TABLE;
+            && elements >= LEAST_BLOCKED_TABLE
+            && RegisterTeam.of(operation.precision(), operation.method(), sizes).isEmpty();
     return !table && fills(operation, device);
   }
 
