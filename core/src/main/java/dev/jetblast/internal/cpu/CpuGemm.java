@@ -53,8 +53,10 @@ final class CpuGemm {
 
   static void run(Gemm gemm, Call call) {
     View c = gemm.c();
-    boolean brief =
-        call.expect(Product.nanos(c.precision(), c.rows(), c.columns(), gemm.depth()) * c.count());
+    double computing = Product.nanos(c.precision(), c.rows(), c.columns(), gemm.depth());
+    // With few columns, reading a takes longer than the arithmetic.
+    double reading = Pieces.nanos(c.precision()) / 2 * c.rows() * gemm.depth();
+    boolean brief = call.expect(Math.max(computing, reading) * c.count());
     GemmEpilogue epilogue = gemm.epilogue();
     if (c.count() > 1 || !(epilogue.isNone() || (brief && !c.precision().isNarrow()))) {
       runItems(gemm, call);
@@ -143,7 +145,7 @@ final class CpuGemm {
     Product product = method == Method.STAGED_ROWS ? given.transposed() : given;
     if (method == Method.ROWS || method == Method.STEPS) {
       multiplyWhole(product, method, call, workers);
-    } else if (!SmallGemm.takes(product)) {
+    } else if (!SmallGemm.takes(product) || SmallGemm.wouldShareCopy(product)) {
       multiplyLarge(product, call, workers);
     } else if (method == Method.COLUMNS || method == Method.STAGED_ROWS) {
       SmallGemm.run(product, call, workers);

@@ -56,6 +56,11 @@ final class SmallGemm {
         && product.rows() * product.columns() * (product.depth() + 8) <= MOST_MULTIPLICATIONS;
   }
 
+  /** Threads are faster if each packs its own copy of a than if all fetch one from another core. */
+  static boolean wouldShareCopy(Product product) {
+    return stagesA(product) && repaysSharing(product);
+  }
+
   private static long stagedElements(Product product) {
     return (stagesA(product) ? product.rows() * product.depth() : 0)
         + (stagesB(product) ? product.depth() * product.columns() : 0)
@@ -206,9 +211,11 @@ final class SmallGemm {
   }
 
   private static boolean isShared(Product product, Workers workers) {
-    return workers.threads() > 1
-        && product.nanos() >= LEAST_SHARED_NANOS
-        && product.columns() > SHARED_COLUMNS;
+    return workers.threads() > 1 && repaysSharing(product);
+  }
+
+  private static boolean repaysSharing(Product product) {
+    return product.nanos() >= LEAST_SHARED_NANOS && product.columns() > SHARED_COLUMNS;
   }
 
   /** Every kernel gives the same bits, so threads can share the columns in any way. */
