@@ -86,7 +86,7 @@ public final class Report {
             .toList();
     List<List<String>> table = new ArrayList<>();
     table.add(line(group + ", " + rows.getFirst().unit(), contenders.stream().map(this::marked)));
-    for (Result row : suite.isSweep() ? slowest(rows, contenders) : rows) {
+    for (Result row : suite.isSweep() && contenders.size() > 1 ? slowest(rows, contenders) : rows) {
       table.add(line(row.label(), contenders.stream().map(name -> cell(row, name))));
       if (!row.errors().isEmpty()) {
         table.add(line("  error", contenders.stream().map(name -> error(row, name))));
