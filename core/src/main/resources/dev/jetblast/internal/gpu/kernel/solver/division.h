@@ -61,7 +61,7 @@ INLINE real divide_part(real value, const Divisor* divisor) {
 }
 
 // The same where the divisor is not extreme, and the dividend is not larger.
-INLINE real divide_ordinary(real value, real divisor) {
+INLINE real divide_smaller(real value, real divisor) {
   const real reciprocal = reciprocal_of(divisor, true), estimate = value * reciprocal;
   return MAD(residual(value, estimate, divisor), reciprocal, estimate);
 }

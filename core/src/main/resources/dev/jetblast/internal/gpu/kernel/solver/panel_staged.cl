@@ -165,7 +165,7 @@ INLINE int factor_chunk(SHARED storage* staged, SHARED Exchange* exchange, int r
       // Only the chunk's top rows can be displaced.
       positions[own] = positions[own] == chosen ? step : own == 0 && positions[own] == step ? chosen : positions[own];
       const bool below = positions[own] > step;
-      const number left = hasty && !IS_COMPLEX ? make_number(divide_ordinary(real_of(values[own][turn]), real_of(pivot[turn])), 0)
+      const number left = hasty && !IS_COMPLEX ? make_number(divide_smaller(real_of(values[own][turn]), real_of(pivot[turn])), 0)
                                                : divide(values[own][turn], &divisor);
       values[own][turn] = below ? left : values[own][turn];
       FOR_CHUNK(later) if (later > turn && below) values[own][later] = eliminate(values[own][later], left, pivot[later]);
