@@ -1,6 +1,5 @@
 package dev.jetblast.internal.cpu;
 
-import dev.jetblast.internal.cpu.GemmShape.Method;
 import dev.jetblast.internal.cpu.kernel.Band;
 import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.Columns;
@@ -141,13 +140,13 @@ final class CpuGemm {
 
   /** Computes a single item. */
   static void multiply(Product given, Call call, Workers workers) {
-    Method method = given.method();
-    Product product = method == Method.STAGED_ROWS ? given.transposed() : given;
-    if (method == Method.ROWS || method == Method.STEPS) {
+    GemmMethod method = given.method();
+    Product product = method == GemmMethod.STAGED_ROWS ? given.transposed() : given;
+    if (method == GemmMethod.ROWS || method == GemmMethod.STEPS) {
       multiplyWhole(product, method, call, workers);
     } else if (!SmallGemm.takes(product) || SmallGemm.wouldShareCopy(product)) {
       multiplyLarge(product, call, workers);
-    } else if (method == Method.COLUMNS || method == Method.STAGED_ROWS) {
+    } else if (method == GemmMethod.COLUMNS || method == GemmMethod.STAGED_ROWS) {
       SmallGemm.run(product, call, workers);
     } else {
       multiplyWhole(product, method, call, workers);
@@ -171,7 +170,8 @@ final class CpuGemm {
     }
   }
 
-  private static void multiplyWhole(Product product, Method method, Call call, Workers workers) {
+  private static void multiplyWhole(
+      Product product, GemmMethod method, Call call, Workers workers) {
     switch (method) {
       case COLUMNS, STAGED_ROWS -> PackedGemm.run(product, call, workers);
       case ROWS -> FewRowsGemm.run(product, ThinKernels.ROWS, workers);

@@ -87,22 +87,21 @@ record Product(
   }
 
   /** The fastest for a single item. */
-  GemmShape.Method method() {
+  GemmMethod method() {
     if (alpha.isZero()) {
-      return GemmShape.Method.COLUMNS;
+      return GemmMethod.COLUMNS;
     }
     boolean direct = isPlain() && structure.isDense() && a.precision() == precision();
-    return new GemmShape(
-            precision(),
-            rows,
-            columns,
-            depth,
-            a.rowStride(),
-            a.columnStride(),
-            b.rowStride(),
-            b.columnStride(),
-            direct)
-        .cheapest();
+    return GemmMethod.cheapest(
+        precision(),
+        rows,
+        columns,
+        depth,
+        a.rowStride(),
+        a.columnStride(),
+        b.rowStride(),
+        b.columnStride(),
+        direct);
   }
 
   /** What a kernel need write of the sums, be they in c or on their way to it. */

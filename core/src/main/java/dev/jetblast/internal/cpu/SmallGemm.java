@@ -142,32 +142,30 @@ final class SmallGemm {
       return false;
     }
     boolean direct = c.structure().isDense() && (c.rowStride() == 1 || c.rows() == 1);
-    GemmShape.Method method =
-        new GemmShape(
-                precision,
-                c.rows(),
-                c.columns(),
-                a.columns(),
-                a.rowStride(),
-                a.columnStride(),
-                b.rowStride(),
-                b.columnStride(),
-                direct)
-            .cheapest();
+    GemmMethod method =
+        GemmMethod.cheapest(
+            precision,
+            c.rows(),
+            c.columns(),
+            a.columns(),
+            a.rowStride(),
+            a.columnStride(),
+            b.rowStride(),
+            b.columnStride(),
+            direct);
     ThinKernels kernels =
         switch (method) {
           case ROWS -> ThinKernels.ROWS;
           case STEPS -> ThinKernels.STEPS;
           case DOTS ->
-              direct && b.rowStride() == 1 && a.columns() <= GemmShape.MOST_DEPTH
+              direct && b.rowStride() == 1 && a.columns() <= GemmMethod.MOST_DEPTH
                   ? ThinKernels.DOTS
                   : null;
           default -> null;
         };
     if (kernels == null || alpha.isZero()) {
       // Other methods sum in other orders, and a call must give the same bits each time.
-      return method == GemmShape.Method.COLUMNS
-          && ExactKernels.runIfKnown(alpha, a, b, beta, c, call);
+      return method == GemmMethod.COLUMNS && ExactKernels.runIfKnown(alpha, a, b, beta, c, call);
     }
     kernels.run(alpha, a, b, beta, c, call);
     return true;

@@ -20,16 +20,11 @@ public record DotProductLoop(
     Multiplication.Style style, Precision ofA, int columns, int lastColumns) implements Loop {
   public static final int MOST_ROWS = 4;
 
-  /** The loop that cuts so many columns into tiles of about equal width. */
-  static DotProductLoop of(Multiplication.Style style, Precision ofA, long all) {
+  /** The width of the tiles that cut so many columns about equally. */
+  static int width(Precision precision, long all) {
     // A column needs a register for each row, and one for its vector of b.
-    int most = (Kernels.TARGET.registers() - 1) / (MOST_ROWS + 1) / ofA.components();
-    int width = Math.ceilDiv((int) all, Math.ceilDiv((int) all, most));
-    return new DotProductLoop(style, ofA, width, (int) all % width);
-  }
-
-  Key key() {
-    return style.key().and(ofA).and(columns).and(lastColumns);
+    int most = (Kernels.TARGET.registers() - 1) / (MOST_ROWS + 1) / precision.components();
+    return Math.ceilDiv((int) all, Math.ceilDiv((int) all, most));
   }
 
   @Override

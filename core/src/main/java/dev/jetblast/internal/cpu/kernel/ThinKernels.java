@@ -40,10 +40,19 @@ public enum ThinKernels {
   public void run(Scalar alpha, View a, View b, Scalar beta, View c, BriefCall call) {
     Precision precision = c.precision();
     int components = precision.components();
-    Multiplication.Style style =
-        new Multiplication.Style(
-            precision, a.conjugate(), b.conjugate(), Scale.of(alpha), Scale.of(beta), Stored.ALL);
-    Kernel kernel = kernel(style, precision, a.rowStride() == 1, c.rows(), c.columns());
+    Scale forSums = Scale.of(alpha);
+    Scale forC = Scale.of(beta);
+    Key style =
+        Multiplication.Style.key(
+            precision, a.conjugate(), b.conjugate(), forSums, forC, Stored.ALL);
+    boolean aByColumns = a.rowStride() == 1;
+    Kernel kernel = COMPILED.known(key(style, precision, aByColumns, c.rows(), c.columns()));
+    if (kernel == null) {
+      var first =
+          new Multiplication.Style(
+              precision, a.conjugate(), b.conjugate(), forSums, forC, Stored.ALL);
+      kernel = kernel(first, precision, aByColumns, c.rows(), c.columns());
+    }
     Numbers numbers = call.numbers().and(a).and(b).and(c).and(alpha).and(beta);
     numbers.and(a.rowStride() * components).and(a.columnStride() * components);
     numbers.and(b.rowStride() * components).and(b.columnStride() * components);
@@ -55,21 +64,23 @@ public enum ThinKernels {
         numbers.array());
   }
 
+  private Key key(Key style, Precision ofA, boolean aByColumns, long rows, long columns) {
+    if (this != DOTS) {
+      return style.and(ofA).and((int) rows).and(aByColumns).and(this);
+    }
+    int width = DotProductLoop.width(ofA, columns);
+    return style.and(ofA).and(width).and((int) columns % width).and(this);
+  }
+
   private Kernel kernel(
       Multiplication.Style style, Precision ofA, boolean aByColumns, long rows, long columns) {
-    if (this == DOTS) {
-      DotProductLoop loop = DotProductLoop.of(style, ofA, columns);
-      return COMPILED.get(loop.key().and(this), loop);
-    }
-    Key key = style.key().and((int) rows).and(aByColumns).and(0).and(this);
-    Kernel known = COMPILED.known(key);
-    if (known != null) {
-      return known;
-    }
-    return COMPILED.get(
-        key,
-        this == ROWS
-            ? new TransposedProductLoop(style, (int) rows, aByColumns)
-            : new FewRowsLoop(style, (int) rows, aByColumns));
+    int width = this == DOTS ? DotProductLoop.width(ofA, columns) : 0;
+    Loop loop =
+        switch (this) {
+          case ROWS -> new TransposedProductLoop(style, (int) rows, aByColumns);
+          case STEPS -> new FewRowsLoop(style, (int) rows, aByColumns);
+          case DOTS -> new DotProductLoop(style, ofA, width, (int) columns % width);
+        };
+    return COMPILED.get(key(style.key(), ofA, aByColumns, rows, columns), loop);
   }
 }
