@@ -208,7 +208,7 @@ class BlockedTest {
       for (long past = 0; past < 2; past++) {
         rig.check("inverse", (single ? 88 : 60) + past, 1, 1, 140);
         rig.check("inverse", (single ? 128 : 90) + past, 1, 1, 140);
-        for (long side : new long[] {(single ? 72 : 33) + past, 80 + past}) {
+        for (long side : new long[] {(single ? 48 : 33) + past, 80 + past}) {
           rig.check("orgqr", side, side, 1, 140);
         }
         rig.check("gels", single ? 176 : 128, (single ? 44 : 32) + past, 1, 140);

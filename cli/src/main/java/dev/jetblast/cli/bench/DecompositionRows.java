@@ -65,11 +65,11 @@ final class DecompositionRows {
       addNeighbours(all, device, "getrf", F64, 168);
       addNeighbours(all, device, "inverse", F32, 88, 128);
       addNeighbours(all, device, "inverse", F64, 60, 90);
-      addNeighbours(all, device, "geqrf", F32, 72, 80);
+      addNeighbours(all, device, "geqrf", F32, 48, 80);
       addNeighbours(all, device, "geqrf", F64, 33, 80);
       addNeighbours(all, device, "gels", F32, 44);
       addNeighbours(all, device, "gels", F64, 32, 39);
-      addNeighbours(all, device, "syev", F32, 8, 235);
+      addNeighbours(all, device, "syev", F32, 8, 236);
       addNeighbours(all, device, "gesvd", F32, 10, 16);
     } else {
       addNeighbours(all, device, "getrf", F32, 15, 56);

@@ -52,7 +52,7 @@ record RegisterTeam(int lanes, int bytes) {
     boolean single = precision == Precision.F32;
     return switch (method) {
       case INVERSE -> single ? 88 : precision == Precision.F64 ? 60 : MOST_UNROLLED_COLUMNS;
-      case QR -> single ? 72 : MOST_UNROLLED_COLUMNS;
+      case QR -> single ? 48 : MOST_UNROLLED_COLUMNS;
       case LEAST_SQUARES -> single && sizes.k() <= 4 ? 48 : MOST_UNROLLED_COLUMNS;
       default -> MOST_UNROLLED_COLUMNS;
     };
