@@ -32,6 +32,9 @@ final class Offload {
    */
   private static final double CORE_RATE = 320e9;
 
+  /** A new kind of short call takes the host several times as long until the JIT has seen it. */
+  private static final double JIT_SECONDS = 0.1;
+
   /** The host wins a tie, since it is always there. */
   private static final double MARGIN = 1.1;
 
@@ -39,8 +42,8 @@ final class Offload {
   private record Kind(String routine, ElementType type, int operationBits, int byteBits) {}
 
   private static final class History {
-    final Timings host = new Timings();
-    final Timings gpu = new Timings();
+    final Timings host = new Timings(JIT_SECONDS);
+    final Timings gpu = new Timings(0);
 
     /** Whether there has been credit for its compile. */
     boolean admitted;

@@ -59,6 +59,18 @@ class OffloadTest {
   }
 
   @Test
+  void coldShortCallsStayOnTheHostAndReturnToIt() {
+    Offload offload = offload(FAST);
+    assertThat(run(offload, 4)).isEqualTo("hggg");
+    Cost brief = new Cost("gemm", 4e6);
+    hostSeconds = 0.001;
+    gpuSeconds = 0.0002;
+    assertThat(run(offload, brief, 90)).doesNotContain("g");
+    assertThat(run(offload, brief, 30)).endsWith("ggg");
+    assertThat(run(offload, brief, 1200)).contains("ghhhh");
+  }
+
+  @Test
   void keepsAwayFromSlowArithmeticAndSlowTransfers() {
     assertThat(run(offload(new Speeds(100, 10e12)), 10)).doesNotContain("g");
     hostSeconds = 3;
