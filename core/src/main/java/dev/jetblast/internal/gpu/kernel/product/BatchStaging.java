@@ -16,7 +16,11 @@ import java.util.stream.Stream;
 final class BatchStaging {
   static final int WARP = 32;
   private static final int BANKS = 32;
-  private static final int REGISTERS_PER_UNIT = 65536;
+
+  /** A compute unit has four schedulers, each with its own registers for whole warps. */
+  private static final int SCHEDULERS = 4;
+
+  private static final int REGISTERS_PER_SCHEDULER = 16384;
 
   /** Under a lower cap, ptxas refuses a kernel that has the FP64 mma. */
   private static final int MIN_F64_MMA_REGISTERS = 64;
@@ -292,8 +296,9 @@ final class BatchStaging {
 
   /** The groups that fit on a compute unit with so much shared memory. */
   int residentGroups(int unitBytes) {
-    int threads = Math.ceilDiv(tiling.groupThreads(), WARP) * WARP;
+    int warps = SCHEDULERS * (REGISTERS_PER_SCHEDULER / (WARP * registers()));
+    int byRegisters = warps / Math.ceilDiv(tiling.groupThreads(), WARP);
     int byMemory = unitBytes / (sharedBytes() + 1024);
-    return Math.clamp(Math.min(byMemory, REGISTERS_PER_UNIT / (threads * registers())), 1, 32);
+    return Math.clamp(Math.min(byMemory, byRegisters), 1, 32);
   }
 }
