@@ -14,4 +14,4 @@ elementwise precision=F64 formula=COPY width=2 sequential=false plainCall=true -
 matvec precision=F32 width=4 sumsRows=false sumsColumns=true packed=false -> groupThreads=128 depth=8 groupsPerUnit=8  # 1.02 times as fast on gemv F32 8192x8192 a-transposed
 matvec precision=F16 width=8 sumsRows=false sumsColumns=true packed=false -> groupThreads=256 depth=2 groupsPerUnit=4  # 1.25 times as fast on gemv F16 11520x11520 a-transposed
 rank-update precision=F16 width=8 twoSided=false -> groupThreads=32 depth=2  # 1.74 times as fast on ger F16 11520x11520
-reduce precision=F16 kind=ABSOLUTE_SUM width=8 doubleSums=false -> groupThreads=128 depth=8  # 1.02 times as fast on asum F16 134217728
+reduce precision=F16 kind=ABSOLUTE_SUM width=8 doubleSums=false oneLine=true -> groupThreads=128 depth=8  # 1.02 times as fast on asum F16 134217728

@@ -10,7 +10,7 @@ elementwise precision=F64 formula=SCALE width=2 sequential=false plainCall=true 
 elementwise precision=F64 formula=COPY width=2 sequential=false plainCall=true -> groupThreads=256 depth=4  # 1.09 times as fast on copy F64 33554432
 matvec precision=F16 width=8 sumsRows=false sumsColumns=true packed=false -> groupThreads=256 depth=2 groupsPerUnit=4  # 1.30 times as fast on gemv F16 11520x11520 a-transposed
 rank-update precision=F16 width=8 twoSided=false -> groupThreads=32 depth=4  # 1.09 times as fast on ger F16 11520x11520
-reduce precision=F32 kind=NORM width=4 doubleSums=false -> groupThreads=128 depth=8  # 1.02 times as fast on nrm2 F32 67108864
-reduce precision=F32 kind=LARGEST_ABSOLUTE width=4 doubleSums=false -> groupThreads=256 depth=8  # 1.03 times as fast on amax F32 67108864
-reduce precision=F16 kind=LARGEST_ABSOLUTE width=8 doubleSums=false -> groupThreads=256 depth=8  # 1.05 times as fast on amax F16 134217728
-reduce precision=F64 kind=DOT width=2 doubleSums=false -> groupThreads=128 depth=8  # 1.08 times as fast on dot F64 33554432
+reduce precision=F32 kind=NORM width=4 doubleSums=false oneLine=true -> groupThreads=128 depth=8  # 1.02 times as fast on nrm2 F32 67108864
+reduce precision=F32 kind=LARGEST_ABSOLUTE width=4 doubleSums=false oneLine=true -> groupThreads=256 depth=8  # 1.03 times as fast on amax F32 67108864
+reduce precision=F16 kind=LARGEST_ABSOLUTE width=8 doubleSums=false oneLine=true -> groupThreads=256 depth=8  # 1.05 times as fast on amax F16 134217728
+reduce precision=F64 kind=DOT width=2 doubleSums=false oneLine=true -> groupThreads=128 depth=8  # 1.08 times as fast on dot F64 33554432

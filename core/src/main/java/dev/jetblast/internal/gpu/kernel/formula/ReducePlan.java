@@ -51,8 +51,11 @@ record ReducePlan(
       long lines = operation.lines();
       long reach = Math.max(1, operation.length() + (indexing.wraps() ? indexing.width() - 1 : 0));
       int turnLength = configuration.depth() * indexing.width();
-      int lanes = Math.clamp(reach / ((long) turnLength * turns()), 1, threads);
       boolean sideBySide = operation.liesSideBySide();
+      // More lanes read more of a cache line at once, which outweighs merging unless elements are
+      // narrow.
+      int turns = sideBySide || operation.mainInput().precision().isNarrow() ? turns() : 1;
+      int lanes = Math.clamp(reach / ((long) turnLength * turns), 1, threads);
       int slots;
       if (sideBySide) {
         int most = Math.max(Math.min(MOST_SLOTS, threads), threads / lanes);
