@@ -72,7 +72,8 @@ public record BatchGemm(
   /** The same on tensor cores in 16 bits, where the general kernels load whole fragments. */
   private static final double NARROW_EFFICIENCY = 0.27;
 
-  private static final double LARGE_NARROW_EFFICIENCY = 0.15;
+  /** What is left of either in a large product, whose blocks load their inputs more often. */
+  private static final double LARGE_SHARE = 0.6;
 
   /** What moving a large product's bytes costs, since its blocks cut the columns of c. */
   private static final double LARGE_MEMORY_COST = 1.4;
@@ -237,9 +238,9 @@ public record BatchGemm(
     double items =
         large ? 1.0 / device.computeUnits() : Math.ceilDiv(problem.count(), device.computeUnits());
     double multiplyAdds = items * problem.m() * problem.n() * problem.depth();
-    double narrowEfficiency = large ? LARGE_NARROW_EFFICIENCY : NARROW_EFFICIENCY;
     double efficiency =
-        tensorCores && problem.precision().isNarrow() ? narrowEfficiency : EFFICIENCY;
+        (tensorCores && problem.precision().isNarrow() ? NARROW_EFFICIENCY : EFFICIENCY)
+            * (large ? LARGE_SHARE : 1);
     double arithmetic = multiplyAdds / Speeds.of(problem, tensorCores).multiplyAdds() / efficiency;
     double memory = Speeds.memoryTime(problem.bytes(), problem) * (large ? LARGE_MEMORY_COST : 1);
     // Too few parts would not keep enough loads in flight.

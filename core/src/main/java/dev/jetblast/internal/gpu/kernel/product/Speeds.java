@@ -52,7 +52,7 @@ record Speeds(
           : new Speeds(200e3, 20, 30, 0.02, 4);
     }
     if (precision.isNarrow()) {
-      return new Speeds(2730e3, 110, 216, 0.00076, 4);
+      return new Speeds(2730e3, 110, 216, 0.0011, 4);
     }
     if (TensorGemm.sumsInDouble(precision, problem.multiplication())) {
       return precision.isDouble()

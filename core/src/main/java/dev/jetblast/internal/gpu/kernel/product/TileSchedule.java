@@ -54,6 +54,9 @@ record TileSchedule(Tile tile, long wholeTiles, int splitTiles, int splits, doub
   /** The share of a group's work that lies on its critical path, with up to four warps. */
   private static final double SERIAL_SHARE = 0.7;
 
+  /** Beside split tiles, some units get one whole tile more than others: the mean excess. */
+  private static final double IMBALANCE = 0.3;
+
   /** How much longer a group waits for its start and its stores than they keep the unit busy. */
   private static final double ENDS_WAIT = 1.8;
 
@@ -115,6 +118,7 @@ record TileSchedule(Tile tile, long wholeTiles, int splitTiles, int splits, doub
     // The groups that are resident together take as long as the deepest of them.
     int sumBytes = tile.elements() * speeds.sumBytes();
     int resident = Math.clamp(RESIDENT_SUM_BYTES / sumBytes, 1, MAX_RESIDENT_GROUPS);
+    work += splits > 1 && waves % resident > 0 ? IMBALANCE * problem.depth() * step : 0;
     double serialStep = SERIAL_SHARE * step * Math.min(1, 4.0 / tile.warps) + speeds.stepLatency();
     double wholeRounds = Math.ceil(waves / resident);
     double splitRounds = Math.ceil((waves + splitWaves) / resident) - wholeRounds;

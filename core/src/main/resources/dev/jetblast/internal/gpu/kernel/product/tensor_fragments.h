@@ -4,7 +4,12 @@
 #include "product/tf32.h"
 
 #define COLUMN_BLOCKS (WARP_COLUMNS / 16)
+// Through OpenCL, which cannot cap registers, deeper steps would leave room for too few groups.
+#ifdef __CUDA_ARCH__
 #define TWICE_AS_DEEP (DEEP_STEPS && COMPUTE_CAPABILITY >= 90)
+#else
+#define TWICE_AS_DEEP 0
+#endif
 #define STEP (IS_NARROW ? 16 : DOUBLE_SUMS && !TWICE_AS_DEEP ? 4 : 8)
 
 // Where a lane reads one input in shared memory. `next_depth` is the distance to the element that is one
