@@ -69,7 +69,7 @@ final class DecompositionRows {
       addNeighbours(all, device, "geqrf", F64, 33, 80);
       addNeighbours(all, device, "gels", F32, 44);
       addNeighbours(all, device, "gels", F64, 32, 39);
-      addNeighbours(all, device, "syev", F32, 8, 236);
+      addNeighbours(all, device, "syev", F32, 8, 237);
       addNeighbours(all, device, "gesvd", F32, 10, 16);
     } else {
       addNeighbours(all, device, "getrf", F32, 15, 56);
