@@ -34,7 +34,6 @@
     <archunit.version>1.4.2</archunit.version>
     <jackson.version>2.21.4</jackson.version>
     <jocl.version>2.0.6</jocl.version>
-    <jqwik.version>1.9.3</jqwik.version>
     <junit.version>5.14.5</junit.version>
     <lwjgl.version>3.4.3</lwjgl.version>
     <netlib.version>3.2.0</netlib.version>

@@ -1,7 +1,7 @@
 package dev.jetblast;
 
 import dev.jetblast.internal.operation.View;
-import dev.jetblast.internal.routine.Extents;
+import dev.jetblast.internal.routine.check.Extents;
 
 /**
  * A matrix in band storage, from {@link DeviceBuffer#asBand}. Either triangle of a square one can

@@ -2,8 +2,8 @@ package dev.jetblast;
 
 import static dev.jetblast.Blas.queue;
 
-import dev.jetblast.internal.routine.Decompositions;
-import dev.jetblast.internal.routine.StatusSources.Source;
+import dev.jetblast.internal.routine.solver.Decompositions;
+import dev.jetblast.internal.routine.solver.StatusSources.Source;
 
 /**
  * QR, least squares, inverses, determinants, eigenvalues and singular values, of one matrix or a

@@ -3,9 +3,9 @@ package dev.jetblast;
 import static dev.jetblast.Blas.queue;
 import static dev.jetblast.Blas.scalar;
 
-import dev.jetblast.internal.routine.Factorizations;
-import dev.jetblast.internal.routine.StatusSources.Source;
 import dev.jetblast.internal.routine.Triangles;
+import dev.jetblast.internal.routine.solver.Factorizations;
+import dev.jetblast.internal.routine.solver.StatusSources.Source;
 
 /**
  * Triangular solves, and the LU and Cholesky factorizations with their solves. None waits for the

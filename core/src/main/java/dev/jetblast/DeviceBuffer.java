@@ -1,13 +1,13 @@
 package dev.jetblast;
 
-import dev.jetblast.internal.cpu.HostMemory;
+import dev.jetblast.internal.cpu.runtime.HostMemory;
 import dev.jetblast.internal.device.HostArrays;
 import dev.jetblast.internal.gpu.GpuMemory;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Memory;
-import dev.jetblast.internal.routine.BatchExtents;
-import dev.jetblast.internal.routine.Extents;
+import dev.jetblast.internal.routine.check.BatchExtents;
+import dev.jetblast.internal.routine.check.Extents;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -4,8 +4,8 @@ import dev.jetblast.internal.device.HostRows;
 import dev.jetblast.internal.device.ViewText;
 import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.View;
-import dev.jetblast.internal.routine.BatchExtents;
-import dev.jetblast.internal.routine.Extents;
+import dev.jetblast.internal.routine.check.BatchExtents;
+import dev.jetblast.internal.routine.check.Extents;
 
 /**
  * A dense matrix in a buffer. Its methods give further views of the same elements, and move

@@ -3,8 +3,8 @@ package dev.jetblast;
 import dev.jetblast.internal.device.ViewText;
 import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.View;
-import dev.jetblast.internal.routine.BatchExtents;
-import dev.jetblast.internal.routine.Extents;
+import dev.jetblast.internal.routine.check.BatchExtents;
+import dev.jetblast.internal.routine.check.Extents;
 
 /**
  * Evenly spaced elements of a buffer.

@@ -9,9 +9,9 @@ import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
 import dev.jetblast.internal.routine.Copies;
-import dev.jetblast.internal.routine.Extents;
-import dev.jetblast.internal.routine.StatusSources;
-import dev.jetblast.internal.routine.StatusSources.Source;
+import dev.jetblast.internal.routine.check.Extents;
+import dev.jetblast.internal.routine.solver.StatusSources;
+import dev.jetblast.internal.routine.solver.StatusSources.Source;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -1,9 +1,9 @@
 package dev.jetblast;
 
 import dev.jetblast.internal.operation.View;
-import dev.jetblast.internal.routine.BatchExtents;
 import dev.jetblast.internal.routine.Binding;
-import dev.jetblast.internal.routine.Extents;
+import dev.jetblast.internal.routine.check.BatchExtents;
+import dev.jetblast.internal.routine.check.Extents;
 
 /**
  * Matrices of one shape in one buffer, from {@link DeviceBuffer#asBatch} or {@link

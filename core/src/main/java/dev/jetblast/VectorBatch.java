@@ -1,7 +1,7 @@
 package dev.jetblast;
 
 import dev.jetblast.internal.operation.View;
-import dev.jetblast.internal.routine.BatchExtents;
+import dev.jetblast.internal.routine.check.BatchExtents;
 
 /**
  * Vectors of one length and increment in one buffer, from {@link DeviceVector#batch(long, long)}.

@@ -65,7 +65,7 @@ public final class Programs {
   public static String runTests(Map<String, String> environment, String pattern, String... start)
       throws IOException, InterruptedException {
     List<String> arguments = new ArrayList<>(List.of(start));
-    arguments.addAll(List.of("execute", "--details=summary", "--include-engine=junit-jupiter"));
+    arguments.addAll(List.of("execute", "--details=summary"));
     arguments.addAll(List.of("--select-package=dev.jetblast", "--include-classname=" + pattern));
     String output = runJava(environment, arguments.toArray(String[]::new));
     assertThat(output)

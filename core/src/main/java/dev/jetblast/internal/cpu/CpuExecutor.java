@@ -1,9 +1,21 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.cpu.copy.HostTransfers;
+import dev.jetblast.internal.cpu.formula.BriefVectors;
+import dev.jetblast.internal.cpu.formula.CpuReduce;
 import dev.jetblast.internal.cpu.kernel.Kernels;
+import dev.jetblast.internal.cpu.product.MirroredGemm;
+import dev.jetblast.internal.cpu.runtime.BriefCalls;
+import dev.jetblast.internal.cpu.runtime.Call;
+import dev.jetblast.internal.cpu.runtime.HostBlock;
+import dev.jetblast.internal.cpu.runtime.HostMemory;
+import dev.jetblast.internal.cpu.runtime.HostQueue;
+import dev.jetblast.internal.cpu.runtime.Workers;
+import dev.jetblast.internal.cpu.solver.CpuDecomposition;
+import dev.jetblast.internal.cpu.solver.CpuFactorization;
+import dev.jetblast.internal.cpu.solver.CpuTriangles;
 import dev.jetblast.internal.operation.Completion;
 import dev.jetblast.internal.operation.Decomposition;
-import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.HostLoop;
 import dev.jetblast.internal.operation.Items;
@@ -21,7 +33,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The host as a device. Each call is complete when it returns. */
-public final class CpuExecutor implements Executor {
+public final class CpuExecutor implements HostQueue {
   /** Larger workspace is freed after its call, so that an idle queue does not hold it. */
   static final long LARGEST_KEPT_WORKSPACE = 512L << 20;
 
@@ -124,8 +136,8 @@ public final class CpuExecutor implements Executor {
     return true;
   }
 
-  /** Begins a call, which must be closed. */
-  Call call() {
+  @Override
+  public Call call() {
     int slot = BriefCalls.enter();
     if (slot == BriefCalls.NO_SLOT) {
       return new Call(this, slot);
@@ -146,7 +158,8 @@ public final class CpuExecutor implements Executor {
     }
   }
 
-  Workers workers() {
+  @Override
+  public Workers workers() {
     return workers;
   }
 
@@ -280,7 +293,7 @@ public final class CpuExecutor implements Executor {
   @Override
   public MemorySegment allocatePinned(long bytes, Arena arena) {
     requireOpen();
-    return Executor.super.allocatePinned(bytes, arena);
+    return HostQueue.super.allocatePinned(bytes, arena);
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.cpu.runtime.Call;
+import dev.jetblast.internal.cpu.runtime.Pieces;
+import dev.jetblast.internal.cpu.runtime.Workers;
 import dev.jetblast.internal.operation.Items;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;

@@ -1,6 +1,23 @@
 package dev.jetblast.internal.cpu;
 
+import dev.jetblast.internal.cpu.copy.CpuCopy;
+import dev.jetblast.internal.cpu.copy.CpuPatches;
+import dev.jetblast.internal.cpu.formula.CpuElementwise;
+import dev.jetblast.internal.cpu.formula.CpuLineReductions;
+import dev.jetblast.internal.cpu.formula.CpuReduce;
+import dev.jetblast.internal.cpu.formula.CpuSoftmax;
 import dev.jetblast.internal.cpu.kernel.Kernels;
+import dev.jetblast.internal.cpu.product.CpuGemm;
+import dev.jetblast.internal.cpu.product.CpuGroupedGemm;
+import dev.jetblast.internal.cpu.product.CpuMatVec;
+import dev.jetblast.internal.cpu.runtime.Call;
+import dev.jetblast.internal.cpu.solver.CpuDecomposition;
+import dev.jetblast.internal.cpu.solver.CpuFactorization;
+import dev.jetblast.internal.cpu.solver.CpuReflections;
+import dev.jetblast.internal.cpu.solver.CpuRowSwaps;
+import dev.jetblast.internal.cpu.solver.CpuTriangles;
+import dev.jetblast.internal.cpu.solver.CpuVectorSolve;
+import dev.jetblast.internal.cpu.vector.CpuRankUpdate;
 import dev.jetblast.internal.operation.Condensation;
 import dev.jetblast.internal.operation.Copy;
 import dev.jetblast.internal.operation.Decomposition;

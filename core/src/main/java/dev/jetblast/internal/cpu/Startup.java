@@ -1,7 +1,8 @@
 package dev.jetblast.internal.cpu;
 
 import dev.jetblast.internal.cpu.kernel.Kernels;
-import dev.jetblast.internal.cpu.kernel.WarmUp;
+import dev.jetblast.internal.cpu.product.WarmUp;
+import dev.jetblast.internal.cpu.runtime.Workers;
 import dev.jetblast.internal.store.Folders;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

@@ -1,4 +1,4 @@
-/** Runs operations on the host's cores. */
+/** The host as a device. It hands each operation to the package of its subject. */
 @NullMarked
 package dev.jetblast.internal.cpu;
 

@@ -1,6 +1,6 @@
 package dev.jetblast.internal.device;
 
-import dev.jetblast.internal.cpu.Conversions;
+import dev.jetblast.internal.cpu.copy.Conversions;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Precision;

@@ -1,7 +1,7 @@
 package dev.jetblast.internal.device;
 
 import dev.jetblast.internal.cpu.CpuExecutor;
-import dev.jetblast.internal.cpu.HostMemory;
+import dev.jetblast.internal.cpu.runtime.HostMemory;
 import dev.jetblast.internal.gpu.GpuExecutor;
 import dev.jetblast.internal.gpu.GpuMemory;
 import dev.jetblast.internal.memory.Lease;

@@ -9,6 +9,7 @@ import dev.jetblast.internal.operation.Node;
 import dev.jetblast.internal.operation.Operator;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.check.Check;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,13 +1,15 @@
 package dev.jetblast.internal.routine;
 
-import static dev.jetblast.internal.routine.Check.shape;
 import static dev.jetblast.internal.routine.Workspace.items;
+import static dev.jetblast.internal.routine.check.Check.shape;
 
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Patches;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 import dev.jetblast.internal.operation.Window;
+import dev.jetblast.internal.routine.check.Check;
+import dev.jetblast.internal.routine.check.Extents;
 
 /** Convolution as a product with the matrix of an image's patches. */
 public final class Convolutions {

@@ -1,6 +1,6 @@
 package dev.jetblast.internal.routine;
 
-import static dev.jetblast.internal.routine.Check.shape;
+import static dev.jetblast.internal.routine.check.Check.shape;
 
 import dev.jetblast.internal.operation.Batch;
 import dev.jetblast.internal.operation.Copy;
@@ -8,6 +8,7 @@ import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.check.Check;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -92,7 +93,7 @@ public final class Copies {
   }
 
   /** Lowers a checked copy, transposing both sides if that makes the target column-major. */
-  static void copy(Executor executor, Scalar alpha, View source, View target) {
+  public static void copy(Executor executor, Scalar alpha, View source, View target) {
     if (target.isEmpty()) {
       return;
     }

@@ -7,6 +7,8 @@ import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Expression;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.check.Check;
+import dev.jetblast.internal.routine.check.Overlap;
 import java.util.List;
 
 /** Evaluates the caller's formula at each element. */
@@ -71,7 +73,7 @@ public final class Formulas {
   }
 
   /** Lowers a checked call whose inputs are broadcast. */
-  static void run(
+  public static void run(
       Executor executor,
       Expression expression,
       Precision arithmetic,

@@ -9,6 +9,7 @@ import dev.jetblast.internal.operation.Expression;
 import dev.jetblast.internal.operation.GemmEpilogue;
 import dev.jetblast.internal.operation.Node;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.check.Check;
 import java.util.List;
 
 /**

@@ -7,6 +7,9 @@ import dev.jetblast.internal.operation.ProductTable;
 import dev.jetblast.internal.operation.ProductTable.Product;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.check.Check;
+import dev.jetblast.internal.routine.check.GroupOverlap;
+import dev.jetblast.internal.routine.check.Overlap;
 import java.util.List;
 import java.util.stream.IntStream;
 

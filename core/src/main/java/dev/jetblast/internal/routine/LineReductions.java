@@ -8,6 +8,7 @@ import dev.jetblast.internal.operation.Reduce;
 import dev.jetblast.internal.operation.Reduce.Kind;
 import dev.jetblast.internal.operation.View;
 import dev.jetblast.internal.routine.Binding.Shape;
+import dev.jetblast.internal.routine.check.Check;
 import java.util.List;
 
 /** Reduces many vectors in one call. They are the columns of the items of a formula's result. */

@@ -6,6 +6,7 @@ import dev.jetblast.internal.operation.RankUpdate;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.VectorSolve;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.check.Check;
 
 /** Level 2. Storage and structure belong to the view, so each routine here serves several names. */
 public final class MatrixVectorRoutines {

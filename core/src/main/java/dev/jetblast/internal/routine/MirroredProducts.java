@@ -3,6 +3,7 @@ package dev.jetblast.internal.routine;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.check.Check;
 import java.util.ArrayList;
 import java.util.List;
 

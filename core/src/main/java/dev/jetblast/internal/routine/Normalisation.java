@@ -3,6 +3,7 @@ package dev.jetblast.internal.routine;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Softmax;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.check.Check;
 
 /** The routines that normalise each row of a matrix. */
 public final class Normalisation {

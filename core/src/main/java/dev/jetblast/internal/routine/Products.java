@@ -7,6 +7,7 @@ import dev.jetblast.internal.operation.MatVec;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.check.Check;
 import org.jspecify.annotations.Nullable;
 
 /** Products of general matrices. */
@@ -76,7 +77,8 @@ public final class Products {
   }
 
   /** Lowers a checked product of dense matrices. */
-  static void multiply(Executor executor, Scalar alpha, View a, View b, Scalar beta, View c) {
+  public static void multiply(
+      Executor executor, Scalar alpha, View a, View b, Scalar beta, View c) {
     multiply(executor, new Gemm(alpha, a, b, beta, c));
   }
 

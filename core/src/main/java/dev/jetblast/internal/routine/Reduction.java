@@ -8,6 +8,7 @@ import dev.jetblast.internal.operation.Reduce;
 import dev.jetblast.internal.operation.Reduce.Kind;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.check.Check;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 

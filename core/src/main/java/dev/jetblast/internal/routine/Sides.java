@@ -13,11 +13,11 @@ import java.util.function.UnaryOperator;
  * The operands of a formula, broadcast to one shape. Joining the rows, columns and items where they
  * are contiguous in all operands gives kernels long runs, and fewer coordinates to work out.
  */
-final class Sides {
+public final class Sides {
   private final List<Argument> inputs;
   private final List<View> outputs;
 
-  Sides(List<Argument> inputs, List<View> outputs) {
+  public Sides(List<Argument> inputs, List<View> outputs) {
     this.inputs = new ArrayList<>(inputs);
     this.outputs = new ArrayList<>(outputs);
     if (shape().count() == 1) {
@@ -26,7 +26,7 @@ final class Sides {
   }
 
   /** The view with so many rows and columns. A side of 1 repeats. */
-  static View broadcast(View view, long rows, long columns) {
+  public static View broadcast(View view, long rows, long columns) {
     return view.rows() == rows && view.columns() == columns
         ? view
         : view.reshaped(
@@ -43,11 +43,11 @@ final class Sides {
         .with(new Batch.Single());
   }
 
-  List<Argument> inputs() {
+  public List<Argument> inputs() {
     return inputs;
   }
 
-  List<View> outputs() {
+  public List<View> outputs() {
     return outputs;
   }
 
@@ -57,7 +57,7 @@ final class Sides {
   }
 
   /** Makes the items further columns. */
-  Sides joinItems() {
+  public Sides joinItems() {
     long columns = shape().columns();
     long items = shape().count();
     if (items == 1

@@ -6,6 +6,7 @@ import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.TriangleBlock;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.check.Check;
 
 /**
  * {@code trmm} and {@code trsm}. The triangle is halved until it is small, so that nearly all of
@@ -64,7 +65,8 @@ public final class Triangles {
   /**
    * Lowers a checked call with the triangle on the left. It is neither empty nor of a 16-bit type.
    */
-  static void applyRecursively(Executor executor, boolean solve, Scalar alpha, View a, View b) {
+  public static void applyRecursively(
+      Executor executor, boolean solve, Scalar alpha, View a, View b) {
     long size = a.rows();
     int side = executor.largestTriangle(b);
     if (size <= side) {

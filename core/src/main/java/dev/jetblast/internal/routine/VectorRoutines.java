@@ -9,6 +9,7 @@ import dev.jetblast.internal.operation.Expression;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.VectorRoutine;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.check.Check;
 import java.util.List;
 
 /** The routines that map vectors to vectors. */

@@ -5,10 +5,11 @@ import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Items;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
+import dev.jetblast.internal.routine.check.Extents;
 import java.util.List;
 
 /** Column-major matrices without gaps, for the length of one call. Their contents are undefined. */
-record Workspace(View view) implements AutoCloseable {
+public record Workspace(View view) implements AutoCloseable {
   Workspace(Executor executor, Precision precision, long rows, long columns) {
     this(allocate(executor, precision, rows, columns, 1));
   }
@@ -20,7 +21,7 @@ record Workspace(View view) implements AutoCloseable {
   }
 
   /** Room for the items of a view, in another type. A single matrix stays single. */
-  static Workspace like(Executor executor, Precision precision, View view) {
+  public static Workspace like(Executor executor, Precision precision, View view) {
     return view.batch() instanceof Batch.Single
         ? new Workspace(executor, precision, view.rows(), view.columns())
         : new Workspace(executor, precision, view.rows(), view.columns(), view.count());

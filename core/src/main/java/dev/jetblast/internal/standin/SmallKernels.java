@@ -6,8 +6,8 @@ import dev.jetblast.ElementType;
 import dev.jetblast.internal.cpu.code.ArrayKernel;
 import dev.jetblast.internal.cpu.code.Kernel;
 import dev.jetblast.internal.cpu.kernel.Kernels;
-import dev.jetblast.internal.cpu.kernel.SmallRealLoop;
-import dev.jetblast.internal.cpu.kernel.SmallRealLoop.Kind;
+import dev.jetblast.internal.cpu.vector.SmallRealLoop;
+import dev.jetblast.internal.cpu.vector.SmallRealLoop.Kind;
 import dev.jetblast.internal.operation.Precision;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package dev.jetblast.internal.tuner;
 
 import dev.jetblast.Device;
-import dev.jetblast.internal.cpu.Blocking;
-import dev.jetblast.internal.cpu.PackedClass;
+import dev.jetblast.internal.cpu.product.Blocking;
+import dev.jetblast.internal.cpu.product.PackedClass;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Operation;
 import dev.jetblast.internal.store.Tuning;

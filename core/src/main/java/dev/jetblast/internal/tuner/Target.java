@@ -5,7 +5,7 @@ import static java.util.Locale.ROOT;
 import dev.jetblast.Backend;
 import dev.jetblast.Blas;
 import dev.jetblast.Device;
-import dev.jetblast.internal.cpu.HostTuning;
+import dev.jetblast.internal.cpu.product.HostTuning;
 import dev.jetblast.internal.device.GpuDevice;
 import dev.jetblast.internal.device.ManagedQueue;
 import dev.jetblast.internal.operation.Operation;

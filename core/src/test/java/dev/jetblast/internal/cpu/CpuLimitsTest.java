@@ -14,6 +14,7 @@ import dev.jetblast.Device;
 import dev.jetblast.ElementType;
 import dev.jetblast.Programs;
 import dev.jetblast.Triangle;
+import dev.jetblast.internal.cpu.runtime.Workers;
 import dev.jetblast.internal.operation.Precision;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

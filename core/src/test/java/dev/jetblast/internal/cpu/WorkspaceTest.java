@@ -3,6 +3,7 @@ package dev.jetblast.internal.cpu;
 import static dev.jetblast.internal.cpu.CpuExecutor.LARGEST_KEPT_WORKSPACE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jetblast.internal.cpu.runtime.HostMemory;
 import dev.jetblast.internal.operation.Memory;
 import java.lang.foreign.MemorySegment;
 import org.junit.jupiter.api.Test;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jetblast.Device;
 import dev.jetblast.ElementType;
-import dev.jetblast.internal.cpu.Blocking;
-import dev.jetblast.internal.cpu.PackedClass;
+import dev.jetblast.internal.cpu.product.Blocking;
+import dev.jetblast.internal.cpu.product.PackedClass;
 import dev.jetblast.internal.store.Components;
 import dev.jetblast.internal.store.Tuning;
 import dev.jetblast.internal.trial.Call;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jetblast.Device;
 import dev.jetblast.Warned;
-import dev.jetblast.internal.cpu.PackedClass;
+import dev.jetblast.internal.cpu.product.PackedClass;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.RecordingDriver;
 import dev.jetblast.internal.store.Choices;

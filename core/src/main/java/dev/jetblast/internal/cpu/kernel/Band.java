@@ -8,7 +8,7 @@ import dev.jetblast.internal.operation.Structure;
  * The part of a block to work on: in column j, the rows from {@code first + j} to {@code end + j}.
  */
 public record Band(long first, long end) {
-  public static final Band ALL = stored(Structure.DENSE);
+  static final Band ALL = stored(Structure.DENSE);
 
   public static Band stored(Structure structure) {
     return new Band(-structure.above(), structure.below() + 1);
@@ -20,7 +20,7 @@ public record Band(long first, long end) {
   }
 
   /** The elements to multiply as they are: all but a diagonal that is implied or not mirrored. */
-  static Band ordinary(Structure structure) {
+  public static Band ordinary(Structure structure) {
     boolean plain = structure.kind() == Structure.Kind.PLAIN;
     return new Band(
         plain || !structure.isLower() ? -structure.above() : 1,
@@ -41,13 +41,13 @@ public record Band(long first, long end) {
   }
 
   /** A band in a kernel, whose next three numbers are the block's rows, the first and the end. */
-  record Rows(Code code, Int count, Int first, Int end) {
-    Rows(Code code) {
+  public record Rows(Code code, Int count, Int first, Int end) {
+    public Rows(Code code) {
       this(code, code.number(), code.number(), code.number());
     }
 
     /** The first component of a column that is in the band. */
-    Int start(Int column) {
+    public Int start(Int column) {
       return firstRow(column).times(code.components());
     }
 
@@ -55,21 +55,21 @@ public record Band(long first, long end) {
       return first.plus(column).max(code.integer(0));
     }
 
-    Int endRow(Int column) {
+    public Int endRow(Int column) {
       return end.plus(column).min(count);
     }
 
     /** How many components follow the start. It may be negative. */
-    Int length(Int column, Int start) {
+    public Int length(Int column, Int start) {
       return endRow(column).times(code.components()).minus(start);
     }
 
     /** The components of a whole column. */
-    Int all() {
+    public Int all() {
       return count.times(code.components());
     }
 
-    void ifHasRow(Int row, Runnable body) {
+    public void ifHasRow(Int row, Runnable body) {
       code.ifLess(code.integer(-1), row, () -> code.ifLess(row, count, body));
     }
   }

@@ -59,7 +59,7 @@ public record Block(
 
   /** Whether the two have the same elements in the same order. */
   @SuppressWarnings("ReferenceEquality") // Saying no of equal segments does no harm.
-  boolean liesWhere(@Nullable Block other) {
+  public boolean liesWhere(@Nullable Block other) {
     return other != null
         && data == other.data
         && start == other.start
@@ -69,19 +69,19 @@ public record Block(
         && itemStride == other.itemStride;
   }
 
-  long position() {
+  public long position() {
     return start * precision.components();
   }
 
-  long rowStep() {
+  public long rowStep() {
     return rowStride * precision.components();
   }
 
-  long columnStep() {
+  public long columnStep() {
     return columnStride * precision.components();
   }
 
-  long itemStep() {
+  public long itemStep() {
     return itemStride * precision.components();
   }
 }

@@ -8,17 +8,17 @@ import org.jspecify.annotations.Nullable;
  * A sum of products in a kernel, lane by lane. For complex elements it keeps the products of like
  * parts and of unlike parts apart, so that signs and conjugates are applied once, at the end.
  */
-record Dot(Vec like, @Nullable Vec unlike) {
-  Dot(Code code) {
+public record Dot(Vec like, @Nullable Vec unlike) {
+  public Dot(Code code) {
     this(code.zero(), code.isComplex() ? code.zero() : null);
   }
 
   /** A vector with its real and imaginary parts exchanged, which {@link #add} needs too. */
-  static Vec swapped(Vec y) {
+  public static Vec swapped(Vec y) {
     return y.code().isComplex() ? y.exchanged(1) : y;
   }
 
-  void add(Vec x, Vec y, Vec swappedY) {
+  public void add(Vec x, Vec y, Vec swappedY) {
     like.addProduct(x, y);
     if (unlike != null) {
       unlike.addProduct(x, swappedY);
@@ -26,7 +26,7 @@ record Dot(Vec like, @Nullable Vec unlike) {
   }
 
   /** A vector whose elements add up to the dot product. */
-  Vec terms(boolean conjugateX, boolean conjugateY) {
+  public Vec terms(boolean conjugateX, boolean conjugateY) {
     if (unlike == null) {
       return like;
     }

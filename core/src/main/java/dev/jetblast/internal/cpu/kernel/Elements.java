@@ -7,32 +7,32 @@ import dev.jetblast.internal.cpu.code.Vec;
 import java.util.function.UnaryOperator;
 
 /** Steps on the real or complex elements of vectors that several loops share. */
-final class Elements {
+public final class Elements {
   private Elements() {}
 
   /** One element in every place of a vector. */
-  static Vec broadcast(Code code, Pointer element) {
+  public static Vec broadcast(Code code, Pointer element) {
     return broadcast(code, element, code.integer(0));
   }
 
   /** The same for the element at a distance from a pointer. */
-  static Vec broadcast(Code code, Pointer start, Int index) {
+  public static Vec broadcast(Code code, Pointer start, Int index) {
     Vec real = start.broadcast(index);
     return code.isComplex() ? real.blended(1, start.broadcast(index.plus(1))) : real;
   }
 
-  static Vec conjugated(Vec x, boolean conjugate) {
+  public static Vec conjugated(Vec x, boolean conjugate) {
     return conjugate && x.code().isComplex() ? x.times(x.code().constant(1, -1)) : x;
   }
 
   /** The sum of the absolute values of each element's parts, in both of its lanes. */
-  static Vec size(Vec x) {
+  public static Vec size(Vec x) {
     Vec absolute = x.abs();
     return x.code().isComplex() ? absolute.plus(absolute.exchanged(1)) : absolute;
   }
 
   /** Adds up all lanes that are a multiple of a power of two apart, into each of them. */
-  static Vec sum(Vec x, int spacing) {
+  public static Vec sum(Vec x, int spacing) {
     Vec sum = x;
     for (int distance = x.code().lanes() / 2; distance >= spacing; distance /= 2) {
       sum = sum.plus(sum.exchanged(distance));
@@ -41,7 +41,7 @@ final class Elements {
   }
 
   /** The greatest lane, in all lanes. None may be NaN. */
-  static Vec greatest(Vec x) {
+  public static Vec greatest(Vec x) {
     Vec greatest = x;
     for (int distance = x.code().lanes() / 2; distance >= 1; distance /= 2) {
       greatest = greatest.max(greatest.exchanged(distance));
@@ -62,7 +62,7 @@ final class Elements {
   }
 
   /** The sum of the elements of each vector, in the first elements of one. It uses the array up. */
-  static Vec totals(Vec[] terms) {
+  public static Vec totals(Vec[] terms) {
     int components = terms[0].code().components();
     for (int gap = 1; gap < terms.length; gap *= 2) {
       for (int index = 0; index < terms.length; index += 2 * gap) {
@@ -73,7 +73,7 @@ final class Elements {
   }
 
   /** Prepares to divide by the elements of a vector. */
-  static UnaryOperator<Vec> dividingBy(Vec divisor) {
+  public static UnaryOperator<Vec> dividingBy(Vec divisor) {
     Code code = divisor.code();
     if (!code.isComplex()) {
       return x -> x.over(divisor);
@@ -105,7 +105,7 @@ final class Elements {
    * plain formula has half the latency of Smith's, which is kept for numbers near the ends of the
    * range.
    */
-  static Vec quotient(Vec x, Vec divisor) {
+  public static Vec quotient(Vec x, Vec divisor) {
     Code code = x.code();
     if (!code.isComplex() || !code.target().isMachineCode()) {
       return dividingBy(divisor).apply(x);

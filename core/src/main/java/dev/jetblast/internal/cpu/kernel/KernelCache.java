@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * The compiled variants of one loop. None has a stride among its components, or a size beyond a
  * vector's, so their number is bounded and all are kept. A look-up neither locks nor allocates.
  */
-final class KernelCache {
+public final class KernelCache {
   private static final int BUCKET_BITS = 8;
 
   /** Its fields are final, so a thread that sees it without the lock sees all of it. */
@@ -15,7 +15,7 @@ final class KernelCache {
 
   private final @Nullable Entry[] buckets = new Entry[1 << BUCKET_BITS];
 
-  Kernel get(Key key, Loop loop) {
+  public Kernel get(Key key, Loop loop) {
     Kernel kernel = find(key.bits());
     return kernel != null ? kernel : compile(key.bits(), loop);
   }
@@ -23,7 +23,7 @@ final class KernelCache {
   /**
    * A brief call asks this first, since a loop that it passed on would be an object on the heap.
    */
-  @Nullable Kernel known(Key key) {
+  public @Nullable Kernel known(Key key) {
     return find(key.bits());
   }
 

@@ -47,7 +47,7 @@ public final class Kernels {
     }
   }
 
-  static Kernel compile(Loop loop) {
+  public static Kernel compile(Loop loop) {
     return TARGET.compile(loop.write(TARGET));
   }
 
@@ -58,7 +58,7 @@ public final class Kernels {
   }
 
   /** The lanes of the narrowest machine vector that holds so many elements, or 0 if none does. */
-  static int lanesThatHold(Precision arithmetic, long elements) {
+  public static int lanesThatHold(Precision arithmetic, long elements) {
     long needed = Math.max(elements * arithmetic.components(), arithmetic.isDouble() ? 2 : 4);
     return needed > lanes(arithmetic) || !TARGET.isMachineCode()
         ? 0

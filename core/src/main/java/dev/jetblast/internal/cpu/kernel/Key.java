@@ -4,27 +4,27 @@ package dev.jetblast.internal.cpu.kernel;
  * The components of a {@link Loop} packed into a number, up to twelve of them. The hash code of a
  * record would do, but takes tens of milliseconds to link and microseconds until it is compiled.
  */
-record Key(long bits) {
-  static final Key EMPTY = new Key(0);
+public record Key(long bits) {
+  public static final Key EMPTY = new Key(0);
 
   private static final int BITS_OF_A_PART = 5;
 
   /** A number of so many bits, which are mixed from all of the given ones. */
-  static int hash(long bits, int width) {
+  public static int hash(long bits, int width) {
     return (int) ((bits * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - width));
   }
 
   /** The part must be less than 32. */
-  Key and(int part) {
+  public Key and(int part) {
     return new Key(bits << BITS_OF_A_PART | part);
   }
 
-  Key and(boolean part) {
+  public Key and(boolean part) {
     return and(part ? 1 : 0);
   }
 
   @SuppressWarnings("EnumOrdinal") // A key does not outlive the process.
-  Key and(Enum<?> part) {
+  public Key and(Enum<?> part) {
     return and(part.ordinal());
   }
 }

@@ -18,7 +18,7 @@ import java.util.List;
  * @param strided whether it goes element by element, with any increments
  * @param extent how much of the operands it takes
  */
-record MappingLoop(
+public record MappingLoop(
     Mapping.Kind kind,
     Precision from,
     Precision to,
@@ -29,7 +29,7 @@ record MappingLoop(
     Extent extent)
     implements Loop {
   /** A kernel for less has fewer numbers, which shows in the time of a short call. */
-  enum Extent {
+  public enum Extent {
     COLUMN,
     BLOCKS,
     BANDS

@@ -15,15 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param real absent for the number 1
  * @param imaginary negated in the even lanes; absent for a real number
  */
-record Multiplier(@Nullable Vec real, @Nullable Vec imaginary) {
-  static final Multiplier ONE = new Multiplier(null, null);
+public record Multiplier(@Nullable Vec real, @Nullable Vec imaginary) {
+  public static final Multiplier ONE = new Multiplier(null, null);
 
   static Multiplier of(Vec real, Vec imaginary) {
     return new Multiplier(real, imaginary.times(real.code().constant(-1, 1)));
   }
 
   /** Each element of a vector, to multiply the element in the same lanes of another. */
-  static Multiplier of(Vec elements) {
+  public static Multiplier of(Vec elements) {
     if (!elements.code().isComplex()) {
       return new Multiplier(elements, null);
     }
@@ -32,12 +32,12 @@ record Multiplier(@Nullable Vec real, @Nullable Vec imaginary) {
   }
 
   /** The element at a pointer, or its conjugate. */
-  static Multiplier at(Code code, Pointer element, boolean conjugate) {
+  public static Multiplier at(Code code, Pointer element, boolean conjugate) {
     return at(code, element, code.integer(0), conjugate);
   }
 
   /** The same for the element at a distance from a pointer. */
-  static Multiplier at(Code code, Pointer start, Int index, boolean conjugate) {
+  public static Multiplier at(Code code, Pointer start, Int index, boolean conjugate) {
     Vec real = start.broadcast(index);
     if (!code.isComplex()) {
       return new Multiplier(real, null);
@@ -47,7 +47,7 @@ record Multiplier(@Nullable Vec real, @Nullable Vec imaginary) {
   }
 
   /** The same number, to multiply the conjugates of vectors by if that is asked for. */
-  Multiplier conjugating(boolean conjugate) {
+  public Multiplier conjugating(boolean conjugate) {
     if (!conjugate || real == null || imaginary == null) {
       return this;
     }
@@ -56,25 +56,25 @@ record Multiplier(@Nullable Vec real, @Nullable Vec imaginary) {
   }
 
   /** The same number in the lanes of a span, and zero in the others. It must not be 1. */
-  Multiplier within(Span span) {
+  public Multiplier within(Span span) {
     Vec given = Objects.requireNonNull(real);
     Vec zero = given.code().zero();
     return new Multiplier(
         given.within(span, zero), imaginary == null ? null : imaginary.within(span, zero));
   }
 
-  Vec times(Vec x) {
+  public Vec times(Vec x) {
     Vec product = real == null ? x : x.times(real);
     return imaginary == null ? product : x.exchanged(1).timesPlus(imaginary, product);
   }
 
   /** {@code this x + term}. */
-  Vec timesPlus(Vec x, Vec term) {
+  public Vec timesPlus(Vec x, Vec term) {
     Vec sum = real == null ? x.plus(term) : x.timesPlus(real, term);
     return imaginary == null ? sum : x.exchanged(1).timesPlus(imaginary, sum);
   }
 
-  void addTo(Vec sum, Vec x) {
+  public void addTo(Vec sum, Vec x) {
     if (real == null) {
       sum.add(x);
     } else {
@@ -85,7 +85,7 @@ record Multiplier(@Nullable Vec real, @Nullable Vec imaginary) {
     }
   }
 
-  void subtractFrom(Vec sum, Vec x) {
+  public void subtractFrom(Vec sum, Vec x) {
     sum.subtractProduct(x, real == null ? x.code().constant(1) : real);
     if (imaginary != null) {
       sum.subtractProduct(x.exchanged(1), imaginary);

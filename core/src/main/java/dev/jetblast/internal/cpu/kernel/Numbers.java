@@ -31,7 +31,7 @@ public final class Numbers {
     return and(Kernel.factor(real)).and(Kernel.factor(imaginary));
   }
 
-  Numbers and(Scalar factor) {
+  public Numbers and(Scalar factor) {
     return and(factor.real(), factor.imaginary());
   }
 

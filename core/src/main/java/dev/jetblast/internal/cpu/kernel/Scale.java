@@ -4,7 +4,7 @@ import dev.jetblast.internal.cpu.code.Code;
 import dev.jetblast.internal.operation.Scalar;
 
 /** What a kernel knows of a factor when it is compiled. */
-enum Scale {
+public enum Scale {
   /** What it scales is not read. */
   ZERO,
   ONE,
@@ -12,17 +12,17 @@ enum Scale {
   REAL,
   COMPLEX;
 
-  static Scale of(Scalar factor) {
+  public static Scale of(Scalar factor) {
     return factor.isZero() ? ZERO : factor.isOne() ? ONE : general(factor);
   }
 
   /** For a factor that is not zero, where a kernel of its own for 1 would gain nothing. */
-  static Scale general(Scalar factor) {
+  public static Scale general(Scalar factor) {
     return factor.imaginary() == 0 ? REAL : COMPLEX;
   }
 
   /** Fetches a factor whose two parts are among the call's numbers. */
-  Multiplier fetch(Code code, int index) {
+  public Multiplier fetch(Code code, int index) {
     return switch (this) {
       case ZERO, ONE -> Multiplier.ONE;
       case REAL -> new Multiplier(code.factorAt(index), null);

@@ -6,7 +6,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Transposes tiles in registers. */
-final class Transposition {
+public final class Transposition {
   private Transposition() {}
 
   /**
@@ -15,7 +15,7 @@ final class Transposition {
    * @param rows at most as many as a vector has elements
    * @param columns a power of two, and no more either
    */
-  static Vec[] columns(Vec[] rows, int columns, int components) {
+  public static Vec[] columns(Vec[] rows, int columns, int components) {
     int side = rows[0].code().lanes() / components;
     @Nullable Vec[] square = Arrays.copyOf(rows, side);
     // The rounds that halve the number of vectors go first, and those that double it last.
@@ -30,7 +30,7 @@ final class Transposition {
    *
    * @param side a power of two; rows after the given ones repeat other elements
    */
-  static Vec[] squares(@Nullable Vec[] rows, int side, int components) {
+  public static Vec[] squares(@Nullable Vec[] rows, int side, int components) {
     @Nullable Vec[] square = Arrays.copyOf(rows, side);
     for (int bit = 1; bit < side; bit *= 2) {
       exchange(square, side, bit, components, true);

@@ -1,4 +1,4 @@
-/** The inner loops, each written once for all types, widths and back ends. */
+/** What the loops of all subjects share: the back end, operands, arithmetic and plain copies. */
 @NullMarked
 package dev.jetblast.internal.cpu.kernel;
 

@@ -4,10 +4,10 @@ import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.View;
-import dev.jetblast.internal.routine.Extents;
-import dev.jetblast.internal.routine.Factorizations;
 import dev.jetblast.internal.routine.MirroredProducts;
 import dev.jetblast.internal.routine.Triangles;
+import dev.jetblast.internal.routine.check.Extents;
+import dev.jetblast.internal.routine.solver.Factorizations;
 import java.lang.foreign.MemorySegment;
 
 /** The routines of Cholesky, in full and in packed storage. */

@@ -4,10 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
-import dev.jetblast.internal.routine.Decompositions;
-import dev.jetblast.internal.routine.Extents;
 import dev.jetblast.internal.routine.Products;
 import dev.jetblast.internal.routine.Triangles;
+import dev.jetblast.internal.routine.check.Extents;
+import dev.jetblast.internal.routine.solver.Decompositions;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -3,7 +3,7 @@ package dev.jetblast.internal.standin.lapack;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import dev.jetblast.internal.operation.View;
-import dev.jetblast.internal.routine.Factorizations;
+import dev.jetblast.internal.routine.solver.Factorizations;
 import java.lang.foreign.MemorySegment;
 
 /** The routines of LU. Here pivots are LAPACK's: 32-bit, and counted from 1. */

@@ -1,7 +1,7 @@
 package dev.jetblast.internal.standin.lapack;
 
 import dev.jetblast.internal.operation.View;
-import dev.jetblast.internal.routine.Decompositions;
+import dev.jetblast.internal.routine.solver.Decompositions;
 
 /**
  * The Q of a QR factorization, as LAPACK stores it.

@@ -2,7 +2,7 @@ package dev.jetblast.internal.standin.lapack;
 
 import dev.jetblast.internal.operation.Structure;
 import dev.jetblast.internal.operation.View;
-import dev.jetblast.internal.routine.Decompositions;
+import dev.jetblast.internal.routine.solver.Decompositions;
 import org.jspecify.annotations.Nullable;
 
 /** Eigenvalues and singular values. */

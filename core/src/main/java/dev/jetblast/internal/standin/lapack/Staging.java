@@ -1,7 +1,7 @@
 package dev.jetblast.internal.standin.lapack;
 
 import dev.jetblast.internal.cpu.CpuExecutor;
-import dev.jetblast.internal.cpu.HostMemory;
+import dev.jetblast.internal.cpu.runtime.HostMemory;
 import dev.jetblast.internal.device.ManagedQueue;
 import dev.jetblast.internal.operation.HostData;
 import dev.jetblast.internal.operation.Memory;
@@ -9,7 +9,7 @@ import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
 import dev.jetblast.internal.routine.Copies;
-import dev.jetblast.internal.routine.Extents;
+import dev.jetblast.internal.routine.check.Extents;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,0 +1,5 @@
+/** Copies, conversions and transfers on the host. */
+@NullMarked
+package dev.jetblast.internal.cpu.copy;
+
+import org.jspecify.annotations.NullMarked;
