@@ -20,15 +20,16 @@ import org.jspecify.annotations.Nullable;
  * Puts the JVM's signal handlers back when a driver replaces them.
  *
  * <p>Drivers built on LLVM install crash handlers as they start. The JVM raises SIGSEGV and SIGFPE
- * in normal operation, for null checks, safepoints and division by zero, so such a handler would
- * abort the process. Other threads keep running during a driver call, so the handlers are checked
- * while it runs as well as after it.
+ * in normal operation, for null checks, safepoints and division by zero, and SIGUSR2 to take the
+ * samples of a flight recording, so such a handler would abort the process. Other threads keep
+ * running during a driver call, so the handlers are checked while it runs as well as after it.
  */
 final class SignalGuard {
   private static final int SIGILL = 4;
   private static final int SIGFPE = 8;
   private static final int SIGSEGV = 11;
-  private static final List<Integer> FAULTS = List.of(SIGSEGV, SIGFPE, SIGILL);
+  private static final int SIGUSR2 = 12;
+  private static final List<Integer> JVM_SIGNALS = List.of(SIGSEGV, SIGFPE, SIGILL, SIGUSR2);
   private static final int LAST_STANDARD_SIGNAL = 31;
   private static final long POLL_MICROSECONDS = 100;
 
@@ -97,7 +98,7 @@ final class SignalGuard {
 
   /** Must not call {@code dladdr}, which blocks while the driver is loading a library. */
   private static synchronized void poll() {
-    for (int signal : FAULTS) {
+    for (int signal : JVM_SIGNALS) {
       long handler = handlerOf(signal);
       if (runningCalls > 0 && handler != savedHandlerOf(signal)) {
         restore(signal, handler);
@@ -111,7 +112,7 @@ final class SignalGuard {
       polling.cancel(false);
     }
     // A profiler may have put its own handler for faults in front of the JVM's.
-    restoreWhere((signal, _) -> FAULTS.contains(signal) || isJvm(savedHandlerOf(signal)));
+    restoreWhere((signal, _) -> JVM_SIGNALS.contains(signal) || isJvm(savedHandlerOf(signal)));
     if (!FOREIGN_HANDLERS.isEmpty()) {
       restoreWhere(
           (_, handler) ->

@@ -26,13 +26,15 @@ class SignalGuardTest {
             "after the driver withdrew: true",
             "division alone: true",
             "the driver's others go too: true",
-            "while the call runs: true");
+            "while the call runs: true",
+            "the flight recorder's too: true");
   }
 
   static final class Child {
     private static final int SIGALRM = 14;
     private static final int SIGFPE = 8;
     private static final int SIGSEGV = 11;
+    private static final int SIGUSR2 = 12;
     private static final Function SIGACTION =
         new NativeLibrary(Linker.nativeLinker().defaultLookup()).function("sigaction", "i:ipp");
 
@@ -62,16 +64,20 @@ class SignalGuardTest {
       SignalGuard.around(() -> install(SIGALRM, foreign) + install(SIGSEGV, foreign));
       System.out.println("the driver's others go too: " + has(SIGALRM, alarm));
 
-      boolean restored =
-          SignalGuard.around(
-              () -> {
-                install(SIGSEGV, foreign);
-                for (int waited = 0; waited < 10_000 && !has(SIGSEGV, own); waited++) {
-                  LockSupport.parkNanos(1_000_000);
-                }
-                return has(SIGSEGV, own);
-              });
-      System.out.println("while the call runs: " + restored);
+      System.out.println("while the call runs: " + isRestoredDuringCall(SIGSEGV, foreign));
+      System.out.println("the flight recorder's too: " + isRestoredDuringCall(SIGUSR2, foreign));
+    }
+
+    private static boolean isRestoredDuringCall(int signal, MemorySegment foreign) {
+      MemorySegment own = actionOf(signal);
+      return SignalGuard.around(
+          () -> {
+            install(signal, foreign);
+            for (int waited = 0; waited < 10_000 && !has(signal, own); waited++) {
+              LockSupport.parkNanos(1_000_000);
+            }
+            return has(signal, own);
+          });
     }
 
     private static long install(int signal, MemorySegment action) {
