@@ -178,7 +178,9 @@ class RoutinesTest {
       Call call = draw(rig, routine, index);
       double most = isLarge(rig, index) ? MOST_WORK_IF_LARGE : MOST_WORK;
       long volume = call.m() * call.n() * call.k() * call.batch();
-      if (volume > most || (volume == 0 && !degenerate)) {
+      // A batch of squares would take hundreds of megabytes before it was found too large.
+      boolean squares = routine.level() != Level.VECTORS && routine.sizes().equals("mb");
+      if ((squares ? volume * call.m() / 2 : volume) > most || (volume == 0 && !degenerate)) {
         continue;
       }
       try (Trial trial = rig.trial(call, degenerate)) {

@@ -40,13 +40,17 @@ public record Format(int significandBits, int smallestExponent) {
   }
 
   public double unitRoundoff() {
-    return Math.scalb(1.0, -significandBits);
+    return 1.0 / (1L << significandBits);
   }
 
   /** One unit in the last place of a number of this size. */
   public double spacing(double value) {
-    return Math.scalb(
-        1.0, Math.max(Math.getExponent(value), smallestExponent) - significandBits + 1);
+    int exponent = Math.max(Math.getExponent(value), smallestExponent) - significandBits + 1;
+    // Math.scalb would take most of the time of rounding a number.
+    return Double.longBitsToDouble(
+        exponent < Double.MIN_EXPONENT
+            ? 1L << (exponent - Double.MIN_EXPONENT + DOUBLE.significandBits - 1)
+            : (long) (exponent + Double.MAX_EXPONENT) << (DOUBLE.significandBits - 1));
   }
 
   public double round(double value) {

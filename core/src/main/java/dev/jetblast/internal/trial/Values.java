@@ -82,17 +82,7 @@ public interface Values {
 
   /** The matrix product, with the given inner dimension. */
   default Values times(Values other, long depth) {
-    Values product =
-        (item, row, column) -> {
-          Exact.Sum sum = new Exact.Sum();
-          for (long step = 0; step < depth; step++) {
-            Exact left = at(item, row, step);
-            if (!left.isZero()) {
-              sum.add(left, other.at(item, step, column));
-            }
-          }
-          return sum.value();
-        };
+    Values product = new ProductValues(this, other, depth);
     boolean repeats = repeats() && other.repeats();
     return of(repeats, depth < 4 ? product : product.cached(repeats, other.repeats()));
   }
