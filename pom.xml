@@ -42,8 +42,13 @@
     <spark.version>4.3.0</spark.version>
     <!-- Only the tests of core run long enough to repay the optimising compiler. -->
     <tests.jit.tier>1</tests.jit.tier>
-    <!-- Even there it repays its time only in methods that are forty times as hot as it usually asks for. -->
-    <tests.jit.thresholds>-XX:Tier4InvocationThreshold=200000 -XX:Tier4MinInvocationThreshold=24000 -XX:Tier4CompileThreshold=600000 -XX:Tier4BackEdgeThreshold=1600000</tests.jit.thresholds>
+    <!-- Even there it repays its time only in methods that are ten times as hot as it usually asks for.
+         Counting their branches meanwhile would make threads fight over the counters. -->
+    <tests.jit.options>-XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500 -XX:Tier3CompileThreshold=10000
+      -XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000 -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000
+      -XX:+UnlockDiagnosticVMOptions -XX:-C1ProfileBranches -XX:-C1ProfileCheckcasts</tests.jit.options>
+    <!-- Only Linux knows the last of these. -->
+    <tests.heap.options>-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</tests.heap.options>
     <tests.young.generation>128m</tests.young.generation>
     <!-- The seconds after which a module's tests count as hung. -->
     <surefire.timeout>3600</surefire.timeout>
@@ -171,7 +176,7 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <runOrder>alphabetical</runOrder>
-            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -Xmn${tests.young.generation} -XX:TieredStopAtLevel=${tests.jit.tier} ${tests.jit.thresholds}</argLine>
+            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED ${tests.heap.options} -Xmn${tests.young.generation} -XX:TieredStopAtLevel=${tests.jit.tier} ${tests.jit.options}</argLine>
             <environmentVariables>
               <JETBLAST_HOME>${project.build.directory}/home</JETBLAST_HOME>
             </environmentVariables>

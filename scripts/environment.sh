@@ -31,7 +31,7 @@ maven() {
   # Older Mavens use sun.misc.Unsafe, for which Java 25 would print four lines at every start.
   local options=--sun-misc-unsafe-memory-access=allow
   # A build is as fast with the JIT's first tier alone, and takes half the processor time.
-  options+=" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m"
+  options+=" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UseCompactObjectHeaders -Xms512m"
   (cd "$root" && MAVEN_OPTS="$options ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@")
 }
 

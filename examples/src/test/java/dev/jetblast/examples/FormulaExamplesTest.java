@@ -4,16 +4,29 @@ import static dev.jetblast.ElementType.F32;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.jetblast.Backend;
 import dev.jetblast.Blas;
 import dev.jetblast.Device;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** K-means and training against plain arithmetic in double, on every device. */
 class FormulaExamplesTest {
+  /** OpenCL on a CPU takes long to compile their many kernels, so it runs them only under CI. */
+  static Stream<Device> devices() {
+    return ExamplesTest.devices().stream()
+        .filter(
+            device ->
+                System.getenv("CI") != null
+                    || device.isGpu()
+                    || device.backend() == Backend.CPU
+                    || ExamplesTest.devices().size() == 1);
+  }
+
   @ParameterizedTest
-  @MethodSource("dev.jetblast.examples.ExamplesTest#devices")
+  @MethodSource("devices")
   void kMeansMovesAPointOverAndLeavesAnUnusedCentre(Device device) {
     try (Blas blas = device.open()) {
       var points = blas.upload(new float[] {0, 0, 2, 0, 4, 3, 20, 1, 22, 3}).asRowMajor(5, 2);
@@ -27,7 +40,7 @@ class FormulaExamplesTest {
 
   /** The reference takes its gradient from differences of the loss. */
   @ParameterizedTest
-  @MethodSource("dev.jetblast.examples.ExamplesTest#devices")
+  @MethodSource("devices")
   void trainingFollowsAdam(Device device) {
     Random random = new Random(7);
     double[] x = random.doubles(2 * 20, -1, 1).toArray();
