@@ -23,6 +23,17 @@ public interface Kernel {
       MemorySegment e,
       long[] numbers);
 
+  /** Runs code that has at most four operands, on numbers that a segment already wraps. */
+  default void runWrapped(
+      MemorySegment a,
+      MemorySegment b,
+      MemorySegment c,
+      MemorySegment d,
+      long[] numbers,
+      MemorySegment wrapped) {
+    run(a, b, c, d, MemorySegment.NULL, numbers);
+  }
+
   /** Runs code that has at most three operands. */
   default void run(MemorySegment a, MemorySegment b, MemorySegment c, long... numbers) {
     run(a, b, c, MemorySegment.NULL, MemorySegment.NULL, numbers);

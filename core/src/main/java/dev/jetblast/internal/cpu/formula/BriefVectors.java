@@ -77,8 +77,12 @@ public final class BriefVectors {
         numbers.and(a, 0).and(b, 0).and(c, 0).and(d, 0);
       }
       numbers.and(x.rowStride() * components).and(y.rowStride() * components);
-      kernel.run(
-          call.segment(x.memory()), call.segment(y.memory()), MemorySegment.NULL, numbers.array());
+      call.run(
+          kernel,
+          call.segment(x.memory()),
+          call.segment(y.memory()),
+          MemorySegment.NULL,
+          MemorySegment.NULL);
     }
     return true;
   }

@@ -55,7 +55,11 @@ record ReduceLoop(
 
   /** The most elements for one call. */
   int chunk() {
-    int sums = (strided ? 1 : Kernels.elements(precision)) * sums(Kernels.TARGET);
+    return chunk(kind, precision, strided);
+  }
+
+  private static int chunk(Reduce.Kind kind, Precision precision, boolean strided) {
+    int sums = (strided ? 1 : Kernels.elements(precision)) * sums(kind, precision, Kernels.TARGET);
     if (kind.findsIndex()) {
       return LONGEST_SUM * sums;
     }
@@ -64,7 +68,7 @@ record ReduceLoop(
   }
 
   /** Enough independent sums to hide the latency of an addition. */
-  private int sums(Target target) {
+  private static int sums(Reduce.Kind kind, Precision precision, Target target) {
     if (kind.findsIndex()) {
       return SEARCHED_VECTORS;
     }
@@ -94,21 +98,31 @@ record ReduceLoop(
 
   /** The one pass for two short vectors. */
   static ReduceLoop of(Reduce.Kind kind, View x, View y, boolean doubleSums) {
-    boolean strided = x.rowStride() != 1 || y.rowStride() != 1;
     return new ReduceLoop(
-        kind, x.precision(), doubleSums, x.conjugate(), y.conjugate(), strided, false, false);
+        kind,
+        x.precision(),
+        doubleSums,
+        x.conjugate(),
+        y.conjugate(),
+        isStrided(x, y),
+        false,
+        false);
+  }
+
+  private static boolean isStrided(View x, View y) {
+    return x.rowStride() != 1 || y.rowStride() != 1;
   }
 
   /** Takes whole vectors if they fit one chunk and are not empty. */
   static @Nullable Scalar runWhole(
       Reduce.Kind kind, View x, View y, boolean doubleSums, BriefCall call) {
-    ReduceLoop loop = of(kind, x, y, doubleSums);
-    if (x.rows() == 0 || x.rows() > loop.chunk()) {
+    if (x.rows() == 0 || x.rows() > chunk(kind, x.precision(), isStrided(x, y))) {
       return null;
     }
-    Kernel kernel = COMPILED.known(loop.key());
+    Kernel kernel = COMPILED.known(of(kind, x, y, doubleSums).key());
     if (kernel == null) {
-      kernel = COMPILED.get(loop.key(), of(kind, x, y, doubleSums));
+      ReduceLoop loop = of(kind, x, y, doubleSums);
+      kernel = COMPILED.get(loop.key(), loop);
     }
     long length = x.rows() * x.precision().components();
     long[] numbers =
@@ -120,7 +134,12 @@ record ReduceLoop(
             .and(length)
             .and(Kernel.factor(1))
             .array();
-    kernel.run(call.segment(x.memory()), call.segment(y.memory()), MemorySegment.NULL, numbers);
+    call.run(
+        kernel,
+        call.segment(x.memory()),
+        call.segment(y.memory()),
+        MemorySegment.NULL,
+        MemorySegment.NULL);
     return Scalar.of(Kernel.result(numbers, 0), Kernel.result(numbers, 1));
   }
 
@@ -170,7 +189,7 @@ record ReduceLoop(
   }
 
   private Vec dot(Code code, Input x, Input y, Int length) {
-    Dot[] dots = new Dot[sums(code.target())];
+    Dot[] dots = new Dot[sums(kind, precision, code.target())];
     Arrays.setAll(dots, _ -> new Dot(code));
     code.sweep(
         length,
@@ -188,7 +207,7 @@ record ReduceLoop(
 
   private Vec sum(Input x, Int length, Vec scale) {
     Code code = scale.code();
-    Vec[] sums = new Vec[sums(code.target())];
+    Vec[] sums = new Vec[sums(kind, precision, code.target())];
     Arrays.setAll(sums, _ -> code.zero());
     // Vec.abs would load these bits each time, and this loop is bound by its loads.
     Vec allButSign = scale.bitsLike(code.isDouble() ? Long.MAX_VALUE : Integer.MAX_VALUE);

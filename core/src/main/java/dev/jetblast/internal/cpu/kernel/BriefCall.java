@@ -1,5 +1,6 @@
 package dev.jetblast.internal.cpu.kernel;
 
+import dev.jetblast.internal.cpu.code.Kernel;
 import dev.jetblast.internal.operation.Memory;
 import dev.jetblast.internal.operation.Precision;
 import java.lang.foreign.MemorySegment;
@@ -16,4 +17,7 @@ public interface BriefCall {
 
   /** An empty list, which is the same object each time. */
   Numbers numbers();
+
+  /** Runs a kernel on the {@link #numbers} that have just been given. */
+  void run(Kernel kernel, MemorySegment a, MemorySegment b, MemorySegment c, MemorySegment d);
 }

@@ -34,8 +34,12 @@ public final class CpuMatVec {
         operation.transposed()
             ? elements <= LARGEST_TRANSPOSED
             : elements * view.precision().arithmetic().bytes() <= MOST_BYTES_AS_PRODUCT;
+    // A product would first convert each of three 16-bit operands in a call of its own.
     boolean suits =
-        operation.isBatch() || (!operation.transposed() && Kernels.TARGET.isMachineCode());
+        operation.isBatch()
+            || (!operation.transposed()
+                && !view.precision().isNarrow()
+                && Kernels.TARGET.isMachineCode());
     if (small && suits && view.structure().isDense() && operation.y().rowStride() == 1) {
       View a = operation.transposed() ? view.transposed() : view;
       multiply(operation.alpha(), a, operation.x(), operation.beta(), operation.y(), call);

@@ -112,13 +112,12 @@ final class ExactKernels {
       numbers.and(0);
     }
     numbers.and(1).and(0).and(0).and(0).and(alpha).and(beta);
-    kernel.run(
+    call.run(
+        kernel,
         call.segment(a.memory()),
         call.segment(b.memory()),
         call.segment(c.memory()),
-        scratch,
-        MemorySegment.NULL,
-        numbers.array());
+        scratch);
     return true;
   }
 

@@ -11,6 +11,7 @@ import dev.jetblast.internal.cpu.kernel.Scale;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.Scalar;
 import dev.jetblast.internal.operation.View;
+import java.lang.foreign.MemorySegment;
 
 /**
  * The kernels for a single dense product that would leave lanes empty by columns. They need machine
@@ -64,11 +65,12 @@ enum ThinKernels {
     numbers.and(a.rowStride() * components).and(a.columnStride() * components);
     numbers.and(b.rowStride() * components).and(b.columnStride() * components);
     numbers.and(c.columnStride() * components).and(c.rows()).and(c.columns()).and(a.columns());
-    kernel.run(
+    call.run(
+        kernel,
         call.segment(a.memory()),
         call.segment(b.memory()),
         call.segment(c.memory()),
-        numbers.array());
+        MemorySegment.NULL);
   }
 
   private Key key(Key style, Precision ofA, boolean aByColumns, long rows, long columns) {

@@ -1,5 +1,6 @@
 package dev.jetblast.internal.cpu.runtime;
 
+import dev.jetblast.internal.cpu.code.Kernel;
 import dev.jetblast.internal.cpu.kernel.Block;
 import dev.jetblast.internal.cpu.kernel.BriefCall;
 import dev.jetblast.internal.cpu.kernel.Numbers;
@@ -22,6 +23,7 @@ public final class Call implements BriefCall, AutoCloseable {
   private final HostQueue executor;
   private final int slot;
   private final Numbers numbers = new Numbers();
+  private final MemorySegment wrappedNumbers = MemorySegment.ofArray(numbers.array());
   private boolean brief;
   private int scratchTaken;
   private @Nullable Scratch borrowed;
@@ -75,6 +77,12 @@ public final class Call implements BriefCall, AutoCloseable {
   @Override
   public Numbers numbers() {
     return numbers.cleared();
+  }
+
+  @Override
+  public void run(
+      Kernel kernel, MemorySegment a, MemorySegment b, MemorySegment c, MemorySegment d) {
+    kernel.runWrapped(a, b, c, d, numbers.array(), wrappedNumbers);
   }
 
   @Override

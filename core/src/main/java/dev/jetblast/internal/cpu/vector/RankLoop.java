@@ -65,13 +65,12 @@ record RankLoop(
         .and(-a.structure().above())
         .and(a.structure().below() + 1);
     numbers.and(0).and(a.columns()).and(alpha);
-    kernel.run(
+    call.run(
+        kernel,
         call.segment(a.memory()),
         call.segment(x.memory()),
         call.segment(y.memory()),
-        scratch,
-        MemorySegment.NULL,
-        numbers.array());
+        scratch);
   }
 
   /** For vectors that are runs in the type of the sums. */

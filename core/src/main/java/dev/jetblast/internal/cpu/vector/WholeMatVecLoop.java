@@ -53,13 +53,12 @@ public record WholeMatVecLoop(
     numbers.and(VectorSource.room(y) * precision.components()).and(x.rows()).and(x.rowStride());
     Columns.addCursor(numbers, a).and(a.rows()).and(band.first()).and(band.end());
     numbers.and(0).and(a.columns()).and(inGroups ? a.columns() : 0);
-    kernel.run(
+    call.run(
+        kernel,
         call.segment(a.memory()),
         call.segment(x.memory()),
         scratch,
-        call.segment(y.memory()),
-        MemorySegment.NULL,
-        numbers.array());
+        call.segment(y.memory()));
   }
 
   private static WholeMatVecLoop of(MatVec product) {

@@ -78,6 +78,18 @@ final class MachineKernel implements Kernel, ArrayKernel {
     call(entry, a, b, c, d, e, ofArray(numbers));
   }
 
+  @Override
+  public void runWrapped(
+      MemorySegment a,
+      MemorySegment b,
+      MemorySegment c,
+      MemorySegment d,
+      long[] numbers,
+      MemorySegment wrapped) {
+    requireAll(numbers);
+    call(entry, a, b, c, d, NULL, wrapped);
+  }
+
   /** The JIT drops segments only if they are made in the very method that invokes the handle. */
   @Override
   public void runOnArrays(Object a, Object b, Object c, long[] numbers) {
@@ -103,10 +115,8 @@ final class MachineKernel implements Kernel, ArrayKernel {
                       NULL,
                       NULL,
                       ofArray(numbers));
-    } catch (RuntimeException | Error unchecked) {
-      throw unchecked;
-    } catch (Throwable impossible) {
-      throw new LinkageError("a downcall threw a checked exception", impossible);
+    } catch (Throwable thrown) {
+      throw unchecked(thrown);
     }
   }
 
@@ -136,10 +146,16 @@ final class MachineKernel implements Kernel, ArrayKernel {
       MemorySegment f) {
     try {
       return (long) CALL.invokeExact(function, a, b, c, d, e, f);
-    } catch (RuntimeException | Error unchecked) {
-      throw unchecked;
-    } catch (Throwable impossible) {
-      throw new LinkageError("a downcall threw a checked exception", impossible);
+    } catch (Throwable thrown) {
+      throw unchecked(thrown);
     }
+  }
+
+  /** A downcall throws no checked exception. */
+  private static RuntimeException unchecked(Throwable thrown) {
+    if (thrown instanceof Error error) {
+      throw error;
+    }
+    return (RuntimeException) thrown;
   }
 }
