@@ -40,7 +40,7 @@ public final class Code {
   private final int components;
   private final int lanes;
   private final boolean masks;
-  private final boolean masksTails;
+  private boolean masksTails;
   private final List<Storage> operands = new ArrayList<>();
   private final List<Instruction> instructions = new ArrayList<>();
   private final List<Register> registers = new ArrayList<>();
@@ -68,6 +68,14 @@ public final class Code {
         masks
             || (target.masksTails(converts)
                 && lanes * arithmetic.bytes() == target.vectorBytes(converts));
+  }
+
+  /**
+   * Ends later sweeps element by element where masks would make a long kernel too long to compile
+   * well.
+   */
+  public void avoidCostlyMasks() {
+    masksTails = masks;
   }
 
   public Target target() {

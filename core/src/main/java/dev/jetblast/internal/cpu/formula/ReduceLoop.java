@@ -241,6 +241,7 @@ record ReduceLoop(
 
   private void search(Input x, Int length, Vec begins) {
     Code code = begins.code();
+    code.avoidCostlyMasks();
     Vec none = code.constant(Double.NEGATIVE_INFINITY);
     Vec best = none.copy();
     // Starts of turns are negated, so that the first is the greatest.
