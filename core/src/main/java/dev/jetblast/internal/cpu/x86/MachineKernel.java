@@ -36,6 +36,19 @@ final class MachineKernel implements Kernel, ArrayKernel {
                   JAVA_LONG, ADDRESS, ADDRESS, ADDRESS, ADDRESS, ADDRESS, ADDRESS),
               Linker.Option.critical(true));
 
+  /**
+   * Calls on arrays have a signature of their own, and so a profile of their own. Once the JIT has
+   * seen two arguments share an arena, it no longer drops the objects that wrap arrays.
+   */
+  private static final class OnArrays {
+    static final MethodHandle CALL =
+        Linker.nativeLinker()
+            .downcallHandle(
+                FunctionDescriptor.of(
+                    JAVA_LONG, ADDRESS, ADDRESS, ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS),
+                Linker.Option.critical(true));
+  }
+
   private record Unmapping(long bytes) implements Consumer<MemorySegment> {
     @Override
     public void accept(MemorySegment pages) {
@@ -98,22 +111,22 @@ final class MachineKernel implements Kernel, ArrayKernel {
       var _ =
           a instanceof double[] doubles
               ? (long)
-                  CALL.invokeExact(
+                  OnArrays.CALL.invokeExact(
                       entry,
                       ofArray(doubles),
                       ofArray((double[]) b),
                       ofArray((double[]) c),
-                      NULL,
-                      NULL,
+                      0L,
+                      0L,
                       ofArray(numbers))
               : (long)
-                  CALL.invokeExact(
+                  OnArrays.CALL.invokeExact(
                       entry,
                       ofArray((float[]) a),
                       ofArray((float[]) b),
                       ofArray((float[]) c),
-                      NULL,
-                      NULL,
+                      0L,
+                      0L,
                       ofArray(numbers));
     } catch (Throwable thrown) {
       throw unchecked(thrown);
