@@ -13,8 +13,8 @@ import dev.jetblast.internal.operation.Window;
 import dev.jetblast.internal.operation.Window.Axis;
 
 /**
- * Cuts patches from images, or adds them back. What one tap of the window meets at all positions is
- * a matrix with strides, in the image and among the patches, whose rows go across the image.
+ * im2col and col2im. Each tap of the window is one strided matrix copy between the image and the
+ * patches.
  */
 public final class CpuPatches {
   private final Call call;

@@ -22,8 +22,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The short way from a brief call of level 1 to its kernel, which is that of {@link CpuFormula}. It
- * takes a third of the time of the long way.
+ * Runs brief calls of level 1 without building an operation, in a third of the time. It uses the
+ * same kernels as {@link CpuFormula}.
  */
 @SuppressWarnings("EnumOrdinal") // The ordinal only indexes a table of kernels in this process.
 public final class BriefVectors {

@@ -1,8 +1,8 @@
 package dev.jetblast.internal.cpu.kernel;
 
 /**
- * The components of a {@link Loop} packed into a number, up to twelve of them. The hash code of a
- * record would do, but takes tens of milliseconds to link and microseconds until it is compiled.
+ * The key of a {@link Loop} in a cache: up to twelve of its components, packed into a number. A
+ * record's own hash code takes tens of milliseconds to link, and is slow until it is compiled.
  */
 public record Key(long bits) {
   public static final Key EMPTY = new Key(0);

@@ -14,7 +14,7 @@ import dev.jetblast.internal.operation.Precision;
 import java.util.Arrays;
 
 /**
- * A product whose vectors lie along the depth: the rows of a and the columns of b are runs. Each
+ * A product as dot products, for an a with contiguous rows and a b with contiguous columns. Each
  * element of a tile has a vector of sums, which is folded at the end. Only a may have 16 bits.
  *
  * @param columns of a tile, which has up to four rows

@@ -6,7 +6,10 @@ import dev.jetblast.internal.operation.Precision;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
-/** Tables of the whole numbers from 0 on, each once for every lane. They grow with the matrices. */
+/**
+ * Tables of 0, 1, 2 and so on, with each number repeated in every lane, from which a kernel loads
+ * an index as a vector. They grow with the matrices.
+ */
 final class Ordinals {
   private static volatile float[] floats = {};
   private static volatile double[] doubles = {};

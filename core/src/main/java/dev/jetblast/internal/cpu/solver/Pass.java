@@ -9,8 +9,8 @@ import dev.jetblast.internal.cpu.solver.ReflectLoop.Vectors;
 import dev.jetblast.internal.operation.Precision;
 
 /**
- * Runs a {@link ReflectLoop} over all of a matrix from an element on, and sets the product. A large
- * one is cut into parts with products of their own, in a way that depends on its shape alone.
+ * One pass of a {@link ReflectLoop} over the trailing part of a matrix. A large matrix is cut into
+ * parts by its shape alone, and their matrix-vector products are added up.
  *
  * <p>A loop with both dots and sums is for a Hermitian matrix. Of that it keeps only the square
  * blocks on the diagonal and what lies below them.

@@ -18,8 +18,8 @@ import dev.jetblast.internal.operation.Precision;
 import java.util.Arrays;
 
 /**
- * One pass over a block whose columns are runs. It finishes the last reflector by an update, and
- * begins the next by multiplying the result with that one's vector.
+ * Applies the previous reflector to a column-major block, and in the same pass multiplies the
+ * result by the next reflector's vector.
  *
  * @param rank of the update: 0 for none, 1 for {@code a -= left adjoint(right)}, and 2 for that and
  *     its adjoint
