@@ -47,8 +47,8 @@ final class ClassWriter {
     this.out = out;
     int width = code.lanes() * (code.isDouble() ? Double.BYTES : Float.BYTES);
     boolean vectorApi = code.lanes() > code.components() && width >= PortableTarget.NARROWEST;
-    if (vectorApi) {
-      keepFromQuickCompiler(out);
+    if (vectorApi && QuickCompiler.mayGiveUpOn(code)) {
+      QuickCompiler.keepOut(out);
     }
     locals = new Locals(code, out, accesses, vectorApi);
     labels = new Label[code.labels()];
@@ -87,20 +87,6 @@ final class ClassWriter {
     } catch (ReflectiveOperationException impossible) {
       throw new LinkageError("a kernel's class has no constructor", impossible);
     }
-  }
-
-  /**
-   * HotSpot's quick compiler spends long on the Vector API, gains nothing, and may give up after it
-   * has installed code without a profile, which is then never optimised. It refuses at once a
-   * method whose handler is also reached by a jump, so this writes one, which never runs.
-   */
-  private static void keepFromQuickCompiler(CodeBuilder out) {
-    Label start = out.newBoundLabel();
-    Label handler = out.newLabel();
-    Label body = out.newLabel();
-    out.aload(Locals.NUMBERS).arraylength().ifge(body).aconst_null().goto_(handler);
-    out.labelBinding(handler).athrow().labelBinding(body);
-    out.exceptionCatchAll(start, handler, handler);
   }
 
   private void write(Instruction instruction) {
