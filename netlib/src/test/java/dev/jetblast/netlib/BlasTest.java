@@ -89,7 +89,7 @@ class BlasTest {
               call,
               random.nextBoolean()
                   ? 6
-                  : levelOne ? 3000 : call.method.getName().matches(".(spr|gemv)") ? 200 : 30,
+                  : levelOne ? 3000 : call.method.getName().matches(".(spr|gemv|gemm)") ? 200 : 30,
               true);
           Invocation.Outcome expected = call.on(F2J, 3);
           // netlib takes the length of an operand of depth 0 to be negative.

@@ -32,6 +32,9 @@ final class NetlibBenchmark {
   /** The best counts, since a neighbour on the host can slow a whole pass. */
   private static final int PASSES = 5;
 
+  /** The contenders take turns, since a shared host can be slow for the life of a process. */
+  private static final int ROUNDS = 3;
+
   private static final long WARM_UP_NANOS = 10_000_000;
   private static final int WARM_UP_CALLS = 10_000;
   private static final long TIMED_NANOS = 4_000_000;
@@ -53,8 +56,15 @@ final class NetlibBenchmark {
       return;
     }
     List<double[]> nanos = new ArrayList<>();
-    for (String contender : CONTENDERS) {
-      nanos.add(inOwnProcess(seed, routines, contender));
+    for (int round = 0; round < ROUNDS; round++) {
+      for (int index = 0; index < CONTENDERS.size(); index++) {
+        double[] times = inOwnProcess(seed, routines, CONTENDERS.get(index));
+        if (round == 0) {
+          nanos.add(times);
+        }
+        double[] least = nanos.get(index);
+        Arrays.setAll(least, one -> Math.min(least[one], times[one]));
+      }
     }
     report(cases, nanos);
   }

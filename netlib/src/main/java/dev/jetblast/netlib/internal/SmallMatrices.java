@@ -20,16 +20,16 @@ final class SmallMatrices {
   // a packed update that it has to be longer.
   private static final int LARGEST_PACKED =
       Runtime.getRuntime().availableProcessors() > 2 ? 256 : 512;
-  private static final int MOST_GEMV_PRODUCTS = 256 * 256;
+  private static final int MOST_GEMV_PRODUCTS = 448 * 448;
 
   /** A kernel should end within a millisecond. Its bits are those of a call that threads share. */
   private static final int LARGEST_PACKED_ALONE = 1024;
 
-  /** Larger products repay their way to kernels for their exact shape. */
+  // Other products repay their way to kernels for their exact shape, and the objects on that way.
   private static final int MOST_GEMM_PRODUCTS = 20 * 20 * 20;
+  private static final int LARGEST_GEMM_SIDE = 48;
 
-  /** Transposing more elements in Java takes longer than that way does. */
-  private static final int MOST_TRANSPOSED = 17 * 17;
+  private static final int MOST_TRANSPOSED = LARGEST_GEMM_SIDE * LARGEST_GEMM_SIDE;
 
   private static final ThreadLocal<float[]> FLOATS =
       ThreadLocal.withInitial(() -> new float[MOST_TRANSPOSED]);
@@ -118,7 +118,8 @@ final class SmallMatrices {
     boolean aTransposed = letter(transa) == 'T';
     boolean bTransposed = letter(transb) == 'T';
     boolean taken =
-        (double) m * n * k <= MOST_GEMM_PRODUCTS
+        ((double) m * n * k <= MOST_GEMM_PRODUCTS
+                || Math.max(Math.max(m, n), k) <= LARGEST_GEMM_SIDE)
             && (aTransposed ? (long) m * k <= MOST_TRANSPOSED : letter(transa) == 'N')
             && (bTransposed || letter(transb) == 'N')
             && isMatrix(a, oa, lda, aTransposed ? k : m, aTransposed ? m : k)
