@@ -51,7 +51,7 @@ class RoutinesTest {
   private static final Set<String> DECOMPOSITIONS =
       Set.of("geqrf", "orgqr", "ormqr", "gels", "gelss", "inverse", "slogdet", "syev", "gesvd");
 
-  /** So, in the quick check, do these, whose kernel the reductions of vectors run in each type. */
+  /** So do these, whose kernel the reductions of vectors run in each type. */
   private static final Pattern LINES = Pattern.compile(".*-lines|min|max");
 
   /** Thrown in place of compiling a kernel that the test cannot afford. */
@@ -102,8 +102,7 @@ class RoutinesTest {
 
   private static boolean isChosen(Routine routine, Target target) {
     boolean once =
-        DECOMPOSITIONS.contains(routine.name())
-            || (!Targets.THOROUGH && LINES.matcher(routine.name()).matches());
+        DECOMPOSITIONS.contains(routine.name()) || LINES.matcher(routine.name()).matches();
     if (!SAMPLE && !(once && target.compilesSlowly() && !DecompositionTest.ALL_TYPES)) {
       return true;
     }
@@ -128,7 +127,8 @@ class RoutinesTest {
         rig.repeat(cases, index -> check(rig, routine, first + index, !SAMPLE));
         return;
       }
-      KernelRation ration = new KernelRation(SAMPLE ? 1 : kernels(routine));
+      KernelRation ration =
+          new KernelRation(SAMPLE || !Targets.getsAllKernels(target) ? 1 : kernels(routine));
       Internals.select(rig.blas, ration);
       for (int next = 0; next < cases; next++) {
         int index = next;

@@ -12,6 +12,9 @@ public final class Targets {
   public static final boolean THOROUGH =
       System.getenv("CI") != null || Boolean.getBoolean("jetblast.long");
 
+  /** One type of each kind: narrow, real, and complex in double. */
+  private static final String FEW_TYPES = "F16|F32|C64";
+
   /** A device and an element type. */
   public record Target(Device device, ElementType type) {
     @Override
@@ -54,12 +57,14 @@ public final class Targets {
         .filter(target -> target.type.toString().matches(types(target)));
   }
 
-  /**
-   * In the quick check a slow compiler gets one type of each kind: narrow, real, and complex in
-   * double.
-   */
+  /** In the quick check a slow compiler gets only a few types. */
   private static String types(Target target) {
     boolean few = target.compilesSlowly() && !THOROUGH;
-    return System.getProperty("jetblast.types", few ? "F16|F32|C64" : ".*");
+    return System.getProperty("jetblast.types", few ? FEW_TYPES : ".*");
+  }
+
+  /** In the types that CI adds, a slow compiler gets only one kernel for each routine. */
+  static boolean getsAllKernels(Target target) {
+    return target.type.toString().matches(System.getProperty("jetblast.types", FEW_TYPES));
   }
 }
