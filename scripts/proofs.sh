@@ -10,7 +10,7 @@ tests_of() {
     growth) echo GrowthTest ;;
     files) echo 'HostileFilesTest|ProfileTest' ;;
     bindings) echo HeadersTest ;;
-    cpu) echo 'BackEndsTest|WorkersTest|CpuLimitsTest|ExactKernelsTest' ;;
+    cpu) echo 'BackEndsTest|WorkersTest|CpuLimitsTest|CollectorTest|ExactKernelsTest' ;;
     drivers) ;;
     *) return 1 ;;
   esac

@@ -50,6 +50,19 @@ class CpuShapesTest {
   }
 
   @Test
+  void emptyVectorsAreNotRead() {
+    for (ElementType type : ElementType.all()) {
+      var x = blas.wrap(type, GuardedMemory.allocate(64, false)).asVector(64 / type.bytes(), 0, 1);
+      var none = blas.wrap(type, GuardedMemory.allocate(0, true)).asVector();
+      for (var empty : List.of(x, none)) {
+        assertThat(blas.nrm2(empty)).isZero();
+        assertThat(blas.asum(empty)).isZero();
+        assertThat(blas.iamax(empty)).isEqualTo(-1);
+      }
+    }
+  }
+
+  @Test
   void batchesWithSeveralItemsInAVector() {
     for (int turn = 0; turn < TURNS; turn++) {
       int most = random.nextInt(3, 6);

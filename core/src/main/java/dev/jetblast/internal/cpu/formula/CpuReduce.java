@@ -89,7 +89,8 @@ public final class CpuReduce {
     if (kind.findsIndex()) {
       return Scalar.of(x.rows() == 0 ? -1 : vectors.reduce(loop, 1).real, 0);
     } else if (kind == Kind.NORM) {
-      return Scalar.of(vectors.norm(loop), 0);
+      // A search, which a norm of zero leads to, always reads a first element.
+      return Scalar.of(x.rows() == 0 ? 0 : vectors.norm(loop), 0);
     }
     Partial sum = vectors.reduce(loop, 0);
     return Scalar.of(sum.real, sum.imaginary);
