@@ -1,6 +1,7 @@
 package dev.jetblast.internal.cpu.runtime;
 
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * The calls in flight that take only microseconds. Counting such a call in each of its buffers
@@ -41,13 +42,29 @@ public final class BriefCalls {
   }
 
   /** Returns when the brief calls that had begun have ended. */
-  @SuppressWarnings("ThreadPriorityCheck") // A call may have been preempted on this core.
   static void awaitAll() {
     for (int slot = 0; slot < SLOTS; slot++) {
       int turn = TURNS.get(slot * SPACING);
-      while ((turn & (STATES - 1)) == BRIEF && TURNS.get(slot * SPACING) == turn) {
-        Thread.yield();
+      if ((turn & (STATES - 1)) == BRIEF) {
+        await(slot, turn);
       }
+    }
+  }
+
+  /**
+   * The call may be on a virtual thread that needs a carrier, and virtual threads that only yield
+   * would keep all carriers for themselves. So a long wait sleeps, for longer as it goes on.
+   */
+  private static void await(int slot, int turn) {
+    boolean interrupted = false;
+    for (long start = System.nanoTime(); TURNS.get(slot * SPACING) == turn; ) {
+      if (!Helper.spin(start)) {
+        LockSupport.parkNanos((System.nanoTime() - start) / 4);
+        interrupted |= Thread.interrupted();
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 }
