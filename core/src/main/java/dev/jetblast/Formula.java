@@ -1,5 +1,8 @@
 package dev.jetblast;
 
+import static java.util.Collections.singletonList;
+import static java.util.Objects.requireNonNull;
+
 import dev.jetblast.internal.operation.Expression;
 import dev.jetblast.internal.operation.Node;
 import java.util.List;
@@ -72,7 +75,7 @@ public final class Formula {
    * @throws IllegalArgumentException if it has too many steps
    */
   public static Formula of(UnaryOperator<Term> result) {
-    return of(1, x -> List.of(result.apply(x.get(0))));
+    return of(1, x -> singletonList(result.apply(x.get(0))));
   }
 
   /**
@@ -83,7 +86,7 @@ public final class Formula {
    * @throws IllegalArgumentException if it has too many steps
    */
   public static Formula of(BinaryOperator<Term> result) {
-    return of(2, x -> List.of(result.apply(x.get(0), x.get(1))));
+    return of(2, x -> singletonList(result.apply(x.get(0), x.get(1))));
   }
 
   /**
@@ -94,7 +97,7 @@ public final class Formula {
    * @throws IllegalArgumentException if it has too many steps
    */
   public static Formula of(OfThree result) {
-    return of(3, x -> List.of(result.apply(x.get(0), x.get(1), x.get(2))));
+    return of(3, x -> singletonList(result.apply(x.get(0), x.get(1), x.get(2))));
   }
 
   /**
@@ -105,7 +108,7 @@ public final class Formula {
    * @throws IllegalArgumentException if it has too many steps
    */
   public static Formula of(OfFour result) {
-    return of(4, x -> List.of(result.apply(x.get(0), x.get(1), x.get(2), x.get(3))));
+    return of(4, x -> singletonList(result.apply(x.get(0), x.get(1), x.get(2), x.get(3))));
   }
 
   /**
@@ -121,6 +124,8 @@ public final class Formula {
     requireCount("inputs", inputs, 0, MOST_INPUTS);
     List<Node> nodes = Node.inputs(inputs);
     List<Term> terms = results.apply(nodes.stream().map(Term::new).toList());
+    requireNonNull(terms, "a formula's function returned null");
+    terms.forEach(term -> requireNonNull(term, "a result of the formula is null"));
     requireCount("results", terms.size(), 1, MOST_RESULTS);
     return new Formula(new Expression(null, nodes, terms.stream().map(term -> term.node).toList()));
   }

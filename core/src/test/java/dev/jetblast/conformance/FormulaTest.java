@@ -11,6 +11,7 @@ import static java.lang.Float.NaN;
 import static java.lang.Float.POSITIVE_INFINITY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jetblast.Blas;
@@ -221,6 +222,16 @@ class FormulaTest {
 
   private static void refuses(String message, ThrowingCallable call) {
     assertThatIllegalArgumentException().isThrownBy(call).withMessageContaining(message);
+  }
+
+  @Test
+  void aNullResultIsNamed() {
+    assertThatNullPointerException()
+        .isThrownBy(() -> Formula.of((a, b) -> null))
+        .withMessage("a result of the formula is null");
+    assertThatNullPointerException()
+        .isThrownBy(() -> Formula.of(1, inputs -> null))
+        .withMessage("a formula's function returned null");
   }
 
   @Test
