@@ -3,10 +3,10 @@ tests_of() {
   case $1 in
     oclgrind) echo OclgrindTest ;;
     sanitizer) echo SanitizerTest ;;
-    threads) echo 'ThreadsTest|QueueTest' ;;
+    threads) echo 'ThreadsTest|FirstCallsTest|BriefCallsTest|QueueTest' ;;
     memory) echo 'FlatMemoryTest|WorkspaceLimitTest|ExhaustionTest' ;;
     faults) echo 'FaultsTest|BrokenDriversTest|UnprovenDriverTest|SinglePrecisionDeviceTest' ;;
-    size) echo 'HugeSizesTest|LargeInputsTest' ;;
+    size) echo 'HugeSizesTest|HugeProblemsTest|LargeInputsTest' ;;
     growth) echo GrowthTest ;;
     files) echo 'HostileFilesTest|ProfileTest' ;;
     bindings) echo HeadersTest ;;

@@ -1,5 +1,6 @@
 package dev.jetblast.conformance;
 
+import static dev.jetblast.ElementType.F16;
 import static dev.jetblast.ElementType.F32;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +11,9 @@ import dev.jetblast.internal.driver.Driver;
 import dev.jetblast.internal.driver.NativeLibrary;
 import dev.jetblast.internal.gpu.GpuContext;
 import dev.jetblast.internal.gpu.GpuExecutor;
+import dev.jetblast.internal.trial.Call;
+import dev.jetblast.internal.trial.Trial;
+import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.SymbolLookup;
 import java.lang.management.ManagementFactory;
@@ -25,7 +29,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
 
-/** A million calls and a thousand queues, after as many to warm up. */
+/** A million calls, a thousand queues and every routine, after as many to warm up. */
 @Isolated
 @Execution(ExecutionMode.SAME_THREAD)
 @EnabledOnOs(OS.LINUX)
@@ -66,6 +70,24 @@ class FlatMemoryTest {
     return new Use(heap.getUsed(), pages * 4096, handles);
   }
 
+  private static void repeat(Supplier<Blas> queues, Call call) {
+    try (Trial trial = Trial.of(queues.get(), call)) {
+      trial.prepareForTiming();
+      trial.repeat(200);
+    }
+  }
+
+  /** Long enough to be staged by several threads. */
+  private static void transfer(Blas blas) {
+    float[] values = new float[3 << 20];
+    try (Arena arena = Arena.ofConfined();
+        var buffer = blas.upload(F16, values)) {
+      buffer.read(0, values);
+      buffer.enqueueRead(0, blas.allocatePinned(1 << 20, arena));
+      blas.finish();
+    }
+  }
+
   private Use after(Supplier<Blas> queues) throws Exception {
     for (int cycle = 0; cycle < 1000; cycle++) {
       try (Blas blas = queues.get()) {
@@ -83,6 +105,12 @@ class FlatMemoryTest {
         }
       }
       assertThat(handles).isLessThan(100);
+      for (Call call : EveryRoutine.calls(blas.device())) {
+        repeat(queues, call);
+      }
+      for (int round = 0; round < 100; round++) {
+        transfer(blas);
+      }
     }
     return use();
   }

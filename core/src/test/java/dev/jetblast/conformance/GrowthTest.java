@@ -15,6 +15,9 @@ import dev.jetblast.F32;
 import dev.jetblast.Internals;
 import dev.jetblast.Triangle;
 import dev.jetblast.internal.operation.Executor;
+import dev.jetblast.internal.trial.Call;
+import dev.jetblast.internal.trial.Routine;
+import dev.jetblast.internal.trial.Trial;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
@@ -30,9 +33,9 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /**
- * Ten times the benchmarks' batch. Lists and groups are made anew for each call, so that their
- * checks count. Anything quadratic would cost a hundred times as much; sorting and caches may cost
- * more than ten.
+ * Ten times the usual work. Lists and groups are made anew for each call, so that their checks
+ * count. Anything quadratic would cost a hundred times as much; sorting and caches may cost more
+ * than ten.
  */
 @Isolated
 @Execution(ExecutionMode.SAME_THREAD)
@@ -49,6 +52,20 @@ class GrowthTest {
   private Device device;
   private Blas blas;
   private long deviceBytes;
+
+  private Blas counting(Blas real) {
+    return Internals.open(
+        (Executor)
+            Proxy.newProxyInstance(
+                Executor.class.getClassLoader(),
+                new Class<?>[] {Executor.class},
+                (_, method, arguments) -> {
+                  if (method.getName().matches("allocate|workspace")) {
+                    deviceBytes += (long) arguments[0];
+                  }
+                  return method.invoke(Internals.executor(real), arguments);
+                }));
+  }
 
   private Cost cost(Runnable call) {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -69,8 +86,20 @@ class GrowthTest {
   }
 
   private void compare(String name, int usual, IntFunction<Runnable> job) {
-    Cost large = cost(job.apply(10 * usual));
-    Cost small = cost(job.apply(usual));
+    compareCosts(name, usual, size -> cost(job.apply(size)));
+  }
+
+  private Cost cost(String routine, long m, long n, long batch) {
+    blas = counting(device.open());
+    try (Trial trial = Trial.of(blas, new Call(Routine.named(routine), F32, m, n, 1, batch))) {
+      trial.prepareForTiming();
+      return cost(() -> trial.repeat(1));
+    }
+  }
+
+  private void compareCosts(String name, int usual, IntFunction<Cost> costs) {
+    Cost large = costs.apply(10 * usual);
+    Cost small = costs.apply(usual);
     String line =
         String.format(
             "%s, %s of %d, then ten times: %.2f ms, %.1f times; heap %d, %d KiB; device %d, %d KiB",
@@ -124,23 +153,37 @@ class GrowthTest {
     return buffer.asMatrix(COLUMN_MAJOR, offset, SIDE, SIDE, leading);
   }
 
-  @OnEveryDevice
-  void timeAndMemoryGrowAsTheBatchDoes(Device device) {
+  private void use(Device device) {
     assumeTrue(device.isGpu() || device.backend() == Backend.CPU, "OpenCL on a CPU is not timed");
     this.device = device;
+  }
+
+  @OnEveryDevice
+  void formulasAndDecompositionsGrowAsTheirArithmeticDoes(Device device) {
+    use(device);
+    for (String routine : List.of("map", "sum-lines", "imin-lines")) {
+      compareCosts(routine + ", rows", 1 << 18, rows -> cost(routine, rows, 31, 1));
+    }
+    for (String routine : List.of("inverse", "geqrf", "gels", "syev", "gesvd")) {
+      compareCosts(routine + ", items", USUAL, items -> cost(routine, 6, 6, items));
+    }
+    for (String routine : List.of("geqrf", "gels", "gesvd")) {
+      compareCosts(routine + ", rows", 100_000, rows -> cost(routine, rows, 32, 1));
+    }
+    for (String routine : List.of("getrf", "potrf", "geqrf", "syev", "gesvd")) {
+      compareCosts(
+          routine + ", cube of the side",
+          512 * 512 * 512,
+          cube -> cost(routine, (long) Math.cbrt(cube), (long) Math.cbrt(cube), 1));
+    }
+    assertThat(failures).isEmpty();
+  }
+
+  @OnEveryDevice
+  void timeAndMemoryGrowAsTheBatchDoes(Device device) {
+    use(device);
     try (Blas real = device.open()) {
-      blas =
-          Internals.open(
-              (Executor)
-                  Proxy.newProxyInstance(
-                      Executor.class.getClassLoader(),
-                      new Class<?>[] {Executor.class},
-                      (_, method, arguments) -> {
-                        if (method.getName().matches("allocate|workspace")) {
-                          deviceBytes += (long) arguments[0];
-                        }
-                        return method.invoke(Internals.executor(real), arguments);
-                      }));
+      blas = counting(real);
       var buffer = real.allocate(F32, 20L * USUAL * ITEM);
       var first = block(buffer, 0, SIDE);
       var second = block(buffer, ITEM, SIDE);

@@ -12,7 +12,7 @@ import java.util.function.LongToDoubleFunction;
 import java.util.stream.LongStream;
 
 /**
- * Two inputs and an output, too large to check whole. The inputs repeat with a prime period, so a
+ * Inputs and an output, too large to check whole. The inputs repeat with a prime period, so a
  * position that wraps at a power of two finds other values.
  */
 final class HugeOperands {
@@ -22,16 +22,18 @@ final class HugeOperands {
 
   final Blas blas;
   final DeviceBuffer<ElementType> x;
-  final DeviceBuffer<ElementType> y;
   final DeviceBuffer<ElementType> z;
 
   HugeOperands(Blas blas, ElementType type, long length) {
     this.blas = blas;
     long whole = Math.ceilDiv(length, 8 * PERIOD) * 8 * PERIOD;
     x = repeat(blas.allocate(type, whole), HugeOperands::x);
-    y = repeat(blas.allocate(type, whole), HugeOperands::y);
     z = blas.allocate(type, whole);
     expect(x, whole, HugeOperands::x);
+  }
+
+  DeviceBuffer<ElementType> secondInput() {
+    return repeat(blas.allocate(x.type(), x.length()), HugeOperands::y);
   }
 
   static double x(long position) {

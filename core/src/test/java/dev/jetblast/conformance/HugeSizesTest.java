@@ -1,6 +1,5 @@
 package dev.jetblast.conformance;
 
-import static dev.jetblast.ElementType.F16;
 import static dev.jetblast.ElementType.F32;
 import static dev.jetblast.Layout.COLUMN_MAJOR;
 import static dev.jetblast.Layout.ROW_MAJOR;
@@ -8,101 +7,35 @@ import static dev.jetblast.Triangle.LOWER;
 import static dev.jetblast.conformance.HugeOperands.x;
 import static dev.jetblast.conformance.HugeOperands.y;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.jetblast.Blas;
 import dev.jetblast.Convolution;
-import dev.jetblast.Device;
 import dev.jetblast.DeviceBuffer;
 import dev.jetblast.DeviceMatrix;
 import dev.jetblast.ElementType;
 import dev.jetblast.F32Mode;
-import dev.jetblast.MatrixBatch;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongConsumer;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.api.parallel.Isolated;
 
-/** Vectors, matrices and batches of more than 2^31 elements, or 2^32 on a GPU that holds them. */
-@Isolated
-@Execution(ExecutionMode.SAME_THREAD)
+/** The routines of BLAS, its extensions and LU. */
 @EnabledIfSystemProperty(named = "jetblast.long", matches = "true")
-class HugeSizesTest {
-  private final List<String> failures = new ArrayList<>();
-  private HugeOperands operands;
-  private Blas blas;
-  private DeviceBuffer<ElementType> x;
+class HugeSizesTest extends HugeCases {
   private DeviceBuffer<ElementType> y;
-  private DeviceBuffer<ElementType> z;
-  private long size;
 
-  @OnEveryDevice
-  void inSixteenBits(Device device) {
-    runAll(device, F16);
+  /** Three operands, and workspace for a fourth in F32. */
+  @Override
+  long bytesPerElement(ElementType type) {
+    return 3L * type.bytes() + Float.BYTES;
   }
 
-  @OnEveryDevice
-  void inSinglePrecision(Device device) {
-    runAll(device, F32);
-  }
-
-  private void runAll(Device device, ElementType type) {
-    assumeTrue(type.toString().matches(System.getProperty("jetblast.types", ".*")));
-    // Three operands, and workspace for a fourth in F32.
-    long fitting = device.memoryBytes() / (3L * type.bytes() + Float.BYTES);
-    size =
-        (1L << Integer.getInteger("jetblast.bits", device.isGpu() && fitting > 1L << 32 ? 32 : 31))
-            + (1 << 21);
-    assumeTrue(size < fitting, "too little memory");
-    try (Blas queue = device.open()) {
-      blas = queue;
-      operands = new HugeOperands(blas, type, size + (1 << 21));
-      x = operands.x;
-      y = operands.y;
-      z = operands.z;
-      vectors();
-      squareMatrices();
-      longMatrices();
-      batches();
-    }
-    assertThat(failures).isEmpty();
-  }
-
-  /** Filling the operands takes longer than most cases, so one failure does not end the run. */
-  private void check(String name, Runnable body) {
-    long start = System.nanoTime();
-    try {
-      body.run();
-    } catch (AssertionError | RuntimeException failure) {
-      failures.add(name + ": " + failure);
-      System.out.println("FAILED " + failures.getLast());
-    }
-    System.out.printf(
-        "%s %s, %d elements, %s: %.1f s%n",
-        blas.device().id(), x.type(), size, name, (System.nanoTime() - start) / 1e9);
-  }
-
-  private void check(String name, long length, Runnable call, LongToDoubleFunction wanted) {
-    check(
-        name,
-        () -> {
-          operands.prepare(length);
-          call.run();
-          operands.expect(z, length, wanted);
-        });
-  }
-
-  private void repeats(String name, long count, int outputLength, LongConsumer call) {
-    check(name, () -> operands.expectRepeats(count, outputLength, call));
-  }
-
-  private static double sum(long terms, LongToDoubleFunction term) {
-    return LongStream.range(0, terms).mapToDouble(term).sum();
+  @Override
+  void runCases() {
+    y = operands.secondInput();
+    vectors();
+    squareMatrices();
+    longMatrices();
+    batches();
   }
 
   private void vectors() {
@@ -137,7 +70,7 @@ class HugeSizesTest {
   }
 
   private void squareMatrices() {
-    long side = (long) Math.sqrt((double) size) / 8 * 8 + 8;
+    long side = squareSide();
     long all = side * side;
     var a = x.asColumnMajor(side, side);
     var c = z.asColumnMajor(side, side);
@@ -275,11 +208,6 @@ class HugeSizesTest {
         .filter(at -> y(at) != 0)
         .findFirst()
         .orElseThrow();
-  }
-
-  private static MatrixBatch<ElementType> squares(
-      DeviceBuffer<ElementType> buffer, long count, int side) {
-    return buffer.asBatch(COLUMN_MAJOR, count, side, side);
   }
 
   private void batches() {
