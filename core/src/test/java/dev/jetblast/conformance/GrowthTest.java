@@ -45,7 +45,7 @@ class GrowthTest {
   private static final int SIDE = 16;
   private static final int ITEM = SIDE * SIDE;
 
-  /** Of one call: the time, what the calling thread took from the heap, and the device's bytes. */
+  /** Of one call: the time, what all threads took from the heap, and the device's bytes. */
   private record Cost(double seconds, long heapBytes, long deviceBytes) {}
 
   private final List<String> failures = new ArrayList<>();
@@ -72,14 +72,14 @@ class GrowthTest {
     Cost least = new Cost(Double.MAX_VALUE, Long.MAX_VALUE, 0);
     for (int round = 0; round < 3; round++) {
       deviceBytes = 0;
-      long heap = threads.getCurrentThreadAllocatedBytes();
+      long heap = threads.getTotalThreadAllocatedBytes();
       long start = System.nanoTime();
       call.run();
       blas.finish();
       least =
           new Cost(
               Math.min(least.seconds, (System.nanoTime() - start) / 1e9),
-              Math.min(least.heapBytes, threads.getCurrentThreadAllocatedBytes() - heap),
+              Math.min(least.heapBytes, threads.getTotalThreadAllocatedBytes() - heap),
               deviceBytes);
     }
     return least;
