@@ -12,11 +12,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jetblast.Blas;
 import dev.jetblast.Device;
 import dev.jetblast.DeviceBuffer;
+import dev.jetblast.DeviceMatrix;
 import dev.jetblast.ElementType;
 import dev.jetblast.Formula;
+import dev.jetblast.Layout;
+import dev.jetblast.MatrixBatch;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -74,6 +80,45 @@ class CpuShapesTest {
           random.nextBoolean(),
           random.nextBoolean());
     }
+  }
+
+  /** The batches are long enough to earn a kernel for their shape, part of the way through. */
+  @Test
+  void listedBatchesGiveWhatStridedOnesDo() {
+    int items = 12_000;
+    List<Integer> order = new ArrayList<>(IntStream.range(0, items).boxed().toList());
+    Collections.shuffle(order, random);
+    for (int turn = 0; turn < TURNS / 5; turn++) {
+      ElementType type = List.of(F32, F64, C32, C64).get(turn % 4);
+      int m = random.nextInt(2, 8);
+      int n = random.nextInt(1, 5);
+      int k = random.nextInt(1, 5);
+      int parts = items * (type.isComplex() ? 2 : 1);
+      double[] before = integers(parts * m * n);
+      var a = guarded(type, integers(parts * m * k)).asBatch(anyLayout(), items, m, k);
+      var b = guarded(type, integers(parts * k * n)).asBatch(anyLayout(), items, k, n);
+      var strided = guarded(type, before);
+      var listed = guarded(type, before);
+      blas.gemm(2, a, b, turn % 3, strided.asBatch(COLUMN_MAJOR, items, m, n));
+      blas.gemm(
+          2,
+          reordered(a.item(0), order),
+          reordered(b.item(0), order),
+          turn % 3,
+          reordered(listed.asColumnMajor(m, n), order));
+      assertThat(Arrays.mismatch(listed.toDoubleArray(), strided.toDoubleArray()))
+          .as("%s %dx%dx%d", type, m, n, k)
+          .isEqualTo(-1);
+    }
+  }
+
+  private Layout anyLayout() {
+    return random.nextBoolean() ? COLUMN_MAJOR : ROW_MAJOR;
+  }
+
+  private MatrixBatch<ElementType> reordered(DeviceMatrix<ElementType> first, List<Integer> order) {
+    long length = first.rows() * first.columns();
+    return first.batch(blas.offsets(order.stream().mapToLong(item -> item * length).toArray()));
   }
 
   @Test

@@ -117,9 +117,20 @@ public final class CpuGemm {
     Pieces.forRuns(
         call.workers(),
         c.count(),
-        even ? Long.MAX_VALUE : 1,
+        Long.MAX_VALUE,
         even && first.isPlain() ? first.nanosInRun() : first.nanos(),
-        (item, items) -> SmallGemm.runItems(operands.product(item, items), call));
+        even
+            ? (item, items) -> SmallGemm.runItems(operands.product(item, items), call)
+            : (item, items) -> operands.runUneven(item, items, call));
+  }
+
+  private void runUneven(long first, long count, Call call) {
+    boolean alike = alpha.isShared() && beta.isShared();
+    if (!alike || !ListedGemm.run(product(first, 1), gemm, first, count, call)) {
+      for (long item = first; item < first + count; item++) {
+        SmallGemm.runItems(product(item, 1), call);
+      }
+    }
   }
 
   private boolean isEven() {

@@ -129,19 +129,24 @@ final class ExactKernels {
 
   /** Runs a product if its shape has earned a kernel, and says whether it did. */
   static boolean run(Multiplication product, MemorySegment scratch) {
+    Kernel kernel = earnedBy(product, 1);
+    if (kernel != null) {
+      run(kernel, product, scratch);
+    }
+    return kernel != null;
+  }
+
+  /** Credits a shape with some calls, and returns its kernel if it has one by then. */
+  static @Nullable Kernel earnedBy(Multiplication product, long calls) {
     Block b = product.b();
     long strides = aLine(product) | b.rowStep() | b.columnStep() | product.c().columnStep();
     if (!Kernels.TARGET.isMachineCode()
         || product.diagonal() != 0
         || !fits(strides, product.rows() | product.columns(), product.depth())) {
-      return false;
+      return null;
     }
     long perItem = 4 + product.rows() * product.columns() * (product.depth() + 8) / 256;
-    Kernel kernel = find(shapeOf(product), SAVED_BY_CALL + product.items() * perItem);
-    if (kernel != null) {
-      run(kernel, product, scratch);
-    }
-    return kernel != null;
+    return find(shapeOf(product), calls * (SAVED_BY_CALL + product.items() * perItem));
   }
 
   /** The strides and the sides are each joined by a bitwise or. */
@@ -187,6 +192,13 @@ final class ExactKernels {
   }
 
   static void run(Kernel kernel, Multiplication product, MemorySegment scratch) {
+    MemorySegment c = product.c().data();
+    kernel.run(
+        product.a().data(), product.b().data(), c, scratch, MemorySegment.NULL, numbers(product));
+  }
+
+  /** The arguments of a kernel, which begin with the positions of a, b and c. */
+  static long[] numbers(Multiplication product) {
     Block a = product.a();
     Block b = product.b();
     Block c = product.c();
@@ -195,8 +207,7 @@ final class ExactKernels {
       numbers.and(0);
     }
     numbers.and(product.items()).and(a.itemStep()).and(b.itemStep()).and(c.itemStep());
-    numbers.and(product.alpha()).and(product.beta());
-    kernel.run(a.data(), b.data(), c.data(), scratch, MemorySegment.NULL, numbers.array());
+    return numbers.and(product.alpha()).and(product.beta()).array();
   }
 
   private static int slot(long sizes, long strides) {
