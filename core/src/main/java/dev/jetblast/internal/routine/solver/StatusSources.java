@@ -16,7 +16,7 @@ public final class StatusSources {
     ELIMINATION("is singular: its pivot %s, counted from 1, is zero"),
     CHOLESKY("is not positive definite: its leading minor of order %s is not positive"),
     LEAST_SQUARES(
-        "has a deficient rank: its column %s (its row, if it is wide), counted from 1, depends on those before it");
+        "has a deficient rank: its column %s (its row, if it is wide), counted from 1, depends on those before it within rounding; gelss fits such a matrix");
 
     private final String cause;
 
