@@ -7,10 +7,12 @@ import static dev.jetblast.conformance.HugeOperands.x;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.jetblast.Backend;
 import dev.jetblast.Blas;
 import dev.jetblast.Device;
 import dev.jetblast.DeviceBuffer;
 import dev.jetblast.ElementType;
+import dev.jetblast.Internals;
 import dev.jetblast.MatrixBatch;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,12 +58,20 @@ abstract class HugeCases {
     assumeTrue(size < fitting, "too little memory");
     try (Blas queue = device.open()) {
       blas = queue;
+      assumeTrue(size * type.bytes() < largestBuffer(), "the driver allows no such buffer");
       operands = new HugeOperands(blas, type, size + (1 << 21));
       x = operands.x;
       z = operands.z;
       runCases();
     }
     assertThat(failures).isEmpty();
+  }
+
+  /** Drivers for processors hold to their stated limit, which NVIDIA's does not. */
+  private long largestBuffer() {
+    return blas.device().backend() == Backend.OPENCL && !blas.device().isGpu()
+        ? Internals.gpu(blas).context().driver().traits().largestAllocation()
+        : Long.MAX_VALUE;
   }
 
   /** Filling the operands takes longer than most cases, so one failure does not end the run. */
