@@ -19,6 +19,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** The program that a checker watches. It names each probe and then runs it. */
 final class Sweep {
@@ -96,11 +97,9 @@ final class Sweep {
   private static void run(Probe probe, Task task, Driver real) {
     // A pool that may keep nothing does not round workspace up, so buffers are made as workspace.
     DeviceTraits traits = disguised(real.traits(), probe, 0);
-    // Optimising would turn its shifts into an instruction that Oclgrind lacks.
-    String opening =
-        probe.family().equals("copy-lines") && traits.language() == DeviceTraits.Language.OPENCL
-            ? UNOPTIMISED
-            : "";
+    UnaryOperator<String> adapted =
+        source ->
+            traits.language() == DeviceTraits.Language.OPENCL ? forOclgrind(probe, source) : source;
     Arena staging = Arena.ofShared();
     Driver driver =
         proxy(
@@ -114,7 +113,7 @@ final class Sweep {
                   case "compile" ->
                       real.compile(
                           (String) arguments[0],
-                          opening + ((String) arguments[1]).replace(task.right, task.wrong),
+                          adapted.apply((String) arguments[1]).replace(task.right, task.wrong),
                           (int) arguments[2]);
                   default -> method.invoke(real, arguments);
                 });
@@ -133,6 +132,16 @@ final class Sweep {
         trial.check().ifPresent(fault -> System.out.println("wrong result: " + fault));
       }
     }
+  }
+
+  /** Keeps the optimiser from writing what Oclgrind cannot interpret. */
+  private static String forOclgrind(Probe probe, String source) {
+    // The shifts of this family would become an instruction that it lacks.
+    String opening = probe.family().equals("copy-lines") ? UNOPTIMISED : "";
+    // Without a call in between, the mask becomes a 3-bit product, which it does not wrap.
+    String masked = source.replace("position & (width - 1)", "abs(position) & (width - 1)");
+    // The count of a partly unrolled loop needs a saturating subtraction, which it lacks too.
+    return opening + masked.replace("\"unroll 4\"", "\"unroll 1\"");
   }
 
   private static DeviceTraits disguised(DeviceTraits real, Probe probe, long memoryBytes) {

@@ -23,10 +23,14 @@ INLINE void load_slice(SHARED char* memory, const Layout* layout, const Block* b
   copy_block(false, memory, layout, block, skipped, layout->k_major ? side : depths, layout->k_major ? depths : side, 0);
 }
 
+// Next to an input in the buffer of c may lie elements that are being stored. Loading those and dropping
+// them is harmless in PTX, but in OpenCL C it is a data race.
+#define BORDERS_ON_C(name) (COMPUTE_CAPABILITY == 0 && (GLOBAL char*)name == (GLOBAL char*)c)
+
 // The block of an operand that starts at the given element of each item.
 #define BLOCK_OF(name, starts, row, column, leading_dimension)                                                \
   {(GLOBAL char*)name, name##_length, name##_offset + (row) * name##_row_stride + (column) * name##_column_stride, \
-   leading_dimension,  name##_item_stride, starts, first_item, items}
+   leading_dimension,  name##_item_stride, starts, first_item, items, BORDERS_ON_C(name)}
 
 #define IS_LISTED(X) (X##_SPACING == SPACING_LISTED)
 

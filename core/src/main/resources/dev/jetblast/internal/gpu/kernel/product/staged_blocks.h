@@ -23,6 +23,7 @@ typedef struct {
   SHARED const int64* starts;
   int64 first_item;
   int items;
+  bool has_busy_neighbours;
 } Block;
 
 // Of line i, only the elements from i - above up to i + below are copied.
@@ -90,9 +91,9 @@ INLINE void await_loads(void) {
   SYNCHRONIZE();
 }
 
-// Copies so many lines of this length from each item, starting `skipped` elements into it. With a band, it
-// touches no other element. Without, it also loads the rest of each run's first and last piece, as far
-// as they lie in the buffer.
+// Copies so many lines of this length from each item, starting `skipped` elements into it. With a band or
+// busy neighbours, it touches no other element. Otherwise it also loads the rest of each run's first and
+// last piece, as far as they lie in the buffer.
 INLINE void copy_block(bool storing, SHARED char* memory, const Layout* layout, const Block* block, int64 skipped,
                        int lines, int length, const Band* band) {
   const int width = layout->width;
@@ -123,7 +124,7 @@ INLINE void copy_block(bool storing, SHARED char* memory, const Layout* layout, 
     const int end = band && TRIANGULAR ? MIN(MAX(line + band->below + 1, 0), run_length) : run_length;
     const int begin = band && TRIANGULAR ? MIN(MAX(line - band->above, 0), end) : 0;
     // Whole pieces cover the run from `whole_begin` to `whole_end`, and the rest goes element by element.
-    const bool exact = band || offset < width || offset + end + width > block->buffer_length;
+    const bool exact = band || block->has_busy_neighbours || offset < width || offset + end + width > block->buffer_length;
     const int whole_begin = exact ? MIN(((begin + shift + width - 1) & -width) - shift, end) : -shift;
     const int whole_end = exact ? MAX(((end + shift) & -width) - shift, whole_begin) : end;
     UNROLLED_ON_GPU for (int pass = 0; pass < CEIL_DIV(pieces, lanes); pass++) {
