@@ -35,7 +35,9 @@ KERNEL run(GRID, int64 groups_per_item, int64 rows, int64 columns, int64 first, 
       source = source == one ? other : source == other ? one : source;
     }
     moves &= source != target;
-    for (int64 block = first_column; block < columns; block += groups_per_item * 2 * DEPTH) {
+    // Every group has a block. PoCL 6 loses values across the barrier of a loop that might not run.
+    int64 block = first_column;
+    do {
       const int64 column = block + THREAD / (2 * CHUNK) * DEPTH;
       GLOBAL storage* const own = ITEM(b, item) + column * b_column_stride;
       storage values[DEPTH];
@@ -46,6 +48,7 @@ KERNEL run(GRID, int64 groups_per_item, int64 rows, int64 columns, int64 first, 
       UNROLLED for (int index = 0; index < DEPTH; index++) {
         if (moves && column + index < columns) own[target * b_row_stride + index * b_column_stride] = values[index];
       }
-    }
+      block += groups_per_item * 2 * DEPTH;
+    } while (block < columns);
   }
 }
