@@ -62,7 +62,7 @@ class DecompositionKernelsTest {
   @MethodSource("ways")
   void allGiveTheSameBits(Target target, Way way) {
     try (Rig rig = new Rig(target)) {
-      DeviceTraits device = Internals.gpu(rig.blas).context().driver().traits();
+      DeviceTraits device = withTeams(Internals.gpu(rig.blas).context().driver().traits());
       var any = DecompositionTest.routines(new Decomposer(rig.blas, rig.type));
       var routines = way.rows == way.columns ? any : any.subList(0, DecompositionTest.OF_ANY_SHAPE);
       List<Dense> items = new ArrayList<>();
@@ -90,6 +90,25 @@ class DecompositionKernelsTest {
         }
       }
     }
+  }
+
+  /** Only a GPU is offered teams in registers. PoCL 3 compiles them right, so it stands in. */
+  private static DeviceTraits withTeams(DeviceTraits real) {
+    return new DeviceTraits(
+        real.language(),
+        real.name(),
+        real.vendor(),
+        real.driverVersion(),
+        real.gpu() || real.driverVersion().startsWith("3."),
+        real.memoryBytes(),
+        real.computeUnits(),
+        real.computeCapability(),
+        real.groupThreads(),
+        real.sharedBytes(),
+        real.mostGroups(),
+        real.doubles(),
+        real.largestAllocation(),
+        real.watchdog());
   }
 
   private static List<Double[]> bits(

@@ -130,7 +130,9 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
         candidates.add(new Configuration(threads, lanes, false));
       }
     }
-    if (team().orElse(null) instanceof RegisterTeam(int lanes, int bytes)) {
+    // On a CPU a team has many barriers, and Intel's compiler and PoCL 6 get it wrong in C64.
+    if (team().orElse(null) instanceof RegisterTeam(int lanes, int bytes)
+        && (lanes == 1 || device.gpu())) {
       boolean hasRoom = device.computeCapability() > 0 || bytes <= PORTABLE_REGISTER_BYTES;
       candidates.addAll(
           hasRoom ? 0 : 1,
