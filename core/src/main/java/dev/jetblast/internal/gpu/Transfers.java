@@ -28,7 +28,10 @@ final class Transfers {
   private static final long SMALL_BYTES = 8L << 20;
 
   private static final long SMALL_SLOT_BYTES = 512 << 10;
-  private static final long LARGE_SLOT_BYTES = 2L << 20;
+
+  /** From this size on, the JVM copies with non-temporal stores, which do not read their target. */
+  private static final long LARGE_SLOT_BYTES = 2560 << 10;
+
   private static final int LARGE_SLOTS = 2;
 
   /** Platform threads, since a virtual one that waits inside a driver holds up its carrier. */
@@ -97,7 +100,8 @@ final class Transfers {
   }
 
   private void stage(Direction direction, HostData data, Dma dma) {
-    int threads = (int) Math.min(mostThreads, data.bytes() / (LARGE_SLOTS * LARGE_SLOT_BYTES));
+    long rings = Math.ceilDiv(data.bytes(), LARGE_SLOTS * LARGE_SLOT_BYTES);
+    int threads = (int) Math.min(mostThreads, rings);
     AtomicLong next = new AtomicLong();
     if (data.bytes() <= SMALL_BYTES || threads < 2) {
       direction.move(smallRing, data, () -> next.getAndAdd(SMALL_SLOT_BYTES), dma);
