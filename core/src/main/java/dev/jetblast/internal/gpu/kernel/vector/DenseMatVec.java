@@ -26,18 +26,22 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
   /** From so many rows on, the blocks fill the device however many rows a thread takes. */
   private static final int TALL = 1 << 18;
 
+  /** A whole group walks down a column this long, so that the blocks are many and need no split. */
+  private static final int LONG_COLUMN = 4096;
+
   /** With fewer columns, a thread sums all of its rows alone. */
   private static final int FEW_COLUMNS = 32;
 
   public static Optional<Variant<MatVec, ?>> of(MatVec operation, DeviceTraits device) {
     View a = operation.a();
+    boolean transposed = operation.transposed();
     return a.structure().isDense() && !operation.isBatch() && !operation.inPlace()
         ? Optional.of(
             new DenseMatVec(
                 a.precision(),
                 DenseTiling.Access.of(
-                    a, 1, operation.transposed() ? 2 : a.rows() < TALL ? 4 : 8, 1),
-                operation.transposed()))
+                    a, transposed ? 2 : 1, transposed ? 2 : a.rows() < TALL ? 4 : 8, 1),
+                transposed))
         : Optional.empty();
   }
 
@@ -73,7 +77,7 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
       MatVec operation, MatVecKernel.Configuration configuration, Launcher launcher) {
     View a = operation.a();
     int threads = configuration.groupThreads();
-    int lines = (transposed ? a.rows() >= TALL : a.columns() < FEW_COLUMNS) ? 1 : 4;
+    int lines = (transposed ? a.rows() >= LONG_COLUMN : a.columns() < FEW_COLUMNS) ? 1 : 4;
     DenseTiling tiling = DenseTiling.of(a, access, threads, configuration.depth(), lines);
     long length = operation.y().rows();
     long blocks = Math.ceilDiv(length, transposed ? tiling.columns() : tiling.rows());
