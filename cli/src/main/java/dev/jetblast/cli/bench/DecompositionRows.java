@@ -70,7 +70,9 @@ final class DecompositionRows {
       addNeighbours(all, device, "gels", F32, 44);
       addNeighbours(all, device, "gels", F64, 32, 39);
       addNeighbours(all, device, "syev", F32, 8, 237);
-      addNeighbours(all, device, "gesvd", F32, 10, 16);
+      addNeighbours(all, device, "syev", F64, 165);
+      addNeighbours(all, device, "gesvd", F32, 10, 16, 167);
+      addNeighbours(all, device, "gesvd", F64, 117);
     } else {
       addNeighbours(all, device, "getrf", F32, 15, 56);
     }
