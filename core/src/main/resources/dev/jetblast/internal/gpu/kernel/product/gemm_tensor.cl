@@ -8,6 +8,9 @@
 #include "product/tensor_fragments.h"
 #include "product/tensor_result.h"
 
+// In the last slices, a step of a small warp tile is too short to hide the instructions of a loop.
+#define UNROLLED_STEPS (ROW_BLOCKS * COLUMN_BLOCKS <= 4 ? BLOCK_DEPTH / STEP : 1)
+
 KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
   WAIT_FOR_PREVIOUS_KERNEL();
   DECLARE_SHARED(memory);
@@ -81,18 +84,24 @@ KERNEL run(GEMM_PARAMETERS SPLIT_K_PARAMETERS) {
     START_NEXT(freed, true)
     multiply_fragments(sums, &last, a_conjugate, b_conjugate);
   }
-  // The last slices go a step at a time, which ends with the depth and not with a slice.
-  _Pragma("unroll 1") for (int left = (int)unstarted + STAGES * BLOCK_DEPTH, step = STEP; left > 0; left -= STEP, step += STEP) {
-    const Fragments now = next;
-    if (step == BLOCK_DEPTH && left > STEP) {
-      CP_ASYNC_WAIT(STAGES - 2);
-      SYNCHRONIZE();
-      START_NEXT(stage, false)
-      stage = stage == STAGES - 1 ? 0 : stage + 1;
+  // The last slices end with the depth, at any step.
+  _Pragma("unroll 1") for (int left = (int)unstarted + STAGES * BLOCK_DEPTH, step = STEP; left > 0;) {
+    if (UNROLLED_STEPS > 1) step = STEP;
+    UNROLLED for (int turn = 0; turn < UNROLLED_STEPS; turn++) {
+      const Fragments now = next;
+      if (step == BLOCK_DEPTH && left > STEP) {
+        CP_ASYNC_WAIT(STAGES - 2);
+        SYNCHRONIZE();
+        START_NEXT(stage, false)
+        stage = stage == STAGES - 1 ? 0 : stage + 1;
+      }
+      step %= BLOCK_DEPTH;
+      LOAD(next, stage, step);
+      multiply_fragments(sums, &now, a_conjugate, b_conjugate);
+      step += STEP;
+      left -= STEP;
+      if (left <= 0) break;
     }
-    step %= BLOCK_DEPTH;
-    LOAD(next, stage, step);
-    multiply_fragments(sums, &now, a_conjugate, b_conjugate);
   }
 
   if (!REDUCE_SPLITS(sums, memory)) return;

@@ -58,9 +58,14 @@ INLINE bool reduce_splits(Partial* sums, int count, int index, int split_tiles, 
   if (*arrival != splits - 1) return false;
   GLOBAL const volatile Partial* from = partials + (tile * count * THREADS + THREAD);
   UNROLLED for (int sum = 0; sum < count; sum++) sums[sum] = from[sum * THREADS];
-  _Pragma("unroll 1") for (int split = 1; split < splits; split++) {
-    from += split_tiles * count * THREADS;
-    UNROLLED for (int sum = 0; sum < count; sum++) sums[sum] += from[sum * THREADS];
+  // With few sums, the loads of several parts are in flight together. Adding -0 changes nothing.
+  const int together = MAX(1, 32 / count);
+  _Pragma("unroll 1") for (int first = 1; first < splits; first += together) {
+    UNROLLED for (int part = 0; part < together; part++) {
+      from += split_tiles * count * THREADS;
+      const bool exists = part == 0 || first + part < splits;
+      UNROLLED for (int sum = 0; sum < count; sum++) sums[sum] += exists ? from[sum * THREADS] : -(Partial)0;
+    }
   }
   return true;
 }
