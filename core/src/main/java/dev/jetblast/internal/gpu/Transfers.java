@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * so a large transfer is shared among several threads, each with a ring of its own.
  */
 final class Transfers {
-  /** Eight threads fill a PCIe 5 link. */
-  private static final int MOST_THREADS = Math.min(8, HostThreads.MOST);
+  /** So many threads fill a PCIe 5 link, even on a host with slow cores. */
+  private static final int MOST_THREADS = Math.min(12, HostThreads.MOST);
 
   /** An upload of up to this size fits the first ring, so it does not wait for the queue. */
   private static final long SMALL_BYTES = 8L << 20;
