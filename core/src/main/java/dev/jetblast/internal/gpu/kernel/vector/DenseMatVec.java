@@ -35,14 +35,14 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
   public static Optional<Variant<MatVec, ?>> of(MatVec operation, DeviceTraits device) {
     View a = operation.a();
     boolean transposed = operation.transposed();
-    return a.structure().isDense() && !operation.isBatch() && !operation.inPlace()
-        ? Optional.of(
-            new DenseMatVec(
-                a.precision(),
-                DenseTiling.Access.of(
-                    a, transposed ? 2 : 1, transposed ? 2 : a.rows() < TALL ? 4 : 8, 1),
-                transposed))
-        : Optional.empty();
+    if (!a.structure().isDense() || operation.isBatch() || operation.inPlace()) {
+      return Optional.empty();
+    }
+    // NVIDIA's OpenCL is slower with the second pack.
+    int packs = transposed && device.language() == DeviceTraits.Language.CUDA ? 2 : 1;
+    int singles = transposed ? 2 : a.rows() < TALL ? 4 : 8;
+    return Optional.of(
+        new DenseMatVec(a.precision(), DenseTiling.Access.of(a, packs, singles, 1), transposed));
   }
 
   @Override
