@@ -42,6 +42,9 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
   private static final int MOST_QR_ELEMENTS = 80 * 80;
   private static final int MOST_INVERSE_BYTES = 64 << 10;
 
+  /** Up to so many columns, a second warp would be idle after the first few steps. */
+  private static final int MOST_COLUMNS_OF_WARP = 40;
+
   private static final int MOST_LANES = 64;
   private static final int BANKS = 32;
 
@@ -157,7 +160,10 @@ public record SmallDecomposition(Precision precision, Method method, Sizes sizes
               sizes.n() / 2;
           // One lane finds the rotations, while the others wait.
           case EIGENVALUES, EIGENVECTORS -> sizes.n() / (sizes.n() > 32 ? 2 : 4);
-          default -> sizes.n() + sizes.k() - 1;
+          default -> {
+            int columns = sizes.n() + sizes.k() - 1;
+            yield columns <= MOST_COLUMNS_OF_WARP ? Math.min(columns, WARP) : columns;
+          }
         };
     return Math.clamp(Integer.highestOneBit(2 * turns - 1), 2, MOST_LANES);
   }
