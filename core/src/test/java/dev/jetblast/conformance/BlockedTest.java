@@ -5,6 +5,7 @@ import static dev.jetblast.Triangle.LOWER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.jetblast.ElementType;
 import dev.jetblast.conformance.Decomposer.Result;
 import dev.jetblast.conformance.DecompositionTest.Case;
 import dev.jetblast.conformance.Targets.Target;
@@ -216,6 +217,20 @@ class BlockedTest {
         rig.check("syev", 8 + past, 1, 1, 10_000);
         rig.check("gesvd", 10 + past, 10 + past, 1, 10_000);
         rig.check("gesvd", 16 + past, 16 + past, 1, 140);
+      }
+    }
+  }
+
+  /** The last sides that fit in a Hopper GPU's shared memory in F64, and the next ones. */
+  @WhereAffordable
+  void batchesAreRightWhereTheHostTakesOverTheirSpectra(Target target) {
+    if (!target.device().isGpu() || target.type() != ElementType.F64) {
+      return;
+    }
+    try (Rig rig = new Rig(target)) {
+      for (long past = 0; past < 2; past++) {
+        rig.check("syev", 165 + past, 1, 1, 150);
+        rig.check("gesvd", 117 + past, 117 + past, 1, 150);
       }
     }
   }

@@ -14,18 +14,29 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** The family of {@code condense.cl}, which takes a launch for each step. */
-public record CondensationKernel(Precision precision, boolean hermitian)
+/**
+ * The family of {@code condense.cl}, which takes a launch for each step.
+ *
+ * @param manyColumns whether small groups fill the device too. They have fewer idle threads.
+ */
+public record CondensationKernel(Precision precision, boolean hermitian, boolean manyColumns)
     implements Variant<Condensation, Streaming> {
   private static final int LINES = 8;
+  private static final int MANY_GROUPS_PER_UNIT = 16;
 
   public static Optional<Variant<Condensation, ?>> of(Condensation operation, DeviceTraits device) {
-    return Optional.of(new CondensationKernel(operation.a().precision(), operation.hermitian()));
+    View a = operation.a();
+    boolean manyColumns =
+        device.computeCapability() >= 70
+            && a.count() * a.columns() / LINES
+                >= (long) MANY_GROUPS_PER_UNIT * device.computeUnits();
+    return Optional.of(new CondensationKernel(a.precision(), operation.hermitian(), manyColumns));
   }
 
   @Override
   public List<Streaming> configurations(DeviceTraits device) {
-    int most = device.computeCapability() >= 70 ? 512 : device.gpu() ? device.threads() : 16;
+    int onNvidia = manyColumns ? 128 : 512;
+    int most = device.computeCapability() >= 70 ? onNvidia : device.gpu() ? device.threads() : 16;
     int depth = !device.gpu() ? 1 : precision.bytes() > 8 ? 4 : 8;
     return IntStream.iterate(most, threads -> threads >= LINES, threads -> threads / 2)
         .mapToObj(threads -> new Streaming(threads, depth))
