@@ -4,7 +4,7 @@
 
   <groupId>dev.jetblast</groupId>
   <artifactId>jetblast-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Jetblast</name>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.jetblast</groupId>
     <artifactId>jetblast-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <!-- Uses the library as its users do: the examples, the manual's snippets, other bindings. -->

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.jetblast</groupId>
     <artifactId>jetblast-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <!-- Runs Error Prone and NullAway on the sources of all modules. It needs none of them to be built,

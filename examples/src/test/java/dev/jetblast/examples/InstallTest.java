@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Installs the library from a copy of the checkout, and follows the README in a separate project.
  */
 class InstallTest {
-  private static final String VERSION = "0.1.0-SNAPSHOT";
+  private static final String VERSION = "0.2.0";
   private static final String JAVA =
       Path.of(System.getProperty("java.home"), "bin", "java").toString();
   private static final String POM =
