@@ -14,7 +14,6 @@ import dev.jetblast.Epilogue;
 import dev.jetblast.Internals;
 import dev.jetblast.Programs;
 import dev.jetblast.Triangle;
-import dev.jetblast.internal.gpu.GpuExecutor;
 import dev.jetblast.internal.gpu.RecordingDriver;
 import dev.jetblast.internal.memory.MemoryPressure;
 import java.io.IOException;
@@ -56,9 +55,13 @@ class DroppedTest {
     assertThat(measure(Device.of("cpu"), "hold")).isBetween(1L, 20L);
   }
 
+  /** The JVM also collects for reasons of its own, so the log is searched for our requests. */
   @OnEveryAccelerator
   void aBufferThatCanNeverFitCostsNoCollection(Device device) throws Exception {
-    assertThat(measure(device, "refuse")).isZero();
+    String log =
+        Programs.runJava(
+            Map.of("JETBLAST_DEVICE", device.id()), "-Xlog:gc", Refusals.class.getName());
+    assertThat(log).contains("each was refused").doesNotContain("System.gc()");
   }
 
   @OnEveryDevice
@@ -94,17 +97,37 @@ class DroppedTest {
     assertAll(segment.toArray(JAVA_FLOAT), 7);
   }
 
+  static final class Refusals {
+    private Refusals() {}
+
+    public static void main(String[] arguments) {
+      Device device = Device.best();
+      try (Blas blas = device.open()) {
+        refuse(blas, 2 * device.memoryBytes(), "OUT_OF_MEMORY|more than the memory");
+        long largest = Internals.gpu(blas).context().driver().traits().largestAllocation();
+        // NVIDIA serves more than it promises.
+        if (!device.isGpu()) {
+          refuse(blas, largest + 8, "more than the (largest allocation|memory)");
+        }
+        blas.allocate(F32, 1).close();
+      }
+      System.out.println("each was refused");
+    }
+
+    private static void refuse(Blas blas, long bytes, String reason) {
+      assertThatExceptionOfType(DriverException.class)
+          .isThrownBy(() -> blas.allocate(F32, bytes / Float.BYTES))
+          .withMessageMatching(".*(" + reason + ").*");
+    }
+  }
+
   static final class Child {
     private Child() {}
 
     public static void main(String[] arguments) throws IOException {
       try (Blas blas = Device.best().open()) {
         System.out.println(
-            switch (arguments[0]) {
-              case "drop" -> growthOnDropping(blas);
-              case "hold" -> collectionsOnHolding();
-              default -> collectionsOnRefusals(blas);
-            });
+            arguments[0].equals("drop") ? growthOnDropping(blas) : collectionsOnHolding());
       }
     }
 
@@ -126,16 +149,6 @@ class DroppedTest {
           held.forEach(buffer -> buffer.close());
         }
       }
-      return fullCollections();
-    }
-
-    private static long collectionsOnRefusals(Blas blas) {
-      GpuExecutor gpu = Internals.gpu(blas);
-      long largest = gpu.context().driver().traits().largestAllocation();
-      // NVIDIA serves more than it promises.
-      long bytes = blas.device().isGpu() ? 2 * blas.device().memoryBytes() : largest + 8;
-      assertThatExceptionOfType(DriverException.class)
-          .isThrownBy(() -> blas.allocate(F32, bytes / Float.BYTES));
       return fullCollections();
     }
 

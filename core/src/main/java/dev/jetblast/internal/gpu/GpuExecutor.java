@@ -129,22 +129,22 @@ public final class GpuExecutor implements Executor {
     synchronized (this) {
       requireOpen();
       workspaceBudget.spend(workspace ? bytes : 0);
-      BlockPool.Block block = makingRoom(bytes, () -> pool.take(bytes, workspace));
+      Supplier<BlockPool.Block> take = () -> pool.take(bytes, workspace);
+      BlockPool.Block block = bytes > driver.traits().memoryBytes() ? take.get() : makingRoom(take);
       return new GpuMemory(this, block, block.handle(), bytes, driver.place(block.handle()));
     }
   }
 
   /**
    * Runs a step that may be repeated. If memory runs out, it tries again after emptying the pool,
-   * and once more after reclaiming what the program has dropped, unless the bytes can never fit.
-   * The caller holds the queue's lock.
+   * and once more after reclaiming what the program has dropped. The caller holds the queue's lock.
    */
-  private <T> T makingRoom(long bytes, Supplier<T> step) {
+  private <T> T makingRoom(Supplier<T> step) {
     while (true) {
       try {
         return step.get();
       } catch (DriverException failure) {
-        if (!FULL.matcher(failure.code()).find() || bytes > driver.traits().memoryBytes()) {
+        if (!FULL.matcher(failure.code()).find()) {
           throw failure;
         }
         if (!pool.empty()) {
@@ -156,10 +156,9 @@ public final class GpuExecutor implements Executor {
   }
 
   /** OpenCL may allocate a buffer only at its first use, which is a fill or an upload. */
-  private synchronized void initialise(Memory memory, Runnable overwrite) {
+  private synchronized void initialise(Runnable overwrite) {
     requireOpen();
     makingRoom(
-        memory.bytes(),
         () -> {
           overwrite.run();
           return true;
@@ -171,8 +170,8 @@ public final class GpuExecutor implements Executor {
    */
   long counters() {
     if (counters == null) {
-      long bytes = (long) Integer.BYTES * driver.traits().computeUnits();
-      BlockPool.Block block = makingRoom(bytes, () -> pool.take(bytes, false));
+      BlockPool.Block block =
+          makingRoom(() -> pool.take((long) Integer.BYTES * driver.traits().computeUnits(), false));
       try {
         driver.fillWithZeros(queue, block.handle(), block.capacity());
       } catch (RuntimeException failure) {
@@ -258,12 +257,10 @@ public final class GpuExecutor implements Executor {
     if (memory.bytes() > Driver.LONGEST_FILL) {
       View all = View.compact(memory, Precision.F16, memory.bytes() / Precision.F16.bytes(), 1);
       initialise(
-          memory,
           () -> run(new Elementwise(Builtins.CLEAR, Precision.F32, List.of(), List.of(all))));
     } else if (memory.bytes() > 0) {
       GpuMemory target = (GpuMemory) memory;
       initialise(
-          memory,
           () -> using(target, () -> driver.fillWithZeros(queue, target.handle(), target.bytes())));
     }
   }
@@ -311,7 +308,7 @@ public final class GpuExecutor implements Executor {
 
   @Override
   public void write(HostData source, Memory target, long byteOffset) {
-    initialise(target, () -> transfers.upload(source, uploadTo(target, byteOffset)));
+    initialise(() -> transfers.upload(source, uploadTo(target, byteOffset)));
   }
 
   @Override

@@ -163,30 +163,6 @@ class ReclaimTest {
   }
 
   @Test
-  void aBufferThatCanNeverFitIsNotRetriedAtItsFirstUse() {
-    AtomicInteger fills = new AtomicInteger();
-    Driver lazy =
-        (Driver)
-            Proxy.newProxyInstance(
-                Driver.class.getClassLoader(),
-                new Class<?>[] {Driver.class},
-                (_, method, arguments) ->
-                    switch (method.getName()) {
-                      case "allocate" -> driver.allocate(0);
-                      case "launch" -> {
-                        fills.incrementAndGet();
-                        throw new DriverException("launch", "CL_MEM_OBJECT_ALLOCATION_FAILURE", "");
-                      }
-                      default -> method.invoke(driver, arguments);
-                    });
-    try (Blas blas = open(Internals.untuned(lazy))) {
-      assertThatExceptionOfType(DriverException.class)
-          .isThrownBy(() -> blas.allocate(F32, driver.traits().memoryBytes()));
-    }
-    assertThat(fills).hasValue(1);
-  }
-
-  @Test
   void aBusyQueueHoldsUpNoOther() throws InterruptedException {
     Semaphore waiting = new Semaphore(0);
     Semaphore done = new Semaphore(0);

@@ -68,6 +68,15 @@ final class OpenClDriver implements Driver {
 
   @Override
   public long allocate(long bytes) {
+    // A driver that allocates at the first use may accept any size here.
+    if (bytes > traits.memoryBytes()) {
+      throw new DriverException(
+          "clCreateBuffer",
+          "CL_INVALID_BUFFER_SIZE",
+          "",
+          "%s bytes are more than the memory of %s, %s bytes"
+              .formatted(bytes, traits.name(), traits.memoryBytes()));
+    }
     try {
       return OpenCl.create(cl.createBuffer, context, CL_MEM_READ_WRITE, bytes, 0);
     } catch (DriverException failure) {
