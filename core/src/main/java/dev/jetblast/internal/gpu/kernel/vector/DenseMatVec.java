@@ -26,7 +26,10 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
   /** From so many rows on, the blocks fill the device however many rows a thread takes. */
   private static final int TALL = 1 << 18;
 
-  /** A whole group walks down a column this long, so that the blocks are many and need no split. */
+  /**
+   * A whole group walks down an aligned column this long, so that the blocks are many and need no
+   * split. Single loads keep their split, since a last wave of few groups has too few in flight.
+   */
   private static final int LONG_COLUMN = 4096;
 
   /** With fewer columns, a thread sums all of its rows alone. */
@@ -77,7 +80,8 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
       MatVec operation, MatVecKernel.Configuration configuration, Launcher launcher) {
     View a = operation.a();
     int threads = configuration.groupThreads();
-    int lines = (transposed ? a.rows() >= LONG_COLUMN : a.columns() < FEW_COLUMNS) ? 1 : 4;
+    int longColumn = access.width() > 1 ? LONG_COLUMN : TALL;
+    int lines = (transposed ? a.rows() >= longColumn : a.columns() < FEW_COLUMNS) ? 1 : 4;
     DenseTiling tiling = DenseTiling.of(a, access, threads, configuration.depth(), lines);
     long length = operation.y().rows();
     long blocks = Math.ceilDiv(length, transposed ? tiling.columns() : tiling.rows());
