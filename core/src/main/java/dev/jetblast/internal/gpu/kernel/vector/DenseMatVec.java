@@ -28,7 +28,8 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
 
   /**
    * A whole group walks down an aligned column this long, so that the blocks are many and need no
-   * split. Single loads keep their split, since a last wave of few groups has too few in flight.
+   * split. An unaligned column is still split, because a last wave that is partly empty costs more
+   * when each load brings only one element.
    */
   private static final int LONG_COLUMN = 4096;
 
