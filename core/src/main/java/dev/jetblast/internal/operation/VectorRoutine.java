@@ -1,30 +1,25 @@
 package dev.jetblast.internal.operation;
 
-import java.util.ArrayList;
 import java.util.List;
 
 /** The {@link Builtins} of level 1, with the operands that they take after their numbers. */
 @SuppressWarnings("ImmutableEnumChecker") // An expression does not change once it is made.
 public enum VectorRoutine {
-  COPY(Builtins.COPY, 0, "x", "y"),
-  SWAP(Builtins.SWAP, 0, "xy", "xy"),
+  COPY(Builtins.COPY, 0),
+  SWAP(Builtins.SWAP, 0),
   /** Scales by a real number. */
-  SCALE(Builtins.SCALE, 1, "y", "y"),
-  COMPLEX_SCALE(Builtins.SCALE, 1, "y", "y"),
-  AXPY(Builtins.AXPY, 1, "xy", "y"),
+  SCALE(Builtins.SCALE, 1),
+  COMPLEX_SCALE(Builtins.SCALE, 1),
+  AXPY(Builtins.AXPY, 1),
   /** By four real numbers. */
-  ROTATE(Builtins.ROTATE, 4, "xy", "xy");
+  ROTATE(Builtins.ROTATE, 4);
 
   private final Expression expression;
   private final int numbers;
-  private final String inputs;
-  private final String outputs;
 
-  VectorRoutine(Expression expression, int numbers, String inputs, String outputs) {
+  VectorRoutine(Expression expression, int numbers) {
     this.expression = expression;
     this.numbers = numbers;
-    this.inputs = inputs;
-    this.outputs = outputs;
   }
 
   public Expression expression() {
@@ -36,25 +31,25 @@ public enum VectorRoutine {
   }
 
   public boolean readsX() {
-    return inputs.charAt(0) == 'x';
+    return this != SCALE && this != COMPLEX_SCALE;
   }
 
   /** The call as an operation. If the routine takes one number, that is {@code a + b i}. */
   public Elementwise on(View x, View y, double a, double b, double c, double d) {
-    List<Argument> arguments = new ArrayList<>();
-    if (numbers == 1) {
-      arguments.add(new Argument.Value(a, b, this != SCALE && y.isComplex()));
-    } else if (numbers > 1) {
-      for (double entry : new double[] {a, b, c, d}) {
-        arguments.add(new Argument.Value(entry, 0, false));
-      }
-    }
-    arguments.addAll(vectors(inputs, x, y));
-    return new Elementwise(
-        expression, y.precision().arithmetic(), arguments, vectors(outputs, x, y));
+    Argument factor = new Argument.Value(a, b, this != SCALE && y.isComplex());
+    List<Argument> arguments =
+        switch (this) {
+          case COPY -> List.of(x);
+          case SWAP -> List.of(x, y);
+          case SCALE, COMPLEX_SCALE -> List.of(factor, y);
+          case AXPY -> List.of(factor, x, y);
+          case ROTATE -> List.of(real(a), real(b), real(c), real(d), x, y);
+        };
+    List<View> outputs = this == SWAP || this == ROTATE ? List.of(x, y) : List.of(y);
+    return new Elementwise(expression, y.precision().arithmetic(), arguments, outputs);
   }
 
-  private static List<View> vectors(String names, View x, View y) {
-    return names.length() == 2 ? List.of(x, y) : List.of(names.equals("x") ? x : y);
+  private static Argument real(double number) {
+    return new Argument.Value(number, 0, false);
   }
 }

@@ -5,7 +5,6 @@ import dev.jetblast.internal.operation.Builtins;
 import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Expression;
-import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
 import dev.jetblast.internal.routine.check.Check;
 import dev.jetblast.internal.routine.check.Overlap;
@@ -35,13 +34,17 @@ public final class Formulas {
     for (int index = 0; index < outputs.size(); index++) {
       checkOutput(executor, formula, outputs, index, complex[expression.results().get(index)]);
     }
-    run(executor, expression, formula.arithmetic(complex, outputs), inputs, outputs);
+    run(
+        executor,
+        new Elementwise(expression, formula.arithmetic(complex, outputs), inputs, outputs));
   }
 
   public static void fill(Executor executor, double value, View view) {
     Check.writing(executor, "fill", "the view", view).nonzeroIncrement("the view", view);
     List<Argument> inputs = List.of(new Argument.Value(value, 0, false));
-    run(executor, Builtins.COPY, view.precision().arithmetic(), inputs, List.of(view));
+    run(
+        executor,
+        new Elementwise(Builtins.COPY, view.precision().arithmetic(), inputs, List.of(view)));
   }
 
   private static void checkOutput(
@@ -73,21 +76,18 @@ public final class Formulas {
   }
 
   /** Lowers a checked call whose inputs are broadcast. */
-  public static void run(
-      Executor executor,
-      Expression expression,
-      Precision arithmetic,
-      List<Argument> inputs,
-      List<View> outputs) {
-    Elementwise operation = new Elementwise(expression, arithmetic, inputs, outputs);
+  public static void run(Executor executor, Elementwise operation) {
     View shape = operation.shape();
     if (shape.isEmpty()) {
       return;
     }
     if ((shape.columns() > 1 || shape.count() > 1) && !operation.isSequential()) {
-      Sides sides = new Sides(inputs, outputs).joinAll();
-      operation = new Elementwise(expression, arithmetic, sides.inputs(), sides.outputs());
+      Sides sides = new Sides(operation.inputs(), operation.outputs()).joinAll();
+      executor.run(
+          new Elementwise(
+              operation.expression(), operation.arithmetic(), sides.inputs(), sides.outputs()));
+    } else {
+      executor.run(operation);
     }
-    executor.run(operation);
   }
 }

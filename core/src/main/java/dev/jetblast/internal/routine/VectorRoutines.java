@@ -124,13 +124,14 @@ public final class VectorRoutines {
       double c,
       double d) {
     if (!executor.runAtOnce(routine, x, y, a, b, c, d)) {
-      Elementwise operation = routine.on(x, y, a, b, c, d);
-      run(executor, operation.expression(), operation.inputs(), operation.outputs());
+      Formulas.run(executor, routine.on(x, y, a, b, c, d));
     }
   }
 
   private static void run(
       Executor executor, Expression expression, List<Argument> inputs, List<View> outputs) {
-    Formulas.run(executor, expression, outputs.get(0).precision().arithmetic(), inputs, outputs);
+    Formulas.run(
+        executor,
+        new Elementwise(expression, outputs.get(0).precision().arithmetic(), inputs, outputs));
   }
 }

@@ -2,6 +2,7 @@ package dev.jetblast.internal.routine.solver;
 
 import dev.jetblast.internal.operation.Argument;
 import dev.jetblast.internal.operation.Batch;
+import dev.jetblast.internal.operation.Elementwise;
 import dev.jetblast.internal.operation.Executor;
 import dev.jetblast.internal.operation.Expression;
 import dev.jetblast.internal.operation.HostData;
@@ -142,7 +143,8 @@ final class Steps implements AutoCloseable {
   void map(Expression formula, View output, Argument... inputs) {
     Precision arithmetic = arithmetic(output, inputs);
     Formulas.run(
-        executor, formula, arithmetic, broadcast(formula, output, inputs), List.of(output));
+        executor,
+        new Elementwise(formula, arithmetic, broadcast(formula, output, inputs), List.of(output)));
   }
 
   /** Reduces each column of a formula's result, which has the shape of its first input. */
