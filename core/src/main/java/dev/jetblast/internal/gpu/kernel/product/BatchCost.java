@@ -111,7 +111,7 @@ record BatchCost(BatchGemm shape, Configuration tiling, BatchStaging staging, De
   private double multiplications() {
     int rows = tiling.tileRows();
     int columns = tiling.tileColumns();
-    int blocks = rows / 2 * Math.ceilDiv(columns, 2);
+    double blocks = rows * shape.sumColumns(true, columns) / 4.0;
     return staging.warps()
         * (tiling.tensor()
             ? blocks * Math.ceil(depth() / staging.step())

@@ -261,6 +261,11 @@ public record BatchGemm(
         / Integer.BYTES;
   }
 
+  /** The columns of sums in a tile. Tensor cores take real ones in pairs. */
+  int sumColumns(boolean tensor, int tileColumns) {
+    return tensor && !precision.isComplex() ? tileColumns + tileColumns % 2 : tileColumns;
+  }
+
   /** The blocks of one product. */
   int blocks(Configuration configuration) {
     return Math.ceilDiv(m, configuration.blockRows) * Math.ceilDiv(n, configuration.blockColumns);

@@ -51,7 +51,7 @@ record BatchSearch(BatchGemm shape, DeviceTraits device) {
     for (int rows : tensor ? tiles(Math.ceilDiv(shape.m(), 8), 14) : tiles(shape.m(), 8)) {
       for (int columns : tiles(tensor ? Math.ceilDiv(shape.n(), 8) : shape.n(), tensor ? 16 : 8)) {
         int tileRows = tensor ? 2 * rows : rows;
-        if (tileRows * (tensor ? columns + columns % 2 : columns) <= mostSums) {
+        if (tileRows * shape.sumColumns(tensor, columns) <= mostSums) {
           for (int threads = device.threads();
               threads >= Math.min(64, device.threads());
               threads /= 2) {

@@ -287,7 +287,7 @@ final class BatchStaging {
             : words
                 * (Math.min(rows, columns) * step()
                     + Math.max(rows, columns) * Math.min(step(), 2));
-    int sums = tiling.rounds() * rows * (tiling.tensor() ? columns + columns % 2 : columns);
+    int sums = tiling.rounds() * rows * shape.sumColumns(tiling.tensor(), columns);
     int addresses = tiling.depth() == shape.k() ? 22 : 40;
     return Math.max(
         tiling.tensor() && !precision.isNarrow() ? MIN_F64_MMA_REGISTERS : 32,

@@ -7,8 +7,8 @@
 #define DOUBLE_SUMS (TENSOR && !IS_NARROW)
 #include "product/sums.h"
 
-// Tensor cores take columns in pairs.
-#define SUM_COLUMNS (TENSOR ? CEIL_DIV(TILE_COLUMNS, 2) * 2 : TILE_COLUMNS)
+// Tensor cores take real columns in pairs. The two parts of a complex column are such a pair.
+#define SUM_COLUMNS (TENSOR && !IS_COMPLEX ? CEIL_DIV(TILE_COLUMNS, 2) * 2 : TILE_COLUMNS)
 
 INLINE int distance_to(const Layout* layout, int side, int depth) {
   return layout->k_major ? side * layout->pitch + depth : depth * layout->pitch + side;
@@ -69,11 +69,15 @@ INLINE void multiply_step(Sum sums[][TILE_ROWS], const Layout* a, SHARED const s
   }
   UNROLLED for (int row = 0; row < TILE_ROWS; row += 2) {
     const Sum element = to_factor(present ? from_a[distance_to(a, 4 * row, 0)] : ZERO, a->conjugate);
+#if IS_COMPLEX
     UNROLLED for (int term = 0; term < TERMS; term++) {
-      UNROLLED for (int column = 0; column < SUM_COLUMNS; column += 2) {
-        mma_term(term, &sums[column][row], &sums[column + 1][row], element, columns[column], columns[column + 1]);
-      }
+      UNROLLED for (int column = 0; column < SUM_COLUMNS; column++) mma_column_term(term, &sums[column][row], element, columns[column]);
     }
+#else
+    UNROLLED for (int column = 0; column < SUM_COLUMNS; column += 2) {
+      mma_f64(&sums[column][row], &sums[column + 1][row], element, columns[column], columns[column + 1]);
+    }
+#endif
   }
 }
 

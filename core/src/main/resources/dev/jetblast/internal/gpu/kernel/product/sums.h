@@ -61,4 +61,16 @@ INLINE void mma_term(int term, Sum* left_sums, Sum* right_sums, Sum a, Sum left_
   }
 }
 
+// The same for only 8 columns, with the same rounding: their real parts go left, and the imaginary ones right.
+INLINE void mma_column_term(int term, Sum* sums, Sum a, Sum b) {
+  double reals[2] = {sums[0].x, sums[1].x};
+  double imaginaries[2] = {sums[0].y, sums[1].y};
+  if (term == 0) {
+    mma_f64(reals, imaginaries, a.x, b.x, b.y);
+  } else {
+    mma_f64(reals, imaginaries, a.y, negate_if(1, b.y), b.x);
+  }
+  UNROLLED for (int row = 0; row < 2; row++) sums[row] = make_sum(reals[row], imaginaries[row]);
+}
+
 #endif
