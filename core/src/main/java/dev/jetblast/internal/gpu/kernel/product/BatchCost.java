@@ -69,10 +69,17 @@ record BatchCost(BatchGemm shape, Configuration tiling, BatchStaging staging, De
         READ_WEIGHT * slices() * (staging.a.sharedCycles() + staging.b.sharedCycles())
             + STORE_WEIGHT * staging.c.sharedCycles();
     double instructions = instructions();
+    double multiplying = multiplications() * multiplicationCycles();
+    // A complex product keeps a warp's own tensor core busy for long enough to count.
+    double waiting =
+        tiling.tensor() && shape.precision().isComplex()
+            ? multiplying * BatchStaging.SCHEDULERS / staging.warps()
+            : 0;
     double lifetime =
         GROUP_LATENCY
             + SLICE_LATENCY * Math.ceil(slices())
             + MEMORY_WAIT * memory
+            + waiting
             + WARP_CYCLES * instructions * tiling.rounds() / staging.warps();
     int unitBytes =
         device.hasFastDoubleTensorCores()
@@ -84,7 +91,7 @@ record BatchCost(BatchGemm shape, Configuration tiling, BatchStaging staging, De
             loaded / CACHE_BYTES_PER_CYCLE,
             shared,
             instructions / INSTRUCTIONS_PER_CYCLE,
-            multiplications() * multiplicationCycles(),
+            multiplying,
             lifetime / staging.residentGroups(unitBytes),
             GROUP_CYCLES);
   }

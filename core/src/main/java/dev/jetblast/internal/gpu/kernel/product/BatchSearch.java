@@ -47,7 +47,9 @@ record BatchSearch(BatchGemm shape, DeviceTraits device) {
   }
 
   private void addTiles(Set<Configuration> all, boolean tensor) {
-    int mostSums = MAX_SUM_WORDS / shape.sumWords(tensor);
+    // Complex sums in double precision take four registers each, so they get more of them.
+    int mostSums =
+        (tensor ? shape.precision().components() : 1) * MAX_SUM_WORDS / shape.sumWords(tensor);
     for (int rows : tensor ? tiles(Math.ceilDiv(shape.m(), 8), 14) : tiles(shape.m(), 8)) {
       for (int columns : tiles(tensor ? Math.ceilDiv(shape.n(), 8) : shape.n(), tensor ? 16 : 8)) {
         int tileRows = tensor ? 2 * rows : rows;

@@ -18,7 +18,7 @@ final class BatchStaging {
   private static final int BANKS = 32;
 
   /** A compute unit has four schedulers, each with its own registers for whole warps. */
-  private static final int SCHEDULERS = 4;
+  static final int SCHEDULERS = 4;
 
   private static final int REGISTERS_PER_SCHEDULER = 16384;
 

@@ -39,8 +39,11 @@ public record DenseRankUpdate(Precision precision, DenseTiling.Access access)
   @Override
   public void launch(RankUpdate operation, Streaming configuration, Launcher launcher) {
     View a = operation.a();
+    // Long runs down one column cut the fewest cache lines, but single elements would then leave
+    // many threads idle at the end of a short column.
+    int lines = access.width() > 1 ? 1 : 4;
     DenseTiling tiling =
-        DenseTiling.of(a, access, configuration.groupThreads(), configuration.depth(), 4);
+        DenseTiling.of(a, access, configuration.groupThreads(), configuration.depth(), lines);
     long blocksDown = Math.ceilDiv(a.rows(), tiling.rows());
     long blocksAcross = Math.ceilDiv(a.columns(), tiling.columns());
     launcher
