@@ -3,6 +3,7 @@ package dev.jetblast.conformance;
 import java.util.Random;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** A column-major complex matrix in double precision, for making and judging decompositions. */
 @SuppressWarnings("ArrayRecordComponent") // Matrices are compared element by element.
@@ -121,13 +122,14 @@ record Dense(int rows, int columns, double[] real, double[] imaginary) {
     return c;
   }
 
-  /** The Frobenius norm. */
+  /**
+   * The Frobenius norm. A stream's sum is compensated, so its error does not grow with the size.
+   */
   double norm() {
-    double sum = 0;
-    for (int index = 0; index < real.length; index++) {
-      sum += real[index] * real[index] + imaginary[index] * imaginary[index];
-    }
-    return Math.sqrt(sum);
+    return Math.sqrt(
+        IntStream.range(0, real.length)
+            .mapToDouble(index -> real[index] * real[index] + imaginary[index] * imaginary[index])
+            .sum());
   }
 
   /** The largest part of any element, or NaN if one is. */
