@@ -11,13 +11,13 @@ import dev.jetblast.internal.driver.Driver;
 import dev.jetblast.internal.driver.NativeLibrary;
 import dev.jetblast.internal.gpu.GpuContext;
 import dev.jetblast.internal.gpu.GpuExecutor;
+import dev.jetblast.internal.gpu.Selection;
 import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Trial;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.SymbolLookup;
 import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryUsage;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,6 +58,7 @@ class FlatMemoryTest {
 
   private Use use() throws Exception {
     ManagementFactory.getMemoryMXBean().gc();
+    long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     // The heap and the JIT give their pages back in the background, which would hide a leak.
     Thread.sleep(6000);
     // So does glibc keep what was freed, until it is told not to.
@@ -65,13 +66,23 @@ class FlatMemoryTest {
     if (libc.find("malloc_trim").isPresent()) {
       new NativeLibrary(libc).function("malloc_trim", "i:l").call(0);
     }
-    MemoryUsage heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();
     long pages = Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ", -1)[1]);
-    return new Use(heap.getUsed(), pages * 4096, handles);
+    return new Use(heap, pages * 4096, handles);
   }
 
   private static void repeat(Supplier<Blas> queues, Call call) {
-    try (Trial trial = Trial.of(queues.get(), call)) {
+    Blas blas = queues.get();
+    if (Internals.executor(blas) instanceof GpuExecutor gpu) {
+      // Some shapes would earn their own kernels only after the warm-up, which is no leak.
+      gpu.select(
+          new Selection() {
+            @Override
+            public boolean alwaysSpecialises() {
+              return true;
+            }
+          });
+    }
+    try (Trial trial = Trial.of(blas, call)) {
       trial.prepareForTiming();
       trial.repeat(200);
     }
