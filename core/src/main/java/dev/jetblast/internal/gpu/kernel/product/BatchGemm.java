@@ -66,11 +66,19 @@ public record BatchGemm(
   private static final double MIN_NARROW_INTENSITY = 3;
   private static final double MIN_INTENSITY = 7.5;
 
+  /** A shallow F32 product that fills less of the tensor cores' blocks is faster without them. */
+  private static final double MIN_FILL = 0.75;
+
+  private static final int MAX_UNFILLED_DEPTH = 96;
+
   /** The share of the general kernels' speed of arithmetic that this one reaches. */
   private static final double EFFICIENCY = 0.58;
 
-  /** The same on tensor cores in 16 bits, where the general kernels load whole fragments. */
-  private static final double NARROW_EFFICIENCY = 0.27;
+  /**
+   * The same on tensor cores where the general kernels are far ahead: in 16 bits, and on CUDA for
+   * batches in F64.
+   */
+  private static final double LOW_EFFICIENCY = 0.27;
 
   /** What is left of either in a large product, whose blocks load their inputs more often. */
   private static final double LARGE_SHARE = 0.6;
@@ -206,7 +214,12 @@ public record BatchGemm(
     double multiplyAdds = (double) problem.m() * problem.n() * problem.depth();
     double elements =
         (double) (problem.m() + problem.n()) * problem.depth() + problem.m() * problem.n();
+    long blocks = Math.ceilDiv(problem.m(), 8) * Math.ceilDiv(problem.n(), 16);
+    boolean unfilled = (double) problem.m() * problem.n() < MIN_FILL * 8 * 16 * blocks;
+    boolean wasteful =
+        precision == Precision.F32 && unfilled && problem.depth() <= MAX_UNFILLED_DEPTH;
     return precision != Precision.F64
+        && !wasteful
         && problem.multiplication() == Gemm.Multiplication.IN_FULL
         && TensorGemm.suits(problem)
         && multiplyAdds >= MIN_TENSOR_PRODUCT
@@ -238,9 +251,13 @@ public record BatchGemm(
     double items =
         large ? 1.0 / device.computeUnits() : Math.ceilDiv(problem.count(), device.computeUnits());
     double multiplyAdds = items * problem.m() * problem.n() * problem.depth();
-    double efficiency =
-        (tensorCores && problem.precision().isNarrow() ? NARROW_EFFICIENCY : EFFICIENCY)
-            * (large ? LARGE_SHARE : 1);
+    boolean doubleBatch =
+        problem.precision() == Precision.F64
+            && !large
+            && !problem.isPart()
+            && device.language() == DeviceTraits.Language.CUDA;
+    boolean outdone = tensorCores && (problem.precision().isNarrow() || doubleBatch);
+    double efficiency = (outdone ? LOW_EFFICIENCY : EFFICIENCY) * (large ? LARGE_SHARE : 1);
     double arithmetic = multiplyAdds / Speeds.of(problem, tensorCores).multiplyAdds() / efficiency;
     double memory = Speeds.memoryTime(problem.bytes(), problem) * (large ? LARGE_MEMORY_COST : 1);
     // Too few parts would not keep enough loads in flight.
