@@ -56,7 +56,7 @@ prove_drivers() {
 
 prove() {
   local java=$1 classes=$2 all=(oclgrind sanitizer threads memory faults size growth files bindings cpu drivers)
-  local part start failed=() seed=${JETBLAST_PROVE_SEED:-$((RANDOM * 32768 + RANDOM))} properties=(-Djetblast.long=true)
+  local part start failed=() seed=${JETBLAST_PROVE_SEED:-$((RANDOM * 32768 + RANDOM))} properties
   shift 2
   [ $# -gt 0 ] || set -- "${all[@]}"
   for part; do
@@ -65,6 +65,8 @@ prove() {
   echo "prove: JETBLAST_PROVE_SEED=$seed repeats this run"
   for part; do
     start=$SECONDS
+    properties=(-Djetblast.long=true)
+    [ "$part" != memory ] || properties+=(-Xms2g -Xmx2g -XX:+AlwaysPreTouch)
     if [ "$part" = drivers ]; then
       prove_drivers
     else

@@ -21,6 +21,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -29,7 +30,11 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
 
-/** A million calls, a thousand queues and every routine, after as many to warm up. */
+/**
+ * A million calls, a thousand queues and every routine, after as many to warm up. {@code
+ * scripts/prove} gives it a heap that is resident from the start, so that only native memory can
+ * change the resident size.
+ */
 @Isolated
 @Execution(ExecutionMode.SAME_THREAD)
 @EnabledOnOs(OS.LINUX)
@@ -37,8 +42,11 @@ import org.junit.jupiter.api.parallel.Isolated;
 class FlatMemoryTest {
   private record Use(long heap, long resident, long handles) {}
 
-  /** Device memory, pinned memory, queues and events that the driver has not got back. */
-  private long handles;
+  /**
+   * Device memory, pinned memory, queues and events that the driver has not got back. The threads
+   * of a long transfer count at the same time.
+   */
+  private final AtomicLong handles = new AtomicLong();
 
   private Driver counting(Driver real) {
     return (Driver)
@@ -46,12 +54,12 @@ class FlatMemoryTest {
             Driver.class.getClassLoader(),
             new Class<?>[] {Driver.class},
             (_, method, arguments) -> {
-              handles +=
+              handles.addAndGet(
                   switch (method.getName()) {
                     case "allocate", "pin", "createQueue", "record" -> 1;
                     case "free", "unpin", "releaseQueue", "releaseEvent" -> -1;
                     default -> 0;
-                  };
+                  });
               return method.invoke(real, arguments);
             });
   }
@@ -59,7 +67,7 @@ class FlatMemoryTest {
   private Use use() throws Exception {
     ManagementFactory.getMemoryMXBean().gc();
     long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
-    // The heap and the JIT give their pages back in the background, which would hide a leak.
+    // The JIT gives its pages back in the background, which would hide a leak.
     Thread.sleep(6000);
     // So does glibc keep what was freed, until it is told not to.
     SymbolLookup libc = Linker.nativeLinker().defaultLookup();
@@ -67,7 +75,7 @@ class FlatMemoryTest {
       new NativeLibrary(libc).function("malloc_trim", "i:l").call(0);
     }
     long pages = Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ", -1)[1]);
-    return new Use(heap, pages * 4096, handles);
+    return new Use(heap, pages * 4096, handles.get());
   }
 
   private static void repeat(Supplier<Blas> queues, Call call) {
@@ -115,7 +123,7 @@ class FlatMemoryTest {
           blas.scal(2, x.asVector(64, size, 1));
         }
       }
-      assertThat(handles).isLessThan(100);
+      assertThat(handles.get()).isLessThan(100);
       for (Call call : EveryRoutine.calls(blas.device())) {
         repeat(queues, call);
       }
