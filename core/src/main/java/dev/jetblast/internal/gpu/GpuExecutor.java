@@ -124,6 +124,12 @@ public final class GpuExecutor implements Executor {
     return workspaceLimit;
   }
 
+  /** A routine may take its share as one block, and OpenCL's drivers limit the size of a block. */
+  @Override
+  public long workspaceShare() {
+    return Math.min(Executor.super.workspaceShare(), driver.traits().largestAllocation());
+  }
+
   private Memory take(long bytes, boolean workspace) {
     pressure.collectIfDue(this);
     synchronized (this) {

@@ -82,7 +82,7 @@ public final class RecordingDriver implements Driver {
   @Override
   public synchronized long allocate(long bytes) {
     long total = bytes + allocations.values().stream().mapToLong(Long::longValue).sum();
-    if (total > traits.memoryBytes()) {
+    if (total > traits.memoryBytes() || bytes > traits.largestAllocation()) {
       throw new DriverException("allocate", "OUT_OF_MEMORY", "");
     }
     peakBytes = Math.max(peakBytes, total);

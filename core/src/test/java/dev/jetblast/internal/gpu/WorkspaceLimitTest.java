@@ -11,6 +11,7 @@ import dev.jetblast.Device;
 import dev.jetblast.ElementType;
 import dev.jetblast.Layout;
 import dev.jetblast.conformance.Targets;
+import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.trial.Call;
 import dev.jetblast.internal.trial.Call.Form;
 import dev.jetblast.internal.trial.Routine;
@@ -60,6 +61,40 @@ class WorkspaceLimitTest {
             call("symv", F32, 16384, 1, 1, 1))) {
       assertThat(workspaceOf(call, Long.MAX_VALUE)).as("%s", call).isGreaterThan(limit);
       assertThat(workspaceOf(call, limit)).as("%s", call).isLessThanOrEqualTo(limit);
+    }
+  }
+
+  /** The operands nearly fill the largest buffer, and a copy of them in one piece would not fit. */
+  @ParameterizedTest
+  @CsvSource({
+    "trsm, F16, 100, 80000, 1, 1",
+    "syr2k, F16, 1000, 1, 8000, 1",
+    "gels, F32, 200, 100, 1, 200"
+  })
+  void withoutACapNoBlockExceedsTheLargestBuffer(
+      String routine, String type, long m, long n, long k, long batch) {
+    Call call = call(routine, type.equals("F16") ? F16 : F32, m, n, k, batch);
+    RecordingDriver driver =
+        new RecordingDriver(
+            new DeviceTraits(
+                DeviceTraits.Language.OPENCL,
+                "portable",
+                "",
+                "",
+                true,
+                1L << 30,
+                16,
+                0,
+                256,
+                32 << 10,
+                Integer.MAX_VALUE,
+                true,
+                16 << 20,
+                false));
+    try (Trial trial = Trial.of(driver.open(), call)) {
+      driver.launches.clear();
+      trial.repeat(1);
+      assertThat(driver.launches).isNotEmpty();
     }
   }
 
