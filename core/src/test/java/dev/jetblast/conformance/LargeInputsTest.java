@@ -22,7 +22,8 @@ class LargeInputsTest {
   private static Blas open(Device device) {
     assumeTrue(
         Boolean.getBoolean("jetblast.large")
-            || (device.isGpu() && device.memoryBytes() > 24L << 30));
+            || (device.isGpu() && device.memoryBytes() > 24L << 30),
+        "needs a GPU of over 24 GiB, or -Djetblast.large=true");
     return device.open();
   }
 
