@@ -160,7 +160,7 @@ final class Sweep {
         real.sharedBytes(),
         real.mostGroups(),
         real.doubles(),
-        memoryBytes,
+        real.largestAllocation(),
         false);
   }
 
