@@ -145,7 +145,8 @@ class BlockedTest {
       Decomposer decomposer = new Decomposer(rig.blas, rig.type);
       for (int[] batch :
           new int[][] {
-            {32, 2}, {33, 301}, {64, 2}, {65, 2}, {80, 2}, {81, 2}, {128, 2}, {129, 2}, {200, 2}
+            {13, 2}, {14, 2}, {32, 2}, {33, 301}, {64, 2}, {65, 2}, {112, 2}, {113, 2}, {128, 2},
+            {129, 2}, {200, 2}
           }) {
         int n = batch[0];
         Dense half = random(rig, n, n);

@@ -77,7 +77,7 @@ final class DecompositionRows {
       addNeighbours(all, device, "getrf", F32, 15, 56);
     }
     for (ElementType type : List.of(F32, F64)) {
-      addNeighbours(all, device, "potrf", type, device.isGpu() ? 32 : 80);
+      addNeighbours(all, device, "potrf", type, device.isGpu() ? 32 : 112);
       for (String routine : List.of("inverse", "geqrf", "gels", "syev", "gesvd")) {
         addNeighbours(all, device, routine, type, 64);
       }

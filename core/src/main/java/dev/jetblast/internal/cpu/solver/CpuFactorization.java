@@ -2,6 +2,8 @@ package dev.jetblast.internal.cpu.solver;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jetblast.internal.cpu.kernel.Block;
+import dev.jetblast.internal.cpu.kernel.Kernels;
 import dev.jetblast.internal.cpu.runtime.Call;
 import dev.jetblast.internal.cpu.runtime.Operand;
 import dev.jetblast.internal.cpu.runtime.Pieces;
@@ -16,23 +18,27 @@ import dev.jetblast.internal.operation.TriangleBlock;
 import dev.jetblast.internal.operation.View;
 import org.jspecify.annotations.Nullable;
 
-/** LU and Cholesky on the host. A thread takes whole items, and factors them where they lie. */
+/** LU and Cholesky on the host. A thread takes whole items. */
 public final class CpuFactorization {
-  /** About the most elements that one call of the kernel updates. */
+  /** About the most elements that one call of LU's kernel updates. */
   private static final long MOST_UPDATES = 1 << 18;
+
+  private static final int LARGEST_CHOLESKY = 112;
 
   private CpuFactorization() {}
 
   /** Up to this side, the operations of a blocked method cost more than its products save. */
   public static int largestSide(boolean cholesky) {
-    return cholesky ? 80 : 56;
+    return cholesky ? LARGEST_CHOLESKY : 56;
   }
 
   /** The widest panel that its own loops factor faster than its halves and a product do. */
   public static int panelWidth(Panel.Factoring kind, View panel) {
     long columnBytes = panel.rows() * panel.precision().bytes();
     return switch (kind) {
-      case LU, CHOLESKY -> 16;
+      case LU -> 16;
+      // As a JVM class, the substitution below a wide panel is slower than a product.
+      case CHOLESKY -> Kernels.TARGET.isMachineCode() ? LARGEST_CHOLESKY : 16;
       case QR -> columnBytes <= 1024 ? 64 : columnBytes <= 32 << 10 ? 16 : 8;
     };
   }
@@ -63,31 +69,56 @@ public final class CpuFactorization {
   }
 
   private static void factor(Call call, View view, @Nullable View pivots, View status, long first) {
-    Precision precision = view.precision();
+    if (pivots == null) {
+      cholesky(call, view, status, first);
+    } else {
+      lu(call, view, pivots, status, first);
+    }
+  }
+
+  private static void lu(Call call, View view, View pivots, View status, long first) {
     long rows = view.rows();
     long columns = view.columns();
     long side = Math.min(rows, columns);
-    double nanos = rows * columns * (1 + side * Pieces.nanos(precision) / 3) + 30 * side;
+    double nanos = rows * columns * (1 + side * Pieces.nanos(view.precision()) / 3) + 30 * side;
     var _ = call.expect(nanos * view.count());
     Operand a = call.operand(view);
-    Operand pivotIndices = call.operand(pivots == null ? status : pivots);
+    Operand pivotIndices = call.operand(pivots);
     Operand statuses = call.operand(status);
     long steps = Math.max(1, MOST_UPDATES / (rows * columns));
-    FactorLoop loop = new FactorLoop(a.block(0), Math.max(rows, columns), pivots == null);
+    LuLoop loop = new LuLoop(a.block(0), Math.max(rows, columns));
     Pieces.forRuns(
         call.workers(),
         view.count(),
         a.isEvenlySpaced() ? Long.MAX_VALUE : 1,
         nanos,
         (item, items) -> {
-          try (Scratch line = Scratch.take(call, precision, side)) {
-            var outputs =
-                new FactorLoop.Outputs(
-                    pivotIndices.block(item), statuses.block(item), line.vector(precision), first);
-            for (long step = 0; step < side; step += steps) {
-              long some = Math.min(steps, side - step);
-              loop.run(a.block(item), rows, columns, items, step, some, outputs);
-            }
+          var outputs = new LuLoop.Outputs(pivotIndices.block(item), statuses.block(item), first);
+          for (long step = 0; step < side; step += steps) {
+            long some = Math.min(steps, side - step);
+            loop.run(a.block(item), rows, columns, items, step, some, outputs);
+          }
+        });
+  }
+
+  private static void cholesky(Call call, View view, View status, long first) {
+    Precision precision = view.precision();
+    long side = view.rows();
+    double nanos = side * side * (0.5 + side * Pieces.nanos(precision) / 12) + 20 * side;
+    var _ = call.expect(nanos * view.count());
+    Operand a = call.operand(view);
+    Operand statuses = call.operand(status);
+    long padded = CholeskyLoop.paddedSide(precision, side);
+    CholeskyLoop loop = new CholeskyLoop(a.block(0), side);
+    Pieces.forRuns(
+        call.workers(),
+        view.count(),
+        a.isEvenlySpaced() ? Long.MAX_VALUE : 1,
+        nanos,
+        (item, items) -> {
+          try (Scratch scratch = Scratch.take(call, precision, padded * side)) {
+            Block copy = scratch.block(precision, padded, 0);
+            loop.run(a.block(item), side, items, copy, statuses.block(item), first);
           }
         });
   }

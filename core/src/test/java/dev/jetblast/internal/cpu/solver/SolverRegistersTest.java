@@ -15,7 +15,8 @@ class SolverRegistersTest {
   @ParameterizedTest
   @ValueSource(
       classes = {
-        FactorLoop.class,
+        LuLoop.class,
+        CholeskyLoop.class,
         GroupSolveLoop.class,
         SubstitutionLoop.class,
         TriangleLoop.class

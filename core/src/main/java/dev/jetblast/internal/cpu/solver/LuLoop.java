@@ -14,18 +14,16 @@ import dev.jetblast.internal.cpu.kernel.Key;
 import dev.jetblast.internal.cpu.kernel.Loop;
 import dev.jetblast.internal.cpu.kernel.Multiplier;
 import dev.jetblast.internal.operation.Precision;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Steps of LU with row swaps, or of Cholesky on a lower triangle, for each item. A step subtracts
- * an outer product from all that is left, along whichever of rows and columns are the runs.
+ * Steps of LU with row swaps, for each item. A step subtracts an outer product from all that is
+ * left, along whichever of rows and columns are the runs.
  */
-record FactorLoop(Precision precision, int lanes, boolean cholesky, boolean byRows)
-    implements Loop {
+record LuLoop(Precision precision, int lanes, boolean byRows) implements Loop {
   private static final KernelCache COMPILED = new KernelCache();
 
   /**
@@ -36,20 +34,19 @@ record FactorLoop(Precision precision, int lanes, boolean cholesky, boolean byRo
   /** A float counts so many rows exactly. */
   private static final int COUNTED_ROWS = 1 << 23;
 
-  FactorLoop(Block a, long side, boolean cholesky) {
+  LuLoop(Block a, long side) {
     this(
         a.precision(),
         side * (a.precision().isComplex() ? 2 : 1) < FEWEST_COMPONENTS ? SINGLE : WIDEST,
-        cholesky,
         a.rowStride() != 1);
   }
 
   /**
-   * What the steps write beside the matrix, from a first item on, and room for one line.
+   * What the steps write beside the matrix, from a first item on.
    *
    * @param earlierSteps those of the panels before this one
    */
-  record Outputs(Block pivots, Block status, Block line, long earlierSteps) {}
+  record Outputs(Block pivots, Block status, long earlierSteps) {}
 
   void run(
       Block a, long rows, long columns, long items, long firstStep, long steps, Outputs outputs) {
@@ -57,7 +54,6 @@ record FactorLoop(Precision precision, int lanes, boolean cholesky, boolean byRo
       a.position(),
       outputs.pivots.position(),
       outputs.status.position(),
-      outputs.line.position(),
       a.rowStep(),
       a.columnStep(),
       rows,
@@ -70,19 +66,11 @@ record FactorLoop(Precision precision, int lanes, boolean cholesky, boolean byRo
       outputs.pivots.itemStride(),
       outputs.status.itemStride()
     };
-    COMPILED
-        .get(key(), this)
-        .run(
-            a.data(),
-            outputs.pivots.data(),
-            outputs.status.data(),
-            outputs.line.data(),
-            MemorySegment.NULL,
-            numbers);
+    COMPILED.get(key(), this).run(a.data(), outputs.pivots.data(), outputs.status.data(), numbers);
   }
 
   Key key() {
-    return Key.EMPTY.and(precision).and(lanes).and(cholesky).and(byRows);
+    return Key.EMPTY.and(precision).and(lanes).and(byRows);
   }
 
   @Override
@@ -91,7 +79,6 @@ record FactorLoop(Precision precision, int lanes, boolean cholesky, boolean byRo
     Pointer a = code.operand(Loop.storage(precision));
     Pointer pivots = code.operand(Storage.INT64);
     Pointer status = code.operand(Storage.INT64);
-    Pointer line = code.operand(Loop.storage(precision));
     Int rowStep = code.number();
     Int columnStep = code.number();
     Int rows = code.number();
@@ -115,14 +102,8 @@ record FactorLoop(Precision precision, int lanes, boolean cholesky, boolean byRo
                 Int index = count.plus(firstStep);
                 Pointer corner = a.plus(index.times(rowStep.plus(columnStep)));
                 Int rest = rows.minus(index).plus(-1);
-                Step step =
-                    new Step(
-                        code, byRows, corner, rowStep, columnStep, index, earlier, rest, status);
-                if (cholesky) {
-                  step.cholesky(line);
-                } else {
-                  step.lu(pivots, columns);
-                }
+                new Step(code, byRows, corner, rowStep, columnStep, index, earlier, rest, status)
+                    .eliminate(pivots, columns);
               });
           a.advance(itemStep);
           pivots.advance(pivotsStep);
@@ -148,7 +129,7 @@ record FactorLoop(Precision precision, int lanes, boolean cholesky, boolean byRo
       Int rest,
       Pointer status) {
 
-    void lu(Pointer pivots, Int columns) {
+    void eliminate(Pointer pivots, Int columns) {
       Int pivot = findPivot();
       pivots.storeInteger(index, index.plus(earlier).plus(pivot));
       code.ifLess(
@@ -242,39 +223,6 @@ record FactorLoop(Precision precision, int lanes, boolean cholesky, boolean byRo
           record.ifLess(size, code.constant(1), zero).toInteger(),
           () -> pivot.set(first.plus(chosen.abs().toInteger())));
       record.raiseTo(size);
-    }
-
-    void cholesky(Pointer line) {
-      Int start = code.integer(0);
-      Vec square = corner.broadcast(start);
-      Vec zero = code.zero();
-      report(zero.ifLess(square, zero, code.constant(1)));
-      Vec root = zero.ifLess(square, square.sqrt(), code.constant(Double.NaN));
-      corner.store(code.elementAt(start), code.isComplex() ? root.blended(1, zero) : root);
-      divideColumn(element -> element.over(root));
-      Pointer below = corner.plus(rowStep);
-      if (byRows) {
-        code.repeat(
-            rest,
-            row -> {
-              Vec element = below.load(code.elementAt(row.times(rowStep)));
-              line.store(code.elementAt(components(row)), Elements.conjugated(element, true));
-            });
-      }
-      code.repeat(
-          rest,
-          count -> {
-            Pointer element = below.plus(count.times(rowStep));
-            Multiplier factor = Multiplier.at(code, element, !byRows);
-            if (byRows) {
-              Pointer row = element.plus(code.components());
-              SubstitutionLoop.subtract(code, factor, line, row, components(count.plus(1)));
-            } else {
-              Pointer column = element.plus(count.plus(1).times(columnStep));
-              SubstitutionLoop.subtract(
-                  code, factor, element, column, components(rest.minus(count)));
-            }
-          });
     }
 
     private void divideColumn(UnaryOperator<Vec> division) {
