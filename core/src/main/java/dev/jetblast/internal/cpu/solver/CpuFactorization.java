@@ -23,20 +23,25 @@ public final class CpuFactorization {
   /** About the most elements that one call of LU's kernel updates. */
   private static final long MOST_UPDATES = 1 << 18;
 
+  private static final int LARGEST_LU = 56;
   private static final int LARGEST_CHOLESKY = 112;
 
   private CpuFactorization() {}
 
   /** Up to this side, the operations of a blocked method cost more than its products save. */
   public static int largestSide(boolean cholesky) {
-    return cholesky ? LARGEST_CHOLESKY : 56;
+    return cholesky ? LARGEST_CHOLESKY : LARGEST_LU;
   }
 
   /** The widest panel that its own loops factor faster than its halves and a product do. */
   public static int panelWidth(Panel.Factoring kind, View panel) {
     long columnBytes = panel.rows() * panel.precision().bytes();
     return switch (kind) {
-      case LU -> 16;
+      // Wide panels are as fast if they are short, and leave fewer operations to cold Java.
+      case LU ->
+          panel.rows() <= LARGEST_LU
+              ? LARGEST_LU
+              : panel.rows() <= 128 && columnBytes <= 1024 ? 32 : 16;
       // As a JVM class, the substitution below a wide panel is slower than a product.
       case CHOLESKY -> Kernels.TARGET.isMachineCode() ? LARGEST_CHOLESKY : 16;
       case QR -> columnBytes <= 1024 ? 64 : columnBytes <= 32 << 10 ? 16 : 8;
