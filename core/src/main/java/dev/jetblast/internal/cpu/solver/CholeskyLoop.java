@@ -20,8 +20,9 @@ import java.util.stream.IntStream;
 
 /**
  * Left-looking Cholesky of the lower triangle of each item: a column stays in registers while all
- * earlier ones are subtracted from it. Vectors work on a copy with padded columns, so that only
- * copying needs masks. What the copy holds outside the triangle reaches no result.
+ * earlier ones are subtracted from it. All but tiny items are factored in a copy whose columns are
+ * padded to whole vectors, so that only the copying needs masks. No result depends on the padding
+ * or on the copy's upper triangle.
  */
 record CholeskyLoop(Precision precision, int lanes, boolean byRows) implements Loop {
   private static final KernelCache COMPILED = new KernelCache();

@@ -37,7 +37,8 @@ public final class CpuFactorization {
   public static int panelWidth(Panel.Factoring kind, View panel) {
     long columnBytes = panel.rows() * panel.precision().bytes();
     return switch (kind) {
-      // Wide panels are as fast if they are short, and leave fewer operations to cold Java.
+      // A short panel can be wider at little cost. That makes fewer operations, whose Java is slow
+      // until the JIT has optimised it.
       case LU ->
           panel.rows() <= LARGEST_LU
               ? LARGEST_LU
