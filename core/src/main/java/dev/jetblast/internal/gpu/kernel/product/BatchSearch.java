@@ -1,5 +1,6 @@
 package dev.jetblast.internal.gpu.kernel.product;
 
+import static dev.jetblast.internal.gpu.kernel.product.BatchStaging.SCHEDULERS;
 import static dev.jetblast.internal.gpu.kernel.product.BatchStaging.WARP;
 
 import dev.jetblast.internal.driver.DeviceTraits;
@@ -47,9 +48,7 @@ record BatchSearch(BatchGemm shape, DeviceTraits device) {
   }
 
   private void addTiles(Set<Configuration> all, boolean tensor) {
-    // Complex sums in double precision take four registers each, so they get more of them.
-    int mostSums =
-        (tensor ? shape.precision().components() : 1) * MAX_SUM_WORDS / shape.sumWords(tensor);
+    int mostSums = mostSums(tensor, device.threads());
     for (int rows : tensor ? tiles(Math.ceilDiv(shape.m(), 8), 14) : tiles(shape.m(), 8)) {
       for (int columns : tiles(tensor ? Math.ceilDiv(shape.n(), 8) : shape.n(), tensor ? 16 : 8)) {
         int tileRows = tensor ? 2 * rows : rows;
@@ -62,6 +61,18 @@ record BatchSearch(BatchGemm shape, DeviceTraits device) {
         }
       }
     }
+  }
+
+  /**
+   * On tensor cores, complex sums take four registers each, so they get twice the registers. So do
+   * those of F32, whose larger tiles widen fewer factors, but only where the few groups that then
+   * fit still have a warp for each scheduler.
+   */
+  private int mostSums(boolean tensor, int multiplyingThreads) {
+    boolean doubled =
+        shape.precision().isComplex()
+            || (shape.precision() == Precision.F32 && multiplyingThreads >= SCHEDULERS * WARP);
+    return (tensor && doubled ? 2 : 1) * MAX_SUM_WORDS / shape.sumWords(tensor);
   }
 
   /** The smallest tile for each number of threads along a side, and those that suit wide reads. */
@@ -82,7 +93,8 @@ record BatchSearch(BatchGemm shape, DeviceTraits device) {
   private void addGroups(Set<Configuration> all, Configuration block) {
     int threads = block.groupThreads();
     int threadsPerItem = block.threadsDown() * block.threadsAcross();
-    if (threadsPerItem > threads) {
+    int sums = block.tileRows() * shape.sumColumns(block.tensor(), block.tileColumns());
+    if (threadsPerItem > threads || sums > mostSums(block.tensor(), threadsPerItem)) {
       return;
     }
     int lineBytes = (block.blockRows() + block.blockColumns()) * shape.precision().bytes();
