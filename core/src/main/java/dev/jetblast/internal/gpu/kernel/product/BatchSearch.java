@@ -64,9 +64,10 @@ record BatchSearch(BatchGemm shape, DeviceTraits device) {
   }
 
   /**
-   * On tensor cores, complex sums take four registers each, so they get twice the registers. So do
-   * those of F32, whose larger tiles widen fewer factors, but only where the few groups that then
-   * fit still have a warp for each scheduler.
+   * The most sums that a thread may hold. On tensor cores a complex sum takes four registers, so
+   * complex tiles get twice as many registers. F32 tiles get them too, since a larger tile converts
+   * fewer inputs to F64 for each sum. Few such groups fit on a compute unit, so each must have a
+   * warp for every scheduler.
    */
   private int mostSums(boolean tensor, int multiplyingThreads) {
     boolean doubled =
