@@ -14,7 +14,9 @@
 #define INLINE static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define SHARED __local
-#define DECLARE_SHARED(name) __local uint4 name[(SHARED_BYTES + 15) / 16]
+// NVIDIA's driver would start the array 16 bytes into a line, which slows asynchronous copies to it.
+#define SHARED_ALIGNMENT (COMPUTE_CAPABILITY >= 80 && SHARED_BYTES <= (48 << 10) - 128 ? 128 : 16)
+#define DECLARE_SHARED(name) __local uint4 name[(SHARED_BYTES + 15) / 16] __attribute__((aligned(SHARED_ALIGNMENT)))
 #define THREAD ((int)get_local_id(0))
 #define GROUP_IN_LAUNCH get_group_id(GROUP_AXIS)
 #define SYNCHRONIZE() barrier(CLK_LOCAL_MEM_FENCE)
