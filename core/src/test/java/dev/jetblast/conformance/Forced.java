@@ -5,6 +5,7 @@ import dev.jetblast.Internals;
 import dev.jetblast.internal.driver.DeviceTraits;
 import dev.jetblast.internal.gpu.Selection;
 import dev.jetblast.internal.gpu.kernel.Variant;
+import dev.jetblast.internal.gpu.kernel.product.EveryTile;
 import java.util.List;
 import java.util.Optional;
 
@@ -55,7 +56,7 @@ final class Forced implements Selection {
     if (!askingFamily) {
       return Optional.empty();
     }
-    List<C> legal = variant.configurations(device);
+    List<C> legal = EveryTile.of(variant, device);
     impossible = legal.isEmpty() && device.sharedBytes() < 100 << 10;
     return rank == 0 || legal.isEmpty()
         ? Optional.empty()

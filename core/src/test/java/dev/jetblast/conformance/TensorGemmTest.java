@@ -19,8 +19,8 @@ import dev.jetblast.internal.trial.Arrangement.Spacing;
 
 /** The families that need NVIDIA's tensor cores, each forced in its configurations. */
 class TensorGemmTest {
-  private static final int WARP_CONFIGURATIONS = 28;
-  private static final int HOPPER_CONFIGURATIONS = 16;
+  private static final int WARP_CONFIGURATIONS = 29;
+  private static final int HOPPER_CONFIGURATIONS = 42;
 
   private static DeviceTraits traits(Rig rig) {
     assumeTrue(rig.blas.device().isGpu());
@@ -55,7 +55,7 @@ class TensorGemmTest {
     try (Rig rig = new Rig(target)) {
       assumeTensorCores(rig);
       rig.repeat(
-          rig.type.isComplex() ? 12 : WARP_CONFIGURATIONS,
+          rig.type.isComplex() ? 13 : WARP_CONFIGURATIONS,
           index -> {
             Forced.on(rig, "gemm-tensor", index);
             product(
@@ -121,6 +121,36 @@ class TensorGemmTest {
                 index == 0 ? plain : alignedFor(transposedIf(plain, index != 1), m, k),
                 alignedFor(plain, k, n),
                 plain);
+          });
+    }
+  }
+
+  /** The last box of each input is cut short, and some blocks of a cluster have no columns. */
+  @OnEveryTarget
+  void warpgroupProductsEndAnywhereInABox(Target target) {
+    try (Rig rig = new Rig(target)) {
+      assumeHopper(rig);
+      rig.repeat(
+          HOPPER_CONFIGURATIONS,
+          index -> {
+            Forced.on(rig, "gemm-hopper", index);
+            int m = 2 + rig.random.nextInt(index % 3 == 0 ? 40 : 330);
+            int n = 2 + rig.random.nextInt(index % 3 == 1 ? 40 : 330);
+            product(rig, true, rig.oneOf(1, 3), m, n, rig.oneOf(40, 200, 330), false);
+          });
+    }
+  }
+
+  @OnEveryTarget
+  void warpgroupProductsOfASingleRowOrColumn(Target target) {
+    try (Rig rig = new Rig(target)) {
+      assumeHopper(rig);
+      Forced.on(rig, "gemm-hopper", 0);
+      rig.repeat(
+          12,
+          index -> {
+            boolean row = index % 2 == 0;
+            product(rig, true, 3, row ? 1 : 200, row ? 200 : 1, 136, false);
           });
     }
   }

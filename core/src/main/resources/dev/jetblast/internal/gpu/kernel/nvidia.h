@@ -16,11 +16,14 @@ INLINE SHARED char* in_register(SHARED void* memory) {
 
 // Starts an asynchronous copy from global to shared memory. Only the first `valid` bytes are read, and
 // the rest become zeros. The instruction needs at least four bytes, so two are copied synchronously.
-INLINE void cp_async(SHARED void* to, GLOBAL const void* from, int bytes, int valid) {
+// Only a copy of 16 bytes can bypass the L1 cache.
+INLINE void cp_async(SHARED void* to, GLOBAL const void* from, int bytes, int valid, bool through_l1) {
   const bits32 target = SHARED_ADDRESS(to);
   const int64 source = (int64)from;
   if (bytes == 2) {
     *(SHARED bits16*)to = valid ? *(GLOBAL const bits16*)from : 0;
+  } else if (bytes == 16 && through_l1) {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 16, %2;" ::"r"(target), "l"(source), "r"(valid) : "memory");
   } else if (bytes == 16) {
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(target), "l"(source), "r"(valid) : "memory");
   } else if (bytes == 8) {

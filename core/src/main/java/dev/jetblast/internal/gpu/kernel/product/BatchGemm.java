@@ -81,10 +81,10 @@ public record BatchGemm(
   private static final double LOW_EFFICIENCY = 0.27;
 
   /** What is left of either in a large product, whose blocks load their inputs more often. */
-  private static final double LARGE_SHARE = 0.6;
+  private static final double LARGE_SHARE = 0.46;
 
-  /** What moving a large product's bytes costs, since its blocks cut the columns of c. */
-  private static final double LARGE_MEMORY_COST = 1.4;
+  /** The same in F32. */
+  private static final double LARGE_F32_SHARE = 0.55;
 
   /** How items follow each other. */
   enum Spacing {
@@ -257,9 +257,10 @@ public record BatchGemm(
             && !problem.isPart()
             && device.language() == DeviceTraits.Language.CUDA;
     boolean outdone = tensorCores && (problem.precision().isNarrow() || doubleBatch);
-    double efficiency = (outdone ? LOW_EFFICIENCY : EFFICIENCY) * (large ? LARGE_SHARE : 1);
+    double share = problem.precision() == Precision.F32 ? LARGE_F32_SHARE : LARGE_SHARE;
+    double efficiency = (outdone ? LOW_EFFICIENCY : EFFICIENCY) * (large ? share : 1);
     double arithmetic = multiplyAdds / Speeds.of(problem, tensorCores).multiplyAdds() / efficiency;
-    double memory = Speeds.memoryTime(problem.bytes(), problem) * (large ? LARGE_MEMORY_COST : 1);
+    double memory = problem.operandTime(problem.bytes());
     // Too few parts would not keep enough loads in flight.
     double starving =
         problem.isPart() ? Math.max(1, 4.0 * device.computeUnits() / problem.count()) : 1;

@@ -47,7 +47,7 @@ record GemmPlan(
   private static final int[] GROUPS_PER_UNIT = {1, 2, 3, 4, 6, 8};
 
   /** On a CPU, the speed hardly depends on the tile, and each one would cost a compile. */
-  private static final List<Tile> CPU_TILES = List.of(new Tile(32, 32, 1));
+  private static final List<Tile> CPU_TILES = List.of(new Tile(32, 32, 1, 1, false));
 
   /** Each family asks for a call's plan, so the last answer is kept, without its buffers. */
   private record Asked(WeakReference<Gemm> operation, GemmPlan plan) {}
@@ -85,7 +85,10 @@ record GemmPlan(
     HopperTile hopper = problem.suitsHopper() ? HopperTile.best(problem) : null;
     double tilesTime = problem.afterRepacking(tiles.time());
     double hopperTime =
-        hopper == null ? Double.POSITIVE_INFINITY : problem.afterCopying(hopper.time(problem));
+        hopper == null
+            ? Double.POSITIVE_INFINITY
+            : Math.max(
+                HopperGemm.HOST_TIME, problem.afterCopying(new HopperCost(hopper, problem).time()));
     double gramTime = GramGemm.time(problem);
     if (gramTime < tilesTime) {
       return new GemmPlan(problem, Method.GRAM, tensorCores, tiles, hopper, 0, gramTime);
@@ -172,6 +175,6 @@ record GemmPlan(
   private static List<Tile> tiles(GemmProblem problem, boolean tensorCores) {
     return !problem.device().gpu()
         ? CPU_TILES
-        : tensorCores ? TensorGemm.tiles(problem) : TiledGemm.TILES;
+        : tensorCores ? TensorGemm.tiles(problem) : TiledGemm.tiles(problem.precision());
   }
 }

@@ -1,6 +1,7 @@
 package dev.jetblast.internal.gpu.kernel.product;
 
 import dev.jetblast.internal.driver.DeviceTraits;
+import dev.jetblast.internal.gpu.kernel.Alignment;
 import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Gemm.Multiplication;
 import dev.jetblast.internal.operation.Precision;
@@ -13,6 +14,7 @@ import dev.jetblast.internal.operation.View;
  * @param isPart whether the items are the parts of one product, split along its depth
  * @param isSingle whether it is one product with its factors on the host, which may be split
  * @param isGram whether b is the transpose of a
+ * @param isCached whether the whole product is small enough to be found in the L2 cache
  * @param suitsHopper whether {@link HopperGemm} can run it
  */
 record GemmProblem(
@@ -26,33 +28,53 @@ record GemmProblem(
     boolean isPart,
     boolean isSingle,
     boolean isGram,
+    boolean isCached,
     Input a,
     Input b,
     boolean suitsHopper,
     DeviceTraits device) {
 
-  private static final int SECTOR_BYTES = 32;
+  static final int SECTOR_BYTES = 32;
+  private static final int CACHE_LINE_BYTES = 128;
 
-  /** What that adds to storing c, as a multiple of its bytes. */
-  private static final double CUT_SECTOR_COST = 1.5;
+  private static final double CACHED_BYTES = 36e6;
+
+  /** How much faster the L2 cache is than memory. */
+  private static final double CACHE_GAIN = 2;
+
+  /** What cutting sectors adds to storing c, as a multiple of its bytes. */
+  private static final double CUT_SECTOR_COST = 0.56;
 
   /**
    * @param copy how tensor kernels read it in place
    * @param repacked whether {@link TensorGemm} first copies it to aligned workspace
    * @param copiedBytes the size of that copy, or of the one that {@link HopperGemm} makes
+   * @param lineAlignment the bytes that its leading dimension is a multiple of, up to a cache line
    */
-  record Input(SliceCopy copy, boolean repacked, long copiedBytes) {
+  record Input(
+      SliceCopy copy, boolean repacked, long copiedBytes, boolean kMajor, int lineAlignment) {
     /** For an input with k rows, each of whose elements is used so often. */
     static Input of(View input, SliceCopy copy, long uses, Gemm operation) {
+      long lineStep = Alignment.columnMajor(input).columnStride() * input.precision().bytes();
       return new Input(
           copy,
           TensorGemm.repacks(input, uses, operation),
-          AlignedInput.copiedBytes(input, operation.multiplication()));
+          AlignedInput.copiedBytes(input, operation.multiplication()),
+          input.rowStride() == 1,
+          Alignment.dividing(lineStep, CACHE_LINE_BYTES));
+    }
+
+    /** Whether the lines that {@link TensorGemm} reads start within cache lines. */
+    boolean straddlesCacheLines() {
+      return !repacked && lineAlignment < CACHE_LINE_BYTES;
     }
   }
 
   static GemmProblem of(Gemm operation, DeviceTraits device) {
     View c = operation.c();
+    double itemElements =
+        (double) (c.rows() + c.columns()) * operation.depth() + (double) c.rows() * c.columns();
+    double elements = itemElements * (operation.isSplit() ? 1 : c.count());
     return new GemmProblem(
         operation.a().precision(),
         operation.multiplication(),
@@ -67,6 +89,7 @@ record GemmProblem(
             && operation.alpha().perItem() == null
             && operation.beta().perItem() == null,
         operation.b().equals(operation.a().transposed()),
+        elements * operation.a().precision().bytes() < CACHED_BYTES,
         Input.of(operation.a().transposed(), SliceCopy.of(operation.a()), c.columns(), operation),
         Input.of(operation.b(), SliceCopy.of(operation.b()), c.rows(), operation),
         HopperGemm.supports(operation, device),
@@ -87,6 +110,7 @@ record GemmProblem(
         true,
         false,
         isGram,
+        isCached,
         a,
         b,
         suitsHopper,
@@ -124,7 +148,12 @@ record GemmProblem(
   double tiledMemoryTime() {
     boolean cutsSectors = isSingle && m * precision.bytes() % SECTOR_BYTES != 0;
     double waiting = cutsSectors ? CUT_SECTOR_COST * m * n * precision.bytes() : 0;
-    return Speeds.memoryTime(bytes() + waiting, this);
+    return operandTime(bytes() + waiting);
+  }
+
+  /** The time to move so many bytes of the operands. */
+  double operandTime(double moved) {
+    return Speeds.memoryTime(moved, this) / (isCached ? CACHE_GAIN : 1);
   }
 
   /** The bytes of the operands, each counted once. */

@@ -128,7 +128,7 @@ public record GramGemm(Precision precision, boolean aKMajor, SliceCopy copy, int
             * (START
                 + Speeds.overlapped(
                     multiplyAdds / Speeds.of(problem, true).multiplyAdds(),
-                    Speeds.memoryTime(bytes / warps.groupsPerPart(), problem)));
+                    problem.operandTime(bytes / warps.groupsPerPart())));
   }
 
   @Override
@@ -149,9 +149,9 @@ public record GramGemm(Precision precision, boolean aKMajor, SliceCopy copy, int
   @Override
   public Source source(Configuration configuration) {
     Warps warps = Warps.of(halfBlocks);
-    Padded padded = new Padded(TensorGemm.padding(precision, aKMajor), BLOCK + 1);
+    Padded padded = new Padded(TensorTile.padding(precision, aKMajor), BLOCK + 1);
     int slice =
-        TensorGemm.staged(precision, aKMajor, BLOCK * warps.blocks, configuration.blockDepth);
+        TensorTile.staged(precision, aKMajor, BLOCK * warps.blocks, configuration.blockDepth);
     return new Source(
         "product/gemm_gram.cl",
         32 * warps.count(),

@@ -38,6 +38,9 @@ public record HopperGemm(
     HopperTile best)
     implements Variant<Gemm, HopperTile> {
 
+  /** The host's time for a launch with its tensor maps, in microseconds. */
+  static final double HOST_TIME = 5.5;
+
   private static final int COLUMNS_PER_WARP = 16;
   private static final int WARPGROUP_THREADS = 128;
   private static final int STORE_BUFFER_BYTES_PER_CONSUMER = 16 << 10;
@@ -95,11 +98,6 @@ public record HopperGemm(
             best));
   }
 
-  /** Only the boxes of a K-major input can be shortened; see {@link #linesOfBox}. */
-  private static boolean fillsBoxes(View input) {
-    return AlignedInput.kMajor(input) || input.columns() > BOX / 2;
-  }
-
   static boolean supports(Gemm operation, DeviceTraits device) {
     View c = operation.c();
     return device.language() == DeviceTraits.Language.CUDA
@@ -109,8 +107,6 @@ public record HopperGemm(
         && operation.depth() > 0
         && Math.max(Math.max(c.rows(), c.columns()), Math.max(operation.depth(), c.count()))
             < 1 << 30
-        && fillsBoxes(operation.a().transposed())
-        && fillsBoxes(operation.b())
         && AlignedInput.bothSuit(operation);
   }
 
@@ -155,28 +151,29 @@ public record HopperGemm(
               configuration.blockRows(),
               configuration.columns(),
               launcher);
-      int boxLength = LINE_BYTES / precision.bytes();
-      int aLines = linesOfBox(aKMajor, operation.c().rows());
-      int bLines = linesOfBox(bKMajor, operation.c().columns());
-      launcher
-          .int64("tiles", tiles)
-          .int32("a_lines", aLines)
-          .int32("b_lines", bLines)
-          .tensorMap("a_map", a.lines(), boxLength, aLines)
-          .tensorMap("b_map", b.lines(), boxLength, bLines);
+      launcher.int64("tiles", tiles);
+      addInput("a", a, aKMajor, configuration.blockRows(), launcher);
+      addInput("b", b, bKMajor, BOX * configuration.consumers(), launcher);
       if (tmaStore) {
         launcher.tensorMap("c_map", operation.c(), BOX, COLUMNS_PER_WARP);
       }
       // The fewest blocks that need no more waves draw the least power, which keeps the clock up.
-      long waves = Math.ceilDiv(tiles, launcher.device().computeUnits() / cluster);
+      long waves = configuration.waves(tiles, launcher.device());
       launcher.launch(Math.ceilDiv(tiles, waves) * cluster);
     }
   }
 
-  /**
-   * TMA fills in zeros more slowly than it loads data, so a box has no more lines than its input.
-   */
-  private static int linesOfBox(boolean kMajor, long side) {
-    return kMajor ? (int) Math.min(BOX, side) : BOX;
+  /** Adds an {@code INPUT} of {@code hopper_inputs.cuh}, of which a block takes this side. */
+  private void addInput(
+      String name, AlignedInput input, boolean kMajor, int side, Launcher launcher) {
+    int slice = LINE_BYTES / precision.bytes();
+    int box = kMajor ? side : BOX;
+    int left = (int) ((input.view().columns() - 1) % side % box + 1);
+    int edge = kMajor ? left : Math.ceilDiv(left, LINE_ALIGNMENT) * LINE_ALIGNMENT;
+    launcher
+        .prefix(name)
+        .int32("_edge", edge)
+        .tensorMap("_map", input.lines(), kMajor ? slice : box, kMajor ? box : slice)
+        .tensorMap("_edge_map", input.lines(), kMajor ? slice : edge, kMajor ? edge : slice);
   }
 }

@@ -28,40 +28,20 @@ record HopperTile(int blockRows, int consumers, int stages, int cluster) {
   static final List<HopperTile> FOR_SPLIT =
       List.of(new HopperTile(128, 2, 3, 2), new HopperTile(128, 2, 3, 1));
 
-  // Costs are fitted to a Hopper GPU. Their unit is the time in which two consumers multiply one
-  // row of
-  // a slice.
-
-  /** That unit, in microseconds. */
-  private static final double COST_UNIT = 2.3e-3;
-
-  /** Setting up the barriers and fetching the tensor maps, in microseconds. */
-  private static final double START = 0.2;
-
-  /** Moving one line into or out of shared memory. */
-  private static final double SHARED_COST = 0.22;
-
-  /** Loading one line from the L2 cache while all blocks are loading. */
-  private static final double FETCH_COST = 0.9;
-
-  /** A tile that starts in the middle of a cache line makes TMA load two. */
-  private static final int HALF_BOX_COST = 16;
-
-  private static final int CLUSTER_COST = 8;
-
-  /** Starting a tile and storing it through TMA. */
-  private static final int TILE_COST = 1024;
-
-  /** What each row of a consumer adds where TMA cannot store it. */
-  private static final double STORE_COST = 2;
+  /**
+   * A cluster lies within one graphics processing cluster (GPC). Each of up to eight may have two
+   * compute units left that no cluster of four can use.
+   */
+  private static final int STRANDED_UNITS = 16;
 
   private static List<HopperTile> all() {
     List<HopperTile> all = new ArrayList<>();
-    for (int cluster = 2; cluster > 0; cluster--) {
-      for (int rows = 256; rows >= BOX; rows -= BOX / 2) {
-        all.add(withMostStages(rows, 2, cluster));
+    for (int cluster = 4; cluster > 0; cluster /= 2) {
+      for (int consumers = 2; consumers > 0; consumers--) {
+        for (int rows = 256; rows >= BOX; rows -= BOX / 2) {
+          all.add(withMostStages(rows, consumers, cluster));
+        }
       }
-      all.add(withMostStages(BOX, 1, cluster));
     }
     return List.copyOf(all);
   }
@@ -91,31 +71,12 @@ record HopperTile(int blockRows, int consumers, int stages, int cluster) {
   static HopperTile best(GemmProblem problem) {
     return Collections.min(
         candidates(problem.multiplication()),
-        Comparator.comparingDouble(tile -> tile.time(problem)));
+        Comparator.comparingDouble(tile -> new HopperCost(tile, problem).time()));
   }
 
-  /**
-   * The estimated time in microseconds. In the busiest block, a slice takes as long as the slowest
-   * of its multiplications, its traffic in shared memory and its loads.
-   */
-  double time(GemmProblem problem) {
-    DeviceTraits device = problem.device();
-    long tiles = problem.tiles(blockRows, columns());
-    long waves = Math.ceilDiv(tiles, Math.max(1, device.computeUnits() / cluster));
-    double busy = (double) tiles * cluster / waves / device.computeUnits();
-    double multiplying = blockRows * consumers / 2.0;
-    double staging = SHARED_COST * (consumers * (2 * BOX + blockRows) + fetchedRows());
-    double fetching = FETCH_COST * busy * ((double) fetchedRows() / cluster + BOX * consumers);
-    double slice =
-        Math.max(multiplying, Math.max(staging, fetching))
-            + (blockRows % BOX == 0 ? 0 : HALF_BOX_COST)
-            + (cluster - 1) * CLUSTER_COST;
-    long slices = Math.ceilDiv(problem.depth() * problem.precision().bytes(), LINE_BYTES);
-    int products = problem.multiplication() == Multiplication.SPLIT_IN_TWO ? 3 : 1;
-    boolean throughTma =
-        problem.precision().isNarrow() && !problem.isPart() && problem.m() % 8 == 0;
-    double storing = throughTma ? 0 : blockRows * consumers * STORE_COST;
-    double busiest = waves * (slices * slice * products + TILE_COST + storing) * COST_UNIT;
-    return Speeds.LAUNCH + START + Speeds.overlapped(busiest, problem.tiledMemoryTime());
+  /** The tiles that each cluster takes in turn, at most. */
+  long waves(long tiles, DeviceTraits device) {
+    int units = device.computeUnits() - (cluster > 2 ? STRANDED_UNITS : 0);
+    return Math.ceilDiv(tiles, Math.max(1, units / cluster));
   }
 }

@@ -9,7 +9,8 @@ import dev.jetblast.internal.operation.Precision;
  * F32 and F64 on tensor cores are fitted to a Hopper GPU, and the rest are estimates. The model
  * only compares plans with each other, so it serves other GPUs too.
  *
- * @param multiplyAdds those that a compute unit does in a microsecond
+ * @param multiplyAdds those that a compute unit would do in a microsecond, if nothing else took
+ *     time
  * @param loadCost loading one element of an aligned input, in multiply-adds
  * @param shiftedCost the same for one whose lines are shifted
  * @param stepLatency what each step along k adds when a group is alone on its unit
@@ -27,7 +28,15 @@ record Speeds(
   private static final double MEMORY_BYTES = 22_500;
 
   /** What an element costs where less than 8 bytes are copied at once, over an aligned one. */
-  private static final double NARROW_COST = 1.25;
+  private static final double NARROW_COST = 1.28;
+
+  /**
+   * The same where lines run along k and straddle cache lines, so that a slice needs more of those.
+   */
+  private static final double STRADDLING_COST = 1.25;
+
+  /** How much longer such lines take if the L1 cache is too small for all that are in flight. */
+  static final double CROWDING = 1.42;
 
   static Speeds of(GemmProblem problem, boolean tensorCores) {
     Precision precision = problem.precision();
@@ -52,12 +61,12 @@ record Speeds(
           : new Speeds(200e3, 20, 30, 0.02, 4);
     }
     if (precision.isNarrow()) {
-      return new Speeds(2730e3, 110, 216, 0.0011, 4);
+      return new Speeds(3040e3, 101, 277, 0.0001, 4);
     }
     if (TensorGemm.sumsInDouble(precision, problem.multiplication())) {
       return precision.isDouble()
-          ? new Speeds(271e3, 37, 37, 0.0049, 8)
-          : new Speeds(232e3, 11.2, 22, 0.0059, 8);
+          ? new Speeds(292e3, 31, 31, 0.0003, 8)
+          : new Speeds(255e3, 16.2, 24, 0.0036, 8);
     }
     return new Speeds(
         problem.multiplication() == Multiplication.TF32 ? 700e3 : 260e3, 40, 60, 0.006, 4);
@@ -65,14 +74,21 @@ record Speeds(
 
   /** The cost of loading a tile's inputs for one step along k, in multiply-adds. */
   double loads(GemmProblem problem, Tile tile) {
-    return costOf(problem.a(), problem.precision()) * tile.rows()
-        + costOf(problem.b(), problem.precision()) * tile.columns();
+    return costOf(problem.a(), problem.precision(), tile) * tile.rows()
+        + costOf(problem.b(), problem.precision(), tile) * tile.columns();
   }
 
-  private double costOf(GemmProblem.Input input, Precision precision) {
-    SliceCopy copy = input.repacked() ? SliceCopy.aligned(precision) : input.copy();
-    boolean narrow = copy.width() * precision.bytes() < Long.BYTES;
-    return copy.shifted() ? shiftedCost : narrow ? NARROW_COST * loadCost : loadCost;
+  private double costOf(GemmProblem.Input input, Precision precision, Tile tile) {
+    if (input.repacked()) {
+      return loadCost;
+    }
+    boolean straddles = input.kMajor() && input.straddlesCacheLines();
+    boolean narrow = input.copy().width() * precision.bytes() < Long.BYTES;
+    double cost =
+        input.copy().shifted()
+            ? shiftedCost
+            : loadCost * (narrow ? NARROW_COST : 1) * (straddles ? STRADDLING_COST : 1);
+    return straddles && tile.crowdsL1() ? CROWDING * cost : cost;
   }
 
   static double memoryTime(double bytes, GemmProblem problem) {

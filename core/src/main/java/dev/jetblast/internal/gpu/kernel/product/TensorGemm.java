@@ -10,20 +10,25 @@ import dev.jetblast.internal.operation.Gemm;
 import dev.jetblast.internal.operation.Gemm.Multiplication;
 import dev.jetblast.internal.operation.Precision;
 import dev.jetblast.internal.operation.View;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The family of {@code gemm_tensor.cl}, for NVIDIA GPUs from Ampere on. */
+/**
+ * The family of {@code gemm_tensor.cl}, for NVIDIA GPUs from Ampere on.
+ *
+ * @param throughL1 whether copies pass through the L1 cache
+ */
 public record TensorGemm(
-    GemmTraits product, Multiplication multiplication, boolean cAligned, SliceCopy a, SliceCopy b)
+    GemmTraits product,
+    Multiplication multiplication,
+    boolean cAligned,
+    SliceCopy a,
+    SliceCopy b,
+    boolean throughL1)
     implements Variant<Gemm, TensorTile> {
 
-  /**
-   * The constants that follow from a configuration.
-   *
-   * @param deepSteps whether an FP64 instruction takes eight depths. That keeps a tensor core busy
-   *     while its only warp copies, but needs registers that large groups do not have.
-   */
+  /** The constants that follow from a configuration. */
   record Derived(
       int rowBlocks, int aPadding, int bPadding, boolean doubleSums, boolean deepSteps) {}
 
@@ -32,8 +37,8 @@ public record TensorGemm(
 
   private static final double MIN_REPACKED_PRODUCT = 1 << 30;
 
-  /** The numbers in a warp's buffer for storing; see {@code tensor_result.h}. */
-  private static final int STORE_BUFFER = 16 * 40;
+  /** Shared memory beyond this leaves a Hopper GPU only 28 KiB of L1 cache. */
+  private static final int CROWDING_BYTES = 196 << 10;
 
   public static boolean isPreferred(Gemm operation, DeviceTraits device) {
     return GemmPlan.of(operation, device).tensorCores();
@@ -65,7 +70,18 @@ public record TensorGemm(
             operation.multiplication(),
             Alignment.ofColumnStarts(c) >= (c.precision().isNarrow() ? 4 : 2),
             aRepacked ? aligned : problem.a().copy(),
-            bRepacked ? aligned : problem.b().copy()));
+            bRepacked ? aligned : problem.b().copy(),
+            copiesThroughL1(problem)));
+  }
+
+  /**
+   * A copy that bypasses the L1 cache asks the L2 cache several times for a sector, unless lines
+   * start at whole sectors in both global and shared memory.
+   */
+  private static boolean copiesThroughL1(GemmProblem problem) {
+    return problem.precision().bytes() < Long.BYTES
+        || Math.min(problem.a().lineAlignment(), problem.b().lineAlignment())
+            < GemmProblem.SECTOR_BYTES;
   }
 
   /**
@@ -91,10 +107,21 @@ public record TensorGemm(
         && input.rowStride() != input.columnStride();
   }
 
+  /** The tiles that fit the device. The smallest is kept in any case, so that there is a plan. */
   static List<Tile> tiles(GemmProblem problem) {
-    return Tile.reachable(
-        TensorTile.candidates(problem.precision(), problem.multiplication()).stream()
-            .map(TensorTile::tile));
+    Precision precision = problem.precision();
+    List<Tile> tiles = new ArrayList<>();
+    List<TensorTile> candidates = TensorTile.candidates(precision, problem.multiplication());
+    for (TensorTile tile : candidates) {
+      int bytes = tile.sharedBytes(precision, problem.a().kMajor(), problem.b().kMajor());
+      int groups = tile.residentGroups(precision, problem.multiplication(), bytes);
+      boolean crowdsL1 =
+          copiesThroughL1(problem) && groups * (bytes + TensorTile.RESERVED_BYTES) > CROWDING_BYTES;
+      if (bytes <= problem.device().sharedBytes() || tile.equals(candidates.getLast())) {
+        tiles.add(new Tile(tile.blockRows(), tile.blockColumns(), tile.warps(), groups, crowdsL1));
+      }
+    }
+    return Tile.reachable(tiles.stream());
   }
 
   /** F32 and C32 are faster on the FP64 tensor cores than on the F32 units, and more accurate. */
@@ -113,58 +140,21 @@ public record TensorGemm(
   @Override
   public Source source(TensorTile configuration) {
     Precision precision = product.precision();
-    int depth = configuration.blockDepth();
-    int slice =
-        staged(precision, product.aKMajor(), configuration.blockRows(), depth)
-            + staged(precision, product.bKMajor(), configuration.blockColumns(), depth);
-    int threads = 32 * configuration.warps();
-    int sumBytes = configuration.warpRows() * configuration.warpColumns() / 32 * bytesOfSum();
-    boolean doubleSums = sumsInDouble(precision, multiplication);
-    boolean deepSteps = doubleSums && !precision.isComplex() && configuration.warps() <= 4;
-    int heldBytes = deepSteps ? sumBytes + 128 : sumBytes;
-    int residentThreads =
-        heldBytes > 384 ? 256 : heldBytes > 256 ? 384 : heldBytes > 128 ? 512 : 640;
-    int sharedBytes =
-        Math.max(
-            configuration.stages() * slice * precision.bytes(),
-            configuration.warps() * STORE_BUFFER * precision.arithmetic().bytes());
+    int sharedBytes = configuration.sharedBytes(precision, product.aKMajor(), product.bKMajor());
     return new Source(
         "product/gemm_tensor.cl",
-        threads,
+        32 * configuration.warps(),
         sharedBytes,
-        Math.clamp(
-            BatchCost.LARGEST_SHARED_BYTES / (sharedBytes + 1024), 1, residentThreads / threads),
+        configuration.residentGroups(precision, multiplication, sharedBytes),
         this,
         GemmTraits.resultType(precision, product.widened()),
         configuration,
         new Derived(
             configuration.warpRows() / 8,
-            padding(precision, product.aKMajor()),
-            padding(precision, product.bKMajor()),
-            doubleSums,
-            deepSteps));
-  }
-
-  private int bytesOfSum() {
-    Precision precision = product.precision();
-    return sumsInDouble(precision, multiplication)
-        ? Double.BYTES * precision.components()
-        : Float.BYTES;
-  }
-
-  /**
-   * The elements that pad each line in shared memory, so that fragment loads have few bank
-   * conflicts and a shifted line has room.
-   */
-  static int padding(Precision precision, boolean kMajor) {
-    // ldmatrix needs 16 bytes. Otherwise a warp reads 4 elements of a K-major line, or else 32
-    // bytes.
-    return precision.isNarrow() ? 16 / precision.bytes() : kMajor ? 4 : 32 / precision.bytes();
-  }
-
-  /** The elements of one input's slice in shared memory. */
-  static int staged(Precision precision, boolean kMajor, int side, int depth) {
-    return side * depth + padding(precision, kMajor) * (kMajor ? side : depth);
+            TensorTile.padding(precision, product.aKMajor()),
+            TensorTile.padding(precision, product.bKMajor()),
+            sumsInDouble(precision, multiplication),
+            configuration.hasDeepSteps(precision, multiplication)));
   }
 
   @Override
@@ -176,8 +166,9 @@ public record TensorGemm(
       TileSchedule.launch(
           operation.from(aInput.view().transposed(), bInput.view()),
           product,
-          configuration.tile(),
-          bytesOfSum(),
+          configuration.blockRows(),
+          configuration.blockColumns(),
+          TensorTile.bytesOfSum(product.precision(), multiplication),
           launcher);
     }
   }

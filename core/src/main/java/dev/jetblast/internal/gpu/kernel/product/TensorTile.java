@@ -1,6 +1,5 @@
 package dev.jetblast.internal.gpu.kernel.product;
 
-import dev.jetblast.internal.gpu.kernel.product.TileSchedule.Tile;
 import dev.jetblast.internal.operation.Gemm.Multiplication;
 import dev.jetblast.internal.operation.Precision;
 import java.util.List;
@@ -12,6 +11,12 @@ import java.util.List;
  */
 record TensorTile(
     int blockRows, int blockColumns, int blockDepth, int stages, int warpRows, int warpColumns) {
+  /** The shared memory that CUDA keeps for itself in each group. */
+  static final int RESERVED_BYTES = 1024;
+
+  /** The numbers in a warp's buffer for storing; see {@code tensor_result.h}. */
+  private static final int STORE_BUFFER = 16 * 40;
+
   private static final List<TensorTile> FOR_16_BITS =
       List.of(
           new TensorTile(128, 128, 32, 4, 64, 64),
@@ -64,8 +69,13 @@ record TensorTile(
           new TensorTile(64, 128, 16, 3, 64, 32),
           new TensorTile(128, 48, 16, 3, 32, 48),
           new TensorTile(48, 128, 16, 3, 48, 32),
+          new TensorTile(96, 64, 16, 3, 48, 32),
+          new TensorTile(64, 96, 16, 3, 32, 48),
+          new TensorTile(96, 48, 16, 3, 24, 48),
           new TensorTile(64, 64, 16, 3, 32, 32),
           new TensorTile(64, 64, 16, 2, 32, 32),
+          new TensorTile(64, 48, 16, 3, 16, 48),
+          new TensorTile(48, 64, 16, 3, 48, 16),
           new TensorTile(128, 32, 16, 3, 32, 32),
           new TensorTile(32, 128, 16, 3, 32, 32),
           new TensorTile(128, 16, 16, 4, 32, 16),
@@ -82,8 +92,11 @@ record TensorTile(
           new TensorTile(64, 128, 32, 3, 32, 32),
           new TensorTile(128, 48, 16, 4, 32, 48),
           new TensorTile(48, 128, 16, 4, 48, 32),
+          new TensorTile(96, 64, 16, 4, 48, 32),
+          new TensorTile(64, 96, 16, 4, 32, 48),
           new TensorTile(64, 64, 16, 4, 32, 32),
           new TensorTile(64, 64, 32, 3, 32, 32),
+          new TensorTile(64, 48, 32, 3, 16, 48),
           new TensorTile(128, 32, 32, 3, 32, 32),
           new TensorTile(32, 128, 32, 3, 32, 32),
           new TensorTile(128, 16, 32, 3, 32, 16),
@@ -118,11 +131,58 @@ record TensorTile(
     };
   }
 
-  Tile tile() {
-    return new Tile(blockRows, blockColumns, warps());
-  }
-
   int warps() {
     return (blockRows / warpRows) * (blockColumns / warpColumns);
+  }
+
+  /**
+   * Whether an FP64 instruction takes eight depths. That keeps a tensor core busy while its only
+   * warp copies, but needs registers that large groups do not have.
+   */
+  boolean hasDeepSteps(Precision precision, Multiplication multiplication) {
+    return TensorGemm.sumsInDouble(precision, multiplication)
+        && !precision.isComplex()
+        && warps() <= 4;
+  }
+
+  int sharedBytes(Precision precision, boolean aKMajor, boolean bKMajor) {
+    int slice =
+        staged(precision, aKMajor, blockRows, blockDepth)
+            + staged(precision, bKMajor, blockColumns, blockDepth);
+    return Math.max(
+        stages * slice * precision.bytes(),
+        warps() * STORE_BUFFER * precision.arithmetic().bytes());
+  }
+
+  /** The groups for which a compute unit has both registers and shared memory. */
+  int residentGroups(Precision precision, Multiplication multiplication, int sharedBytes) {
+    int sumBytes = warpRows * warpColumns / 32 * bytesOfSum(precision, multiplication);
+    int heldBytes = hasDeepSteps(precision, multiplication) ? sumBytes + 128 : sumBytes;
+    int threads = heldBytes > 384 ? 256 : heldBytes > 256 ? 384 : heldBytes > 128 ? 512 : 640;
+    return Math.clamp(
+        BatchCost.LARGEST_SHARED_BYTES / (sharedBytes + RESERVED_BYTES),
+        1,
+        threads / (32 * warps()));
+  }
+
+  static int bytesOfSum(Precision precision, Multiplication multiplication) {
+    return TensorGemm.sumsInDouble(precision, multiplication)
+        ? Double.BYTES * precision.components()
+        : Float.BYTES;
+  }
+
+  /**
+   * The elements that pad each line in shared memory, so that fragment loads have few bank
+   * conflicts and a shifted line has room.
+   */
+  static int padding(Precision precision, boolean kMajor) {
+    // ldmatrix needs 16 bytes. Otherwise a warp reads 4 elements of a K-major line, or else 32
+    // bytes.
+    return precision.isNarrow() ? 16 / precision.bytes() : kMajor ? 4 : 32 / precision.bytes();
+  }
+
+  /** The elements of one input's slice in shared memory. */
+  static int staged(Precision precision, boolean kMajor, int side, int depth) {
+    return side * depth + padding(precision, kMajor) * (kMajor ? side : depth);
   }
 }

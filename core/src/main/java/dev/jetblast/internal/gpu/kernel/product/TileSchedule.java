@@ -19,8 +19,14 @@ import java.util.stream.Stream;
  * @param time the estimate, in microseconds
  */
 record TileSchedule(Tile tile, long wholeTiles, int splitTiles, int splits, double time) {
-  /** The part of c that one group computes, and the group's warps. */
-  record Tile(int rows, int columns, int warps) {
+  /**
+   * The part of c that one group computes.
+   *
+   * @param residentGroups how many such groups a compute unit runs at once
+   * @param crowdsL1 whether they copy through the L1 cache, and their shared memory leaves little
+   *     of it
+   */
+  record Tile(int rows, int columns, int warps, int residentGroups, boolean crowdsL1) {
     /**
      * An untuned kernel takes the first tile that fits within the plan's, so no other is planned.
      */
@@ -38,38 +44,35 @@ record TileSchedule(Tile tile, long wholeTiles, int splitTiles, int splits, doub
     int elements() {
       return rows * columns;
     }
+
+    Tile resized(int newRows, int newColumns) {
+      return new Tile(newRows, newColumns, warps, residentGroups, crowdsL1);
+    }
   }
 
   // The constants are fitted to a Hopper GPU. Times are in microseconds.
 
   /** The fixed overhead of one step along k, in real multiply-adds. */
-  private static final double STEP_COST = 200;
+  private static final double STEP_COST = 100;
 
   /** Starting a group and ending it. */
-  private static final double GROUP_TIME = 0.21;
+  private static final double GROUP_TIME = 0.236;
 
   /** Storing one real number of a tile. */
-  private static final double STORE_TIME = 2.2e-4;
+  private static final double STORE_TIME = 1.73e-4;
 
-  /** The share of a group's work that lies on its critical path, with up to four warps. */
-  private static final double SERIAL_SHARE = 0.7;
-
-  /** Beside split tiles, some units get one whole tile more than others: the mean excess. */
-  private static final double IMBALANCE = 0.3;
+  /** The share of a group's work that lies on its critical path, with a warp for each scheduler. */
+  private static final double SERIAL_SHARE = 0.9;
 
   /** How much longer a group waits for its start and its stores than they keep the unit busy. */
-  private static final double ENDS_WAIT = 1.8;
+  private static final double ENDS_WAIT = 2.24;
 
   /** Adding up a split tile: the wait for its groups, and for each one, the wait and each byte. */
-  private static final double ARRIVAL_TIME = 1.25;
+  private static final double ARRIVAL_TIME = 1.65;
 
-  private static final double REDUCE_LATENCY = 0.21;
-  private static final double REDUCE_TIME = 1.32e-5;
+  private static final double REDUCE_LATENCY = 0.04;
+  private static final double REDUCE_TIME = 2.65e-5;
 
-  /** The sums that a compute unit holds in registers, in bytes. */
-  private static final int RESIDENT_SUM_BYTES = 128 << 10;
-
-  private static final int MAX_RESIDENT_GROUPS = 5;
   private static final int MAX_SPLITS = 8;
   private static final int MIN_SPLIT_DEPTH = 64;
 
@@ -116,16 +119,17 @@ record TileSchedule(Tile tile, long wholeTiles, int splitTiles, int splits, doub
     double work =
         (waves + splitWaves / splits) * problem.depth() * step + (waves + splitWaves) * ends;
     // The groups that are resident together take as long as the deepest of them.
-    int sumBytes = tile.elements() * speeds.sumBytes();
-    int resident = Math.clamp(RESIDENT_SUM_BYTES / sumBytes, 1, MAX_RESIDENT_GROUPS);
-    work += splits > 1 && waves % resident > 0 ? IMBALANCE * problem.depth() * step : 0;
-    double serialStep = SERIAL_SHARE * step * Math.min(1, 4.0 / tile.warps) + speeds.stepLatency();
+    int resident = tile.residentGroups;
+    double serialStep =
+        SERIAL_SHARE * step * BatchStaging.SCHEDULERS / tile.warps + speeds.stepLatency();
     double wholeRounds = Math.ceil(waves / resident);
     double splitRounds = Math.ceil((waves + splitWaves) / resident) - wholeRounds;
     double latency =
         (wholeRounds + splitRounds / splits) * problem.depth() * serialStep
             + (wholeRounds + splitRounds) * ENDS_WAIT * ends;
-    double memory = problem.tiledMemoryTime();
+    boolean straddles = problem.a().straddlesCacheLines() || problem.b().straddlesCacheLines();
+    double memory = problem.tiledMemoryTime() * (tile.crowdsL1 && straddles ? Speeds.CROWDING : 1);
+    int sumBytes = tile.elements() * speeds.sumBytes();
     double reducing =
         splits == 1 ? 0 : ARRIVAL_TIME + splits * (REDUCE_LATENCY + sumBytes * REDUCE_TIME);
     double time = Speeds.LAUNCH + Speeds.overlapped(work, latency, memory) + reducing;
@@ -134,13 +138,14 @@ record TileSchedule(Tile tile, long wholeTiles, int splitTiles, int splits, doub
 
   /** Launches a kernel that has the parameters of {@code gemm_common.h} and {@code split_k.h}. */
   static void launch(
-      Gemm operation, GemmTraits product, Tile tile, int sumBytes, Launcher launcher) {
+      Gemm operation, GemmTraits product, int rows, int columns, int sumBytes, Launcher launcher) {
     if (!product.splitK()) {
-      launcher.launch(GemmTraits.addParameters(operation, tile.rows, tile.columns, launcher));
+      launcher.launch(GemmTraits.addParameters(operation, rows, columns, launcher));
       return;
     }
     GemmPlan plan = GemmPlan.of(operation, launcher.device());
     TileSchedule schedule = plan.schedule();
+    Tile tile = schedule.tile.resized(rows, columns);
     // A profile may have chosen another tile than the plan's.
     if (!schedule.tile.equals(tile)) {
       schedule = of(plan.problem(), tile, plan.speeds(), true);
@@ -150,7 +155,7 @@ record TileSchedule(Tile tile, long wholeTiles, int splitTiles, int splits, doub
       schedule = of(plan.problem(), tile, plan.speeds(), false);
     }
     try (Memory partials = schedule.splits > 1 ? launcher.executor().workspace(bytes) : null) {
-      GemmTraits.addParameters(operation, tile.rows, tile.columns, launcher);
+      GemmTraits.addParameters(operation, rows, columns, launcher);
       launcher
           .int64("whole_tiles", schedule.wholeTiles)
           .int32("split_tiles", schedule.splitTiles)

@@ -8,6 +8,7 @@ import dev.jetblast.internal.gpu.kernel.Source.Constant;
 import dev.jetblast.internal.gpu.kernel.Variant;
 import dev.jetblast.internal.gpu.kernel.product.TileSchedule.Tile;
 import dev.jetblast.internal.operation.Gemm;
+import dev.jetblast.internal.operation.Precision;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,8 +19,20 @@ public record TiledGemm(GemmTraits product, int width)
   /** A group's tile, the slice of the depth that it stages, and a thread's tile. */
   record Configuration(
       int blockRows, int blockColumns, int blockDepth, int tileRows, int tileColumns) {
-    Tile tile() {
-      return new Tile(blockRows, blockColumns, Math.ceilDiv(threads(), 32));
+    Tile tile(Precision precision) {
+      return new Tile(
+          blockRows, blockColumns, Math.ceilDiv(threads(), 32), residentGroups(precision), false);
+    }
+
+    int sumBytes(Precision precision) {
+      return tileRows * tileColumns * precision.arithmetic().bytes();
+    }
+
+    /**
+     * With up to 64 registers of sums a thread fits in 128, so that 512 threads hide the barriers.
+     */
+    int residentGroups(Precision precision) {
+      return Math.min(8, (sumBytes(precision) <= 256 ? 512 : 256) / threads());
     }
 
     int threads() {
@@ -66,12 +79,16 @@ public record TiledGemm(GemmTraits product, int width)
           new Configuration(16, 16, 8, 4, 4),
           new Configuration(8, 8, 8, 8, 8));
 
-  /** The smallest serves only devices that can run no other. */
-  static final List<Tile> TILES =
-      Tile.reachable(CANDIDATES.stream().map(Configuration::tile).filter(tile -> tile.rows() > 8));
-
   private static final int MAX_SUM_BYTES = 512;
   private static final int MAX_POINTERS = 16;
+
+  /** The smallest serves only devices that can run no other. */
+  static List<Tile> tiles(Precision precision) {
+    return Tile.reachable(
+        CANDIDATES.stream()
+            .map(candidate -> candidate.tile(precision))
+            .filter(tile -> tile.rows() > 8));
+  }
 
   public static Optional<Variant<Gemm, ?>> of(Gemm operation, DeviceTraits device) {
     int widest = Alignment.widest(operation.a().precision());
@@ -90,15 +107,12 @@ public record TiledGemm(GemmTraits product, int width)
         // A CPU runs a group's threads in turn, so it gains only from large tiles for each.
         .filter(candidate -> device.gpu() || candidate.tileColumns >= 4)
         .filter(candidate -> product.admits(candidate.blockRows, candidate.blockColumns))
-        .filter(candidate -> sumBytes(candidate) <= MAX_SUM_BYTES || candidate.threads() == 1)
+        .filter(
+            candidate ->
+                candidate.sumBytes(product.precision()) <= MAX_SUM_BYTES
+                    || candidate.threads() == 1)
         .filter(candidate -> source(candidate).fits(device))
         .toList();
-  }
-
-  private int sumBytes(Configuration configuration) {
-    return configuration.tileRows
-        * configuration.tileColumns
-        * product.precision().arithmetic().bytes();
   }
 
   @Override
@@ -107,13 +121,11 @@ public record TiledGemm(GemmTraits product, int width)
         (configuration.blockRows + configuration.blockColumns)
                 * product.precision().arithmetic().bytes()
             + 2 * Alignment.PACK_BYTES;
-    // With up to 64 registers of sums a thread fits in 128, so that 512 threads hide the barriers.
-    int residentThreads = sumBytes(configuration) <= 256 ? 512 : 256;
     return new Source(
         "product/gemm_tiled.cl",
         configuration.threads(),
         2 * configuration.blockDepth * lineBytes,
-        Math.min(8, residentThreads / configuration.threads()),
+        configuration.residentGroups(product.precision()),
         this,
         GemmTraits.resultType(product.precision(), product.widened()),
         configuration,
@@ -125,7 +137,8 @@ public record TiledGemm(GemmTraits product, int width)
     TileSchedule.launch(
         operation,
         product,
-        configuration.tile(),
+        configuration.blockRows,
+        configuration.blockColumns,
         product.precision().arithmetic().bytes(),
         launcher);
   }

@@ -9,6 +9,7 @@
 
 #define A_SIDE (16 * BLOCKS)
 #define DOUBLE_SUMS 1
+#define THROUGH_L1 0
 
 #include "product/tensor_slices.h"
 #include "product/sums.h"

@@ -9,6 +9,14 @@ struct alignas(64) TensorMap {
   char opaque[128];
 };
 
+// Picks one thread of the warp. The compiler then knows that it is alone, and keeps TMA's operands in
+// uniform registers.
+INLINE bool is_elected() {
+  int elected;
+  asm volatile("{ .reg .pred one; elect.sync _|one, 0xffffffff; selp.b32 %0, 1, 0, one; }" : "=r"(elected));
+  return elected;
+}
+
 INLINE void prefetch_map(const TensorMap* map) { asm volatile("prefetch.tensormap [%0];" ::"l"(map)); }
 
 INLINE void create_barrier(bits32 barrier, int arrivals) {

@@ -60,7 +60,7 @@ INLINE void copy_piece(bool storing, SHARED char* staged, GLOBAL char* in_buffer
     MOVE(GLOBAL, in_buffer, SHARED, staged, bytes)
   } else {
 #if COMPUTE_CAPABILITY >= 80
-    cp_async(staged, in_buffer, bytes, bytes);
+    cp_async(staged, in_buffer, bytes, bytes, false);
 #else
     MOVE(SHARED, staged, GLOBAL, in_buffer, bytes)
 #endif

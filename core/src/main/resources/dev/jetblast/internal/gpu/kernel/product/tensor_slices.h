@@ -68,7 +68,7 @@ INLINE GLOBAL const storage* advanced(GLOBAL const storage* pointer, int64 eleme
 // read of the whole pack, so one that may reach past the end of the input comes element by element.
 INLINE void copy_pack(const Slice* slice, SHARED storage* to, GLOBAL const storage* from, int elements, const Stream* stream, bool is_inside) {
   if (slice->width == 1 || is_inside || elements == 0 || from + slice->width <= stream->end) {
-    cp_async(to, from, slice->width * STORAGE_BYTES, elements * STORAGE_BYTES);
+    cp_async(to, from, slice->width * STORAGE_BYTES, elements * STORAGE_BYTES, THROUGH_L1);
   } else {
     _Pragma("unroll 1") for (int index = 0; index < slice->width; index++) to[index] = index < elements ? from[index] : narrow(ZERO);
   }

@@ -39,7 +39,7 @@
 
 // Items past the end of the batch are zeros, and are not stored.
 #if EXACT && COMPUTE_CAPABILITY >= 80 && !IS_COMPLEX
-#define LOAD_ELEMENT(view, packed, rows) cp_async(cell, ELEMENT(view, packed), sizeof(real), exists ? sizeof(real) : 0);
+#define LOAD_ELEMENT(view, packed, rows) cp_async(cell, ELEMENT(view, packed), sizeof(real), exists ? sizeof(real) : 0, true);
 #define FINISH_LOADS() \
   cp_async_commit();   \
   CP_ASYNC_WAIT(0)

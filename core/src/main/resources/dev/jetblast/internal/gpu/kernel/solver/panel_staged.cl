@@ -289,7 +289,7 @@ INLINE void move_panel(SHARED storage* staged, GLOBAL storage* matrix, int64 lin
       SHARED storage* const slot = by_rows ? &STAGED(line, place) : &STAGED(place, line);
       if (CHOLESKY && by_rows && line < place) continue;
 #if COMPUTE_CAPABILITY >= 80
-      if (loads) cp_async(slot, element, STORAGE_BYTES, STORAGE_BYTES);
+      if (loads) cp_async(slot, element, STORAGE_BYTES, STORAGE_BYTES, true);
 #else
       if (loads) *slot = *element;
 #endif
