@@ -1,26 +1,28 @@
 package dev.jetblast.internal.driver;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
-/** A kernel's arguments in native memory, reused for each launch. */
+/**
+ * A kernel's arguments, reused for each launch. They are gathered in an array and copied to native
+ * memory together, since each store to a segment is slow until the JIT has optimised it. Each
+ * argument starts a little-endian word of 64 bits.
+ */
 public final class Arguments {
   private static final int MOST = 192;
-  private static final int CAPACITY = 2048;
+  private static final int MOST_WORDS = 512;
   private static final int SCRATCH_BYTES = 64;
 
   // A tensor map is the most strictly aligned argument.
   private static final int BLOB_ALIGNMENT = 64;
 
-  private final MemorySegment values = Arena.ofAuto().allocate(CAPACITY, BLOB_ALIGNMENT);
-  private final MemorySegment pointers =
-      Arena.ofAuto().allocate((long) MOST * Long.BYTES, Long.BYTES);
+  private final long[] words = new long[MOST_WORDS];
+  private final MemorySegment values =
+      Arena.ofAuto().allocate((long) MOST_WORDS * Long.BYTES, BLOB_ALIGNMENT);
+  private final MemorySegment pointers = Arena.ofAuto().allocate(JAVA_LONG, MOST);
   private final MemorySegment scratch = Arena.ofAuto().allocate(SCRATCH_BYTES, Long.BYTES);
   private final int[] starts = new int[MOST];
   private final int[] sizes = new int[MOST];
@@ -43,36 +45,40 @@ public final class Arguments {
 
   /** Adds a 64-bit integer or a memory handle. */
   public void addLong(long value) {
-    values.set(JAVA_LONG_UNALIGNED, reserve(8, 8), value);
+    words[reserve(8, 1)] = value;
   }
 
   public void addInt(int value) {
-    values.set(JAVA_INT_UNALIGNED, reserve(4, 4), value);
+    words[reserve(4, 1)] = value;
   }
 
   /** Adds a real number, or a complex one as a pair. */
   public void addNumber(boolean isDouble, boolean complex, double real, double imaginary) {
-    int size = isDouble ? 8 : 4;
-    int bytes = complex ? 2 * size : size;
-    int at = reserve(bytes, bytes);
-    for (int part = 0; part < (complex ? 2 : 1); part++) {
-      double value = part == 0 ? real : imaginary;
-      if (isDouble) {
-        values.set(JAVA_DOUBLE_UNALIGNED, at + part * 8L, value);
-      } else {
-        values.set(JAVA_FLOAT_UNALIGNED, at + part * 4L, (float) value);
-      }
+    if (!isDouble) {
+      words[reserve(complex ? 8 : 4, 1)] = floatBits(imaginary) << Integer.SIZE | floatBits(real);
+    } else if (complex) {
+      int at = reserve(16, 2);
+      words[at] = Double.doubleToRawLongBits(real);
+      words[at + 1] = Double.doubleToRawLongBits(imaginary);
+    } else {
+      addLong(Double.doubleToRawLongBits(real));
     }
   }
 
-  /** Adds a structure that is passed by value, and returns it to be filled in. */
-  public MemorySegment addBlob(int bytes) {
-    return values.asSlice(reserve(bytes, BLOB_ALIGNMENT), bytes);
+  private static long floatBits(double value) {
+    return Integer.toUnsignedLong(Float.floatToRawIntBits((float) value));
   }
 
-  /** Replaces the first argument, a 64-bit integer. */
-  public void setFirst(long value) {
-    values.set(JAVA_LONG_UNALIGNED, 0, value);
+  /** Adds a structure that is passed by value. */
+  public void addBlob(long[] blob) {
+    int at = reserve(blob.length * Long.BYTES, BLOB_ALIGNMENT / Long.BYTES);
+    System.arraycopy(blob, 0, words, at, blob.length);
+  }
+
+  /** Copies all arguments to native memory, with this 64-bit integer in place of the first. */
+  public void store(long first) {
+    words[0] = first;
+    MemorySegment.copy(words, 0, values, JAVA_LONG, 0, used);
   }
 
   public int count() {
@@ -84,7 +90,7 @@ public final class Arguments {
   }
 
   public long address(int index) {
-    return values.address() + starts[index];
+    return values.address() + (long) starts[index] * Long.BYTES;
   }
 
   /** The address of the array of all addresses. */
@@ -92,14 +98,15 @@ public final class Arguments {
     return pointers.address();
   }
 
-  private int reserve(int bytes, int alignment) {
-    int at = (used + alignment - 1) & -alignment;
-    used = at + bytes;
+  /** Returns the first word of a new argument. */
+  private int reserve(int bytes, int alignmentInWords) {
+    int at = (used + alignmentInWords - 1) & -alignmentInWords;
+    used = at + (bytes + Long.BYTES - 1) / Long.BYTES;
     sizes[count] = bytes;
     // Most launches have the layout of the one before.
     if (starts[count] != at) {
       starts[count] = at;
-      pointers.setAtIndex(JAVA_LONG_UNALIGNED, count, values.address() + at);
+      pointers.setAtIndex(JAVA_LONG, count, address(count));
     }
     count++;
     return at;

@@ -130,7 +130,7 @@ final class KernelLauncher implements Launcher {
         memory.useOn(executor);
       }
       for (long first = 0; first < groups; first += most) {
-        arguments.setFirst(first);
+        arguments.store(first);
         long count = Math.min(most, groups - first);
         driver.launch(executor.queue, compiled.kernel(), count, compiled.threads(), arguments);
         if (launches > 1) {

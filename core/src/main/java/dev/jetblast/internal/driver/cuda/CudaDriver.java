@@ -46,7 +46,7 @@ final class CudaDriver implements Driver {
   private final String compiler;
 
   /** Encoding takes the host longer than a launch, and depends on nothing but the description. */
-  private final Map<TensorMap, MemorySegment> tensorMaps = new ConcurrentHashMap<>();
+  private final Map<TensorMap, long[]> tensorMaps = new ConcurrentHashMap<>();
 
   CudaDriver(Cuda cuda, Nvrtc nvrtc, int device, DeviceTraits traits) {
     this.cuda = cuda;
@@ -212,7 +212,7 @@ final class CudaDriver implements Driver {
 
   @Override
   public void addTensorMap(Arguments arguments, TensorMap map) {
-    MemorySegment encoded = tensorMaps.get(map);
+    long[] encoded = tensorMaps.get(map);
     if (encoded == null) {
       if (tensorMaps.size() >= MOST_TENSOR_MAPS) {
         tensorMaps.clear();
@@ -220,10 +220,10 @@ final class CudaDriver implements Driver {
       encoded = encode(map);
       tensorMaps.put(map, encoded);
     }
-    arguments.addBlob(TENSOR_MAP_BYTES).copyFrom(encoded);
+    arguments.addBlob(encoded);
   }
 
-  private MemorySegment encode(TensorMap map) {
+  private long[] encode(TensorMap map) {
     int type =
         switch (map.element()) {
           case BITS16 -> CU_TENSOR_MAP_DATA_TYPE_UINT16;
@@ -245,7 +245,7 @@ final class CudaDriver implements Driver {
           CU_TENSOR_MAP_SWIZZLE_128B,
           CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
           CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
-      return MemorySegment.ofArray(encoded.toArray(JAVA_LONG));
+      return encoded.toArray(JAVA_LONG);
     }
   }
 

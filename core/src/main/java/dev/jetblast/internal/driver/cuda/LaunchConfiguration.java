@@ -1,7 +1,6 @@
 package dev.jetblast.internal.driver.cuda;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -39,17 +38,18 @@ final class LaunchConfiguration {
       int threads,
       int sharedBytes,
       boolean startsEarly) {
-    writeExtent(target, GRID, (int) groups);
-    writeExtent(target, BLOCK, threads);
-    target.set(JAVA_INT, SHARED_BYTES, sharedBytes);
-    target.set(JAVA_LONG, STREAM, stream);
-    target.set(JAVA_LONG, ATTRIBUTES, EARLY_START);
-    target.set(JAVA_INT, ATTRIBUTE_COUNT, startsEarly ? 1 : 0);
+    // One copy is cheaper than many stores to a segment, until the JIT has optimised those.
+    int[] fields = new int[ATTRIBUTE_COUNT / Integer.BYTES + 1];
+    put(fields, GRID, (int) groups, 1, 1);
+    put(fields, BLOCK, threads, 1, 1);
+    put(fields, SHARED_BYTES, sharedBytes);
+    put(fields, STREAM, (int) stream, (int) (stream >>> Integer.SIZE));
+    put(fields, ATTRIBUTES, (int) EARLY_START, (int) (EARLY_START >>> Integer.SIZE));
+    put(fields, ATTRIBUTE_COUNT, startsEarly ? 1 : 0);
+    MemorySegment.copy(fields, 0, target, JAVA_INT, 0, fields.length);
   }
 
-  private static void writeExtent(MemorySegment target, int place, int length) {
-    target.set(JAVA_INT, place, length);
-    target.set(JAVA_INT, place + Integer.BYTES, 1);
-    target.set(JAVA_INT, place + 2 * Integer.BYTES, 1);
+  private static void put(int[] fields, int place, int... values) {
+    System.arraycopy(values, 0, fields, place / Integer.BYTES, values.length);
   }
 }

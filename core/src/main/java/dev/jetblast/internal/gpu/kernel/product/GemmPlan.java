@@ -49,20 +49,34 @@ record GemmPlan(
   /** On a CPU, the speed hardly depends on the tile, and each one would cost a compile. */
   private static final List<Tile> CPU_TILES = List.of(new Tile(32, 32, 1, 1, false));
 
-  /** Each family asks for a call's plan, so the last answer is kept, without its buffers. */
+  /**
+   * Each family asks for a call's plan, and loops repeat calls, so the last answer is kept, without
+   * its buffers.
+   */
   private record Asked(WeakReference<Gemm> operation, GemmPlan plan) {}
 
   private static volatile @Nullable Asked last;
 
-  @SuppressWarnings("ReferenceEquality") // Comparing the parts would cost what is to be saved.
+  @SuppressWarnings("ReferenceEquality") // Only the first to ask in a call compares its parts.
   static GemmPlan of(Gemm operation, DeviceTraits device) {
     Asked asked = last;
-    if (asked != null
-        && asked.operation.get() == operation
-        && asked.plan.problem.device().equals(device)) {
-      return asked.plan;
+    if (asked != null && asked.plan.problem.device().equals(device)) {
+      Gemm before = asked.operation.get();
+      if (operation == before) {
+        return asked.plan;
+      } else if (operation.equals(before)) {
+        return remember(operation, asked.plan);
+      }
     }
-    GemmProblem problem = GemmProblem.of(operation, device);
+    return remember(operation, of(GemmProblem.of(operation, device)));
+  }
+
+  private static GemmPlan remember(Gemm operation, GemmPlan plan) {
+    last = new Asked(new WeakReference<>(operation), plan);
+    return plan;
+  }
+
+  private static GemmPlan of(GemmProblem problem) {
     GemmPlan plan = KEPT.get(problem);
     if (plan == null) {
       if (KEPT.size() >= MAX_KEPT) {
@@ -71,7 +85,6 @@ record GemmPlan(
       plan = splitIfFaster(inOneLaunch(problem));
       KEPT.put(problem, plan);
     }
-    last = new Asked(new WeakReference<>(operation), plan);
     return plan;
   }
 
