@@ -32,9 +32,12 @@ final class BatchStaging {
    * @param sharedCycles the cycles of shared memory, with its bank conflicts
    */
   record Traffic(BlockLayout layout, double instructions, double sharedCycles) {
-    /** In cycles, with a price on the space, which leaves room for fewer groups. */
+    /**
+     * As in {@link BatchCost}, an instruction weighs about as much as a cycle of shared memory. The
+     * space has a price too, since it leaves room for fewer groups.
+     */
     double cost() {
-      return instructions / 4 + sharedCycles + layout.extent() / 64.0;
+      return instructions + sharedCycles + layout.extent() / 64.0;
     }
   }
 
