@@ -57,9 +57,12 @@ record GemmPlan(
 
   private static volatile @Nullable Asked last;
 
+  /** The parts of a split product are asked for within its call, and must not displace it. */
+  private static volatile @Nullable Asked lastParts;
+
   @SuppressWarnings("ReferenceEquality") // Only the first to ask in a call compares its parts.
   static GemmPlan of(Gemm operation, DeviceTraits device) {
-    Asked asked = last;
+    Asked asked = operation.isSplit() ? lastParts : last;
     if (asked != null && asked.plan.problem.device().equals(device)) {
       Gemm before = asked.operation.get();
       if (operation == before) {
@@ -72,7 +75,12 @@ record GemmPlan(
   }
 
   private static GemmPlan remember(Gemm operation, GemmPlan plan) {
-    last = new Asked(new WeakReference<>(operation), plan);
+    Asked asked = new Asked(new WeakReference<>(operation), plan);
+    if (operation.isSplit()) {
+      lastParts = asked;
+    } else {
+      last = asked;
+    }
     return plan;
   }
 

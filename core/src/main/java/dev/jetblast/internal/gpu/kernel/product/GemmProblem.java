@@ -96,6 +96,14 @@ record GemmProblem(
         device);
   }
 
+  /**
+   * Most calls look their problem up, and its sizes are enough to tell it from nearly all others.
+   */
+  @Override
+  public int hashCode() {
+    return Long.hashCode(((m * 8191 + n) * 8191 + depth) * 8191 + count);
+  }
+
   /** The parts of this product, each of the given depth. */
   GemmProblem parts(long splitDepth) {
     long parts = Math.ceilDiv(depth, splitDepth);
