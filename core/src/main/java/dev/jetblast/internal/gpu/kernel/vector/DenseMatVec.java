@@ -27,11 +27,10 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
   private static final int TALL = 1 << 18;
 
   /**
-   * A whole group walks down an aligned column this long, so that the blocks are many and need no
-   * split. An unaligned column is still split, because a last wave that is partly empty costs more
-   * when each load brings only one element.
+   * A whole group walks down a column this long. The blocks are then many and short, so a last wave
+   * that is partly empty costs little.
    */
-  private static final int LONG_COLUMN = 4096;
+  private static final int LONG_COLUMN = 1024;
 
   /** With fewer columns, a thread sums all of its rows alone. */
   private static final int FEW_COLUMNS = 32;
@@ -52,9 +51,11 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
   @Override
   public List<MatVecKernel.Configuration> configurations(DeviceTraits device) {
     List<MatVecKernel.Configuration> all = new ArrayList<>();
-    // OpenCL cannot cap registers, so one wave of groups might not be resident all at once.
+    // OpenCL cannot cap registers, so one wave of groups might not be resident all at once. And
+    // with loads of one element, only a full wave keeps the memory busy.
+    boolean severalWaves = device.language() == DeviceTraits.Language.OPENCL || access.width() == 1;
     int[] groupCounts =
-        transposed && device.gpu() && device.language() == DeviceTraits.Language.OPENCL
+        transposed && device.gpu() && severalWaves
             ? new int[] {32, 16, 8, 4}
             : new int[] {8, 16, 4, 32};
     for (int threads : DenseTiling.groupSizes(device)) {
@@ -81,8 +82,7 @@ public record DenseMatVec(Precision precision, DenseTiling.Access access, boolea
       MatVec operation, MatVecKernel.Configuration configuration, Launcher launcher) {
     View a = operation.a();
     int threads = configuration.groupThreads();
-    int longColumn = access.width() > 1 ? LONG_COLUMN : TALL;
-    int lines = (transposed ? a.rows() >= longColumn : a.columns() < FEW_COLUMNS) ? 1 : 4;
+    int lines = (transposed ? a.rows() >= LONG_COLUMN : a.columns() < FEW_COLUMNS) ? 1 : 4;
     DenseTiling tiling = DenseTiling.of(a, access, threads, configuration.depth(), lines);
     long length = operation.y().rows();
     long blocks = Math.ceilDiv(length, transposed ? tiling.columns() : tiling.rows());
