@@ -60,7 +60,7 @@ record GemmPlan(
   /** The parts of a split product are asked for within its call, and must not displace it. */
   private static volatile @Nullable Asked lastParts;
 
-  @SuppressWarnings("ReferenceEquality") // Only the first to ask in a call compares its parts.
+  @SuppressWarnings("ReferenceEquality") // Within one call, identity spares comparing the views.
   static GemmPlan of(Gemm operation, DeviceTraits device) {
     Asked asked = operation.isSplit() ? lastParts : last;
     if (asked != null && asked.plan.problem.device().equals(device)) {

@@ -96,9 +96,7 @@ record GemmProblem(
         device);
   }
 
-  /**
-   * Most calls look their problem up, and its sizes are enough to tell it from nearly all others.
-   */
+  /** Hashing all components would slow each lookup of a plan, and the sizes rarely collide. */
   @Override
   public int hashCode() {
     return Long.hashCode(((m * 8191 + n) * 8191 + depth) * 8191 + count);
